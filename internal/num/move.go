@@ -1,0 +1,68 @@
+package num
+
+import "encoding/binary"
+
+// Broadcast is Brcb: element 8r+j of src, of size 2 or 4 bytes, fills block j of repeat r of dst.
+func Broadcast(size, repeats int, dst Operand, src []byte) {
+	if repeats <= 0 {
+		return
+	}
+	if size != 2 && size != 4 {
+		panic("num: Broadcast takes elements of 2 or 4 bytes")
+	}
+	dst.mustHold(repeats, blocksPerRepeat)
+	src = prefix(src, repeats*blocksPerRepeat*size)
+	if !broadcastSIMD(size, repeats, &dst, src) {
+		broadcastPortable(size, repeats, &dst, src)
+	}
+}
+
+func broadcastPortable(size, repeats int, dst *Operand, src []byte) {
+	for i := range repeats * blocksPerRepeat {
+		var word uint64
+		if size == 2 {
+			word = uint64(binary.LittleEndian.Uint16(src[2*i:])) * 0x0001_0001_0001_0001
+		} else {
+			word = uint64(binary.LittleEndian.Uint32(src[4*i:])) * 0x00000001_00000001
+		}
+		block := dst.block(i/blocksPerRepeat, i%blocksPerRepeat)
+		for at := 0; at < blockBytes; at += 8 {
+			binary.LittleEndian.PutUint64(block[at:], word)
+		}
+	}
+}
+
+// Transpose16 transposes one 16×16 fractal of 2-byte elements. It may work in place.
+func Transpose16(dst, src []byte) {
+	to, from := (*[fractalBytes]byte)(dst), (*[fractalBytes]byte)(src)
+	if !transposeSIMD(to, from) {
+		transposePortable(to, from)
+	}
+}
+
+func transposePortable(dst, src *[fractalBytes]byte) {
+	from := *src
+	for i := range fractalRows {
+		for j := range fractalRows {
+			binary.LittleEndian.PutUint16(dst[j*blockBytes+2*i:], binary.LittleEndian.Uint16(from[i*blockBytes+2*j:]))
+		}
+	}
+}
+
+// ScatterBlocks copies count 32-byte blocks in ascending order. The strides are in bytes, from start to start.
+func ScatterBlocks(dst []byte, dstStride int, src []byte, srcStride, count int) {
+	if count <= 0 {
+		return
+	}
+	(&Operand{Mem: dst, BlkStride: dstStride}).mustHold(1, count)
+	(&Operand{Mem: src, BlkStride: srcStride}).mustHold(1, count)
+	if !scatterSIMD(dst, dstStride, src, srcStride, count) {
+		scatterPortable(dst, dstStride, src, srcStride, count)
+	}
+}
+
+func scatterPortable(dst []byte, dstStride int, src []byte, srcStride, count int) {
+	for i := range count {
+		*(*[blockBytes]byte)(dst[i*dstStride:]) = [blockBytes]byte(src[i*srcStride:])
+	}
+}

@@ -1,0 +1,23 @@
+package num
+
+// Without assembly every fast path declines, and the portable twins do all the work.
+
+const accelerated = false
+
+func applySIMD(Op, Type, Walk, *Operand, *Operand, *Operand) (finite, done bool) { return false, false }
+
+func reduceSIMD(Op, Type, Walk, int, []byte, int, *Operand) (finite, done bool) { return false, false }
+
+func castSIMD([]byte, Type, []byte, Type, int, Round) (done int, finite bool) { return 0, true }
+
+func allFiniteSIMD(Type, []byte) (doneBytes int, finite bool) { return 0, true }
+
+func broadcastSIMD(int, int, *Operand, []byte) (done bool) { return false }
+
+func transposeSIMD(_, _ *[fractalBytes]byte) (done bool) { return false }
+
+func scatterSIMD([]byte, int, []byte, int, int) (done bool) { return false }
+
+func accumulateSIMD(_, _, _ []byte, _, _ int, _ bool) (done bool) { return false }
+
+func (*uniform) fillSIMD([]byte) (done bool) { return false }
