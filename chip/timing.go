@@ -1,51 +1,95 @@
 package chip
 
-// Timing holds the parameters of the timing model. A figure's tag gives its key, unit, basis and source.
+// Timing holds the parameters of the timing model. Cycles are those of the core clock, Bpc is bytes per cycle and GB
+// is 10⁹ bytes. [Chip.Figures] gives the basis and source of each value.
 type Timing struct {
-	IssueCycles     float64 // issue_cycles 2
-	CubeIssueCycles float64 // cube_issue_cycles 5
-	QueueCallCycles float64 // queue_call_cycles 12
-	ScalarOpCycles  float64 // scalar_op_cycles 5
-	FIFODepth       int     // fifo_depth 32
-	FlagCycles      float64 // flag_cycles 7
-	BarrierCycles   float64 // barrier_cycles 1
-	LaunchNs        float64 // launch_ns 600
-	LaunchPerCoreNs float64 // launch_per_core_ns 20
-	PipePrologueNs  float64 // pipe_prologue_ns 1600
-	CrossCoreFlagNs float64 // cross_core_flag_ns 107
+	// IssueCycles is the scalar time to issue a copy, a vector call or a flag.
+	IssueCycles float64 `key:"issue_cycles"`
+	// CubeIssueCycles is the scalar time to issue a cube-side call, address arithmetic included.
+	CubeIssueCycles float64 `key:"cube_issue_cycles"`
+	// QueueCallCycles is the scalar time of AllocTensor, EnQue, DeQue or FreeTensor.
+	QueueCallCycles float64 `key:"queue_call_cycles"`
+	// ScalarOpCycles is the time of a scalar load, store, conversion or operation.
+	ScalarOpCycles float64 `key:"scalar_op_cycles"`
+	// FIFODepth is how many instructions a pipe queues before the scalar unit stalls.
+	FIFODepth int `key:"fifo_depth"`
+	// FlagCycles is the delay from a SetFlag to the start of its waiter.
+	FlagCycles float64 `key:"flag_cycles"`
+	// BarrierCycles is the cost of a PipeBarrier once its pipe has drained.
+	BarrierCycles float64 `key:"barrier_cycles"`
+	// LaunchNs is task time minus core time, for one core.
+	LaunchNs float64 `key:"launch_ns"`
+	// LaunchPerCoreNs is what each further core adds to the launch.
+	LaunchPerCoreNs float64 `key:"launch_per_core_ns"`
+	// PipePrologueNs is the start-up of a kernel that has a TPipe.
+	PipePrologueNs float64 `key:"pipe_prologue_ns"`
+	// CrossCoreFlagNs is the delay of a signal between cores.
+	CrossCoreFlagNs float64 `key:"cross_core_flag_ns"`
 
-	VecStartupCycles         float64 // vec_startup_cycles 23
-	VecSlowStartupCycles     float64 // vec_slow_startup_cycles 31 (Cast, Exp, Ln, Sqrt, Div)
-	BlockReduceStartupCycles float64 // block_reduce_startup_cycles 38
-	WholeReduceStartupCycles float64 // whole_reduce_startup_cycles 46
-	VecPartialRepeatCycles   float64 // vec_partial_repeat_cycles 16
-	VecQueueCycles           float64 // vec_queue_cycles 12
-	BankReadWriteCycles      float64 // bank_read_write_cycles 1.8
+	// VecStartupCycles is the fixed cost of a vector call.
+	VecStartupCycles float64 `key:"vec_startup_cycles"`
+	// VecSlowStartupCycles is the fixed cost of Cast, Exp, Ln, Sqrt and Div.
+	VecSlowStartupCycles float64 `key:"vec_slow_startup_cycles"`
+	// BlockReduceStartupCycles is the fixed cost of a reduction per block.
+	BlockReduceStartupCycles float64 `key:"block_reduce_startup_cycles"`
+	// WholeReduceStartupCycles is the fixed cost of a reduction per repeat.
+	WholeReduceStartupCycles float64 `key:"whole_reduce_startup_cycles"`
+	// VecPartialRepeatCycles is what a partial last repeat adds to a two-source call in count mode.
+	VecPartialRepeatCycles float64 `key:"vec_partial_repeat_cycles"`
+	// VecQueueCycles is the vector time that queues add to each tile.
+	VecQueueCycles float64 `key:"vec_queue_cycles"`
+	// BankReadWriteCycles is the time of a repeat that reads a bank while the one before writes it.
+	BankReadWriteCycles float64 `key:"bank_read_write_cycles"`
 
-	DRAMBudgetGBps      float64 // dram_budget_gbps, per SoC
-	L2BytesPerCoreCycle float64 // l2_budget_bpc 135: the chip's L2 hit budget is this x AICores x clock
-	ReadHitNs           float64 // read_hit_ns 107
-	ReadMissNs          float64 // read_miss_ns 230
-	WriteNs             float64 // write_ns 120
-	ReadUBBpc           float64 // read_ub_bpc 128
-	ReadL1Bpc           float64 // read_l1_bpc 160
-	ReadMissBpc         float64 // read_miss_bpc 64
-	WriteBpc            float64 // write_bpc 110
-	ND2NZBpc            float64 // nd2nz_bpc 80
-	CopyMinCycles       float64 // copy_min_cycles 21
-	BurstMinCycles      float64 // burst_min_cycles 3
-	WriteBackFactor     float64 // write_back_factor 1.75
-	BypassShortFactor   float64 // bypass_short_factor 1.5
+	// DRAMBudgetGBps is the DRAM bandwidth that all cores share.
+	DRAMBudgetGBps float64 `key:"dram_budget_gbps"`
+	// L2BytesPerCoreCycle is the L2 hit bandwidth that all cores share, per AI core.
+	L2BytesPerCoreCycle float64 `key:"l2_budget_bpc"`
+	// ReadHitNs is the latency of a read that hits L2.
+	ReadHitNs float64 `key:"read_hit_ns"`
+	// ReadMissNs is the latency of a read that misses L2.
+	ReadMissNs float64 `key:"read_miss_ns"`
+	// WriteNs is the latency of a write to GM.
+	WriteNs float64 `key:"write_ns"`
+	// ReadUBBpc is one core's rate from L2 to UB.
+	ReadUBBpc float64 `key:"read_ub_bpc"`
+	// ReadL1Bpc is one core's rate from L2 to L1.
+	ReadL1Bpc float64 `key:"read_l1_bpc"`
+	// ReadMissBpc is one core's read rate when it misses L2.
+	ReadMissBpc float64 `key:"read_miss_bpc"`
+	// WriteBpc is one core's rate from UB to GM.
+	WriteBpc float64 `key:"write_bpc"`
+	// ND2NZBpc is the rate of a copy into L1 that converts ND to NZ.
+	ND2NZBpc float64 `key:"nd2nz_bpc"`
+	// CopyMinCycles is the least time for which a GM copy holds its pipe.
+	CopyMinCycles float64 `key:"copy_min_cycles"`
+	// BurstMinCycles is the least time of one burst of a copy.
+	BurstMinCycles float64 `key:"burst_min_cycles"`
+	// WriteBackFactor is the DRAM budget that a dirty byte takes as it leaves L2.
+	WriteBackFactor float64 `key:"write_back_factor"`
+	// BypassShortFactor is the relative cost of 128 B bursts that bypass L2.
+	BypassShortFactor float64 `key:"bypass_short_factor"`
 
-	L1ToL0ABpc        float64 // l1_to_l0a_bpc, per SoC
-	L1ToL0BBpc        float64 // l1_to_l0b_bpc, per SoC
-	L1ToBTBpc         float64 // l1_to_bt_bpc 32
-	L1ToUBBpc         float64 // l1_to_ub_bpc, per SoC
-	UBToL1Bpc         float64 // ub_to_l1_bpc, per SoC
-	L0CToUBBpc        float64 // l0c_to_ub_bpc, per SoC
-	LoadLatencyCycles float64 // load_latency_cycles 46
-	MmadStartupCycles float64 // mmad_startup_cycles 2
-	MmadLatencyCycles float64 // mmad_latency_cycles 21
-	FixpipeBpc        float64 // fixpipe_bpc 117
-	FixpipeMinCycles  float64 // fixpipe_min_cycles 87
+	// L1ToL0ABpc is the rate from L1 to L0A.
+	L1ToL0ABpc float64 `key:"l1_to_l0a_bpc"`
+	// L1ToL0BBpc is the rate from L1 to L0B.
+	L1ToL0BBpc float64 `key:"l1_to_l0b_bpc"`
+	// L1ToBTBpc is the rate from L1 to the bias table.
+	L1ToBTBpc float64 `key:"l1_to_bt_bpc"`
+	// L1ToUBBpc is the rate from L1 to UB.
+	L1ToUBBpc float64 `key:"l1_to_ub_bpc"`
+	// UBToL1Bpc is the rate from UB to L1.
+	UBToL1Bpc float64 `key:"ub_to_l1_bpc"`
+	// L0CToUBBpc is the rate from L0C to UB.
+	L0CToUBBpc float64 `key:"l0c_to_ub_bpc"`
+	// LoadLatencyCycles is the latency of a load from L1.
+	LoadLatencyCycles float64 `key:"load_latency_cycles"`
+	// MmadStartupCycles is the fixed cost of an Mmad.
+	MmadStartupCycles float64 `key:"mmad_startup_cycles"`
+	// MmadLatencyCycles is the latency of an Mmad.
+	MmadLatencyCycles float64 `key:"mmad_latency_cycles"`
+	// FixpipeBpc is Fixpipe's rate to GM, in bytes of output.
+	FixpipeBpc float64 `key:"fixpipe_bpc"`
+	// FixpipeMinCycles is the least time of a Fixpipe.
+	FixpipeMinCycles float64 `key:"fixpipe_min_cycles"`
 }

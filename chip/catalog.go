@@ -1,0 +1,170 @@
+package chip
+
+import (
+	"embed"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+//go:embed data/*.toml
+var data embed.FS
+
+// builtIn is the embedded data, read once and never changed.
+var builtIn = sync.OnceValue(func() *catalog {
+	cat, err := loadCatalog()
+	if err != nil {
+		panic("chip: embedded data: " + err.Error())
+	}
+	return cat
+})
+
+// catalog is data/socs.toml, with the figures of data/figures.toml.
+type catalog struct {
+	Architectures []*architecture `toml:"architecture"`
+	SoCs          []*soc          `toml:"soc"`
+
+	figures []*figure
+	byKey   map[string]*figure
+}
+
+// layer is the figures that an architecture or a SoC states itself.
+type layer struct {
+	Figures map[string]any
+	Origins map[string]origin
+}
+
+type architecture struct {
+	layer
+	Arch       Arch
+	Families   map[Family]string // to the vendor's Short_SoC_version
+	Split      bool
+	Calibrated bool
+	Rates      map[string]float64 // empty where the vendor's rates are unfit for timing
+}
+
+type soc struct {
+	layer
+	Name       string
+	Family     Family
+	Products   []string
+	INIFreqMHz int     `toml:"ini_freq_mhz"` // only where the platform .ini misstates the clock
+	INIDDRRate float64 `toml:"ini_ddr_rate"`
+
+	arch    *architecture
+	chip    Chip
+	origins map[string]origin
+}
+
+func loadCatalog() (*catalog, error) {
+	cat := new(catalog)
+	if err := decodeData("data/figures.toml", &cat.byKey); err != nil {
+		return nil, err
+	}
+	if err := decodeData("data/socs.toml", cat); err != nil {
+		return nil, err
+	}
+	var err error
+	if cat.figures, err = bindFigures(reflect.TypeFor[Chip](), nil, cat.byKey); err != nil {
+		return nil, err
+	}
+	for key, f := range cat.byKey {
+		if f.key == "" {
+			return nil, fmt.Errorf("entry [%s] has no field", key)
+		}
+	}
+	for _, s := range cat.SoCs {
+		if err := cat.build(s); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Name, err)
+		}
+	}
+	return cat, nil
+}
+
+func decodeData(name string, into any) error {
+	file, err := data.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // embedded
+	if err := toml.NewDecoder(file).DisallowUnknownFields().Decode(into); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// build makes the SoC's chip from its layers, the most general first.
+func (cat *catalog) build(s *soc) error {
+	a := cat.architectureOf(s.Family)
+	if a == nil {
+		return fmt.Errorf("no architecture has the family %q", s.Family)
+	}
+	s.arch, s.origins = a, map[string]origin{}
+	s.chip = Chip{Name: s.Name, Family: s.Family, Arch: a.Arch, Calibrated: a.Calibrated, Split: a.Split, base: s.Name}
+	for _, l := range []layer{cat.defaults(a), a.rateLayer(), a.layer, s.layer} {
+		for key, value := range l.Figures {
+			f := cat.byKey[key]
+			if f == nil {
+				return fmt.Errorf("unknown key %q", key)
+			}
+			x, err := f.parse(fmt.Sprint(value))
+			if err != nil {
+				return err
+			}
+			f.set(&s.chip, x)
+		}
+		maps.Copy(s.origins, l.Origins)
+	}
+	return nil
+}
+
+// defaults is what data/figures.toml gives the architecture.
+func (cat *catalog) defaults(a *architecture) layer {
+	l := layer{map[string]any{}, map[string]origin{}}
+	for _, f := range cat.figuresOf(a.Arch) {
+		l.Origins[f.key] = origin{f.Basis, f.Source}
+		if f.Value == nil {
+			continue
+		}
+		l.Figures[f.key] = f.Value
+		if f.isTiming() && !a.Calibrated {
+			l.Origins[f.key] = origin{Assumed, "as on Atlas A2"}
+		}
+	}
+	return l
+}
+
+// rateLayer is the figures that the vendor's rates stand for.
+func (a *architecture) rateLayer() layer {
+	l := layer{map[string]any{}, map[string]origin{}}
+	for name, rate := range a.Rates {
+		for _, key := range vendorRates[name] {
+			l.Figures[key] = rate
+			l.Origins[key] = origin{Documented, name + " of the platform .ini, which states no unit"}
+		}
+	}
+	return l
+}
+
+func (cat *catalog) architectureOf(family Family) *architecture {
+	for _, a := range cat.Architectures {
+		if _, ok := a.Families[family]; ok {
+			return a
+		}
+	}
+	return nil
+}
+
+func (cat *catalog) figuresOf(a Arch) []*figure {
+	return slices.DeleteFunc(slices.Clone(cat.figures), func(f *figure) bool { return !f.existsOn(a) })
+}
+
+// newChip returns a copy that the caller may edit.
+func (s *soc) newChip() *Chip {
+	c := s.chip
+	return &c
+}

@@ -1,0 +1,36 @@
+package chip
+
+// Changes says how to make this chip again: [Lookup] of base, then [Chip.With] of figures. Figures that follow on
+// their own are left out, and the map is empty for a built-in SoC.
+func (c *Chip) Changes() (base string, figures map[string]string) {
+	s := c.baseSoC()
+	given, figures := settings{}, map[string]string{}
+	// The leading figures first; then the dependent ones that did not land where this chip has them.
+	for _, dependent := range []bool{false, true} {
+		reached := s.chip.apply(given)
+		for _, f := range builtIn().figures {
+			if (dependent || f.Follows == "") && f.get(c) != f.get(reached) {
+				given[f.key], figures[f.key] = f.get(c), f.text(c)
+			}
+		}
+	}
+	return s.Name, figures
+}
+
+// baseSoC is the built-in SoC that the chip started as. A chip written as a literal gets the first of its family.
+func (c *Chip) baseSoC() *soc {
+	var first *soc
+	for _, s := range builtIn().SoCs {
+		switch {
+		case s.Family != c.Family:
+		case s.Name == c.base:
+			return s
+		case first == nil:
+			first = s
+		}
+	}
+	if first == nil {
+		return findSoC(defaultSoC)
+	}
+	return first
+}

@@ -1,0 +1,85 @@
+package chip
+
+import (
+	"cmp"
+	"math/bits"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Validate refuses a chip that cannot exist or would exhaust the host, naming the key and its valid values. The
+// chips that this package returns are valid; call it after editing fields.
+func (c *Chip) Validate() error {
+	if err := c.checkIdentity(); err != nil {
+		return err
+	}
+	for _, f := range builtIn().figures {
+		if err := f.check(f.get(c), c.Arch); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(c.checkCapabilities(), c.checkCores(), c.checkMemories())
+}
+
+func (c *Chip) checkIdentity() error {
+	const longestName = 100
+	unprintable := func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError }
+	if c.Name == "" || utf8.RuneCountInString(c.Name) > longestName || strings.ContainsFunc(c.Name, unprintable) {
+		return refuse("name", strconv.Quote(c.Name), "must be 1 to %d printable characters", longestName)
+	}
+	switch a := builtIn().architectureOf(c.Family); {
+	case a == nil:
+		return refuse("Family", strconv.Quote(string(c.Family)), "no such family; start from a built-in chip")
+	case c.Arch != a.Arch:
+		return refuse("Arch", c.Arch, "must be %d in family %s", int(a.Arch), c.Family)
+	case c.Split != a.Split:
+		return refuse("Split", c.Split, "must be %t on %s", a.Split, c.Arch.describe())
+	}
+	return nil
+}
+
+// checkCapabilities lets a chip lose what a kernel can do without, but gain nothing: the instructions would be missing.
+func (c *Chip) checkCapabilities() error {
+	base := &c.baseSoC().chip
+	for _, f := range builtIn().figures {
+		if f.kind == reflect.Bool && f.get(c) > f.get(base) {
+			return refuse(f.key, true, "must be false, as %s lacks it; start from a chip that has it", c.Arch.describe())
+		}
+	}
+	if base.Fixpipe && !c.Fixpipe {
+		return refuse("fixpipe", false, "must be true on %s, whose results leave L0C that way", c.Arch.describe())
+	}
+	return nil
+}
+
+func (c *Chip) checkCores() error {
+	if c.Split && c.AIVCores != 2*c.AICores {
+		return refuse("aiv_cores", c.AIVCores, "must be twice ai_cores, which is %d", c.AICores)
+	}
+	const mostLocalBytes = 4 << 30
+	cube := c.L1Bytes + c.L0ABytes + c.L0BBytes + c.L0CBytes + c.BTBytes
+	if total := c.AICores*cube + c.VectorCores()*c.UBBytes; total > mostLocalBytes {
+		return refuse("ai_cores", c.AICores, "the cores' local memories come to %d MB, and at most %d MB are simulated",
+			total>>20, mostLocalBytes>>20)
+	}
+	return nil
+}
+
+func (c *Chip) checkMemories() error {
+	switch {
+	case c.UBTilingBytes > c.UBBytes:
+		return refuse("ub_tiling_bytes", c.UBTilingBytes, "must be at most ub_bytes, which is %d", c.UBBytes)
+	case c.UBScratchOffset > c.UBBytes:
+		return refuse("ub_scratch_offset", c.UBScratchOffset, "must be at most ub_bytes, which is %d", c.UBBytes)
+	case c.L1TilingBytes > c.L1Bytes:
+		return refuse("l1_tiling_bytes", c.L1TilingBytes, "must be at most l1_bytes, which is %d", c.L1Bytes)
+	case bits.OnesCount(uint(c.UBBankGroups)) != 1:
+		return refuse("ub_bank_groups", c.UBBankGroups, "must be 1, 2, 4, 8, 16 or 32")
+	case c.UBBanks%c.UBBankGroups != 0:
+		return refuse("ub_banks", c.UBBanks, "must be a multiple of ub_bank_groups, which is %d", c.UBBankGroups)
+	}
+	return nil
+}
