@@ -1,0 +1,7 @@
+//go:build !linux && !darwin && !windows
+
+package tensor
+
+func hostLimits() []hostLimit { return nil }
+
+func adviseHugePages([]byte) {}
