@@ -5,15 +5,17 @@ package chip
 func (c *Chip) Changes() (base string, figures map[string]string) {
 	s := c.baseSoC()
 	given, figures := settings{}, map[string]string{}
-	// The leading figures first; then the dependent ones that did not land where this chip has them.
-	for _, dependent := range []bool{false, true} {
+	pin := func(dependent bool) {
 		reached := s.chip.apply(given)
 		for _, f := range builtIn().figures {
-			if (dependent || f.Follows == "") && f.get(c) != f.get(reached) {
+			if dependent == (f.Follows != "") && f.get(c) != f.get(reached) {
 				given[f.key], figures[f.key] = f.get(c), f.text(c)
 			}
 		}
 	}
+	pin(false)
+	pin(true)  // those that did not follow to where this chip has them
+	pin(false) // those that a pinned one moved in turn, as ub_banks moves ub_bank_bytes
 	return s.Name, figures
 }
 

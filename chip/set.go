@@ -127,7 +127,7 @@ func (c *Chip) scaledDRAMBudget(old *Chip, given settings) float64 {
 		now := given[ddrRateKey] * float64(c.AICores*c.FreqMHz)
 		before := base.INIDDRRate * float64(base.chip.AICores*base.chip.FreqMHz)
 		return scale(base.chip.Timing.DRAMBudgetGBps, now/before)
-	case c.GMGBps == old.GMGBps:
+	case c.GMGBps == old.GMGBps, c.GMGBps == 0:
 		return old.Timing.DRAMBudgetGBps
 	case old.GMGBps == 0:
 		return scale(c.GMGBps, usualShare)

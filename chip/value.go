@@ -85,11 +85,13 @@ func (f *figure) choices() string {
 		what = "a whole number"
 	}
 	what += fmt.Sprintf(" from %s to %s", formatNumber(*f.Min), formatNumber(*f.Max))
-	if f.Unit == "count" || f.Unit == "factor" {
-		return what
+	if f.hasDimension() {
+		what += " " + f.Unit
 	}
-	return what + " " + f.Unit
+	return what
 }
+
+func (f *figure) hasDimension() bool { return f.Unit != "" && f.Unit != "count" && f.Unit != "factor" }
 
 // text gives the chip's value in a form that parse and TOML read back exactly.
 func (f *figure) text(c *Chip) string {
