@@ -74,9 +74,9 @@ func parseINI(text []byte, _ string) (*Chip, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	p.checkConstants()
 	wanted := slices.Concat(iniFigures, base.iniRates())
 	figures := p.figures(wanted, base, known)
+	p.checkConstants()
 	if p.err != nil {
 		return nil, p.err
 	}
@@ -200,7 +200,8 @@ func (p *platform) base(name string) (s *soc, known bool) {
 // distance sums the relative differences in cores, clock and L2, which tell the SoCs of a family apart.
 func (p *platform) distance(s *soc) float64 {
 	off := func(k iniKey, have int) float64 { return math.Abs(p.number(k)/float64(have) - 1) }
-	return off(iniCores, s.chip.AICores) + off(iniClock, cmp.Or(s.INIFreqMHz, s.chip.FreqMHz)) + off(iniL2, s.chip.L2Bytes)
+	clock := cmp.Or(s.INIFreqMHz, s.chip.FreqMHz)
+	return off(iniCores, s.chip.AICores) + off(iniClock, clock) + off(iniL2, s.chip.L2Bytes)
 }
 
 func simulatedArchs() string {

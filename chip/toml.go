@@ -1,10 +1,12 @@
 package chip
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,10 +33,7 @@ func parseTOML(text []byte, stem string) (*Chip, error) {
 	if !ok {
 		return nil, fmt.Errorf("base is missing: name the chip to start from, as in base = %q", defaultSoC)
 	}
-	name, ok := figures["name"]
-	if !ok {
-		name = stem
-	}
+	name := cmp.Or(figures["name"], stem)
 	for _, key := range []string{"format", "base", "name"} {
 		delete(figures, key)
 	}
@@ -58,17 +57,22 @@ func withLine(err error, text []byte) error {
 	row, _ := syntax.Position()
 	lines := strings.Split(string(text), "\n")
 	line := strings.TrimSpace(lines[min(row, len(lines))-1])
-	return fmt.Errorf(`line %d, %.80q: %w (names, and sizes such as "256 KB", need quotes)`, row, line, err)
+	if unquotedText.MatchString(line) {
+		err = fmt.Errorf(`%w; a name, or a size such as "256 KB", needs quotes`, err)
+	}
+	return fmt.Errorf("line %d, %.80q: %w", row, line, err)
 }
+
+var unquotedText = regexp.MustCompile(`^\w+\s*=[^"'#]*[A-Za-z]`)
 
 // checkFormat comes first, since a newer file may differ in any other way. A file that states no format is format 1.
 func checkFormat(value any) error {
-	switch format, _ := value.(int64); {
+	switch format, _ := parseNumber(fmt.Sprint(value)); {
 	case format > fileFormat:
-		return fmt.Errorf("the file has format %d and this aicoresim reads up to format %d: use a newer aicoresim",
+		return fmt.Errorf("the file has format %v and this aicoresim reads up to format %d: use a newer aicoresim",
 			format, fileFormat)
-	case format < 1 && value != nil:
-		return fmt.Errorf("format = %#v: must be the whole number %d", value, fileFormat)
+	case format != fileFormat && value != nil:
+		return fmt.Errorf("format = %#v: must be %d", value, fileFormat)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (c *Chip) Validate() error {
 
 func (c *Chip) checkIdentity() error {
 	const longestName = 100
-	unprintable := func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError }
+	unprintable := func(r rune) bool { return unicode.IsControl(r) || r == utf8.RuneError }
 	if c.Name == "" || utf8.RuneCountInString(c.Name) > longestName || strings.ContainsFunc(c.Name, unprintable) {
 		return refuse("name", strconv.Quote(c.Name), "must be 1 to %d printable characters", longestName)
 	}
@@ -80,6 +80,9 @@ func (c *Chip) checkMemories() error {
 		return refuse("ub_bank_groups", c.UBBankGroups, "must be 1, 2, 4, 8, 16 or 32")
 	case c.UBBanks%c.UBBankGroups != 0:
 		return refuse("ub_banks", c.UBBanks, "must be a multiple of ub_bank_groups, which is %d", c.UBBankGroups)
+	case c.UBBanks < c.banksNeeded():
+		return refuse("ub_banks", c.UBBanks, "must be at least %d, for banks of ub_bank_bytes to hold ub_bytes",
+			c.banksNeeded())
 	}
 	return nil
 }
