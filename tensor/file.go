@@ -46,7 +46,7 @@ type layout struct {
 
 func (l layout) sizeBytes() int64 { return int64(l.shape.Elements() * l.dtype.Size()) }
 
-func (l layout) String() string { return l.dtype.String() + " " + l.shape.String() }
+func (l layout) String() string { return describe(l.dtype, l.shape) }
 
 func formatOf(path string) (format, error) {
 	switch strings.ToLower(filepath.Ext(path)) {

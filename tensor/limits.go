@@ -31,11 +31,14 @@ type hostLimit struct {
 
 // room returns the largest allocation that the limit still allows.
 func (l hostLimit) room(heap *runtime.MemStats) int {
-	if l.mappedBytes > 0 {
-		// The heap never unmaps. An allocation reuses its idle part or maps anew, but does not combine the two.
-		return max(l.bytes-l.mappedBytes-reserveBytes, int(heap.HeapIdle))
+	switch unmapped := l.bytes - l.mappedBytes; {
+	case l.mappedBytes == 0:
+		return max(l.bytes-int(heap.HeapInuse)-reserveBytes, 0)
+	case unmapped < reserveBytes/2: // Allocations have eaten into the reserve, so the idle heap is only fragments.
+		return 0
+	default: // The heap never unmaps. An allocation reuses its idle part or maps anew, but does not combine the two.
+		return max(unmapped-reserveBytes, int(heap.HeapIdle))
 	}
-	return max(l.bytes-int(heap.HeapInuse)-reserveBytes, 0)
 }
 
 // CheckHostMemory returns an error if this process cannot allocate that many more bytes. It looks at physical memory

@@ -13,12 +13,12 @@ type Shape []int
 // ParseShape reads sizes separated by x, X, × or commas: "4x32", or "(4, 32)" as Python prints it.
 // Empty text and "scalar" give rank 0, as an empty shape that is not nil.
 func ParseShape(text string) (Shape, error) {
-	sizes := strings.TrimSuffix(unbracket(text), ",")
-	shape := Shape{}
+	sizes, shape := unbracket(text), Shape{}
 	if sizes == "" || sizes == "scalar" {
 		return shape, nil
 	}
-	for item := range strings.SplitSeq(strings.NewReplacer("x", ",", "X", ",", "×", ",").Replace(sizes), ",") {
+	sizes = strings.NewReplacer("x", ",", "X", ",", "×", ",").Replace(strings.TrimSuffix(sizes, ","))
+	for item := range strings.SplitSeq(sizes, ",") {
 		size, err := strconv.Atoi(strings.TrimSpace(item))
 		if errors.Is(err, strconv.ErrRange) {
 			return nil, fmt.Errorf("shape %q: size %s is out of range; the limit is %d elements", text, item, MaxElements)

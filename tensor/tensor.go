@@ -132,7 +132,9 @@ func (t *Tensor) castTo(dst []byte, to DType, start, n int) {
 }
 
 // describe returns the type and shape, for messages.
-func (t *Tensor) describe() string { return t.dtype.String() + " " + t.shape.String() }
+func (t *Tensor) describe() string { return describe(t.dtype, t.shape) }
+
+func describe(t DType, shape Shape) string { return fmt.Sprintf("%v of shape %v", t, shape) }
 
 // bytesOf returns the memory of values. Every supported host is little-endian, like the chip.
 func bytesOf[T Element](values []T) []byte {
