@@ -71,6 +71,7 @@ type figure struct {
 	Follows  string
 	Except   []Arch
 	Untimed  bool
+	Optional bool
 
 	key   string
 	index []int // of the field, from Chip

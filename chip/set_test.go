@@ -93,7 +93,7 @@ func TestWithRefuses(t *testing.T) {
 		{"a2", set{"cube_f16_tflops": "400"}, "set ai_cores or freq_mhz instead"},
 		{"a2", set{"ini_l2_write_rate": "86"}, "do not describe architecture 2201; set write_bpc instead"},
 		{"a2", set{"ini_l1_to_ub_rate": "86"}, "no such path"},
-		{"300i", set{"hw_cross_core_sync": "1"}, "must be false, as architecture 2002 lacks it"},
+		{"300i", set{"hw_cross_core_sync": "1"}, "must be false on architecture 2002"},
 		{"300i", set{"aiv_cores": "16"}, "architecture 2002 has no such part"},
 		{"300i", set{"ini_ddr_rate": "-1"}, "ini_ddr_rate = -1: must be"},
 		{"300i", set{"ini_ddr_rate": "9", "gm_gbps": "100"}, "give one of them"},

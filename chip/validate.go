@@ -41,16 +41,16 @@ func (c *Chip) checkIdentity() error {
 	return nil
 }
 
-// checkCapabilities lets a chip lose what a kernel can do without, but gain nothing: the instructions would be missing.
+// checkCapabilities holds a chip to its architecture, which decides the instructions and types that exist.
 func (c *Chip) checkCapabilities() error {
 	base := &c.baseSoC().chip
 	for _, f := range builtIn().figures {
-		if f.kind == reflect.Bool && f.get(c) > f.get(base) {
-			return refuse(f.key, true, "must be false, as %s lacks it; start from a chip that has it", c.Arch.describe())
+		if f.kind != reflect.Bool {
+			continue
 		}
-	}
-	if base.Fixpipe && !c.Fixpipe {
-		return refuse("fixpipe", false, "must be true on %s, whose results leave L0C that way", c.Arch.describe())
+		if has, had := f.get(c), f.get(base); has > had || has < had && !f.Optional {
+			return refuse(f.key, f.text(c), "must be %s on %s; start from another chip", f.text(base), c.Arch.describe())
+		}
 	}
 	return nil
 }
