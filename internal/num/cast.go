@@ -7,11 +7,10 @@ import "math"
 // F32 to F32 rounds to an integral value and turns -0 into +0. Unless it widens, dst may start where src does.
 func Cast(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite bool) {
 	dst, src = prefix(dst, n*to.Size()), prefix(src, n*from.Size())
-	done, finite := castSIMD(dst, to, src, from, n, mode)
-	if done == n {
+	if finite, done := castSIMD(dst, to, src, from, n, mode); done {
 		return finite
 	}
-	return castPortable(dst[done*to.Size():], to, src[done*from.Size():], from, n-done, mode) && finite
+	return castPortable(dst, to, src, from, n, mode)
 }
 
 func castPortable(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite bool) {

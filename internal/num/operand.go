@@ -32,7 +32,12 @@ func (o *Operand) mustHold(repeats, blocks int) {
 	if o.BlkStride < 0 || o.RepStride < 0 {
 		panic("num: negative stride")
 	}
-	_ = o.Mem[(repeats-1)*o.RepStride+(blocks-1)*o.BlkStride+blockBytes-1]
+	_ = o.Mem[o.extent(repeats, blocks)-1]
+}
+
+// extent returns the bytes from the start of the first block to the end of the last.
+func (o *Operand) extent(repeats, blocks int) int {
+	return (repeats-1)*o.RepStride + (blocks-1)*o.BlkStride + blockBytes
 }
 
 // prefix is b[:n], except that it panics past the length of b rather than past its capacity.

@@ -44,10 +44,12 @@ func newUniform(t Type, lo, hi float32) uniform {
 	}
 }
 
+const weylStep = 0x9e3779b9 // 2^32 divided by the golden ratio
+
 // fillPortable hashes a Weyl sequence, with the multipliers of Chris Wellons's lowbias32.
 func (u *uniform) fillPortable(b []byte) {
 	for i := range len(b) / 4 {
-		x := u.start + uint32(i)*0x9e3779b9
+		x := u.start + uint32(i)*weylStep
 		x = (x^x>>16)*0x7feb352d + u.salt
 		x = (x ^ x>>15) * 0x846ca68b
 		v := float32(float32(float32(int32(x)>>8)*0x1p-23)*u.radius) + u.centre

@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package num
 
 // Without assembly every fast path declines, and the portable twins do all the work.
@@ -8,7 +10,7 @@ func applySIMD(Op, Type, Walk, *Operand, *Operand, *Operand) (finite, done bool)
 
 func reduceSIMD(Op, Type, Walk, int, []byte, int, *Operand) (finite, done bool) { return false, false }
 
-func castSIMD([]byte, Type, []byte, Type, int, Round) (done int, finite bool) { return 0, true }
+func castSIMD([]byte, Type, []byte, Type, int, Round) (finite, done bool) { return false, false }
 
 func allFiniteSIMD(Type, []byte) (doneBytes int, finite bool) { return 0, true }
 

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// operation is an element-wise operation on float32.
+type operation struct {
+	name     string
+	binary   func(a, b vec) vec
+	ternary  func(dst, a, b vec) vec
+	unary    func(a vec) vec // with none of the three, the operation moves bits
+	together int             // F32 blocks to interleave, where the chain of latency is long
+}
+
+// operations are in the order of num.Op.
+func (g *gen) operations() []operation {
+	return []operation{
+		{name: "add", binary: g.add},
+		{name: "sub", binary: g.sub},
+		{name: "mul", binary: g.mul},
+		{name: "div", binary: g.div},
+		{name: "max", binary: g.max},
+		{name: "min", binary: g.min},
+		{name: "leakyRelu", binary: func(a, b vec) vec { return g.replace(a, g.compare(a, less, g.float(0)), g.mul(a, b)) }},
+		{name: "mulAddDst", ternary: func(dst, a, b vec) vec { return g.add(dst, g.mul(a, b)) }},
+		{name: "fusedMulAdd", ternary: func(dst, a, b vec) vec { return g.add(g.mul(a, dst), b) }},
+		{name: "exp", unary: g.exp, together: 3},
+		{name: "ln", unary: g.ln},
+		{name: "sqrt", unary: g.sqrt},
+		{name: "abs", unary: g.abs},
+		{name: "relu", unary: func(a vec) vec { return g.abs(g.greater(g.like(a, g.float(0)), a)) }},
+		{name: "reciprocal", unary: g.reciprocal},
+		{name: "rsqrt", unary: g.rsqrt},
+		{name: "move"},
+	}
+}
+
+// cursor walks one operand.
+type cursor struct {
+	repeat, block reg.Register // where the current ones start
+	blkStride     reg.Register
+	repStride     operand.Mem
+}
+
+func (g *gen) cursor(name string) cursor {
+	return cursor{g.param(name), g.GP64(), g.param(name + "Blk"), g.paramInMemory(name + "Rep")}
+}
+
+// walker emits the loops of one function over repeats and blocks.
+type walker struct {
+	*gen
+	t               floatType
+	dst, a, b       cursor
+	repeats, blocks reg.Register // those that are left
+	lastMask        vec
+	finite          watch
+}
+
+// apply emits one function for all operations. Calling through a table would make every operand escape to the heap.
+func (g *gen) apply(t floatType) {
+	g.function("apply"+t.name,
+		"(op int, dst, a, b *byte, dstBlk, aBlk, bBlk, dstRep, aRep, bRep, repeats, blocks int, "+
+			"lastMask *byte, interleaveFrom int) (finite bool)",
+		"is Apply. lastMask selects bytes of each repeat's last block. "+
+			"While interleaveFrom or more blocks are left, it may read ahead.")
+	w := walker{
+		gen: g, t: t, dst: g.cursor("dst"), a: g.cursor("a"), b: g.cursor("b"),
+		repeats: g.param("repeats"), blocks: g.GP64(), lastMask: vec{at(g.param("lastMask"), 0)}, finite: g.watch(t),
+	}
+	code, ops := g.param("op"), g.operations()
+	for i := 1; i < len(ops); i++ { // the first follows directly
+		g.CMPQ(code, imm(i))
+		g.JE(operand.LabelRef(ops[i].name))
+	}
+	for _, op := range ops {
+		w.walk(op)
+		g.JMP(operand.LabelRef("done"))
+	}
+	g.Label("done")
+	w.finite.ret()
+}
+
+func (w walker) walk(op operation) {
+	cursors := []cursor{w.dst, w.a}
+	if op.binary != nil || op.ternary != nil {
+		cursors = append(cursors, w.b)
+	}
+	w.countDown(op.name, w.repeats, func() {
+		for _, c := range cursors {
+			w.MOVQ(c.repeat, c.block)
+			w.ADDQ(c.repStride, c.repeat)
+		}
+		w.MOVQ(w.paramInMemory("blocks"), w.blocks)
+		if op.together > 1 && w.t == f32 {
+			w.interleaved(op)
+		}
+		w.blockByBlock(op, cursors)
+	})
+}
+
+// blockByBlock finishes a repeat. The loop is entered in its middle, so that the last block, which is stored under a
+// mask, shares the code that computes the others.
+func (w walker) blockByBlock(op operation, cursors []cursor) {
+	dst, compute, store := at(w.dst.block, 0), op.name+"Compute", op.name+"Store"
+	w.JMP(operand.LabelRef(compute))
+
+	result, magnitude := vec{w.YMM()}, vec{w.YMM()}
+	if op.moves() {
+		magnitude = nil
+	}
+	w.countDown(store, w.blocks, func() {
+		w.finite.see(magnitude)
+		w.VMOVUPS(result[0], dst)
+		for _, c := range cursors {
+			w.ADDQ(c.blkStride, c.block)
+		}
+		w.Label(compute)
+		w.compute(op, result[0], magnitude)
+	})
+
+	mask := w.load(w.lastMask)
+	w.finite.see(w.and(magnitude, mask))
+	w.VMOVUPS(w.replace(w.load(vec{dst}), mask, result)[0], dst)
+}
+
+func (op operation) moves() bool { return op.unary == nil && op.binary == nil && op.ternary == nil }
+
+// compute leaves the current block's result and its magnitude in the given registers.
+func (w walker) compute(op operation, result operand.Op, magnitude vec) {
+	load := func(c cursor) vec { return w.loadBlock(w.t, at(c.block, 0)) }
+	var x vec
+	switch {
+	case op.moves():
+		w.VMOVUPS(at(w.a.block, 0), result)
+		return
+	case op.unary != nil:
+		x = op.unary(load(w.a))
+	case op.binary != nil:
+		x = op.binary(load(w.a), load(w.b))
+	default:
+		x = op.ternary(load(w.dst), load(w.a), load(w.b))
+	}
+	x = w.narrow(w.t, x)
+	w.VANDPS(w.bits(w.t.abs)[0], x[0], magnitude[0])
+	w.VPBLENDVB(w.above(w.t, magnitude, w.t.inf)[0], w.bits(w.t.nan)[0], x[0], result)
+}
+
+// interleaved does the first blocks of a repeat several at a time, for an operation with one source.
+func (w walker) interleaved(op operation) {
+	w.inSteps(op.name+"Together", w.blocks, op.together, w.paramInMemory("interleaveFrom"), func() {
+		var x vec
+		for range op.together {
+			x = append(x, w.loadBlock(w.t, at(w.a.block, 0))...)
+			w.ADDQ(w.a.blkStride, w.a.block)
+		}
+		x, magnitude := w.oneNaN(w.t, op.unary(x))
+		w.finite.see(magnitude)
+		for _, block := range x {
+			w.VMOVUPS(block, at(w.dst.block, 0))
+			w.ADDQ(w.dst.blkStride, w.dst.block)
+		}
+	})
+}

@@ -1,0 +1,160 @@
+//go:build !purego
+
+package num
+
+import (
+	"bytes"
+	"math"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+// The fast paths, for operands whose bounds have been checked. Each reports whether it did the work.
+
+// Package cpu has no flag for F16C, which is older than the other two: every processor with them has it.
+var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+var maskWindow = append(bytes.Repeat([]byte{0xff}, repeatBytes), make([]byte, repeatBytes)...)
+
+// firstBytes returns a mask as long as a repeat, of which the first n bytes are set.
+func firstBytes(n int) *byte { return &maskWindow[repeatBytes-n] }
+
+func applySIMD(op Op, t Type, w Walk, dst, a, b *Operand) (finite, done bool) {
+	if !accelerated || op > Move {
+		return false, false
+	}
+	blocks := w.blocks(t)
+	d, x, y := &dst.Mem[0], &a.Mem[0], unsafe.SliceData(b.Mem)
+	lastMask := firstBytes(w.Lanes*t.Size() - (blocks-1)*blockBytes)
+	interleaveFrom := math.MaxInt
+	if op == Exp && independentBlocks(dst, a, w.Repeats, blocks) {
+		interleaveFrom = 4 // three, and the last
+	}
+	if t.Size() == 2 {
+		return applyF16(int(op), d, x, y, dst.BlkStride, a.BlkStride, b.BlkStride,
+			dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom), true
+	}
+	return applyF32(int(op), d, x, y, dst.BlkStride, a.BlkStride, b.BlkStride,
+		dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom), true
+}
+
+// independentBlocks reports whether it is certain that no block reads what an earlier one of its repeat wrote.
+func independentBlocks(dst, src *Operand, repeats, blocks int) bool {
+	ahead := int(uintptr(unsafe.Pointer(&dst.Mem[0])) - uintptr(unsafe.Pointer(&src.Mem[0])))
+	if ahead == 0 {
+		return dst.BlkStride == src.BlkStride && dst.BlkStride >= blockBytes &&
+			(dst.RepStride == src.RepStride || repeats == 1)
+	}
+	return ahead >= src.extent(repeats, blocks) || -ahead >= dst.extent(repeats, blocks)
+}
+
+func reduceSIMD(op Op, t Type, w Walk, group int, dst []byte, dstRepStride int, src *Operand) (finite, done bool) {
+	if !accelerated || t != F32 {
+		return false, false
+	}
+	var sign uint32
+	if op == Max {
+		sign = 1 << 31
+	}
+	to, from, on, written := &dst[0], &src.Mem[0], firstBytes(4*w.Lanes), firstBytes(4*w.blocks(t))
+	switch whole := 4*group == repeatBytes; {
+	case op == Add && whole:
+		return sumRepeats(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats), true
+	case op == Add:
+		return sumBlocks(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats, written), true
+	case whole:
+		return minRepeats(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats, sign), true
+	}
+	return minBlocks(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats, written, sign), true
+}
+
+func castSIMD(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite, done bool) {
+	widens := to == F32 && (from == F16 || from == BF16)
+	narrows := from == F32 && (to == F16 || to == BF16) && (mode == Rint || mode == Away)
+	if !accelerated || !widens && !narrows {
+		return false, false
+	}
+	const group = 16
+	finite = n < group || castGroups(&dst[0], to, &src[0], from, n/group, mode)
+	if whole := n &^ (group - 1); whole < n { // the rest is padded with zeros to one more group
+		var in, out [4 * group]byte
+		copy(in[:], src[whole*from.Size():])
+		finite = castGroups(&out[0], to, &in[0], from, 1, mode) && finite
+		copy(dst[whole*to.Size():], out[:])
+	}
+	return finite, true
+}
+
+func castGroups(dst *byte, to Type, src *byte, from Type, groups int, mode Round) (finite bool) {
+	switch {
+	case from == F16:
+		return widenF16(dst, src, groups)
+	case from == BF16:
+		return widenBF16(dst, src, groups)
+	case to == F16 && mode == Rint:
+		return narrowF16Rint(dst, src, groups)
+	case to == F16:
+		return narrowF16Away(dst, src, groups)
+	case mode == Rint:
+		return narrowBF16Rint(dst, src, groups)
+	}
+	return narrowBF16Away(dst, src, groups)
+}
+
+func allFiniteSIMD(t Type, b []byte) (doneBytes int, finite bool) {
+	switch blocks := len(b) / blockBytes; {
+	case !accelerated || blocks == 0 || t == F64:
+		return 0, true
+	case t == F16:
+		return blocks * blockBytes, allFiniteF16(&b[0], blocks)
+	case t == BF16:
+		return blocks * blockBytes, allFiniteBF16(&b[0], blocks)
+	default:
+		return blocks * blockBytes, allFiniteF32(&b[0], blocks)
+	}
+}
+
+func broadcastSIMD(size, repeats int, dst *Operand, src []byte) (done bool) {
+	if accelerated && size == 2 {
+		broadcastB16(&dst.Mem[0], &src[0], dst.BlkStride, dst.RepStride, repeats)
+	} else if accelerated {
+		broadcastB32(&dst.Mem[0], &src[0], dst.BlkStride, dst.RepStride, repeats)
+	}
+	return accelerated
+}
+
+func transposeSIMD(dst, src *[fractalBytes]byte) (done bool) {
+	if accelerated {
+		transposeB16(dst, src)
+	}
+	return accelerated
+}
+
+func scatterSIMD(dst []byte, dstStride int, src []byte, srcStride, count int) (done bool) {
+	if accelerated {
+		scatter(&dst[0], &src[0], dstStride, srcStride, count)
+	}
+	return accelerated
+}
+
+func accumulateSIMD(c, a, b []byte, m, k int, mayFuse bool) (done bool) {
+	if accelerated && mayFuse {
+		accumulateFused(&c[0], &a[0], &b[0], len(a)/m, m, k)
+	} else if accelerated {
+		accumulateUnfused(&c[0], &a[0], &b[0], len(a)/m, m, k)
+	}
+	return accelerated
+}
+
+func (u *uniform) fillSIMD(b []byte) (done bool) {
+	if !accelerated {
+		return false
+	}
+	var counters [8]uint32
+	for i := range counters {
+		counters[i] = u.start + uint32(i)*weylStep
+	}
+	fillUniform(&b[0], len(b)/blockBytes, &counters, 8*weylStep%(1<<32), u.salt, u.centre, u.radius, u.lowest, u.highest)
+	return true
+}
