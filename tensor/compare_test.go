@@ -64,7 +64,8 @@ func TestComparisonAsJSON(t *testing.T) {
 	c := compare(t, Must(Of([]float32{1, float32(math.Inf(-1))})), Must(Of([]float32{9, 2})), Tolerance{Abs: 0.5})
 	text, err := json.Marshal(c)
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"elements":2,"mismatches":2,"worst_index":[1],"got":"-Inf","want":2,"rtol":0,"atol":0.5}`, string(text))
+	const want = `{"elements":2,"mismatches":2,"worst_index":[1],"got":"-Inf","want":2,"rtol":0,"atol":0.5}`
+	assert.JSONEq(t, want, string(text))
 	var back Comparison
 	require.NoError(t, json.Unmarshal(text, &back))
 	assert.Equal(t, c, back)

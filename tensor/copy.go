@@ -26,29 +26,6 @@ func (t *Tensor) Clone() *Tensor {
 	return c
 }
 
-// Convert returns t if it has the type already, and else a copy rounded to nearest, ties to even.
-// A tensor in Fortran order stays so; the copy of any other is contiguous.
-func (t *Tensor) Convert(to DType) (*Tensor, error) {
-	switch {
-	case to == t.dtype:
-		return t, nil
-	case t.isFortran():
-		c, err := t.reversed().Convert(to)
-		if err != nil {
-			return nil, err
-		}
-		return c.reversed(), nil
-	case !t.HasData():
-		return Placeholder(to, t.shape...)
-	}
-	c, err := New(to, t.shape...)
-	if err != nil {
-		return nil, err
-	}
-	t.castTo(c.memory, to, 0, t.Elements())
-	return c, nil
-}
-
 // CopyFrom sets t's values to those of src, which must have its type and shape. The two may be strided, and may overlap.
 func (t *Tensor) CopyFrom(src *Tensor) error {
 	if t.dtype != src.dtype || !slices.Equal(t.shape, src.shape) {

@@ -62,7 +62,7 @@ type goodFile struct {
 // filesOfThePair returns the pair in every form.
 func filesOfThePair() []goodFile {
 	const dict = "{'descr': '<f2', 'fortran_order': False, 'shape': (2,), }"
-	none := LoadOptions{}
+	none, zeros := LoadOptions{}, strings.Repeat("\x00", 6)
 	return []goodFile{
 		{"version1.npy", npyFile(1, dict, pairF16), none, Float16},
 		{"version2.npy", npyFile(2, dict+strings.Repeat(" ", 1<<16), pairF16), none, Float16},
@@ -73,7 +73,7 @@ func filesOfThePair() []goodFile {
 		{"f8.npy", npyOf("<f8", "(2,)", pairF64), none, Float64},
 		{"big-f2.npy", npyOf(">f2", "(2,)", "\x3c\x00\xc1\x00"), none, Float16},
 		{"big-f4.npy", npyOf(">f4", "(2,)", "\x3f\x80\x00\x00\xc0\x20\x00\x00"), none, Float32},
-		{"big-f8.npy", npyOf(">f8", "(2,)", "\x3f\xf0\x00\x00\x00\x00\x00\x00\xc0\x04\x00\x00\x00\x00\x00\x00"), none, Float64},
+		{"big-f8.npy", npyOf(">f8", "(2,)", "\x3f\xf0"+zeros+"\xc0\x04"+zeros), none, Float64},
 		{"bf16.npy", npyOf("<V2", "(2,)", pairBF16), none, BFloat16},
 		{"bf16-saved-again.npy", npyOf("|V2", "(2,)", pairBF16), none, BFloat16},
 		{"lone.SafeTensors", safetensorsOf("F32", "[2]", "[0,8]", pairF32), none, Float32},
@@ -192,8 +192,9 @@ func TestLongListsOfNamesAreCut(t *testing.T) {
 
 func TestWrittenBytes(t *testing.T) {
 	x := Must(Of([]BF16{NewBF16(1), NewBF16(-2.5)}))
+	dict := fmt.Sprintf("%-117s\n", "{'descr': '<V2', 'fortran_order': False, 'shape': (2,), }")
 	for name, want := range map[string]string{
-		"x.npy":         npyFile(1, fmt.Sprintf("%-117s\n", "{'descr': '<V2', 'fortran_order': False, 'shape': (2,), }"), pairBF16),
+		"x.npy":         npyFile(1, dict, pairBF16),
 		"x.safetensors": safetensorsFile(`{"x":{"dtype":"BF16","shape":[2],"data_offsets":[0,4]}} `, pairBF16),
 		"x.bin":         pairBF16,
 	} {

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"unsafe"
-
-	"github.com/aicoresim/aicoresim/internal/num"
 )
 
 // Tensor is an array in the host's memory. Its type and shape never change; its values may.
@@ -116,19 +114,6 @@ func read[T Element](t *Tensor, dst []T, start int) int {
 	n := min(len(dst), t.Elements()-start)
 	t.castTo(bytesOf(dst), DTypeOf[T](), start, n)
 	return n
-}
-
-// castTo converts n elements, from the start-th on in C order, into dst.
-func (t *Tensor) castTo(dst []byte, to DType, start, n int) {
-	for chunk := range t.chunks(start, n) {
-		count := len(chunk) / t.dtype.Size()
-		if to == t.dtype {
-			copy(dst, chunk)
-		} else {
-			num.Cast(dst, num.Type(to), chunk, num.Type(t.dtype), count, num.Rint)
-		}
-		dst = dst[count*to.Size():]
-	}
 }
 
 // describe returns the type and shape, for messages.

@@ -53,7 +53,7 @@ func TestDTypes(t *testing.T) {
 	assert.ErrorContains(t, errorOf(ParseDType("fp8")), `unknown element type "fp8": want float16`)
 	assert.Error(t, errorOf(ParseDType("")))
 	assert.Zero(t, DType(99).Size())
-	assert.Zero(t, testing.AllocsPerRun(10, func() { DTypeOf[F16](); NewF16(1).Float32() }))
+	assert.Zero(t, testing.AllocsPerRun(10, func() { _, _ = DTypeOf[F16](), NewF16(1).Float32() }))
 
 	text, err := json.Marshal([]DType{BFloat16, 0})
 	require.NoError(t, err)

@@ -28,7 +28,7 @@ func FromFloats(t DType, values []float64, shape Shape) (*Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	num.Cast(x.memory, num.Type(t), bytesOf(values), num.F64, len(values), num.Rint)
+	cast(x.memory, t, bytesOf(values), Float64)
 	return x, nil
 }
 
