@@ -34,8 +34,8 @@ func (op Op) readsDst() bool { return op == MulAddDst || op == FusedMulAdd }
 // their bits. A repeat may have any number of lanes, so a contiguous call is Walk{1, n}. A scalar is one filled block
 // with both strides 0. Operations with one source ignore b.
 //
-// Repeats go in ascending order, so dst may be a source and accumulate over them. The result is false if an infinity
-// or a NaN was written; Move always returns true.
+// Repeats and blocks go in ascending order, so dst may be a source and accumulate over them. The result is false if
+// an infinity or a NaN was written; Move always returns true.
 func Apply(op Op, t Type, w Walk, dst, a, b Operand) (finite bool) {
 	if w.empty() {
 		return true

@@ -34,32 +34,32 @@ func minRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep i
 //go:noescape
 func minBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
 
-// widenF16 converts groups of 16 elements.
+// widenF16 converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
 //go:noescape
 func widenF16(dst *byte, src *byte, groups int) (finite bool)
 
-// narrowF16Rint converts groups of 16 elements.
+// narrowF16Rint converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
 //go:noescape
 func narrowF16Rint(dst *byte, src *byte, groups int) (finite bool)
 
-// narrowF16Away converts groups of 16 elements.
+// narrowF16Away converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
 //go:noescape
 func narrowF16Away(dst *byte, src *byte, groups int) (finite bool)
 
-// widenBF16 converts groups of 16 elements.
+// widenBF16 converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
 //go:noescape
 func widenBF16(dst *byte, src *byte, groups int) (finite bool)
 
-// narrowBF16Rint converts groups of 16 elements.
+// narrowBF16Rint converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
 //go:noescape
 func narrowBF16Rint(dst *byte, src *byte, groups int) (finite bool)
 
-// narrowBF16Away converts groups of 16 elements.
+// narrowBF16Away converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
 //go:noescape
 func narrowBF16Away(dst *byte, src *byte, groups int) (finite bool)

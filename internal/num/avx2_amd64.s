@@ -49,6 +49,8 @@ TEXT ·applyF16(SB), NOSPLIT, $0-113
 	JE    rsqrt
 	CMPQ  CX, $0x10
 	JE    move
+	CMPQ  CX, $0x11
+	JE    oneNaN
 
 add:
 	MOVQ AX, CX
@@ -61,6 +63,7 @@ add:
 	JMP  addCompute
 
 addStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -77,16 +80,15 @@ addCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         addStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         add
@@ -103,6 +105,7 @@ sub:
 	JMP  subCompute
 
 subStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -119,16 +122,15 @@ subCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         subStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         sub
@@ -145,6 +147,7 @@ mul:
 	JMP  mulCompute
 
 mulStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -161,16 +164,15 @@ mulCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         mulStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         mul
@@ -187,6 +189,7 @@ div:
 	JMP  divCompute
 
 divStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -203,16 +206,15 @@ divCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         divStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         div
@@ -229,6 +231,7 @@ max:
 	JMP  maxCompute
 
 maxStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -253,16 +256,15 @@ maxCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         maxStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         max
@@ -279,6 +281,7 @@ min:
 	JMP  minCompute
 
 minStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -299,16 +302,15 @@ minCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         minStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         min
@@ -325,6 +327,7 @@ leakyRelu:
 	JMP  leakyReluCompute
 
 leakyReluStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -345,16 +348,15 @@ leakyReluCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         leakyReluStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         leakyRelu
@@ -371,6 +373,7 @@ mulAddDst:
 	JMP  mulAddDstCompute
 
 mulAddDstStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -391,16 +394,15 @@ mulAddDstCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         mulAddDstStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         mulAddDst
@@ -417,6 +419,7 @@ fusedMulAdd:
 	JMP  fusedMulAddCompute
 
 fusedMulAddStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -437,16 +440,15 @@ fusedMulAddCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         fusedMulAddStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         fusedMulAdd
@@ -461,6 +463,7 @@ exp:
 	JMP  expCompute
 
 expStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -477,38 +480,34 @@ expCompute:
 	VMINPS      Y2, Y4, Y2
 	VMULPS      x3fb8aa3b<>+0(SB), Y1, Y4
 	VMULPS      x3fb8aa3b<>+0(SB), Y2, Y5
-	VADDPS      x4b400000<>+0(SB), Y4, Y4
-	VADDPS      x4b400000<>+0(SB), Y5, Y5
-	VSUBPS      x4b400000<>+0(SB), Y4, Y4
-	VSUBPS      x4b400000<>+0(SB), Y5, Y5
-	VMULPS      x3f318000<>+0(SB), Y4, Y6
-	VMULPS      x3f318000<>+0(SB), Y5, Y7
-	VSUBPS      Y6, Y1, Y1
-	VSUBPS      Y7, Y2, Y2
-	VMULPS      xb95e8083<>+0(SB), Y4, Y6
-	VMULPS      xb95e8083<>+0(SB), Y5, Y7
+	VADDPS      x4b4000fe<>+0(SB), Y4, Y4
+	VADDPS      x4b4000fe<>+0(SB), Y5, Y5
+	VSUBPS      x4b4000fe<>+0(SB), Y4, Y6
+	VSUBPS      x4b4000fe<>+0(SB), Y5, Y7
+	VMULPS      x3f318000<>+0(SB), Y6, Y8
+	VMULPS      x3f318000<>+0(SB), Y7, Y9
+	VSUBPS      Y8, Y1, Y1
+	VSUBPS      Y9, Y2, Y2
+	VMULPS      xb95e8083<>+0(SB), Y6, Y6
+	VMULPS      xb95e8083<>+0(SB), Y7, Y7
 	VSUBPS      Y6, Y1, Y8
 	VSUBPS      Y7, Y2, Y9
-	VMULPS      x39500d01<>+0(SB), Y8, Y10
-	VMULPS      x39500d01<>+0(SB), Y9, Y11
-	VADDPS      x3ab60b61<>+0(SB), Y10, Y10
-	VADDPS      x3ab60b61<>+0(SB), Y11, Y11
+	VMULPS      x3ab51219<>+0(SB), Y8, Y10
+	VMULPS      x3ab51219<>+0(SB), Y9, Y11
+	VADDPS      x3c091cf1<>+0(SB), Y10, Y10
+	VADDPS      x3c091cf1<>+0(SB), Y11, Y11
 	VMULPS      Y8, Y10, Y10
 	VMULPS      Y9, Y11, Y11
-	VADDPS      x3c088889<>+0(SB), Y10, Y10
-	VADDPS      x3c088889<>+0(SB), Y11, Y11
+	VADDPS      x3d2aac79<>+0(SB), Y10, Y10
+	VADDPS      x3d2aac79<>+0(SB), Y11, Y11
 	VMULPS      Y8, Y10, Y10
 	VMULPS      Y9, Y11, Y11
-	VADDPS      x3d2aaaab<>+0(SB), Y10, Y10
-	VADDPS      x3d2aaaab<>+0(SB), Y11, Y11
+	VADDPS      x3e2aaa49<>+0(SB), Y10, Y10
+	VADDPS      x3e2aaa49<>+0(SB), Y11, Y11
 	VMULPS      Y8, Y10, Y10
 	VMULPS      Y9, Y11, Y11
-	VADDPS      x3e2aaaab<>+0(SB), Y10, Y10
-	VADDPS      x3e2aaaab<>+0(SB), Y11, Y11
-	VMULPS      Y8, Y10, Y10
-	VMULPS      Y9, Y11, Y11
-	VADDPS      x3f000000<>+0(SB), Y10, Y10
-	VADDPS      x3f000000<>+0(SB), Y11, Y11
+	VADDPS      x3efffffe<>+0(SB), Y10, Y10
+	VADDPS      x3efffffe<>+0(SB), Y11, Y11
 	VMULPS      Y8, Y8, Y8
 	VMULPS      Y9, Y9, Y9
 	VMULPS      Y8, Y10, Y8
@@ -519,10 +518,6 @@ expCompute:
 	VADDPS      Y2, Y7, Y2
 	VADDPS      x3f800000<>+0(SB), Y1, Y1
 	VADDPS      x3f800000<>+0(SB), Y2, Y2
-	VCVTPS2DQ   Y4, Y4
-	VCVTPS2DQ   Y5, Y5
-	VPADDD      x000000fe<>+0(SB), Y4, Y4
-	VPADDD      x000000fe<>+0(SB), Y5, Y5
 	VPSRAD      $0x01, Y4, Y6
 	VPSRAD      $0x01, Y5, Y7
 	VPSLLD      $0x17, Y6, Y8
@@ -538,16 +533,15 @@ expCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         expStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         exp
@@ -562,6 +556,7 @@ ln:
 	JMP  lnCompute
 
 lnStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -647,16 +642,15 @@ lnCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         lnStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         ln
@@ -671,6 +665,7 @@ sqrt:
 	JMP  sqrtCompute
 
 sqrtStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -684,16 +679,15 @@ sqrtCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         sqrtStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         sqrt
@@ -708,6 +702,7 @@ abs:
 	JMP  absCompute
 
 absStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -721,16 +716,15 @@ absCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         absStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         abs
@@ -745,6 +739,7 @@ relu:
 	JMP  reluCompute
 
 reluStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -761,16 +756,15 @@ reluCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         reluStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         relu
@@ -785,6 +779,7 @@ reciprocal:
 	JMP  reciprocalCompute
 
 reciprocalStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -815,10 +810,8 @@ reciprocalCompute:
 	VORPS       Y8, Y2, Y2
 	VDIVPS      Y1, Y6, Y1
 	VDIVPS      Y2, Y6, Y2
-	VANDPS      x7fffffff<>+0(SB), Y1, Y6
-	VANDPS      x7fffffff<>+0(SB), Y2, Y7
-	VPCMPGTD    x7f800000<>+0(SB), Y6, Y6
-	VPCMPGTD    x7f800000<>+0(SB), Y7, Y7
+	VCMPPS      $0x03, Y1, Y1, Y6
+	VCMPPS      $0x03, Y2, Y2, Y7
 	VPBLENDVB   Y6, x7fc00000<>+0(SB), Y1, Y1
 	VPBLENDVB   Y7, x7fc00000<>+0(SB), Y2, Y2
 	VPADDD      x00004000<>+0(SB), Y1, Y1
@@ -830,16 +823,15 @@ reciprocalCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         reciprocalStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         reciprocal
@@ -854,6 +846,7 @@ rsqrt:
 	JMP  rsqrtCompute
 
 rsqrtStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
 	VPMAXUW Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -886,10 +879,8 @@ rsqrtCompute:
 	VMOVUPS     x3f800000<>+0(SB), Y6
 	VDIVPS      Y1, Y6, Y1
 	VDIVPS      Y2, Y6, Y2
-	VANDPS      x7fffffff<>+0(SB), Y1, Y6
-	VANDPS      x7fffffff<>+0(SB), Y2, Y7
-	VPCMPGTD    x7f800000<>+0(SB), Y6, Y6
-	VPCMPGTD    x7f800000<>+0(SB), Y7, Y7
+	VCMPPS      $0x03, Y1, Y1, Y6
+	VCMPPS      $0x03, Y2, Y2, Y7
 	VPBLENDVB   Y6, x7fc00000<>+0(SB), Y1, Y1
 	VPBLENDVB   Y7, x7fc00000<>+0(SB), Y2, Y2
 	VPADDD      x00004000<>+0(SB), Y1, Y1
@@ -903,16 +894,15 @@ rsqrtCompute:
 	VCVTPS2PH   $0x00, Y1, X3
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
-	VANDPS      x7fff7fff<>+0(SB), Y3, Y2
-	VPCMPGTW    x7c007c00<>+0(SB), Y2, Y1
-	VPBLENDVB   Y1, x7e007e00<>+0(SB), Y3, Y1
+	VMOVUPS     Y3, Y1
 	DECQ        R12
 	JNZ         rsqrtStore
-	VMOVUPS     (R13), Y4
-	VANDPS      Y4, Y2, Y2
-	VPMAXUW     Y2, Y0, Y0
-	VMOVUPS     (CX), Y2
-	VPBLENDVB   Y4, Y1, Y2, Y1
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         rsqrt
@@ -941,6 +931,45 @@ moveCompute:
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       move
+	JMP       done
+
+oneNaN:
+	MOVQ AX, CX
+	ADDQ dstRep+56(FP), AX
+	MOVQ BX, SI
+	ADDQ aRep+64(FP), BX
+	MOVQ blocks+88(FP), R12
+	JMP  oneNaNCompute
+
+oneNaNStore:
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+
+oneNaNCompute:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCMPPS      $0x03, Y1, Y1, Y4
+	VCMPPS      $0x03, Y2, Y2, Y5
+	VPBLENDVB   Y4, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB   Y5, x7fc00000<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y3, Y3
+	VMOVUPS     Y3, Y1
+	DECQ        R12
+	JNZ         oneNaNStore
+	VMOVUPS     (R13), Y2
+	VANDPS      Y2, Y1, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW     Y4, Y0, Y0
+	VMOVUPS     (CX), Y4
+	VPBLENDVB   Y2, Y1, Y4, Y1
+	VMOVUPS     Y1, (CX)
+	DECQ        R11
+	JNZ         oneNaN
 
 done:
 	VPCMPGTW x7bff7bff<>+0(SB), Y0, Y0
@@ -955,18 +984,6 @@ DATA x7fff7fff<>+8(SB)/8, $0x7fff7fff7fff7fff
 DATA x7fff7fff<>+16(SB)/8, $0x7fff7fff7fff7fff
 DATA x7fff7fff<>+24(SB)/8, $0x7fff7fff7fff7fff
 GLOBL x7fff7fff<>(SB), RODATA|NOPTR, $32
-
-DATA x7c007c00<>+0(SB)/8, $0x7c007c007c007c00
-DATA x7c007c00<>+8(SB)/8, $0x7c007c007c007c00
-DATA x7c007c00<>+16(SB)/8, $0x7c007c007c007c00
-DATA x7c007c00<>+24(SB)/8, $0x7c007c007c007c00
-GLOBL x7c007c00<>(SB), RODATA|NOPTR, $32
-
-DATA x7e007e00<>+0(SB)/8, $0x7e007e007e007e00
-DATA x7e007e00<>+8(SB)/8, $0x7e007e007e007e00
-DATA x7e007e00<>+16(SB)/8, $0x7e007e007e007e00
-DATA x7e007e00<>+24(SB)/8, $0x7e007e007e007e00
-GLOBL x7e007e00<>(SB), RODATA|NOPTR, $32
 
 DATA x00000000<>+0(SB)/8, $0x0000000000000000
 DATA x00000000<>+8(SB)/8, $0x0000000000000000
@@ -986,11 +1003,11 @@ DATA x42b20000<>+16(SB)/8, $0x42b2000042b20000
 DATA x42b20000<>+24(SB)/8, $0x42b2000042b20000
 GLOBL x42b20000<>(SB), RODATA|NOPTR, $32
 
-DATA x4b400000<>+0(SB)/8, $0x4b4000004b400000
-DATA x4b400000<>+8(SB)/8, $0x4b4000004b400000
-DATA x4b400000<>+16(SB)/8, $0x4b4000004b400000
-DATA x4b400000<>+24(SB)/8, $0x4b4000004b400000
-GLOBL x4b400000<>(SB), RODATA|NOPTR, $32
+DATA x4b4000fe<>+0(SB)/8, $0x4b4000fe4b4000fe
+DATA x4b4000fe<>+8(SB)/8, $0x4b4000fe4b4000fe
+DATA x4b4000fe<>+16(SB)/8, $0x4b4000fe4b4000fe
+DATA x4b4000fe<>+24(SB)/8, $0x4b4000fe4b4000fe
+GLOBL x4b4000fe<>(SB), RODATA|NOPTR, $32
 
 DATA x3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA x3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
@@ -1010,53 +1027,41 @@ DATA xb95e8083<>+16(SB)/8, $0xb95e8083b95e8083
 DATA xb95e8083<>+24(SB)/8, $0xb95e8083b95e8083
 GLOBL xb95e8083<>(SB), RODATA|NOPTR, $32
 
-DATA x39500d01<>+0(SB)/8, $0x39500d0139500d01
-DATA x39500d01<>+8(SB)/8, $0x39500d0139500d01
-DATA x39500d01<>+16(SB)/8, $0x39500d0139500d01
-DATA x39500d01<>+24(SB)/8, $0x39500d0139500d01
-GLOBL x39500d01<>(SB), RODATA|NOPTR, $32
+DATA x3ab51219<>+0(SB)/8, $0x3ab512193ab51219
+DATA x3ab51219<>+8(SB)/8, $0x3ab512193ab51219
+DATA x3ab51219<>+16(SB)/8, $0x3ab512193ab51219
+DATA x3ab51219<>+24(SB)/8, $0x3ab512193ab51219
+GLOBL x3ab51219<>(SB), RODATA|NOPTR, $32
 
-DATA x3ab60b61<>+0(SB)/8, $0x3ab60b613ab60b61
-DATA x3ab60b61<>+8(SB)/8, $0x3ab60b613ab60b61
-DATA x3ab60b61<>+16(SB)/8, $0x3ab60b613ab60b61
-DATA x3ab60b61<>+24(SB)/8, $0x3ab60b613ab60b61
-GLOBL x3ab60b61<>(SB), RODATA|NOPTR, $32
+DATA x3c091cf1<>+0(SB)/8, $0x3c091cf13c091cf1
+DATA x3c091cf1<>+8(SB)/8, $0x3c091cf13c091cf1
+DATA x3c091cf1<>+16(SB)/8, $0x3c091cf13c091cf1
+DATA x3c091cf1<>+24(SB)/8, $0x3c091cf13c091cf1
+GLOBL x3c091cf1<>(SB), RODATA|NOPTR, $32
 
-DATA x3c088889<>+0(SB)/8, $0x3c0888893c088889
-DATA x3c088889<>+8(SB)/8, $0x3c0888893c088889
-DATA x3c088889<>+16(SB)/8, $0x3c0888893c088889
-DATA x3c088889<>+24(SB)/8, $0x3c0888893c088889
-GLOBL x3c088889<>(SB), RODATA|NOPTR, $32
+DATA x3d2aac79<>+0(SB)/8, $0x3d2aac793d2aac79
+DATA x3d2aac79<>+8(SB)/8, $0x3d2aac793d2aac79
+DATA x3d2aac79<>+16(SB)/8, $0x3d2aac793d2aac79
+DATA x3d2aac79<>+24(SB)/8, $0x3d2aac793d2aac79
+GLOBL x3d2aac79<>(SB), RODATA|NOPTR, $32
 
-DATA x3d2aaaab<>+0(SB)/8, $0x3d2aaaab3d2aaaab
-DATA x3d2aaaab<>+8(SB)/8, $0x3d2aaaab3d2aaaab
-DATA x3d2aaaab<>+16(SB)/8, $0x3d2aaaab3d2aaaab
-DATA x3d2aaaab<>+24(SB)/8, $0x3d2aaaab3d2aaaab
-GLOBL x3d2aaaab<>(SB), RODATA|NOPTR, $32
+DATA x3e2aaa49<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA x3e2aaa49<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA x3e2aaa49<>+16(SB)/8, $0x3e2aaa493e2aaa49
+DATA x3e2aaa49<>+24(SB)/8, $0x3e2aaa493e2aaa49
+GLOBL x3e2aaa49<>(SB), RODATA|NOPTR, $32
 
-DATA x3e2aaaab<>+0(SB)/8, $0x3e2aaaab3e2aaaab
-DATA x3e2aaaab<>+8(SB)/8, $0x3e2aaaab3e2aaaab
-DATA x3e2aaaab<>+16(SB)/8, $0x3e2aaaab3e2aaaab
-DATA x3e2aaaab<>+24(SB)/8, $0x3e2aaaab3e2aaaab
-GLOBL x3e2aaaab<>(SB), RODATA|NOPTR, $32
-
-DATA x3f000000<>+0(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+8(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+16(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+24(SB)/8, $0x3f0000003f000000
-GLOBL x3f000000<>(SB), RODATA|NOPTR, $32
+DATA x3efffffe<>+0(SB)/8, $0x3efffffe3efffffe
+DATA x3efffffe<>+8(SB)/8, $0x3efffffe3efffffe
+DATA x3efffffe<>+16(SB)/8, $0x3efffffe3efffffe
+DATA x3efffffe<>+24(SB)/8, $0x3efffffe3efffffe
+GLOBL x3efffffe<>(SB), RODATA|NOPTR, $32
 
 DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
 DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
 DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
 DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
 GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
-
-DATA x000000fe<>+0(SB)/8, $0x000000fe000000fe
-DATA x000000fe<>+8(SB)/8, $0x000000fe000000fe
-DATA x000000fe<>+16(SB)/8, $0x000000fe000000fe
-DATA x000000fe<>+24(SB)/8, $0x000000fe000000fe
-GLOBL x000000fe<>(SB), RODATA|NOPTR, $32
 
 DATA x00800000<>+0(SB)/8, $0x0080000000800000
 DATA x00800000<>+8(SB)/8, $0x0080000000800000
@@ -1117,6 +1122,12 @@ DATA x3f2aaaab<>+8(SB)/8, $0x3f2aaaab3f2aaaab
 DATA x3f2aaaab<>+16(SB)/8, $0x3f2aaaab3f2aaaab
 DATA x3f2aaaab<>+24(SB)/8, $0x3f2aaaab3f2aaaab
 GLOBL x3f2aaaab<>(SB), RODATA|NOPTR, $32
+
+DATA x3f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA x3f000000<>+8(SB)/8, $0x3f0000003f000000
+DATA x3f000000<>+16(SB)/8, $0x3f0000003f000000
+DATA x3f000000<>+24(SB)/8, $0x3f0000003f000000
+GLOBL x3f000000<>(SB), RODATA|NOPTR, $32
 
 DATA xff800000<>+0(SB)/8, $0xff800000ff800000
 DATA xff800000<>+8(SB)/8, $0xff800000ff800000
@@ -1229,6 +1240,8 @@ TEXT ·applyF32(SB), NOSPLIT, $0-113
 	JE    rsqrt
 	CMPQ  CX, $0x10
 	JE    move
+	CMPQ  CX, $0x11
+	JE    oneNaN
 
 add:
 	MOVQ AX, CX
@@ -1241,6 +1254,7 @@ add:
 	JMP  addCompute
 
 addStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1251,16 +1265,15 @@ addCompute:
 	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VADDPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       addStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       add
@@ -1277,6 +1290,7 @@ sub:
 	JMP  subCompute
 
 subStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1287,16 +1301,15 @@ subCompute:
 	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VSUBPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       subStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       sub
@@ -1313,6 +1326,7 @@ mul:
 	JMP  mulCompute
 
 mulStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1323,16 +1337,15 @@ mulCompute:
 	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VMULPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       mulStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       mul
@@ -1349,6 +1362,7 @@ div:
 	JMP  divCompute
 
 divStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1359,16 +1373,15 @@ divCompute:
 	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VDIVPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       divStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       div
@@ -1385,6 +1398,7 @@ max:
 	JMP  maxCompute
 
 maxStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1399,16 +1413,15 @@ maxCompute:
 	VANDPS    Y4, Y3, Y3
 	VCMPPS    $0x03, Y2, Y1, Y1
 	VORPS     Y1, Y3, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       maxStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       max
@@ -1425,6 +1438,7 @@ min:
 	JMP  minCompute
 
 minStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1437,16 +1451,15 @@ minCompute:
 	VMINPS    Y2, Y1, Y3
 	VMINPS    Y1, Y2, Y1
 	VORPS     Y1, Y3, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       minStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       min
@@ -1463,6 +1476,7 @@ leakyRelu:
 	JMP  leakyReluCompute
 
 leakyReluStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1475,16 +1489,15 @@ leakyReluCompute:
 	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
 	VMULPS    Y2, Y1, Y2
 	VPBLENDVB Y3, Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       leakyReluStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       leakyRelu
@@ -1501,6 +1514,7 @@ mulAddDst:
 	JMP  mulAddDstCompute
 
 mulAddDstStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1513,16 +1527,15 @@ mulAddDstCompute:
 	VMOVUPS   (R9), Y3
 	VMULPS    Y3, Y2, Y2
 	VADDPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       mulAddDstStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       mulAddDst
@@ -1539,6 +1552,7 @@ fusedMulAdd:
 	JMP  fusedMulAddCompute
 
 fusedMulAddStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1551,16 +1565,15 @@ fusedMulAddCompute:
 	VMOVUPS   (R9), Y3
 	VMULPS    Y1, Y2, Y1
 	VADDPS    Y3, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       fusedMulAddStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       fusedMulAdd
@@ -1574,137 +1587,120 @@ exp:
 	MOVQ blocks+88(FP), R12
 
 expTogether:
-	CMPQ      R12, interleaveFrom+104(FP)
-	JL        expTogetherDone
-	VMOVUPS   (SI), Y1
-	ADDQ      DI, SI
-	VMOVUPS   (SI), Y2
-	ADDQ      DI, SI
-	VMOVUPS   (SI), Y3
-	ADDQ      DI, SI
-	VMOVUPS   xc2d00000<>+0(SB), Y4
-	VMAXPS    Y1, Y4, Y1
-	VMAXPS    Y2, Y4, Y2
-	VMAXPS    Y3, Y4, Y3
-	VMOVUPS   x42b20000<>+0(SB), Y4
-	VMINPS    Y1, Y4, Y1
-	VMINPS    Y2, Y4, Y2
-	VMINPS    Y3, Y4, Y3
-	VMULPS    x3fb8aa3b<>+0(SB), Y1, Y4
-	VMULPS    x3fb8aa3b<>+0(SB), Y2, Y5
-	VMULPS    x3fb8aa3b<>+0(SB), Y3, Y6
-	VADDPS    x4b400000<>+0(SB), Y4, Y4
-	VADDPS    x4b400000<>+0(SB), Y5, Y5
-	VADDPS    x4b400000<>+0(SB), Y6, Y6
-	VSUBPS    x4b400000<>+0(SB), Y4, Y4
-	VSUBPS    x4b400000<>+0(SB), Y5, Y5
-	VSUBPS    x4b400000<>+0(SB), Y6, Y6
-	VMULPS    x3f318000<>+0(SB), Y4, Y7
-	VMULPS    x3f318000<>+0(SB), Y5, Y8
-	VMULPS    x3f318000<>+0(SB), Y6, Y9
-	VSUBPS    Y7, Y1, Y1
-	VSUBPS    Y8, Y2, Y2
-	VSUBPS    Y9, Y3, Y3
-	VMULPS    xb95e8083<>+0(SB), Y4, Y7
-	VMULPS    xb95e8083<>+0(SB), Y5, Y8
-	VMULPS    xb95e8083<>+0(SB), Y6, Y9
-	VSUBPS    Y7, Y1, Y10
-	VSUBPS    Y8, Y2, Y11
-	VSUBPS    Y9, Y3, Y12
-	VMULPS    x39500d01<>+0(SB), Y10, Y13
-	VMULPS    x39500d01<>+0(SB), Y11, Y14
-	VMULPS    x39500d01<>+0(SB), Y12, Y15
-	VADDPS    x3ab60b61<>+0(SB), Y13, Y13
-	VADDPS    x3ab60b61<>+0(SB), Y14, Y14
-	VADDPS    x3ab60b61<>+0(SB), Y15, Y15
-	VMULPS    Y10, Y13, Y13
-	VMULPS    Y11, Y14, Y14
-	VMULPS    Y12, Y15, Y15
-	VADDPS    x3c088889<>+0(SB), Y13, Y13
-	VADDPS    x3c088889<>+0(SB), Y14, Y14
-	VADDPS    x3c088889<>+0(SB), Y15, Y15
-	VMULPS    Y10, Y13, Y13
-	VMULPS    Y11, Y14, Y14
-	VMULPS    Y12, Y15, Y15
-	VADDPS    x3d2aaaab<>+0(SB), Y13, Y13
-	VADDPS    x3d2aaaab<>+0(SB), Y14, Y14
-	VADDPS    x3d2aaaab<>+0(SB), Y15, Y15
-	VMULPS    Y10, Y13, Y13
-	VMULPS    Y11, Y14, Y14
-	VMULPS    Y12, Y15, Y15
-	VADDPS    x3e2aaaab<>+0(SB), Y13, Y13
-	VADDPS    x3e2aaaab<>+0(SB), Y14, Y14
-	VADDPS    x3e2aaaab<>+0(SB), Y15, Y15
-	VMULPS    Y10, Y13, Y13
-	VMULPS    Y11, Y14, Y14
-	VMULPS    Y12, Y15, Y15
-	VADDPS    x3f000000<>+0(SB), Y13, Y13
-	VADDPS    x3f000000<>+0(SB), Y14, Y14
-	VADDPS    x3f000000<>+0(SB), Y15, Y15
-	VMULPS    Y10, Y10, Y10
-	VMULPS    Y11, Y11, Y11
-	VMULPS    Y12, Y12, Y12
-	VMULPS    Y10, Y13, Y10
-	VMULPS    Y11, Y14, Y11
-	VMULPS    Y12, Y15, Y12
-	VSUBPS    Y7, Y10, Y7
-	VSUBPS    Y8, Y11, Y8
-	VSUBPS    Y9, Y12, Y9
-	VADDPS    Y1, Y7, Y1
-	VADDPS    Y2, Y8, Y2
-	VADDPS    Y3, Y9, Y3
-	VADDPS    x3f800000<>+0(SB), Y1, Y1
-	VADDPS    x3f800000<>+0(SB), Y2, Y2
-	VADDPS    x3f800000<>+0(SB), Y3, Y3
-	VCVTPS2DQ Y4, Y4
-	VCVTPS2DQ Y5, Y5
-	VCVTPS2DQ Y6, Y6
-	VPADDD    x000000fe<>+0(SB), Y4, Y4
-	VPADDD    x000000fe<>+0(SB), Y5, Y5
-	VPADDD    x000000fe<>+0(SB), Y6, Y6
-	VPSRAD    $0x01, Y4, Y7
-	VPSRAD    $0x01, Y5, Y8
-	VPSRAD    $0x01, Y6, Y9
-	VPSLLD    $0x17, Y7, Y10
-	VPSLLD    $0x17, Y8, Y11
-	VPSLLD    $0x17, Y9, Y12
-	VMULPS    Y10, Y1, Y1
-	VMULPS    Y11, Y2, Y2
-	VMULPS    Y12, Y3, Y3
-	VPSUBD    Y7, Y4, Y4
-	VPSUBD    Y8, Y5, Y5
-	VPSUBD    Y9, Y6, Y6
-	VPSLLD    $0x17, Y4, Y4
-	VPSLLD    $0x17, Y5, Y5
-	VPSLLD    $0x17, Y6, Y6
-	VMULPS    Y4, Y1, Y1
-	VMULPS    Y5, Y2, Y2
-	VMULPS    Y6, Y3, Y3
-	VANDPS    x7fffffff<>+0(SB), Y1, Y4
-	VANDPS    x7fffffff<>+0(SB), Y2, Y5
-	VANDPS    x7fffffff<>+0(SB), Y3, Y6
-	VPCMPGTD  x7f800000<>+0(SB), Y4, Y7
-	VPCMPGTD  x7f800000<>+0(SB), Y5, Y8
-	VPCMPGTD  x7f800000<>+0(SB), Y6, Y9
-	VPBLENDVB Y7, x7fc00000<>+0(SB), Y1, Y1
-	VPBLENDVB Y8, x7fc00000<>+0(SB), Y2, Y2
-	VPBLENDVB Y9, x7fc00000<>+0(SB), Y3, Y3
-	VPMAXUD   Y4, Y0, Y0
-	VPMAXUD   Y5, Y0, Y0
-	VPMAXUD   Y6, Y0, Y0
-	VMOVUPS   Y1, (CX)
-	ADDQ      DX, CX
-	VMOVUPS   Y2, (CX)
-	ADDQ      DX, CX
-	VMOVUPS   Y3, (CX)
-	ADDQ      DX, CX
-	SUBQ      $0x03, R12
-	JMP       expTogether
+	CMPQ    R12, interleaveFrom+104(FP)
+	JL      expTogetherDone
+	VMOVUPS (SI), Y1
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y2
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y3
+	ADDQ    DI, SI
+	VMOVUPS xc2d00000<>+0(SB), Y4
+	VMAXPS  Y1, Y4, Y1
+	VMAXPS  Y2, Y4, Y2
+	VMAXPS  Y3, Y4, Y3
+	VMOVUPS x42b20000<>+0(SB), Y4
+	VMINPS  Y1, Y4, Y1
+	VMINPS  Y2, Y4, Y2
+	VMINPS  Y3, Y4, Y3
+	VMULPS  x3fb8aa3b<>+0(SB), Y1, Y4
+	VMULPS  x3fb8aa3b<>+0(SB), Y2, Y5
+	VMULPS  x3fb8aa3b<>+0(SB), Y3, Y6
+	VADDPS  x4b4000fe<>+0(SB), Y4, Y4
+	VADDPS  x4b4000fe<>+0(SB), Y5, Y5
+	VADDPS  x4b4000fe<>+0(SB), Y6, Y6
+	VSUBPS  x4b4000fe<>+0(SB), Y4, Y7
+	VSUBPS  x4b4000fe<>+0(SB), Y5, Y8
+	VSUBPS  x4b4000fe<>+0(SB), Y6, Y9
+	VMULPS  x3f318000<>+0(SB), Y7, Y10
+	VMULPS  x3f318000<>+0(SB), Y8, Y11
+	VMULPS  x3f318000<>+0(SB), Y9, Y12
+	VSUBPS  Y10, Y1, Y1
+	VSUBPS  Y11, Y2, Y2
+	VSUBPS  Y12, Y3, Y3
+	VMULPS  xb95e8083<>+0(SB), Y7, Y7
+	VMULPS  xb95e8083<>+0(SB), Y8, Y8
+	VMULPS  xb95e8083<>+0(SB), Y9, Y9
+	VSUBPS  Y7, Y1, Y10
+	VSUBPS  Y8, Y2, Y11
+	VSUBPS  Y9, Y3, Y12
+	VMULPS  x3ab51219<>+0(SB), Y10, Y13
+	VMULPS  x3ab51219<>+0(SB), Y11, Y14
+	VMULPS  x3ab51219<>+0(SB), Y12, Y15
+	VADDPS  x3c091cf1<>+0(SB), Y13, Y13
+	VADDPS  x3c091cf1<>+0(SB), Y14, Y14
+	VADDPS  x3c091cf1<>+0(SB), Y15, Y15
+	VMULPS  Y10, Y13, Y13
+	VMULPS  Y11, Y14, Y14
+	VMULPS  Y12, Y15, Y15
+	VADDPS  x3d2aac79<>+0(SB), Y13, Y13
+	VADDPS  x3d2aac79<>+0(SB), Y14, Y14
+	VADDPS  x3d2aac79<>+0(SB), Y15, Y15
+	VMULPS  Y10, Y13, Y13
+	VMULPS  Y11, Y14, Y14
+	VMULPS  Y12, Y15, Y15
+	VADDPS  x3e2aaa49<>+0(SB), Y13, Y13
+	VADDPS  x3e2aaa49<>+0(SB), Y14, Y14
+	VADDPS  x3e2aaa49<>+0(SB), Y15, Y15
+	VMULPS  Y10, Y13, Y13
+	VMULPS  Y11, Y14, Y14
+	VMULPS  Y12, Y15, Y15
+	VADDPS  x3efffffe<>+0(SB), Y13, Y13
+	VADDPS  x3efffffe<>+0(SB), Y14, Y14
+	VADDPS  x3efffffe<>+0(SB), Y15, Y15
+	VMULPS  Y10, Y10, Y10
+	VMULPS  Y11, Y11, Y11
+	VMULPS  Y12, Y12, Y12
+	VMULPS  Y10, Y13, Y10
+	VMULPS  Y11, Y14, Y11
+	VMULPS  Y12, Y15, Y12
+	VSUBPS  Y7, Y10, Y7
+	VSUBPS  Y8, Y11, Y8
+	VSUBPS  Y9, Y12, Y9
+	VADDPS  Y1, Y7, Y1
+	VADDPS  Y2, Y8, Y2
+	VADDPS  Y3, Y9, Y3
+	VADDPS  x3f800000<>+0(SB), Y1, Y1
+	VADDPS  x3f800000<>+0(SB), Y2, Y2
+	VADDPS  x3f800000<>+0(SB), Y3, Y3
+	VPSRAD  $0x01, Y4, Y7
+	VPSRAD  $0x01, Y5, Y8
+	VPSRAD  $0x01, Y6, Y9
+	VPSLLD  $0x17, Y7, Y10
+	VPSLLD  $0x17, Y8, Y11
+	VPSLLD  $0x17, Y9, Y12
+	VMULPS  Y10, Y1, Y1
+	VMULPS  Y11, Y2, Y2
+	VMULPS  Y12, Y3, Y3
+	VPSUBD  Y7, Y4, Y4
+	VPSUBD  Y8, Y5, Y5
+	VPSUBD  Y9, Y6, Y6
+	VPSLLD  $0x17, Y4, Y4
+	VPSLLD  $0x17, Y5, Y5
+	VPSLLD  $0x17, Y6, Y6
+	VMULPS  Y4, Y1, Y1
+	VMULPS  Y5, Y2, Y2
+	VMULPS  Y6, Y3, Y3
+	VANDPS  x7fffffff<>+0(SB), Y1, Y4
+	VANDPS  x7fffffff<>+0(SB), Y2, Y5
+	VANDPS  x7fffffff<>+0(SB), Y3, Y6
+	VPMAXUD Y4, Y0, Y0
+	VPMAXUD Y5, Y0, Y0
+	VPMAXUD Y6, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DX, CX
+	VMOVUPS Y3, (CX)
+	ADDQ    DX, CX
+	SUBQ    $0x03, R12
+	JMP     expTogether
 
 expTogetherDone:
 	JMP expCompute
 
 expStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1717,45 +1713,40 @@ expCompute:
 	VMOVUPS   x42b20000<>+0(SB), Y2
 	VMINPS    Y1, Y2, Y1
 	VMULPS    x3fb8aa3b<>+0(SB), Y1, Y2
-	VADDPS    x4b400000<>+0(SB), Y2, Y2
-	VSUBPS    x4b400000<>+0(SB), Y2, Y2
-	VMULPS    x3f318000<>+0(SB), Y2, Y3
-	VSUBPS    Y3, Y1, Y1
-	VMULPS    xb95e8083<>+0(SB), Y2, Y3
+	VADDPS    x4b4000fe<>+0(SB), Y2, Y2
+	VSUBPS    x4b4000fe<>+0(SB), Y2, Y3
+	VMULPS    x3f318000<>+0(SB), Y3, Y4
+	VSUBPS    Y4, Y1, Y1
+	VMULPS    xb95e8083<>+0(SB), Y3, Y3
 	VSUBPS    Y3, Y1, Y4
-	VMULPS    x39500d01<>+0(SB), Y4, Y5
-	VADDPS    x3ab60b61<>+0(SB), Y5, Y5
+	VMULPS    x3ab51219<>+0(SB), Y4, Y5
+	VADDPS    x3c091cf1<>+0(SB), Y5, Y5
 	VMULPS    Y4, Y5, Y5
-	VADDPS    x3c088889<>+0(SB), Y5, Y5
+	VADDPS    x3d2aac79<>+0(SB), Y5, Y5
 	VMULPS    Y4, Y5, Y5
-	VADDPS    x3d2aaaab<>+0(SB), Y5, Y5
+	VADDPS    x3e2aaa49<>+0(SB), Y5, Y5
 	VMULPS    Y4, Y5, Y5
-	VADDPS    x3e2aaaab<>+0(SB), Y5, Y5
-	VMULPS    Y4, Y5, Y5
-	VADDPS    x3f000000<>+0(SB), Y5, Y5
+	VADDPS    x3efffffe<>+0(SB), Y5, Y5
 	VMULPS    Y4, Y4, Y4
 	VMULPS    Y4, Y5, Y4
 	VSUBPS    Y3, Y4, Y3
 	VADDPS    Y1, Y3, Y1
 	VADDPS    x3f800000<>+0(SB), Y1, Y1
-	VCVTPS2DQ Y2, Y2
-	VPADDD    x000000fe<>+0(SB), Y2, Y2
 	VPSRAD    $0x01, Y2, Y3
 	VPSLLD    $0x17, Y3, Y4
 	VMULPS    Y4, Y1, Y1
 	VPSUBD    Y3, Y2, Y2
 	VPSLLD    $0x17, Y2, Y2
 	VMULPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       expStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       exp
@@ -1770,6 +1761,7 @@ ln:
 	JMP  lnCompute
 
 lnStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1814,16 +1806,15 @@ lnCompute:
 	VPBLENDVB Y3, Y1, Y2, Y2
 	VCMPPS    $0x09, x00000000<>+0(SB), Y1, Y1
 	VORPS     Y1, Y2, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       lnStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       ln
@@ -1838,6 +1829,7 @@ sqrt:
 	JMP  sqrtCompute
 
 sqrtStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1846,16 +1838,15 @@ sqrtStore:
 sqrtCompute:
 	VMOVUPS   (SI), Y1
 	VSQRTPS   Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       sqrtStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       sqrt
@@ -1870,6 +1861,7 @@ abs:
 	JMP  absCompute
 
 absStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1878,16 +1870,15 @@ absStore:
 absCompute:
 	VMOVUPS   (SI), Y1
 	VANDPS    x7fffffff<>+0(SB), Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       absStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       abs
@@ -1902,6 +1893,7 @@ relu:
 	JMP  reluCompute
 
 reluStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1912,16 +1904,15 @@ reluCompute:
 	VMOVUPS   x00000000<>+0(SB), Y2
 	VMAXPS    Y1, Y2, Y1
 	VANDPS    x7fffffff<>+0(SB), Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       reluStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       relu
@@ -1936,6 +1927,7 @@ reciprocal:
 	JMP  reciprocalCompute
 
 reciprocalStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -1955,22 +1947,20 @@ reciprocalCompute:
 	VANDPS    x00004000<>+0(SB), Y4, Y4
 	VORPS     Y4, Y1, Y1
 	VDIVPS    Y1, Y3, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y3
-	VPCMPGTD  x7f800000<>+0(SB), Y3, Y3
+	VCMPPS    $0x03, Y1, Y1, Y3
 	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
 	VPADDD    x00004000<>+0(SB), Y1, Y1
 	VANDPS    xffff8000<>+0(SB), Y1, Y1
 	VMULPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       reciprocalStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       reciprocal
@@ -1985,6 +1975,7 @@ rsqrt:
 	JMP  rsqrtCompute
 
 rsqrtStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
 	ADDQ    DX, CX
@@ -2005,23 +1996,21 @@ rsqrtCompute:
 	VSQRTPS   Y1, Y1
 	VMOVUPS   x3f800000<>+0(SB), Y3
 	VDIVPS    Y1, Y3, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y3
-	VPCMPGTD  x7f800000<>+0(SB), Y3, Y3
+	VCMPPS    $0x03, Y1, Y1, Y3
 	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
 	VPADDD    x00004000<>+0(SB), Y1, Y1
 	VANDPS    xffff8000<>+0(SB), Y1, Y1
 	VSQRTPS   Y2, Y2
 	VMULPS    Y2, Y1, Y1
-	VANDPS    x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD  x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       rsqrtStore
-	VMOVUPS   (R13), Y3
-	VANDPS    Y3, Y2, Y2
-	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   (CX), Y2
-	VPBLENDVB Y3, Y1, Y2, Y1
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       rsqrt
@@ -2050,6 +2039,39 @@ moveCompute:
 	VMOVUPS   Y1, (CX)
 	DECQ      R11
 	JNZ       move
+	JMP       done
+
+oneNaN:
+	MOVQ AX, CX
+	ADDQ dstRep+56(FP), AX
+	MOVQ BX, SI
+	ADDQ aRep+64(FP), BX
+	MOVQ blocks+88(FP), R12
+	JMP  oneNaNCompute
+
+oneNaNStore:
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+
+oneNaNCompute:
+	VMOVUPS   (SI), Y1
+	VCMPPS    $0x03, Y1, Y1, Y2
+	VPBLENDVB Y2, x7fc00000<>+0(SB), Y1, Y1
+	VMOVUPS   Y1, Y1
+	DECQ      R12
+	JNZ       oneNaNStore
+	VMOVUPS   (R13), Y2
+	VANDPS    Y2, Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD   Y3, Y0, Y0
+	VMOVUPS   (CX), Y3
+	VPBLENDVB Y2, Y1, Y3, Y1
+	VMOVUPS   Y1, (CX)
+	DECQ      R11
+	JNZ       oneNaN
 
 done:
 	VPCMPGTD x7f7fffff<>+0(SB), Y0, Y0
@@ -2068,73 +2090,73 @@ GLOBL x7f7fffff<>(SB), RODATA|NOPTR, $32
 // func sumRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
 // Requires: AVX, AVX2
 TEXT ·sumRepeats(SB), NOSPLIT, $0-57
-	MOVQ  on+16(FP), AX
-	MOVQ  src+8(FP), CX
-	MOVQ  srcBlk+32(FP), DX
-	LEAQ  (CX)(DX*2), BX
-	ADDQ  DX, BX
-	LEAQ  (BX)(DX*2), SI
-	ADDQ  DX, SI
-	MOVQ  dst+0(FP), DI
-	VPXOR Y0, Y0, Y0
-	MOVQ  repeats+48(FP), R8
+	MOVQ    on+16(FP), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+	MOVQ    src+8(FP), AX
+	MOVQ    srcBlk+32(FP), CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	LEAQ    (DX)(CX*2), BX
+	ADDQ    CX, BX
+	MOVQ    dst+0(FP), SI
+	VPXOR   Y8, Y8, Y8
+	MOVQ    repeats+48(FP), DI
 
 repeat:
-	VMOVUPS    (AX), Y1
-	VMASKMOVPS (CX), Y1, Y1
-	VMOVUPS    32(AX), Y2
-	VMASKMOVPS (CX)(DX*1), Y2, Y2
-	VSHUFPS    $0x88, Y2, Y1, Y3
-	VSHUFPS    $0xdd, Y2, Y1, Y1
-	VADDPS     Y1, Y3, Y1
-	VMOVUPS    64(AX), Y2
-	VMASKMOVPS (CX)(DX*2), Y2, Y2
-	VMOVUPS    96(AX), Y3
-	VMASKMOVPS (BX), Y3, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VADDPS     Y2, Y4, Y2
-	VSHUFPS    $0x88, Y2, Y1, Y3
-	VSHUFPS    $0xdd, Y2, Y1, Y1
-	VADDPS     Y1, Y3, Y1
-	VMOVUPS    128(AX), Y2
-	VMASKMOVPS (BX)(DX*1), Y2, Y2
-	VMOVUPS    160(AX), Y3
-	VMASKMOVPS (BX)(DX*2), Y3, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VADDPS     Y2, Y4, Y2
-	VMOVUPS    192(AX), Y3
-	VMASKMOVPS (SI), Y3, Y3
-	VMOVUPS    224(AX), Y4
-	VMASKMOVPS (SI)(DX*1), Y4, Y4
-	VSHUFPS    $0x88, Y4, Y3, Y5
-	VSHUFPS    $0xdd, Y4, Y3, Y3
-	VADDPS     Y3, Y5, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VADDPS     Y2, Y4, Y2
-	VPERM2F128 $0x20, Y2, Y1, Y3
-	VPERM2F128 $0x31, Y2, Y1, Y1
-	VADDPS     Y1, Y3, Y1
-	VSHUFPS    $0xb1, Y1, Y1, Y2
-	VADDPS     Y2, Y1, Y1
-	VSHUFPS    $0x4e, Y1, Y1, Y2
-	VADDPS     Y2, Y1, Y1
-	VPERM2F128 $0x01, Y1, Y1, Y2
-	VADDPS     Y2, Y1, Y1
-	VANDPS     x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD   x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB  Y3, x7fc00000<>+0(SB), Y1, Y1
-	VPMAXUD    Y2, Y0, Y0
-	VMOVSS     X1, (DI)
-	ADDQ       dstRep+24(FP), DI
-	ADDQ       srcRep+40(FP), CX
+	VMASKMOVPS (AX), Y0, Y9
+	VMASKMOVPS (AX)(CX*1), Y1, Y10
+	VSHUFPS    $0x88, Y10, Y9, Y11
+	VSHUFPS    $0xdd, Y10, Y9, Y9
+	VADDPS     Y9, Y11, Y9
+	VMASKMOVPS (AX)(CX*2), Y2, Y10
+	VMASKMOVPS (DX), Y3, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VADDPS     Y10, Y12, Y10
+	VSHUFPS    $0x88, Y10, Y9, Y11
+	VSHUFPS    $0xdd, Y10, Y9, Y9
+	VADDPS     Y9, Y11, Y9
+	VMASKMOVPS (DX)(CX*1), Y4, Y10
+	VMASKMOVPS (DX)(CX*2), Y5, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VADDPS     Y10, Y12, Y10
+	VMASKMOVPS (BX), Y6, Y11
+	VMASKMOVPS (BX)(CX*1), Y7, Y12
+	VSHUFPS    $0x88, Y12, Y11, Y13
+	VSHUFPS    $0xdd, Y12, Y11, Y11
+	VADDPS     Y11, Y13, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VADDPS     Y10, Y12, Y10
+	VPERM2F128 $0x20, Y10, Y9, Y11
+	VPERM2F128 $0x31, Y10, Y9, Y9
+	VADDPS     Y9, Y11, Y9
+	VSHUFPS    $0xb1, Y9, Y9, Y10
+	VADDPS     Y10, Y9, Y9
+	VSHUFPS    $0x4e, Y9, Y9, Y10
+	VADDPS     Y10, Y9, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y10
+	VADDPS     Y10, Y9, Y9
+	VCMPPS     $0x03, Y9, Y9, Y10
+	VPBLENDVB  Y10, x7fc00000<>+0(SB), Y9, Y9
+	VANDPS     x7fffffff<>+0(SB), Y9, Y10
+	VPMAXUD    Y10, Y8, Y8
+	VMOVSS     X9, (SI)
+	ADDQ       dstRep+24(FP), SI
+	ADDQ       srcRep+40(FP), AX
+	ADDQ       srcRep+40(FP), DX
 	ADDQ       srcRep+40(FP), BX
-	ADDQ       srcRep+40(FP), SI
-	DECQ       R8
+	DECQ       DI
 	JNZ        repeat
-	VPCMPGTD   x7f7fffff<>+0(SB), Y0, Y0
+	VPCMPGTD   x7f7fffff<>+0(SB), Y8, Y0
 	VPTEST     Y0, Y0
 	SETEQ      AL
 	MOVB       AL, finite+56(FP)
@@ -2144,70 +2166,70 @@ repeat:
 // func sumBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
 // Requires: AVX, AVX2
 TEXT ·sumBlocks(SB), NOSPLIT, $0-65
-	MOVQ  on+16(FP), AX
-	MOVQ  src+8(FP), CX
-	MOVQ  srcBlk+32(FP), DX
-	LEAQ  (CX)(DX*2), BX
-	ADDQ  DX, BX
-	LEAQ  (BX)(DX*2), SI
-	ADDQ  DX, SI
-	MOVQ  dst+0(FP), DI
-	VPXOR Y0, Y0, Y0
-	MOVQ  repeats+48(FP), R8
+	MOVQ    on+16(FP), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+	MOVQ    src+8(FP), AX
+	MOVQ    srcBlk+32(FP), CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	LEAQ    (DX)(CX*2), BX
+	ADDQ    CX, BX
+	MOVQ    dst+0(FP), SI
+	VPXOR   Y8, Y8, Y8
+	MOVQ    repeats+48(FP), DI
 
 repeat:
-	VMOVUPS    (AX), Y1
-	VMASKMOVPS (CX), Y1, Y1
-	VMOVUPS    32(AX), Y2
-	VMASKMOVPS (CX)(DX*1), Y2, Y2
-	VSHUFPS    $0x88, Y2, Y1, Y3
-	VSHUFPS    $0xdd, Y2, Y1, Y1
-	VADDPS     Y1, Y3, Y1
-	VMOVUPS    64(AX), Y2
-	VMASKMOVPS (CX)(DX*2), Y2, Y2
-	VMOVUPS    96(AX), Y3
-	VMASKMOVPS (BX), Y3, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VADDPS     Y2, Y4, Y2
-	VSHUFPS    $0x88, Y2, Y1, Y3
-	VSHUFPS    $0xdd, Y2, Y1, Y1
-	VADDPS     Y1, Y3, Y1
-	VMOVUPS    128(AX), Y2
-	VMASKMOVPS (BX)(DX*1), Y2, Y2
-	VMOVUPS    160(AX), Y3
-	VMASKMOVPS (BX)(DX*2), Y3, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VADDPS     Y2, Y4, Y2
-	VMOVUPS    192(AX), Y3
-	VMASKMOVPS (SI), Y3, Y3
-	VMOVUPS    224(AX), Y4
-	VMASKMOVPS (SI)(DX*1), Y4, Y4
-	VSHUFPS    $0x88, Y4, Y3, Y5
-	VSHUFPS    $0xdd, Y4, Y3, Y3
-	VADDPS     Y3, Y5, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VADDPS     Y2, Y4, Y2
-	VPERM2F128 $0x20, Y2, Y1, Y3
-	VPERM2F128 $0x31, Y2, Y1, Y1
-	VADDPS     Y1, Y3, Y1
-	VANDPS     x7fffffff<>+0(SB), Y1, Y2
-	VPCMPGTD   x7f800000<>+0(SB), Y2, Y3
-	VPBLENDVB  Y3, x7fc00000<>+0(SB), Y1, Y1
-	MOVQ       written+56(FP), R9
-	VMOVUPS    (R9), Y3
-	VANDPS     Y3, Y2, Y2
-	VPMAXUD    Y2, Y0, Y0
-	VMASKMOVPS Y1, Y3, (DI)
-	ADDQ       dstRep+24(FP), DI
-	ADDQ       srcRep+40(FP), CX
+	VMASKMOVPS (AX), Y0, Y9
+	VMASKMOVPS (AX)(CX*1), Y1, Y10
+	VSHUFPS    $0x88, Y10, Y9, Y11
+	VSHUFPS    $0xdd, Y10, Y9, Y9
+	VADDPS     Y9, Y11, Y9
+	VMASKMOVPS (AX)(CX*2), Y2, Y10
+	VMASKMOVPS (DX), Y3, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VADDPS     Y10, Y12, Y10
+	VSHUFPS    $0x88, Y10, Y9, Y11
+	VSHUFPS    $0xdd, Y10, Y9, Y9
+	VADDPS     Y9, Y11, Y9
+	VMASKMOVPS (DX)(CX*1), Y4, Y10
+	VMASKMOVPS (DX)(CX*2), Y5, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VADDPS     Y10, Y12, Y10
+	VMASKMOVPS (BX), Y6, Y11
+	VMASKMOVPS (BX)(CX*1), Y7, Y12
+	VSHUFPS    $0x88, Y12, Y11, Y13
+	VSHUFPS    $0xdd, Y12, Y11, Y11
+	VADDPS     Y11, Y13, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VADDPS     Y10, Y12, Y10
+	VPERM2F128 $0x20, Y10, Y9, Y11
+	VPERM2F128 $0x31, Y10, Y9, Y9
+	VADDPS     Y9, Y11, Y9
+	VCMPPS     $0x03, Y9, Y9, Y10
+	VPBLENDVB  Y10, x7fc00000<>+0(SB), Y9, Y9
+	MOVQ       written+56(FP), R8
+	VMOVUPS    (R8), Y10
+	VANDPS     Y10, Y9, Y11
+	VANDPS     x7fffffff<>+0(SB), Y11, Y11
+	VPMAXUD    Y11, Y8, Y8
+	VMASKMOVPS Y9, Y10, (SI)
+	ADDQ       dstRep+24(FP), SI
+	ADDQ       srcRep+40(FP), AX
+	ADDQ       srcRep+40(FP), DX
 	ADDQ       srcRep+40(FP), BX
-	ADDQ       srcRep+40(FP), SI
-	DECQ       R8
+	DECQ       DI
 	JNZ        repeat
-	VPCMPGTD   x7f7fffff<>+0(SB), Y0, Y0
+	VPCMPGTD   x7f7fffff<>+0(SB), Y8, Y0
 	VPTEST     Y0, Y0
 	SETEQ      AL
 	MOVB       AL, finite+64(FP)
@@ -2218,122 +2240,114 @@ repeat:
 // Requires: AVX, AVX2
 TEXT ·minRepeats(SB), NOSPLIT, $256-65
 	MOVQ         on+16(FP), AX
-	VBROADCASTSS sign+56(FP), Y0
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      (AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, (SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      32(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 32(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
 	VMOVUPS      64(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 64(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      96(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 96(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      128(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 128(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      160(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 160(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      192(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 192(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      224(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 224(SP)
-	MOVQ         src+8(FP), CX
-	MOVQ         srcBlk+32(FP), DX
-	LEAQ         (CX)(DX*2), BX
-	ADDQ         DX, BX
-	LEAQ         (BX)(DX*2), SI
-	ADDQ         DX, SI
-	MOVQ         dst+0(FP), DI
-	VPXOR        Y1, Y1, Y1
-	MOVQ         repeats+48(FP), R8
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      128(AX), Y4
+	VMOVUPS      160(AX), Y5
+	VMOVUPS      192(AX), Y6
+	VMOVUPS      224(AX), Y7
+	VBROADCASTSS sign+56(FP), Y8
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y0, Y8, Y9, Y9
+	VMOVUPS      Y9, (SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y1, Y8, Y9, Y9
+	VMOVUPS      Y9, 32(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y2, Y8, Y9, Y9
+	VMOVUPS      Y9, 64(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y3, Y8, Y9, Y9
+	VMOVUPS      Y9, 96(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y4, Y8, Y9, Y9
+	VMOVUPS      Y9, 128(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y5, Y8, Y9, Y9
+	VMOVUPS      Y9, 160(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y6, Y8, Y9, Y9
+	VMOVUPS      Y9, 192(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y7, Y8, Y9, Y9
+	VMOVUPS      Y9, 224(SP)
+	MOVQ         src+8(FP), AX
+	MOVQ         srcBlk+32(FP), CX
+	LEAQ         (AX)(CX*2), DX
+	ADDQ         CX, DX
+	LEAQ         (DX)(CX*2), BX
+	ADDQ         CX, BX
+	MOVQ         dst+0(FP), SI
+	VPXOR        Y9, Y9, Y9
+	MOVQ         repeats+48(FP), DI
 
 repeat:
-	VMOVUPS    (AX), Y2
-	VMASKMOVPS (CX), Y2, Y2
-	VXORPS     (SP), Y2, Y2
-	VMOVUPS    32(AX), Y3
-	VMASKMOVPS (CX)(DX*1), Y3, Y3
-	VXORPS     32(SP), Y3, Y3
-	VMINPS     Y3, Y2, Y4
-	VMINPS     Y2, Y3, Y2
-	VORPS      Y2, Y4, Y2
-	VMOVUPS    64(AX), Y3
-	VMASKMOVPS (CX)(DX*2), Y3, Y3
-	VXORPS     64(SP), Y3, Y3
-	VMOVUPS    96(AX), Y4
-	VMASKMOVPS (BX), Y4, Y4
-	VXORPS     96(SP), Y4, Y4
-	VMINPS     Y4, Y3, Y5
-	VMINPS     Y3, Y4, Y3
-	VORPS      Y3, Y5, Y3
-	VMINPS     Y3, Y2, Y4
-	VMINPS     Y2, Y3, Y2
-	VORPS      Y2, Y4, Y2
-	VMOVUPS    128(AX), Y3
-	VMASKMOVPS (BX)(DX*1), Y3, Y3
-	VXORPS     128(SP), Y3, Y3
-	VMOVUPS    160(AX), Y4
-	VMASKMOVPS (BX)(DX*2), Y4, Y4
-	VXORPS     160(SP), Y4, Y4
-	VMINPS     Y4, Y3, Y5
-	VMINPS     Y3, Y4, Y3
-	VORPS      Y3, Y5, Y3
-	VMOVUPS    192(AX), Y4
-	VMASKMOVPS (SI), Y4, Y4
-	VXORPS     192(SP), Y4, Y4
-	VMOVUPS    224(AX), Y5
-	VMASKMOVPS (SI)(DX*1), Y5, Y5
-	VXORPS     224(SP), Y5, Y5
-	VMINPS     Y5, Y4, Y6
-	VMINPS     Y4, Y5, Y4
-	VORPS      Y4, Y6, Y4
-	VMINPS     Y4, Y3, Y5
-	VMINPS     Y3, Y4, Y3
-	VORPS      Y3, Y5, Y3
-	VPERM2F128 $0x20, Y3, Y2, Y4
-	VPERM2F128 $0x31, Y3, Y2, Y2
-	VMINPS     Y2, Y4, Y3
-	VMINPS     Y4, Y2, Y2
-	VORPS      Y2, Y3, Y2
-	VSHUFPS    $0xb1, Y2, Y2, Y3
-	VMINPS     Y3, Y2, Y4
-	VMINPS     Y2, Y3, Y2
-	VORPS      Y2, Y4, Y2
-	VSHUFPS    $0x4e, Y2, Y2, Y3
-	VMINPS     Y3, Y2, Y4
-	VMINPS     Y2, Y3, Y2
-	VORPS      Y2, Y4, Y2
-	VPERM2F128 $0x01, Y2, Y2, Y3
-	VMINPS     Y3, Y2, Y4
-	VMINPS     Y2, Y3, Y2
-	VORPS      Y2, Y4, Y2
-	VXORPS     Y0, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y2, Y3
-	VPCMPGTD   x7f800000<>+0(SB), Y3, Y4
-	VPBLENDVB  Y4, x7fc00000<>+0(SB), Y2, Y2
-	VPMAXUD    Y3, Y1, Y1
-	VMOVSS     X2, (DI)
-	ADDQ       dstRep+24(FP), DI
-	ADDQ       srcRep+40(FP), CX
+	VMASKMOVPS (AX), Y0, Y10
+	VXORPS     (SP), Y10, Y10
+	VMASKMOVPS (AX)(CX*1), Y1, Y11
+	VXORPS     32(SP), Y11, Y11
+	VMINPS     Y11, Y10, Y12
+	VMINPS     Y10, Y11, Y10
+	VORPS      Y10, Y12, Y10
+	VMASKMOVPS (AX)(CX*2), Y2, Y11
+	VXORPS     64(SP), Y11, Y11
+	VMASKMOVPS (DX), Y3, Y12
+	VXORPS     96(SP), Y12, Y12
+	VMINPS     Y12, Y11, Y13
+	VMINPS     Y11, Y12, Y11
+	VORPS      Y11, Y13, Y11
+	VMINPS     Y11, Y10, Y12
+	VMINPS     Y10, Y11, Y10
+	VORPS      Y10, Y12, Y10
+	VMASKMOVPS (DX)(CX*1), Y4, Y11
+	VXORPS     128(SP), Y11, Y11
+	VMASKMOVPS (DX)(CX*2), Y5, Y12
+	VXORPS     160(SP), Y12, Y12
+	VMINPS     Y12, Y11, Y13
+	VMINPS     Y11, Y12, Y11
+	VORPS      Y11, Y13, Y11
+	VMASKMOVPS (BX), Y6, Y12
+	VXORPS     192(SP), Y12, Y12
+	VMASKMOVPS (BX)(CX*1), Y7, Y13
+	VXORPS     224(SP), Y13, Y13
+	VMINPS     Y13, Y12, Y14
+	VMINPS     Y12, Y13, Y12
+	VORPS      Y12, Y14, Y12
+	VMINPS     Y12, Y11, Y13
+	VMINPS     Y11, Y12, Y11
+	VORPS      Y11, Y13, Y11
+	VPERM2F128 $0x20, Y11, Y10, Y12
+	VPERM2F128 $0x31, Y11, Y10, Y10
+	VMINPS     Y10, Y12, Y11
+	VMINPS     Y12, Y10, Y10
+	VORPS      Y10, Y11, Y10
+	VSHUFPS    $0xb1, Y10, Y10, Y11
+	VMINPS     Y11, Y10, Y12
+	VMINPS     Y10, Y11, Y10
+	VORPS      Y10, Y12, Y10
+	VSHUFPS    $0x4e, Y10, Y10, Y11
+	VMINPS     Y11, Y10, Y12
+	VMINPS     Y10, Y11, Y10
+	VORPS      Y10, Y12, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y11
+	VMINPS     Y11, Y10, Y12
+	VMINPS     Y10, Y11, Y10
+	VORPS      Y10, Y12, Y10
+	VXORPS     Y8, Y10, Y10
+	VCMPPS     $0x03, Y10, Y10, Y11
+	VPBLENDVB  Y11, x7fc00000<>+0(SB), Y10, Y10
+	VANDPS     x7fffffff<>+0(SB), Y10, Y11
+	VPMAXUD    Y11, Y9, Y9
+	VMOVSS     X10, (SI)
+	ADDQ       dstRep+24(FP), SI
+	ADDQ       srcRep+40(FP), AX
+	ADDQ       srcRep+40(FP), DX
 	ADDQ       srcRep+40(FP), BX
-	ADDQ       srcRep+40(FP), SI
-	DECQ       R8
+	DECQ       DI
 	JNZ        repeat
-	VPCMPGTD   x7f7fffff<>+0(SB), Y1, Y0
+	VPCMPGTD   x7f7fffff<>+0(SB), Y9, Y0
 	VPTEST     Y0, Y0
 	SETEQ      AL
 	MOVB       AL, finite+64(FP)
@@ -2344,125 +2358,117 @@ repeat:
 // Requires: AVX, AVX2
 TEXT ·minBlocks(SB), NOSPLIT, $256-73
 	MOVQ         on+16(FP), AX
-	VBROADCASTSS sign+64(FP), Y0
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      (AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, (SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      32(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 32(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
 	VMOVUPS      64(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 64(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      96(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 96(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      128(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 128(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      160(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 160(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      192(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 192(SP)
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      224(AX), Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	VMOVUPS      Y1, 224(SP)
-	MOVQ         src+8(FP), CX
-	MOVQ         srcBlk+32(FP), DX
-	LEAQ         (CX)(DX*2), BX
-	ADDQ         DX, BX
-	LEAQ         (BX)(DX*2), SI
-	ADDQ         DX, SI
-	MOVQ         dst+0(FP), DI
-	VPXOR        Y1, Y1, Y1
-	MOVQ         repeats+48(FP), R8
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      128(AX), Y4
+	VMOVUPS      160(AX), Y5
+	VMOVUPS      192(AX), Y6
+	VMOVUPS      224(AX), Y7
+	VBROADCASTSS sign+64(FP), Y8
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y0, Y8, Y9, Y9
+	VMOVUPS      Y9, (SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y1, Y8, Y9, Y9
+	VMOVUPS      Y9, 32(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y2, Y8, Y9, Y9
+	VMOVUPS      Y9, 64(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y3, Y8, Y9, Y9
+	VMOVUPS      Y9, 96(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y4, Y8, Y9, Y9
+	VMOVUPS      Y9, 128(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y5, Y8, Y9, Y9
+	VMOVUPS      Y9, 160(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y6, Y8, Y9, Y9
+	VMOVUPS      Y9, 192(SP)
+	VMOVUPS      x7f800000<>+0(SB), Y9
+	VPBLENDVB    Y7, Y8, Y9, Y9
+	VMOVUPS      Y9, 224(SP)
+	MOVQ         src+8(FP), AX
+	MOVQ         srcBlk+32(FP), CX
+	LEAQ         (AX)(CX*2), DX
+	ADDQ         CX, DX
+	LEAQ         (DX)(CX*2), BX
+	ADDQ         CX, BX
+	MOVQ         dst+0(FP), SI
+	VPXOR        Y9, Y9, Y9
+	MOVQ         repeats+48(FP), DI
 
 repeat:
-	VMOVUPS    (AX), Y2
-	VMASKMOVPS (CX), Y2, Y2
-	VXORPS     (SP), Y2, Y2
-	VMOVUPS    32(AX), Y3
-	VMASKMOVPS (CX)(DX*1), Y3, Y3
-	VXORPS     32(SP), Y3, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VMINPS     Y2, Y4, Y3
-	VMINPS     Y4, Y2, Y2
-	VORPS      Y2, Y3, Y2
-	VMOVUPS    64(AX), Y3
-	VMASKMOVPS (CX)(DX*2), Y3, Y3
-	VXORPS     64(SP), Y3, Y3
-	VMOVUPS    96(AX), Y4
-	VMASKMOVPS (BX), Y4, Y4
-	VXORPS     96(SP), Y4, Y4
-	VSHUFPS    $0x88, Y4, Y3, Y5
-	VSHUFPS    $0xdd, Y4, Y3, Y3
-	VMINPS     Y3, Y5, Y4
-	VMINPS     Y5, Y3, Y3
-	VORPS      Y3, Y4, Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VMINPS     Y2, Y4, Y3
-	VMINPS     Y4, Y2, Y2
-	VORPS      Y2, Y3, Y2
-	VMOVUPS    128(AX), Y3
-	VMASKMOVPS (BX)(DX*1), Y3, Y3
-	VXORPS     128(SP), Y3, Y3
-	VMOVUPS    160(AX), Y4
-	VMASKMOVPS (BX)(DX*2), Y4, Y4
-	VXORPS     160(SP), Y4, Y4
-	VSHUFPS    $0x88, Y4, Y3, Y5
-	VSHUFPS    $0xdd, Y4, Y3, Y3
-	VMINPS     Y3, Y5, Y4
-	VMINPS     Y5, Y3, Y3
-	VORPS      Y3, Y4, Y3
-	VMOVUPS    192(AX), Y4
-	VMASKMOVPS (SI), Y4, Y4
-	VXORPS     192(SP), Y4, Y4
-	VMOVUPS    224(AX), Y5
-	VMASKMOVPS (SI)(DX*1), Y5, Y5
-	VXORPS     224(SP), Y5, Y5
-	VSHUFPS    $0x88, Y5, Y4, Y6
-	VSHUFPS    $0xdd, Y5, Y4, Y4
-	VMINPS     Y4, Y6, Y5
-	VMINPS     Y6, Y4, Y4
-	VORPS      Y4, Y5, Y4
-	VSHUFPS    $0x88, Y4, Y3, Y5
-	VSHUFPS    $0xdd, Y4, Y3, Y3
-	VMINPS     Y3, Y5, Y4
-	VMINPS     Y5, Y3, Y3
-	VORPS      Y3, Y4, Y3
-	VPERM2F128 $0x20, Y3, Y2, Y4
-	VPERM2F128 $0x31, Y3, Y2, Y2
-	VMINPS     Y2, Y4, Y3
-	VMINPS     Y4, Y2, Y2
-	VORPS      Y2, Y3, Y2
-	VXORPS     Y0, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y2, Y3
-	VPCMPGTD   x7f800000<>+0(SB), Y3, Y4
-	VPBLENDVB  Y4, x7fc00000<>+0(SB), Y2, Y2
-	MOVQ       written+56(FP), R9
-	VMOVUPS    (R9), Y4
-	VANDPS     Y4, Y3, Y3
-	VPMAXUD    Y3, Y1, Y1
-	VMASKMOVPS Y2, Y4, (DI)
-	ADDQ       dstRep+24(FP), DI
-	ADDQ       srcRep+40(FP), CX
+	VMASKMOVPS (AX), Y0, Y10
+	VXORPS     (SP), Y10, Y10
+	VMASKMOVPS (AX)(CX*1), Y1, Y11
+	VXORPS     32(SP), Y11, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VMINPS     Y10, Y12, Y11
+	VMINPS     Y12, Y10, Y10
+	VORPS      Y10, Y11, Y10
+	VMASKMOVPS (AX)(CX*2), Y2, Y11
+	VXORPS     64(SP), Y11, Y11
+	VMASKMOVPS (DX), Y3, Y12
+	VXORPS     96(SP), Y12, Y12
+	VSHUFPS    $0x88, Y12, Y11, Y13
+	VSHUFPS    $0xdd, Y12, Y11, Y11
+	VMINPS     Y11, Y13, Y12
+	VMINPS     Y13, Y11, Y11
+	VORPS      Y11, Y12, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y12
+	VSHUFPS    $0xdd, Y11, Y10, Y10
+	VMINPS     Y10, Y12, Y11
+	VMINPS     Y12, Y10, Y10
+	VORPS      Y10, Y11, Y10
+	VMASKMOVPS (DX)(CX*1), Y4, Y11
+	VXORPS     128(SP), Y11, Y11
+	VMASKMOVPS (DX)(CX*2), Y5, Y12
+	VXORPS     160(SP), Y12, Y12
+	VSHUFPS    $0x88, Y12, Y11, Y13
+	VSHUFPS    $0xdd, Y12, Y11, Y11
+	VMINPS     Y11, Y13, Y12
+	VMINPS     Y13, Y11, Y11
+	VORPS      Y11, Y12, Y11
+	VMASKMOVPS (BX), Y6, Y12
+	VXORPS     192(SP), Y12, Y12
+	VMASKMOVPS (BX)(CX*1), Y7, Y13
+	VXORPS     224(SP), Y13, Y13
+	VSHUFPS    $0x88, Y13, Y12, Y14
+	VSHUFPS    $0xdd, Y13, Y12, Y12
+	VMINPS     Y12, Y14, Y13
+	VMINPS     Y14, Y12, Y12
+	VORPS      Y12, Y13, Y12
+	VSHUFPS    $0x88, Y12, Y11, Y13
+	VSHUFPS    $0xdd, Y12, Y11, Y11
+	VMINPS     Y11, Y13, Y12
+	VMINPS     Y13, Y11, Y11
+	VORPS      Y11, Y12, Y11
+	VPERM2F128 $0x20, Y11, Y10, Y12
+	VPERM2F128 $0x31, Y11, Y10, Y10
+	VMINPS     Y10, Y12, Y11
+	VMINPS     Y12, Y10, Y10
+	VORPS      Y10, Y11, Y10
+	VXORPS     Y8, Y10, Y10
+	VCMPPS     $0x03, Y10, Y10, Y11
+	VPBLENDVB  Y11, x7fc00000<>+0(SB), Y10, Y10
+	MOVQ       written+56(FP), R8
+	VMOVUPS    (R8), Y11
+	VANDPS     Y11, Y10, Y12
+	VANDPS     x7fffffff<>+0(SB), Y12, Y12
+	VPMAXUD    Y12, Y9, Y9
+	VMASKMOVPS Y10, Y11, (SI)
+	ADDQ       dstRep+24(FP), SI
+	ADDQ       srcRep+40(FP), AX
+	ADDQ       srcRep+40(FP), DX
 	ADDQ       srcRep+40(FP), BX
-	ADDQ       srcRep+40(FP), SI
-	DECQ       R8
+	DECQ       DI
 	JNZ        repeat
-	VPCMPGTD   x7f7fffff<>+0(SB), Y1, Y0
+	VPCMPGTD   x7f7fffff<>+0(SB), Y9, Y0
 	VPTEST     Y0, Y0
 	SETEQ      AL
 	MOVB       AL, finite+72(FP)
@@ -2478,24 +2484,21 @@ TEXT ·widenF16(SB), NOSPLIT, $0-25
 	MOVQ  groups+16(FP), DX
 
 group:
-	VMOVUPS      (CX), Y1
-	VANDPS       x7fff7fff<>+0(SB), Y1, Y2
-	VPCMPGTW     x7c007c00<>+0(SB), Y2, Y3
-	VPBLENDVB    Y3, x7e007e00<>+0(SB), Y1, Y1
-	VPMAXUW      Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X2
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X2, Y2
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 32(AX)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000040, AX
-	DECQ         DX
-	JNZ          group
-	VPCMPGTW     x7bff7bff<>+0(SB), Y0, Y0
-	VPTEST       Y0, Y0
-	SETEQ        AL
-	MOVB         AL, finite+24(FP)
+	VMOVUPS   (CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VCVTPH2PS (CX), Y1
+	VCVTPH2PS 16(CX), Y2
+	VMOVUPS   Y1, (AX)
+	VMOVUPS   Y2, 32(AX)
+	ADDQ      $0x00000020, CX
+	ADDQ      $0x00000040, AX
+	DECQ      DX
+	JNZ       group
+	VPCMPGTW  x7bff7bff<>+0(SB), Y0, Y0
+	VPTEST    Y0, Y0
+	SETEQ     AL
+	MOVB      AL, finite+24(FP)
 	VZEROUPPER
 	RET
 
@@ -2514,10 +2517,8 @@ group:
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y3, Y3
 	VANDPS      x7fff7fff<>+0(SB), Y3, Y1
-	VPCMPGTW    x7c007c00<>+0(SB), Y1, Y2
-	VPBLENDVB   Y2, x7e007e00<>+0(SB), Y3, Y2
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y2, (AX)
+	VMOVUPS     Y3, (AX)
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000020, AX
 	DECQ        DX
@@ -2552,10 +2553,8 @@ group:
 	VCVTPS2PH   $0x00, Y2, X1
 	VINSERTI128 $0x01, X1, Y5, Y5
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
-	VPCMPGTW    x7c007c00<>+0(SB), Y1, Y2
-	VPBLENDVB   Y2, x7e007e00<>+0(SB), Y5, Y2
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y2, (AX)
+	VMOVUPS     Y5, (AX)
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000020, AX
 	DECQ        DX
@@ -2576,40 +2575,25 @@ TEXT ·widenBF16(SB), NOSPLIT, $0-25
 	MOVQ  groups+16(FP), DX
 
 group:
-	VMOVUPS      (CX), Y1
-	VANDPS       x7fff7fff<>+0(SB), Y1, Y2
-	VPCMPGTW     x7f807f80<>+0(SB), Y2, Y3
-	VPBLENDVB    Y3, x7fc07fc0<>+0(SB), Y1, Y1
-	VPMAXUW      Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X2
-	VPMOVZXWD    X1, Y1
-	VPMOVZXWD    X2, Y2
-	VPSLLD       $0x10, Y1, Y1
-	VPSLLD       $0x10, Y2, Y2
-	VMOVUPS      Y1, (AX)
-	VMOVUPS      Y2, 32(AX)
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000040, AX
-	DECQ         DX
-	JNZ          group
-	VPCMPGTW     x7f7f7f7f<>+0(SB), Y0, Y0
-	VPTEST       Y0, Y0
-	SETEQ        AL
-	MOVB         AL, finite+24(FP)
+	VMOVUPS   (CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VPMOVZXWD (CX), Y1
+	VPMOVZXWD 16(CX), Y2
+	VPSLLD    $0x10, Y1, Y1
+	VPSLLD    $0x10, Y2, Y2
+	VMOVUPS   Y1, (AX)
+	VMOVUPS   Y2, 32(AX)
+	ADDQ      $0x00000020, CX
+	ADDQ      $0x00000040, AX
+	DECQ      DX
+	JNZ       group
+	VPCMPGTW  x7f7f7f7f<>+0(SB), Y0, Y0
+	VPTEST    Y0, Y0
+	SETEQ     AL
+	MOVB      AL, finite+24(FP)
 	VZEROUPPER
 	RET
-
-DATA x7f807f80<>+0(SB)/8, $0x7f807f807f807f80
-DATA x7f807f80<>+8(SB)/8, $0x7f807f807f807f80
-DATA x7f807f80<>+16(SB)/8, $0x7f807f807f807f80
-DATA x7f807f80<>+24(SB)/8, $0x7f807f807f807f80
-GLOBL x7f807f80<>(SB), RODATA|NOPTR, $32
-
-DATA x7fc07fc0<>+0(SB)/8, $0x7fc07fc07fc07fc0
-DATA x7fc07fc0<>+8(SB)/8, $0x7fc07fc07fc07fc0
-DATA x7fc07fc0<>+16(SB)/8, $0x7fc07fc07fc07fc0
-DATA x7fc07fc0<>+24(SB)/8, $0x7fc07fc07fc07fc0
-GLOBL x7fc07fc0<>(SB), RODATA|NOPTR, $32
 
 DATA x7f7f7f7f<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA x7f7f7f7f<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
@@ -2628,10 +2612,8 @@ TEXT ·narrowBF16Rint(SB), NOSPLIT, $0-25
 group:
 	VMOVUPS   (CX), Y1
 	VMOVUPS   32(CX), Y2
-	VANDPS    x7fffffff<>+0(SB), Y1, Y3
-	VANDPS    x7fffffff<>+0(SB), Y2, Y4
-	VPCMPGTD  x7f800000<>+0(SB), Y3, Y3
-	VPCMPGTD  x7f800000<>+0(SB), Y4, Y4
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
 	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
 	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y1, Y3
@@ -2647,8 +2629,6 @@ group:
 	VPACKUSDW Y2, Y1, Y1
 	VPERMQ    $0xd8, Y1, Y1
 	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
-	VPCMPGTW  x7f807f80<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc07fc0<>+0(SB), Y1, Y1
 	VPMAXUW   Y2, Y0, Y0
 	VMOVUPS   Y1, (AX)
 	ADDQ      $0x00000040, CX
@@ -2693,10 +2673,8 @@ group:
 	VPSRLD    $0x1f, Y4, Y4
 	VORPS     Y3, Y1, Y1
 	VORPS     Y4, Y2, Y2
-	VANDPS    x7fffffff<>+0(SB), Y1, Y3
-	VANDPS    x7fffffff<>+0(SB), Y2, Y4
-	VPCMPGTD  x7f800000<>+0(SB), Y3, Y3
-	VPCMPGTD  x7f800000<>+0(SB), Y4, Y4
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
 	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
 	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y1, Y3
@@ -2712,8 +2690,6 @@ group:
 	VPACKUSDW Y2, Y1, Y1
 	VPERMQ    $0xd8, Y1, Y1
 	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
-	VPCMPGTW  x7f807f80<>+0(SB), Y2, Y3
-	VPBLENDVB Y3, x7fc07fc0<>+0(SB), Y1, Y1
 	VPMAXUW   Y2, Y0, Y0
 	VMOVUPS   Y1, (AX)
 	ADDQ      $0x00000040, CX
@@ -2730,14 +2706,14 @@ group:
 // func allFiniteF16(src *byte, blocks int) (finite bool)
 // Requires: AVX, AVX2
 TEXT ·allFiniteF16(SB), NOSPLIT, $0-17
-	MOVQ    src+0(FP), AX
-	VPXOR   Y0, Y0, Y0
-	VMOVUPS x7fff7fff<>+0(SB), Y1
-	MOVQ    blocks+8(FP), CX
+	MOVQ  src+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  blocks+8(FP), CX
 
 block:
-	VANDPS   (AX), Y1, Y2
-	VPMAXUW  Y2, Y0, Y0
+	VMOVUPS  (AX), Y1
+	VANDPS   x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW  Y1, Y0, Y0
 	ADDQ     $0x00000020, AX
 	DECQ     CX
 	JNZ      block
@@ -2751,14 +2727,14 @@ block:
 // func allFiniteBF16(src *byte, blocks int) (finite bool)
 // Requires: AVX, AVX2
 TEXT ·allFiniteBF16(SB), NOSPLIT, $0-17
-	MOVQ    src+0(FP), AX
-	VPXOR   Y0, Y0, Y0
-	VMOVUPS x7fff7fff<>+0(SB), Y1
-	MOVQ    blocks+8(FP), CX
+	MOVQ  src+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  blocks+8(FP), CX
 
 block:
-	VANDPS   (AX), Y1, Y2
-	VPMAXUW  Y2, Y0, Y0
+	VMOVUPS  (AX), Y1
+	VANDPS   x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW  Y1, Y0, Y0
 	ADDQ     $0x00000020, AX
 	DECQ     CX
 	JNZ      block
@@ -2772,14 +2748,14 @@ block:
 // func allFiniteF32(src *byte, blocks int) (finite bool)
 // Requires: AVX, AVX2
 TEXT ·allFiniteF32(SB), NOSPLIT, $0-17
-	MOVQ    src+0(FP), AX
-	VPXOR   Y0, Y0, Y0
-	VMOVUPS x7fffffff<>+0(SB), Y1
-	MOVQ    blocks+8(FP), CX
+	MOVQ  src+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  blocks+8(FP), CX
 
 block:
-	VANDPS   (AX), Y1, Y2
-	VPMAXUD  Y2, Y0, Y0
+	VMOVUPS  (AX), Y1
+	VANDPS   x7fffffff<>+0(SB), Y1, Y1
+	VPMAXUD  Y1, Y0, Y0
 	ADDQ     $0x00000020, AX
 	DECQ     CX
 	JNZ      block

@@ -13,15 +13,16 @@ func exp(x float32) float32 {
 	if x != x {
 		return x
 	}
-	x = min(max(x, -104), 89) // beyond these the result is 0 or infinite anyway
-	const rounder = 3 << 22   // a sum with this has no bits left for a fraction
+	x = min(max(x, -104), 89)     // beyond these the result is 0 or infinite anyway
+	const rounder = 3<<22 + 2*127 // a sum with this has no bits left for a fraction
 	n := float32(float32(x*math.Log2E)+rounder) - rounder
 	hi, lo := x-float32(n*ln2Hi), float32(n*ln2Lo)
 	r := hi - lo
 
-	// Taylor's series. Its large terms are added last, and r in its two parts, to stay within 1 ulp.
-	p := float32(1.0 / 5040)
-	for _, c := range [...]float32{1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2} {
+	// e^r = 1 + r + r²·p(r), where p is fitted for the least relative error, 3e-9. The large terms are added last,
+	// and r in its two parts, to stay within 1 ulp.
+	p := float32(0.00138145977)
+	for _, c := range [...]float32{0.00836871696, 0.0416683881, 0.166665206, 0.499999934} {
 		p = float32(p*r) + c
 	}
 	y := float32(p*float32(r*r)) - lo + hi + 1

@@ -1,6 +1,7 @@
 package num
 
 import (
+	"encoding/binary"
 	"flag"
 	"math"
 	"testing"
@@ -18,19 +19,25 @@ func ulps(want, got float64) float64 {
 		}
 		return inf
 	}
-	_, e := math.Frexp(max(math.Abs(want), 0x1p-126))
-	return math.Ldexp(math.Abs(got-want), 24-e)
+	binade := math.Float64frombits(math.Float64bits(math.Abs(want)) >> 52 << 52)
+	return math.Abs(got-want) / max(binade, 0x1p-126) * 0x1p23
 }
 
 func TestExpAndLnAreWithinOneUlp(t *testing.T) {
-	const step = 1<<14 + 1
+	step := uint32(1<<14 + 1)
+	if *exhaustive {
+		step = 1
+	}
 	for op, reference := range map[Op]func(float64) float64{Exp: math.Exp, Ln: math.Log} {
-		src, worst := sweep32(step), 0.0
-		for offset := 0; offset == 0 || *exhaustive && offset < step; offset++ {
+		const batch = 1024
+		src, worst := make([]byte, 4*batch), 0.0
+		for first := uint64(0); first < 1<<32; first += batch * uint64(step) {
+			for i := range uint32(batch) {
+				binary.LittleEndian.PutUint32(src[4*i:], uint32(first)+i*step)
+			}
 			got := mapped(op, F32, src)
 			for at := 0; at < len(src); at += 4 {
-				worst = max(worst, ulps(reference(LoadFloat(F32, src[at:])), LoadFloat(F32, got[at:])))
-				StoreInt(U32, src[at:], LoadInt(U32, src[at:])+1)
+				worst = max(worst, ulps(reference(float64(loadF32(src[at:]))), float64(loadF32(got[at:]))))
 			}
 		}
 		t.Logf("%s is off by at most %.3f ulp", opNames[op], worst)

@@ -35,7 +35,8 @@ func Mmad(s *Scratch, c, a, b []byte, in, acc Type, m, n, k int, init bool) {
 	}
 	a = widen(&s.a, s.rowsOfA(&p, a), in)
 	for strip := range ceilDiv(n, stripCols) {
-		s.multiplyStrip(&p, c[p.offsetInC(0, strip*stripCols):], a, s.stripOfB(&p, b, strip), min(stripCols, n-strip*stripCols))
+		col := strip * stripCols
+		s.multiplyStrip(&p, c[p.offsetInC(0, col):], a, s.stripOfB(&p, b, strip), min(stripCols, n-col))
 	}
 }
 

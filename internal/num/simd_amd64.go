@@ -24,6 +24,16 @@ func applySIMD(op Op, t Type, w Walk, dst, a, b *Operand) (finite, done bool) {
 	if !accelerated || op > Move {
 		return false, false
 	}
+	if finite = applyAVX2(op, t, w, dst, a, b); !finite {
+		applyAVX2(oneNaN, t, w, dst, dst, dst)
+	}
+	return finite, true
+}
+
+// oneNaN makes NaNs canonical. As a second pass, it costs nothing while results are finite.
+const oneNaN = Move + 1
+
+func applyAVX2(op Op, t Type, w Walk, dst, a, b *Operand) (finite bool) {
 	blocks := w.blocks(t)
 	d, x, y := &dst.Mem[0], &a.Mem[0], unsafe.SliceData(b.Mem)
 	lastMask := firstBytes(w.Lanes*t.Size() - (blocks-1)*blockBytes)
@@ -33,10 +43,10 @@ func applySIMD(op Op, t Type, w Walk, dst, a, b *Operand) (finite, done bool) {
 	}
 	if t.Size() == 2 {
 		return applyF16(int(op), d, x, y, dst.BlkStride, a.BlkStride, b.BlkStride,
-			dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom), true
+			dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom)
 	}
 	return applyF32(int(op), d, x, y, dst.BlkStride, a.BlkStride, b.BlkStride,
-		dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom), true
+		dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom)
 }
 
 // independentBlocks reports whether it is certain that no block reads what an earlier one of its repeat wrote.
@@ -75,18 +85,28 @@ func castSIMD(dst []byte, to Type, src []byte, from Type, n int, mode Round) (fi
 	if !accelerated || !widens && !narrows {
 		return false, false
 	}
-	const group = 16
-	finite = n < group || castGroups(&dst[0], to, &src[0], from, n/group, mode)
-	if whole := n &^ (group - 1); whole < n { // the rest is padded with zeros to one more group
-		var in, out [4 * group]byte
+	finite = n < castGroup || castGroups(dst, to, src, from, n/castGroup, mode)
+	if whole := n - n%castGroup; whole < n { // the rest is padded with zeros to one more group
+		var in, out [4 * castGroup]byte
 		copy(in[:], src[whole*from.Size():])
-		finite = castGroups(&out[0], to, &in[0], from, 1, mode) && finite
+		finite = castGroups(out[:], to, in[:], from, 1, mode) && finite
 		copy(dst[whole*to.Size():], out[:])
 	}
 	return finite, true
 }
 
-func castGroups(dst *byte, to Type, src *byte, from Type, groups int, mode Round) (finite bool) {
+const castGroup = 16 // elements
+
+func castGroups(dst []byte, to Type, src []byte, from Type, groups int, mode Round) (finite bool) {
+	finite = castAVX2(&dst[0], to, &src[0], from, groups, mode)
+	if !finite && to != BF16 { // rounding to BF16 has made NaNs canonical already
+		out := &Operand{Mem: dst, BlkStride: blockBytes}
+		applyAVX2(oneNaN, to, Walk{1, groups * castGroup}, out, out, out)
+	}
+	return finite
+}
+
+func castAVX2(dst *byte, to Type, src *byte, from Type, groups int, mode Round) (finite bool) {
 	switch {
 	case from == F16:
 		return widenF16(dst, src, groups)

@@ -131,5 +131,5 @@ func TestBitsAreTheSameOnEveryHost(t *testing.T) {
 			}
 		}
 	}
-	assert.Equal(t, uint32(0x179635c5), sum.Sum32())
+	assert.Equal(t, uint32(0x84948b18), sum.Sum32())
 }

@@ -14,7 +14,7 @@ type operation struct {
 	together int             // F32 blocks to interleave, where the chain of latency is long
 }
 
-// operations are in the order of num.Op.
+// operations are in the order of num.Op. All but the last leave it to the host which NaN they give.
 func (g *gen) operations() []operation {
 	return []operation{
 		{name: "add", binary: g.add},
@@ -34,6 +34,7 @@ func (g *gen) operations() []operation {
 		{name: "reciprocal", unary: g.reciprocal},
 		{name: "rsqrt", unary: g.rsqrt},
 		{name: "move"},
+		{name: "oneNaN", unary: g.oneNaN},
 	}
 }
 
@@ -106,45 +107,40 @@ func (w walker) blockByBlock(op operation, cursors []cursor) {
 	dst, compute, store := at(w.dst.block, 0), op.name+"Compute", op.name+"Store"
 	w.JMP(operand.LabelRef(compute))
 
-	result, magnitude := vec{w.YMM()}, vec{w.YMM()}
-	if op.moves() {
-		magnitude = nil
-	}
+	result := vec{w.YMM()}
 	w.countDown(store, w.blocks, func() {
-		w.finite.see(magnitude)
+		if !op.moves() {
+			w.finite.see(result)
+		}
 		w.VMOVUPS(result[0], dst)
 		for _, c := range cursors {
 			w.ADDQ(c.blkStride, c.block)
 		}
 		w.Label(compute)
-		w.compute(op, result[0], magnitude)
+		w.VMOVUPS(w.compute(op)[0], result[0])
 	})
 
 	mask := w.load(w.lastMask)
-	w.finite.see(w.and(magnitude, mask))
+	if !op.moves() {
+		w.finite.see(w.and(result, mask))
+	}
 	w.VMOVUPS(w.replace(w.load(vec{dst}), mask, result)[0], dst)
 }
 
 func (op operation) moves() bool { return op.unary == nil && op.binary == nil && op.ternary == nil }
 
-// compute leaves the current block's result and its magnitude in the given registers.
-func (w walker) compute(op operation, result operand.Op, magnitude vec) {
+// compute returns the result for the current block.
+func (w walker) compute(op operation) vec {
 	load := func(c cursor) vec { return w.loadBlock(w.t, at(c.block, 0)) }
-	var x vec
 	switch {
-	case op.moves():
-		w.VMOVUPS(at(w.a.block, 0), result)
-		return
 	case op.unary != nil:
-		x = op.unary(load(w.a))
+		return w.narrow(w.t, op.unary(load(w.a)))
 	case op.binary != nil:
-		x = op.binary(load(w.a), load(w.b))
-	default:
-		x = op.ternary(load(w.dst), load(w.a), load(w.b))
+		return w.narrow(w.t, op.binary(load(w.a), load(w.b)))
+	case op.ternary != nil:
+		return w.narrow(w.t, op.ternary(load(w.dst), load(w.a), load(w.b)))
 	}
-	x = w.narrow(w.t, x)
-	w.VANDPS(w.bits(w.t.abs)[0], x[0], magnitude[0])
-	w.VPBLENDVB(w.above(w.t, magnitude, w.t.inf)[0], w.bits(w.t.nan)[0], x[0], result)
+	return vec{at(w.a.block, 0)}
 }
 
 // interleaved does the first blocks of a repeat several at a time, for an operation with one source.
@@ -155,8 +151,8 @@ func (w walker) interleaved(op operation) {
 			x = append(x, w.loadBlock(w.t, at(w.a.block, 0))...)
 			w.ADDQ(w.a.blkStride, w.a.block)
 		}
-		x, magnitude := w.oneNaN(w.t, op.unary(x))
-		w.finite.see(magnitude)
+		x = op.unary(x)
+		w.finite.see(x)
 		for _, block := range x {
 			w.VMOVUPS(block, at(w.dst.block, 0))
 			w.ADDQ(w.dst.blkStride, w.dst.block)

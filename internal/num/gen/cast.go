@@ -1,6 +1,6 @@
 package main
 
-const castDoc = "converts groups of 16 elements."
+const castDoc = "converts groups of 16 elements. Only those that round to BF16 make NaNs canonical."
 
 func (g *gen) casts() {
 	for _, t := range []floatType{f16, bf16} {
@@ -17,11 +17,8 @@ func (g *gen) widening(t floatType) {
 	g.function("widen"+t.name, "(dst, src *byte, groups int) (finite bool)", castDoc)
 	dst, src, finite := g.param("dst"), g.param("src"), g.watch(t)
 	g.countDown("group", g.param("groups"), func() {
-		x, magnitude := g.oneNaN(t, g.load(vec{at(src, 0)}))
-		finite.see(magnitude)
-		high := g.XMM()
-		g.VEXTRACTI128(imm(1), x[0], high)
-		for i, wide := range g.widen(t, vec{low128(x[0]), high}) {
+		finite.see(g.load(vec{at(src, 0)}))
+		for i, wide := range g.loadBlock(t, at(src, 0)) {
 			g.VMOVUPS(wide, at(dst, i*blockBytes))
 		}
 		g.advance(src, blockBytes)
@@ -34,8 +31,8 @@ func (g *gen) narrowing(t floatType, mode string, prepare func(vec) vec) {
 	g.function("narrow"+t.name+mode, "(dst, src *byte, groups int) (finite bool)", castDoc)
 	dst, src, finite := g.param("dst"), g.param("src"), g.watch(t)
 	g.countDown("group", g.param("groups"), func() {
-		x, magnitude := g.oneNaN(t, g.narrow(t, prepare(g.load(vec{at(src, 0), at(src, blockBytes)}))))
-		finite.see(magnitude)
+		x := g.narrow(t, prepare(g.load(vec{at(src, 0), at(src, blockBytes)})))
+		finite.see(x)
 		g.VMOVUPS(x[0], at(dst, 0))
 		g.advance(src, 2*blockBytes)
 		g.advance(dst, blockBytes)
@@ -46,15 +43,14 @@ func (g *gen) narrowing(t floatType, mode string, prepare func(vec) vec) {
 // breakTies sets the last bit of finite values. That moves a tie away from 0 and nothing else across one, so
 // rounding to nearest even then rounds ties away.
 func (g *gen) breakTies(x vec) vec {
-	return g.or(x, g.shiftRight(g.compare(g.abs(x), less, g.bits(f32.inf)), 31))
+	return g.or(x, g.shiftRight(g.compare(g.abs(x), less, g.inf()), 31))
 }
 
 func (g *gen) allFinite(t floatType) {
 	g.function("allFinite"+t.name, "(src *byte, blocks int) (finite bool)", "is AllFinite of whole blocks.")
 	src, finite := g.param("src"), g.watch(t)
-	abs := g.load(g.bits(t.abs))
 	g.countDown("block", g.param("blocks"), func() {
-		finite.see(g.and(abs, vec{at(src, 0)}))
+		finite.see(g.load(vec{at(src, 0)}))
 		g.advance(src, blockBytes)
 	})
 	finite.ret()

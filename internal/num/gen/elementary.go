@@ -19,16 +19,16 @@ func (g *gen) horner(x vec, coefficients ...float32) vec {
 func (g *gen) exp(x vec) vec {
 	x = g.greater(g.like(x, g.float(-104)), x) // in this order a NaN passes
 	x = g.lesser(g.like(x, g.float(89)), x)
-	rounder := g.float(3 << 22)
-	n := g.sub(g.add(g.mul(x, g.float(math.Log2E)), rounder), rounder)
+	rounder := g.float(3<<22 + 2*127)
+	twiceBiased := g.add(g.mul(x, g.float(math.Log2E)), rounder) // its low bits are n plus two exponent biases
+	n := g.sub(twiceBiased, rounder)
 	hi := g.sub(x, g.mul(n, g.float(ln2Hi)))
 	lo := g.mul(n, g.float(ln2Lo))
 	r := g.sub(hi, lo)
 
-	p := g.horner(r, 1.0/5040, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2)
+	p := g.horner(r, 0.00138145977, 0.00836871696, 0.0416683881, 0.166665206, 0.499999934)
 	y := g.add(g.add(g.sub(g.mul(p, g.mul(r, r)), lo), hi), g.float(1))
 
-	twiceBiased := g.addInt(g.unary(g.VCVTPS2DQ, n), g.bits(2*127))
 	half := g.shiftSigned(twiceBiased, 1)
 	return g.mul(g.mul(y, g.shiftLeft(half, 23)), g.shiftLeft(g.subInt(twiceBiased, half), 23))
 }
@@ -49,7 +49,7 @@ func (g *gen) ln(x vec) vec {
 	y := g.add(g.add(g.sub(small, halfSquare), f), g.mul(n, g.float(ln2Hi)))
 
 	y = g.replace(y, g.compare(x, equal, g.float(0)), g.float(float32(math.Inf(-1))))
-	y = g.replace(y, g.compare(x, equal, g.bits(f32.inf)), x)
+	y = g.replace(y, g.compare(x, equal, g.inf()), x)
 	return g.or(y, g.compare(x, notAtLeast, g.float(0)))
 }
 
@@ -77,6 +77,5 @@ func (g *gen) midpoint(x vec, significant int) vec {
 
 func (g *gen) nineBits(x vec) vec {
 	half := uint32(1) << (23 - 9)
-	x, _ = g.oneNaN(f32, x)
-	return g.and(g.addInt(x, g.bits(half)), g.bits(^(2*half - 1)))
+	return g.and(g.addInt(g.oneNaN(x), g.bits(half)), g.bits(^(2*half - 1)))
 }

@@ -51,7 +51,6 @@ func (g *gen) tile(label string, c reg.Register, aRows vec, aPointers []reg.Regi
 		}
 	})
 	for i, sum := range sums {
-		x := vec{sum}
-		g.VMOVUPS(g.replace(x, g.compare(x, unordered, x), g.bits(f32.nan))[0], inMemory[i])
+		g.VMOVUPS(g.oneNaN(vec{sum})[0], inMemory[i])
 	}
 }

@@ -11,8 +11,8 @@ const blocksPerRepeat = 8
 type reducer struct {
 	*gen
 	sum, whole bool
-	on         reg.Register // a mask for each lane of a repeat
-	flips      operand.Mem  // what to XOR into each lane: the sign, or +Inf where the lane is off and reads as 0
+	on         vec         // a mask for each block of a repeat
+	flips      operand.Mem // what to XOR into each lane: the sign, or +Inf where the lane is off and reads as 0
 }
 
 func (g *gen) reductions() {
@@ -31,12 +31,13 @@ func (r reducer) emit(name string) {
 		params, doc = params+", sign uint32", doc+" With the sign bit for sign, it is Max."
 	}
 	r.function(name, "("+params+") (finite bool)", doc)
-	r.on = r.param("on")
+	on := r.param("on")
+	r.on = r.each(make(vec, blocksPerRepeat), func(j int, out reg.VecVirtual) { r.VMOVUPS(at(on, j*blockBytes), out) })
 	var sign vec
 	if !r.sum {
 		sign, r.flips = r.paramInLanes("sign"), r.AllocLocal(blocksPerRepeat*blockBytes)
 		for j := range blocksPerRepeat {
-			r.VMOVUPS(r.replace(r.load(r.bits(f32.inf)), r.mask(j), sign)[0], r.flips.Offset(j*blockBytes))
+			r.VMOVUPS(r.replace(r.load(r.inf()), r.mask(j), sign)[0], r.flips.Offset(j*blockBytes))
 		}
 	}
 	blocks, pointers := r.rows(r.param("src"), r.param("srcBlk"), blocksPerRepeat)
@@ -56,7 +57,7 @@ func (r reducer) emit(name string) {
 	finite.ret()
 }
 
-func (r reducer) mask(block int) vec { return r.load(vec{at(r.on, block*blockBytes)}) }
+func (r reducer) mask(block int) vec { return vec{r.on[block]} }
 
 func (r reducer) combine(x, y vec) vec {
 	if r.sum {
@@ -94,14 +95,14 @@ func (r reducer) tree(blocks vec, first, n int) vec {
 }
 
 func (r reducer) store(x vec, dst operand.Mem, finite watch) {
-	x, magnitude := r.oneNaN(f32, x)
+	x = r.oneNaN(x)
 	if r.whole {
-		finite.see(magnitude)
+		finite.see(x)
 		r.VMOVSS(low128(x[0]), dst)
 		return
 	}
 	written := r.load(vec{at(r.param("written"), 0)})
-	finite.see(r.and(magnitude, written))
+	finite.see(r.and(x, written))
 	r.VMASKMOVPS(x[0], written[0], dst)
 }
 
