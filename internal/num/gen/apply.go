@@ -23,20 +23,27 @@ func (g *gen) operations() []operation {
 		{name: "div", binary: g.div},
 		{name: "max", binary: g.max},
 		{name: "min", binary: g.min},
-		{name: "leakyRelu", binary: func(a, b vec) vec { return g.replace(a, g.compare(a, less, g.float(0)), g.mul(a, b)) }},
+		{name: "leakyRelu", binary: g.leakyRelu},
 		{name: "mulAddDst", ternary: func(dst, a, b vec) vec { return g.add(dst, g.mul(a, b)) }},
 		{name: "fusedMulAdd", ternary: func(dst, a, b vec) vec { return g.add(g.mul(a, dst), b) }},
 		{name: "exp", unary: g.exp, together: 3},
 		{name: "ln", unary: g.ln},
 		{name: "sqrt", unary: g.sqrt},
 		{name: "abs", unary: g.abs},
-		{name: "relu", unary: func(a vec) vec { return g.abs(g.greater(g.like(a, g.float(0)), a)) }},
+		{name: "relu", unary: g.relu},
 		{name: "reciprocal", unary: g.reciprocal},
 		{name: "rsqrt", unary: g.rsqrt},
 		{name: "move"},
 		{name: "oneNaN", unary: g.oneNaN},
 	}
 }
+
+func (g *gen) leakyRelu(a, b vec) vec {
+	return g.replace(a, g.compare(a, less, g.float(0)), g.mul(a, b))
+}
+
+// relu lets a NaN or a -0 through the maximum, and then clears the sign.
+func (g *gen) relu(a vec) vec { return g.abs(g.greater(g.like(a, g.float(0)), a)) }
 
 // cursor walks one operand.
 type cursor struct {
