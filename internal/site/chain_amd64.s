@@ -1,0 +1,24 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// A frame pointer addresses the caller's frame pointer, and the return address is the word after it.
+TEXT ·returnAddresses(SB), NOSPLIT|NOFRAME, $0-16
+	MOVQ chain+0(FP), DI
+	MOVQ BP, SI
+	XORQ CX, CX
+
+next:
+	TESTQ SI, SI
+	JZ    done
+	MOVQ  8(SI), AX
+	MOVQ  AX, (DI)(CX*8)
+	MOVQ  (SI), SI
+	INCQ  CX
+	CMPQ  CX, $const_maxDepth
+	JLT   next
+
+done:
+	MOVQ CX, ret+8(FP)
+	RET

@@ -1,0 +1,23 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// A frame pointer addresses the caller's frame pointer, and the return address is the word after it.
+TEXT ·returnAddresses(SB), NOSPLIT|NOFRAME, $0-16
+	MOVD chain+0(FP), R0
+	MOVD R29, R1
+	MOVD $0, R2
+
+next:
+	CBZ  R1, done
+	MOVD 8(R1), R3
+	MOVD R3, (R0)(R2<<3)
+	MOVD (R1), R1
+	ADD  $1, R2
+	CMP  $const_maxDepth, R2
+	BLT  next
+
+done:
+	MOVD R2, ret+8(FP)
+	RET

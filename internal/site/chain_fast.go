@@ -1,0 +1,8 @@
+//go:build (amd64 || arm64) && !purego
+
+package site
+
+// returnAddresses follows the frame pointers, and returns how many addresses it stored.
+//
+//go:noescape
+func returnAddresses(chain *[maxDepth]uintptr) int

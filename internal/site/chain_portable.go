@@ -1,0 +1,7 @@
+//go:build !(amd64 || arm64) || purego
+
+package site
+
+import "runtime"
+
+func returnAddresses(chain *[maxDepth]uintptr) int { return runtime.Callers(3, chain[:]) }

@@ -1,0 +1,75 @@
+// Package site finds the source line that a kernel is executing, fast enough to do so for every instruction.
+package site
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/diag"
+)
+
+const (
+	module   = "github.com/aicoresim/aicoresim/"
+	maxDepth = 48
+)
+
+// A Table remembers the sites of one launch. Asking the runtime costs more than simulating an instruction, so the
+// chain of return addresses serves as a cache key, and the runtime is asked once per distinct stack.
+type Table struct {
+	chain   [maxDepth]uintptr
+	buckets [1 << 10]*entry
+}
+
+type entry struct {
+	chain []uintptr
+	site  *diag.Site
+	next  *entry
+}
+
+// Here returns the site of the kernel API call in progress.
+func (t *Table) Here() *diag.Site {
+	chain := t.chain[:returnAddresses(&t.chain)]
+	var hash uint64
+	for _, pc := range chain {
+		hash = hash*33 + uint64(pc)
+	}
+	bucket := &t.buckets[hash*0x9e3779b97f4a7c15>>54]
+	for e := *bucket; e != nil; e = e.next {
+		if slices.Equal(e.chain, chain) {
+			return e.site
+		}
+	}
+	*bucket = &entry{chain: slices.Clone(chain), site: Current(), next: *bucket}
+	return (*bucket).site
+}
+
+// Current asks the runtime. Called while a kernel panics, it gives the line that panicked.
+func Current() *diag.Site {
+	var pcs [2 * maxDepth]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
+	s := &diag.Site{}
+	for more := true; more; {
+		var f runtime.Frame
+		f, more = frames.Next()
+		if isMachinery(f) {
+			continue
+		}
+		frame := diag.Frame{Function: f.Function, File: f.File, Line: f.Line}
+		s.Stack = append(s.Stack, frame)
+		if s.File == "" && !strings.HasPrefix(f.Function, module+"ascendc.") {
+			s.Frame = frame
+		}
+	}
+	return s
+}
+
+// isMachinery picks the frames that run a kernel and are no part of it.
+func isMachinery(f runtime.Frame) bool {
+	if strings.HasSuffix(f.File, "_test.go") {
+		return false
+	}
+	return f.Function == module+"ascendc.Run" || slices.ContainsFunc(
+		[]string{"runtime.", "internal/", "iter.", module + "internal/site.", module + "internal/core.", module + "sim."},
+		func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) })
+}

@@ -1,0 +1,228 @@
+package isa
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// A typeSet has one bit per element type.
+type typeSet uint16
+
+const (
+	f16  typeSet = 1 << tensor.Float16
+	bf16 typeSet = 1 << tensor.BFloat16
+	f32  typeSet = 1 << tensor.Float32
+	s8   typeSet = 1 << tensor.Int8
+	u8   typeSet = 1 << tensor.Uint8
+	s16  typeSet = 1 << tensor.Int16
+	u16  typeSet = 1 << tensor.Uint16
+	s32  typeSet = 1 << tensor.Int32
+	u32  typeSet = 1 << tensor.Uint32
+	s64  typeSet = 1 << tensor.Int64
+
+	none    typeSet = 0
+	anyType         = ^none
+	floats          = f16 | f32
+	signed          = s16 | s32
+	b8              = s8 | u8
+	b16             = f16 | bf16 | s16 | u16
+	b32             = f32 | s32 | u32
+)
+
+func (s typeSet) has(t tensor.DType) bool { return s>>t&1 == 1 }
+
+func (s typeSet) String() string {
+	var names []string
+	for t := tensor.Float16; t <= tensor.Uint64; t++ {
+		if s.has(t) {
+			names = append(names, t.String())
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// archs is the order of the columns of every table here.
+var archs = [...]chip.Arch{chip.Arch2201, chip.Arch3002, chip.Arch2002, chip.Arch1001}
+
+// support lists the types that something takes on each architecture.
+type support [len(archs)]typeSet
+
+func all(types typeSet) support    { return support{types, types, types, types} }
+func recent(types typeSet) support { return support{types, types, none, none} }
+func early(types typeSet) support  { return support{none, none, types, types} }
+
+func (s support) but(arch chip.Arch, types typeSet) support {
+	s[slices.Index(archs[:], arch)] = types
+	return s
+}
+
+func (s support) only(types typeSet) support {
+	for i := range s {
+		s[i] &= types
+	}
+	return s
+}
+
+func (s *support) on(arch chip.Arch) typeSet {
+	for i, a := range archs {
+		if a == arch {
+			return s[i]
+		}
+	}
+	return none
+}
+
+// Supports reports whether the chip has the instruction for elements of type t.
+func Supports(c *chip.Chip, op Op, t tensor.DType) bool { return table[op].types.on(c.Arch).has(t) }
+
+// A Feature is a variant of an instruction, or a behaviour, that only some chips have.
+type Feature uint8
+
+// The features.
+const (
+	// CounterMask lets one instruction cover any count. Without it, a count takes up to three.
+	CounterMask Feature = iota
+	// VectorBarriers says that dependent vector instructions need a barrier between them.
+	VectorBarriers
+	// MaskedCompare says that Compare obeys the mask.
+	MaskedCompare
+	// EmptyGroupsWritten says that a reduction writes its neutral value for a block with every lane off.
+	EmptyGroupsWritten
+	// SelectStreams offers the modes of Select whose bits run on from repeat to repeat.
+	SelectStreams
+	// SoftwareBrcb says that Brcb is a library sequence, which writes to the library's scratch.
+	SoftwareBrcb
+	// SoftwareSyncAll offers the SyncAll that polls GM.
+	SoftwareSyncAll
+	// ReduceIndexValue, ReduceOnlyValue and ReduceOnlyIndex offer the [ReduceOrder] of that name.
+	ReduceIndexValue
+	ReduceOnlyValue
+	ReduceOnlyIndex
+	// ReduceInPlaceRepeats lets a reduction's Dst.RepStride be 0.
+	ReduceInPlaceRepeats
+	// GatherMaskPerRepeat says that GatherMask's counter counts per repeat, and offers pattern 7.
+	GatherMaskPerRepeat
+	// WideningMulAddDst lets MulAddDst add float16 products to float32.
+	WideningMulAddDst
+	// HalfAccumulator lets Mmad accumulate in float16.
+	HalfAccumulator
+	// MmadBias lets Mmad start from a row in the bias table.
+	MmadBias
+	// UnitFlag lets Fixpipe follow Mmad without flags.
+	UnitFlag
+	// AtomicMinMax offers atomic maximum and minimum.
+	AtomicMinMax
+)
+
+var features = [...]struct {
+	name  string
+	archs []chip.Arch
+}{
+	CounterMask:          {"the counter mask", []chip.Arch{chip.Arch2201, chip.Arch3002, chip.Arch2002}},
+	VectorBarriers:       {"barriers between vector instructions", []chip.Arch{chip.Arch2201, chip.Arch2002, chip.Arch1001}},
+	MaskedCompare:        {"a mask on Compare", []chip.Arch{chip.Arch3002}},
+	EmptyGroupsWritten:   {"results for blocks with no lane on", []chip.Arch{chip.Arch3002}},
+	SelectStreams:        {"Select modes 1 and 2", []chip.Arch{chip.Arch2201, chip.Arch3002, chip.Arch2002}},
+	SoftwareBrcb:         {"Brcb as a library sequence", []chip.Arch{chip.Arch2002}},
+	SoftwareSyncAll:      {"the software SyncAll", []chip.Arch{chip.Arch2201, chip.Arch2002, chip.Arch1001}},
+	ReduceIndexValue:     {"ORDER_INDEX_VALUE", []chip.Arch{chip.Arch2201, chip.Arch2002}},
+	ReduceOnlyValue:      {"ORDER_ONLY_VALUE", []chip.Arch{chip.Arch2201, chip.Arch3002}},
+	ReduceOnlyIndex:      {"ORDER_ONLY_INDEX", []chip.Arch{chip.Arch2201}},
+	ReduceInPlaceRepeats: {"a reduction with a destination repeat stride of 0", []chip.Arch{chip.Arch2201, chip.Arch3002, chip.Arch2002}},
+	GatherMaskPerRepeat:  {"GatherMask pattern 7", []chip.Arch{chip.Arch2201, chip.Arch3002}},
+	WideningMulAddDst:    {"MulAddDst from float16 into float32", []chip.Arch{chip.Arch2201, chip.Arch2002}},
+	HalfAccumulator:      {"Mmad into float16", []chip.Arch{chip.Arch2002, chip.Arch1001}},
+	MmadBias:             {"Mmad with a bias", []chip.Arch{chip.Arch2201, chip.Arch3002}},
+	UnitFlag:             {"the unit flag", []chip.Arch{chip.Arch2201}},
+	AtomicMinMax:         {"atomic max and min", []chip.Arch{chip.Arch2201}},
+}
+
+func (f Feature) String() string { return features[f].name }
+
+// Has reports whether the chip has the feature.
+func Has(c *chip.Chip, f Feature) bool { return slices.Contains(features[f].archs, c.Arch) }
+
+var atomicTypes = all(floats|s16).but(chip.Arch2201, floats|bf16|signed|s8).but(chip.Arch3002, floats|signed).but(chip.Arch1001, f32)
+
+// A roundSet has one bit per rounding mode.
+type roundSet uint8
+
+const (
+	exact  roundSet = 1 << CastNone
+	rint   roundSet = 1 << CastRint
+	odd    roundSet = 1 << CastOdd
+	five            = rint | 1<<CastRound | 1<<CastFloor | 1<<CastCeil | 1<<CastTrunc
+	absent roundSet = 0
+)
+
+// casts lists each conversion's rounding modes, by architecture.
+var casts = []struct {
+	from, to typeSet
+	modes    [len(archs)]roundSet
+}{
+	{f16, f32, [...]roundSet{exact, exact, exact, exact}},
+	{f32, f16, [...]roundSet{five | odd | exact, five | odd | exact, odd | exact, odd | exact}},
+	{bf16, f32, [...]roundSet{exact, exact, absent, absent}},
+	{f32, bf16 | s16 | s64 | f32, [...]roundSet{five, five, absent, absent}},
+	{b8, f16, [...]roundSet{exact, exact, exact, exact}},
+	{bf16, s32, [...]roundSet{five, five, absent, absent}},
+	{floats, s32, [...]roundSet{five, five, five, five}},
+	{s32, f32, [...]roundSet{five | exact, five | exact, exact, exact}},
+	{s16, f16, [...]roundSet{five | exact, five | exact, exact, exact}},
+	{f16, b8, [...]roundSet{five | exact, five | exact, five&^rint | exact, five&^rint | exact}},
+	{f16, s16, [...]roundSet{five, five, rint, absent}},
+	{s64, f32, [...]roundSet{five, five, absent, absent}},
+	{s16, f32, [...]roundSet{exact, exact, absent, absent}},
+	{s32, s64, [...]roundSet{exact, exact, absent, absent}},
+	{s64, s32, [...]roundSet{exact, exact, absent, absent}},
+	{s32, s16, [...]roundSet{exact, exact, exact, absent}},
+}
+
+// SupportsCast reports whether the chip has the conversion in that rounding mode.
+func SupportsCast(c *chip.Chip, to, from tensor.DType, mode RoundMode) bool {
+	column := slices.Index(archs[:], c.Arch)
+	for i := range casts {
+		if cast := &casts[i]; cast.from.has(from) && cast.to.has(to) {
+			return column >= 0 && cast.modes[column]>>mode&1 == 1
+		}
+	}
+	return false
+}
+
+// routes lists the copies between memories, and the pipe that makes each.
+var routes = []struct {
+	op       Op
+	from, to Space
+	pipe     Pipe
+	on       support
+}{
+	{DataCopy, GM, UB, MTE2, untyped},
+	{DataCopy, UB, GM, MTE3, untyped},
+	{DataCopyPad, GM, UB, MTE2, untyped},
+	{DataCopyPad, UB, GM, MTE3, untyped},
+	{LoadData, L1, L0A, MTE1, untyped},
+	{LoadData, L1, L0B, MTE1, untyped},
+	{DataCopyND2NZ, GM, L1, MTE2, untyped},
+	{Fixpipe, L0C, GM, FIX, untyped},
+	{Fixpipe, L0C, L1, FIX, untyped},
+	{DataCopy, GM, L1, MTE2, untyped},
+	{DataCopy, UB, UB, V, untyped.but(chip.Arch3002, none)},
+	{DataCopy, UB, L1, MTE3, early(anyType)},
+	{DataCopy, L1, UB, MTE1, early(anyType)},
+	{DataCopy, L1, GM, MTE3, all(none).but(chip.Arch2201, anyType)},
+	{DataCopy, L1, BT, MTE1, recent(anyType)},
+	{DataCopyMatrix, L0C, UB, V, untyped},
+	{LoadData, GM, L0A, MTE2, untyped},
+	{LoadData, GM, L0B, MTE2, untyped},
+	{LoadDataWithTranspose, L1, L0A, MTE1, untyped},
+	{LoadDataWithTranspose, L1, L0B, MTE1, untyped},
+}
+
+// flagPairs lists the pipes that a flag may join on a cube core, in either direction.
+var flagPairs = [][2]Pipe{
+	{M, MTE1}, {M, MTE2}, {M, FIX}, {MTE1, MTE2}, {MTE1, MTE3}, {MTE1, FIX}, {MTE2, MTE3}, {MTE2, FIX},
+	{S, MTE2}, {S, MTE3}, {S, M}, {S, FIX},
+}

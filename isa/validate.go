@@ -1,0 +1,182 @@
+package isa
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// Validate sets in.Pipe, and returns what keeps the instruction from compiling or running on a core of this kind.
+// Once it has passed, the instruction's footprint is safe to compute; whether that lies within memory is not judged here.
+func (in *Instr) Validate(c *chip.Chip, kind CoreKind) *diag.Finding {
+	v := validator{in: in, chip: c, kind: kind}
+	switch form := in.Op.Form(); form {
+	case FormSync:
+		v.sync()
+	case FormScalar:
+		in.Pipe = S
+		v.within("the count of operations", in.Ops, 0, 1<<40)
+	case FormRegister:
+		in.Pipe = V
+		v.mask()
+	case FormValue:
+		v.value()
+	case FormMmad:
+		v.mmad()
+	case FormCopy, FormND2NZ, FormLoad, FormFixpipe:
+		v.transfer(form)
+	default:
+		v.vector(form)
+	}
+	if !kind.HasPipe(in.Pipe) {
+		v.fail(diag.Parameter, wrongCore, "%s runs on pipe %s, which an %s core lacks", in.Op, in.Pipe, kind)
+	}
+	return v.finding
+}
+
+const wrongCore = "choose the kernel type that has this unit, or guard the call with IsAIC or IsAIV"
+
+// A validator keeps the first fault, so that rules can be listed without a test after each.
+type validator struct {
+	in      *Instr
+	chip    *chip.Chip
+	kind    CoreKind
+	finding *diag.Finding
+}
+
+func (v *validator) fail(kind diag.Kind, remedy, format string, args ...any) {
+	if v.finding == nil {
+		v.finding = &diag.Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Remedy: remedy}
+	}
+}
+
+func (v *validator) within(what string, value, lowest, highest int) {
+	if value < lowest || value > highest {
+		v.fail(diag.Parameter, "", "%s: %s is %d; it must be %d to %d", v.in.Op, what, value, lowest, highest)
+	}
+}
+
+// field checks a value against the width of its field. C++ would narrow it without a word.
+func (v *validator) field(what string, value int, bits uint) {
+	if uint(value)>>bits != 0 {
+		v.overflow(what, value, 1<<bits-1)
+	}
+}
+
+func (v *validator) overflow(what string, value, highest int) {
+	if value < 0 {
+		v.within(what, value, 0, highest)
+	}
+	v.fail(diag.FieldOverflow, "split the call into several whose counts and strides fit",
+		"%s: %s %d exceeds %d and would act as %d", v.in.Op, what, value, highest, value&highest)
+}
+
+// Lacks returns the finding for something that chip c does not have, naming the chips that do.
+func Lacks(c *chip.Chip, what string, has func(*chip.Chip) bool) *diag.Finding {
+	var families []string
+	for _, other := range chip.All() {
+		if family := string(other.Family); has(other) && !slices.Contains(families, family) {
+			families = append(families, family)
+		}
+	}
+	others := "no chip has it"
+	if len(families) > 0 {
+		others = "the " + strings.Join(families, ", ") + " chips have it"
+	}
+	return &diag.Finding{Kind: diag.Parameter, Message: fmt.Sprintf("%s lacks %s; %s", c.Name, what, others)}
+}
+
+func (v *validator) lacks(what string, has func(*chip.Chip) bool) {
+	if v.finding == nil {
+		v.finding = Lacks(v.chip, what, has)
+	}
+}
+
+func (v *validator) needs(f Feature) {
+	if !Has(v.chip, f) {
+		v.lacks(f.String(), func(c *chip.Chip) bool { return Has(c, f) })
+	}
+}
+
+func (v *validator) typed(t tensor.DType) {
+	if op := v.in.Op; !Supports(v.chip, op, t) && v.finding == nil {
+		v.lacks(fmt.Sprintf("%s on %s", op, t), func(c *chip.Chip) bool { return Supports(c, op, t) })
+		if types := table[op].types.on(v.chip.Arch); types != none {
+			v.finding.Remedy = fmt.Sprintf("here %s takes %s", op, types)
+		}
+	}
+}
+
+// placed checks that an operand, if there is one, lies in the right memory at an aligned address.
+func (v *validator) placed(role string, o *Operand, space Space, alignBytes int) {
+	if o.Buffer != nil && (o.Buffer.Space != space || o.Addr&(alignBytes-1) != 0) {
+		v.misplaced(role, o, space, alignBytes)
+	}
+}
+
+func (v *validator) misplaced(role string, o *Operand, space Space, alignBytes int) {
+	b := o.Buffer
+	if b.Space != space {
+		v.fail(diag.Parameter, "", "%s: the %s %q is in %s; it must be in %s", v.in.Op, role, b.Name, b.Space, space)
+	}
+	v.fail(diag.Misaligned, fmt.Sprintf("round the offset up to a multiple of %d B", alignBytes),
+		"%s: the %s is at byte %d of %q (%s address %d); it needs a multiple of %d",
+		v.in.Op, role, o.Addr-b.Addr, b.Name, space, o.Addr, alignBytes)
+}
+
+func (v *validator) value() {
+	in := v.in
+	in.Pipe = S
+	o := &in.Src0
+	if in.Op == SetValue {
+		o = &in.Dst
+	}
+	v.typed(o.Type)
+	if o.Buffer.Space != GM {
+		v.placed("element", o, UB, o.Type.Size())
+	}
+}
+
+func (v *validator) sync() {
+	in, f := v.in, v.in.Flag
+	in.Pipe = f.Src
+	switch in.Op {
+	case PipeBarrier:
+		if f.Src == S {
+			v.fail(diag.Parameter, "remove it: the scalar unit orders itself", "PipeBarrier on PIPE_S is illegal")
+		}
+	case CrossCoreSetFlag:
+		v.within("the mode", int(f.Mode), 0, int(CrossGroup))
+		if f.Src == S || f.Src == All || f.Mode == CrossVectors && v.kind != AIV {
+			v.fail(diag.Parameter, "name the pipe whose work the other cores wait for; mode 1 is for vector cores",
+				"CrossCoreSetFlag cannot use mode %d with PIPE_%s on an %s core", f.Mode, f.Src, v.kind)
+		}
+	case CrossCoreWaitFlag:
+		in.Pipe = S
+	default:
+		v.flag(f)
+	}
+	if !v.chip.Fixpipe && (f.Src == FIX || f.Dst == FIX) {
+		v.lacks("pipe FIX", func(c *chip.Chip) bool { return c.Fixpipe })
+	}
+}
+
+func (v *validator) flag(f Flag) {
+	if v.in.Op == WaitFlag {
+		v.in.Pipe = f.Dst
+	}
+	if !f.Unit {
+		v.within("the event id", f.ID, 0, v.chip.EventIDs-1)
+	}
+	joined := f.Src != f.Dst && f.Src < All && f.Dst < All && v.kind.HasPipe(f.Src) && v.kind.HasPipe(f.Dst)
+	if joined && v.kind == AIC {
+		joined = slices.Contains(flagPairs, [2]Pipe{f.Src, f.Dst}) || slices.Contains(flagPairs, [2]Pipe{f.Dst, f.Src})
+	}
+	if !joined {
+		v.fail(diag.Parameter, wrongCore, "an %s core has no %s flag", v.kind, f)
+	}
+}

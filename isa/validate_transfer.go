@@ -1,0 +1,160 @@
+package isa
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+func (v *validator) transfer(form Form) {
+	in := v.in
+	from, to := in.Src0.Buffer.Space, in.Dst.Buffer.Space
+	v.typed(in.Src0.Type)
+	v.route(from, to)
+	v.placed("destination", &in.Dst, to, to.AlignBytes())
+	v.placed("source", &in.Src0, from, from.AlignBytes())
+	if in.Atomic != AtomicNone {
+		v.atomic()
+	}
+	switch form {
+	case FormCopy:
+		v.copy()
+	case FormND2NZ:
+		v.nd2nz(&in.Nd2Nz)
+	case FormLoad:
+		v.load(&in.Load)
+	default:
+		v.fixpipe(&in.Fixpipe)
+	}
+}
+
+func (v *validator) route(from, to Space) {
+	op := v.in.Op
+	on := &support{}
+	for i := range routes {
+		if r := &routes[i]; r.op == op && r.from == from && r.to == to {
+			v.in.Pipe, on = r.pipe, &r.on
+			break
+		}
+	}
+	if on.on(v.chip.Arch) == none {
+		on := *on
+		v.lacks(fmt.Sprintf("%s from %s to %s", op, from, to), func(c *chip.Chip) bool { return on.on(c.Arch) != none })
+	}
+}
+
+func (v *validator) atomic() {
+	t := v.in.Dst.Type
+	if !atomicTypes.on(v.chip.Arch).has(t) {
+		v.lacks(fmt.Sprintf("atomic stores of %s", t), func(c *chip.Chip) bool { return atomicTypes.on(c.Arch).has(t) })
+	}
+	if v.in.Atomic != AtomicAdd {
+		v.needs(AtomicMinMax)
+	}
+}
+
+func (v *validator) copy() {
+	in, p := v.in, &v.in.Copy
+	v.field("block count", p.BlockCount, 12)
+	if in.Op != DataCopyPad {
+		v.field("block length", p.BlockLen, 16)
+		v.field("source gap", p.SrcGap, 16)
+		v.field("destination gap", p.DstGap, 16)
+		if in.Dst.Type != in.Src0.Type && (in.Dst.Type != tensor.Float16 || in.Src0.Type != tensor.Float32) {
+			v.fail(diag.Parameter, "", "%s cannot turn %s into %s", in.Op, in.Src0.Type, in.Dst.Type)
+		}
+		return
+	}
+	size := in.Src0.Type.Size()
+	v.field("block length", p.BlockLen, 21)
+	v.field("source stride", p.SrcGap, 32)
+	v.field("destination stride", p.DstGap, 32)
+	if p.BlockLen&(size-1) != 0 {
+		v.fail(diag.Parameter, "give the length in bytes, not elements",
+			"DataCopyPad: a block length of %d B is no whole number of %s", p.BlockLen, in.Src0.Type)
+	}
+	if p.LeftPad|p.RightPad == 0 {
+		return
+	}
+	room := BlockBytes / size
+	if in.Dst.Buffer.Space == GM {
+		room = 0
+	}
+	v.within("the left padding", p.LeftPad, 0, room)
+	v.within("the right padding", p.RightPad, 0, room)
+	if size == 8 && p.IsPad && in.Scalar != [8]byte{} {
+		v.fail(diag.Parameter, "", "DataCopyPad pads 64-bit types with 0 only")
+	}
+}
+
+func (v *validator) nd2nz(p *Nd2NzParams) {
+	v.field("NdNum", p.NdNum, 12)
+	v.field("DValue", p.DValue, 16)
+	v.field("SrcNdMatrixStride", p.SrcNdMatrixStride, 16)
+	v.field("SrcDValue", p.SrcDValue, 16)
+	v.field("DstNzMatrixStride", p.DstNzMatrixStride, 16)
+	v.within("NValue", p.NValue, 0, 1<<14)
+	v.within("SrcDValue", p.SrcDValue, 1, 1<<16-1)
+	v.within("DstNzC0Stride", p.DstNzC0Stride, 1, 1<<14)
+	v.within("DstNzNStride", p.DstNzNStride, 1, 1<<14)
+	if p.NdNum > 1 && p.DstNzMatrixStride*v.in.Dst.Type.Size()%BlockBytes != 0 {
+		v.fail(diag.Misaligned, "", "DataCopyND2NZ: DstNzMatrixStride %d is no whole number of blocks", p.DstNzMatrixStride)
+	}
+}
+
+func (v *validator) load(p *LoadDataParams) {
+	v.field("RepeatTimes", p.RepeatTimes, 8)
+	v.field("StartIndex", p.StartIndex, 16)
+	v.field("SrcStride", p.SrcStride, 16)
+	v.field("DstGap", p.DstGap, 16)
+	v.field("DstFracGap", p.DstFracGap, 16)
+	if src := &v.in.Src0; v.in.Op == LoadData && p.IfTranspose && (src.Type.Size() != 2 || src.Buffer.Space != L1) {
+		v.fail(diag.Parameter, "use LoadDataWithTranspose", "LoadData transposes only 16-bit elements, and only out of L1")
+	}
+}
+
+func (v *validator) fixpipe(p *FixpipeParams) {
+	v.field("NSize", p.NSize, 12)
+	v.within("MSize", p.MSize, 0, 1<<13)
+	v.field("SrcStride", p.SrcStride, 16)
+	v.field("DstStride", p.DstStride, 32)
+	v.field("NdNum", p.NdNum, 16)
+	v.field("SrcNdStride", p.SrcNdStride, 16)
+	v.field("DstNdStride", p.DstNdStride, 16)
+	v.unitFlag(p.UnitFlag)
+	if to, from := v.in.Dst.Type, v.in.Src0.Type; to != from && (from != tensor.Float32 || !(f16 | bf16).has(to)) {
+		v.fail(diag.Parameter, "integer quantisation is not modelled", "Fixpipe cannot turn %s into %s", from, to)
+	}
+}
+
+func (v *validator) unitFlag(flag int) {
+	if flag != 0 {
+		v.within("UnitFlag", flag, 2, 3)
+		v.needs(UnitFlag)
+	}
+}
+
+func (v *validator) mmad() {
+	in, p := v.in, &v.in.Mmad
+	in.Pipe = M
+	v.typed(in.Src0.Type)
+	v.field("M", p.M, 12)
+	v.field("N", p.N, 12)
+	v.field("K", p.K, 12)
+	v.unitFlag(p.UnitFlag)
+	switch acc, t := in.Dst.Type, in.Src0.Type; {
+	case acc == tensor.Float16 && t == tensor.Float16:
+		v.needs(HalfAccumulator)
+	case acc != tensor.Float32 && t.IsFloat(), acc != tensor.Int32 && !t.IsFloat():
+		v.fail(diag.Parameter, "floats accumulate in float32, and int8 in int32", "Mmad cannot accumulate %s in %s", t, acc)
+	}
+	if in.Src2.Buffer != nil {
+		v.needs(MmadBias)
+	}
+	v.placed("destination", &in.Dst, L0C, FractalRows*FractalRows*in.Dst.Type.Size())
+	v.placed("left matrix", &in.Src0, L0A, FractalBytes)
+	v.placed("right matrix", &in.Src1, L0B, FractalBytes)
+	v.placed("bias", &in.Src2, BT, BT.AlignBytes())
+}
