@@ -1,0 +1,145 @@
+package pipeline
+
+import (
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// A model turns a chip's timing parameters into the cost of single instructions.
+type model struct {
+	*chip.Timing
+	chip *chip.Chip
+
+	issue, cubeIssue, flag, barrier Time
+	startup                         [4]Time
+	banks                           bankMemo
+}
+
+func newModel(c *chip.Chip) *model {
+	t := &c.Timing
+	return &model{
+		Timing: t, chip: c,
+		issue: cycles(t.IssueCycles), cubeIssue: cycles(t.CubeIssueCycles),
+		flag: cycles(t.FlagCycles), barrier: cycles(t.BarrierCycles),
+		startup: [...]Time{
+			isa.StartupPlain:       cycles(t.VecStartupCycles),
+			isa.StartupSlow:        cycles(t.VecSlowStartupCycles),
+			isa.StartupBlockReduce: cycles(t.BlockReduceStartupCycles),
+			isa.StartupWholeReduce: cycles(t.WholeReduceStartupCycles),
+		},
+	}
+}
+
+func (m *model) nanoseconds(ns float64) Time { return cycles(ns * float64(m.chip.FreqMHz) / 1000) }
+
+// at is the time that some bytes take at a rate in bytes per cycle.
+func at(bytes int, bpc float64) Time { return cycles(float64(bytes) / bpc) }
+
+func (m *model) scalarTime(in *isa.Instr) Time {
+	switch in.Op {
+	case isa.QueueCall:
+		return cycles(m.QueueCallCycles)
+	case isa.InitPipe:
+		return m.nanoseconds(m.PipePrologueNs)
+	case isa.Scalar:
+		return Time(in.Ops) * cycles(m.ScalarOpCycles)
+	}
+	return cycles(m.ScalarOpCycles)
+}
+
+func (m *model) issueTime(in *isa.Instr) Time {
+	switch in.Op.Form() {
+	case isa.FormND2NZ, isa.FormLoad, isa.FormMmad, isa.FormFixpipe:
+		return m.cubeIssue
+	}
+	return m.issue
+}
+
+// A localCost is the time of an instruction that stays within its core.
+type localCost struct{ fixed, rate, conflict, latency Time }
+
+func (c localCost) split(in *isa.Instr, cost *Cost) {
+	cost[Startup], cost[BankConflict], cost[Latency] = c.fixed, c.conflict, c.latency
+	switch in.Op.Form() {
+	case isa.FormCopy, isa.FormLoad, isa.FormFixpipe:
+		cost[CopyRate] = c.rate
+	default:
+		cost[Arithmetic] = c.rate
+	}
+}
+
+func (m *model) localCost(in *isa.Instr, work *Work) localCost {
+	switch in.Op.Form() {
+	case isa.FormRegister:
+		return localCost{fixed: Cycle}
+	case isa.FormMmad:
+		return m.mmadCost(in, work)
+	case isa.FormCopy:
+		return m.copyCost(in)
+	case isa.FormLoad:
+		bpc := m.L1ToL0ABpc
+		if in.Dst.Buffer.Space == isa.L0B {
+			bpc = m.L1ToL0BBpc
+		}
+		bytes := in.Load.RepeatTimes * in.LoadFractals() * isa.FractalBytes
+		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: cycles(m.LoadLatencyCycles)}
+	case isa.FormFixpipe:
+		const elementsPerCycle = 64
+		p := &in.Fixpipe
+		return localCost{rate: at(max(1, p.NdNum)*p.MSize*p.NSize, elementsPerCycle), latency: cycles(m.LoadLatencyCycles)}
+	}
+	return m.vectorCost(in, work)
+}
+
+func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
+	work.CubeOps += 2 * int64(in.Mmad.M) * int64(in.Mmad.N) * int64(in.Mmad.K)
+	rows, columns, depth := in.Fractals()
+	steps := rows * columns * depth
+	if in.Src0.Type.Size() == 4 {
+		steps *= 2
+	}
+	return localCost{fixed: cycles(m.MmadStartupCycles), rate: Time(steps) * Cycle, latency: cycles(m.MmadLatencyCycles)}
+}
+
+func (m *model) copyCost(in *isa.Instr) localCost {
+	b := in.Bursts()
+	bytes := b.Count * b.SrcBytes
+	switch from, to := in.Src0.Buffer.Space, in.Dst.Buffer.Space; {
+	case from == isa.L0C:
+		return localCost{fixed: m.startup[isa.StartupPlain], rate: at(bytes, m.L0CToUBBpc)}
+	case from == to:
+		repeats := b.Count * ((b.SrcBytes + isa.RepeatBytes - 1) / isa.RepeatBytes)
+		return localCost{fixed: m.startup[isa.StartupPlain], rate: Time(repeats) * Cycle}
+	default:
+		bpc := [...]float64{isa.UB: m.L1ToUBBpc, isa.L1: m.UBToL1Bpc, isa.BT: m.L1ToBTBpc}[to]
+		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: cycles(m.LoadLatencyCycles)}
+	}
+}
+
+func (m *model) vectorCost(in *isa.Instr, work *Work) localCost {
+	lanes, passes := in.Lanes(), in.Passes()
+	startup, rate := in.Op.Cost(max(in.Dst.Type.Size(), in.Src0.Type.Size()))
+	c := localCost{fixed: m.startup[startup]}
+	repeats := passes[0].Repeats + passes[1].Repeats
+	switch {
+	case in.Op == isa.Brcb && isa.Has(m.chip, isa.SoftwareBrcb):
+		const calls = 3 // the library fills, transposes and copies
+		c.fixed, repeats = calls*c.fixed, calls*in.Repeat
+	case in.Op == isa.Brcb:
+		repeats = in.Repeat
+	case in.Op.Form() == isa.FormTranspose:
+		repeats = max(1, in.Repeat) * isa.FractalBytes / isa.RepeatBytes
+	case in.Mask.Form == isa.MaskPerRepeat:
+		repeats *= (in.Mask.Count + lanes - 1) / lanes
+	case in.Src1.Buffer != nil && passes[1].Repeats > 0:
+		c.fixed += cycles(m.VecPartialRepeatCycles)
+	}
+	work.VectorOps += int64(passes[0].Repeats*passes[0].Lanes + passes[1].Lanes)
+
+	c.rate = Time(repeats*rate) * Cycle
+	if form := in.Op.Form(); repeats > 0 && form <= isa.FormReduce {
+		busy := Time(repeats) * m.bankTime(in, repeats, min(lanes, max(passes[0].Lanes*min(passes[0].Repeats, 1), passes[1].Lanes)))
+		c.conflict = max(0, (busy+Cycle-1)/Cycle*Cycle-c.rate)
+	}
+	return c
+}

@@ -1,0 +1,154 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/internal/crosscore"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+)
+
+// A Program runs one block of a kernel a little further, adding to its [Stream]. It returns when the stream is full,
+// right after a cross-core wait, and at the end. It is called again only once all it added has been issued, so
+// whatever follows a cross-core wait is computed after what came before the set.
+type Program func() (more bool, err error)
+
+// A Launch is a kernel to be timed.
+type Launch struct {
+	Chip  *chip.Chip
+	L2    *memory.L2
+	Cores []isa.Core
+	// Blocks is the number of programs. Core i starts with block i, and the rest go to the first core that is free.
+	Blocks    int
+	Start     func(core, block int, s *Stream) Program
+	Listeners []Listener
+}
+
+// Stats are the outcome of a launch.
+type Stats struct {
+	// End is when the last core finished, counted from the start of the task.
+	End     Time
+	Cores   []CoreStats
+	Traffic Traffic
+}
+
+// CoreStats are one core's share of a launch.
+type CoreStats struct {
+	Work
+	// Time is how long the core ran. Busy is how much of that each pipe had work under way, latency included.
+	Time Time
+	Busy [isa.NumPipes]Time
+	// Hung says that the core waits for a cross-core flag that never comes.
+	Hung bool
+	// Overflowed has a bit for each cross-core flag whose counter passed its limit.
+	Overflowed uint16
+}
+
+type engine struct {
+	*model
+	ctx       context.Context
+	err       error
+	launch    *Launch
+	listeners []Listener
+
+	cores     []core
+	agenda    agenda
+	fabric    *fabric
+	board     *crosscore.Board[mark]
+	nextBlock int
+}
+
+// freeCore stands for the pipe in the appointment of a core that wants another block.
+const freeCore = int32(isa.All)
+
+// Run times a launch. After the first error of a program or of ctx, it times only what the programs have added so far.
+func Run(ctx context.Context, l Launch) (Stats, error) {
+	m := newModel(l.Chip)
+	e := &engine{model: m, ctx: ctx, launch: &l, listeners: l.Listeners, cores: make([]core, len(l.Cores)),
+		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later)}
+	for i := range e.cores {
+		c := &e.cores[i]
+		c.engine, c.index, c.waitingOn = e, i, -1
+		c.stream = Stream{model: m, traced: len(l.Listeners) > 0}
+		c.pipes[isa.S].free.time = m.nanoseconds(m.LaunchNs + float64(float64(i)*m.LaunchPerCoreNs))
+		e.agenda.push(appointment{c.pipes[isa.S].free.time, int32(i), freeCore})
+	}
+
+	for len(e.agenda) > 0 {
+		a := e.agenda.pop()
+		c := &e.cores[a.core]
+		if a.pipe == freeCore {
+			c.startBlock()
+		} else {
+			c.keep(a)
+		}
+		c.advance()
+	}
+	return e.stats(), e.err
+}
+
+func (c *core) startBlock() {
+	if c.block = c.index; c.ending {
+		c.block = len(c.cores) + c.nextBlock
+		c.nextBlock++
+	}
+	if c.block >= c.launch.Blocks || c.err != nil {
+		return
+	}
+	c.started, c.ending = c.pipes[isa.S].free.time, false
+	clear(c.flags)
+	c.program = c.launch.Start(c.index, c.block, &c.stream)
+}
+
+func (c *core) finishBlock(end mark) {
+	c.program, c.pipes[isa.S].free = nil, end
+	c.stats.Time += end.time - c.started
+	c.agenda.push(appointment{end.time, int32(c.index), freeCore})
+}
+
+func (c *core) setCrossFlag(r *record, arrives mark) {
+	for _, i := range c.board.Set(c.index, r.mode, int(r.flag), arrives) {
+		c.cores[i].bookCrossWait()
+	}
+}
+
+// bookCrossWait puts a cross-core wait on the agenda, once its signal is known.
+func (c *core) bookCrossWait() {
+	if scalar := &c.pipes[isa.S]; c.waitingOn >= 0 && !scalar.booked {
+		if pending := c.board.Pending(c.index, c.waitingOn); len(pending) > 0 {
+			c.book(isa.S, max(scalar.free.time, pending[0].time))
+		}
+	}
+}
+
+func (c *core) takeCrossFlag(now Time) mark {
+	id := c.waitingOn
+	c.waitingOn = -1
+	if pending := c.board.Pending(c.index, id); len(pending) > crosscore.MaxCount && pending[crosscore.MaxCount].time < now {
+		c.stats.Overflowed |= 1 << id
+	}
+	return c.board.Take(c.index, id)
+}
+
+func (e *engine) stats() Stats {
+	s := Stats{Traffic: e.fabric.traffic}
+	for i := range e.cores {
+		c := &e.cores[i]
+		end := c.pipes[isa.S].free.time
+		for p := range c.pipes {
+			c.stats.Busy[p], end = c.pipes[p].busy, max(end, c.pipes[p].drained.time)
+		}
+		if c.program != nil {
+			c.stats.Time += end - c.started
+		}
+		for id := range crosscore.IDs {
+			if e.err == nil && len(e.board.Pending(i, id)) > crosscore.MaxCount {
+				c.stats.Overflowed |= 1 << id
+			}
+		}
+		c.stats.Work, c.stats.Hung = c.stream.work, e.err == nil && c.program != nil
+		s.End, s.Cores = max(s.End, end), append(s.Cores, c.stats)
+	}
+	return s
+}
