@@ -1,0 +1,198 @@
+package core
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/hazard"
+	"github.com/aicoresim/aicoresim/internal/site"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+	"github.com/aicoresim/aicoresim/pipeline"
+)
+
+// A Core runs one block of a kernel.
+type Core struct {
+	*Launch
+	*hardware
+	ID isa.Core
+	// Block counts the programs of the launch: in a mixed kernel, each core of a group has its own.
+	Block int
+	name  string
+
+	stream  *pipeline.Stream
+	order   *hazard.Core
+	yield   func(struct{}) bool
+	stop    func()
+	stopped bool
+
+	// Mask is the vector mask, and MaskAt the line of this kernel that last set it.
+	Mask   MaskRegister
+	MaskAt *diag.Site
+	// Doubt is that of the scalar operand of the next instruction; and afterwards, of its scalar result.
+	Doubt Doubt
+
+	atomic   atomicState
+	flags    flagState
+	units    []unitRegion
+	waiting  *waitState
+	own      isa.Instr // for the instructions that have no operands
+	accesses []isa.Access
+	spread   []spreadMark
+	reported *isa.Instr
+	filled   [isa.BlockBytes]byte  // a scalar operand, as a block
+	aside    [isa.RepeatBytes]byte // one repeat
+}
+
+// A MaskRegister is the state that vector instructions use when they bring no mask of their own.
+type MaskRegister struct {
+	Mask    isa.Mask
+	Counter bool
+}
+
+// FullMask is the state that a kernel should find, and leave.
+func FullMask() MaskRegister { return MaskRegister{Mask: isa.Mask{Count: isa.RepeatBytes / 2}} }
+
+func (l *Launch) newCore(index, block int, stream *pipeline.Stream) *Core {
+	id := l.Cores[index]
+	c := &Core{Launch: l, hardware: l.hardwareOf(index), ID: id, Block: block, name: id.String(), stream: stream,
+		order: l.hazards.NewCore(index, block), Mask: FullMask()}
+	if left, ok := l.Masks[id]; ok {
+		c.Mask = left
+	}
+	clear(c.cached[:])
+	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
+		c.local[space].Reset()
+		for p := range c.marks {
+			c.marks[p][space].Reset(p == uninitPlane && l.uninit.on && id.Kind.HasSpace(space))
+		}
+	}
+	return c
+}
+
+// unwind is the panic that ends a kernel early.
+type unwind struct{}
+
+func (c *Core) run() {
+	defer func() {
+		if r := recover(); r != nil && r != (unwind{}) && !c.stopped {
+			c.Report(diag.Finding{Kind: diag.Panic, Site: site.Current(), Message: fmt.Sprint("the kernel panicked: ", r)}, nil)
+			c.err = ErrFault
+		}
+	}()
+	c.Main(c)
+	c.checkFlagsConsumed()
+	c.checkStateRestored()
+	c.flushScalarCache(nil)
+	c.Masks[c.ID] = c.Mask
+	c.order.End()
+}
+
+// Here is the source line of the API call in progress.
+func (c *Core) Here() *diag.Site { return c.sites.Here() }
+
+// Local is one of the core's memories.
+func (c *Core) Local(space isa.Space) *memory.Local { return c.local[space] }
+
+// Report logs a finding on this core. describe, if not nil, fills in its text when it is the first of its line.
+func (c *Core) Report(f diag.Finding, describe func(*diag.Finding)) {
+	f.Core = c.name
+	c.Log.Add(f, describe)
+}
+
+// Fail logs a finding and ends the launch.
+func (c *Core) Fail(f diag.Finding) {
+	if !c.stopped {
+		c.Report(f, nil)
+	}
+	c.abort(ErrFault)
+}
+
+func (c *Core) abort(err error) {
+	if c.err == nil && !c.stopped {
+		c.err = err
+	}
+	c.stopped = true
+	panic(unwind{})
+}
+
+// about starts a finding about an instruction.
+func about(in *isa.Instr, kind diag.Kind) diag.Finding {
+	return diag.Finding{Kind: kind, Site: in.Site, Pipe: in.Pipe.String(), Instruction: in.Op.String()}
+}
+
+func (c *Core) validate(in *isa.Instr) {
+	if f := in.Validate(c.Chip, c.ID.Kind); f != nil {
+		f.Site, f.Instruction = in.Site, in.Op.String()
+		c.Fail(*f)
+	}
+}
+
+// Exec executes an instruction that has operands. One with a scalar result leaves it in in.Scalar.
+func (c *Core) Exec(in *isa.Instr) {
+	if in.Dst.Buffer != nil && in.Dst.Buffer.Space == isa.GM && in.Op != isa.SetValue {
+		in.Atomic = c.atomic.store(in)
+	}
+	c.validate(in)
+	c.accesses = in.Footprint(c.accesses[:0])
+	c.adjustFootprint(in)
+	if len(c.accesses) > 0 {
+		c.checkBounds(in)
+		c.checkOverlap(in)
+		c.awaitUnitFlag(in)
+		c.checkOrder(in)
+		c.useScalarCache(in)
+		c.apply(in)
+	}
+	c.stream.Add(in, c.accesses)
+	c.raiseUnitFlag(in)
+	c.count(in.Site)
+}
+
+// Scalar spends the scalar unit's time on an instruction of [isa.FormScalar]. buffer is that of a queue call.
+func (c *Core) Scalar(op isa.Op, ops int, call string, buffer *isa.Buffer, at *diag.Site) {
+	in := &c.own
+	in.Op, in.Pipe, in.Site, in.Ops, in.Call, in.Flag = op, isa.S, at, ops, call, isa.Flag{}
+	if op == isa.Scalar {
+		c.validate(in)
+	}
+	if buffer != nil {
+		in.Dst.Buffer, in.Dst.Addr = buffer, buffer.Addr
+	}
+	c.stream.Add(in, nil)
+	in.Dst.Buffer = nil
+	c.count(at)
+}
+
+// count charges a call to the budget, and lets the timing engine catch up when it is due.
+func (c *Core) count(at *diag.Site) {
+	const pollEvery = 1 << 14
+	c.calls++
+	if c.calls%pollEvery == 0 && c.Progress != nil {
+		c.Progress(c.calls)
+	}
+	if c.calls > c.MaxCalls {
+		c.Fail(diag.Finding{Kind: diag.Runaway, Site: at,
+			Message: fmt.Sprintf("the kernel is still running after %d instructions", c.MaxCalls),
+			Remedy:  "look for a loop that never ends, or raise the budget (--max-instructions)"})
+	}
+	if c.stream.Full() || c.calls%pollEvery == 0 || c.stopped {
+		c.park()
+	}
+}
+
+func (c *Core) park() {
+	if c.stopped || !c.yield(struct{}{}) {
+		c.stopped = true
+		panic(unwind{})
+	}
+}
+
+// bytes returns the memory of an operand, from its address on. It is nil for a GM tensor whose values are not known.
+func (c *Core) bytes(o *isa.Operand) []byte {
+	if o.Buffer.Space != isa.GM {
+		return c.local[o.Buffer.Space].Bytes()[o.Addr:]
+	}
+	data := c.GM.Tensors[o.Buffer.Index].Data
+	return data[min(len(data), o.Addr-o.Buffer.Addr):]
+}

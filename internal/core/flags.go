@@ -1,0 +1,146 @@
+package core
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/hazard"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// flagState follows a core's flags in program order.
+type flagState struct {
+	byPipes [isa.NumPipes][isa.NumPipes][]flag
+	// orderedAt is where each pipe last waited for each other one.
+	orderedAt [isa.NumPipes][isa.NumPipes]*diag.Site
+}
+
+type flag struct {
+	sets            int
+	signal          hazard.Signal
+	setAt, waitedAt *diag.Site
+}
+
+func (c *Core) flag(f isa.Flag) *flag {
+	flags := &c.flags.byPipes[f.Src][f.Dst]
+	if *flags == nil {
+		*flags = make([]flag, c.Chip.EventIDs)
+	}
+	return &(*flags)[f.ID]
+}
+
+// sync prepares one of the instructions of [isa.FormSync].
+func (c *Core) sync(op isa.Op, pipe isa.Pipe, f isa.Flag, call string, at *diag.Site) *isa.Instr {
+	in := &c.own
+	in.Op, in.Pipe, in.Site, in.Flag, in.Call = op, pipe, at, f, call
+	return in
+}
+
+// SetFlag executes a set. call names the library call that it belongs to, if any.
+func (c *Core) SetFlag(f isa.Flag, call string, at *diag.Site) {
+	in := c.sync(isa.SetFlag, f.Src, f, call, at)
+	c.validateFlag(in)
+	state := c.flag(f)
+	if state.sets > 0 {
+		c.Report(about(in, diag.FlagDoubleSet), func(d *diag.Finding) {
+			d.Message = fmt.Sprintf("%s id %d is set again with no wait between; the chip may lose one and hang", f, f.ID)
+			d.Related = []diag.Related{{Message: "set before here", Site: state.setAt}}
+			d.Remedy = "wait for the first set, or use another id"
+		})
+	}
+	state.sets++
+	state.setAt = at
+	c.order.Set(f.Src, &state.signal)
+	c.stream.Add(in, nil)
+	c.count(at)
+}
+
+// validateFlag skips the work for a pair of pipes that has passed before.
+func (c *Core) validateFlag(in *isa.Instr) {
+	if f := &in.Flag; f.Src >= isa.All || f.Dst >= isa.All || uint(f.ID) >= uint(len(c.flags.byPipes[f.Src][f.Dst])) {
+		c.validate(in)
+	}
+}
+
+// WaitFlag executes a wait. Its set must come before it in the program.
+func (c *Core) WaitFlag(f isa.Flag, call string, at *diag.Site) {
+	in := c.sync(isa.WaitFlag, f.Dst, f, call, at)
+	c.validateFlag(in)
+	state := c.flag(f)
+	if state.sets == 0 {
+		d := about(in, diag.Deadlock)
+		d.Message = fmt.Sprintf("%s waits for %s id %d, which %s has not set", f.Dst, f, f.ID, f.Src)
+		d.Remedy = fmt.Sprintf("call SetFlag(%s, %d) before this wait; in a loop, once before the first round too", f, f.ID)
+		if state.setAt != nil {
+			d.Related = []diag.Related{{Message: "it was last set here", Site: state.setAt},
+				{Message: "and this wait consumed that", Site: state.waitedAt}}
+		}
+		c.Fail(d)
+	}
+	state.sets--
+	state.waitedAt, c.flags.orderedAt[f.Src][f.Dst] = at, at
+	c.order.Wait(f.Dst, &state.signal)
+	c.stream.Add(in, nil)
+	c.count(at)
+}
+
+// PipeBarrier executes a barrier on one pipe or on all.
+func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
+	in := c.sync(isa.PipeBarrier, p, isa.Flag{Src: p}, call, at)
+	c.validate(in)
+	switch {
+	case p == isa.All:
+		in.Pipe = isa.S
+		for src := range c.flags.orderedAt {
+			for dst := range c.flags.orderedAt[src] {
+				c.flags.orderedAt[src][dst] = at
+			}
+		}
+	case p == isa.V && !isa.Has(c.Chip, isa.VectorBarriers):
+		return // it compiles to nothing
+	}
+	c.order.Barrier(p)
+	c.stream.Add(in, nil)
+	c.count(at)
+}
+
+// FreeFlag returns the lowest id of a pair of pipes that is not set.
+func (c *Core) FreeFlag(f isa.Flag, at *diag.Site) int {
+	c.validateFlag(c.sync(isa.SetFlag, f.Src, f, "", at))
+	for ; f.ID < c.Chip.EventIDs; f.ID++ {
+		if c.flag(f).sets == 0 {
+			return f.ID
+		}
+	}
+	c.Fail(diag.Finding{Kind: diag.EventExhausted, Site: at, Remedy: "use fewer buffers",
+		Message: fmt.Sprintf("all %d ids of %s are set", c.Chip.EventIDs, f)})
+	return 0
+}
+
+// Handshake is a set with its wait right behind it, as the compiler and the library emit. It needs no id of the kernel's.
+func (c *Core) Handshake(src, dst isa.Pipe, call string, at *diag.Site) {
+	f := isa.Flag{Src: src, Dst: dst, ID: c.Chip.EventIDs - 1}
+	if c.flag(f).sets > 0 {
+		f.ID++
+	}
+	var signal hazard.Signal
+	c.order.Set(src, &signal)
+	c.stream.Add(c.sync(isa.SetFlag, src, f, call, at), nil)
+	c.order.Wait(dst, &signal)
+	c.stream.Add(c.sync(isa.WaitFlag, dst, f, call, at), nil)
+	c.flags.orderedAt[src][dst] = at
+}
+
+func (c *Core) checkFlagsConsumed() {
+	for src := range c.flags.byPipes {
+		for dst, flags := range c.flags.byPipes[src] {
+			for id := range flags {
+				if f := (isa.Flag{Src: isa.Pipe(src), Dst: isa.Pipe(dst)}); flags[id].sets > 0 {
+					c.Report(diag.Finding{Kind: diag.FlagUnpaired, Site: flags[id].setAt, Pipe: f.Src.String(),
+						Message: fmt.Sprintf("%s id %d is still set when the kernel ends, and will disturb the next one", f, id),
+						Remedy:  fmt.Sprintf("call WaitFlag(%s, %d) before returning", f, id)}, nil)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,186 @@
+// Package core executes a kernel's instructions on one core, in program order: it validates each, checks it for
+// faults, applies it to the bytes of memory, and hands it to the timing engine.
+package core
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/findings"
+	"github.com/aicoresim/aicoresim/internal/hazard"
+	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/internal/site"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+	"github.com/aicoresim/aicoresim/pipeline"
+)
+
+// ErrFault ends a launch that has a fatal finding.
+var ErrFault = errors.New("the kernel has a fatal fault")
+
+// A NeedsValues error ends a timing-only launch whose Go code looked at a value that was not computed.
+type NeedsValues struct{ Site *diag.Site }
+
+func (e *NeedsValues) Error() string {
+	return fmt.Sprintf("%s: the kernel's course depends on a computed value", e.Site)
+}
+
+// Config describes a launch.
+type Config struct {
+	Chip  *chip.Chip
+	GM    *memory.Global
+	Cores []isa.Core
+	// BlockDim is the kernel's own count of blocks. In a mixed kernel each is a group of cores.
+	BlockDim int
+	Mixed    bool
+	Main     func(*Core)
+
+	AutoSync bool
+	// Values is false for a timing-only run.
+	Values bool
+	Log    *findings.Log
+	// MaxCalls bounds the instructions and scalar operations of all cores together.
+	MaxCalls int64
+	// Progress, if set, is called now and then with the calls made so far.
+	Progress func(calls int64)
+	// Print receives what the kernel prints.
+	Print io.Writer
+	// Masks has each core's vector mask, which outlives a launch.
+	Masks map[isa.Core]MaskRegister
+}
+
+// A Launch is what the cores of one launch share.
+type Launch struct {
+	Config
+	hardware []*hardware
+	running  []*Core
+	hazards  *hazard.Launch
+	sites    site.Table
+	calls    int64
+	err      error
+
+	checks   checks
+	uninit   tracker
+	padding  tracker
+	infinite tracker
+	unread   tracker
+	touched  []bool // by GM tensor
+	// inputsFinite is nil until somebody needs to know.
+	inputsFinite *bool
+	scalarLines  map[int]*scalarLine
+	dirtyLines   []*scalarLine
+
+	syncAllAt, reservedIDAt *diag.Site
+	cube                    num.Scratch
+	row                     []byte // for Fixpipe, and for copies that may overlap
+}
+
+// checks caches which of the costly checks are on.
+type checks struct{ races, overlap, uninitRead, offsetWidth bool }
+
+// hardware is the part of a core that passes from one block to the next.
+type hardware struct {
+	local [isa.NumSpaces]*memory.Local
+	marks [numPlanes]planes
+	// cached holds one more than the GM line in each slot of the scalar cache.
+	cached [scalarCacheBytes / scalarLineBytes]int
+}
+
+// NewLaunch prepares a launch. Start is then its half of a [pipeline.Launch].
+func NewLaunch(config Config) *Launch {
+	on := config.Log.On
+	l := &Launch{
+		Config:   config,
+		hardware: make([]*hardware, len(config.Cores)),
+		running:  make([]*Core, len(config.Cores)),
+		touched:  make([]bool, len(config.GM.Tensors)),
+		checks: checks{
+			races:   on(diag.RacePipes, diag.RaceInPipe, diag.RaceCores, diag.OutputUnwritten),
+			overlap: on(diag.OperandOverlap), uninitRead: on(diag.Uninit), offsetWidth: on(diag.OffsetWidth),
+		},
+		uninit:   tracker{plane: uninitPlane, on: on(diag.UninitEscapes, diag.Uninit)},
+		padding:  tracker{plane: paddingPlane, on: on(diag.PaddingReduced) && config.Values},
+		infinite: tracker{plane: infinitePlane, on: on(diag.NotFinite) && config.Values},
+		unread:   tracker{plane: unreadPlane, on: on(diag.DeadStore)},
+	}
+	writable := make([]bool, len(config.GM.Tensors))
+	for i, t := range config.GM.Tensors {
+		writable[i] = t.Role != memory.Input
+	}
+	l.hazards = hazard.NewLaunch(config.Chip, config.Cores, writable, l.reportRaceOfCores)
+	return l
+}
+
+// Start begins a block on a core, as a coroutine.
+func (l *Launch) Start(index, block int, stream *pipeline.Stream) pipeline.Program {
+	c := l.newCore(index, block, stream)
+	l.running[index] = c
+	next, stop := iter.Pull(func(yield func(struct{}) bool) {
+		c.yield = yield
+		c.run()
+	})
+	c.stop = stop
+	return func() (bool, error) {
+		_, more := next()
+		return more, l.err
+	}
+}
+
+func (l *Launch) hardwareOf(index int) *hardware {
+	if l.hardware[index] == nil {
+		hw := &hardware{}
+		for space := isa.UB; int(space) < isa.NumSpaces; space++ {
+			hw.local[space] = memory.NewLocal(l.Chip, space)
+			for p := range hw.marks {
+				hw.marks[p][space].Size = memory.Capacity(l.Chip, space)
+			}
+		}
+		l.hardware[index] = hw
+	}
+	return l.hardware[index]
+}
+
+// Finish stops the cores that are still running, and makes the checks that need the whole launch. completed says that
+// the timing engine ran out of work, and was not stopped by an error.
+func (l *Launch) Finish(stats *pipeline.Stats, completed bool) {
+	hung := completed && l.reportHangs(stats)
+	for _, c := range l.running {
+		if c != nil {
+			c.stop()
+		}
+	}
+	if l.Log.On(diag.RaceCores) {
+		l.hazards.Finish()
+	}
+	if completed && !hung {
+		l.checkCrossFlags(stats)
+		l.checkTensors()
+	}
+}
+
+// Usage gives the fullest that a memory was on any core.
+func (l *Launch) Usage(space isa.Space) memory.Usage {
+	fullest := memory.NewLocal(l.Chip, space).Usage()
+	for _, hw := range l.hardware {
+		if hw != nil && hw.local[space].Usage().PeakBytes > fullest.PeakBytes {
+			fullest = hw.local[space].Usage()
+		}
+	}
+	return fullest
+}
+
+// Skipped lists the enabled checks that this launch could not make.
+func (l *Launch) Skipped() []diag.Kind {
+	skipped := []diag.Kind{}
+	if l.Log.On(diag.PaddingReduced) && !l.padding.on {
+		skipped = append(skipped, diag.PaddingReduced)
+	}
+	if l.Log.On(diag.NotFinite) && !l.infinite.on {
+		skipped = append(skipped, diag.NotFinite)
+	}
+	return skipped
+}

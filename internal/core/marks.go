@@ -1,0 +1,218 @@
+package core
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/internal/shadow"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+)
+
+// Bytes on the chip can bear several kinds of mark. The first three spread from sources to results; a fault is a mark
+// that reaches a place where it matters.
+const (
+	uninitPlane   = iota // never written, or computed from such bytes
+	paddingPlane         // filled in by DataCopyPad, or computed from such bytes
+	infinitePlane        // an Inf or NaN that an instruction made
+	unreadPlane          // written, and not read since
+	knownPlane           // computed, in a timing-only run
+	numPlanes
+)
+
+type planes [isa.NumSpaces]shadow.Plane
+
+// A tracker follows one kind of mark through a launch.
+type tracker struct {
+	plane int
+	on    bool
+	// origins are numbered from 1. Origin 0 is memory that nothing has touched yet.
+	origins []origin
+	numbers map[*diag.Site]shadow.Origin
+}
+
+type origin struct {
+	at *diag.Site
+	op isa.Op
+	// bytes names the first bytes that got the mark.
+	bytes string
+	// repeatsData is for padding that repeats an element of its row, and so changes no maximum or minimum.
+	repeatsData bool
+}
+
+// number returns the origin for marks that an instruction makes.
+func (t *tracker) number(in *isa.Instr, b *isa.Buffer, r isa.Region) shadow.Origin {
+	n, ok := t.numbers[in.Site]
+	if !ok {
+		if t.numbers == nil {
+			t.numbers = map[*diag.Site]shadow.Origin{}
+		}
+		t.origins = append(t.origins, origin{in.Site, in.Op, span(b, r), in.Copy.LeftPad|in.Copy.RightPad == 0})
+		n = shadow.Origin(min(len(t.origins), math.MaxUint16))
+		t.numbers[in.Site] = n
+	}
+	return n
+}
+
+func (t *tracker) origin(n shadow.Origin) *origin { return &t.origins[n-1] }
+
+// moveMarks runs before the values change. doubt is that of the scalar operand.
+func (c *Core) moveMarks(in *isa.Instr, computed bool, doubt Doubt) {
+	if c.unread.on {
+		c.checkDeadStores(in)
+	}
+	if c.uninit.on {
+		c.spreadMarks(&c.uninit, in, computed)
+		c.markUninit(in, doubt)
+	}
+	if c.padding.on {
+		c.spreadMarks(&c.padding, in, computed)
+		c.markPadding(&c.padding, in, in.Copy.IsPad || in.Copy.LeftPad|in.Copy.RightPad == 0)
+	}
+	if c.infinite.on {
+		c.spreadMarks(&c.infinite, in, computed)
+	}
+}
+
+// markUninit marks the results that are arbitrary for reasons other than a marked source.
+func (c *Core) markUninit(in *isa.Instr, doubt Doubt) {
+	if in.Dst.Buffer == nil {
+		return
+	}
+	plane := &c.marks[uninitPlane][in.Dst.Buffer.Space]
+	switch {
+	case doubt.uninit != 0 && in.Dst.Buffer.Space == isa.GM:
+		c.reachesGM(&c.uninit, in, in.Dst.Addr, doubt.uninit)
+	case doubt.uninit != 0:
+		c.eachAccess(isa.Write, func(a *isa.Access) { plane.Set(a.Region, doubt.uninit) })
+	case in.Op == isa.DataCopyPad:
+		c.markPadding(&c.uninit, in, !in.Copy.IsPad && in.Copy.LeftPad|in.Copy.RightPad != 0)
+	case in.Op == isa.DataCopy && in.Src0.Buffer.Space == isa.GM:
+		read, b := c.accesses[0], in.Src0.Buffer
+		if over := read.End() - b.Addr - b.Bytes; over > 0 {
+			plane.Set(isa.Span(c.accesses[1].End()-over, over), c.uninit.number(in, b, isa.Span(b.Addr+b.Bytes, over)))
+		}
+	}
+}
+
+// markPadding marks what a DataCopyPad loads around its data, if that is of the tracker's kind.
+func (c *Core) markPadding(t *tracker, in *isa.Instr, ofThatKind bool) {
+	if in.Op != isa.DataCopyPad || !ofThatKind || in.Dst.Buffer.Space != isa.UB {
+		return
+	}
+	b, left := in.Bursts(), in.Copy.LeftPad*in.Dst.Type.Size()
+	for _, pad := range [...]isa.Region{isa.Span(0, left), isa.Span(left+b.SrcBytes, b.DstBytes-left-b.SrcBytes)} {
+		if pad.Addr += in.Dst.Addr; pad.Bytes > 0 {
+			c.marks[t.plane][isa.UB].Set(isa.Strided(pad.Addr, pad.Bytes, b.Count, b.DstStride), t.number(in, in.Dst.Buffer, pad))
+		}
+	}
+}
+
+// markInfinite runs after the values have changed. It keeps the marks of the results that are not finite, and gives
+// a new one to those that have none.
+func (c *Core) markInfinite(in *isa.Instr, finite bool) {
+	if in.Dst.Buffer == nil || !in.Dst.Type.IsFloat() {
+		return
+	}
+	plane := &c.marks[infinitePlane][in.Dst.Buffer.Space]
+	form := in.Op.Form()
+	if calculates := form == isa.FormReduce || form == isa.FormElementwise && in.Op != isa.Copy; finite {
+		if calculates && !plane.Untouched() {
+			c.eachAccess(isa.Write, func(a *isa.Access) { plane.Clear(a.Region) })
+		}
+		return
+	}
+	if c.infinite.on = c.allInputsFinite(); !c.infinite.on {
+		return
+	}
+	t := num.Type(in.Dst.Type)
+	c.eachResult(in, func(addr int, element []byte) {
+		switch r := isa.Span(addr, t.Size()); {
+		case num.AllFinite(t, element[:r.Bytes]):
+			plane.Clear(r)
+		case in.Dst.Buffer.Space == isa.GM:
+			c.reachesGM(&c.infinite, in, addr, c.infinite.number(in, in.Dst.Buffer, r))
+		case !plane.Any(r):
+			plane.Set(r, c.infinite.number(in, in.Dst.Buffer, r))
+		}
+	})
+}
+
+// allInputsFinite is asked only once something is not finite. If an input has such values, there is no telling them
+// from those that the kernel made.
+func (l *Launch) allInputsFinite() bool {
+	if l.inputsFinite == nil {
+		l.inputsFinite = new(!slices.ContainsFunc(l.GM.Tensors, func(t *memory.Tensor) bool {
+			return (t.Role == memory.Input || t.Role == memory.InOut) && t.Type.IsFloat() && !num.AllFinite(num.Type(t.Type), t.Data)
+		}))
+	}
+	return *l.inputsFinite
+}
+
+// reachesGM reports a mark that a store takes to an address in GM, if that is within an output.
+func (c *Core) reachesGM(t *tracker, in *isa.Instr, addr int, n shadow.Origin) {
+	out := c.GM.Tensors[in.Dst.Buffer.Index]
+	if out.Role == memory.Workspace || addr >= out.Addr+out.Bytes || t == &c.padding || c.reported == in {
+		return
+	}
+	c.reported = in // once an instruction is enough
+	element := fmt.Sprintf("element %d of %q", (addr-out.Addr)/out.Type.Size(), out.Name)
+	if t == &c.uninit {
+		c.reportEscape(about(in, ""), element, n)
+		return
+	}
+	made := t.origin(n)
+	c.Report(diag.Finding{Kind: diag.NotFinite, Site: made.at, Instruction: made.op.String()}, func(f *diag.Finding) {
+		f.Message = fmt.Sprintf("%s makes Inf or NaN from finite inputs, and it reaches %s", made.op, element)
+		if made.op == isa.Fixpipe {
+			f.Message = "Inf or NaN from finite inputs, made by the Mmads before or by this Fixpipe, reaches " + element
+		}
+		f.Related = []diag.Related{{Message: "stored here", Site: in.Site}}
+		f.Remedy = "compute in float32, subtract the maximum before Exp, or keep divisors from 0"
+	})
+}
+
+func (c *Core) reportEscape(f diag.Finding, into string, n shadow.Origin) {
+	f.Kind = diag.UninitEscapes
+	c.Report(f, func(f *diag.Finding) {
+		o := c.uninit.origin(n)
+		f.Message = fmt.Sprintf("%s depends on %s, which was never written", into, o.bytes)
+		f.Related = []diag.Related{{Message: fmt.Sprintf("%s first takes those bytes here", o.op), Site: o.at}}
+		f.Remedy = "write them first, or mask them off; multiplying by 0 is not enough, since they may hold a NaN"
+	})
+}
+
+func (c *Core) checkDeadStores(in *isa.Instr) {
+	for _, a := range c.accesses {
+		plane := &c.marks[unreadPlane][a.Buffer.Space]
+		switch {
+		case a.Buffer.Space == isa.GM:
+		case a.Mode == isa.Read:
+			plane.Clear(a.Region)
+		default:
+			if run, n, ok := firstRun(plane, a.Region); ok {
+				c.Report(diag.Finding{Kind: diag.DeadStore, Site: c.unread.origin(n).at}, func(f *diag.Finding) {
+					f.Message = fmt.Sprintf("%s, written here, is overwritten before anything reads it", span(a.Buffer, run))
+					f.Related = []diag.Related{{Message: "overwritten here", Site: in.Site}}
+					f.Remedy = "drop the first write, or read it in time"
+				})
+			}
+			plane.Set(a.Region, c.unread.number(in, a.Buffer, a.Region))
+		}
+	}
+}
+
+// firstRun returns the first marked bytes of a region.
+func firstRun(plane *shadow.Plane, r isa.Region) (run isa.Region, n shadow.Origin, ok bool) {
+	for i := 0; i < r.Count && !ok; i++ {
+		plane.Runs(r.Addr+i*r.Stride, r.Addr+i*r.Stride+r.Bytes, func(addr, bytes int, origin shadow.Origin) {
+			if !ok {
+				run, n, ok = isa.Span(addr, bytes), origin, true
+			}
+		})
+	}
+	return run, n, ok
+}

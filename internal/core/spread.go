@@ -1,0 +1,380 @@
+package core
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/internal/shadow"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// A spreadMark is a mark on its way to the destination. All are found before any is set, since the destination may be
+// a source.
+type spreadMark struct {
+	isa.Region
+	origin shadow.Origin
+}
+
+// A spreader takes one kind of mark through one instruction.
+type spreader struct {
+	*Core
+	t  *tracker
+	in *isa.Instr
+	// first is the first access that reads a mark.
+	first *isa.Access
+	// fresh is the origin for bytes that nothing has touched yet, once it is needed.
+	fresh shadow.Origin
+}
+
+// spreadMarks gives each result the marks of the bytes that it is computed from.
+func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) {
+	planes := &c.marks[t.plane]
+	s := spreader{Core: c, t: t, in: in}
+	inPlace := true
+	for i := range c.accesses {
+		if a := &c.accesses[i]; a.Mode == isa.Read && planes[a.Buffer.Space].Any(a.Region) {
+			if s.first == nil {
+				s.first = a
+			}
+			inPlace = inPlace && a.Region == c.accesses[len(c.accesses)-1].Region
+		}
+	}
+
+	c.spread = c.spread[:0]
+	if s.first != nil {
+		if inPlace && s.keepsMarks() {
+			return
+		}
+		s.collect(computed)
+	}
+	if in.Dst.Buffer == nil || in.Dst.Buffer.Space == isa.GM {
+		return
+	}
+	plane := &planes[in.Dst.Buffer.Space]
+	if accumulates := in.Op == isa.Mmad && !in.Mmad.CmatrixInitVal && in.Src2.Buffer == nil; !accumulates && !plane.Untouched() {
+		for i := len(c.accesses) - 1; i >= 0 && c.accesses[i].Mode != isa.Read; i-- {
+			plane.Clear(c.accesses[i].Region)
+		}
+	}
+	for _, m := range c.spread {
+		plane.Set(m.Region, m.origin)
+	}
+}
+
+// keepsMarks reports whether an instruction whose only marked source is its destination leaves the marks as they are.
+func (s *spreader) keepsMarks() bool {
+	return s.t != &s.uninit && s.in.Op.Form() == isa.FormElementwise && s.in.Op != isa.Cast && !s.folds()
+}
+
+// folds reports whether the instruction may be a step of a reduction, which neutral padding does not disturb.
+func (s *spreader) folds() bool {
+	return s.t == &s.padding && (s.in.Op == isa.Add || s.in.Op == isa.Max || s.in.Op == isa.Min)
+}
+
+func (s *spreader) plane(o *isa.Operand) *shadow.Plane { return &s.marks[s.t.plane][o.Buffer.Space] }
+
+// named turns origin 0 into one that names this instruction as the first to read the bytes.
+func (s *spreader) named(n shadow.Origin) shadow.Origin {
+	if n == 0 && s.fresh == 0 {
+		if s.fresh = s.t.numbers[s.in.Site]; s.fresh == 0 {
+			run, _, _ := firstRun(&s.marks[s.t.plane][s.first.Buffer.Space], s.first.Region)
+			s.fresh = s.t.number(s.in, s.first.Buffer, run)
+		}
+	}
+	if n == 0 {
+		return s.fresh
+	}
+	return n
+}
+
+func (s *spreader) add(r isa.Region, n shadow.Origin) {
+	switch n = s.named(n); {
+	case s.in.Dst.Buffer == nil:
+		if s.t == &s.uninit {
+			s.Doubt.uninit = n
+		}
+	case s.in.Dst.Buffer.Space == isa.GM:
+		s.reachesGM(s.t, s.in, r.Addr, n)
+	default:
+		s.spread = append(s.spread, spreadMark{r, n})
+	}
+}
+
+func (s *spreader) collect(computed bool) {
+	in := s.in
+	if s.t == &s.uninit && s.checks.uninitRead {
+		s.reportRead()
+	}
+	switch form := in.Op.Form(); {
+	case form == isa.FormValue, form == isa.FormFixpipe:
+		_, n, _ := firstRun(s.plane(&in.Src0), s.first.Region)
+		s.add(s.accesses[len(s.accesses)-1].Region, n)
+	case form == isa.FormMmad:
+		s.product()
+	case form == isa.FormBrcb:
+		size := in.Src0.Type.Size()
+		s.plane(&in.Src0).Runs(s.first.Addr, s.first.End(), func(addr, bytes int, n shadow.Origin) {
+			for i := (addr - in.Src0.Addr) / size; i*size < addr-in.Src0.Addr+bytes; i++ {
+				s.add(isa.Span(in.Dst.Addr+(i/8*in.Dst.RepStride+i%8*in.Dst.BlkStride)*isa.BlockBytes, isa.BlockBytes), n)
+			}
+		})
+	case form == isa.FormLoad && transposes(in) && in.LoadFractals() == 1:
+		eachFractal(in, s.transposed)
+	case form <= isa.FormReduce && in.Mask.Form != isa.MaskPerRepeat:
+		s.lanes(computed)
+	case form == isa.FormGather || form == isa.FormGatherMask:
+		s.checkIndices()
+		if computed || in.Pattern != 0 {
+			s.eachMove(in, s.moved)
+		}
+	default:
+		s.eachMove(in, s.moved)
+	}
+}
+
+func (s *spreader) reportRead() {
+	if run, n, _ := firstRun(&s.marks[uninitPlane][s.first.Buffer.Space], s.first.Region); n == 0 {
+		s.Report(about(s.in, diag.Uninit), func(f *diag.Finding) {
+			f.Message = fmt.Sprintf("%s reads %s, which was never written", s.in.Op, span(s.first.Buffer, run))
+			f.Remedy = "write it first, unless it is padding that reaches no output"
+		})
+	}
+}
+
+func (s *spreader) checkIndices() {
+	if in := s.in; in.Op == isa.Gather && s.t == &s.uninit {
+		if _, n, ok := firstRun(s.plane(&in.Src1), s.accesses[1].Region); ok {
+			s.reportEscape(about(in, ""), "an address", s.named(n))
+		}
+	}
+}
+
+func (s *spreader) moved(dst, src, bytes int) {
+	to, from := s.in.Dst.Type.Size(), s.in.Src0.Type.Size()
+	s.plane(&s.in.Src0).Runs(src, src+bytes, func(addr, bytes int, n shadow.Origin) {
+		s.add(isa.Span(dst+(addr-src)*to/from, max(1, bytes*to/from)), n)
+	})
+}
+
+// transposed follows a fractal of 16-bit elements. Its marks are nearly always whole rows, which become columns.
+func (s *spreader) transposed(dst, src, bytes int) {
+	const size = 2
+	s.plane(&s.in.Src0).Runs(src, src+bytes, func(addr, bytes int, n shadow.Origin) {
+		if offset := addr - src; (offset|bytes)%isa.BlockBytes == 0 {
+			s.add(isa.Strided(dst+offset/isa.BlockBytes*size, bytes/isa.BlockBytes*size, isa.FractalRows, isa.BlockBytes), n)
+			return
+		}
+		for i := (addr - src) / size; i*size < addr-src+bytes; i++ {
+			s.add(isa.Span(dst+i%isa.FractalRows*isa.BlockBytes+i/isa.FractalRows*size, size), n)
+		}
+	})
+}
+
+// product marks the rows of C whose row of A has a mark, and the columns whose column of B has.
+func (s *spreader) product() {
+	in, p := s.in, &s.in.Mmad
+	rows, columns, depth := in.Fractals()
+	size, accSize := in.Src0.Type.Size(), in.Dst.Type.Size()
+	rowBytes := isa.FractalRows * accSize
+	stripBytes := rows * isa.FractalRows * rowBytes
+
+	// eachBlock visits the marked blocks of an operand: their fractal, their row in it, and their first marked element.
+	eachBlock := func(o *isa.Operand, a *isa.Access, visit func(fractal, row, element int, n shadow.Origin)) {
+		s.plane(o).Runs(a.Addr, a.End(), func(addr, bytes int, n shadow.Origin) {
+			for offset := addr - o.Addr; offset < addr-o.Addr+bytes; offset = offset&^(isa.BlockBytes-1) + isa.BlockBytes {
+				visit(offset/isa.FractalBytes, offset%isa.FractalBytes/isa.BlockBytes, offset%isa.BlockBytes/size, n)
+			}
+		})
+	}
+	perBlock := isa.BlockBytes / size
+	eachBlock(&in.Src0, &s.accesses[0], func(fractal, row, element int, n shadow.Origin) {
+		i, k := fractal/depth*isa.FractalRows+row, fractal%depth*perBlock+element
+		if p.M == 1 {
+			i, k = 0, 0
+		}
+		if i < p.M && k < p.K {
+			s.add(isa.Strided(in.Dst.Addr+i*rowBytes, rowBytes, columns, stripBytes), n)
+		}
+	})
+	eachBlock(&in.Src1, &s.accesses[1], func(fractal, row, element int, n shadow.Origin) {
+		if strip := fractal % columns; strip*isa.FractalRows+row < p.N && fractal/columns*perBlock+element < p.K {
+			s.add(isa.Strided(in.Dst.Addr+strip*stripBytes+row*accSize, accSize, p.M, rowBytes), n)
+		}
+	})
+	if in.Src2.Buffer != nil {
+		if _, n, ok := firstRun(s.plane(&in.Src2), s.accesses[2].Region); ok {
+			s.add(s.accesses[3].Region, n)
+		}
+	}
+}
+
+// A laneSet has a bit for each lane of one repeat.
+type laneSet [2]uint64
+
+func (l *laneSet) has(lane int) bool { return l[lane/64]>>(lane%64)&1 == 1 }
+func (l *laneSet) drop(lane int)     { l[lane/64] &^= 1 << (lane % 64) }
+
+// eachRun visits the runs of lanes in the set. None crosses a multiple of 64.
+func (l laneSet) eachRun(visit func(from, to int)) {
+	for half, word := range l {
+		for word != 0 {
+			from := bits.TrailingZeros64(word)
+			length := bits.TrailingZeros64(^(word >> from))
+			word &^= (1<<length - 1) << from
+			visit(64*half+from, 64*half+from+length)
+		}
+	}
+}
+
+func (l laneSet) each(visit func(lane int)) {
+	l.eachRun(func(from, to int) {
+		for lane := from; lane < to; lane++ {
+			visit(lane)
+		}
+	})
+}
+
+// marked returns the lanes of one repeat of an operand that are on and marked.
+func (s *spreader) marked(o *isa.Operand, repeat, lanes int) (set laneSet, origin shadow.Origin) {
+	if o.Buffer == nil {
+		return set, 0
+	}
+	plane, first := s.plane(o), o.LaneAddr(repeat, 0)
+	if !plane.Near(first, o.LaneAddr(repeat, lanes-1)+1) {
+		return set, 0
+	}
+	shift := bits.TrailingZeros(uint(o.Type.Size()))
+	for lane, addr := 0, first; lane < lanes; lane, addr = lane+isa.BlockBytes>>shift, addr+o.BlkStride*isa.BlockBytes {
+		marks, n := plane.Block(addr)
+		for rest := uint64(marks); rest != 0; {
+			start := bits.TrailingZeros64(rest)
+			length := bits.TrailingZeros64(^(rest >> start))
+			rest &^= (1<<length - 1) << start
+			if from, to := lane+start>>shift, min(lanes, lane+(start+length-1)>>shift+1); from < to {
+				set[from/64] |= (1<<(to-from) - 1) << (from % 64)
+				origin = n
+			}
+		}
+	}
+	if m := &s.in.Mask; m.Form == isa.MaskBitwise {
+		set[0], set[1] = set[0]&m.Bits[0], set[1]&m.Bits[1]
+	}
+	return set, origin
+}
+
+// lanes follows the instructions that work lane by lane.
+func (s *spreader) lanes(computed bool) {
+	in := s.in
+	sources := [...]*isa.Operand{&in.Src0, &in.Src1, {}}
+	if in.Op == isa.MulAddDst || in.Op == isa.FusedMulAdd || in.Op == isa.Axpy {
+		sources[2] = &in.Dst
+	}
+	for _, o := range sources {
+		if o.Buffer == nil {
+			continue
+		}
+		for _, p := range in.Passes() {
+			for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+				if set, n := s.marked(o, repeat, p.Lanes); set != (laneSet{}) {
+					s.markResults(o, repeat, p.Lanes, set, n, computed)
+				}
+			}
+		}
+	}
+	if in.Op == isa.Select {
+		eachLane(in, func(repeat, lane int) {
+			addr := in.Src2.Addr + selectBit(in, repeat, lane)/8
+			if marks, n := s.plane(&in.Src2).Block(addr); marks>>(addr%isa.BlockBytes)&1 == 1 {
+				s.add(isa.Span(in.Dst.LaneAddr(repeat, lane), in.Dst.Type.Size()), n)
+			}
+		})
+	}
+}
+
+// markResults passes on the marked lanes of one repeat of a source.
+func (s *spreader) markResults(o *isa.Operand, repeat, lanes int, set laneSet, n shadow.Origin, computed bool) {
+	in := s.in
+	switch form := in.Op.Form(); {
+	case form == isa.FormReduce:
+		s.reduced(repeat, lanes, set, n)
+		return
+	case form == isa.FormCompare:
+		// Lanes share bytes here. A byte is marked only if all its lanes are, so that padding spoils no neighbour.
+		for i := 0; i < lanes && s.t == &s.uninit; i += 8 {
+			if uint8(set[i/64]>>(i%64)) == 0xff {
+				s.add(isa.Span(in.Dst.Addr+(repeat*in.Lanes()+i)/8, 1), n)
+			}
+		}
+		return
+	case form == isa.FormSelect:
+		set.each(func(lane int) {
+			if !computed || s.chosen(in, repeat, lane) != o {
+				set.drop(lane)
+			}
+		})
+	case s.folds():
+		set.eachRun(func(from, to int) {
+			for lane := from; lane < to && s.isNeutral(floatOps[in.Op].op, o, repeat, lane, n); lane++ {
+				set.drop(lane)
+			}
+		})
+	}
+	size := in.Dst.Type.Size()
+	set.eachRun(func(from, to int) {
+		for from < to {
+			end := to
+			if perBlock := isa.BlockBytes / size; in.Dst.BlkStride != 1 {
+				end = min(to, (from/perBlock+1)*perBlock)
+			}
+			s.add(isa.Span(in.Dst.LaneAddr(repeat, from), (end-from)*size), n)
+			from = end
+		}
+	})
+}
+
+// isNeutral reports whether a lane of padding leaves a sum, a maximum or a minimum as it is.
+func (s *spreader) isNeutral(op num.Op, o *isa.Operand, repeat, lane int, n shadow.Origin) bool {
+	t := num.Type(o.Type)
+	switch v := num.LoadFloat(t, s.lane(s.in, o, repeat, lane)); {
+	case op == num.Add:
+		return v == 0
+	case s.t.origin(n).repeatsData:
+		return true
+	case op == num.Min:
+		return v >= min(num.MaxFinite(t), num.MaxFinite(num.F16))
+	default:
+		return v <= -min(num.MaxFinite(t), num.MaxFinite(num.F16))
+	}
+}
+
+func (s *spreader) reduced(repeat, lanes int, set laneSet, n shadow.Origin) {
+	in := s.in
+	groupLanes, resultBytes, unitBytes := in.Reduction()
+	for first := 0; first < lanes; first += groupLanes {
+		var on, marked, harmful int
+		for lane := first; lane < min(lanes, first+groupLanes); lane++ {
+			if in.Mask.On(lane) {
+				on++
+			}
+			if set.has(lane) {
+				if marked++; s.t == &s.padding && !s.isNeutral(reduceOp(in.Op), &in.Src0, repeat, lane, n) {
+					harmful++
+				}
+			}
+		}
+		switch {
+		case marked == 0:
+		case s.t != &s.padding || marked == on && in.Dst.Buffer != nil: // a group of padding alone gives padding
+			s.add(isa.Span(in.Dst.Addr+repeat*in.Dst.RepStride*unitBytes+first/groupLanes*resultBytes, resultBytes), n)
+		case harmful > 0 && s.reported != in:
+			s.reported = in
+			s.Report(about(in, diag.PaddingReduced), func(f *diag.Finding) {
+				f.Message = fmt.Sprintf("%d lanes of padding in %q enter %s, and their value is not neutral for it", harmful, in.Src0.Buffer.Name, in.Op)
+				f.Related = []diag.Related{{Message: "padded here", Site: s.t.origin(n).at}}
+				f.Remedy = "mask the padding off, or pad with 0 for a sum, -Inf for a maximum and +Inf for a minimum"
+			})
+		}
+	}
+}

@@ -1,0 +1,215 @@
+package core
+
+import (
+	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// floatOps gives the routine behind each instruction that has one. A scalar form is its two-source routine.
+var floatOps = [isa.Cast]struct {
+	op num.Op
+	ok bool
+}{
+	isa.Add: {num.Add, true}, isa.Sub: {num.Sub, true}, isa.Mul: {num.Mul, true}, isa.Div: {num.Div, true},
+	isa.Max: {num.Max, true}, isa.Min: {num.Min, true},
+	isa.Adds: {num.Add, true}, isa.Muls: {num.Mul, true}, isa.Maxs: {num.Max, true}, isa.Mins: {num.Min, true},
+	isa.MulAddDst: {num.MulAddDst, true}, isa.Axpy: {num.MulAddDst, true}, isa.FusedMulAdd: {num.FusedMulAdd, true},
+	isa.LeakyRelu: {num.LeakyRelu, true}, isa.Exp: {num.Exp, true}, isa.Ln: {num.Ln, true}, isa.Sqrt: {num.Sqrt, true},
+	isa.Reciprocal: {num.Reciprocal, true}, isa.Rsqrt: {num.Rsqrt, true}, isa.Abs: {num.Abs, true}, isa.Relu: {num.Relu, true},
+	isa.Copy: {num.Move, true}, isa.Duplicate: {num.Move, true},
+}
+
+var roundModes = [...]num.Round{isa.CastNone: num.Rint, isa.CastRint: num.Rint, isa.CastRound: num.Away,
+	isa.CastFloor: num.Floor, isa.CastCeil: num.Ceil, isa.CastTrunc: num.Trunc, isa.CastOdd: num.Odd}
+
+// walk returns a vector operand from one of its repeats on.
+func (c *Core) walk(o *isa.Operand, repeat int) num.Operand {
+	return num.Operand{Mem: c.bytes(o)[repeat*o.RepStride*isa.BlockBytes:],
+		BlkStride: o.BlkStride * isa.BlockBytes, RepStride: o.RepStride * isa.BlockBytes}
+}
+
+// passes returns the instruction's passes. When every operand is contiguous, they are one long repeat.
+func passes(in *isa.Instr) [2]isa.Pass {
+	p, lanes := in.Passes(), in.Lanes()
+	dense := func(o *isa.Operand) bool {
+		return o.Buffer == nil || o.BlkStride == 1 && o.RepStride*isa.BlockBytes == lanes*o.Type.Size()
+	}
+	if in.Mask.Form != isa.MaskBitwise && p[0].Lanes == lanes && dense(&in.Dst) && dense(&in.Src0) && dense(&in.Src1) {
+		return [2]isa.Pass{{Repeats: 1, Lanes: p[0].Repeats*lanes + p[1].Lanes}}
+	}
+	return p
+}
+
+func eachLane(in *isa.Instr, visit func(repeat, lane int)) {
+	for _, p := range in.Passes() {
+		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+			for lane := range p.Lanes {
+				if in.Mask.On(lane) {
+					visit(repeat, lane)
+				}
+			}
+		}
+	}
+}
+
+// lane returns the bytes of one element of a vector operand. For an operand that is absent, they are the scalar's.
+func (c *Core) lane(in *isa.Instr, o *isa.Operand, repeat, lane int) []byte {
+	if o.Buffer == nil {
+		return in.Scalar[:]
+	}
+	return c.local[isa.UB].Bytes()[o.LaneAddr(repeat, lane):]
+}
+
+func (c *Core) elementwise(in *isa.Instr) (finite bool) {
+	if in.Op == isa.Cast {
+		return c.cast(in)
+	}
+	routine := floatOps[in.Op]
+	widens := in.Src0.Buffer != nil && in.Src0.Type != in.Dst.Type
+	if !routine.ok || widens || !in.Dst.Type.IsFloat() && routine.op != num.Move {
+		finite = true
+		eachLane(in, func(repeat, lane int) { finite = c.oneLane(in, repeat, lane) && finite })
+		return finite
+	}
+
+	t, size := num.Type(in.Dst.Type), in.Dst.Type.Size()
+	if in.Src1.Buffer == nil {
+		for i := range c.filled {
+			c.filled[i] = in.Scalar[i&(size-1)]
+		}
+	}
+	source := func(o *isa.Operand, repeat int) num.Operand {
+		if o.Buffer == nil {
+			return num.Operand{Mem: c.filled[:]}
+		}
+		return c.walk(o, repeat)
+	}
+	finite = true
+	for _, p := range passes(in) {
+		if p.Repeats > 0 && in.Mask.Form != isa.MaskBitwise {
+			w := num.Walk{Repeats: p.Repeats, Lanes: p.Lanes}
+			finite = num.Apply(routine.op, t, w, c.walk(&in.Dst, p.First), source(&in.Src0, p.First), source(&in.Src1, p.First)) && finite
+			continue
+		}
+		// A bitwise mask: compute whole repeats aside, and keep the lanes that are on.
+		for repeat := range p.Repeats {
+			aside, w := num.Operand{Mem: c.aside[:], BlkStride: isa.BlockBytes}, num.Walk{Repeats: 1, Lanes: p.Lanes}
+			num.Apply(num.Move, t, w, aside, c.walk(&in.Dst, repeat), num.Operand{})
+			num.Apply(routine.op, t, w, aside, source(&in.Src0, repeat), source(&in.Src1, repeat))
+			for lane := range p.Lanes {
+				if result := c.aside[lane*size:][:size]; in.Mask.On(lane) {
+					copy(c.lane(in, &in.Dst, repeat, lane), result)
+					finite = finite && (routine.op == num.Move || num.AllFinite(t, result))
+				}
+			}
+		}
+	}
+	return finite
+}
+
+// oneLane computes the instructions that are too rare to have a routine over many lanes.
+func (c *Core) oneLane(in *isa.Instr, repeat, lane int) (finite bool) {
+	t, dst := num.Type(in.Dst.Type), c.lane(in, &in.Dst, repeat, lane)
+	a, b := c.lane(in, &in.Src0, repeat, lane), c.lane(in, &in.Src1, repeat, lane)
+	position := repeat*in.Lanes() + lane
+	switch {
+	case !t.IsFloat():
+		num.StoreInt(t, dst, c.integer(in.Op, t, num.LoadInt(t, a), num.LoadInt(t, b), int64(position)))
+		return true
+	case in.Op == isa.CreateVecIndex:
+		return c.storeFloat(t, dst, num.LoadFloat(t, a)+float64(position))
+	}
+	product := float32(num.LoadFloat(num.F16, a) * num.LoadFloat(num.F16, b)) // exact
+	return c.storeFloat(t, dst, float64(float32(num.LoadFloat(t, dst))+product))
+}
+
+func (c *Core) integer(op isa.Op, t num.Type, a, b, position int64) int64 {
+	var result int64
+	switch op {
+	case isa.Add, isa.Adds:
+		result = a + b
+	case isa.Sub:
+		result = a - b
+	case isa.Mul, isa.Muls:
+		result = a * b
+	case isa.Max, isa.Maxs:
+		return max(a, b)
+	case isa.Min, isa.Mins:
+		return min(a, b)
+	case isa.Relu:
+		return max(a, 0)
+	case isa.And:
+		return a & b
+	case isa.Or:
+		return a | b
+	case isa.Not:
+		return ^a
+	case isa.ShiftLeft:
+		return a << uint64(b)
+	case isa.ShiftRight:
+		return a >> uint64(b)
+	default:
+		return a + position
+	}
+	if highest := int64(num.MaxFinite(t)); !c.Chip.InfNaN {
+		return max(-highest-1, min(highest, result))
+	}
+	return result
+}
+
+func (c *Core) cast(in *isa.Instr) (finite bool) {
+	to, from, ub := num.Type(in.Dst.Type), num.Type(in.Src0.Type), c.local[isa.UB].Bytes()
+	finite = true
+	for _, p := range passes(in) {
+		run := p.Lanes // the lanes that are adjacent on both sides
+		if in.Mask.Form == isa.MaskBitwise {
+			run = 1
+		} else if in.Dst.BlkStride != 1 || in.Src0.BlkStride != 1 {
+			run = in.Lanes() * isa.BlockBytes / isa.RepeatBytes
+		}
+		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+			for lane := 0; lane < p.Lanes; lane += run {
+				if in.Mask.On(lane) {
+					dst, src := ub[in.Dst.LaneAddr(repeat, lane):], ub[in.Src0.LaneAddr(repeat, lane):]
+					finite = num.Cast(dst, to, src, from, min(run, p.Lanes-lane), roundModes[in.Round]) && finite
+				}
+			}
+		}
+	}
+	return finite
+}
+
+func (c *Core) compare(in *isa.Instr) {
+	t, lanes := num.Type(in.Src0.Type), in.Lanes()
+	result := make([]byte, c.accesses[len(c.accesses)-1].Bytes) // the destination may be a source
+	eachLane(in, func(repeat, lane int) {
+		a, b := num.LoadFloat(t, c.lane(in, &in.Src0, repeat, lane)), num.LoadFloat(t, c.lane(in, &in.Src1, repeat, lane))
+		if [...]bool{isa.LT: a < b, isa.GT: a > b, isa.LE: a <= b, isa.GE: a >= b, isa.EQ: a == b, isa.NE: a < b || a > b}[in.Cmp] {
+			result[(repeat*lanes+lane)/8] |= 1 << (lane % 8)
+		}
+	})
+	copy(c.bytes(&in.Dst), result)
+}
+
+// selectBit gives the position of Select's bit for a lane.
+func selectBit(in *isa.Instr, repeat, lane int) int {
+	if in.Sel == isa.SelCmpMask {
+		return lane
+	}
+	return repeat*in.Lanes() + lane
+}
+
+// chosen returns the operand that Select takes a lane from.
+func (c *Core) chosen(in *isa.Instr, repeat, lane int) *isa.Operand {
+	if bit := selectBit(in, repeat, lane); c.bytes(&in.Src2)[bit/8]>>(bit%8)&1 == 1 {
+		return &in.Src0
+	}
+	return &in.Src1
+}
+
+func (c *Core) choose(in *isa.Instr) {
+	size := in.Dst.Type.Size()
+	eachLane(in, func(repeat, lane int) {
+		copy(c.lane(in, &in.Dst, repeat, lane)[:size], c.lane(in, c.chosen(in, repeat, lane), repeat, lane))
+	})
+}

@@ -1,0 +1,48 @@
+package hazard
+
+import (
+	"container/heap"
+
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// Unwritten calls gap for each run of a writable GM tensor that no core wrote, in order. It returns a line that wrote
+// some of the tensor, if any did.
+func (l *Launch) Unwritten(tensor *isa.Buffer, gap func(isa.Region)) (writer Party) {
+	var bursts byAddr
+	for _, log := range l.tensors[tensor.Index].logs {
+		for i := range log.entries {
+			if log.mode != isa.Read {
+				bursts, writer = append(bursts, log.entries[i].Region), log.party(&log.entries[i])
+			}
+		}
+	}
+	heap.Init(&bursts)
+	covered, end := tensor.Addr, tensor.Addr+tensor.Bytes
+	for len(bursts) > 0 && covered < end {
+		r := &bursts[0]
+		if r.Addr > covered {
+			gap(isa.Span(covered, min(r.Addr, end)-covered))
+		}
+		covered = max(covered, r.Addr+r.Bytes)
+		if r.Addr, r.Count = r.Addr+r.Stride, r.Count-1; r.Count == 0 {
+			*r, bursts = bursts[len(bursts)-1], bursts[:len(bursts)-1]
+		}
+		if len(bursts) > 0 {
+			heap.Fix(&bursts, 0)
+		}
+	}
+	if covered < end {
+		gap(isa.Span(covered, end-covered))
+	}
+	return writer
+}
+
+// byAddr is a heap that only shrinks, and not through Pop.
+type byAddr []isa.Region
+
+func (h *byAddr) Len() int           { return len(*h) }
+func (h *byAddr) Less(i, j int) bool { return (*h)[i].Addr < (*h)[j].Addr }
+func (h *byAddr) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
+func (h *byAddr) Push(any)           {}
+func (h *byAddr) Pop() any           { return nil }

@@ -1,0 +1,147 @@
+package hazard
+
+import (
+	"slices"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// An entry is an access that later ones may still conflict with.
+type entry struct {
+	isa.Region
+	epoch  int64
+	site   *diag.Site
+	buffer *isa.Buffer
+	// known is what the core knew of the others when it issued the access.
+	known *knowledge
+	op    isa.Op
+}
+
+// A log holds the accesses of one core, pipe and mode to one memory or GM tensor, oldest first. Flags order a pipe's
+// work by prefix, so those not yet ordered before some other access are a suffix.
+type log struct {
+	core    *Core
+	pipe    isa.Pipe
+	mode    isa.AccessMode
+	entries []entry
+	// lo and hi bound all entries.
+	lo, hi int
+	// swept counts the entries that have been compared with those of other cores.
+	swept int
+	// limit is the length at which an on-chip log is compacted.
+	limit int
+}
+
+// conflict returns the newest entry after an epoch that overlaps r.
+func (l *log) conflict(r isa.Region, after int64) (*entry, isa.Region) {
+	end := r.End()
+	if r.Addr >= l.hi || end <= l.lo {
+		return nil, r
+	}
+	for i := len(l.entries) - 1; i >= 0 && l.entries[i].epoch > after; i-- {
+		if e := &l.entries[i]; e.Addr < end && e.End() > r.Addr {
+			if shared, ok := e.Overlap(r); ok {
+				return e, shared
+			}
+		}
+	}
+	return nil, r
+}
+
+// add logs an access, and reports whether that took a new entry.
+func (l *log) add(e *entry) bool {
+	end := e.End()
+	if len(l.entries) == 0 {
+		l.lo, l.hi = e.Addr, end
+	}
+	l.lo, l.hi = min(l.lo, e.Addr), max(l.hi, end)
+	if n := len(l.entries); n > l.swept {
+		if last := &l.entries[n-1]; last.site == e.site && last.known == e.known && last.buffer == e.buffer {
+			if last.Region == e.Region {
+				last.epoch = e.epoch
+				return false
+			}
+			if last.epoch == e.epoch && join(&last.Region, e.Region) {
+				return false
+			}
+		}
+	}
+	l.entries = append(l.entries, *e)
+	return true
+}
+
+// join extends a by b if the two together are again a region.
+func join(a *isa.Region, b isa.Region) bool {
+	step := b.Addr - a.Addr
+	switch {
+	case step == a.Bytes && a.Count == b.Count && (a.Count == 1 || a.Stride == b.Stride):
+		*a = isa.Strided(a.Addr, a.Bytes+b.Bytes, a.Count, a.Stride)
+	case a.Bytes != b.Bytes || step <= 0:
+		return false
+	case a.Count == 1 && b.Count == 1:
+		*a = isa.Strided(a.Addr, a.Bytes, 2, step)
+	case a.Count > 1 && step == a.Count*a.Stride && (b.Count == 1 || b.Stride == a.Stride):
+		a.Count += b.Count
+	default:
+		return false
+	}
+	return true
+}
+
+// dropRepeats drops entries whose region comes again later, since the later one is the harder to order.
+func (l *log) dropRepeats(seen *regionSet) {
+	seen.reset(len(l.entries))
+	kept := len(l.entries)
+	for i := len(l.entries) - 1; i >= 0; i-- {
+		if e := &l.entries[i]; seen.add(e.Region) {
+			kept--
+			l.entries[kept] = *e
+		}
+	}
+	l.entries = slices.Delete(l.entries, 0, kept)
+}
+
+// exactEntries is how many of a GM log's newest entries keep their own epoch.
+const exactEntries = 64
+
+// coarsen joins old entries of one line, so that streaming through a tensor takes constant memory. The joined entry
+// keeps the older epoch: that can hide a race with a much earlier access, and never invents one.
+func (l *log) coarsen() {
+	const reach = 8 // lines whose accesses may interleave
+	old := len(l.entries) - exactEntries
+	kept := 0
+next:
+	for i := range max(0, old) {
+		e := l.entries[i]
+		for j := kept - 1; j >= max(0, kept-reach); j-- {
+			if earlier := &l.entries[j]; earlier.site == e.site && join(&earlier.Region, e.Region) {
+				continue next
+			}
+		}
+		l.entries[kept] = e
+		kept++
+	}
+	l.entries = slices.Delete(l.entries, kept, max(kept, old))
+}
+
+// A regionSet is a hash set that may forget a member, which only costs a repeated entry.
+type regionSet struct{ slots []isa.Region }
+
+func (s *regionSet) reset(members int) {
+	size := 64
+	for size < 2*members {
+		size *= 2
+	}
+	s.slots = slices.Grow(s.slots[:0], size)[:size]
+	clear(s.slots)
+}
+
+// add reports whether r is new.
+func (s *regionSet) add(r isa.Region) bool {
+	hash := uint64(r.Addr+r.Bytes<<20+r.Count<<40) * 0x9e3779b97f4a7c15
+	slot := &s.slots[hash>>32&uint64(len(s.slots)-1)]
+	isNew := *slot != r
+	*slot = r
+	return isNew
+}

@@ -1,0 +1,179 @@
+// Package shadow marks bytes of an on-chip memory, for example as never written, and remembers where each mark came from.
+package shadow
+
+import (
+	"math/bits"
+
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+const block = isa.BlockBytes
+
+// An Origin is the caller's number for where a mark came from. A block remembers one.
+type Origin uint16
+
+// A Plane has one mark per byte. Most ranges have none, which one bit per block tells quickly. The zero value of a
+// given Size has no marks.
+type Plane struct {
+	Size int
+	// dirty has a bit for each block with a mark. Only for those do holes and origins mean anything.
+	dirty []uint64
+	// holes has a bit for each byte without a mark, so that fresh memory reads as wholly marked.
+	holes   []uint32
+	origins []Origin
+}
+
+func (p *Plane) allocate() {
+	blocks := (p.Size + block - 1) / block
+	p.dirty, p.holes, p.origins = make([]uint64, (blocks+63)/64), make([]uint32, blocks), make([]Origin, blocks)
+}
+
+// Reset marks all bytes with origin 0, or none.
+func (p *Plane) Reset(marked bool) {
+	if !marked {
+		clear(p.dirty)
+		return
+	}
+	if p.dirty == nil {
+		p.allocate()
+	} else {
+		clear(p.holes)
+		clear(p.origins)
+	}
+	for i := range p.dirty {
+		p.dirty[i] = ^uint64(0)
+	}
+}
+
+// Untouched reports whether nothing was ever marked.
+func (p *Plane) Untouched() bool { return p.dirty == nil }
+
+// bytesOf gives the bits of the bytes of block b that lie in [lo, hi).
+func bytesOf(b, lo, hi int) uint32 {
+	from, to := max(lo-b*block, 0), min(hi-b*block, block)
+	return uint32((uint64(1)<<to - 1) >> from << from)
+}
+
+// nextDirty returns the first block from b on that has a mark, or one at or past end.
+func (p *Plane) nextDirty(b, end int) int {
+	if b >= end {
+		return end
+	}
+	if word := p.dirty[b>>6] >> (b & 63); word != 0 {
+		return b + bits.TrailingZeros64(word)
+	}
+	first := b>>6 + 1
+	for i, word := range p.dirty[first:max(first, (end+63)>>6)] {
+		if word != 0 {
+			return (first+i)<<6 + bits.TrailingZeros64(word)
+		}
+	}
+	return end
+}
+
+func blocksOf(lo, hi int) (first, end int) {
+	return int(uint(lo) / block), int(uint(hi+block-1) / block)
+}
+
+// Near reports whether a block that [lo, hi) touches has a mark.
+func (p *Plane) Near(lo, hi int) bool {
+	first, end := blocksOf(lo, hi)
+	return p.dirty != nil && p.nextDirty(first, end) < end
+}
+
+// Any reports whether a byte of the region is marked.
+func (p *Plane) Any(r isa.Region) bool {
+	if !p.Near(r.Addr, r.End()) {
+		return false
+	}
+	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
+		first, end := blocksOf(lo, lo+r.Bytes)
+		for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
+			if bytesOf(b, lo, lo+r.Bytes)&^p.holes[b] != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// All reports whether every byte of the region is marked.
+func (p *Plane) All(r isa.Region) bool {
+	if p.dirty == nil {
+		return false
+	}
+	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
+		for b, end := blocksOf(lo, lo+r.Bytes); b < end; b++ {
+			if marks, _ := p.Block(b * block); bytesOf(b, lo, lo+r.Bytes)&^marks != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Block returns a bit for each marked byte of the block that holds addr.
+func (p *Plane) Block(addr int) (marks uint32, origin Origin) {
+	if b := uint(addr) / block; p.dirty != nil && p.dirty[b>>6]>>(b&63)&1 == 1 {
+		return ^p.holes[b], p.origins[b]
+	}
+	return 0, 0
+}
+
+// Set marks a region.
+func (p *Plane) Set(r isa.Region, origin Origin) {
+	if p.dirty == nil {
+		p.allocate()
+	}
+	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
+		for b, end := blocksOf(lo, lo+r.Bytes); b < end; b++ {
+			marks, _ := p.Block(b * block)
+			p.holes[b], p.origins[b] = ^(marks | bytesOf(b, lo, lo+r.Bytes)), origin
+			p.dirty[b>>6] |= 1 << (b & 63)
+		}
+	}
+}
+
+// Clear removes the marks of a region.
+func (p *Plane) Clear(r isa.Region) {
+	if !p.Near(r.Addr, r.End()) {
+		return
+	}
+	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
+		first, end := blocksOf(lo, lo+r.Bytes)
+		for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
+			if b&63 == 0 && b > first && b+64 < end {
+				p.dirty[b>>6] = 0
+			} else if p.holes[b] |= bytesOf(b, lo, lo+r.Bytes); p.holes[b] == ^uint32(0) {
+				p.dirty[b>>6] &^= 1 << (b & 63)
+			}
+		}
+	}
+}
+
+// Runs calls yield for each run of marked bytes of one origin within [lo, hi), in order.
+func (p *Plane) Runs(lo, hi int, yield func(addr, bytes int, origin Origin)) {
+	if p.dirty == nil {
+		return
+	}
+	var from, to int
+	var origin Origin
+	first, end := blocksOf(lo, hi)
+	for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
+		for marks := uint64(bytesOf(b, lo, hi) &^ p.holes[b]); marks != 0; {
+			start := bits.TrailingZeros64(marks)
+			length := bits.TrailingZeros64(^(marks >> start))
+			marks &^= (1<<length - 1) << start
+			if addr := b*block + start; addr != to || p.origins[b] != origin || from == to {
+				if from < to {
+					yield(from, to-from, origin)
+				}
+				from, origin = addr, p.origins[b]
+			}
+			to = b*block + start + length
+		}
+	}
+	if from < to {
+		yield(from, to-from, origin)
+	}
+}
