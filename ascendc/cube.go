@@ -1,0 +1,57 @@
+package ascendc
+
+import "github.com/aicoresim/aicoresim/isa"
+
+type (
+	// LoadDataParams describe a load of whole fractals of 512 B into L0A or L0B.
+	LoadDataParams = isa.LoadDataParams
+	// MmadParams describe a product of an M x K and a K x N matrix.
+	MmadParams = isa.MmadParams
+	// FixpipeParams describe a copy of a result out of L0C.
+	FixpipeParams = isa.FixpipeParams
+)
+
+// LoadData moves fractals from L1, or straight from GM, into L0A or L0B.
+func LoadData[T Element, S Tensor[T]](dst LocalTensor[T], src S, p LoadDataParams) {
+	k := transfer(isa.LoadData, dst.v, viewOf[T](src))
+	k.in.Load = p
+	k.exec()
+}
+
+// LoadDataWithTranspose moves squares from L1 into L0A or L0B, and transposes each. For 8-bit and 32-bit elements a
+// square is two adjacent fractals.
+func LoadDataWithTranspose[T Element](dst, src LocalTensor[T], p LoadDataParams) {
+	k := transfer(isa.LoadDataWithTranspose, dst.v, src.v)
+	k.in.Load = p
+	k.exec()
+}
+
+// Mmad adds the product of a (zZ, in L0A) and b (nZ, in L0B) to c (zN, in L0C). With M = 1 it reads a as K contiguous
+// elements instead. Accumulating into fewer than 10 fractals needs PipeBarrier(PIPE_M) between the calls.
+func Mmad[C, T Element](c LocalTensor[C], a, b LocalTensor[T], p MmadParams) {
+	k := transfer(isa.Mmad, c.v, a.v)
+	k.in.Src1, k.in.Mmad = b.v.operand(), p
+	k.exec()
+}
+
+// MmadWithBias is Mmad that starts every row of c from a row of N values in the bias table.
+func MmadWithBias[C, T Element](c LocalTensor[C], a, b LocalTensor[T], bias LocalTensor[C], p MmadParams) {
+	k := transfer(isa.Mmad, c.v, a.v)
+	k.in.Src1, k.in.Src2, k.in.Mmad = b.v.operand(), bias.v.operand(), p
+	k.exec()
+}
+
+// Fixpipe moves a result from L0C to GM or L1, as rows unless p.NZ is set, and rounds it to the type of dst.
+func Fixpipe[T, C Element, D Tensor[T]](dst D, src LocalTensor[C], p FixpipeParams) {
+	k := transfer(isa.Fixpipe, viewOf[T](dst), src.v)
+	k.in.Fixpipe = p
+	k.exec()
+}
+
+// DataCopyMatrix is DataCopy in BLOCK_MODE_MATRIX: how a result leaves L0C on chips without Fixpipe. It goes to UB on
+// pipe V and stays zN; float32 may become half. BlockLen and SrcGap count fractals of 16 x 16, and DstGap blocks.
+func DataCopyMatrix[T, C Element](dst LocalTensor[T], src LocalTensor[C], p DataCopyParams, relu bool) {
+	k := copyBursts(isa.DataCopyMatrix, dst.v, src.v, p)
+	k.in.Copy.Relu = relu
+	k.exec()
+}

@@ -1,0 +1,191 @@
+package ascendc
+
+import (
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// An Extent says which elements a vector instruction works on: a count of contiguous ones, or a [Repeat].
+type Extent interface{ int | Repeat }
+
+// A Repeat runs an instruction several times over 8 blocks of each operand, which is 128 lanes of 16-bit elements or
+// 64 of 32-bit ones. It stands for the mask, repeatTimes and repeatParams of Ascend C.
+type Repeat struct {
+	// Mask turns on the first lanes of every repeat. After [Core.SetMaskCount] it counts the elements of all repeats,
+	// and Times is ignored. Lanes that are off leave the destination as it is.
+	Mask int
+	// MaskBits, unless zero, turns on the lanes of its set bits instead.
+	MaskBits [2]uint64
+	// KeepMask uses the mask that the core has, as isSetMask = false does.
+	KeepMask bool
+	// Times is the number of repeats, up to 255.
+	Times int
+	// The operands' strides. Those left out are contiguous.
+	Dst, Src0, Src1 Strides
+}
+
+// Strides are an operand's steps. The zero value is contiguous.
+type Strides struct {
+	blk, rep int
+	set      bool
+}
+
+// Stride gives the steps from block to block and from repeat to repeat, both in blocks of 32 B from start to start.
+// Contiguous is (1, 8), and (0, 1) uses one block for each repeat. For the destination of a reduction only the second
+// counts, in units of one repeat's results.
+func Stride(blkStride, repStride int) Strides { return Strides{blkStride, repStride, true} }
+
+func (s Strides) apply(o *isa.Operand, contiguous int) {
+	if o.BlkStride, o.RepStride = 1, contiguous; s.set {
+		o.BlkStride, o.RepStride = s.blk, s.rep
+	}
+}
+
+// SetMaskCount puts the mask in counter mode.
+func (k *Core) SetMaskCount() { k.writeMask(core.MaskRegister{Mask: k.core.Mask.Mask, Counter: true}) }
+
+// SetMaskNorm puts the mask in normal mode.
+func (k *Core) SetMaskNorm() { k.writeMask(core.MaskRegister{Mask: k.core.Mask.Mask}) }
+
+// SetVectorMask turns on the first lanes, or in counter mode sets the count.
+func (k *Core) SetVectorMask(lanes int) {
+	k.writeMask(core.MaskRegister{Mask: isa.Mask{Count: lanes}, Counter: k.core.Mask.Counter})
+}
+
+// SetVectorMaskBits turns on lane i for bit i of low, and lane 64+i for bit i of high.
+func (k *Core) SetVectorMaskBits(high, low uint64) {
+	k.writeMask(core.MaskRegister{Mask: isa.Mask{Form: isa.MaskBitwise, Bits: [2]uint64{low, high}}, Counter: k.core.Mask.Counter})
+}
+
+// ResetMask turns on every lane.
+func (k *Core) ResetMask() {
+	k.writeMask(core.MaskRegister{Mask: core.FullMask().Mask, Counter: k.core.Mask.Counter})
+}
+
+func (k *Core) writeMask(m core.MaskRegister) {
+	in := k.instr(isa.SetVectorMask)
+	in.Mask = keptMask(m, isa.RepeatBytes/2)
+	k.core.Exec(in)
+	if !m.Counter || !k.core.Mask.Counter || k.core.MaskAt == nil {
+		k.core.MaskAt = in.Site // in counter mode it stays the line that began it
+	}
+	k.core.Mask = m
+}
+
+func (k *Core) restoreMask(at *diag.Site) { k.core.Mask, k.core.MaskAt = core.FullMask(), at }
+
+// keptMask is what the register means for an instruction with that many lanes.
+func keptMask(r core.MaskRegister, lanes int) isa.Mask {
+	m := r.Mask
+	switch {
+	case r.Counter && m.Form == isa.MaskBitwise:
+		return isa.Mask{Form: isa.MaskCounter, Count: int(uint32(m.Bits[0]))}
+	case r.Counter:
+		m.Form = isa.MaskCounter
+	case lanes <= 64:
+		m.Bits[1] = 0
+		fallthrough
+	default:
+		m.Count = min(m.Count, lanes)
+	}
+	return m
+}
+
+// run executes the vector instruction in progress over an extent.
+func run[E Extent](k *Core, e E) {
+	switch e := any(e).(type) {
+	case int:
+		k.runCount(e)
+	case Repeat:
+		k.runRepeat(&e)
+	}
+}
+
+func (k *Core) setStrides(dst, src0, src1 Strides) {
+	in := &k.in
+	lanes := in.Lanes()
+	natural := func(o *isa.Operand) int { return lanes * o.Type.Size() / isa.BlockBytes }
+	if in.Op.Form() == isa.FormReduce {
+		dst.apply(&in.Dst, 1)
+	} else {
+		dst.apply(&in.Dst, natural(&in.Dst))
+	}
+	if in.Src0.Buffer != nil {
+		src0.apply(&in.Src0, natural(&in.Src0))
+	}
+	if in.Src1.Buffer != nil {
+		src1.apply(&in.Src1, natural(&in.Src1))
+	}
+}
+
+func (k *Core) runRepeat(r *Repeat) {
+	in, c := &k.in, k.core
+	k.setStrides(r.Dst, r.Src0, r.Src1)
+	in.Repeat = r.Times
+	switch {
+	case r.KeepMask && c.MaskAt == nil:
+		c.Report(diag.Finding{Kind: diag.StateLeak, Site: in.Site, Instruction: in.Op.String(),
+			Message: "this call uses a mask that its kernel never set, so it gets whatever an earlier kernel left",
+			Remedy:  "call SetMaskNorm and SetVectorMask first"}, nil)
+	case r.KeepMask:
+	case r.MaskBits != [2]uint64{}:
+		c.Mask.Mask = isa.Mask{Form: isa.MaskBitwise, Bits: r.MaskBits}
+	default:
+		c.Mask.Mask = isa.Mask{Count: r.Mask}
+	}
+	if in.Mask = c.Mask.Mask; r.KeepMask || c.Mask.Counter {
+		in.Mask = keptMask(c.Mask, in.Lanes())
+	}
+	if !r.KeepMask && !c.Mask.Counter {
+		c.MaskAt = in.Site
+	}
+	switch {
+	case in.Mask.Form == isa.MaskCounter && in.Op == isa.Copy:
+		in.Mask.Form = isa.MaskPerRepeat
+	case in.Op.Form() == isa.FormCompare && in.Mask.Form != isa.MaskCounter && !isa.Has(k.Chip(), isa.MaskedCompare):
+		in.Mask = isa.Mask{Count: in.Lanes()}
+	}
+	c.Exec(in)
+}
+
+// runCount is one instruction in counter mode, or where there is none, whole repeats and then a masked tail.
+func (k *Core) runCount(n int) {
+	in := &k.in
+	k.setStrides(Strides{}, Strides{}, Strides{})
+	k.restoreMask(in.Site)
+	if n <= 0 || isa.Has(k.Chip(), isa.CounterMask) && in.Op.Form() != isa.FormCompare {
+		if in.Mask.Count = n; n > 0 {
+			in.Mask.Form = isa.MaskCounter
+		}
+		k.core.Exec(in)
+		return
+	}
+	const most = 252 // of Compare, whose results then end on a block
+	lanes, doubt := in.Lanes(), k.core.Doubt
+	for n > 0 {
+		in.Mask.Count, in.Repeat = min(n, lanes), min(max(1, n/lanes), isa.MaxRepeat)
+		if in.Op.Form() == isa.FormCompare {
+			in.Repeat = min(in.Repeat, most)
+		}
+		k.core.Doubt = doubt
+		k.core.Exec(in)
+		n -= in.Mask.Count * in.Repeat
+		advance(in)
+	}
+}
+
+// advance moves the operands past the repeats that have been done.
+func advance(in *isa.Instr) {
+	in.Src0.Addr += in.Repeat * in.Src0.RepStride * isa.BlockBytes
+	in.Src1.Addr += in.Repeat * in.Src1.RepStride * isa.BlockBytes
+	switch in.Op.Form() {
+	case isa.FormCompare:
+		in.Dst.Addr += in.Repeat * in.Lanes() / 8
+	case isa.FormReduce:
+		_, _, unitBytes := in.Reduction()
+		in.Dst.Addr += in.Repeat * unitBytes
+	default:
+		in.Dst.Addr += in.Repeat * in.Dst.RepStride * isa.BlockBytes
+	}
+}

@@ -1,0 +1,86 @@
+package ascendc
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// The relations of Compare. Each is false if either side is NaN, NE too.
+const (
+	LT = isa.LT
+	GT = isa.GT
+	LE = isa.LE
+	GE = isa.GE
+	EQ = isa.EQ
+	NE = isa.NE
+)
+
+// Compare writes one bit per lane, from bit 0 of dst's first byte on. A count must be a multiple of 256 B, and most
+// chips ignore a mask.
+func Compare[T Element, E Extent](dst LocalTensor[uint8], src0, src1 LocalTensor[T], mode isa.CmpMode, e E) {
+	compare(vector(isa.Compare, dst.v, src0.v, src1.v), mode, e)
+}
+
+// CompareScalar is Compare against a scalar.
+func CompareScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[uint8], src LocalTensor[T], scalar S, mode isa.CmpMode, e E) {
+	compare(withScalar(isa.CompareScalar, dst.v, src.v, scalarOf(scalar)), mode, e)
+}
+
+func compare[E Extent](k *Core, mode isa.CmpMode, e E) {
+	in := &k.in
+	in.Cmp = mode
+	n, isCount := any(e).(int)
+	if !isCount || n < 0 || n%in.Lanes() == 0 {
+		run(k, e)
+		return
+	}
+	kept := n - n%in.Lanes()
+	k.core.Report(diag.Finding{Kind: diag.CopyLength, Site: in.Site, Instruction: in.Op.String()}, func(f *diag.Finding) {
+		f.Message = fmt.Sprintf("%s is asked for %d elements and does %d: the chip rounds down to 256 B", in.Op, n, kept)
+		f.Remedy = fmt.Sprintf("round the count up to a multiple of %d", in.Lanes())
+	})
+	k.runCount(kept)
+}
+
+// The modes of Select.
+const (
+	VSEL_CMPMASK_SPR        = isa.SelCmpMask      // every repeat uses the first bits
+	VSEL_TENSOR_TENSOR_MODE = isa.SelTensorTensor // the bits run on; writes to the library's scratch
+)
+
+// Select sets dst to src0 where the bit of sel is 1, and to src1 where it is 0.
+func Select[T Element, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src0, src1 LocalTensor[T], mode isa.SelMode, e E) {
+	k := dst.v.k
+	k.loadSelection(mode)
+	vector(isa.Select, dst.v, src0.v, src1.v)
+	k.in.Src2, k.in.Sel = sel.v.operand(), mode
+	run(k, e)
+}
+
+// SelectScalar is Select in VSEL_TENSOR_SCALAR_MODE: the bits run on, and the second choice is a scalar. It writes to
+// the library's scratch.
+func SelectScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src LocalTensor[T], scalar S, e E) {
+	k := dst.v.k
+	k.loadSelection(isa.SelTensorScalar)
+	withScalar(isa.Select, dst.v, src.v, scalarOf(scalar))
+	k.in.Src2, k.in.Sel = sel.v.operand(), isa.SelTensorScalar
+	run(k, e)
+}
+
+// loadSelection is what the library does before a select: the compare register is loaded, by way of its scratch in the
+// modes whose bits run on.
+func (k *Core) loadSelection(mode isa.SelMode) {
+	c, at := k.Chip(), k.core.Here()
+	if mode != isa.SelCmpMask && isa.Has(c, isa.SelectStreams) && c.UBScratchOffset+LibraryScratchBytes <= c.UBBytes {
+		const words = 32
+		mask, maskAt := k.core.Mask, k.core.MaskAt
+		withScalar(isa.Duplicate, k.libraryScratch("Select", tensor.Uint32), view{}, Int(0)).runCount(words)
+		k.core.Mask, k.core.MaskAt = mask, maskAt
+		k.core.PipeBarrier(isa.V, "Select", at)
+	}
+	k.core.Exec(k.instr(isa.SetCmpMask))
+	k.core.PipeBarrier(isa.V, "Select", at)
+}

@@ -1,0 +1,116 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/memory"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// An Arg is a tensor that a launch has in GM. The kernel finds it by name, with [ascendc.Global].
+type Arg struct {
+	name   string
+	tensor *tensor.Tensor
+	role   memory.Role
+}
+
+// In is a tensor that the kernel only reads.
+func In(name string, t *tensor.Tensor) Arg { return Arg{name, t, memory.Input} }
+
+// Out is a tensor of which the kernel must write every element.
+func Out(name string, t *tensor.Tensor) Arg { return Arg{name, t, memory.Output} }
+
+// InOut is a tensor that the kernel updates in place.
+func InOut(name string, t *tensor.Tensor) Arg { return Arg{name, t, memory.InOut} }
+
+// Workspace is scratch of any type, which the kernel finds with [ascendc.GetUserWorkspace].
+func Workspace(t *tensor.Tensor) Arg { return Arg{"workspace", t, memory.Workspace} }
+
+func (a Arg) isRead() bool { return a.role == memory.Input || a.role == memory.InOut }
+
+func (d *Device) checkArgs(args []Arg, timingOnly bool) error {
+	bytes := 0
+	for i, a := range args {
+		switch {
+		case a.tensor == nil:
+			return fmt.Errorf("tensor %q is nil", a.name)
+		case !timingOnly && !a.tensor.HasData():
+			return fmt.Errorf("tensor %q has no data, which only a timing-only run can do without", a.name)
+		case slices.ContainsFunc(args[:i], func(b Arg) bool { return b.name == a.name }):
+			return fmt.Errorf("two tensors are named %q", a.name)
+		}
+		bytes += a.tensor.SizeBytes()
+	}
+	return d.checkGM(bytes)
+}
+
+// unknownGMBytes stands in for the GM of a chip whose size is not known.
+const unknownGMBytes = 1 << 40
+
+func (d *Device) checkGM(bytes int) error {
+	limit := d.chip.GMBytes
+	if limit == 0 {
+		limit = unknownGMBytes
+	}
+	if bytes > limit {
+		return fmt.Errorf("the tensors take %d B, but %s has %d B of GM", bytes, d.chip.Name, limit)
+	}
+	return nil
+}
+
+// A mode says how much of the values a pass over the kernel computes.
+type mode uint8
+
+const (
+	timingOnly    mode = iota
+	privateValues      // on copies, because the caller's tensors must not change
+	values
+)
+
+// upload lays the arguments out in GM. download copies back the results that had to be packed.
+func upload(args []Arg, m mode) (gm *memory.Global, download func() error, err error) {
+	gm = &memory.Global{}
+	var packed [][2]*tensor.Tensor
+	for _, a := range args {
+		t, err := a.inGM(m)
+		if err != nil {
+			return nil, nil, err
+		}
+		var data []byte
+		if t != nil {
+			if data = t.Bytes(); m == values && t != a.tensor && a.role != memory.Input {
+				packed = append(packed, [2]*tensor.Tensor{a.tensor, t})
+			}
+		}
+		gm.Allocate(a.name, a.tensor.DType(), a.role, a.tensor.SizeBytes(), data)
+	}
+	return gm, func() error {
+		for _, pair := range packed {
+			if err := pair[0].CopyFrom(pair[1]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil
+}
+
+// inGM returns the contiguous tensor that the kernel works on, or nil if it gets no values.
+func (a Arg) inGM(m mode) (*tensor.Tensor, error) {
+	t := a.tensor
+	switch {
+	case m == timingOnly && (!a.isRead() || t.DType().IsFloat() || !t.HasData()):
+		return nil, nil
+	case m == privateValues && !a.isRead():
+		return tensor.New(t.DType(), t.Shape()...)
+	case !t.HasData():
+		return nil, fmt.Errorf("%w, and %q has none", ErrNeedsValues, a.name)
+	case t.IsContiguous() && (m != privateValues || a.role == memory.Input):
+		return t, nil
+	}
+	own, err := tensor.New(t.DType(), t.Shape()...)
+	if err != nil {
+		return nil, err
+	}
+	return own, own.CopyFrom(t)
+}

@@ -1,0 +1,172 @@
+// Package sim runs kernels on a simulated chip.
+//
+// There are three levels. [Device.Launch] runs a [Kernel] on tensors. An [Operator] adds what a host program needs:
+// validation, tiling and a reference, behind aclnn's two phases, [Operator.GetWorkspaceSize] and [Executor.Execute].
+// [Operator.Run] does all that for a call that names only some of its tensors, and gives the command line's [Report].
+//
+// A launch takes one goroutine and is deterministic. Launches on different devices may run side by side.
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"go.uber.org/zap"
+
+	"github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/pipeline"
+)
+
+// A Device is one chip. As on a real one, each core's vector mask passes from one launch to the next.
+type Device struct {
+	// Log receives validation, tiling decisions and launches. It is silent unless replaced.
+	Log *zap.Logger
+
+	chip  *chip.Chip
+	masks map[isa.Core]core.MaskRegister
+}
+
+// NewDevice returns a device with a copy of the chip's figures.
+func NewDevice(c *chip.Chip) (*Device, error) {
+	if c == nil {
+		return nil, errors.New("a device needs a chip")
+	}
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	return &Device{Log: zap.NewNop(), chip: new(*c), masks: map[isa.Core]core.MaskRegister{}}, nil
+}
+
+// Chip returns the device's figures. Do not change them.
+func (d *Device) Chip() *chip.Chip { return d.chip }
+
+// A KernelType says which cores run a kernel. On a chip with coupled cores, all three mean those.
+type KernelType uint8
+
+// The kernel types.
+const (
+	VectorKernel KernelType = iota
+	CubeKernel
+	// MixedKernel runs each block on a group of one cube core and two vector cores.
+	MixedKernel
+)
+
+// Cores is the number of blocks that the chip can run at a time.
+func (t KernelType) Cores(c *chip.Chip) int {
+	if t == VectorKernel {
+		return c.VectorCores()
+	}
+	return c.AICores
+}
+
+// MaxBlockDim is the most blocks that a launch can have.
+const MaxBlockDim = 65535
+
+// A Kernel is a function for the cores, and how to launch it.
+type Kernel struct {
+	Type KernelType
+	// BlockDim is the number of blocks. Those beyond the chip's cores run in later rounds, which a mixed kernel's cannot.
+	BlockDim int
+	// NoAutoSync turns off the compiler pass that adds the barriers within pipe V, and the flags between the scalar unit
+	// and V, MTE2 and MTE3.
+	NoAutoSync bool
+	// Main runs once for each block; in a mixed kernel, on each core of each group.
+	Main func(k *ascendc.Core)
+}
+
+// DefaultMaxInstructions is several times what the largest layers of real models need.
+const DefaultMaxInstructions = 200_000_000
+
+// Options say how to run a launch. The zero value computes values, starts with L2 empty, and checks for faults.
+type Options struct {
+	// TimingOnly gives the same cycles without computing floats, and changes no tensor. Only integer inputs need data.
+	TimingOnly bool
+	// WarmL2 starts with L2 as an earlier run of the same launch leaves it.
+	WarmL2 bool
+	Checks diag.Checks
+	// MaxInstructions ends a kernel that never would. It counts the calls of all cores; 0 means the default.
+	MaxInstructions int64
+	Listeners       []Listener
+	// Print receives what the kernel prints. Nil discards it.
+	Print io.Writer
+	// Progress, if set, is called now and then with the number of calls so far.
+	Progress func(instructions int64)
+}
+
+// A Listener follows a launch instruction by instruction.
+type Listener interface {
+	// Begin comes before the first event. It comes again if a timing-only launch has to start afresh with values, and
+	// the events so far are then void.
+	Begin(c *chip.Chip, cores []isa.Core)
+	pipeline.Listener
+}
+
+// ErrNeedsValues says that a timing-only launch branched on a computed value, and its inputs have no data to compute
+// that from.
+var ErrNeedsValues = errors.New("the kernel needs values")
+
+// Launch runs a kernel to its end.
+//
+// If the kernel ran, there is a result, even beside an error. The error is then the context's, or the first
+// [*diag.Finding] that fails the run.
+func (d *Device) Launch(ctx context.Context, kernel Kernel, args []Arg, o Options) (*Result, error) {
+	if err := errors.Join(d.checkKernel(kernel), o.Checks.Validate(), d.checkArgs(args, o.TimingOnly)); err != nil {
+		return nil, err
+	}
+	d.Log.Info("launch", zap.String("chip", d.chip.Name), zap.Int("blocks", kernel.BlockDim), zap.Bool("timing_only", o.TimingOnly))
+	l := &launch{Device: d, kernel: kernel, args: args, options: o, cores: d.coresFor(kernel)}
+	result, err := l.run(ctx)
+	if err != nil {
+		return result, err
+	}
+	d.Log.Info("finished", zap.Int64("cycles", result.Cycles), zap.Int("findings", len(result.Diagnostics)))
+	for i := range result.Diagnostics {
+		if f := &result.Diagnostics[i]; f.Severity == diag.Error || o.Checks.WarningsFail {
+			return result, f
+		}
+	}
+	return result, nil
+}
+
+func (d *Device) checkKernel(k Kernel) error {
+	switch {
+	case !d.chip.HasAscendC():
+		return noAscendC(d.chip)
+	case k.Main == nil:
+		return errors.New("the kernel has no Main")
+	case k.Type > MixedKernel:
+		return fmt.Errorf("there is no kernel type %d", k.Type)
+	case k.BlockDim < 1 || k.BlockDim > MaxBlockDim:
+		return fmt.Errorf("BlockDim is %d; it must be 1 to %d", k.BlockDim, MaxBlockDim)
+	case k.Type == MixedKernel && d.chip.Split && k.BlockDim > d.chip.AICores:
+		return fmt.Errorf("a mixed kernel has %d blocks, but %s has %d groups of cores", k.BlockDim, d.chip.Name, d.chip.AICores)
+	}
+	return nil
+}
+
+func noAscendC(c *chip.Chip) error {
+	return Refuse(StatusNoKernel, "%s has no Ascend C, so no kernel can be launched on it", c.Name)
+}
+
+func (d *Device) coresFor(k Kernel) (cores []isa.Core) {
+	for i := range min(k.BlockDim, k.Type.Cores(d.chip)) {
+		switch {
+		case !d.chip.Split:
+			cores = append(cores, isa.Core{Kind: isa.Coupled, Index: i, Group: i})
+		case k.Type == VectorKernel:
+			cores = append(cores, isa.Core{Kind: isa.AIV, Index: i, Group: i / 2})
+		case k.Type == CubeKernel:
+			cores = append(cores, isa.Core{Kind: isa.AIC, Index: i, Group: i})
+		default:
+			cores = append(cores, isa.Core{Kind: isa.AIC, Index: i, Group: i},
+				isa.Core{Kind: isa.AIV, Index: 2 * i, Group: i}, isa.Core{Kind: isa.AIV, Index: 2*i + 1, Group: i})
+		}
+	}
+	return cores
+}

@@ -1,0 +1,102 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+
+	"github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/internal/findings"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+	"github.com/aicoresim/aicoresim/pipeline"
+)
+
+// A launch may pass over its kernel more than once: to warm L2, and again when it turns out to need values.
+type launch struct {
+	*Device
+	kernel  Kernel
+	args    []Arg
+	options Options
+	cores   []isa.Core
+}
+
+func (l *launch) run(ctx context.Context) (*Result, error) {
+	first, second := timingOnly, values
+	if l.options.TimingOnly {
+		second = timingOnly
+	}
+	result, err := l.warmAndRun(ctx, first, second)
+	if needs, ok := errors.AsType[*core.NeedsValues](err); ok {
+		if result, err = l.warmAndRun(ctx, privateValues, max(second, privateValues)); errors.Is(err, ErrNeedsValues) {
+			return nil, fmt.Errorf("%w: %w", needs, err)
+		}
+		if result != nil && l.options.TimingOnly {
+			result.Notes = append(result.Notes, fmt.Sprintf("values were computed after all: %s", needs))
+		}
+	}
+	if result != nil {
+		for _, a := range l.args {
+			if !a.tensor.IsContiguous() {
+				result.Notes = append(result.Notes, fmt.Sprintf("%s is not contiguous: it was packed on the host, which is not timed", a.name))
+			}
+		}
+	}
+	return result, err
+}
+
+func (l *launch) warmAndRun(ctx context.Context, warming, measured mode) (*Result, error) {
+	l2 := memory.NewL2(l.chip.L2Bytes)
+	if l.options.WarmL2 {
+		quiet := Options{Checks: diag.Checks{Off: true}, MaxInstructions: l.options.MaxInstructions, Progress: l.options.Progress}
+		if _, _, err := l.pass(ctx, l2, warming, quiet); err != nil {
+			return nil, err
+		}
+	}
+	result, masks, err := l.pass(ctx, l2, measured, l.options)
+	if err == nil {
+		l.masks = masks
+	}
+	return result, err
+}
+
+// pass runs the kernel once. A fault of the kernel's is in the result, and no error.
+func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*Result, map[isa.Core]core.MaskRegister, error) {
+	gm, download, err := upload(l.args, m)
+	if err != nil {
+		return nil, nil, err
+	}
+	log := findings.New(l.chip.Name, o.Checks)
+	config := core.Config{
+		Chip: l.chip, GM: gm, Cores: l.cores, BlockDim: l.kernel.BlockDim, Mixed: l.kernel.Type == MixedKernel && l.chip.Split,
+		Main:     func(c *core.Core) { ascendc.Run(c, l.kernel.Main) },
+		AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
+		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
+		Print: o.Print, Masks: maps.Clone(l.masks),
+	}
+	if config.Print == nil {
+		config.Print = io.Discard
+	}
+	cores := core.NewLaunch(config)
+	timed := pipeline.Launch{Chip: l.chip, L2: l2, Cores: l.cores, Blocks: max(l.kernel.BlockDim, len(l.cores)), Start: cores.Start}
+	for _, listener := range o.Listeners {
+		listener.Begin(l.chip, l.cores)
+		timed.Listeners = append(timed.Listeners, listener)
+	}
+
+	stats, err := pipeline.Run(ctx, timed)
+	cores.Finish(&stats, err == nil)
+	result := newResult(l.chip)
+	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, log.All(), cores.Skipped()
+	result.Completed = err == nil
+	result.summarise(l.cores, &stats, cores.Usage)
+	if err == nil || errors.Is(err, core.ErrFault) {
+		err = download()
+	}
+	return result, config.Masks, err
+}

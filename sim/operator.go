@@ -1,0 +1,178 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// An Operator is a kernel with its host side. Name, Inputs, Outputs and Tiling are enough for the two phases; with
+// Shapes and Reference, every command works for it.
+type Operator struct {
+	// Name is in lower case with hyphens. Aliases are other names that find it, such as aclnn's.
+	Name    string
+	Aliases []string
+	// Summary is one line, such as the formula.
+	Summary string
+	// Families are the chips that have the operator. None means all that have Ascend C.
+	Families []chip.Family
+	// DTypes are the float types that it takes on some chip. They only describe it: Tiling decides.
+	DTypes []tensor.DType
+
+	Inputs []Input
+	// An output with the name of an input is updated in place.
+	Outputs []Output
+	Attrs   []Attr
+	Tunings []Tuning
+
+	// Tiling validates a call and plans its launch. Every required tensor is there, but floats may have no data.
+	// It refuses with [Refuse].
+	Tiling func(c *TilingContext) (Plan, error)
+	// Shapes returns shapes for the required inputs that the call does not have yet, to fit those that it has. For a
+	// call with none, they should be a layer of a real model. The call has not been validated.
+	Shapes func(c *Call) map[string]tensor.Shape
+	// Reference computes the outputs in float64, from a valid call whose inputs have data.
+	Reference func(c *Call) []Expected
+	// Limits lists what UB bounds on a chip.
+	Limits func(c *chip.Chip) []Limit
+}
+
+// An Input is a tensor that an operator reads.
+type Input struct {
+	Name, Doc string
+	Optional  bool
+	// DType is the type that is generated for it, if that is not the call's float type.
+	DType tensor.DType
+	// Generate makes seeded contents like those of the placeholder t. Without it they are uniform in [-2, 2).
+	// The call has not been validated.
+	Generate func(c *Call, t *tensor.Tensor, seed uint64) (*tensor.Tensor, error)
+}
+
+// An Output is a tensor that an operator writes.
+type Output struct {
+	Name, Doc string
+	// Like gives its type and shape, for a call that has its required inputs but has not been validated. Without it,
+	// they are those of the first input.
+	Like func(c *Call) (tensor.DType, tensor.Shape)
+}
+
+// An Attr is a host value that a call may set. Its Default is a bool, an int or a float64, and fixes its type.
+type Attr struct {
+	Name, Doc string
+	Default   any
+}
+
+// A Tuning is a design choice of the kernel. A tuned value is used as given, so it can overflow.
+type Tuning struct {
+	Name, Doc string
+	// Default says in words what Tiling chooses.
+	Default  string
+	Min, Max int
+}
+
+// A Plan is what Tiling decides. A Kernel with no blocks launches nothing, as for an empty tensor.
+type Plan struct {
+	Kernel         Kernel
+	WorkspaceBytes int
+}
+
+// Expected is the reference's value of one output.
+type Expected struct {
+	Name string
+	// Values are in C order.
+	Values []float64
+	// Tolerance, unless zero, replaces the default for the output's type.
+	Tolerance tensor.Tolerance
+}
+
+// A Limit is how large one dimension of a call can be on a chip.
+type Limit struct {
+	DType tensor.DType
+	// Case tells the limits of one type apart, such as "with mask".
+	Case string
+	// Dimension is at most Largest. If Largest is 0, UB does not bound it.
+	Dimension string
+	Largest   int
+	// Formula gives the UB that is needed, which at that size is FormulaBytes.
+	Formula      string
+	FormulaBytes int
+	// Documented says that the vendor states the limit, and it does not merely follow from this kernel.
+	Documented bool
+	// Call is a call at that size, or a large one where there is no bound. Placeholders for its inputs are enough.
+	Call Call
+}
+
+// Is reports whether a name, in any letter case, is the operator's.
+func (op *Operator) Is(name string) bool {
+	return strings.EqualFold(op.Name, name) || slices.ContainsFunc(op.Aliases, func(a string) bool { return strings.EqualFold(a, name) })
+}
+
+// Supports reports whether the chip has the operator.
+func (op *Operator) Supports(c *chip.Chip) bool {
+	return c.HasAscendC() && (len(op.Families) == 0 || slices.Contains(op.Families, c.Family))
+}
+
+// ParseAttr reads an attribute's value from text.
+func (op *Operator) ParseAttr(name, text string) (any, error) {
+	attr, err := find(op, "attribute", op.Attrs, name, func(a Attr) string { return a.Name })
+	if err != nil {
+		return nil, err
+	}
+	var value any
+	var want string
+	switch attr.Default.(type) {
+	case bool:
+		want = "true or false"
+		value, err = strconv.ParseBool(text)
+	case int:
+		want = "a whole number"
+		value, err = strconv.Atoi(text)
+	default:
+		want = "a number"
+		value, err = strconv.ParseFloat(text, 64)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("attribute %s must be %s, not %q", name, want, text)
+	}
+	return value, nil
+}
+
+// find looks a name up, and lists the valid ones if it is not there.
+func find[T any](op *Operator, what string, items []T, name string, nameOf func(T) string) (item T, err error) {
+	var names []string
+	for _, item := range items {
+		if nameOf(item) == name {
+			return item, nil
+		}
+		names = append(names, nameOf(item))
+	}
+	if len(names) == 0 {
+		names = []string{"none"}
+	}
+	return item, fmt.Errorf("%s has no %s %q; it has %s", op.Name, what, name, strings.Join(names, ", "))
+}
+
+func (op *Operator) isInput(name string) bool {
+	return slices.ContainsFunc(op.Inputs, func(in Input) bool { return in.Name == name })
+}
+
+func (op *Operator) isOutput(name string) bool {
+	return slices.ContainsFunc(op.Outputs, func(out Output) bool { return out.Name == name })
+}
+
+// tensorNames lists the inputs, and then the outputs that are no inputs.
+func (op *Operator) tensorNames() (names []string) {
+	for _, in := range op.Inputs {
+		names = append(names, in.Name)
+	}
+	for _, out := range op.Outputs {
+		if !op.isInput(out.Name) {
+			names = append(names, out.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,153 @@
+package sim
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+const (
+	// Version is the simulator's.
+	Version = "0.1.0"
+	// Schema is the version of a report's format.
+	Schema = 1
+)
+
+// A Report is all that one job gave. Its JSON is what the command line prints; lists in it are never null.
+type Report struct {
+	Schema  int    `json:"schema"`
+	Version string `json:"version"`
+	Op      string `json:"op"`
+	Chip    string `json:"chip"`
+	// Status is phase one's code, and Refusal its reason if that is not 0.
+	Status  Status `json:"status"`
+	Refusal string `json:"refusal,omitempty"`
+	// Call and Tune hold what was really used, defaults included, so that the run can be repeated.
+	Call           CallRecord     `json:"call"`
+	Tune           map[string]int `json:"tune"`
+	WorkspaceBytes int            `json:"workspace_bytes"`
+	Result
+	Comparisons []Comparison `json:"comparisons"`
+
+	// Tensors has the call's tensors after the run. It is not stored in reports.
+	Tensors map[string]*tensor.Tensor `json:"-"`
+}
+
+// A CallRecord describes a job without its data.
+type CallRecord struct {
+	Inputs map[string]TensorRecord `json:"inputs"`
+	// Attrs has infinities and NaN as text, which JSON cannot hold as numbers.
+	Attrs map[string]any `json:"attrs"`
+	// Base is the built-in SoC that the chip started from, and Set the figures in which it differs.
+	Base string            `json:"base"`
+	Set  map[string]string `json:"set"`
+	// L2 is "cold" or "warm".
+	L2         string `json:"l2"`
+	Seed       uint64 `json:"seed"`
+	Cores      int    `json:"cores,omitempty"`
+	TimingOnly bool   `json:"timing_only,omitempty"`
+	PastLimits bool   `json:"past_limits,omitempty"`
+
+	ChecksOff    bool        `json:"checks_off,omitempty"`
+	Enable       []diag.Kind `json:"enable,omitempty"`
+	Disable      []diag.Kind `json:"disable,omitempty"`
+	WarningsFail bool        `json:"warnings_fail,omitempty"`
+}
+
+// A TensorRecord describes an input.
+type TensorRecord struct {
+	DType tensor.DType `json:"dtype"`
+	Shape []int        `json:"shape"`
+	// Values are those of a small tensor that the caller spelt out, and File the file that the caller read it from.
+	Values string `json:"values,omitempty"`
+	File   string `json:"file,omitempty"`
+}
+
+func newReport(op *Operator, c *chip.Chip, call *Call, job *Job) *Report {
+	record := CallRecord{
+		Inputs: map[string]TensorRecord{}, Attrs: map[string]any{}, L2: "cold", Seed: job.Seed, Cores: call.MaxCores,
+		TimingOnly: job.TimingOnly, PastLimits: call.PastLimits,
+		ChecksOff: job.Checks.Off, Enable: job.Checks.Enable, Disable: job.Checks.Disable, WarningsFail: job.Checks.WarningsFail,
+	}
+	if record.Base, record.Set = c.Changes(); record.Set == nil {
+		record.Set = map[string]string{}
+	}
+	if job.WarmL2 {
+		record.L2 = "warm"
+	}
+	for _, in := range op.Inputs {
+		if t := call.Tensors[in.Name]; t != nil {
+			record.Inputs[in.Name] = TensorRecord{DType: t.DType(), Shape: append([]int{}, t.Shape()...)}
+		}
+	}
+	for name, value := range call.Attrs {
+		if f, ok := value.(float64); ok && (math.IsInf(f, 0) || math.IsNaN(f)) {
+			value = strconv.FormatFloat(f, 'g', -1, 64)
+		}
+		record.Attrs[name] = value
+	}
+	r := &Report{Schema: Schema, Version: Version, Op: op.Name, Chip: c.Name, Call: record, Tune: map[string]int{},
+		Result: *newResult(c), Comparisons: []Comparison{}}
+	for name, value := range call.Tune {
+		r.Tune[name] = value
+	}
+	return r
+}
+
+func (r *Report) refuse(refusal *Refusal) {
+	r.Status, r.Refusal = refusal.Status, refusal.Reason
+	if f := refusal.Finding; f != nil {
+		r.Diagnostics = append(r.Diagnostics, *f)
+		ub := r.Memory["ub"]
+		ub.PeakBytes, ub.Buffers = f.NeedBytes, append(ub.Buffers, f.Buffers...)
+		r.Memory["ub"] = ub
+	}
+}
+
+// Err says why the job failed: a [*Refusal], a [*diag.Finding], or a mismatch. It is nil if the job passed.
+func (r *Report) Err() error {
+	if r.Status != StatusSuccess {
+		return &Refusal{Status: r.Status, Reason: r.Refusal}
+	}
+	for i := range r.Diagnostics {
+		if f := &r.Diagnostics[i]; f.Severity == diag.Error || r.Call.WarningsFail {
+			return f
+		}
+	}
+	for _, c := range r.Comparisons {
+		if !c.Result.OK() {
+			return fmt.Errorf("%s against the %s values: %s", c.Output, c.Against, c.Result)
+		}
+	}
+	return nil
+}
+
+// ReadReport reads a report's JSON, of this or any earlier schema.
+func ReadReport(r io.Reader) (*Report, error) {
+	text, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	var head struct{ Schema int }
+	if err := json.Unmarshal(text, &head); err != nil {
+		return nil, fmt.Errorf("not a report: %w", err)
+	}
+	switch {
+	case head.Schema < 1:
+		return nil, errors.New(`not a report: it has no "schema"`)
+	case head.Schema > Schema:
+		return nil, fmt.Errorf("the report has schema %d, from a newer aicoresim; this one reads up to %d", head.Schema, Schema)
+	}
+	report := &Report{}
+	if err := json.Unmarshal(text, report); err != nil {
+		return nil, fmt.Errorf("not a report: %w", err)
+	}
+	return report, nil
+}

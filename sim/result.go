@@ -1,0 +1,131 @@
+package sim
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+	"github.com/aicoresim/aicoresim/pipeline"
+)
+
+// A Result is what a launch did. It holds no host time, so equal launches give equal results.
+type Result struct {
+	// Completed is false if a fault stopped the kernel. The times are then those up to the fault.
+	Completed bool `json:"completed"`
+	Blocks    int  `json:"blocks"`
+	// Instructions counts what the pipes of all cores executed, flags and barriers included.
+	Instructions int64 `json:"instructions"`
+	// Cycles and DurationUs are the profiler's task duration: from the launch until the slowest core ends.
+	Cycles     int64   `json:"cycles"`
+	DurationUs float64 `json:"duration_us"`
+	// CoreUs is the mean time of a core.
+	CoreUs  float64 `json:"core_us"`
+	FreqMHz int     `json:"freq_mhz"`
+	// Calibrated is false for a chip whose timing has not been compared with enough measurements.
+	Calibrated bool `json:"calibrated"`
+	// Bound is the key of the busiest pipe.
+	Bound string `json:"bound"`
+	// Pipes has an entry for each [PipeKey]: the mean over the cores that have that pipe.
+	Pipes map[string]PipeUse `json:"pipes"`
+	// Memory has "ub", and "l1", "l0a", "l0b", "l0c" and "bt" where they are used: the fullest on any core.
+	Memory  map[string]memory.Usage `json:"memory"`
+	Traffic pipeline.Traffic        `json:"traffic"`
+	// CubeOps counts two for each multiply-add of an Mmad, and VectorOps one for each lane of a vector instruction.
+	CubeOps   int64 `json:"cube_ops"`
+	VectorOps int64 `json:"vector_ops"`
+
+	// Diagnostics has the errors first, then the warnings.
+	Diagnostics []diag.Finding `json:"diagnostics"`
+	// SkippedChecks were asked for, but need values that this run did not have or could not judge.
+	SkippedChecks []diag.Kind `json:"skipped_checks"`
+	Notes         []string    `json:"notes"`
+
+	// Cores has each core's share. It is not stored in reports.
+	Cores []CoreResult `json:"-"`
+}
+
+// PipeUse is how long a pipe had work under way, latency included and waits for flags not.
+type PipeUse struct {
+	BusyUs float64 `json:"busy_us"`
+	// Ratio is that time over the core's. Pipes overlap, so ratios may add up to more than 1.
+	Ratio float64 `json:"ratio"`
+}
+
+// A CoreResult is one core's share of a launch.
+type CoreResult struct {
+	Core   isa.Core
+	TimeUs float64
+	// BusyUs is indexed by [isa.Pipe].
+	BusyUs [isa.NumPipes]float64
+}
+
+// PipeKey is the name of a pipe in the vendor's profiles, and in [Result.Pipes].
+func PipeKey(p isa.Pipe) string {
+	return [...]string{isa.S: "scalar", isa.V: "vec", isa.M: "mac", isa.MTE1: "mte1", isa.MTE2: "mte2", isa.MTE3: "mte3",
+		isa.FIX: "fixpipe", isa.All: "all"}[p]
+}
+
+// newResult is the result of launching nothing.
+func newResult(c *chip.Chip) *Result {
+	r := &Result{
+		FreqMHz: c.FreqMHz, Calibrated: c.Calibrated, Pipes: map[string]PipeUse{},
+		Memory:      map[string]memory.Usage{"ub": memory.NewLocal(c, isa.UB).Usage()},
+		Diagnostics: []diag.Finding{}, SkippedChecks: []diag.Kind{}, Notes: []string{},
+	}
+	for p := range isa.All {
+		r.Pipes[PipeKey(p)] = PipeUse{}
+	}
+	return r
+}
+
+// rounded drops the digits that only the last bits of a division decide.
+func rounded(v float64) float64 { return math.Round(v*1e4) / 1e4 }
+
+func (r *Result) summarise(cores []isa.Core, stats *pipeline.Stats, usage func(isa.Space) memory.Usage) {
+	r.Cycles, r.DurationUs = int64(math.Ceil(stats.End.Cycles())), math.Ceil(stats.End.Microseconds(r.FreqMHz)*1e4)/1e4
+	r.Traffic = stats.Traffic
+	for i, s := range stats.Cores {
+		c := CoreResult{Core: cores[i], TimeUs: s.Time.Microseconds(r.FreqMHz)}
+		for p, busy := range s.Busy {
+			c.BusyUs[p] = busy.Microseconds(r.FreqMHz)
+		}
+		r.Cores = append(r.Cores, c)
+		r.Instructions, r.CubeOps, r.VectorOps = r.Instructions+s.Instructions, r.CubeOps+s.CubeOps, r.VectorOps+s.VectorOps
+		r.Completed = r.Completed && !s.Hung
+	}
+	_, coreUs := r.mean(isa.S, isa.AIC, isa.AIV, isa.Coupled)
+	r.CoreUs = rounded(coreUs)
+
+	var busiest float64
+	for p := range isa.All {
+		if busy, time := r.mean(p, isa.AIC, isa.AIV, isa.Coupled); time > 0 {
+			r.Pipes[PipeKey(p)] = PipeUse{rounded(busy), rounded(busy / time)}
+		}
+		// In a mixed kernel the idle MTE2 of one kind of core must not hide the busy one of the other.
+		for _, kind := range []isa.CoreKind{isa.AIC, isa.AIV, isa.Coupled} {
+			if busy, _ := r.mean(p, kind); busy > busiest {
+				busiest, r.Bound = busy, PipeKey(p)
+			}
+		}
+	}
+	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
+		if u := usage(space); u.PeakBytes > 0 {
+			r.Memory[strings.ToLower(space.String())] = u
+		}
+	}
+}
+
+// mean gives a pipe's busy time and its core's time, over the cores of some kinds that have the pipe.
+func (r *Result) mean(p isa.Pipe, kinds ...isa.CoreKind) (busyUs, timeUs float64) {
+	n := 0.0
+	for _, c := range r.Cores {
+		if c.Core.Kind.HasPipe(p) && slices.Contains(kinds, c.Core.Kind) {
+			busyUs, timeUs, n = busyUs+c.BusyUs[p], timeUs+c.TimeUs, n+1
+		}
+	}
+	return busyUs / max(n, 1), timeUs / max(n, 1)
+}

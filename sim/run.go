@@ -1,0 +1,239 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// A Job is a call that may leave tensors to be generated, and what to do with it.
+type Job struct {
+	// Call names some tensors, or none. Inputs that are placeholders get seeded contents. Required tensors that are
+	// absent are made to fit the others. Tensors that are updated in place do change.
+	Call
+	Options
+	// DType is the type of generated float tensors: by default that of the first float input, or else float16.
+	// DTypes has exceptions by name.
+	DType  tensor.DType
+	DTypes map[string]tensor.DType
+	// Omit lists tensors that stay null.
+	Omit []string
+	Seed uint64
+
+	// Verify compares the outputs with the operator's reference, and Expect with the given tensors.
+	Verify bool
+	Expect map[string]*tensor.Tensor
+	// Rtol and Atol, if set, replace the tolerances of those comparisons.
+	Rtol, Atol *float64
+}
+
+// Run completes a job's call, and takes it through both phases. What is wrong with the call or the kernel is in the
+// report, whose [Report.Err] is then not nil. An error means that the job made no sense, or was cancelled.
+func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error) {
+	r := runner{op: op, device: d, job: job}
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	var err error
+	if r.call, err = op.normalised(job.Call); err != nil {
+		return nil, err
+	}
+	if err := r.complete(); err != nil {
+		return nil, err
+	}
+	// Tiling sees placeholders first, so that a refusal comes before anything large is allocated.
+	workspaceBytes, executor, err := op.GetWorkspaceSize(d, *r.call)
+	report := newReport(op, d.chip, r.call, &job)
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		report.refuse(refusal)
+		return report, nil
+	} else if err != nil {
+		return nil, err
+	}
+	report.Tune, report.WorkspaceBytes = executor.Tuning(), workspaceBytes
+
+	err = r.execute(ctx, report, !job.TimingOnly)
+	if errors.Is(err, ErrNeedsValues) {
+		err = r.execute(ctx, report, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+type runner struct {
+	op     *Operator
+	device *Device
+	job    Job
+	call   *Call
+}
+
+func (r *runner) check() error {
+	job := &r.job
+	switch {
+	case job.TimingOnly && (job.Verify || len(job.Expect) > 0):
+		return errors.New("a timing-only run has no values to compare")
+	case job.Verify && r.op.Reference == nil:
+		return fmt.Errorf("%s has no reference to verify against", r.op.Name)
+	}
+	for _, name := range slices.Concat(job.Omit, slices.Sorted(maps.Keys(job.DTypes))) {
+		if err := r.op.checkTensorName(name); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(job.Expect)) {
+		if _, err := find(r.op, "output", r.op.Outputs, name, func(out Output) string { return out.Name }); err != nil {
+			return err
+		}
+	}
+	return job.Checks.Validate()
+}
+
+// complete adds placeholders for the tensors that are missing, and contents for the integer ones, which Tiling may read.
+func (r *runner) complete() (err error) {
+	defer r.op.survive("Shapes, Like or Generate", &err)
+	c, floatType := r.call, r.job.DType
+	for _, name := range r.job.Omit {
+		delete(c.Tensors, name)
+	}
+	for _, in := range r.op.Inputs {
+		if t := c.Tensors[in.Name]; floatType == 0 && t != nil && in.DType == 0 && t.DType().IsFloat() {
+			floatType = t.DType()
+		}
+	}
+
+	var shapes map[string]tensor.Shape
+	whole := true
+	for _, in := range r.op.Inputs {
+		if c.Tensors[in.Name] != nil || in.Optional {
+			continue
+		}
+		if shapes == nil && r.op.Shapes != nil {
+			shapes = r.op.Shapes(c)
+		}
+		shape, ok := shapes[in.Name]
+		if !ok || slices.Contains(r.job.Omit, in.Name) {
+			whole = false
+		} else if err := r.place(in.Name, cmp.Or(in.DType, floatType, tensor.Float16), shape); err != nil {
+			return err
+		}
+	}
+	if !whole {
+		return nil // it will be refused
+	}
+	for _, out := range r.op.Outputs {
+		if c.Tensors[out.Name] == nil && !slices.Contains(r.job.Omit, out.Name) {
+			dtype, shape := r.op.like(out, c)
+			if err := r.place(out.Name, dtype, shape); err != nil {
+				return err
+			}
+		}
+	}
+	if err := r.device.checkGM(r.bytes(func(*tensor.Tensor) bool { return true })); err != nil {
+		return err
+	}
+	return r.fill(func(t *tensor.Tensor) bool { return !t.DType().IsFloat() }, false)
+}
+
+func (r *runner) place(name string, dtype tensor.DType, shape tensor.Shape) (err error) {
+	if r.call.Tensors[name], err = tensor.Placeholder(cmp.Or(r.job.DTypes[name], dtype), shape...); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func (r *runner) bytes(counts func(*tensor.Tensor) bool) (total int) {
+	for _, t := range r.call.Tensors {
+		if counts(t) {
+			total += t.SizeBytes()
+		}
+	}
+	return total
+}
+
+// fill gives contents to the chosen placeholders among the inputs, and among the outputs if asked.
+func (r *runner) fill(chosen func(*tensor.Tensor) bool, outputs bool) (err error) {
+	defer r.op.survive("Generate", &err)
+	wanted := func(t *tensor.Tensor) bool { return t != nil && !t.HasData() && chosen(t) }
+	if err := tensor.CheckHostMemory(r.bytes(wanted)); err != nil {
+		return err
+	}
+	for i, name := range r.op.tensorNames() {
+		t := r.call.Tensors[name]
+		switch {
+		case !wanted(t):
+		case i < len(r.op.Inputs) && r.op.Inputs[i].Generate != nil:
+			t, err = r.op.Inputs[i].Generate(r.call, t, r.seed(name))
+		case i < len(r.op.Inputs):
+			t, err = tensor.Random(t.DType(), r.seed(name), lowest(t.DType()), 2, t.Shape()...)
+		case outputs:
+			t, err = tensor.New(t.DType(), t.Shape()...)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if t != nil {
+			r.call.Tensors[name] = t
+		}
+	}
+	return nil
+}
+
+func lowest(t tensor.DType) float64 {
+	if t.IsFloat() {
+		return -2
+	}
+	return 0
+}
+
+// seed gives each tensor a stream of its own.
+func (r *runner) seed(name string) uint64 {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, r.job.Seed, " ", name)
+	return hash.Sum64()
+}
+
+func (r *runner) execute(ctx context.Context, report *Report, withValues bool) error {
+	newWorkspace := tensor.Placeholder
+	if withValues {
+		if err := r.fill(func(*tensor.Tensor) bool { return true }, !r.job.TimingOnly); err != nil {
+			return err
+		}
+	}
+	if !r.job.TimingOnly {
+		newWorkspace = tensor.New
+	}
+	workspaceBytes, executor, err := r.op.GetWorkspaceSize(r.device, *r.call)
+	if err != nil {
+		return err
+	}
+	var workspace *tensor.Tensor
+	if workspaceBytes > 0 {
+		if workspace, err = newWorkspace(tensor.Uint8, workspaceBytes); err != nil {
+			return fmt.Errorf("workspace: %w", err)
+		}
+	}
+	expected, err := r.reference() // before the inputs are updated in place
+	if err != nil {
+		return err
+	}
+
+	result, err := executor.Execute(ctx, workspace, r.job.Options)
+	if _, isFinding := errors.AsType[*diag.Finding](err); err != nil && !isFinding {
+		return err
+	}
+	report.Result, report.Tensors = *result, r.call.Tensors
+	if !result.Completed {
+		return nil
+	}
+	report.Comparisons, err = r.compare(expected)
+	return err
+}

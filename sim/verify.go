@@ -1,0 +1,79 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// A Comparison is one output held against the reference, or against an expected tensor.
+type Comparison struct {
+	Output string `json:"output"`
+	// Against is "reference" or "expected".
+	Against string            `json:"against"`
+	Rtol    float64           `json:"rtol"`
+	Atol    float64           `json:"atol"`
+	Result  tensor.Comparison `json:"result"`
+}
+
+func (r *runner) reference() (expected []Expected, err error) {
+	if !r.job.Verify {
+		return nil, nil
+	}
+	defer r.op.survive("Reference", &err)
+	// A reference holds its inputs and outputs in float64, and each output once more to compare it.
+	elements := 0
+	for _, t := range r.call.Tensors {
+		elements += t.Elements()
+	}
+	if err := tensor.CheckHostMemory(elements * tensor.Float64.Size()); err != nil {
+		return nil, fmt.Errorf("the reference: %w", err)
+	}
+	if expected = r.op.Reference(r.call); len(expected) == 0 {
+		return nil, fmt.Errorf("the reference of %s gives no output", r.op.Name)
+	}
+	return expected, nil
+}
+
+func (r *runner) compare(expected []Expected) ([]Comparison, error) {
+	comparisons := []Comparison{}
+	add := func(name, against string, want *tensor.Tensor, tolerance tensor.Tolerance) error {
+		got := r.call.Tensors[name]
+		if tolerance == (tensor.Tolerance{}) {
+			tolerance = tensor.DefaultTolerance(got.DType())
+		}
+		if r.job.Rtol != nil {
+			tolerance.Rel = *r.job.Rtol
+		}
+		if r.job.Atol != nil {
+			tolerance.Abs = *r.job.Atol
+		}
+		result, err := tensor.Compare(got, want, tolerance)
+		if err != nil {
+			return fmt.Errorf("comparing %s: %w", name, err)
+		}
+		comparisons = append(comparisons, Comparison{name, against, tolerance.Rel, tolerance.Abs, result})
+		return nil
+	}
+
+	for _, e := range expected {
+		if !r.op.isOutput(e.Name) {
+			return nil, fmt.Errorf("the reference of %s gives %q, which is no output", r.op.Name, e.Name)
+		}
+		want, err := tensor.FromFloats(tensor.Float64, e.Values, r.call.Tensors[e.Name].Shape())
+		if err != nil {
+			return nil, fmt.Errorf("the reference's %s: %w", e.Name, err)
+		}
+		if err := add(e.Name, "reference", want, e.Tolerance); err != nil {
+			return nil, err
+		}
+	}
+	for _, out := range r.op.Outputs {
+		if want := r.job.Expect[out.Name]; want != nil {
+			if err := add(out.Name, "expected", want, tensor.Tolerance{}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return comparisons, nil
+}
