@@ -1,0 +1,145 @@
+// Package cli is the command line, as a library. A program whose main calls [Main] gets every command for the
+// operators that it passes; the built-in ones have no privilege.
+//
+// Commands turn flags into a [sim.Job] and present its [sim.Report]. Results go to standard output, and logs, progress
+// and errors to standard error. Colour and progress appear only on a terminal.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+const (
+	exitPassed      = 0
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errFailed ends a command that has already printed why it did not pass.
+var errFailed = errors.New("failed")
+
+// Main runs the process's command line for the given operators, and exits with the status that [Run] describes.
+func Main(operators ...*sim.Operator) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	os.Exit((&app{name: name, operators: operators, stdout: os.Stdout, stderr: os.Stderr}).execute(ctx, os.Args[1:]))
+}
+
+// Run runs one command line, given without the program's name, and returns its exit status: 0 if it passed, with
+// warnings at most; 1 for a refusal, an error finding or a mismatch; 2 for a bad command line or file; and 130 if
+// ctx was cancelled.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer, operators ...*sim.Operator) int {
+	return (&app{name: "aicoresim", operators: operators, stdout: stdout, stderr: stderr}).execute(ctx, args)
+}
+
+// An app is what all commands share.
+type app struct {
+	name           string
+	operators      []*sim.Operator
+	stdout, stderr io.Writer
+}
+
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.runCommand(),
+	}
+}
+
+func (a *app) execute(ctx context.Context, args []string) int {
+	stdout := &checkedWriter{Writer: a.stdout}
+	root := &cobra.Command{
+		Use:   a.name,
+		Short: "Simulate kernels on Ascend AI Cores: are they right, are they safe, and how long do they take?",
+		Example: a.examples(`
+			$ ops
+			$ run OP --verify
+			$ sweep OP --tune buffers=1,2 --chip a2,a3`),
+		Version:       sim.Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	a.stdout = stdout
+	root.AddCommand(a.commands()...)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	err := root.ExecuteContext(ctx)
+	if stdout.err != nil {
+		err = stdout.err
+	}
+	switch {
+	case err == nil:
+		return exitPassed
+	case errors.Is(err, errFailed):
+		return exitFailed
+	case ctx.Err() != nil:
+		fmt.Fprintf(a.stderr, "%s: interrupted\n", a.name)
+		return exitInterrupted
+	}
+	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, oneLine(err.Error()))
+	return exitBadInput
+}
+
+// examples lays out a command's examples. "$" stands for the program, and OP for its first operator.
+func (a *app) examples(text string) string {
+	op := "OP"
+	if len(a.operators) > 0 {
+		op = a.operators[0].Name
+	}
+	return strings.NewReplacer("\t\t\t", "  ", "$ ", a.name+" ", " OP", " "+op).Replace(strings.TrimPrefix(text, "\n"))
+}
+
+func (a *app) operatorNames() (names []string) {
+	for _, op := range a.operators {
+		names = append(names, op.Name)
+	}
+	return names
+}
+
+func (a *app) operator(name string) (*sim.Operator, error) {
+	for _, op := range a.operators {
+		if op.Is(name) {
+			return op, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no operator %q; there are %s", name, listOrNone(a.operatorNames()))
+}
+
+// oneOperator is the cobra.PositionalArgs of a command that takes an operator.
+func (a *app) oneOperator(cmd *cobra.Command, args []string) error {
+	switch len(args) {
+	case 0:
+		return fmt.Errorf("%s needs an operator: %s", cmd.Name(), listOrNone(a.operatorNames()))
+	case 1:
+		return nil
+	}
+	return fmt.Errorf("%s takes one operator, so %q is one argument too many", cmd.Name(), args[1])
+}
+
+// A checkedWriter remembers its first error, so that a result lost to a full disk does not pass.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (n int, err error) {
+	if w.err == nil {
+		n, w.err = w.Writer.Write(p)
+	}
+	return n, w.err
+}
