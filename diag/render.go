@@ -3,6 +3,7 @@ package diag
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -13,6 +14,9 @@ func (f *Finding) Render() string {
 	fmt.Fprintf(&b, "%s[%s]: %s\n", f.Severity, f.Kind, f.Message)
 	if where := f.where(); f.At != "" || where != "" {
 		fmt.Fprintf(&b, "  --> %s\n%s", strings.TrimSpace(f.At+"  "+where), quote(f.Site))
+	}
+	if callers := f.Site.callers(); callers != "" {
+		fmt.Fprintf(&b, "  called from %s\n", callers)
 	}
 	for _, r := range f.Related {
 		if r.At == "" {
@@ -50,6 +54,18 @@ func (f *Finding) where() string {
 		return ""
 	}
 	return "(" + strings.Join(parts, ", ") + ")"
+}
+
+// callers lists the lines that lead to the site, innermost first, since a helper's line alone may not say which use it is.
+func (s *Site) callers() string {
+	if s == nil {
+		return ""
+	}
+	var lines []string
+	for _, frame := range s.Stack[slices.Index(s.Stack, s.Frame)+1:] {
+		lines = append(lines, (&Site{Frame: frame}).String())
+	}
+	return strings.Join(lines, ", ")
 }
 
 func quote(s *Site) string {

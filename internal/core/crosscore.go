@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,6 +28,8 @@ type waitState struct {
 	id            int
 	call          string
 	setAt, waitAt [crosscore.IDs]*diag.Site
+	// sets counts the kernel's own sets.
+	sets [crosscore.IDs][isa.CrossGroup + 1]int
 }
 
 func (c *Core) crossState() *waitState {
@@ -71,6 +74,7 @@ func (c *Core) checkReservedIDs() {
 func (c *Core) CrossCoreSetFlag(mode isa.CrossMode, pipe isa.Pipe, id int, at *diag.Site) {
 	f := isa.Flag{Src: pipe, Mode: mode, ID: c.crossID(id, at)}
 	c.validate(c.sync(isa.CrossCoreSetFlag, pipe, f, "", at))
+	c.crossState().sets[f.ID][mode]++
 	c.crossSet(f, "", at)
 }
 
@@ -121,7 +125,7 @@ func (c *Core) SoftSyncAll(area *isa.Operand, at *diag.Site) {
 }
 
 func (c *Core) meet(mixed bool, at *diag.Site) {
-	if !c.Mixed && c.BlockDim > len(c.Cores) {
+	if c.inRounds() {
 		c.Fail(diag.Finding{Kind: diag.BarrierMismatch, Site: at, Remedy: "launch no more blocks than there are cores",
 			Message: fmt.Sprintf("SyncAll waits for %d blocks, but only %d cores can run at a time", c.BlockDim, len(c.Cores))})
 	}
@@ -148,12 +152,11 @@ func (c *Core) meet(mixed bool, at *diag.Site) {
 
 // reportHangs explains why some cores wait for ever, and reports whether any do.
 func (l *Launch) reportHangs(stats *pipeline.Stats) bool {
-	var ended []isa.Core
-	var hung []*Core
+	var hung, ended []*Core
 	waiters := map[string][]isa.Core{}
 	for i, c := range l.running {
 		if !stats.Cores[i].Hung {
-			ended = append(ended, l.Cores[i])
+			ended = append(ended, c)
 			continue
 		}
 		hung = append(hung, c)
@@ -161,21 +164,80 @@ func (l *Launch) reportHangs(stats *pipeline.Stats) bool {
 	}
 	for _, c := range hung {
 		f := diag.Finding{Kind: diag.Deadlock, Site: c.waitSite(), Pipe: isa.S.String(), Instruction: isa.CrossCoreWaitFlag.String()}
-		what := fmt.Sprintf("for cross-core flag %d", c.waiting.id)
-		f.Remedy = "give each wait a set on every core that its mode names: both vector cores must set for a cube core"
 		if c.waiting.call == syncAll {
-			f.Kind, f.Instruction, what = diag.BarrierMismatch, syncAll, "in SyncAll"
-			f.Remedy = "let every core make the same SyncAll calls, those with no work too"
+			f.Kind, f.Instruction = diag.BarrierMismatch, syncAll
 		}
 		c.Report(f, func(f *diag.Finding) {
-			f.Message = fmt.Sprintf("%s will wait for ever %s", coreList(waiters[f.Site.String()]), what)
-			if len(ended) > 0 {
-				f.Message += fmt.Sprintf("; %s ended without getting there", coreList(ended))
+			if f.Kind == diag.BarrierMismatch {
+				c.explainBarrier(f, ended)
+			} else {
+				c.explainWait(f)
 			}
+			f.Message = coreList(waiters[f.Site.String()]) + " will wait for ever " + f.Message
 			f.Related = l.otherParties(c, hung, waiters)
 		})
 	}
 	return len(hung) > 0
+}
+
+func (c *Core) explainBarrier(f *diag.Finding, ended []*Core) {
+	f.Message, f.Remedy = "in SyncAll", "let every core make the same SyncAll calls, those with no work too"
+	var missing []isa.Core
+	for _, other := range ended {
+		if other.ID.Kind == c.ID.Kind || c.waiting.id == syncToCube || c.waiting.id == syncToVectors {
+			missing = append(missing, other.ID)
+		}
+	}
+	if len(missing) > 0 {
+		f.Message += fmt.Sprintf("; %s ended without reaching it", coreList(missing))
+	}
+}
+
+// explainWait names the cores whose set is missing. The wait has no mode, so it takes the one that the sets have.
+func (c *Core) explainWait(f *diag.Finding) {
+	id := c.waiting.id
+	for mode := range isa.CrossGroup + 1 {
+		if !slices.ContainsFunc(c.running, func(o *Core) bool { return o.setsOf(id, mode) > 0 }) {
+			continue
+		}
+		if behind, sets := c.slowest(id, mode, mode != isa.CrossGroup); len(behind) > 0 {
+			f.Message = fmt.Sprintf("for cross-core flag %d, which %s set %s", id, coreList(behind), times(sets))
+			f.Remedy = fmt.Sprintf("call CrossCoreSetFlag(%d, pipe, %d) on %s once for each wait, and before waiting in turn",
+				mode, id, coreList(behind))
+			return
+		}
+	}
+	f.Message = fmt.Sprintf("for cross-core flag %d, which no core has set for it", id)
+	f.Remedy = fmt.Sprintf("call CrossCoreSetFlag(mode, pipe, %d) on every core of the other side, before it waits in turn", id)
+}
+
+func times(n int) string {
+	if n == 1 {
+		return "once"
+	}
+	return fmt.Sprint(n, " times")
+}
+
+func (c *Core) setsOf(id int, mode isa.CrossMode) int {
+	if c.waiting == nil {
+		return 0
+	}
+	return c.waiting.sets[id][mode]
+}
+
+// slowest gives the cores that have set a flag least often, among those that the mode joins on c's side or on the other.
+func (c *Core) slowest(id int, mode isa.CrossMode, ownSide bool) (cores []isa.Core, sets int) {
+	for _, other := range c.running {
+		if (other.ID.Kind == c.ID.Kind) != ownSide || mode != isa.CrossAll && other.ID.Group != c.ID.Group {
+			continue
+		}
+		if n := other.setsOf(id, mode); cores == nil || n < sets {
+			cores, sets = []isa.Core{other.ID}, n
+		} else if n == sets {
+			cores = append(cores, other.ID)
+		}
+	}
+	return cores, sets
 }
 
 func (c *Core) waitSite() *diag.Site { return c.waiting.waitAt[c.waiting.id] }
@@ -200,7 +262,7 @@ func (l *Launch) otherParties(c *Core, hung []*Core, waiters map[string][]isa.Co
 
 // coreList names cores in runs, as in "aic0, aiv0-4".
 func coreList(cores []isa.Core) string {
-	slices.SortStableFunc(cores, func(a, b isa.Core) int { return int(a.Kind) - int(b.Kind) })
+	slices.SortFunc(cores, func(a, b isa.Core) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), a.Index-b.Index) })
 	var runs []string
 	for i := 0; i < len(cores); i++ {
 		first := cores[i]
@@ -227,7 +289,25 @@ func (l *Launch) checkCrossFlags(stats *pipeline.Stats) {
 				c.Report(diag.Finding{Kind: diag.FlagUnpaired, Site: l.setterOf(id),
 					Message: fmt.Sprintf("cross-core flag %d of %s still counts %d when the kernel ends", id, c.name, left),
 					Remedy:  "give every set a CrossCoreWaitFlag"}, nil)
+			} else if !l.inRounds() {
+				c.checkRoundsComplete(id)
 			}
+		}
+	}
+}
+
+// checkRoundsComplete reports sets that raised no counter, because another core on the same side made fewer.
+func (c *Core) checkRoundsComplete(id int) {
+	for mode := range isa.CrossGroup + 1 {
+		own := c.setsOf(id, mode)
+		if own == 0 {
+			continue
+		}
+		if behind, sets := c.slowest(id, mode, true); sets < own {
+			c.Report(diag.Finding{Kind: diag.FlagUnpaired, Site: c.waiting.setAt[id],
+				Message: fmt.Sprintf("%s set cross-core flag %d %s and %s %s, so a set is left over when the kernel ends",
+					c.name, id, times(own), coreList(behind), times(sets)),
+				Remedy: "make the same sets on every core that the mode joins"}, nil)
 		}
 	}
 }

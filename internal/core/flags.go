@@ -13,12 +13,22 @@ type flagState struct {
 	byPipes [isa.NumPipes][isa.NumPipes][]flag
 	// orderedAt is where each pipe last waited for each other one.
 	orderedAt [isa.NumPipes][isa.NumPipes]*diag.Site
+	// barriers has the last one that the author put on each pipe.
+	barriers [isa.NumPipes]barrier
+}
+
+type barrier struct {
+	at *diag.Site
+	// epoch is the one that it ended.
+	epoch int64
 }
 
 type flag struct {
 	sets            int
 	signal          hazard.Signal
 	setAt, waitedAt *diag.Site
+	// setBy is the library call that last set it, if any.
+	setBy string
 }
 
 func (c *Core) flag(f isa.Flag) *flag {
@@ -46,10 +56,13 @@ func (c *Core) SetFlag(f isa.Flag, call string, at *diag.Site) {
 			d.Message = fmt.Sprintf("%s id %d is set again with no wait between; the chip may lose one and hang", f, f.ID)
 			d.Related = []diag.Related{{Message: "set before here", Site: state.setAt}}
 			d.Remedy = "wait for the first set, or use another id"
+			if call != "" || state.setBy != "" {
+				d.Remedy = "queues use this event too: take ids from the TPipe, with FetchEventID or AllocEventID"
+			}
 		})
 	}
 	state.sets++
-	state.setAt = at
+	state.setAt, state.setBy = at, call
 	c.order.Set(f.Src, &state.signal)
 	c.stream.Add(in, nil)
 	c.count(at)
@@ -98,6 +111,8 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 		}
 	case p == isa.V && !isa.Has(c.Chip, isa.VectorBarriers):
 		return // it compiles to nothing
+	case call == "":
+		c.flags.barriers[p] = barrier{at, c.order.Epoch(p)}
 	}
 	c.order.Barrier(p)
 	c.stream.Add(in, nil)
@@ -135,12 +150,21 @@ func (c *Core) checkFlagsConsumed() {
 	for src := range c.flags.byPipes {
 		for dst, flags := range c.flags.byPipes[src] {
 			for id := range flags {
-				if f := (isa.Flag{Src: isa.Pipe(src), Dst: isa.Pipe(dst)}); flags[id].sets > 0 {
-					c.Report(diag.Finding{Kind: diag.FlagUnpaired, Site: flags[id].setAt, Pipe: f.Src.String(),
-						Message: fmt.Sprintf("%s id %d is still set when the kernel ends, and will disturb the next one", f, id),
-						Remedy:  fmt.Sprintf("call WaitFlag(%s, %d) before returning", f, id)}, nil)
+				if flags[id].sets > 0 {
+					c.reportUnpaired(isa.Flag{Src: isa.Pipe(src), Dst: isa.Pipe(dst), ID: id}, &flags[id])
 				}
 			}
 		}
 	}
+	c.checkUnitFlagsConsumed()
+}
+
+func (c *Core) reportUnpaired(f isa.Flag, state *flag) {
+	d := diag.Finding{Kind: diag.FlagUnpaired, Site: state.setAt, Pipe: f.Src.String(), Instruction: isa.SetFlag.String()}
+	c.Report(d, func(d *diag.Finding) {
+		d.Message = fmt.Sprintf("%s id %d is still set when the kernel ends, and will disturb the next one", f, f.ID)
+		if d.Remedy = fmt.Sprintf("call WaitFlag(%s, %d) before returning", f, f.ID); state.setBy == "EnQue" {
+			d.Instruction, d.Remedy = state.setBy, "give every EnQue its DeQue"
+		}
+	})
 }

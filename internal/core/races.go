@@ -59,44 +59,97 @@ func (c *Core) reportRace(in *isa.Instr, r *hazard.Race) {
 		kind = diag.RaceInPipe
 	}
 	c.Report(about(in, kind), func(f *diag.Finding) {
-		f.Message = fmt.Sprintf("%s on %s: %s on %s %s what %s on %s %s, and nothing orders them", hazardName(r),
-			span(r.Second.Buffer, r.Shared), in.Op, in.Pipe, verb(r.Second.Mode), first.Op, first.Pipe, verb(first.Mode))
-		f.Related = []diag.Related{{Message: fmt.Sprintf("%s %s %s here", first.Op, verb(first.Mode), span(first.Buffer, r.Shared)), Site: first.Site}}
+		bytes, before := span(r.Second.Buffer, r.Shared), span(first.Buffer, r.Shared)
+		f.Message = fmt.Sprintf("%s on %s: %s on %s %s what an earlier %s on %s %s, and nothing orders them", hazardName(r),
+			bytes, in.Op, in.Pipe, verb(r.Second.Mode), first.Op, first.Pipe, verb(first.Mode))
+		if before != bytes {
+			before += ", the same bytes,"
+		}
+		f.Related = []diag.Related{{Message: fmt.Sprintf("%s %s %s here", first.Op, verb(first.Mode), before), Site: first.Site}}
 		if kind == diag.RaceInPipe {
 			f.Remedy = fmt.Sprintf("call PipeBarrier(PIPE_%s) between the two", in.Pipe)
 			return
 		}
-		if at := c.flags.orderedAt[first.Pipe][in.Pipe]; at != nil {
-			f.Related = append(f.Related, diag.Related{Site: at,
-				Message: fmt.Sprintf("%s last waited for %s here, for work that came before that", in.Pipe, first.Pipe)})
-		}
-		f.Remedy = fmt.Sprintf("set and wait %s between the two; a barrier on one pipe orders only that pipe",
-			isa.Flag{Src: first.Pipe, Dst: in.Pipe})
+		f.Related = append(f.Related, c.nearMisses(first, in.Pipe)...)
+		f.Remedy = c.flagRemedy(isa.Flag{Src: first.Pipe, Dst: in.Pipe})
 	})
 }
 
-func (l *Launch) reportRaceOfCores(r hazard.Race) {
-	first, second := &r.First, &r.Second
-	if second.Mode != isa.Read && first.Mode == isa.Read {
-		first, second = second, first
+// nearMisses are the lines that an author may have taken to order an access before the work of another pipe.
+func (c *Core) nearMisses(first *hazard.Party, second isa.Pipe) (related []diag.Related) {
+	if b := c.flags.barriers[first.Pipe]; b.epoch >= first.Epoch {
+		related = append(related, diag.Related{Site: b.at, Message: fmt.Sprintf("this barrier orders only %s", first.Pipe)})
 	}
-	name := func(p *hazard.Party) string {
-		if l.Mixed || l.BlockDim <= len(l.Cores) {
-			return p.Core.String()
-		}
-		return fmt.Sprint("block ", p.Block)
+	if at := c.flags.orderedAt[first.Pipe][second]; at != nil {
+		related = append(related, diag.Related{Site: at,
+			Message: fmt.Sprintf("%s last waited for %s here, but only for the work before that %s", second, first.Pipe, first.Op)})
+	}
+	return related
+}
+
+func (c *Core) flagRemedy(f isa.Flag) string {
+	if set := (isa.Instr{Op: isa.SetFlag, Flag: f}); set.Validate(c.Chip, c.ID.Kind) != nil {
+		return fmt.Sprintf("call PipeBarrier(PIPE_ALL) between the two, since this core has no %s flag", f)
+	}
+	return fmt.Sprintf("set and wait %s between the two, as SetWaitFlag(%s) does", f, f)
+}
+
+func (l *Launch) reportRaceOfCores(r hazard.Race) {
+	// The finding goes to the reader, or else to the atomic store.
+	first, second := &r.First, &r.Second
+	if first.Mode == isa.Read || second.Mode == isa.Write && (first.Mode == isa.Atomic || first.Block > second.Block) {
+		first, second = second, first
 	}
 	f := diag.Finding{Kind: diag.RaceCores, Site: second.Site, Core: second.Core.String(), Pipe: second.Pipe.String(),
 		Instruction: second.Op.String()}
 	l.Log.Add(f, func(f *diag.Finding) {
-		bytes := span(second.Buffer, r.Shared)
-		f.Message = fmt.Sprintf("%s reads %s, which %s writes, and nothing orders them", name(second), bytes, name(first))
-		f.Remedy = fmt.Sprintf("put a SyncAll between the two, or a cross-core flag that is set on PIPE_%s after the write; "+
-			"before the bytes are written again, signal back", first.Pipe)
-		if second.Mode != isa.Read {
-			f.Message = fmt.Sprintf("%s and %s both write %s, and whichever is later wins", name(first), name(second), bytes)
+		bytes, writer, other := span(second.Buffer, r.Shared), l.nameOf(first), l.nameOf(second)
+		switch second.Mode {
+		case isa.Read:
+			f.Message = fmt.Sprintf("%s reads %s, which %s writes, and nothing orders them", other, bytes, writer)
+			f.Remedy = l.crossRemedy(first, second)
+		case isa.Atomic:
+			f.Message = fmt.Sprintf("%s stores atomically to %s, which %s overwrites, and nothing orders them", other, bytes, writer)
+			f.Remedy = l.crossRemedy(first, second)
+		default:
+			f.Message = fmt.Sprintf("%s and %s both write %s, and whichever is later wins", writer, other, bytes)
 			f.Remedy = "give each core bytes of its own, in whole blocks of 32 B if it stores with DataCopy; or make the stores atomic"
 		}
-		f.Related = []diag.Related{{Message: fmt.Sprintf("%s on %s writes them here", first.Op, name(first)), Site: first.Site}}
+		f.Related = []diag.Related{{Message: fmt.Sprintf("%s on %s writes them here", first.Op, writer), Site: first.Site}}
 	})
+}
+
+// inRounds reports whether the launch has more blocks than cores, so that some run after others.
+func (l *Launch) inRounds() bool { return !l.Mixed && l.BlockDim > len(l.Cores) }
+
+func (l *Launch) nameOf(p *hazard.Party) string {
+	if l.inRounds() {
+		return fmt.Sprint("block ", p.Block)
+	}
+	return p.Core.String()
+}
+
+// crossRemedy names the means that this launch has to order a write and another core's access.
+func (l *Launch) crossRemedy(write, other *hazard.Party) string {
+	const ownBytes = "give each block bytes of its own, or split the work into two launches"
+	switch {
+	case l.inRounds():
+		return "with more blocks than cores nothing can order them: " + ownBytes
+	case !l.Chip.CrossCoreFlags && isa.Has(l.Chip, isa.SoftwareSyncAll):
+		return "call SoftSyncAll between the two"
+	case !l.Chip.CrossCoreFlags:
+		return "this chip cannot order its cores: " + ownBytes
+	case write.Core.Kind != other.Core.Kind && write.Core.Group != other.Core.Group:
+		return "call SyncAllMixed between the two"
+	case write.Core.Kind == other.Core.Kind:
+		return "call SyncAll between the two"
+	}
+	setOn := func(p isa.Pipe) string {
+		if p == isa.S {
+			return "any pipe"
+		}
+		return "PIPE_" + p.String()
+	}
+	return fmt.Sprintf("whichever should be first calls CrossCoreSetFlag in mode 2 afterwards (%s on %s, or %s on %s), "+
+		"and the other calls CrossCoreWaitFlag before", write.Core, setOn(write.Pipe), other.Core, setOn(other.Pipe))
 }

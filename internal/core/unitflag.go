@@ -118,3 +118,13 @@ func (c *Core) flipUnitFlag(in *isa.Instr, u *unitRegion) {
 	f := isa.Flag{Src: in.Pipe, Dst: isa.M + isa.FIX - in.Pipe, ID: u.id, Unit: true}
 	c.stream.Add(c.sync(isa.SetFlag, in.Pipe, f, "unit flag", in.Site), nil)
 }
+
+func (c *Core) checkUnitFlagsConsumed() {
+	for i := range c.units {
+		if u := &c.units[i]; u.full {
+			c.Report(diag.Finding{Kind: diag.FlagUnpaired, Site: u.at, Pipe: isa.M.String(), Instruction: isa.Mmad.String(),
+				Message: "the unit flag of this result is still set when the kernel ends, and will hold up the next one's Mmad",
+				Remedy:  "take all of the result with a Fixpipe that has UnitFlag 3"}, nil)
+		}
+	}
+}

@@ -32,6 +32,8 @@ type Party struct {
 	Op     isa.Op
 	Site   *diag.Site
 	Buffer *isa.Buffer
+	// Epoch is that of its pipe, as [Core.Epoch] gave it then.
+	Epoch int64
 }
 
 // A Race is two accesses that nothing orders. First is the one that was executed first, as far as that is known.
@@ -53,8 +55,13 @@ type Core struct {
 	// logs has a list for each on-chip memory, and then one for each GM tensor.
 	logs  [][]*log
 	known *knowledge
-	races []Race
+	// crossSets counts the core's cross-core sets.
+	crossSets uint32
+	races     []Race
 }
+
+// Epoch names the present moment of a pipe. Later moments have higher numbers, from 1 on.
+func (c *Core) Epoch(p isa.Pipe) int64 { return c.epochs[p] }
 
 // Set ends the epoch of a pipe, and fills in the signal for the matching Wait.
 func (c *Core) Set(src isa.Pipe, s *Signal) {
@@ -110,7 +117,7 @@ func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 			}
 			e, shared := l.conflict(a.Region, clock[l.pipe])
 			if e != nil && !slices.ContainsFunc(c.races, func(r Race) bool { return r.First.Pipe == l.pipe }) {
-				second := Party{c.launch.cores[c.index], c.block, in.Pipe, a.Mode, in.Op, in.Site, a.Buffer}
+				second := Party{c.launch.cores[c.index], c.block, in.Pipe, a.Mode, in.Op, in.Site, a.Buffer, c.epochs[in.Pipe]}
 				c.races = append(c.races, Race{l.party(e), second, shared})
 			}
 		}
@@ -119,7 +126,7 @@ func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 }
 
 func (l *log) party(e *entry) Party {
-	return Party{l.core.launch.cores[l.core.index], l.core.block, l.pipe, l.mode, e.op, e.site, e.buffer}
+	return Party{l.core.launch.cores[l.core.index], l.core.block, l.pipe, l.mode, e.op, e.site, e.buffer, e.epoch}
 }
 
 func conflicting(a, b isa.AccessMode) bool { return a != b || a == isa.Write }
@@ -165,7 +172,7 @@ func (c *Core) Record(in *isa.Instr, footprint []isa.Access) {
 		l := c.logFor(a, in.Pipe, t)
 		e := entry{Region: a.Region, epoch: c.epochs[in.Pipe], site: in.Site, buffer: a.Buffer, op: in.Op}
 		if t != nil {
-			if e.known = c.known; l.add(&e) {
+			if e.known, e.crossSets = c.known, c.crossSets; l.add(&e) {
 				c.launch.logged(t)
 			}
 		} else if l.add(&e) && len(l.entries) >= l.limit {

@@ -38,6 +38,26 @@ func (l *Launch) Unwritten(tensor *isa.Buffer, gap func(isa.Region)) (writer Par
 	return writer
 }
 
+// Rewritten returns some bytes of a writable GM tensor that plain stores wrote twice, if it knows of any.
+func (l *Launch) Rewritten(tensor *isa.Buffer) (isa.Region, bool) {
+	seen := map[isa.Region]bool{}
+	for _, log := range l.tensors[tensor.Index].logs {
+		if log.mode != isa.Write {
+			continue
+		}
+		if log.repeated.Count > 0 {
+			return log.repeated, true
+		}
+		for _, e := range log.entries {
+			if seen[e.Region] {
+				return e.Region, true
+			}
+			seen[e.Region] = true
+		}
+	}
+	return isa.Region{}, false
+}
+
 // byAddr is a heap that only shrinks, and not through Pop.
 type byAddr []isa.Region
 

@@ -85,6 +85,7 @@ func (c *Core) CrossSet(f isa.Flag) {
 	c.Set(f.Src, &s)
 	s.clock[isa.S], s.clock[crossWaits] = c.epochs[isa.S], c.epochs[crossWaits]
 	c.epochs[isa.S]++
+	c.crossSets++
 	own := &knowledge{make([]progress, len(c.launch.cores))}
 	own.of[c.index] = progress{c.block, &s.clock}
 	c.launch.board.Set(c.index, f.Mode, f.ID, merge(c.known, own))
@@ -115,13 +116,10 @@ func (c *Core) CrossWait(id int) (inRange bool) {
 // Unconsumed is the count that a core's cross-core flag is left with.
 func (l *Launch) Unconsumed(core, id int) int { return len(l.board.Pending(core, id)) }
 
-// Follows reports whether all that c issues from now on comes after a moment that [Core.Now] gave for another core.
-func (c *Core) Follows(other *Core, moment int64) bool {
-	return c.known.covers(&log{core: other, pipe: isa.S}, &entry{epoch: moment})
+// Follows reports whether all that c issues from now on comes after an epoch of another core's scalar unit.
+func (c *Core) Follows(other *Core, epoch int64) bool {
+	return c.known.covers(&log{core: other, pipe: isa.S}, &entry{epoch: epoch})
 }
-
-// Now names the present moment of the core's scalar unit.
-func (c *Core) Now() int64 { return c.epochs[isa.S] }
 
 // tensorLogs are all cores' logs for one writable GM tensor.
 type tensorLogs struct {
@@ -141,6 +139,9 @@ func (l *Launch) logged(t *tensorLogs) {
 	for _, log := range t.logs {
 		log.dropRepeats(&l.seen)
 		log.coarsen()
+		for i := range log.entries {
+			log.entries[i].known = nil
+		}
 		log.swept = len(log.entries)
 		t.kept += log.swept
 	}

@@ -15,7 +15,9 @@ type entry struct {
 	buffer *isa.Buffer
 	// known is what the core knew of the others when it issued the access.
 	known *knowledge
-	op    isa.Op
+	// crossSets is how often the core had signalled others by then.
+	crossSets uint32
+	op        isa.Op
 }
 
 // A log holds the accesses of one core, pipe and mode to one memory or GM tensor, oldest first. Flags order a pipe's
@@ -31,6 +33,8 @@ type log struct {
 	swept int
 	// limit is the length at which an on-chip log is compacted.
 	limit int
+	// repeated is some region that was logged more than once, if any was.
+	repeated isa.Region
 }
 
 // conflict returns the newest entry after an epoch that overlaps r.
@@ -59,7 +63,7 @@ func (l *log) add(e *entry) bool {
 	if n := len(l.entries); n > l.swept {
 		if last := &l.entries[n-1]; last.site == e.site && last.known == e.known && last.buffer == e.buffer {
 			if last.Region == e.Region {
-				last.epoch = e.epoch
+				last.epoch, last.crossSets, l.repeated = e.epoch, e.crossSets, e.Region
 				return false
 			}
 			if last.epoch == e.epoch && join(&last.Region, e.Region) {
@@ -97,6 +101,8 @@ func (l *log) dropRepeats(seen *regionSet) {
 		if e := &l.entries[i]; seen.add(e.Region) {
 			kept--
 			l.entries[kept] = *e
+		} else {
+			l.repeated = e.Region
 		}
 	}
 	l.entries = slices.Delete(l.entries, 0, kept)
@@ -105,8 +111,8 @@ func (l *log) dropRepeats(seen *regionSet) {
 // exactEntries is how many of a GM log's newest entries keep their own epoch.
 const exactEntries = 64
 
-// coarsen joins old entries of one line, so that streaming through a tensor takes constant memory. The joined entry
-// keeps the older epoch: that can hide a race with a much earlier access, and never invents one.
+// coarsen joins old entries of one line between two cross-core sets, so that streaming through a tensor takes constant
+// memory. The joined entry keeps the older epoch: that can hide a race with a much earlier access, and never invents one.
 func (l *log) coarsen() {
 	const reach = 8 // lines whose accesses may interleave
 	old := len(l.entries) - exactEntries
@@ -115,7 +121,8 @@ next:
 	for i := range max(0, old) {
 		e := l.entries[i]
 		for j := kept - 1; j >= max(0, kept-reach); j-- {
-			if earlier := &l.entries[j]; earlier.site == e.site && join(&earlier.Region, e.Region) {
+			earlier := &l.entries[j]
+			if earlier.site == e.site && earlier.crossSets == e.crossSets && join(&earlier.Region, e.Region) {
 				continue next
 			}
 		}
