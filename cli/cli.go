@@ -6,6 +6,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,31 +37,39 @@ func Main(operators ...*sim.Operator) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
-	os.Exit((&app{name: name, operators: operators, stdout: os.Stdout, stderr: os.Stderr}).execute(ctx, os.Args[1:]))
+	os.Exit(newApp(name, os.Stdout, os.Stderr, operators).execute(ctx, os.Args[1:]))
 }
 
 // Run runs one command line, given without the program's name, and returns its exit status: 0 if it passed, with
 // warnings at most; 1 for a refusal, an error finding or a mismatch; 2 for a bad command line or file; and 130 if
 // ctx was cancelled.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer, operators ...*sim.Operator) int {
-	return (&app{name: "aicoresim", operators: operators, stdout: stdout, stderr: stderr}).execute(ctx, args)
+	return newApp("aicoresim", stdout, stderr, operators).execute(ctx, args)
 }
 
 // An app is what all commands share.
 type app struct {
-	name           string
-	operators      []*sim.Operator
-	stdout, stderr io.Writer
+	name      string
+	operators []*sim.Operator
+	stdout    *checkedWriter
+	palette   // of stdout
+	stderr    *console
+}
+
+func newApp(name string, stdout, stderr io.Writer, operators []*sim.Operator) *app {
+	return &app{name, operators, &checkedWriter{Writer: stdout}, paletteFor(stdout), newConsole(stderr)}
 }
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
+		a.limitsCommand(),
+		a.opsCommand(),
+		a.chipsCommand(),
 	}
 }
 
 func (a *app) execute(ctx context.Context, args []string) int {
-	stdout := &checkedWriter{Writer: a.stdout}
 	root := &cobra.Command{
 		Use:   a.name,
 		Short: "Simulate kernels on Ascend AI Cores: are they right, are they safe, and how long do they take?",
@@ -72,16 +81,13 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	a.stdout = stdout
 	root.AddCommand(a.commands()...)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 
 	err := root.ExecuteContext(ctx)
-	if stdout.err != nil {
-		err = stdout.err
-	}
+	err = cmp.Or(a.stdout.err, err)
 	switch {
 	case err == nil:
 		return exitPassed
@@ -95,13 +101,16 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	return exitBadInput
 }
 
-// examples lays out a command's examples. "$" stands for the program, and OP for its first operator.
+// examples lays out a command's examples. "$" stands for the program, OP for its first operator, and IN and OUT for
+// that one's first input and output.
 func (a *app) examples(text string) string {
-	op := "OP"
+	words := []string{"\t\t\t", "  ", "$ ", a.name + " "}
 	if len(a.operators) > 0 {
-		op = a.operators[0].Name
+		op := a.operators[0]
+		words = append(words, "OP", op.Name,
+			"IN", cmp.Or(append(inputNames(op), "x")...), "OUT", cmp.Or(append(outputNames(op), "y")...))
 	}
-	return strings.NewReplacer("\t\t\t", "  ", "$ ", a.name+" ", " OP", " "+op).Replace(strings.TrimPrefix(text, "\n"))
+	return strings.NewReplacer(words...).Replace(strings.TrimPrefix(text, "\n"))
 }
 
 func (a *app) operatorNames() (names []string) {

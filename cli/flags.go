@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -149,7 +151,7 @@ func (a *app) logger(level string) (*zap.Logger, error) {
 		return nil, fmt.Errorf("--log-level must be debug, info, warn or error, not %q", level)
 	}
 	encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
-	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(a.stderr)), least)), nil
+	return zap.New(zapcore.NewCore(encoder, zapcore.AddSync(a.stderr), least)), nil
 }
 
 func parseCores(text string) (int, error) {
@@ -161,16 +163,35 @@ func parseCores(text string) (int, error) {
 }
 
 func parseTuning(op *sim.Operator, name, text string) (int, error) {
-	var names []string
-	for _, t := range op.Tunings {
-		if names = append(names, t.Name); t.Name != name {
-			continue
-		}
-		n, err := strconv.Atoi(text)
-		if err != nil || n < t.Min || n > t.Max {
-			return 0, fmt.Errorf("--tune %s must be a whole number from %d to %d, not %q", name, t.Min, t.Max, text)
-		}
-		return n, nil
+	if err := checkNames(op, "tune", "tuning", []string{name}, tuningNames(op)); err != nil {
+		return 0, err
 	}
-	return 0, fmt.Errorf("--tune: %s has no tuning %q; it has %s", op.Name, name, listOrNone(names))
+	t := op.Tunings[slices.Index(tuningNames(op), name)]
+	n, err := strconv.Atoi(text)
+	if err != nil || n < t.Min || n > t.Max {
+		return 0, fmt.Errorf("--tune %s must be a whole number from %d to %d, not %q", name, t.Min, t.Max, text)
+	}
+	return n, nil
+}
+
+// splitList parts a comma list, without its repeats.
+func splitList(text string) (items []string) {
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// splitChips parts the lists of repeated --chip flags. The name of a file may itself have a comma.
+func splitChips(lists []string) (names []string) {
+	for _, list := range lists {
+		if _, err := os.Stat(list); err == nil {
+			names = append(names, list)
+		} else {
+			names = append(names, splitList(list)...)
+		}
+	}
+	return names
 }

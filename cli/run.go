@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,8 +31,17 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run OP",
 		Short: "Simulate one call: its values, its faults and its time",
-		Args:  a.oneOperator,
-		RunE:  func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args[0], f) },
+		Long: `Simulate one call of an operator. With no flags it is a layer of a real model, on all cores.
+Tensors that are not named are generated to fit those that are, unless an input comes from a file.
+
+Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a mismatch; 2 a bad flag or file.`,
+		Example: a.examples(`
+			$ run OP --verify
+			$ run OP --chip 310p --dtype float32 --shape IN=64x2048 --explain
+			$ run OP --tune buffers=1 --timing-only --html run.html
+			$ run OP --input IN=in.npy --output OUT=out.npy --json`),
+		Args: a.oneOperator,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args[0], f) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -40,6 +52,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.output.register(flags, "output", "NAME=FILE", "write an output as .npy, .safetensors or .bin")
 	flags.StringSliceVar(&f.print, "print", nil, "show the tensor `NAME`, abridged")
 	flags.BoolVar(&f.json, "json", false, "print the report as JSON")
+	a.complete(cmd)
 	return cmd
 }
 
@@ -60,32 +73,97 @@ func (a *app) run(ctx context.Context, name string, f *runFlags) error {
 			return err
 		}
 	}
-	job.Print = a.stderr
-	report, err := op.Run(ctx, device, job)
+
+	report, err := promptly(ctx, func() (*sim.Report, error) { return op.Run(ctx, device, job) })
+	a.stderr.clear()
 	if err != nil {
 		return err
 	}
 	f.tensors.record(report)
-	if report.Completed {
-		for name, file := range results {
-			err := tensor.Write(file, f.output.values[name], report.Tensors[name], tensor.SaveOptions{Name: name})
-			if err := commit(file, err); err != nil {
-				return err
-			}
-		}
+	// The report comes first, so that a full disk does not cost it too.
+	if err := cmp.Or(a.present(op, report, f), f.save(report, results)); err != nil {
+		return err
 	}
-	if f.json {
-		err = writeJSON(a.stdout, report)
-	} else {
-		fmt.Fprintln(a.stdout, report.DurationUs, "us", report.Bound, report.Pipes, report.Tune, report.Comparisons, report.Refusal)
-		for _, d := range report.Diagnostics {
-			fmt.Fprint(a.stdout, d.Render())
-		}
-	}
-	if err == nil && report.Err() != nil {
+	if report.Err() != nil {
 		return errFailed
 	}
+	return nil
+}
+
+// promptly returns soon after a cancellation even while work cannot notice it, as when a reference is computed.
+func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+	case <-time.After(200 * time.Millisecond):
+	}
+	return none, ctx.Err()
+}
+
+// plan stops a job at its first instruction. The report has its tensors' types and shapes, and its tiling.
+func plan(ctx context.Context, op *sim.Operator, d *sim.Device, job sim.Job) (*sim.Report, error) {
+	job.Verify, job.Expect, job.Options = false, nil, sim.Options{TimingOnly: true, MaxInstructions: 1}
+	return op.Run(ctx, d, job)
+}
+
+// asides is where tensors are printed: out of the way of JSON.
+func (a *app) asides(f *runFlags) io.Writer {
+	if f.json {
+		return a.stderr
+	}
+	return a.stdout
+}
+
+func (a *app) present(op *sim.Operator, r *sim.Report, f *runFlags) (err error) {
+	if f.json {
+		err = writeJSON(a.stdout, r)
+	} else {
+		summary{r, a.palette, op, a.stdout}.write()
+		a.hintAtMissing(op, r, f)
+	}
+	for _, name := range f.print {
+		if t := r.Tensors[name]; r.Completed && t != nil {
+			fmt.Fprintf(a.asides(f), "\n%s (%s %s):\n%s\n", name, t.DType(), t.Shape(), t)
+		}
+	}
 	return err
+}
+
+func (a *app) hintAtMissing(op *sim.Operator, r *sim.Report, f *runFlags) {
+	if r.Status != sim.StatusParamNull || len(f.tensors.files.values) == 0 {
+		return
+	}
+	for _, in := range op.Inputs {
+		if _, ok := r.Call.Inputs[in.Name]; !ok && !in.Optional && !slices.Contains(f.tensors.omit, in.Name) {
+			fmt.Fprintf(a.stdout, "\nBeside an input file, no tensor is generated unasked: give %s by --input, --values or --shape.\n", in.Name)
+			return
+		}
+	}
+}
+
+// save writes the outputs of a kernel that ran to its end.
+func (f *runFlags) save(r *sim.Report, files map[string]*safefile.File) error {
+	if !r.Completed {
+		return nil
+	}
+	for _, name := range sortedKeys(files) {
+		err := tensor.Write(files[name], f.output.values[name], r.Tensors[name], tensor.SaveOptions{Name: name})
+		if err := commit(files[name], err); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // prepare turns the flags into a device and a job.
@@ -105,6 +183,10 @@ func (a *app) prepare(ctx context.Context, op *sim.Operator, f *runFlags) (d *si
 	}
 	if err := cmp.Or(f.addDesign(op, &job), f.tensors.addExpected(ctx, op, d, &job)); err != nil {
 		return nil, job, err
+	}
+	job.Print = a.asides(f)
+	job.Progress = func(calls int64) {
+		a.stderr.progress(func() string { return fmt.Sprintf("%s: %s", op.Name, counted(calls, "instruction")) })
 	}
 	d.Log, err = a.logger(f.logLevel)
 	return d, job, err

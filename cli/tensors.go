@@ -211,9 +211,7 @@ func (f *tensorFlags) addExpected(ctx context.Context, op *sim.Operator, d *sim.
 	for _, name := range sortedKeys(f.expect.values) {
 		file, o := f.expect.values[name], tensor.LoadOptions{}
 		if isRaw(file) {
-			probe := *job
-			probe.Verify, probe.Options = false, sim.Options{TimingOnly: true, MaxInstructions: 1}
-			report, err := op.Run(ctx, d, probe)
+			report, err := plan(ctx, op, d, *job)
 			if err != nil || report.Status != sim.StatusSuccess {
 				return err // a refusal is for the real run to report
 			}

@@ -49,3 +49,26 @@ func assignments[V any](m map[string]V) (words []string) {
 	}
 	return words
 }
+
+func texts[T any](items []T) []string {
+	list := make([]string, len(items))
+	for i, item := range items {
+		list[i] = fmt.Sprint(item)
+	}
+	return list
+}
+
+func microseconds(us float64) string {
+	return message.NewPrinter(language.English).Sprintf("%.2f us", us)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
+// byteSize rounds a volume of traffic. Capacities are printed exactly.
+func byteSize(bytes int64) string {
+	size, units := float64(bytes), []string{"B", "KiB", "MiB", "GiB", "TiB"}
+	for size >= 1024 && len(units) > 1 {
+		size, units = size/1024, units[1:]
+	}
+	return fmt.Sprintf("%.4g %s", size, units[0])
+}

@@ -1,0 +1,207 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+func (a *app) opsCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "ops [NAME]",
+		Short: "List the operators, or describe one: tensors, attributes and tunings",
+		Example: a.examples(`
+			$ ops
+			$ ops OP --json`),
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.ops(cmd.Context(), args, asJSON) },
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.complete(cmd)
+	return cmd
+}
+
+type opInfo struct {
+	Name     string       `json:"name"`
+	Aliases  []string     `json:"aliases"`
+	Summary  string       `json:"summary"`
+	Families []string     `json:"families"`
+	DTypes   []string     `json:"dtypes"`
+	Inputs   []tensorInfo `json:"inputs"`
+	Outputs  []tensorInfo `json:"outputs"`
+	Attrs    []attrInfo   `json:"attrs"`
+	Tunings  []tuningInfo `json:"tunings"`
+}
+
+type tensorInfo struct {
+	Name     string `json:"name"`
+	Doc      string `json:"doc"`
+	Optional bool   `json:"optional"`
+	// DType and Shape are those of a call with no flags.
+	DType tensor.DType `json:"dtype,omitzero"`
+	Shape tensor.Shape `json:"shape,omitzero"`
+}
+
+type attrInfo struct {
+	Name    string `json:"name"`
+	Doc     string `json:"doc"`
+	Default string `json:"default"`
+}
+
+type tuningInfo struct {
+	Name    string `json:"name"`
+	Doc     string `json:"doc"`
+	Default string `json:"default"`
+	Min     int    `json:"min"`
+	Max     int    `json:"max"`
+}
+
+func attrNames(op *sim.Operator) (names []string) {
+	for _, attr := range op.Attrs {
+		names = append(names, attr.Name)
+	}
+	return names
+}
+
+func tuningNames(op *sim.Operator) (names []string) {
+	for _, t := range op.Tunings {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// chosen returns the operator that an optional argument names, or all.
+func (a *app) chosen(args []string) ([]*sim.Operator, error) {
+	if len(args) == 0 {
+		return a.operators, nil
+	}
+	op, err := a.operator(args[0])
+	return []*sim.Operator{op}, err
+}
+
+func (a *app) ops(ctx context.Context, args []string, asJSON bool) error {
+	operators, err := a.chosen(args)
+	if err != nil {
+		return err
+	}
+	infos := []opInfo{}
+	for _, op := range operators {
+		infos = append(infos, describeOperator(ctx, op))
+	}
+	switch {
+	case asJSON && len(args) == 0:
+		return writeJSON(a.stdout, infos)
+	case asJSON:
+		return writeJSON(a.stdout, infos[0])
+	case len(args) == 0:
+		t := table{}
+		t.heading(a.palette, "operator", "chips", "computes")
+		for _, info := range infos {
+			t.add(a.bold(info.Name), strings.Join(info.Families, " "), info.Summary)
+		}
+		t.write(a.stdout)
+	default:
+		a.writeOperator(infos[0])
+	}
+	return nil
+}
+
+func describeOperator(ctx context.Context, op *sim.Operator) opInfo {
+	info := opInfo{Name: op.Name, Aliases: texts(op.Aliases), Summary: op.Summary, DTypes: texts(op.DTypes),
+		Families: []string{}, Inputs: []tensorInfo{}, Outputs: []tensorInfo{}, Attrs: []attrInfo{}, Tunings: []tuningInfo{}}
+	for _, c := range chip.All() {
+		if op.Supports(c) && !slices.Contains(info.Families, string(c.Family)) {
+			info.Families = append(info.Families, string(c.Family))
+		}
+	}
+	defaults := defaultTensors(ctx, op)
+	describe := func(name, doc string, optional bool) tensorInfo {
+		if t := defaults[name]; t != nil {
+			return tensorInfo{name, doc, optional, t.DType(), t.Shape()}
+		}
+		return tensorInfo{Name: name, Doc: doc, Optional: optional}
+	}
+	for _, in := range op.Inputs {
+		info.Inputs = append(info.Inputs, describe(in.Name, in.Doc, in.Optional))
+	}
+	for _, out := range op.Outputs {
+		info.Outputs = append(info.Outputs, describe(out.Name, out.Doc, false))
+	}
+	for _, attr := range op.Attrs {
+		info.Attrs = append(info.Attrs, attrInfo{attr.Name, attr.Doc, fmt.Sprint(attr.Default)})
+	}
+	for _, t := range op.Tunings {
+		info.Tunings = append(info.Tunings, tuningInfo{t.Name, t.Doc, t.Default, t.Min, t.Max})
+	}
+	return info
+}
+
+// defaultTensors are those of a call with no flags. An operator that has no such call is described without them.
+func defaultTensors(ctx context.Context, op *sim.Operator) map[string]*tensor.Tensor {
+	chips := append([]*chip.Chip{chip.Default()}, chip.All()...)
+	d, err := sim.NewDevice(chips[max(slices.IndexFunc(chips, op.Supports), 0)])
+	if err != nil {
+		return nil
+	}
+	report, err := plan(ctx, op, d, sim.Job{})
+	if err != nil {
+		return nil
+	}
+	return report.Tensors
+}
+
+func (a *app) writeOperator(info opInfo) {
+	fmt.Fprintf(a.stdout, "%s  %s\n\n", a.bold(info.Name), info.Summary)
+	about := table{indent: "  "}
+	for _, row := range [][]string{
+		append([]string{"also"}, info.Aliases...), append([]string{"chips"}, info.Families...), append([]string{"types"}, info.DTypes...),
+	} {
+		if len(row) > 1 {
+			about.add(a.dim(row[0]), strings.Join(row[1:], ", "))
+		}
+	}
+	about.write(a.stdout)
+
+	t := table{indent: "  "}
+	section := func(rows int, cells ...string) {
+		if rows > 0 {
+			t.add()
+			t.heading(a.palette, cells...)
+		}
+	}
+	for i, tensors := range [][]tensorInfo{info.Inputs, info.Outputs} {
+		section(len(tensors), []string{"input", "output"}[i], "default", "")
+		for _, x := range tensors {
+			t.add(a.bold(x.Name), x.byDefault(), x.Doc)
+		}
+	}
+	section(len(info.Attrs), "--attr", "default", "")
+	for _, attr := range info.Attrs {
+		t.add(a.bold(attr.Name), attr.Default, attr.Doc)
+	}
+	section(len(info.Tunings), "--tune", "range", "")
+	for _, tuning := range info.Tunings {
+		t.add(a.bold(tuning.Name), fmt.Sprintf("%d to %d", tuning.Min, tuning.Max), tuning.Doc)
+		t.add("", "", a.dim("default: "+cmp.Or(tuning.Default, "chosen by the tiling")))
+	}
+	t.write(a.stdout)
+}
+
+func (t tensorInfo) byDefault() string {
+	switch {
+	case t.Optional:
+		return "absent (optional)"
+	case t.DType == 0:
+		return ""
+	}
+	return fmt.Sprintf("%s %s", t.DType, t.Shape)
+}

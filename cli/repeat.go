@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// repeatArgs returns the command line that gives a report's run again. Defaults are spelt out, since they may change.
+func repeatArgs(op *sim.Operator, r *sim.Report) []string {
+	call := r.Call
+	args := []string{"run", r.Op, "--chip", call.Base}
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			args = append(args, flag, value)
+		}
+	}
+	addIf := func(given bool, words ...string) {
+		if given {
+			args = append(args, words...)
+		}
+	}
+	add("--set", assignments(call.Set)...)
+	for _, in := range op.Inputs {
+		record, ok := call.Inputs[in.Name]
+		if !ok {
+			addIf(!in.Optional, "--omit", in.Name)
+			continue
+		}
+		add("--dtype", in.Name+"="+record.DType.String())
+		add("--shape", in.Name+"="+tensor.Shape(record.Shape).String())
+		addIf(record.Values != "", "--values", in.Name+"="+record.Values)
+		addIf(record.File != "", "--input", in.Name+"="+record.File)
+	}
+	add("--attr", assignments(call.Attrs)...)
+	add("--tune", assignments(r.Tune)...)
+	addIf(call.Cores > 0, "--cores", fmt.Sprint(call.Cores))
+	addIf(call.L2 != "cold", "--l2", call.L2)
+	addIf(call.Seed != 1, "--seed", fmt.Sprint(call.Seed))
+	addIf(call.PastLimits, "--past-limits")
+	addIf(call.TimingOnly, "--timing-only")
+	addIf(call.ChecksOff, "--no-checks")
+	addIf(call.WarningsFail, "--warnings-fail")
+	add("--enable", texts(call.Enable)...)
+	add("--disable", texts(call.Disable)...)
+	addIf(slices.ContainsFunc(r.Comparisons, func(c sim.Comparison) bool { return c.Against == "reference" }), "--verify")
+	return args
+}
+
+// repeatCommand is repeatArgs for a POSIX shell.
+func (a *app) repeatCommand(op *sim.Operator, r *sim.Report) string {
+	return shellJoin(append([]string{a.name}, repeatArgs(op, r)...))
+}
+
+var shellSafe = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+
+func shellJoin(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if words[i] = arg; !shellSafe.MatchString(arg) {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func describeTensor(t sim.TensorRecord) string {
+	text := fmt.Sprintf("%s %s", t.DType, tensor.Shape(t.Shape))
+	if t.File != "" {
+		text += " from " + t.File
+	}
+	return text
+}
