@@ -1,0 +1,84 @@
+package kit
+
+import (
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// Floats lists the float types that a chip can have.
+func Floats() []tensor.DType { return []tensor.DType{tensor.Float16, tensor.BFloat16, tensor.Float32} }
+
+// FloatsOn lists the float types of one chip.
+func FloatsOn(c *chip.Chip) []tensor.DType {
+	if c.BF16 {
+		return Floats()
+	}
+	return []tensor.DType{tensor.Float16, tensor.Float32}
+}
+
+// CheckFloats refuses a call unless the first of the named tensors has one of the chip's float types, and the others
+// that are present have the same.
+func CheckFloats(c *sim.TilingContext, status sim.Status, first string, others ...string) error {
+	dtype := c.Tensors[first].DType()
+	switch {
+	case dtype == tensor.BFloat16 && !c.Chip.BF16:
+		return sim.Refuse(status, "%s is bfloat16, which %s lacks; it must be float16 or float32", first, c.Chip.Name)
+	case !dtype.IsFloat() || dtype == tensor.Float64:
+		return sim.Refuse(status, "%s is %s; it must be one of %v", first, dtype, FloatsOn(c.Chip))
+	}
+	for _, name := range others {
+		if t := c.Tensors[name]; t != nil && t.DType() != dtype {
+			return sim.Refuse(status, "%s is %s; it must be %s, as %s is", name, t.DType(), dtype, first)
+		}
+	}
+	return nil
+}
+
+// ForType picks the instance of a generic kernel for a type that has passed [CheckFloats].
+func ForType[F any](dtype tensor.DType, half, bfloat16, float F) F {
+	switch dtype {
+	case tensor.Float16:
+		return half
+	case tensor.BFloat16:
+		return bfloat16
+	default:
+		return float
+	}
+}
+
+// IsFloat32 reports whether T is float32, and so needs no Cast.
+func IsFloat32[T Element]() bool { return tensor.DTypeOf[T]() == tensor.Float32 }
+
+// Wide returns the place for a float32 result that belongs in t: t itself if it is float32, and else spare.
+func Wide[T Element](t LocalTensor[T], spare LocalTensor[float32]) LocalTensor[float32] {
+	if IsFloat32[T]() {
+		return ReinterpretCast[float32](t)
+	}
+	return spare
+}
+
+// Widen returns n elements of src as float32: src itself if it is, and else spare after a Cast.
+func Widen[T Element](spare LocalTensor[float32], src LocalTensor[T], n int) LocalTensor[float32] {
+	if !IsFloat32[T]() {
+		Cast(spare, src, CAST_NONE, n)
+	}
+	return Wide(src, spare)
+}
+
+// Narrow rounds n elements of src, which came from [Wide], into dst, to nearest even. Float32 is there already.
+func Narrow[T Element](k *Core, dst LocalTensor[T], src LocalTensor[float32], n int) {
+	if !IsFloat32[T]() {
+		Cast(dst, src, NearestEven[T](k.Chip()), n)
+	}
+}
+
+// NearestEven is the mode in which the chip casts float32 to T to nearest, ties to even.
+func NearestEven[T Element](c *chip.Chip) isa.RoundMode {
+	if isa.SupportsCast(c, tensor.DTypeOf[T](), tensor.Float32, CAST_RINT) {
+		return CAST_RINT
+	}
+	return CAST_NONE
+}

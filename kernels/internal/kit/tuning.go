@@ -1,0 +1,56 @@
+package kit
+
+import (
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// The least tile is two blocks of any float type, which [Columns] needs. The largest is one that a copy can move.
+const minTile, maxTile = 32, 1 << 18
+
+// Buffers describes the tuning that every operator has.
+func Buffers(byDefault string) sim.Tuning {
+	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; with 2, copies overlap the arithmetic", Default: byDefault, Min: 1, Max: 4}
+}
+
+// TileElements describes the tuning "tile".
+func TileElements(doc, byDefault string) sim.Tuning {
+	return sim.Tuning{Name: "tile", Doc: doc, Default: byDefault, Min: minTile, Max: maxTile}
+}
+
+// BypassL2 describes the tuning "bypass-l2", which [Input] applies.
+func BypassL2(byDefault string) sim.Tuning {
+	return sim.Tuning{Name: "bypass-l2", Doc: "1 reads the input past L2, which leaves L2 to the output", Default: byDefault, Max: 1}
+}
+
+// Input returns a tensor of the launch that is read once, past L2 if asked.
+func Input[T Element](k *Core, name string, bypassL2 bool) GlobalTensor[T] {
+	t := Global[T](k, name)
+	if bypassL2 {
+		t.SetL2CacheHint(CACHE_MODE_DISABLE)
+	}
+	return t
+}
+
+// Unbounded lists, for each float type, that UB does not limit a dimension. inputs makes those of a large call.
+func Unbounded(c *chip.Chip, dimension string, inputs func(tensor.DType) map[string]*tensor.Tensor) []sim.Limit {
+	var limits []sim.Limit
+	for _, dtype := range FloatsOn(c) {
+		limits = append(limits, sim.Limit{DType: dtype, Dimension: dimension, Call: sim.Call{Tensors: inputs(dtype)}})
+	}
+	return limits
+}
+
+// LargestTile is the most elements, in whole blocks, that fit UB at bytesPerElement once reservedBytes are set aside.
+// It is never below the least tile, so that a UB that is too small even for that shows up as a capacity finding.
+func LargestTile(c *chip.Chip, dtype tensor.DType, bytesPerElement, reservedBytes int) int {
+	return WholeBlocks(dtype, min(maxTile, max(minTile, (c.UBTilingBytes-reservedBytes)/bytesPerElement)))
+}
+
+// WholeBlocks rounds a number of elements down to whole blocks.
+func WholeBlocks(dtype tensor.DType, elements int) int {
+	return elements - elements%(isa.BlockBytes/dtype.Size())
+}
