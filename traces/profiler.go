@@ -1,7 +1,6 @@
 package traces
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
@@ -14,7 +13,6 @@ import (
 // the kernel's source, not with the run.
 type Profiler struct {
 	chip *chip.Chip
-	end  pipeline.Time
 	// samples are in the order of their first event, so that equal runs give equal files.
 	samples []*sample
 	bySite  map[*diag.Site]*sample
@@ -46,7 +44,6 @@ func (p *Profiler) Event(e *pipeline.Event) {
 		s = &sample{site: site}
 		p.bySite[site], p.samples = s, append(p.samples, s)
 	}
-	p.end = max(p.end, e.Done)
 	s.instructions[pipe]++
 	s.busy[isa.S] += e.Issued - e.IssueStart
 	switch until := &p.busyUntil[e.Core][pipe]; roleOf(e.Instr) {
@@ -66,7 +63,7 @@ func (p *Profiler) lines() []sample {
 			continue
 		}
 		i, found := slices.BinarySearchFunc(lines, s.site, func(line sample, site *diag.Site) int {
-			return cmp.Or(cmp.Compare(line.site.File, site.File), cmp.Compare(line.site.Line, site.Line))
+			return compareLines(line.site, site)
 		})
 		if !found {
 			lines = slices.Insert(lines, i, sample{site: s.site})

@@ -1,0 +1,116 @@
+package traces
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+const (
+	// A cause gets advice from this share of the duration on.
+	worthAdvice = 0.10
+	// DRAM is the limit from this share of its budget on, whatever the critical path waits for.
+	dramSaturated = 0.80
+)
+
+// evidence is what advice rests on.
+type evidence struct {
+	*Explanation
+	result *sim.Result
+	chip   *chip.Chip
+	kind   isa.CoreKind
+}
+
+// A remedy is the advice for one cause.
+type remedy struct {
+	// perCore says that it only makes cores ask for their bytes sooner, which gains nothing when those are the limit.
+	perCore bool
+	text    string
+}
+
+var remedies = map[string]remedy{
+	bankConflicts.String(): {true, "Operands meet in the same UB banks. " +
+		"Pad the buffers so that the two sources do not lie a multiple of 512 B apart."},
+	vectorStartup.String(): {true, "Every vector call pays a start-up. Give each call more elements: " +
+		"larger tiles, or several rows at once with repeats and strides."},
+	cubeStartup.String(): {true, "Every Mmad pays a start-up and a latency. " +
+		"Use larger base blocks, and two halves of L0A and L0B so that Mmads follow each other."},
+	copyLatency.String(): {true, "Each tile waits out the latency of its copies. " +
+		"Make the tiles larger, or start the next tile's copies before waiting for this one's."},
+	smallCopies.String(): {true, "The copies are too short to reach the full rate. " +
+		"Move more with each, in bursts of 512 B or more: many rows in one call, or whole rows."},
+	scalarUnit.String(): {true, "The pipes wait for the scalar unit. " +
+		"Replace work on single elements by vector instructions, and make fewer, larger calls."},
+	singleBuffer.String(): {true, "This buffer is used again by the very next tile, so copies and arithmetic take turns. " +
+		"Double buffering would overlap them."},
+	fullBarrier.String(): {true, "This barrier drains every pipe in each round. " +
+		"Use a queue, or a flag between just the two pipes that share the data."},
+	flags.String(): {true, "Flags and barriers lie between short pieces of work. Do more between two of them."},
+	crossCoreFlags.String(): {true, "Cores signal each other often. " +
+		"Hand over larger pieces, or let the producer run a piece ahead."},
+	unevenCores.String(): {true, "The last core runs longer than the mean. Share the work out more evenly, in smaller pieces."},
+	misalignment.String(): {false, "Bursts are misaligned: they start inside 512 B lines, and pay for every line they touch. " +
+		"Pad the rows in GM to a multiple of 512 B, or cut the tiles at such addresses."},
+	l2Bandwidth.String(): {false, "The cores together ask for more than L2 delivers. " +
+		"Keep what is used again in L1 or UB, with larger tiles."},
+	launch.String(): {false, "The kernel is short beside its launch. Fuse it with a neighbour, or give it more work at a time."},
+}
+
+func advise(e evidence) []Advice {
+	advice := []Advice{}
+	if !e.result.Completed {
+		return advice // the times are not those of the whole kernel
+	}
+	dramBound := e.dramUse() >= dramSaturated || e.Causes[0].Name == dramBandwidth.String()
+	if dramBound {
+		advice = append(advice, Advice{Cause: dramBandwidth.String(), Text: e.dramAdvice()})
+	}
+	bandwidthBound := dramBound || e.Causes[0].Name == l2Bandwidth.String()
+	for _, c := range e.Causes {
+		r, ok := remedies[c.Name]
+		if ok && e.share(c.Cycles) >= worthAdvice && (!r.perCore || !bandwidthBound) {
+			advice = append(advice, Advice{Cause: c.Name, Text: r.text, At: c.Lines[0].At, Site: c.Lines[0].Site})
+		}
+	}
+	if used, there := e.coresInUse(); !bandwidthBound && 2*used <= there && e.shareOf(launch) < worthAdvice {
+		advice = append(advice, Advice{Cause: "idle cores", Text: fmt.Sprintf(
+			"The launch uses %d of %d cores, and %.0f%% of DRAM's bandwidth. Spread the work over more blocks.",
+			used, there, 100*e.dramUse())})
+	}
+	return advice
+}
+
+func (e evidence) shareOf(c cause) float64 {
+	i := slices.IndexFunc(e.Causes, func(found Cause) bool { return found.Name == c.String() })
+	if i < 0 {
+		return 0
+	}
+	return e.share(e.Causes[i].Cycles)
+}
+
+func (e evidence) dramGBps() float64 {
+	return float64(e.result.Traffic.DRAMBytes) / e.DurationUs / 1000
+}
+
+func (e evidence) dramUse() float64 { return e.dramGBps() / e.chip.Timing.DRAMBudgetGBps }
+
+func (e evidence) dramAdvice() string {
+	return fmt.Sprintf("DRAM is the limit: %.1f MB cross it at %.0f GB/s, of at most %.0f. Only fewer bytes help: "+
+		"fuse with a neighbour, use a narrower type, or use data again while L2 still has it.",
+		float64(e.result.Traffic.DRAMBytes)/1e6, e.dramGBps(), e.chip.Timing.DRAMBudgetGBps)
+}
+
+func (e evidence) coresInUse() (used, there int) {
+	for _, c := range e.result.Cores {
+		if c.Core.Kind == e.kind {
+			used++
+		}
+	}
+	if e.kind == isa.AIV {
+		return used, e.chip.VectorCores()
+	}
+	return used, e.chip.AICores
+}
