@@ -23,6 +23,8 @@ type Timing struct {
 	LaunchPerCoreNs float64 `key:"launch_per_core_ns"`
 	// PipePrologueNs is the start-up of a kernel that has a TPipe.
 	PipePrologueNs float64 `key:"pipe_prologue_ns"`
+	// PipeProloguePerCoreNs is what each further core adds to that start-up, as all fetch the same code.
+	PipeProloguePerCoreNs float64 `key:"pipe_prologue_per_core_ns"`
 	// CrossCoreFlagNs is the delay of a signal between cores.
 	CrossCoreFlagNs float64 `key:"cross_core_flag_ns"`
 
@@ -36,7 +38,7 @@ type Timing struct {
 	WholeReduceStartupCycles float64 `key:"whole_reduce_startup_cycles"`
 	// VecPartialRepeatCycles is what a partial last repeat adds to a two-source call in count mode.
 	VecPartialRepeatCycles float64 `key:"vec_partial_repeat_cycles"`
-	// VecQueueCycles is the vector time that queues add to each tile.
+	// VecQueueCycles is what the first vector call after a queue call costs extra.
 	VecQueueCycles float64 `key:"vec_queue_cycles"`
 	// BankReadWriteCycles is the time of a repeat that reads a bank while the one before writes it.
 	BankReadWriteCycles float64 `key:"bank_read_write_cycles"`
@@ -49,6 +51,8 @@ type Timing struct {
 	ReadHitNs float64 `key:"read_hit_ns"`
 	// ReadMissNs is the latency of a read that misses L2.
 	ReadMissNs float64 `key:"read_miss_ns"`
+	// DRAMQueueNs is the latency that queues add to a miss when DRAM is half loaded.
+	DRAMQueueNs float64 `key:"dram_queue_ns"`
 	// WriteNs is the latency of a write to GM.
 	WriteNs float64 `key:"write_ns"`
 	// ReadUBBpc is one core's rate from L2 to UB.
@@ -65,10 +69,18 @@ type Timing struct {
 	CopyMinCycles float64 `key:"copy_min_cycles"`
 	// BurstMinCycles is the least time of one burst of a copy.
 	BurstMinCycles float64 `key:"burst_min_cycles"`
+	// RaggedBurstCycles is the least time of a burst that does not start and end on 32 B of GM.
+	RaggedBurstCycles float64 `key:"ragged_burst_cycles"`
 	// WriteBackFactor is the DRAM budget that a dirty byte takes as it leaves L2.
 	WriteBackFactor float64 `key:"write_back_factor"`
 	// BypassShortFactor is the relative cost of 128 B bursts that bypass L2.
 	BypassShortFactor float64 `key:"bypass_short_factor"`
+	// SharedLineFactor is the relative cost of DRAM lines that several cores read at once, past L2.
+	SharedLineFactor float64 `key:"shared_line_factor"`
+	// StrideDRAMFactor is the relative DRAM cost of bursts that crowd onto one channel.
+	StrideDRAMFactor float64 `key:"stride_dram_factor"`
+	// StrideLineCycles is the time of one line when a copy's bursts crowd onto one channel.
+	StrideLineCycles float64 `key:"stride_line_cycles"`
 
 	// L1ToL0ABpc is the rate from L1 to L0A.
 	L1ToL0ABpc float64 `key:"l1_to_l0a_bpc"`

@@ -22,6 +22,8 @@ type pipe struct {
 	starts ring[mark]
 	// booked says that the front of the fifo is on the agenda.
 	booked bool
+	// flow is the transfer at the front of the fifo, once it has begun.
+	flow flow
 
 	free, drained mark
 	// lastStart and lastEnd are those of the last work, which a unit flag lets the next pipe trail.
@@ -229,7 +231,16 @@ func (c *core) keep(a appointment) {
 	r := p.fifo.front()
 	start := c.startOf(r, p)
 	if r.kind == transfer {
-		c.fabric.transfer(r, start.time)
+		if p.flow.turns == 0 {
+			p.flow = c.fabric.open(r, c.index, a.time)
+		}
+		end := c.fabric.turn(r, &p.flow, a.time)
+		if p.flow.turns > 0 {
+			c.book(r.pipe, end)
+			return
+		}
+		c.fabric.close(r, &p.flow, end)
+		r.busy = end - start.time
 		c.work(r, p, start)
 	} else {
 		c.pass(r, p, start, c.takeCrossFlag(a.time))
@@ -276,7 +287,7 @@ func (c *core) set(r *record, p *pipe, start mark) {
 	c.settle(r, p, start, start.time, fires.time)
 
 	if r.kind == crossSet {
-		c.setCrossFlag(r, mark{fires.time + c.nanoseconds(c.CrossCoreFlagNs), c.moment(r, Done)})
+		c.setCrossFlag(r, mark{fires.time + c.crossFlag, c.moment(r, Done)})
 		return
 	}
 	*c.flagAt(r.flag).push() = signal{mark{fires.time + c.flag, c.moment(r, Done)}, notBefore}

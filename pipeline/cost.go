@@ -10,16 +10,20 @@ type model struct {
 	*chip.Timing
 	chip *chip.Chip
 
-	issue, cubeIssue, flag, barrier Time
-	startup                         [4]Time
-	banks                           bankMemo
+	issue, cubeIssue, queueCall, scalarOp, flag, barrier, crossFlag Time
+	hitLatency, missLatency, queueLatency, writeLatency             Time
+	// prologue is that of any TPipe, and firstFetch what a core's first one adds.
+	prologue, firstFetch Time
+	startup              [4]Time
+	banks                bankMemo
 }
 
-func newModel(c *chip.Chip) *model {
+func newModel(c *chip.Chip, cores int) *model {
 	t := &c.Timing
-	return &model{
+	m := &model{
 		Timing: t, chip: c,
 		issue: cycles(t.IssueCycles), cubeIssue: cycles(t.CubeIssueCycles),
+		queueCall: cycles(t.QueueCallCycles), scalarOp: cycles(t.ScalarOpCycles),
 		flag: cycles(t.FlagCycles), barrier: cycles(t.BarrierCycles),
 		startup: [...]Time{
 			isa.StartupPlain:       cycles(t.VecStartupCycles),
@@ -28,24 +32,16 @@ func newModel(c *chip.Chip) *model {
 			isa.StartupWholeReduce: cycles(t.WholeReduceStartupCycles),
 		},
 	}
+	m.crossFlag, m.writeLatency = m.nanoseconds(t.CrossCoreFlagNs), m.nanoseconds(t.WriteNs)
+	m.hitLatency, m.missLatency, m.queueLatency = m.nanoseconds(t.ReadHitNs), m.nanoseconds(t.ReadMissNs), m.nanoseconds(t.DRAMQueueNs)
+	m.prologue, m.firstFetch = m.nanoseconds(t.PipePrologueNs), Time(cores-1)*m.nanoseconds(t.PipeProloguePerCoreNs)
+	return m
 }
 
 func (m *model) nanoseconds(ns float64) Time { return cycles(ns * float64(m.chip.FreqMHz) / 1000) }
 
 // at is the time that some bytes take at a rate in bytes per cycle.
 func at(bytes int, bpc float64) Time { return cycles(float64(bytes) / bpc) }
-
-func (m *model) scalarTime(in *isa.Instr) Time {
-	switch in.Op {
-	case isa.QueueCall:
-		return cycles(m.QueueCallCycles)
-	case isa.InitPipe:
-		return m.nanoseconds(m.PipePrologueNs)
-	case isa.Scalar:
-		return Time(in.Ops) * cycles(m.ScalarOpCycles)
-	}
-	return cycles(m.ScalarOpCycles)
-}
 
 func (m *model) issueTime(in *isa.Instr) Time {
 	switch in.Op.Form() {

@@ -49,126 +49,15 @@ func (m *model) describeTransfer(r *record, in *isa.Instr, footprint []isa.Acces
 	r.busy = cycles(m.CopyMinCycles)
 	switch in.Op.Form() {
 	case isa.FormCopy:
+		if in.Op == isa.DataCopyPad && (r.region.Addr|r.region.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
+			burst = max(burst, cycles(m.RaggedBurstCycles))
+		}
 		r.busy = max(r.busy, Time(in.Copy.BlockCount)*burst)
 	case isa.FormND2NZ:
 		r.busy = max(r.busy, Time(in.Nd2Nz.NdNum*in.Nd2Nz.NValue)*burst, at(bytes, m.ND2NZBpc))
 	case isa.FormFixpipe:
 		r.busy = cycles(m.FixpipeMinCycles)
 	}
-}
-
-// Traffic counts the bytes that a launch moved between GM and its cores.
-type Traffic struct {
-	ReadBytes  int64 `json:"read_bytes"`
-	WriteBytes int64 `json:"write_bytes"`
-	// L2HitBytes are those of ReadBytes that L2 had.
-	L2HitBytes int64 `json:"l2_hit_bytes"`
-	// DRAMBytes crossed the DRAM bus, in either direction.
-	DRAMBytes int64 `json:"dram_bytes"`
-}
-
-// A bus is bandwidth that all cores share. It serves transfers in the order in which they start.
-type bus struct {
-	bpc  float64
-	free Time
-}
-
-func (b *bus) serve(start Time, bytes int) (end Time) {
-	if bytes == 0 {
-		return start
-	}
-	b.free = max(b.free, start) + at(bytes, b.bpc)
-	return b.free
-}
-
-// The fabric is what lies between the cores and GM.
-type fabric struct {
-	*model
-	cache    *memory.L2
-	dram, l2 bus
-	traffic  Traffic
-}
-
-func newFabric(m *model, cache *memory.L2) *fabric {
-	return &fabric{
-		model: m, cache: cache,
-		dram: bus{bpc: m.DRAMBudgetGBps * 1000 / float64(m.chip.FreqMHz)},
-		l2:   bus{bpc: m.L2BytesPerCoreCycle * float64(m.chip.AICores)},
-	}
-}
-
-// transfer settles the occupancy and latency of a transfer that starts now. Calls come in order of time.
-func (f *fabric) transfer(r *record, start Time) {
-	region := r.region
-	payload := region.Bytes * region.Count
-	aligned, wire := wireBytes(region)
-	dramBytes, missed := f.lookUp(r, wire)
-	hit := wire - missed
-
-	var own Time
-	switch {
-	case r.path&store != 0:
-		bpc := f.WriteBpc
-		if r.pipe == isa.FIX {
-			bpc = f.FixpipeBpc
-		}
-		own, r.latency = at(wire, bpc), f.nanoseconds(f.WriteNs)
-		f.traffic.WriteBytes += int64(payload)
-	default:
-		bpc := f.ReadUBBpc
-		if r.path&cubeSide != 0 {
-			bpc = f.ReadL1Bpc
-		}
-		own, r.latency = at(hit, bpc)+at(missed, f.ReadMissBpc), f.nanoseconds(f.ReadHitNs)
-		if missed > 0 {
-			r.latency = f.nanoseconds(f.ReadMissNs)
-		}
-		f.traffic.ReadBytes += int64(payload)
-		f.traffic.L2HitBytes += int64(payload * hit / wire)
-	}
-
-	alone := max(own, r.busy)
-	forDRAM, forL2 := f.dram.serve(start, dramBytes)-start, f.l2.serve(start, hit)-start
-	r.busy = max(alone, forDRAM, forL2)
-
-	if r.detail != nil {
-		cost := &r.detail.Cost
-		cost[CopyRate] = own * Time(payload) / Time(wire)
-		cost[Misalignment] = own * Time(wire-aligned) / Time(wire)
-		cost[SmallCopies] = alone - cost[CopyRate] - cost[Misalignment]
-		shared := DRAMBandwidth
-		if forL2 > forDRAM {
-			shared = L2Bandwidth
-		}
-		// Part of the wait for a bus is for bytes that nobody asked for.
-		wasted := (r.busy - alone) * Time(wire-aligned) / Time(wire)
-		cost[Misalignment] += wasted
-		cost[shared], cost[Latency] = r.busy-alone-wasted, r.latency
-	}
-}
-
-// lookUp passes a transfer through L2. It returns the DRAM budget that this takes, and the wire bytes that missed.
-func (f *fabric) lookUp(r *record, wire int) (dramBytes, missed int) {
-	if r.path&bypass != 0 {
-		f.traffic.DRAMBytes += int64(wire)
-		if r.region.Bytes <= shortestBurst {
-			return int(float64(wire) * f.BypassShortFactor), wire
-		}
-		return wire, wire
-	}
-	t := f.cache.Touch(r.region, r.path&store != 0)
-	fetched, written := t.Misses*memory.LineBytes, t.WriteBacks*memory.LineBytes
-	if r.path&(store|atomic) == store {
-		fetched = 0 // a plain store allocates its lines without reading them
-	} else {
-		missed = wire * t.Misses / (t.Hits + t.Misses)
-		if r.region.Bytes >= memory.LineBytes && t.Misses > t.Hits {
-			// The line that two misaligned bursts share is fetched for both.
-			fetched = min(wire, fetched+r.region.Count*memory.LineBytes)
-		}
-	}
-	f.traffic.DRAMBytes += int64(fetched + written)
-	return fetched + int(float64(written)*f.WriteBackFactor), missed
 }
 
 const shortestBurst = 128
@@ -189,4 +78,22 @@ func wireBytes(r isa.Region) (aligned, wire int) {
 		wire += ((r.Addr+i*r.Stride)%line + r.Bytes + line - 1) / line * line
 	}
 	return aligned, wire
+}
+
+// channels is how many lines in a row go to different channels of the memory system. It is assumed: a stride of this
+// many lines is the largest that has been measured, and the slowest.
+const channels = 64
+
+// crowding says how far a region's bursts fall on the same channels, as they do when its stride is a multiple of a
+// large power of two: from 0 when they spread over all, to 1 when one channel has every line.
+func crowding(r isa.Region) float64 {
+	const line = memory.LineBytes
+	period := min(r.Stride&-r.Stride, channels*line)
+	burst := (r.Bytes + line - 1) / line * line
+	if r.Count == 1 || period <= burst {
+		return 0
+	}
+	used := min(r.Count, channels*line/period) * burst / line
+	lines := min(r.Count*burst/line, channels)
+	return float64(lines-used) / float64(used*(channels-1))
 }

@@ -14,6 +14,9 @@ type Stream struct {
 	scalar Time
 	index  int64
 	work   Work
+	// fetched says that the core has run a TPipe's code before, and queued that a queue call has come since the last
+	// vector call.
+	fetched, queued bool
 }
 
 // Work counts what a core executed.
@@ -65,7 +68,7 @@ func (s *Stream) Add(in *isa.Instr, footprint []isa.Access) {
 		s.work.Instructions++
 	}
 	if in.Pipe == isa.S && form != isa.FormSync {
-		if s.scalar += s.model.scalarTime(in); s.traced {
+		if s.scalar += s.scalarTime(in); s.traced {
 			s.add(in, 0)
 		}
 		return
@@ -83,10 +86,31 @@ func (s *Stream) Add(in *isa.Instr, footprint []isa.Access) {
 	default:
 		r := s.add(in, s.model.issueTime(in))
 		c := s.model.localCost(in, &s.work)
+		if s.queued && in.Pipe == isa.V && form != isa.FormRegister {
+			c.fixed, s.queued = c.fixed+cycles(s.model.VecQueueCycles), false
+		}
 		r.busy, r.latency = c.fixed+c.rate+c.conflict, c.latency
 		if r.detail != nil {
 			c.split(in, &r.detail.Cost)
 		}
+	}
+}
+
+func (s *Stream) scalarTime(in *isa.Instr) Time {
+	switch m := s.model; in.Op {
+	case isa.QueueCall:
+		s.queued = true
+		return m.queueCall
+	case isa.InitPipe:
+		if s.fetched {
+			return m.prologue
+		}
+		s.fetched = true
+		return m.prologue + m.firstFetch
+	case isa.Scalar:
+		return Time(in.Ops) * m.scalarOp
+	default:
+		return m.scalarOp
 	}
 }
 

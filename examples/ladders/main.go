@@ -1,22 +1,111 @@
+// Ladders compares the timing model with real chips.
+//
+// A ladder is one computation built several ways, each of which the vendor has timed. The kernels here follow the
+// vendor's descriptions, so they are also a course in optimisation: read add.go first. The built-in operators are
+// compared with the published times of the vendor's in kernels.csv. docs/accuracy.md has the results and the sources.
+//
+//	go run ./examples/ladders A3 A4 U      # two steps and a ladder
+//	go run ./examples/ladders rmsnorm      # an operator's rows; "operators" gives all
+//	go run ./examples/ladders -set dram_budget_gbps=1040 B
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"os"
-	"time"
+	"runtime"
+	"strings"
+	"sync"
 )
 
 func main() {
-	for _, name := range os.Args[1:] {
+	changed := figures{}
+	flag.Func("set", "change a figure of every chip, as `KEY=VALUE`", func(arg string) error {
+		key, value, _ := strings.Cut(arg, "=")
+		changed[key] = value
+		return nil
+	})
+	plotFile := flag.String("plot", "", "draw predicted against measured into `FILE`, as SVG")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: ladders [flags] [STEP | LADDER | OPERATOR | operators]...\nWith no name, all run.")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if err := report(context.Background(), os.Stdout, flag.Args(), changed, *plotFile); err != nil {
+		fmt.Fprintln(os.Stderr, "ladders:", err)
+		os.Exit(1)
+	}
+}
+
+func report(ctx context.Context, w io.Writer, names []string, f figures, plotFile string) error {
+	subjects, err := choose(names)
+	if err != nil {
+		return err
+	}
+	all, err := compareAll(ctx, subjects, f)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(printTimes(w, all), printSummary(w, all)); err != nil || plotFile == "" {
+		return err
+	}
+	var svg bytes.Buffer
+	if err := drawPlot(&svg, all); err != nil {
+		return err
+	}
+	return os.WriteFile(plotFile, svg.Bytes(), 0o666)
+}
+
+// A subject is a step or a row.
+type subject interface {
+	compare(context.Context, figures) (comparison, error)
+}
+
+func choose(names []string) (subjects []subject, err error) {
+	rows, err := allRows()
+	if err != nil {
+		return nil, err
+	}
+	if len(names) == 0 {
+		names = strings.Fields("A B S U K M N G R operators")
+	}
+	for _, name := range names {
+		before := len(subjects)
 		for _, s := range findSteps(name) {
-			t0 := time.Now()
-			r, err := s.run(context.Background(), 1)
-			if err != nil {
-				fmt.Println(err)
-				continue
+			subjects = append(subjects, s)
+		}
+		for _, r := range rows {
+			if name == r.op || name == "operators" {
+				subjects = append(subjects, r)
 			}
-			fmt.Println(s.name, r.DurationUs, s.measured, r.CoreUs, r.Pipes, time.Since(t0))
+		}
+		if len(subjects) == before {
+			return nil, fmt.Errorf("%q is no step (A3), ladder (A, B, S, U, K, M, N, G, R) or measured operator (add)", name)
 		}
 	}
+	return subjects, nil
+}
+
+// compareAll uses every core of the host, and returns the first error.
+func compareAll(ctx context.Context, subjects []subject, f figures) ([]comparison, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	all, room := make([]comparison, len(subjects)), make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for i, s := range subjects {
+		room <- struct{}{}
+		running.Go(func() {
+			var err error
+			if all[i], err = s.compare(ctx, f); err != nil {
+				cancel(err)
+			}
+			<-room
+		})
+	}
+	running.Wait()
+	return all, context.Cause(ctx)
 }

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+// A comparison is a prediction beside its measurement.
+type comparison struct {
+	name, what string
+	// group is the line of the summary that it counts in, and race the comparisons among which its order is checked.
+	group, race string
+	// orderOnly leaves it out of the errors, and perCall says that its task time is in cycles per call.
+	orderOnly, perCall  bool
+	calibrated          bool
+	measured, predicted times
+}
+
+// figures change the chips, as the command line's --set does.
+type figures map[string]string
+
+func (f figures) chip(name string) (*chip.Chip, error) {
+	c, err := chip.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	return c.With(f)
+}
+
+func (s step) compare(ctx context.Context, f figures) (comparison, error) {
+	c, err := f.chip(s.chip)
+	if err != nil {
+		return comparison{}, err
+	}
+	result, err := s.runOn(ctx, c, 1)
+	if err != nil {
+		return comparison{}, err
+	}
+	predicted := timesOf(result)
+	if s.calls > 0 {
+		predicted = times{task: predicted.core * float64(c.FreqMHz) / float64(s.calls)}
+	}
+	return comparison{name: s.name, what: s.what, group: "ladders", race: s.name[:1] + s.race, calibrated: true,
+		orderOnly: s.orderOnly, perCall: s.calls > 0, measured: s.measured, predicted: predicted}, nil
+}
+
+func (r row) compare(ctx context.Context, f figures) (comparison, error) {
+	stock, err := chip.Lookup(r.chip)
+	if err != nil {
+		return comparison{}, err
+	}
+	c, err := stock.With(f)
+	if err != nil {
+		return comparison{}, err
+	}
+	result, err := r.runOn(ctx, c)
+	if err != nil {
+		return comparison{}, err
+	}
+	group := r.op
+	if !stock.Calibrated {
+		group = stock.Name
+	}
+	return comparison{name: r.String(), group: group, calibrated: stock.Calibrated, measured: r.measured, predicted: timesOf(result)}, nil
+}
+
+// timesOf gives a result as the profiler does, which takes the pipes that both kinds of core have from the cube cores.
+func timesOf(r *sim.Result) times {
+	busy := func(p isa.Pipe) float64 { return r.Pipes[sim.PipeKey(p)].BusyUs }
+	t := times{task: r.DurationUs, vec: busy(isa.V), cube: busy(isa.M), mte1: busy(isa.MTE1), fixpipe: busy(isa.FIX)}
+	mean := func(kind isa.CoreKind, of func(sim.CoreResult) float64) float64 {
+		var sum, n float64
+		for _, c := range r.Cores {
+			if c.Core.Kind == kind {
+				sum, n = sum+of(c), n+1
+			}
+		}
+		return sum / n
+	}
+	first, last := r.Cores[0].Core.Kind, r.Cores[len(r.Cores)-1].Core.Kind
+	t.core = mean(first, func(c sim.CoreResult) float64 { return c.TimeUs })
+	t.scalar = mean(first, func(c sim.CoreResult) float64 { return c.BusyUs[isa.S] })
+	t.mte2 = mean(first, func(c sim.CoreResult) float64 { return c.BusyUs[isa.MTE2] })
+	t.mte3 = mean(last, func(c sim.CoreResult) float64 { return c.BusyUs[isa.MTE3] })
+	return t
+}
+
+func errorPercent(predicted, measured float64) float64 { return 100 * (predicted/measured - 1) }
+
+// A spread is the sizes of some errors, in percent and in order.
+type spread []float64
+
+// errorsOf gathers the errors of the times that pick chooses, where they were published.
+func errorsOf(all []comparison, pick ...func(times) float64) (s spread) {
+	for _, c := range all {
+		for _, of := range pick {
+			if !c.orderOnly && of(c.measured) > 0 {
+				s = append(s, math.Abs(errorPercent(of(c.predicted), of(c.measured))))
+			}
+		}
+	}
+	slices.Sort(s)
+	return s
+}
+
+func taskTime(t times) float64 { return t.task }
+func vecTime(t times) float64  { return t.vec }
+func cubeTime(t times) float64 { return t.cube }
+
+func (s spread) median() float64 { return (s[(len(s)-1)/2] + s[len(s)/2]) / 2 }
+func (s spread) p90() float64    { return s[len(s)*9/10] }
+func (s spread) worst() float64  { return s[len(s)-1] }
+
+func (s spread) mean() (mean float64) {
+	for _, e := range s {
+		mean += e / float64(len(s))
+	}
+	return mean
+}
+
+// checkOrder looks at the pairs of steps of one race that the chip tells apart, and names those that the model does
+// not rank as the chip does.
+func checkOrder(all []comparison) (pairs int, wrong []string) {
+	const tie = 1.03
+	for _, fast := range all {
+		for _, slow := range all {
+			if fast.race == "" || fast.race != slow.race || slow.measured.task <= tie*fast.measured.task {
+				continue
+			}
+			if pairs++; fast.predicted.task >= slow.predicted.task {
+				wrong = append(wrong, fmt.Sprintf("%s should beat %s", fast.name, slow.name))
+			}
+		}
+	}
+	return pairs, wrong
+}
