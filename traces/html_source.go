@@ -1,0 +1,84 @@
+package traces
+
+import (
+	"os"
+	"path"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// A pageSource collects the source lines that a page refers to, and their files.
+type pageSource struct {
+	Files []pageFile `json:"files"`
+	Lines []pageLine `json:"lines"`
+
+	fileIndex map[string]int
+	lineIndex map[[2]int]int // by file and number
+}
+
+type pageFile struct {
+	Name string   `json:"name"`
+	Text []string `json:"text"`
+}
+
+type pageLine struct {
+	File       int                   `json:"file"`
+	Number     int                   `json:"number"`
+	At         string                `json:"at"`
+	Function   string                `json:"function"`
+	WorkCycles [isa.NumPipes]float64 `json:"workCycles"`
+	WaitCycles float64               `json:"waitCycles"`
+	CriticalUs float64               `json:"criticalUs"`
+}
+
+const noLine = -1
+
+func newPageSource() *pageSource {
+	return &pageSource{Files: []pageFile{}, Lines: []pageLine{}, fileIndex: map[string]int{}, lineIndex: map[[2]int]int{}}
+}
+
+// lineOf gives the index of a site's line, which it adds if need be.
+func (s *pageSource) lineOf(site *diag.Site) int {
+	if site == nil {
+		return noLine
+	}
+	file := s.fileOf(site.File)
+	return indexIn(s.lineIndex, [2]int{file, site.Line}, func() {
+		s.Lines = append(s.Lines, pageLine{File: file, Number: site.Line, At: site.String(), Function: path.Base(site.Function)})
+	})
+}
+
+func (s *pageSource) fileOf(name string) int {
+	return indexIn(s.fileIndex, name, func() {
+		// The package's directory tells one kernel.go from another. The rest of the path is the author's business.
+		file := pageFile{Name: path.Join(path.Base(path.Dir(name)), path.Base(name)), Text: []string{}}
+		text, _ := os.ReadFile(name) // the page says so if there is none
+		for line := range strings.Lines(string(text)) {
+			file.Text = append(file.Text, strings.TrimRight(line, "\r\n"))
+		}
+		s.Files = append(s.Files, file)
+	})
+}
+
+func (s *pageSource) addProfile(p *Profiler) {
+	for _, sample := range p.lines() {
+		i := s.lineOf(sample.site)
+		for pipe := range isa.All {
+			s.Lines[i].WorkCycles[pipe] = sample.busy[pipe].Cycles()
+			s.Lines[i].WaitCycles += sample.waiting[pipe].Cycles()
+		}
+	}
+}
+
+// indexIn numbers keys in the order in which they come, and calls add for each new one.
+func indexIn[K comparable](indices map[K]int, key K, add func()) int {
+	i, known := indices[key]
+	if !known {
+		i = len(indices)
+		indices[key] = i
+		add()
+	}
+	return i
+}

@@ -1,0 +1,48 @@
+// The call and its tiling, with the command that repeats it.
+
+/** @import {Run} from "./types.js" */
+import { button, card, facts, html } from "./dom.js";
+import { size, whole } from "./format.js";
+
+/** @param {Run} run */
+export function callSection({ report, command }) {
+  const { call } = report;
+  const inputs = Object.entries(call.inputs).map(([name, t]) =>
+    term(name, [`${t.dtype} [${t.shape.join(", ")}]`, t.file && `from ${t.file}`, t.values && `= ${t.values}`].filter(Boolean).join(" ")));
+  return [
+    command && commandCard(command),
+    html("div", { class: "columns" },
+      card("Call", "", facts([...inputs, ...terms(call.attrs)])),
+      card("Tiling", "", facts([...terms(report.tune), ["blocks", whole(report.blocks)], ["workspace", size(report.workspace_bytes)]])),
+      card("Chip and run", "", facts([
+        ["chip", `${report.chip}, ${report.freq_mhz} MHz`],
+        ["based on", call.base !== report.chip && call.base],
+        ...terms(call.set),
+        ["L2", call.l2],
+        ["values", call.timing_only ? "not computed" : `computed, seed ${call.seed}`],
+        ["checks", call.checks_off && "off"],
+        ["checks skipped", report.skipped_checks.join(", ")],
+        ["UB limits", call.past_limits && "passed over"],
+      ]))),
+  ];
+}
+
+/** @param {string} command */
+function commandCard(command) {
+  const text = html("pre", { id: "command" }, command);
+  const copy = button("Copy", () => {
+    getSelection()?.selectAllChildren(text);
+    navigator.clipboard?.writeText(command).then(() => (copy.textContent = "Copied"), () => (copy.textContent = "Selected"));
+  });
+  return card("Repeat this run", "", html("div", { class: "command" }, text, copy));
+}
+
+/** @param {string} name @param {unknown} value @returns {[string, string]} */
+function term(name, value) {
+  return [name, String(value)];
+}
+
+/** @param {Record<string, unknown>} record */
+function terms(record) {
+  return Object.entries(record).map(([name, value]) => term(name, value));
+}

@@ -1,0 +1,84 @@
+// The kernel's source, with the cycles of each line and its findings.
+
+/** @import {Line, Links, Run, SourceFile} from "./types.js" */
+import { bar, button, card, html } from "./dom.js";
+import { PIPES, percent, sum, whole } from "./format.js";
+
+/** Lines further than this from any that ran are folded away. */
+const CONTEXT_LINES = 4;
+
+const GO_TOKEN = /(\/\/.*|"(?:\\.|[^"\\])*"|\b(?:func|for|range|if|else|switch|case|return|var|const|type|defer)\b)/;
+
+/** @param {Run} run @param {Links} links */
+export function sourceSection(run, links) {
+  const mostCycles = Math.max(1, ...run.lines.map((line) => sum(line.workCycles)));
+  const cyclesIn = (/** @type {number} */ file) => sum(run.lines.filter((l) => l.file === file).flatMap((l) => l.workCycles));
+
+  /** @param {Line} line */
+  function figures(line) {
+    const work = sum(line.workCycles);
+    return [
+      line.criticalUs > 0 && percent(line.criticalUs / run.report.duration_us),
+      line.waitCycles >= 1 && whole(line.waitCycles),
+      work > 0 && (links.toSlices(whole(work), [run.lines.indexOf(line)]) ?? whole(work)),
+      bar(...line.workCycles.map((cycles, pipe) => ({ share: cycles / mostCycles, colour: PIPES[pipe].key })).filter((p) => p.share)),
+    ];
+  }
+
+  /** @param {number} index @param {string | undefined} text */
+  function usedRows(index, text) {
+    const line = run.lines[index];
+    const remarks = run.report.diagnostics.flatMap((f, i) => run.findingLines[i].flatMap((at, k) => at !== index ? [] :
+      [{ severity: f.severity, text: `${f.kind}: ${k ? f.related?.[k - 1].message : f.message}` }]));
+    const cells = figures(line).map((cell) => html("td", {}, cell));
+    return [
+      html("tr", { id: `line-${index}`, class: remarks[0]?.severity ?? "" }, ...cells, ...codeCells(line.number, text ?? `// in ${line.function}`)),
+      ...remarks.map((r) => html("tr", { class: `remark ${r.severity}` }, html("td", { colspan: 5 }), html("td", {}, r.text))),
+    ];
+  }
+
+  /** @param {SourceFile} file @param {number} fileIndex */
+  function fileCard(file, fileIndex) {
+    const used = new Map(run.lines.flatMap((line, i) => (line.file === fileIndex ? [[line.number, i]] : [])));
+    const numbers = [...new Set([...file.text.map((_, i) => i + 1), ...used.keys()])].sort((a, b) => a - b);
+    const near = (/** @type {number} */ n) => [...used.keys()].some((u) => Math.abs(u - n) <= CONTEXT_LINES);
+    const rows = (/** @type {number} */ n) => {
+      const index = used.get(n);
+      return index === undefined ? [html("tr", {}, html("td", { colspan: 4 }), ...codeCells(n, file.text[n - 1]))] : usedRows(index, file.text[n - 1]);
+    };
+    const headings = ["Critical path", "Wait cycles", "Work cycles", "", "", ""].map((h) => html("th", {}, h));
+    return card(file.name, file.text.length ? "cycles are sums over all cores" : "the file was not at hand when this page was written",
+      html("div", { class: "listing" }, html("table", {}, html("tr", {}, ...headings),
+        ...stretches(numbers, near).flatMap((s) => (near(s[0]) || s.length <= CONTEXT_LINES ? s.flatMap(rows) : folded(s, rows))))));
+  }
+
+  return [...run.files.keys()].sort((a, b) => cyclesIn(b) - cyclesIn(a)).map((i) => fileCard(run.files[i], i));
+}
+
+/** Scrolls to a line and marks it. @param {number} index */
+export function showLine(index) {
+  document.querySelector("tr[aria-current]")?.removeAttribute("aria-current");
+  const row = document.getElementById(`line-${index}`);
+  row?.setAttribute("aria-current", "true");
+  row?.scrollIntoView({ block: "center" });
+}
+
+/** @param {number} number @param {string} text */
+function codeCells(number, text) {
+  const tokens = text.split(GO_TOKEN).map((token, i) =>
+    i % 2 ? html("span", { class: token[0] === "/" ? "comment" : token[0] === '"' ? "string" : "keyword" }, token) : token);
+  return [html("td", { class: "number" }, String(number)), html("td", { class: "code" }, ...tokens)];
+}
+
+/** Splits numbers wherever a test changes its answer. @param {number[]} numbers @param {(n: number) => boolean} test */
+function stretches(numbers, test) {
+  const starts = [...numbers.keys()].filter((i) => i === 0 || test(numbers[i]) !== test(numbers[i - 1]));
+  return starts.map((start, i) => numbers.slice(start, starts[i + 1]));
+}
+
+/** @param {number[]} numbers @param {(n: number) => HTMLElement[]} rows */
+function folded(numbers, rows) {
+  const unfold = button(`Show ${numbers.length} lines`, () => row.replaceWith(...numbers.flatMap(rows)), { class: "link" });
+  const row = html("tr", { class: "fold" }, html("td", { colspan: 5 }), html("td", {}, unfold));
+  return row;
+}
