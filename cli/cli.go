@@ -63,6 +63,9 @@ func newApp(name string, stdout, stderr io.Writer, operators []*sim.Operator) *a
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
+		a.sweepCommand(),
+		a.mergeCommand(),
+		a.diffCommand(),
 		a.limitsCommand(),
 		a.opsCommand(),
 		a.chipsCommand(),

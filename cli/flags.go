@@ -88,8 +88,8 @@ func (f *jobFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&job.PastLimits, "past-limits", false, "launch a call that a documented UB limit refuses")
 	flags.BoolVar(&job.TimingOnly, "timing-only", false, "compute no values; the cycles are the same")
 	flags.BoolVar(&job.Verify, "verify", false, "compare the outputs with the operator's float64 reference")
-	flags.Func("rtol", "the relative tolerance `X` of comparisons (default: by type)", tolerance(&job.Rtol))
-	flags.Func("atol", "the absolute tolerance `X` of comparisons (default: by type)", tolerance(&job.Atol))
+	flags.Func("rtol", "the relative tolerance `X` of comparisons (default: by type)", nonNegative(&job.Rtol))
+	flags.Func("atol", "the absolute tolerance `X` of comparisons (default: by type)", nonNegative(&job.Atol))
 	flags.StringSliceVar(&f.enable, "enable", nil, "also look for these `KINDS` of fault")
 	flags.StringSliceVar(&f.disable, "disable", nil, "do not look for these `KINDS` of fault")
 	flags.BoolVar(&job.Checks.Off, "no-checks", false, "look only for faults that end a kernel, and those of --enable")
@@ -98,7 +98,7 @@ func (f *jobFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.logLevel, "log-level", "", "log to stderr from this `LEVEL` up: debug, info, warn or error")
 }
 
-func tolerance(target **float64) func(string) error {
+func nonNegative(target **float64) func(string) error {
 	return func(text string) error {
 		value, err := strconv.ParseFloat(text, 64)
 		if err != nil || !(value >= 0) || math.IsInf(value, 0) {

@@ -1,9 +1,15 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
 
 	"github.com/aicoresim/aicoresim/internal/safefile"
 )
@@ -18,27 +24,33 @@ type outputs struct {
 	files []*safefile.File
 }
 
-// create returns nil for an empty path, which is that of a flag that was not given.
-func (o *outputs) create(flag, path string) (*safefile.File, error) {
-	if path == "" {
-		return nil, nil
+// claim refuses a path that is an input or another output. An empty one is that of a flag that was not given.
+func (o *outputs) claim(flag, path string) error {
+	same := func(other string) bool { return path != "" && sameFile(path, other) }
+	switch {
+	case slices.ContainsFunc(o.inputs, same):
+		return fmt.Errorf("--%s: %s is an input, and inputs are never changed", flag, path)
+	case slices.ContainsFunc(o.paths, same):
+		return fmt.Errorf("--%s: %s is named for two outputs", flag, path)
 	}
-	for _, input := range o.inputs {
-		if sameFile(path, input) {
-			return nil, fmt.Errorf("--%s: %s is an input, and inputs are never changed", flag, path)
+	o.paths = append(o.paths, path)
+	return nil
+}
+
+func (o *outputs) open(flags ...*outputFlag) (err error) {
+	for _, f := range flags {
+		if f.path == "" {
+			continue
 		}
-	}
-	for _, other := range o.paths {
-		if sameFile(path, other) {
-			return nil, fmt.Errorf("--%s: %s is named for two outputs", flag, path)
+		if err := o.claim(f.flag, f.path); err != nil {
+			return err
 		}
+		if f.file, err = safefile.Create(f.path); err != nil {
+			return fmt.Errorf("--%s: %w", f.flag, err)
+		}
+		o.files = append(o.files, f.file)
 	}
-	f, err := safefile.Create(path)
-	if err != nil {
-		return nil, fmt.Errorf("--%s: %w", flag, err)
-	}
-	o.paths, o.files = append(o.paths, path), append(o.files, f)
-	return f, nil
+	return nil
 }
 
 // discard drops the files that were not committed.
@@ -59,10 +71,25 @@ func sameFile(a, b string) bool {
 		sameFile(filepath.Dir(a), filepath.Dir(b))
 }
 
-// commit puts a file in place, unless writing it gave an error.
-func commit(f *safefile.File, written error) error {
-	if written != nil {
-		return written
+// An outputFlag is a file that a flag may name.
+type outputFlag struct {
+	flag, path string
+	file       *safefile.File
+}
+
+func (f *outputFlag) register(flags *pflag.FlagSet, name, usage string) {
+	f.flag = name
+	flags.StringVar(&f.path, name, "", usage)
+}
+
+// write fills the file and puts it in place, if it was asked for.
+func (f *outputFlag) write(contents func(io.Writer) error) error {
+	if f.file == nil {
+		return nil
 	}
-	return f.Commit()
+	buffer := bufio.NewWriter(f.file)
+	if err := cmp.Or(contents(buffer), buffer.Flush()); err != nil {
+		return fmt.Errorf("--%s: %w", f.flag, err)
+	}
+	return f.file.Commit()
 }

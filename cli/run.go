@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aicoresim/aicoresim/internal/safefile"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -67,9 +66,10 @@ func (a *app) run(ctx context.Context, name string, f *runFlags) error {
 	}
 	files := &outputs{inputs: append(f.tensors.paths(), f.chip.name)}
 	defer files.discard()
-	results := map[string]*safefile.File{}
+	results := map[string]*outputFlag{}
 	for _, name := range sortedKeys(f.output.values) {
-		if results[name], err = files.create("output", f.output.values[name]); err != nil {
+		results[name] = &outputFlag{flag: "output", path: f.output.values[name]}
+		if err := files.open(results[name]); err != nil {
 			return err
 		}
 	}
@@ -81,7 +81,7 @@ func (a *app) run(ctx context.Context, name string, f *runFlags) error {
 	}
 	f.tensors.record(report)
 	// The report comes first, so that a full disk does not cost it too.
-	if err := cmp.Or(a.present(op, report, f), f.save(report, results)); err != nil {
+	if err := cmp.Or(a.present(op, report, f), saveTensors(report, results)); err != nil {
 		return err
 	}
 	if report.Err() != nil {
@@ -152,14 +152,15 @@ func (a *app) hintAtMissing(op *sim.Operator, r *sim.Report, f *runFlags) {
 	}
 }
 
-// save writes the outputs of a kernel that ran to its end.
-func (f *runFlags) save(r *sim.Report, files map[string]*safefile.File) error {
+// saveTensors writes the outputs of a kernel that ran to its end.
+func saveTensors(r *sim.Report, files map[string]*outputFlag) error {
 	if !r.Completed {
 		return nil
 	}
 	for _, name := range sortedKeys(files) {
-		err := tensor.Write(files[name], f.output.values[name], r.Tensors[name], tensor.SaveOptions{Name: name})
-		if err := commit(files[name], err); err != nil {
+		if err := files[name].write(func(w io.Writer) error {
+			return tensor.Write(w, files[name].path, r.Tensors[name], tensor.SaveOptions{Name: name})
+		}); err != nil {
 			return err
 		}
 	}

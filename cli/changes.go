@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+// A change is one fact in which two reports differ. A or B is nil where a report lacks it.
+type change struct {
+	Section string   `json:"section"`
+	Name    string   `json:"name"`
+	A       any      `json:"a"`
+	B       any      `json:"b"`
+	Percent *float64 `json:"percent,omitempty"`
+}
+
+func (c change) percentText() string {
+	if c.Percent == nil {
+		return ""
+	}
+	return fmt.Sprintf("%+.1f%%", *c.Percent)
+}
+
+// facts are a section of a report, in order. A value is a string, or an int64 or float64 if it is a quantity.
+type facts struct {
+	names  []string
+	values map[string]any
+}
+
+func (f *facts) add(name string, value any) {
+	if value != "" {
+		f.names, f.values[name] = append(f.names, name), value
+	}
+}
+
+func addAll[V any](f *facts, prefix string, m map[string]V) {
+	for _, name := range sortedKeys(m) {
+		f.add(prefix+name, fmt.Sprint(m[name]))
+	}
+}
+
+func changesBetween(before, after *sim.Report) []change {
+	changes := []change{}
+	for _, section := range []struct {
+		name string
+		list func(*facts, *sim.Report)
+	}{
+		{"call", callFacts}, {"tiling", tilingFacts}, {"result", resultFacts}, {"time", timeFacts}, {"pipes", pipeFacts},
+		{"memory", memoryFacts}, {"findings", findingFacts},
+	} {
+		a, b := facts{values: map[string]any{}}, facts{values: map[string]any{}}
+		section.list(&a, before)
+		section.list(&b, after)
+		names := slices.Concat(a.names, slices.DeleteFunc(b.names, func(name string) bool { return a.values[name] != nil }))
+		for _, name := range names {
+			if x, y := a.values[name], b.values[name]; x != y {
+				changes = append(changes, change{section.name, name, x, y, percentChange(quantity(x), quantity(y))})
+			}
+		}
+	}
+	return changes
+}
+
+func quantity(value any) float64 {
+	switch v := value.(type) {
+	case int64:
+		return float64(v)
+	case float64:
+		return v
+	}
+	return math.NaN()
+}
+
+// percentChange is nil where there is no such number.
+func percentChange(from, to float64) *float64 {
+	p := math.Round(1e4*100*(to/from-1)) / 1e4
+	if math.IsNaN(p) || math.IsInf(p, 0) {
+		return nil
+	}
+	return &p
+}
+
+func callFacts(f *facts, r *sim.Report) {
+	c := r.Call
+	f.add("version", r.Version)
+	f.add("op", r.Op)
+	f.add("chip", r.Chip)
+	if c.Base != r.Chip {
+		f.add("base chip", c.Base)
+	}
+	addAll(f, "set ", c.Set)
+	for _, name := range sortedKeys(c.Inputs) {
+		f.add("input "+name, describeTensor(c.Inputs[name]))
+		f.add("values "+name, c.Inputs[name].Values)
+	}
+	addAll(f, "attr ", c.Attrs)
+	if c.Cores > 0 {
+		f.add("cores", fmt.Sprint(c.Cores))
+	}
+	f.add("l2", c.L2)
+	f.add("seed", fmt.Sprint(c.Seed))
+	addAll(f, "", map[string]bool{
+		"timing-only": c.TimingOnly, "past-limits": c.PastLimits, "no-checks": c.ChecksOff, "warnings-fail": c.WarningsFail,
+	})
+	f.add("enable", strings.Join(texts(c.Enable), ","))
+	f.add("disable", strings.Join(texts(c.Disable), ","))
+}
+
+func tilingFacts(f *facts, r *sim.Report) {
+	f.add("blocks", fmt.Sprint(r.Blocks))
+	addAll(f, "", r.Tune)
+	f.add("workspace, B", int64(r.WorkspaceBytes))
+}
+
+func resultFacts(f *facts, r *sim.Report) {
+	verdict := "passed"
+	if r.Status != sim.StatusSuccess {
+		verdict = fmt.Sprintf("refused with %d", r.Status)
+	} else if r.Err() != nil || !r.Completed {
+		verdict = "failed"
+	}
+	f.add("verdict", verdict)
+	for _, c := range r.Comparisons {
+		f.add(fmt.Sprintf("%s: mismatches with %s", c.Output, c.Against), int64(c.Result.Mismatches))
+	}
+}
+
+// timeFacts leaves out the times of a kernel that was cut short, which mean nothing.
+func timeFacts(f *facts, r *sim.Report) {
+	if r.Completed {
+		f.add("duration, us", r.DurationUs)
+		f.add("cycles", r.Cycles)
+		f.add("instructions", r.Instructions)
+		f.add("bound", r.Bound)
+		f.add("calibrated", fmt.Sprint(r.Calibrated))
+	}
+}
+
+func pipeFacts(f *facts, r *sim.Report) {
+	for p := range isa.All {
+		if use := r.Pipes[sim.PipeKey(p)]; r.Completed && use.BusyUs > 0 {
+			f.add(sim.PipeKey(p)+" busy, us", use.BusyUs)
+		}
+	}
+}
+
+func memoryFacts(f *facts, r *sim.Report) {
+	for _, key := range memoryOrder {
+		use, ok := r.Memory[key]
+		if !ok {
+			continue
+		}
+		name := strings.ToUpper(key)
+		f.add(name+" reserved, B", int64(use.PeakBytes))
+		for _, b := range use.Buffers {
+			f.add(f.unique(name+" "+b.Name), fmt.Sprintf("%d x %s B", b.Count, grouped(b.Bytes)))
+		}
+	}
+	if t := r.Traffic; r.Completed {
+		f.add("GM read, B", t.ReadBytes)
+		f.add("GM written, B", t.WriteBytes)
+		f.add("L2 hits, B", t.L2HitBytes)
+		f.add("DRAM traffic, B", t.DRAMBytes)
+	}
+}
+
+// findingFacts names a finding by its kind and not by its line, which any edit above it moves.
+func findingFacts(f *facts, r *sim.Report) {
+	if len(r.Diagnostics) == 0 {
+		f.add("refusal", r.Refusal)
+	}
+	for _, d := range r.Diagnostics {
+		f.add(f.unique(fmt.Sprintf("%s[%s]", d.Severity, d.Kind)), fmt.Sprintf("%s (%s)", d.Message, cmp.Or(d.At, "no line")))
+	}
+}
+
+// unique numbers a name that is taken.
+func (f *facts) unique(name string) string {
+	numbered := name
+	for n := 2; f.values[numbered] != nil; n++ {
+		numbered = fmt.Sprintf("%s %d", name, n)
+	}
+	return numbered
+}

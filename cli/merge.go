@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aicoresim/aicoresim/internal/sweep"
+)
+
+func (a *app) mergeCommand() *cobra.Command {
+	f := &resultFlags{}
+	cmd := &cobra.Command{
+		Use:   "merge FILE.json...",
+		Short: "Join the shards of a sweep into its result",
+		Long: `Join the results of sweep --shard into what the whole sweep would have given, and refuse if a point is missing.
+Given a whole result, it writes that in another form.`,
+		Example: a.examples(`
+			$ merge shard-*.json --save sweep.json
+			$ merge sweep.json --html sweep.html`),
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, paths []string) error { return a.merge(paths, f) },
+	}
+	cmd.Flags().SortFlags = false
+	f.register(cmd.Flags())
+	return cmd
+}
+
+func (a *app) merge(paths []string, f *resultFlags) error {
+	files := &outputs{inputs: paths}
+	defer files.discard()
+	if err := f.open(files); err != nil {
+		return err
+	}
+	var parts []sweep.Part
+	for _, path := range paths {
+		text, err := readText(path)
+		if err != nil {
+			return err
+		}
+		points, err := sweep.Parse(text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		parts = append(parts, sweep.Part{Name: path, Points: points})
+	}
+	points, err := sweep.Merge(parts)
+	if err != nil {
+		return err
+	}
+	if err := a.writeResults(points, f); err != nil {
+		return err
+	}
+	return anyPassed(points)
+}

@@ -1,0 +1,229 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/internal/sweep"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+type sweepFlags struct {
+	jobFlags
+	results    resultFlags
+	chips      []string
+	cores      []string
+	set, tune  pairs
+	withValues bool
+	shard      sweep.Shard
+	jobs       int
+	checkpoint string
+}
+
+func (a *app) sweepCommand() *cobra.Command {
+	f := &sweepFlags{}
+	cmd := &cobra.Command{
+		Use:   "sweep OP",
+		Short: "Run a call under every combination of tunings, core counts and chips, and rank them",
+		Long: `Run a call under every combination of the comma lists of --tune, --cores, --chip and --set, and rank them by time.
+No values are computed unless they are asked for. After Ctrl-C, the same command goes on from the finished points.
+
+Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad flag or file.`,
+		Example: a.examples(`
+			$ sweep OP --tune buffers=1,2 --cores 8,20,40
+			$ sweep OP --chip a2,a3 --set ub_bytes=192KB,256KB --html sweep.html
+			$ sweep OP --cores 1,2,4,8 --shard 1/2 --save shard-1.json`),
+		Args: a.oneOperator,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.sweep(cmd.Context(), args[0], f) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.chips, "chip", nil, "a comma `LIST` of SoCs, products or chip files (default "+chip.Default().Name+")")
+	f.set.register(flags, "set", "KEY=LIST", "values for a figure of the chips")
+	flags.StringSliceVar(&f.cores, "cores", nil, "a `LIST` of the most blocks to launch (default: all cores)")
+	f.tune.register(flags, "tune", "NAME=LIST", "values for a design choice of the kernel")
+	f.register(flags)
+	flags.BoolVar(&f.withValues, "with-values", false, "compute values, as --verify and --expect do, for the checks that need them")
+	flags.IntVar(&f.jobs, "jobs", 0, "run `N` points at a time (default: one for each host core)")
+	flags.Func("shard", "run only part `I/N` of the points, for merge to join", func(text string) error {
+		return f.shard.UnmarshalText([]byte(text))
+	})
+	flags.StringVar(&f.checkpoint, "checkpoint", "", "keep finished points in `FILE`, and go on from it (default: in your cache folder)")
+	f.results.register(flags)
+	cmd.MarkFlagsMutuallyExclusive("timing-only", "with-values")
+	a.complete(cmd)
+	return cmd
+}
+
+func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
+	op, err := a.operator(name)
+	if err != nil {
+		return err
+	}
+	log, err := a.logger(f.logLevel)
+	if err != nil {
+		return err
+	}
+	s, err := promptly(ctx, func() (*sweep.Sweep, error) { return f.newSweep(ctx, op) })
+	if err != nil {
+		return err
+	}
+	files := &outputs{inputs: slices.Concat(f.tensors.paths(), splitChips(f.chips))}
+	defer files.discard()
+	if err := errors.Join(files.claim("checkpoint", f.checkpoint), f.results.open(files)); err != nil {
+		return err
+	}
+	saved, err := openCheckpoint(f.checkpoint, s.ID(), f.shard)
+	if err != nil {
+		return err
+	}
+
+	total, resumed := s.Size(f.shard), len(saved.done())
+	if resumed > 0 {
+		fmt.Fprintf(a.stderr, "going on from %s in %s\n", counted(resumed, "finished point"), saved.path)
+	}
+	meter := sweepMeter{console: a.stderr, began: time.Now(), total: total, left: total - resumed}
+	points, err := s.Run(ctx, sweep.Options{
+		Shard: f.shard, Build: saved.build, Workers: f.workers(), Log: log, Done: saved.done(),
+		Finished: func(p sweep.Point) error {
+			meter.step()
+			return saved.add(p)
+		},
+	})
+	a.stderr.clear()
+	for _, p := range points {
+		f.tensors.record(p.Report)
+	}
+	if err != nil {
+		return errors.Join(err, saved.close(), a.showUnfinished(points, total, f, saved))
+	}
+	if len(points) > 0 && !slices.ContainsFunc(points, func(p sweep.Point) bool { return !p.Senseless() || p.Failure != points[0].Failure }) &&
+		f.shard == (sweep.Shard{}) {
+		return errors.Join(errors.New(points[0].Failure), saved.finish()) // the fault is the command line's
+	}
+	if err := a.writeResults(points, &f.results); err != nil {
+		return errors.Join(err, saved.close())
+	}
+	if err := saved.finish(); err != nil || f.shard != (sweep.Shard{}) {
+		return err
+	}
+	return anyPassed(points)
+}
+
+func anyPassed(points []sweep.Point) error {
+	if len(sweep.Passed(points)) == 0 {
+		return errFailed
+	}
+	return nil
+}
+
+// showUnfinished prints what there is of a sweep that was stopped. Files of results are left as they were.
+func (a *app) showUnfinished(points []sweep.Point, total int, f *sweepFlags, saved *checkpoint) error {
+	err := a.writeResults(points, &resultFlags{json: f.results.json, top: f.results.top})
+	fmt.Fprintf(a.stderr, "%d of %d points finished", len(points), total)
+	if saved.file != nil {
+		fmt.Fprintf(a.stderr, "; they are kept in %s, and the same command goes on from them", saved.path)
+	}
+	fmt.Fprintln(a.stderr)
+	return err
+}
+
+func (f *sweepFlags) workers() int {
+	if f.jobs == 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return f.jobs
+}
+
+func (f *sweepFlags) newSweep(ctx context.Context, op *sim.Operator) (*sweep.Sweep, error) {
+	if f.jobs < 0 {
+		return nil, fmt.Errorf("--jobs must be 1 or more, not %d", f.jobs)
+	}
+	grid, err := f.grid(op)
+	if err != nil {
+		return nil, err
+	}
+	job, err := f.newJob(op)
+	if err != nil {
+		return nil, err
+	}
+	if !f.withValues && !job.Verify && len(f.tensors.expect.values) == 0 {
+		job.TimingOnly = true
+	}
+	device, err := sim.NewDevice(grid.Chips[max(slices.IndexFunc(grid.Chips, op.Supports), 0)])
+	if err != nil {
+		return nil, err
+	}
+	if err := f.tensors.addExpected(ctx, op, device, &job); err != nil {
+		return nil, err
+	}
+	return sweep.New(op, job, grid)
+}
+
+func (f *sweepFlags) grid(op *sim.Operator) (sweep.Grid, error) {
+	g := sweep.Grid{Set: map[string][]string{}, Tune: map[string][]int{}}
+	for _, name := range splitChips(f.chips) {
+		c, err := chip.Open(name)
+		if err != nil {
+			return g, err
+		}
+		if !slices.ContainsFunc(g.Chips, func(other *chip.Chip) bool { return reflect.DeepEqual(c, other) }) {
+			g.Chips = append(g.Chips, c)
+		}
+	}
+	if len(g.Chips) == 0 {
+		g.Chips = []*chip.Chip{chip.Default()}
+	}
+	for key, list := range f.set.values {
+		g.Set[key] = splitList(list)
+	}
+	var err error
+	if len(f.cores) > 0 {
+		if g.Cores, err = parseList(strings.Join(f.cores, ","), parseCores); err != nil {
+			return g, err
+		}
+	}
+	for _, name := range sortedKeys(f.tune.values) {
+		g.Tune[name], err = parseList(f.tune.values[name], func(text string) (int, error) { return parseTuning(op, name, text) })
+		if err != nil {
+			return g, err
+		}
+	}
+	return g, nil
+}
+
+func parseList(list string, parse func(string) (int, error)) (values []int, err error) {
+	for _, text := range splitList(list) {
+		value, err := parse(text)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+// A sweepMeter shows a sweep's progress.
+type sweepMeter struct {
+	console          *console
+	began            time.Time
+	total, left, ran int
+}
+
+func (m *sweepMeter) step() {
+	m.ran, m.left = m.ran+1, m.left-1
+	m.console.progress(func() string {
+		full, empty := bar(1 - float64(m.left)/float64(m.total))
+		wait := time.Since(m.began) / time.Duration(m.ran) * time.Duration(m.left)
+		return fmt.Sprintf("%s%s %d of %d points, about %s left", full, empty, m.total-m.left, m.total, wait.Round(time.Second))
+	})
+}

@@ -1,0 +1,78 @@
+package sweep
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// A Checkpoint is a file of finished points: a header, and then a line of JSON for each. Lines are only appended,
+// so a process that is killed loses at most the one that it was writing.
+type Checkpoint struct {
+	// Done are the points that the file had when it was opened.
+	Done []Point
+	file *os.File
+}
+
+type header struct {
+	Format int    `json:"sweep_checkpoint"`
+	ID     string `json:"id"`
+	Build  string `json:"build"`
+}
+
+// OpenCheckpoint opens or creates the checkpoint of a sweep, run by a build of the program. It leaves any other file as it is.
+func OpenCheckpoint(path, id, build string) (*Checkpoint, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	c := &Checkpoint{file: file}
+	if err := c.resume(header{Format, id, build}); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
+	}
+	return c, nil
+}
+
+func (c *Checkpoint) resume(want header) error {
+	if info, err := c.file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return errors.New("not a regular file")
+	}
+	text, err := io.ReadAll(c.file)
+	if err != nil {
+		return err
+	}
+	if len(text) == 0 {
+		return json.NewEncoder(c.file).Encode(want)
+	}
+	first, rest, _ := bytes.Cut(text, []byte("\n"))
+	var got header
+	switch err := json.Unmarshal(first, &got); {
+	case err != nil || got.Format < 1:
+		return errors.New("not a sweep's checkpoint")
+	case got.Format > Format:
+		return newerFormat(got.Format)
+	case got.ID != want.ID:
+		return errors.New("it is the checkpoint of another sweep: the call, the data or the lists differ; delete it or name another")
+	case got.Build != want.Build:
+		return errors.New("it is from another build of the program, so the kernel may differ; delete it or name another")
+	}
+	for line := range bytes.Lines(rest) {
+		// The point of a torn line runs again.
+		if p, err := parsePoint(line); err == nil && p.ID == want.ID {
+			c.Done = append(c.Done, p)
+		}
+	}
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		_, err = c.file.WriteString("\n")
+	}
+	return err
+}
+
+// Add appends a point.
+func (c *Checkpoint) Add(p Point) error { return json.NewEncoder(c.file).Encode(p) }
+
+// Close closes the file.
+func (c *Checkpoint) Close() error { return c.file.Close() }

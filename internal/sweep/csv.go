@@ -1,0 +1,99 @@
+package sweep
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+type column struct {
+	name  string
+	value func(Point) string
+}
+
+// WriteCSV writes a row for each point. A failed point has no rank and no times.
+func WriteCSV(w io.Writer, points []Point) error {
+	columns := csvColumns(points)
+	rows := make([][]string, 1+len(points))
+	for _, c := range columns {
+		rows[0] = append(rows[0], c.name)
+		for i, p := range points {
+			rows[1+i] = append(rows[1+i], c.value(p))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func csvColumns(points []Point) []column {
+	ranked := func(name string, value func(Point) any) column {
+		return column{name, func(p Point) string {
+			if p.Rank == 0 {
+				return ""
+			}
+			return number(value(p))
+		}}
+	}
+	columns := []column{
+		ranked("rank", func(p Point) any { return p.Rank }),
+		{"op", func(p Point) string { return asText(p.Op) }},
+		{"chip", func(p Point) string { return asText(p.Chip) }},
+	}
+	set, tune := map[string]string{}, map[string]int{}
+	for _, p := range points {
+		maps.Copy(set, p.Call.Set)
+		maps.Copy(tune, p.Tune)
+	}
+	for _, key := range slices.Sorted(maps.Keys(set)) {
+		columns = append(columns, column{"set." + key, func(p Point) string { return asText(p.Call.Set[key]) }})
+	}
+	columns = append(columns, column{"cores", func(p Point) string { return numberIf(p.Call.Cores > 0, p.Call.Cores) }})
+	for _, name := range slices.Sorted(maps.Keys(tune)) {
+		columns = append(columns, column{"tune." + name, func(p Point) string {
+			value, ok := p.Tune[name]
+			return numberIf(ok, value)
+		}})
+	}
+	columns = append(columns,
+		ranked("duration_us", func(p Point) any { return p.DurationUs }),
+		ranked("cycles", func(p Point) any { return p.Cycles }),
+		ranked("calibrated", func(p Point) any { return p.Calibrated }),
+		ranked("bound", func(p Point) any { return asText(p.Bound) }),
+		ranked("tie", func(p Point) any { return p.Tie }),
+		ranked("front", func(p Point) any { return p.Front }),
+		ranked("blocks", func(p Point) any { return p.Blocks }),
+		column{"ub_peak_bytes", func(p Point) string { return number(p.UBBytes()) }})
+	for pipe := range isa.All {
+		key := sim.PipeKey(pipe)
+		columns = append(columns, ranked(key+"_ratio", func(p Point) any { return p.Pipes[key].Ratio }))
+	}
+	return append(columns, column{"failure", func(p Point) string { return asText(p.Failure) }})
+}
+
+func number(value any) string {
+	if f, ok := value.(float64); ok {
+		return strconv.FormatFloat(f, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}
+
+func numberIf(present bool, value int) string {
+	if !present {
+		return ""
+	}
+	return number(value)
+}
+
+// asText keeps a spreadsheet from running a name as a formula.
+func asText(text string) string {
+	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r\n") == 0 {
+		return "'" + text
+	}
+	return text
+}

@@ -1,0 +1,144 @@
+// Package sweep runs one call under every combination of some design choices, and ranks the results.
+//
+// The points of a [Sweep] are numbered, and a point's result depends on nothing else. So a [Shard] can run anywhere,
+// a [Checkpoint] can bring back those that finished, and [Merge] gives the bytes that one process would have given.
+package sweep
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/chip"
+)
+
+// MaxPoints is the most combinations in a sweep. Their reports take a few hundred MiB.
+const MaxPoints = 100_000
+
+// A Grid lists the values to combine. Chips is not empty, and no other list is empty unless it is absent.
+type Grid struct {
+	Chips []*chip.Chip
+	// Set has figures of the chips, by key.
+	Set   map[string][]string
+	Cores []int
+	Tune  map[string][]int
+}
+
+// A Choice is a point's value on one of the axes that vary.
+type Choice struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// A design is one combination.
+type design struct {
+	base    *chip.Chip
+	set     map[string]string
+	cores   int
+	tune    map[string]int
+	choices []Choice
+}
+
+func (d *design) chip() (*chip.Chip, error) { return d.base.With(d.set) }
+
+type axis struct {
+	name   string
+	values []string
+	apply  func(d *design, i int)
+}
+
+// chipAxes come first, so that points on one chip are neighbours.
+func (g *Grid) chipAxes() []axis {
+	chips := axis{name: "chip", apply: func(d *design, i int) { d.base = g.Chips[i] }}
+	for _, c := range g.Chips {
+		chips.values = append(chips.values, c.Name)
+	}
+	axes := []axis{chips}
+	for _, key := range slices.Sorted(maps.Keys(g.Set)) {
+		axes = append(axes, axis{key, g.Set[key], func(d *design, i int) { d.set[key] = g.Set[key][i] }})
+	}
+	return axes
+}
+
+func (g *Grid) axes() []axis {
+	axes := g.chipAxes()
+	if len(g.Cores) > 0 {
+		axes = append(axes, axis{"cores", decimals(g.Cores), func(d *design, i int) { d.cores = g.Cores[i] }})
+	}
+	for _, name := range slices.Sorted(maps.Keys(g.Tune)) {
+		axes = append(axes, axis{name, decimals(g.Tune[name]), func(d *design, i int) { d.tune[name] = g.Tune[name][i] }})
+	}
+	return axes
+}
+
+func decimals(values []int) (list []string) {
+	for _, v := range values {
+		list = append(list, strconv.Itoa(v))
+	}
+	return list
+}
+
+// count is a float, which cannot overflow.
+func count(axes []axis) float64 {
+	n := 1.0
+	for _, a := range axes {
+		n *= float64(len(a.values))
+	}
+	return n
+}
+
+// check refuses a grid that is too large, or that has an impossible chip.
+func (g *Grid) check() error {
+	if n := count(g.axes()); n > MaxPoints {
+		return fmt.Errorf("the sweep has %.0f points, and the most is %d: shorten a list", n, MaxPoints)
+	}
+	axes := g.chipAxes()
+	for i := range int(count(axes)) {
+		if _, err := designAt(axes, i).chip(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// designAt counts with the last axis as the fastest digit.
+func designAt(axes []axis, index int) *design {
+	d := &design{set: map[string]string{}, tune: map[string]int{}, choices: []Choice{}}
+	for _, a := range slices.Backward(axes) {
+		i := index % len(a.values)
+		index /= len(a.values)
+		if a.apply(d, i); len(a.values) > 1 {
+			d.choices = slices.Insert(d.choices, 0, Choice{a.name, a.values[i]})
+		}
+	}
+	return d
+}
+
+// A Shard is every Count-th point from the Index-th on, counted from 1. The zero Shard is the whole sweep.
+type Shard struct{ Index, Count int }
+
+// ParseShard reads "I/N".
+func ParseShard(text string) (Shard, error) {
+	first, second, _ := strings.Cut(text, "/")
+	i, errI := strconv.Atoi(first)
+	n, errN := strconv.Atoi(second)
+	if errI != nil || errN != nil || i < 1 || i > n || n > MaxPoints {
+		return Shard{}, fmt.Errorf("a shard is I/N, with I from 1 to N and N at most %d", MaxPoints)
+	}
+	return Shard{i, n}, nil
+}
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// MarshalText writes "I/N".
+func (s Shard) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads "I/N".
+func (s *Shard) UnmarshalText(text []byte) (err error) {
+	*s, err = ParseShard(string(text))
+	return err
+}
+
+func (s Shard) has(point int) bool { return s.Count == 0 || (point-1)%s.Count == s.Index-1 }
