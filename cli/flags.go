@@ -44,19 +44,6 @@ func (p *pairs) Set(text string) error {
 func (p *pairs) Type() string   { return p.form }
 func (p *pairs) String() string { return strings.Join(assignments(p.values), " ") }
 
-// chipFlags choose a chip.
-type chipFlags struct {
-	name string
-	set  pairs
-}
-
-func (f *chipFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&f.name, "chip", chip.Default().Name, "a SoC's or product's `NAME`, or a .toml or vendor .ini file")
-	f.set.register(flags, "set", "KEY=VALUE", "override a figure of the chip, such as ub_bytes=256KB")
-}
-
-func (f *chipFlags) open() (*chip.Chip, error) { return openChip(f.name, f.set.values) }
-
 func openChip(name string, set map[string]string) (*chip.Chip, error) {
 	c, err := chip.Open(name)
 	if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,15 +20,15 @@ Given a whole result, it writes that in another form.`,
 			$ merge shard-*.json --save sweep.json
 			$ merge sweep.json --html sweep.html`),
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, paths []string) error { return a.merge(paths, f) },
+		RunE: func(cmd *cobra.Command, paths []string) error { return a.merge(cmd.Context(), paths, f) },
 	}
 	cmd.Flags().SortFlags = false
 	f.register(cmd.Flags())
 	return cmd
 }
 
-func (a *app) merge(paths []string, f *resultFlags) error {
-	files := &outputs{inputs: paths}
+func (a *app) merge(ctx context.Context, paths []string, f *resultFlags) error {
+	files := &outputs{ctx: ctx, inputs: paths}
 	defer files.discard()
 	if err := f.open(files); err != nil {
 		return err

@@ -7,26 +7,33 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
+	"github.com/aicoresim/aicoresim/traces"
 )
 
-type runFlags struct {
+// A run is the flags and the state of the run command.
+type run struct {
+	*app
 	jobFlags
-	chip   chipFlags
-	tune   pairs
-	cores  string
-	output pairs
-	print  []string
-	json   bool
+	tracing           tracing
+	chip, cores       string
+	set, tune, output pairs
+	print             []string
+	json              bool
+
+	op      *sim.Operator
+	device  *sim.Device
+	results map[string]*outputFlag
 }
 
 func (a *app) runCommand() *cobra.Command {
-	f := &runFlags{}
+	r := &run{app: a}
 	cmd := &cobra.Command{
 		Use:   "run OP",
 		Short: "Simulate one call: its values, its faults and its time",
@@ -40,182 +47,182 @@ Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a
 			$ run OP --tune buffers=1 --timing-only --html run.html
 			$ run OP --input IN=in.npy --output OUT=out.npy --json`),
 		Args: a.oneOperator,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args[0], f) },
+		RunE: func(cmd *cobra.Command, args []string) error { return r.execute(cmd.Context(), args[0]) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	f.chip.register(flags)
-	flags.StringVar(&f.cores, "cores", "", "launch at most `N` blocks (default: all cores)")
-	f.tune.register(flags, "tune", "NAME=VALUE", "a design choice of the kernel, used as given")
-	f.register(flags)
-	f.output.register(flags, "output", "NAME=FILE", "write an output as .npy, .safetensors or .bin")
-	flags.StringSliceVar(&f.print, "print", nil, "show the tensor `NAME`, abridged")
-	flags.BoolVar(&f.json, "json", false, "print the report as JSON")
+	flags.StringVar(&r.chip, "chip", chip.Default().Name, "a SoC's or product's `NAME`, or a .toml or vendor .ini file")
+	r.set.register(flags, "set", "KEY=VALUE", "override a figure of the chip, such as ub_bytes=256KB")
+	flags.StringVar(&r.cores, "cores", "", "launch at most `N` blocks (default: all cores)")
+	r.tune.register(flags, "tune", "NAME=VALUE", "a design choice of the kernel, used as given")
+	r.register(flags)
+	r.output.register(flags, "output", "NAME=FILE", "write an output as .npy, .safetensors or .bin")
+	flags.StringSliceVar(&r.print, "print", nil, "show the tensor `NAME`, abridged")
+	flags.BoolVar(&r.json, "json", false, "print the report as JSON")
+	r.tracing.register(flags)
 	a.complete(cmd)
 	return cmd
 }
 
-func (a *app) run(ctx context.Context, name string, f *runFlags) error {
-	op, err := a.operator(name)
+func (r *run) execute(ctx context.Context, name string) (err error) {
+	if r.op, err = r.operator(name); err != nil {
+		return err
+	}
+	job, err := promptly(ctx, func() (sim.Job, error) { return r.prepare(ctx) })
 	if err != nil {
 		return err
 	}
-	device, job, err := a.prepare(ctx, op, f)
-	if err != nil {
-		return err
-	}
-	files := &outputs{inputs: append(f.tensors.paths(), f.chip.name)}
+	files := &outputs{ctx: ctx, inputs: append(r.tensors.paths(), r.chip)}
 	defer files.discard()
-	results := map[string]*outputFlag{}
-	for _, name := range sortedKeys(f.output.values) {
-		results[name] = &outputFlag{flag: "output", path: f.output.values[name]}
-		if err := files.open(results[name]); err != nil {
+	if err := cmp.Or(r.tracing.open(files, &job), r.openTensors(files)); err != nil {
+		return err
+	}
+
+	report, err := promptly(ctx, func() (*sim.Report, error) { return r.op.Run(ctx, r.device, job) })
+	r.stderr.clear()
+	if err != nil {
+		return err
+	}
+	r.tensors.record(report)
+	explanation := r.tracing.explanation(report)
+	// The report comes first, so that a full disk does not cost it too.
+	err = errors.Join(r.present(report, explanation), r.saveTensors(report),
+		r.tracing.write(r.op, r.device.Chip(), report, explanation, r.repeatCommand(r.op, report)))
+	r.listWritten(files.written())
+	if err == nil && report.Err() != nil {
+		return errFailed
+	}
+	return err
+}
+
+// prepare turns the flags into a device and a job.
+func (r *run) prepare(ctx context.Context) (job sim.Job, err error) {
+	if err := r.checkOutputs(); err != nil {
+		return job, err
+	}
+	c, err := openChip(r.chip, r.set.values)
+	if err != nil {
+		return job, err
+	}
+	if r.device, err = sim.NewDevice(c); err != nil {
+		return job, err
+	}
+	if job, err = r.newJob(r.op); err != nil {
+		return job, err
+	}
+	if err := cmp.Or(r.addDesign(&job), r.tensors.addExpected(ctx, r.op, r.device, &job)); err != nil {
+		return job, err
+	}
+	job.Print = r.asides()
+	job.Progress = func(calls int64) {
+		r.stderr.progress(func() string { return fmt.Sprintf("%s: %s", r.op.Name, counted(calls, "instruction")) })
+	}
+	r.device.Log, err = r.logger(r.logLevel)
+	return job, err
+}
+
+func (r *run) checkOutputs() error {
+	if r.job.TimingOnly && len(r.output.values)+len(r.print) > 0 {
+		return errors.New("--timing-only computes no values for --output or --print")
+	}
+	for _, name := range sortedKeys(r.output.values) {
+		if err := tensor.CheckFileName(r.output.values[name]); err != nil {
+			return fmt.Errorf("--output %s: %w", name, err)
+		}
+	}
+	names := slices.Compact(slices.Sorted(slices.Values(append(inputNames(r.op), outputNames(r.op)...))))
+	return cmp.Or(
+		checkNames(r.op, "output", "output", sortedKeys(r.output.values), outputNames(r.op)),
+		checkNames(r.op, "print", "tensor", r.print, names))
+}
+
+func (r *run) addDesign(job *sim.Job) (err error) {
+	job.Tune = map[string]int{}
+	for _, name := range sortedKeys(r.tune.values) {
+		if job.Tune[name], err = parseTuning(r.op, name, r.tune.values[name]); err != nil {
 			return err
 		}
 	}
+	if r.cores != "" {
+		job.MaxCores, err = parseCores(r.cores)
+	}
+	return err
+}
 
-	report, err := promptly(ctx, func() (*sim.Report, error) { return op.Run(ctx, device, job) })
-	a.stderr.clear()
-	if err != nil {
-		return err
-	}
-	f.tensors.record(report)
-	// The report comes first, so that a full disk does not cost it too.
-	if err := cmp.Or(a.present(op, report, f), saveTensors(report, results)); err != nil {
-		return err
-	}
-	if report.Err() != nil {
-		return errFailed
+func (r *run) openTensors(files *outputs) error {
+	r.results = map[string]*outputFlag{}
+	for _, name := range sortedKeys(r.output.values) {
+		r.results[name] = &outputFlag{flag: "output", path: r.output.values[name]}
+		if err := files.open(r.results[name]); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// promptly returns soon after a cancellation even while work cannot notice it, as when a reference is computed.
-func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	var result, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = work()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, cmp.Or(ctx.Err(), err)
-	case <-ctx.Done():
+// saveTensors writes the outputs of a kernel that ran to its end.
+func (r *run) saveTensors(report *sim.Report) (err error) {
+	if !report.Completed {
+		return nil
 	}
-	select {
-	case <-done:
-	case <-time.After(200 * time.Millisecond):
+	for _, name := range sortedKeys(r.results) {
+		file := r.results[name]
+		err = errors.Join(err, file.write(func(w io.Writer) error {
+			return tensor.Write(w, file.path, report.Tensors[name], tensor.SaveOptions{Name: name})
+		}))
 	}
-	return none, ctx.Err()
+	return err
 }
 
-// plan stops a job at its first instruction. The report has its tensors' types and shapes, and its tiling.
-func plan(ctx context.Context, op *sim.Operator, d *sim.Device, job sim.Job) (*sim.Report, error) {
-	job.Verify, job.Expect, job.Options = false, nil, sim.Options{TimingOnly: true, MaxInstructions: 1}
-	return op.Run(ctx, d, job)
-}
-
-// asides is where tensors are printed: out of the way of JSON.
-func (a *app) asides(f *runFlags) io.Writer {
-	if f.json {
-		return a.stderr
+// asides is where all text but the report goes: out of the way of JSON.
+func (r *run) asides() io.Writer {
+	if r.json {
+		return r.stderr
 	}
-	return a.stdout
+	return r.stdout
 }
 
-func (a *app) present(op *sim.Operator, r *sim.Report, f *runFlags) (err error) {
-	if f.json {
-		err = writeJSON(a.stdout, r)
+func (r *run) present(report *sim.Report, x *traces.Explanation) (err error) {
+	if !r.tracing.explain {
+		x = nil
+	}
+	if r.json {
+		err = writeJSON(r.stdout, struct {
+			*sim.Report
+			Explanation *traces.Explanation `json:"explanation,omitempty"`
+		}{report, x})
 	} else {
-		summary{r, a.palette, op, a.stdout}.write()
-		a.hintAtMissing(op, r, f)
+		summary{report, r.palette, r.op, r.stdout}.write()
+		r.hintAtMissing(report)
+		if x != nil && report.Completed && report.Blocks > 0 {
+			fmt.Fprintf(r.stdout, "\n%s\n", strings.TrimRight(x.String(), "\n"))
+		}
 	}
-	for _, name := range f.print {
-		if t := r.Tensors[name]; r.Completed && t != nil {
-			fmt.Fprintf(a.asides(f), "\n%s (%s %s):\n%s\n", name, t.DType(), t.Shape(), t)
+	for _, name := range r.print {
+		if t := report.Tensors[name]; report.Completed && t != nil {
+			fmt.Fprintf(r.asides(), "\n%s (%s %s):\n%s\n", name, t.DType(), t.Shape(), t)
 		}
 	}
 	return err
 }
 
-func (a *app) hintAtMissing(op *sim.Operator, r *sim.Report, f *runFlags) {
-	if r.Status != sim.StatusParamNull || len(f.tensors.files.values) == 0 {
+func (r *run) hintAtMissing(report *sim.Report) {
+	if report.Status != sim.StatusParamNull || len(r.tensors.files.values) == 0 {
 		return
 	}
-	for _, in := range op.Inputs {
-		if _, ok := r.Call.Inputs[in.Name]; !ok && !in.Optional && !slices.Contains(f.tensors.omit, in.Name) {
-			fmt.Fprintf(a.stdout, "\nBeside an input file, no tensor is generated unasked: give %s by --input, --values or --shape.\n", in.Name)
+	for _, in := range r.op.Inputs {
+		if _, ok := report.Call.Inputs[in.Name]; !ok && !in.Optional && !slices.Contains(r.tensors.omit, in.Name) {
+			fmt.Fprintf(r.stdout, "\nBeside an input file nothing is generated unasked: give %s by --input, --values or --shape.\n", in.Name)
 			return
 		}
 	}
 }
 
-// saveTensors writes the outputs of a kernel that ran to its end.
-func saveTensors(r *sim.Report, files map[string]*outputFlag) error {
-	if !r.Completed {
-		return nil
+func (r *run) listWritten(paths []string) {
+	if len(paths) > 0 && !r.json {
+		fmt.Fprintf(r.stdout, "\nWrote %s\n", strings.Join(paths, ", "))
 	}
-	for _, name := range sortedKeys(files) {
-		if err := files[name].write(func(w io.Writer) error {
-			return tensor.Write(w, files[name].path, r.Tensors[name], tensor.SaveOptions{Name: name})
-		}); err != nil {
-			return err
-		}
+	if omitted := r.tracing.omitted(); omitted != "" {
+		fmt.Fprintln(r.asides(), omitted)
 	}
-	return nil
-}
-
-// prepare turns the flags into a device and a job.
-func (a *app) prepare(ctx context.Context, op *sim.Operator, f *runFlags) (d *sim.Device, job sim.Job, err error) {
-	if err := f.check(op); err != nil {
-		return nil, job, err
-	}
-	c, err := f.chip.open()
-	if err != nil {
-		return nil, job, err
-	}
-	if d, err = sim.NewDevice(c); err != nil {
-		return nil, job, err
-	}
-	if job, err = f.newJob(op); err != nil {
-		return nil, job, err
-	}
-	if err := cmp.Or(f.addDesign(op, &job), f.tensors.addExpected(ctx, op, d, &job)); err != nil {
-		return nil, job, err
-	}
-	job.Print = a.asides(f)
-	job.Progress = func(calls int64) {
-		a.stderr.progress(func() string { return fmt.Sprintf("%s: %s", op.Name, counted(calls, "instruction")) })
-	}
-	d.Log, err = a.logger(f.logLevel)
-	return d, job, err
-}
-
-func (f *runFlags) check(op *sim.Operator) error {
-	if f.job.TimingOnly && len(f.output.values)+len(f.print) > 0 {
-		return errors.New("--timing-only computes no values for --output or --print")
-	}
-	for _, name := range sortedKeys(f.output.values) {
-		if err := tensor.CheckFileName(f.output.values[name]); err != nil {
-			return fmt.Errorf("--output %s: %w", name, err)
-		}
-	}
-	return cmp.Or(
-		checkNames(op, "output", "output", sortedKeys(f.output.values), outputNames(op)),
-		checkNames(op, "print", "tensor", f.print, append(inputNames(op), outputNames(op)...)))
-}
-
-func (f *runFlags) addDesign(op *sim.Operator, job *sim.Job) (err error) {
-	job.Tune = map[string]int{}
-	for _, name := range sortedKeys(f.tune.values) {
-		if job.Tune[name], err = parseTuning(op, name, f.tune.values[name]); err != nil {
-			return err
-		}
-	}
-	if f.cores != "" {
-		job.MaxCores, err = parseCores(f.cores)
-	}
-	return err
 }

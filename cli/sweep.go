@@ -77,7 +77,7 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 	if err != nil {
 		return err
 	}
-	files := &outputs{inputs: slices.Concat(f.tensors.paths(), splitChips(f.chips))}
+	files := &outputs{ctx: ctx, inputs: slices.Concat(f.tensors.paths(), splitChips(f.chips))}
 	defer files.discard()
 	if err := errors.Join(files.claim("checkpoint", f.checkpoint), f.results.open(files)); err != nil {
 		return err
@@ -106,14 +106,20 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 	if err != nil {
 		return errors.Join(err, saved.close(), a.showUnfinished(points, total, f, saved))
 	}
-	if len(points) > 0 && !slices.ContainsFunc(points, func(p sweep.Point) bool { return !p.Senseless() || p.Failure != points[0].Failure }) &&
-		f.shard == (sweep.Shard{}) {
-		return errors.Join(errors.New(points[0].Failure), saved.finish()) // the fault is the command line's
+	return a.conclude(points, f, saved)
+}
+
+// conclude gives the results of a sweep that ran to its end. A shard's verdict is left to merge.
+func (a *app) conclude(points []sweep.Point, f *sweepFlags, saved *checkpoint) error {
+	whole := f.shard == sweep.Shard{}
+	hasOwnOutcome := func(p sweep.Point) bool { return !p.Senseless() || p.Failure != points[0].Failure }
+	if whole && !slices.ContainsFunc(points, hasOwnOutcome) { // then the fault is the command line's
+		return errors.Join(errors.New(points[0].Failure), saved.finish())
 	}
 	if err := a.writeResults(points, &f.results); err != nil {
 		return errors.Join(err, saved.close())
 	}
-	if err := saved.finish(); err != nil || f.shard != (sweep.Shard{}) {
+	if err := saved.finish(); err != nil || !whole {
 		return err
 	}
 	return anyPassed(points)

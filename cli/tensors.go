@@ -244,3 +244,9 @@ func (f *tensorFlags) record(r *sim.Report) {
 		r.Call.Inputs[name] = in
 	}
 }
+
+// plan stops a job at its first instruction. The report has the types and shapes of all its tensors.
+func plan(ctx context.Context, op *sim.Operator, d *sim.Device, job sim.Job) (*sim.Report, error) {
+	job.Verify, job.Expect, job.Options = false, nil, sim.Options{TimingOnly: true, MaxInstructions: 1}
+	return op.Run(ctx, d, job)
+}
