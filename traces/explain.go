@@ -22,7 +22,7 @@ func (x *Explainer) Explain(r *sim.Result) *Explanation {
 		}
 		return e
 	}
-	path, _ := x.total(node{core.last, pipeline.Done}, func(node) bool { return false })
+	path := x.pathTo(core)
 	e.Core, e.path = core.String(), path.steps
 
 	split := splitOf(path.times)
@@ -30,6 +30,12 @@ func (x *Explainer) Explain(r *sim.Result) *Explanation {
 	e.Causes = split.causes(r.Cycles)
 	e.Advice = advise(evidence{e, r, x.chip, core.Kind})
 	return e
+}
+
+func (x *Explainer) pathTo(core *coreChains) *ledger {
+	path := newLedger()
+	path.add(x.chainTo(node{core.last, pipeline.Done}, func(node) bool { return false }))
+	return path
 }
 
 func (c *coreChains) end() pipeline.Time { return c.last.times[pipeline.Done] }
@@ -161,6 +167,9 @@ func (s split) causes(cycles int64) []Cause {
 }
 
 func (c *Cause) add(site *diag.Site, cycles int64) {
+	if site != nil {
+		site = &diag.Site{Frame: diag.Frame{File: site.File, Line: site.Line}} // it stands for all stacks of its line
+	}
 	c.Cycles, c.Lines = c.Cycles+cycles, append(c.Lines, Line{At: site.String(), Site: site, Cycles: cycles})
 }
 

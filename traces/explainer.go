@@ -9,7 +9,7 @@ import (
 	"github.com/aicoresim/aicoresim/pipeline"
 )
 
-// foldEvery is the number of events between folds, beyond those that the last one had to keep.
+// foldEvery is the number of events between folds, to which a fold adds for the links that it had to keep.
 const foldEvery = 1 << 15
 
 // An Explainer is a [sim.Listener] that follows the critical path.
@@ -18,9 +18,7 @@ const foldEvery = 1 << 15
 // referred to at any time, so the explainer now and then folds the chains that lead to those into totals, and drops
 // all else. Its memory does not grow with the run.
 type Explainer struct {
-	timeline  *Recorder
-	foldEvery int
-
+	timeline *Recorder
 	chip      *chip.Chip
 	cores     []coreChains
 	untilFold int
@@ -52,12 +50,12 @@ type coreChains struct {
 // NewExplainer returns an explainer. If it is given a recorder that listens to the same launch, the HTML page can
 // show the critical path on that timeline; otherwise pass nil.
 func NewExplainer(timeline *Recorder) *Explainer {
-	return &Explainer{timeline: timeline, foldEvery: foldEvery}
+	return &Explainer{timeline: timeline}
 }
 
 // Begin forgets any earlier launch.
 func (x *Explainer) Begin(c *chip.Chip, cores []isa.Core) {
-	x.chip, x.cores, x.untilFold, x.crossed = c, nil, x.foldEvery, 0
+	x.chip, x.cores, x.untilFold, x.crossed = c, nil, foldEvery, 0
 	for _, core := range cores {
 		x.cores = append(x.cores, coreChains{Core: core, links: map[int64]*link{}, unpaired: map[int64]bool{},
 			sets: map[int64]*link{}, crossSets: map[int][]*link{}, loops: loopWatch{lines: map[loopLine]*lastRun{}}})

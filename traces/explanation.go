@@ -91,15 +91,11 @@ func (x *Explanation) String() string {
 func (x *Explanation) share(cycles int64) float64 { return float64(cycles) / float64(x.Cycles) }
 
 func (x *Explanation) largestLines(c Cause) string {
-	const most = 3
+	const most, leastShare = 3, 0.001
 	var b strings.Builder
-	for i, line := range c.Lines {
-		if i == most {
-			fmt.Fprintf(&b, "  and %d more", len(c.Lines)-most)
-			break
-		}
-		if line.At != "" {
-			fmt.Fprintf(&b, "  %s %.1f%%", line.At, 100*x.share(line.Cycles))
+	for _, line := range c.Lines[:min(most, len(c.Lines))] {
+		if share := x.share(line.Cycles); line.At != "" && share >= leastShare {
+			fmt.Fprintf(&b, "  %s %.1f%%", line.At, 100*share)
 		}
 	}
 	return b.String()

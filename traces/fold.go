@@ -53,37 +53,57 @@ func (x *Explainer) fold() {
 	isKept := func(n node) bool { return n.live || n.reached[n.phase] > 1 }
 	for _, n := range kept {
 		if p, ok := x.parent(n); ok && !isKept(p) {
-			n.folded[n.phase], n.before[n.phase] = x.total(n, isKept)
+			x.foldInto(n, isKept)
 		}
 	}
 
-	x.untilFold = x.foldEvery
+	x.untilFold = foldEvery
 	for _, c := range x.cores {
 		maps.DeleteFunc(c.links, func(_ int64, l *link) bool { return !l.live && slices.Max(l.reached[:]) < 2 })
 		for _, l := range c.links {
 			l.live, l.reached = false, [numPhases]int32{}
 		}
-		x.untilFold += x.foldEvery * len(c.links) / foldEvery
+		x.untilFold += 4 * len(c.links)
 	}
 }
 
-// total adds up the chain that ends at n, back to the first moment at which it should stop, which it returns.
-func (x *Explainer) total(n node, stop func(node) bool) (*ledger, pipeline.Moment) {
-	chain := []node{n}
+// chainTo lists the moments that lead to n, oldest first, from just after the last one at which it should stop.
+func (x *Explainer) chainTo(n node, stop func(node) bool) (chain []node, since pipeline.Time) {
+	chain = []node{n}
 	p, found := x.parent(n)
 	for ; found && !stop(p); p, found = x.parent(p) {
 		chain = append(chain, p)
 	}
-	first := chain[len(chain)-1]
-	since := first.times[pipeline.Never]
+	slices.Reverse(chain)
 	if found {
-		since = p.times[p.phase]
+		return chain, p.times[p.phase]
 	}
+	return chain, chain[0].times[pipeline.Never]
+}
 
-	sum := &ledger{times: map[account]pipeline.Time{}}
-	for _, n := range slices.Backward(chain) {
-		n.charge(sum, n.phase, since)
+// foldInto makes n stand for the whole chain since the moment that is kept before it.
+func (x *Explainer) foldInto(n node, isKept func(node) bool) {
+	chain, since := x.chainTo(n, isKept)
+	first, sum := chain[0], newLedger()
+	if folded := first.folded[first.phase]; folded != nil {
+		// It may hold most of the run's steps, and nothing else leads to it, so take it over rather than copy it.
+		sum, chain, since = folded, chain[1:], first.times[first.phase]
+	}
+	sum.add(chain, since)
+	n.folded[n.phase], n.before[n.phase] = sum, first.before[first.phase]
+}
+
+// A ledger is the time of a stretch of the critical path.
+type ledger struct {
+	times map[account]pipeline.Time
+	steps []step
+}
+
+func newLedger() *ledger { return &ledger{times: map[account]pipeline.Time{}} }
+
+func (l *ledger) add(chain []node, since pipeline.Time) {
+	for _, n := range chain {
+		n.charge(l, n.phase, since)
 		since = n.times[n.phase]
 	}
-	return sum, first.before[first.phase]
 }

@@ -1,0 +1,154 @@
+package traces
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/sim/simtest"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// timed launches a kernel for its times alone, with float16 tensors x and y of 16 Mi elements.
+func timed(t testing.TB, chipName string, kernel sim.Kernel, listeners ...sim.Listener) *sim.Result {
+	t.Helper()
+	large := func() *tensor.Tensor { return tensor.Must(tensor.Placeholder(tensor.Float16, 1<<24)) }
+	result, err := simtest.Device(t, chipName).Launch(t.Context(), kernel, []sim.Arg{sim.In("x", large()), sim.InOut("y", large())},
+		sim.Options{TimingOnly: true, Checks: diag.Checks{Off: true}, Listeners: listeners})
+	require.NoError(t, err)
+	return result
+}
+
+func recorderOf(t testing.TB, o RecordOptions) *Recorder {
+	t.Helper()
+	r, err := NewRecorder(o)
+	require.NoError(t, err)
+	return r
+}
+
+// expTiles computes y = exp(x) through queues. Block 0 has extraTiles more than the others.
+type expTiles struct {
+	blocks, tiles, extraTiles, buffers int
+	barrier                            bool
+}
+
+func (e expTiles) kernel() sim.Kernel { return sim.Kernel{BlockDim: e.blocks, Main: e.main} }
+
+func (e expTiles) main(k *Core) {
+	const tile = 8192
+	x, y, pipe := Global[Half](k, "x"), Global[Half](k, "y"), NewTPipe(k)
+	in, out := NewTQue[Half](pipe, "in", VECIN, e.buffers, 2*tile), NewTQue[Half](pipe, "out", VECOUT, e.buffers, 2*tile)
+	tiles := e.tiles
+	if k.GetBlockIdx() == 0 {
+		tiles += e.extraTiles
+	}
+	for i := range tiles {
+		at := (i*e.blocks + k.GetBlockIdx()) * tile % (1 << 24)
+		src := in.AllocTensor()
+		DataCopy(src, x.At(at), tile)
+		in.EnQue(src)
+		src, dst := in.DeQue(), out.AllocTensor()
+		for range 4 {
+			Exp(dst, src, tile)
+		}
+		in.FreeTensor(src)
+		out.EnQue(dst)
+		dst = out.DeQue()
+		DataCopy(y.At(at), dst, tile)
+		out.FreeTensor(dst)
+		if e.barrier {
+			k.PipeBarrier(PIPE_ALL)
+		}
+	}
+}
+
+// productThenExp has each cube core hand its products to its vector cores, if the kernel is mixed.
+func productThenExp(kind sim.KernelType, rounds int) sim.Kernel {
+	const side = 128
+	return sim.Kernel{Type: kind, BlockDim: 3, Main: func(k *Core) {
+		x, y := Global[Half](k, "x"), Global[Half](k, "y")
+		if kind == sim.MixedKernel && k.IsAIV() {
+			tile := NewLocalTensor[Half](k, "tile", VECIN, 0, side*side)
+			for range rounds {
+				k.CrossCoreWaitFlag(1)
+				DataCopy(tile, y, side*side)
+				k.SetWaitFlag(MTE2_V)
+				Exp(tile, tile, side*side)
+				k.CrossCoreSetFlag(2, PIPE_V, 2)
+			}
+			return
+		}
+		shape := TCubeTiling{M: side, N: side, K: 4 * side, SingleCoreM: side, SingleCoreN: side, BaseM: 64, BaseN: 64, BaseK: 64}
+		mm := NewMatmul[Half, Half](NewTPipe(k), GetMatmulTiling(k.Chip(), shape, false, false))
+		for range rounds {
+			mm.SetTensorA(x, false)
+			mm.SetTensorB(x, false)
+			mm.IterateAll(y, false)
+			if kind == sim.MixedKernel {
+				k.CrossCoreSetFlag(2, PIPE_FIX, 1)
+				k.CrossCoreWaitFlag(2)
+			}
+		}
+		mm.End()
+	}}
+}
+
+// jumble issues work, flags and barriers at random, in bursts long enough to fill a FIFO.
+func jumble(seed uint64, blocks int) sim.Kernel {
+	return sim.Kernel{BlockDim: blocks, Main: func(k *Core) {
+		r := rand.New(rand.NewPCG(seed, uint64(k.GetBlockIdx())))
+		x, y := Global[Half](k, "x"), Global[Half](k, "y")
+		a, b := NewLocalTensor[Half](k, "a", VECIN, 0, 4096), NewLocalTensor[Half](k, "b", VECOUT, 8192, 4096)
+		events, set := []HardEvent{MTE2_V, V_MTE2, V_MTE3, MTE3_MTE2, V_S, S_MTE2}, map[HardEvent]bool{}
+		size := func() int { return 16 << r.IntN(9) }
+		toggle := func() {
+			e := events[r.IntN(len(events))]
+			if set[e] = !set[e]; set[e] {
+				k.SetFlag(e, 0)
+			} else {
+				k.WaitFlag(e, 0)
+			}
+		}
+		calls := []func(){
+			func() { DataCopy(a, x.At(16*r.IntN(1<<16)), size()) },
+			func() { DataCopy(y.At(16*r.IntN(1<<16)), b, size()) },
+			func() { Exp(b, a, size()) },
+			func() { k.Scalar(1 + r.IntN(4)) },
+			func() { x.GetValue(r.IntN(1 << 16)) },
+			func() { k.PipeBarrier(PIPE_MTE2) },
+			toggle, toggle,
+		}
+		for i := range 40 {
+			call := calls[r.IntN(len(calls))]
+			for range []int{1, 1, 3, 50}[r.IntN(4)] {
+				call()
+			}
+			if r.IntN(30) == 0 {
+				k.PipeBarrier(PIPE_ALL)
+			}
+			if i%16 == 15 && blocks <= k.Chip().VectorCores() {
+				k.SyncAll()
+			}
+		}
+	}}
+}
+
+type namedKernel struct {
+	name, chip string
+	sim.Kernel
+}
+
+func kernelsOfEachKind() []namedKernel {
+	return []namedKernel{
+		{"vector", "910B3", expTiles{blocks: 4, tiles: 10, buffers: 2}.kernel()},
+		{"cube", "910B3", productThenExp(sim.CubeKernel, 3)},
+		{"mixed", "910B3", productThenExp(sim.MixedKernel, 3)},
+		{"coupled", "310P3", productThenExp(sim.CubeKernel, 1)},
+		{"rounds", "310B1", jumble(1, 4)},
+		{"jumble", "910B3", jumble(2, 3)},
+	}
+}
