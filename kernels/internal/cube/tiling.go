@@ -1,0 +1,107 @@
+// Package cube holds what the operators around ascendc.Matmul share: their tunings, the order in which cores take the
+// tiles of a result, and the float64 product. Like the operators, it uses the public API alone.
+package cube
+
+import (
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// Tunings describes the choices that [Tune] makes. left and right name the two matrices.
+func Tunings(left, right string) []sim.Tuning {
+	const (
+		base  = "the tile with which the last core is done first"
+		steps = "as many as L1 holds, up to 512 elements"
+	)
+	return []sim.Tuning{
+		{Name: "buffers", Doc: "buffers for each matrix in L1; with 2, loads overlap the cube", Default: "2", Min: 1, Max: 4},
+		{Name: "l0-buffers", Doc: "buffers in each of L0A and L0B", Default: "2", Min: 1, Max: 2},
+		{Name: "l0c-buffers", Doc: "buffers in L0C", Default: "2 if they fit", Min: 1, Max: 2},
+		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", Default: base, Min: 16, Max: 2048},
+		{Name: "base-n", Doc: "columns of a tile, rounded up to 16", Default: base, Min: 16, Max: 2048},
+		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 16", Default: "the deepest that L0 holds", Min: 16, Max: 2048},
+		{Name: "step-ka", Doc: "base blocks of " + left + " per load into L1", Default: steps, Min: 1, Max: 512},
+		{Name: "step-kb", Doc: "base blocks of " + right + " per load into L1", Default: steps, Min: 1, Max: 512},
+		{Name: "unit-flag", Doc: "1 lets Fixpipe follow Mmad without flags", Default: "1 where the chip has it", Max: 1},
+		{Name: "bypass-l2", Doc: "read past L2: 1 " + left + ", 2 " + right + ", 3 both", Default: "0", Max: 3},
+		{Name: "band", Doc: "tile order: row by row within bands of this many columns of tiles", Default: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30},
+	}
+}
+
+// A Tiling is a Matmul's tiling, with the tiles of its result.
+type Tiling struct {
+	TCubeTiling
+	Grid
+	BypassA, BypassB bool
+}
+
+// Tune completes a tiling that has M, N, K and UsedCoreNum, with the caller's choices or else the library's.
+func Tune(c *sim.TilingContext, given TCubeTiling, transposeA, transposeB bool) Tiling {
+	buffers := c.Tuning("buffers", 2)
+	aligned := func(name string) int { return AlignUp(c.Tune[name], isa.FractalRows) }
+	given.BaseM, given.BaseN, given.BaseK = aligned("base-m"), aligned("base-n"), aligned("base-k")
+	given.StepKa, given.StepKb = c.Tune["step-ka"], c.Tune["step-kb"]
+	given.DbL0AB, given.DbL0C = c.Tune["l0-buffers"], c.Tune["l0c-buffers"]
+
+	// The library plans for two buffers of each matrix in L1, so more buffers are like a smaller L1.
+	planned := *c.Chip
+	planned.L1TilingBytes = planned.L1TilingBytes * 2 / max(2, buffers)
+	t := Tiling{TCubeTiling: GetMatmulTiling(&planned, given, transposeA, transposeB)}
+	t.DepthA1, t.DepthB1 = buffers*t.StepKa, buffers*t.StepKb
+	for name, chosen := range map[string]int{"base-m": t.BaseM, "base-n": t.BaseN, "base-k": t.BaseK,
+		"step-ka": t.StepKa, "step-kb": t.StepKb, "l0-buffers": t.DbL0AB, "l0c-buffers": t.DbL0C} {
+		c.Tuning(name, chosen)
+	}
+	t.UnitFlag = c.Tuning("unit-flag", Flag(t.UnitFlag)) == 1
+	bypass := c.Tuning("bypass-l2", 0)
+	t.BypassA, t.BypassB = bypass&1 != 0, bypass&2 != 0
+	t.Grid = newGrid(c.Chip, &t.TCubeTiling)
+	return t
+}
+
+// Flag is a choice as the value of a tuning.
+func Flag(on bool) int {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+// Floats lists the types that the cube multiplies on some chip.
+func Floats() []tensor.DType { return []tensor.DType{tensor.Float16, tensor.BFloat16} }
+
+// CheckFloats refuses a call unless the first of the named tensors has a type for this chip's cube, and the others
+// have the same.
+func CheckFloats(c *sim.TilingContext, first string, others ...string) error {
+	dtype := c.Tensors[first].DType()
+	switch {
+	case dtype != tensor.Float16 && !c.Chip.BF16:
+		return sim.Refuse(sim.StatusParamInvalid, "%s is %s; on %s it must be float16", first, dtype, c.Chip.Name)
+	case dtype != tensor.Float16 && dtype != tensor.BFloat16:
+		return sim.Refuse(sim.StatusParamInvalid, "%s is %s; it must be float16 or bfloat16", first, dtype)
+	}
+	for _, name := range others {
+		if got := c.Tensors[name].DType(); got != dtype {
+			return sim.Refuse(sim.StatusParamInvalid, "%s is %s; it must be %s, as %s is", name, got, dtype, first)
+		}
+	}
+	return nil
+}
+
+// MaxSize is the largest M, N or K: in whole blocks, each must stay below 2^31 - 1.
+const MaxSize = 1<<31 - isa.FractalRows
+
+// Unbounded lists, for each type that the chip multiplies, that UB limits no size. The inputs are the two matrices.
+func Unbounded(c *chip.Chip, inputs ...string) (limits []sim.Limit) {
+	for _, dtype := range Floats()[:1+Flag(c.BF16)] {
+		call := sim.Call{Tensors: map[string]*tensor.Tensor{}}
+		for _, name := range inputs {
+			call.Tensors[name] = tensor.Must(tensor.Placeholder(dtype, 2048, 2048))
+		}
+		limits = append(limits, sim.Limit{DType: dtype, Dimension: "M, N, K", Call: call})
+	}
+	return limits
+}

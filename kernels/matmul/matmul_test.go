@@ -1,0 +1,112 @@
+package matmul_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/kernels/internal/kerneltest"
+	"github.com/aicoresim/aicoresim/kernels/matmul"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/sim/simtest"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+func job(dtype tensor.DType, m, k, n int, transposeA, transposeB bool) sim.Job {
+	stored := func(rows, columns int, transposed bool) *tensor.Tensor {
+		if transposed {
+			rows, columns = columns, rows
+		}
+		return kerneltest.Shaped(dtype, rows, columns)
+	}
+	return sim.Job{Call: sim.Call{
+		Tensors: kerneltest.Tensors{"a": stored(m, k, transposeA), "b": stored(k, n, transposeB)},
+		Attrs:   map[string]any{"transpose-a": transposeA, "transpose-b": transposeB},
+	}}
+}
+
+func TestAnyShape(t *testing.T) {
+	kerneltest.Property(t, matmul.Operator(), 40, func(d kerneltest.Draw) sim.Job {
+		dtype := tensor.Float16
+		if d.Chip.BF16 {
+			dtype = kerneltest.OneOf(d, dtype, tensor.BFloat16)
+		}
+		j := job(dtype, d.Size(300), d.Size(600), d.Size(300), d.IntN(2) == 0, d.IntN(2) == 0)
+		j.Tune = d.Tune(map[string][]int{"buffers": {1, 2}, "l0-buffers": {1, 2}, "l0c-buffers": {1, 2}, "base-m": {16, 40, 128},
+			"base-n": {16, 48, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "step-kb": {1, 2}, "unit-flag": {0}, "bypass-l2": {1, 2, 3},
+			"band": {1, 3}, "runs": {0, 1}})
+		return j
+	})
+}
+
+func TestEdges(t *testing.T) {
+	for _, chip := range []string{"910B3", "310B1", "310P3", "910A"} {
+		for _, s := range [][3]int{{1, 1, 1}, {1, 700, 513}, {129, 40, 1}, {35, 9, 257}, {3, 70000, 2}, {2, 3, 70001}, {300, 64, 600}} {
+			kerneltest.Check(t, matmul.Operator(), job(tensor.Float16, s[0], s[1], s[2], false, false), chip)
+		}
+	}
+}
+
+func TestReferenceAgainstPaper(t *testing.T) {
+	a, b := kerneltest.Filled(tensor.Float16, []float64{1, 2, 3, -4}, 2, 2), kerneltest.Filled(tensor.Float16, []float64{5, 6, 7, 8}, 2, 2)
+	for transposes, want := range map[[2]bool][]float64{
+		{false, false}: {19, 22, -13, -14}, {true, false}: {26, 30, -18, -20},
+		{false, true}: {17, 23, -9, -11}, {true, true}: {23, 31, -14, -18},
+	} {
+		got := matmul.Operator().Reference(&sim.Call{
+			Tensors: kerneltest.Tensors{"a": a, "b": b, "c": kerneltest.Shaped(tensor.Float16, 2, 2)},
+			Attrs:   map[string]any{"transpose-a": transposes[0], "transpose-b": transposes[1]},
+		})
+		assert.Equal(t, want, got[0].Values)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	half := func(shape ...int) *tensor.Tensor { return kerneltest.Shaped(tensor.Float16, shape...) }
+	const invalid = sim.StatusParamInvalid
+	kerneltest.Refusals(t, matmul.Operator(), []kerneltest.Refusal{
+		{Omit: []string{"b"}, Status: sim.StatusParamNull, Says: "b is required"},
+		{Tensors: kerneltest.Tensors{"a": kerneltest.Shaped(tensor.Float32, 4, 4)}, Status: invalid, Says: "a is float32"},
+		{Chip: "310P3", Tensors: kerneltest.Tensors{"a": kerneltest.Shaped(tensor.BFloat16, 4, 4)}, Status: invalid, Says: "a is bfloat16"},
+		{Tensors: kerneltest.Tensors{"a": half(4, 4), "b": kerneltest.Shaped(tensor.BFloat16, 4, 4)}, Status: invalid, Says: "b is bfloat16"},
+		{Tensors: kerneltest.Tensors{"a": half(2, 3, 4)}, Status: invalid, Says: "a is 2x3x4"},
+		{Tensors: kerneltest.Tensors{"b": half(4, 0)}, Status: invalid, Says: "b is 4x0"},
+		{Tensors: kerneltest.Tensors{"a": half(1, 1<<31), "b": half(1, 1)}, Status: invalid, Says: "a is 1x2147483648"},
+		{Tensors: kerneltest.Tensors{"a": half(4, 5), "b": half(6, 5)}, Status: invalid, Says: "K is 5 in a"},
+		{Tensors: kerneltest.Tensors{"a": half(4, 5), "b": half(5, 6), "c": half(6, 4)}, Status: sim.StatusTilingError, Says: "4x6"},
+	})
+}
+
+func TestOddShapes(t *testing.T) { kerneltest.OddShapes(t, matmul.Operator()) }
+
+func TestWrongOutputsFail(t *testing.T) {
+	kerneltest.WrongOutputsFail(t, matmul.Operator(), job(tensor.BFloat16, 20, 4096, 30, false, true))
+}
+
+func timed(t *testing.T, m, k, n int, tune map[string]int) *sim.Report {
+	j := job(tensor.Float16, m, k, n, false, true)
+	j.TimingOnly, j.Tune = true, tune
+	return simtest.Run(t, matmul.Operator(), j)[0]
+}
+
+func TestSkinnyShapesUseMostCores(t *testing.T) {
+	for _, s := range [][3]int{{1, 4096, 4096}, {64, 4096, 512}, {4096, 1024, 16}} {
+		assert.GreaterOrEqual(t, timed(t, s[0], s[1], s[2], nil).Blocks, 16, "%v", s)
+	}
+}
+
+func TestRunsKeepAnInputInL1(t *testing.T) {
+	kept, dealt := timed(t, 4096, 256, 4096, nil), timed(t, 4096, 256, 4096, map[string]int{"runs": 0, "band": 7})
+	assert.Less(t, kept.Traffic.ReadBytes, dealt.Traffic.ReadBytes/2)
+}
+
+func TestTunedTileCanOverflow(t *testing.T) {
+	j := job(tensor.Float16, 512, 64, 512, false, false)
+	j.Tune = map[string]int{"base-m": 256, "base-n": 256}
+	report, err := matmul.Operator().Run(t.Context(), simtest.Device(t, "a2"), j)
+	if assert.NoError(t, err) && assert.Len(t, report.Diagnostics, 1) {
+		assert.Equal(t, diag.Capacity, report.Diagnostics[0].Kind)
+		assert.Equal(t, "L0C", report.Diagnostics[0].Memory)
+	}
+}
