@@ -15,6 +15,7 @@ type model struct {
 	// prologue is that of any TPipe, and firstFetch what a core's first one adds.
 	prologue, firstFetch Time
 	startup              [4]Time
+	latencies            [3]Time
 	banks                bankMemo
 }
 
@@ -25,6 +26,7 @@ func newModel(c *chip.Chip, cores int) *model {
 		issue: cycles(t.IssueCycles), cubeIssue: cycles(t.CubeIssueCycles),
 		queueCall: cycles(t.QueueCallCycles), scalarOp: cycles(t.ScalarOpCycles),
 		flag: cycles(t.FlagCycles), barrier: cycles(t.BarrierCycles),
+		latencies: [...]Time{noLatency: 0, loadLatency: cycles(t.LoadLatencyCycles), mmadLatency: cycles(t.MmadLatencyCycles)},
 		startup: [...]Time{
 			isa.StartupPlain:       cycles(t.VecStartupCycles),
 			isa.StartupSlow:        cycles(t.VecSlowStartupCycles),
@@ -52,10 +54,21 @@ func (m *model) issueTime(in *isa.Instr) Time {
 }
 
 // A localCost is the time of an instruction that stays within its core.
-type localCost struct{ fixed, rate, conflict, latency Time }
+type localCost struct {
+	fixed, rate, conflict Time
+	latency               latencyClass
+}
+
+type latencyClass uint8
+
+const (
+	noLatency latencyClass = iota
+	loadLatency
+	mmadLatency
+)
 
 func (c localCost) split(in *isa.Instr, cost *Cost) {
-	cost[Startup], cost[BankConflict], cost[Latency] = c.fixed, c.conflict, c.latency
+	cost[Startup], cost[BankConflict] = c.fixed, c.conflict
 	switch in.Op.Form() {
 	case isa.FormCopy, isa.FormLoad, isa.FormFixpipe:
 		cost[CopyRate] = c.rate
@@ -78,11 +91,11 @@ func (m *model) localCost(in *isa.Instr, work *Work) localCost {
 			bpc = m.L1ToL0BBpc
 		}
 		bytes := in.Load.RepeatTimes * in.LoadFractals() * isa.FractalBytes
-		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: cycles(m.LoadLatencyCycles)}
+		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: loadLatency}
 	case isa.FormFixpipe:
 		const elementsPerCycle = 64
 		p := &in.Fixpipe
-		return localCost{rate: at(max(1, p.NdNum)*p.MSize*p.NSize, elementsPerCycle), latency: cycles(m.LoadLatencyCycles)}
+		return localCost{rate: at(max(1, p.NdNum)*p.MSize*p.NSize, elementsPerCycle), latency: loadLatency}
 	}
 	return m.vectorCost(in, work)
 }
@@ -94,7 +107,7 @@ func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
 	if in.Src0.Type.Size() == 4 {
 		steps *= 2
 	}
-	return localCost{fixed: cycles(m.MmadStartupCycles), rate: Time(steps) * Cycle, latency: cycles(m.MmadLatencyCycles)}
+	return localCost{fixed: cycles(m.MmadStartupCycles), rate: Time(steps) * Cycle, latency: mmadLatency}
 }
 
 func (m *model) copyCost(in *isa.Instr) localCost {
@@ -108,7 +121,7 @@ func (m *model) copyCost(in *isa.Instr) localCost {
 		return localCost{fixed: m.startup[isa.StartupPlain], rate: Time(repeats) * Cycle}
 	default:
 		bpc := [...]float64{isa.UB: m.L1ToUBBpc, isa.L1: m.UBToL1Bpc, isa.BT: m.L1ToBTBpc}[to]
-		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: cycles(m.LoadLatencyCycles)}
+		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: loadLatency}
 	}
 }
 

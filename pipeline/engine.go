@@ -50,7 +50,7 @@ type engine struct {
 	ctx       context.Context
 	err       error
 	launch    *Launch
-	listeners []Listener
+	fifoDepth int
 
 	cores     []core
 	agenda    agenda
@@ -60,28 +60,31 @@ type engine struct {
 }
 
 // freeCore stands for the pipe in the appointment of a core that wants another block.
-const freeCore = int32(isa.All)
+const freeCore = isa.All
 
 // Run times a launch. After the first error of a program or of ctx, it times only what the programs have added so far.
 func Run(ctx context.Context, l Launch) (Stats, error) {
 	m := newModel(l.Chip, len(l.Cores))
-	e := &engine{model: m, ctx: ctx, launch: &l, listeners: l.Listeners, cores: make([]core, len(l.Cores)),
+	e := &engine{model: m, ctx: ctx, launch: &l, fifoDepth: m.FIFODepth, cores: make([]core, len(l.Cores)),
 		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later)}
 	for i := range e.cores {
 		c := &e.cores[i]
 		c.engine, c.index, c.waitingOn = e, i, -1
-		c.stream = Stream{model: m, traced: len(l.Listeners) > 0}
+		c.Stream.model, c.traced, c.id = m, len(l.Listeners) > 0, firstMoment(i)
+		for p := range c.pipes {
+			c.pipes[p].name = isa.Pipe(p)
+		}
 		c.pipes[isa.S].free.time = m.nanoseconds(m.LaunchNs + float64(float64(i)*m.LaunchPerCoreNs))
-		e.agenda.push(appointment{c.pipes[isa.S].free.time, int32(i), freeCore})
+		e.agenda.push(appointmentOf(c.pipes[isa.S].free.time, i, freeCore))
 	}
 
 	for len(e.agenda) > 0 {
 		a := e.agenda.pop()
-		c := &e.cores[a.core]
-		if a.pipe == freeCore {
+		c := &e.cores[a.core()]
+		if a.pipe() == freeCore {
 			c.startBlock()
 		} else {
-			c.keep(a)
+			c.keep(&c.pipes[a.pipe()], a.time)
 		}
 		c.advance()
 	}
@@ -98,13 +101,13 @@ func (c *core) startBlock() {
 	}
 	c.started, c.ending = c.pipes[isa.S].free.time, false
 	clear(c.flags)
-	c.program = c.launch.Start(c.index, c.block, &c.stream)
+	c.program = c.launch.Start(c.index, c.block, &c.Stream)
 }
 
 func (c *core) finishBlock(end mark) {
 	c.program, c.pipes[isa.S].free = nil, end
 	c.stats.Time += end.time - c.started
-	c.agenda.push(appointment{end.time, int32(c.index), freeCore})
+	c.agenda.push(appointmentOf(end.time, c.index, freeCore))
 }
 
 func (c *core) setCrossFlag(r *record, arrives mark) {
@@ -117,7 +120,7 @@ func (c *core) setCrossFlag(r *record, arrives mark) {
 func (c *core) bookCrossWait() {
 	if scalar := &c.pipes[isa.S]; c.waitingOn >= 0 && !scalar.booked {
 		if pending := c.board.Pending(c.index, c.waitingOn); len(pending) > 0 {
-			c.book(isa.S, max(scalar.free.time, pending[0].time))
+			c.book(scalar, max(scalar.free.time, pending[0].time))
 		}
 	}
 }
@@ -147,7 +150,7 @@ func (e *engine) stats() Stats {
 				c.stats.Overflowed |= 1 << id
 			}
 		}
-		c.stats.Work, c.stats.Hung = c.stream.work, e.err == nil && c.program != nil
+		c.stats.Work, c.stats.Hung = c.Stream.work, e.err == nil && c.program != nil
 		s.End, s.Cores = max(s.End, end), append(s.Cores, c.stats)
 	}
 	return s

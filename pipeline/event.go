@@ -2,8 +2,9 @@
 //
 // A core's scalar unit issues instructions in program order into one FIFO per pipe, and runs ahead of them until a
 // FIFO is full or it waits itself. A pipe starts its next instruction when the last one's occupancy ends; the result,
-// and any flag behind it, follows after a latency. GM transfers also queue for the L2 and DRAM bandwidth that all
-// cores share. Instruction caches, TLBs and DMA's share of the UB banks are left out.
+// and any flag behind it, follows after a latency. GM transfers also take turns on the L2 and DRAM bandwidth that
+// all cores share, and a miss takes longer the more DRAM is loaded. Instruction caches (beyond a TPipe's start-up),
+// TLBs, and DMA's share of the ports of UB and L1 are left out. docs/accuracy.md has the rules and their errors.
 //
 // Tool builders need only [Listener] and [Event]. The rest is how a launch drives the engine.
 package pipeline
@@ -79,22 +80,30 @@ type Cause uint8
 
 // The causes.
 const (
-	Arithmetic    Cause = iota // the vector or cube unit at its full rate
-	Startup                    // the fixed cost of a vector or cube call
-	BankConflict               // UB banks
-	CopyRate                   // bytes at the rate of the core's own path
-	SmallCopies                // copies and bursts too short to reach that rate
-	Misalignment               // L2 lines that a burst touches only in part
-	DRAMBandwidth              // waiting for the chip's DRAM
-	L2Bandwidth                // waiting for the chip's L2
-	Latency                    // from the end of the occupancy to the result
-	maxCauses     = 16
+	Arithmetic      Cause = iota // the vector or cube unit at its full rate
+	Startup                      // the fixed cost of a vector or cube call
+	BankConflict                 // UB banks
+	CopyRate                     // bytes at the rate of the core's own path
+	SmallCopies                  // copies and bursts too short to reach that rate
+	Misalignment                 // L2 lines that a burst touches only in part
+	DRAMBandwidth                // waiting for the chip's DRAM
+	L2Bandwidth                  // waiting for the chip's L2
+	Latency                      // from the end of the occupancy to the result
+	ChannelConflict              // bursts at a stride, or cores on the same lines, that take turns on one channel of memory
+	maxCauses       = 16
 )
 
 func (c Cause) String() string {
 	return [maxCauses]string{"arithmetic", "start-up", "bank conflicts", "copy rate", "small copies", "misalignment",
-		"DRAM bandwidth", "L2 bandwidth", "latency"}[c]
+		"DRAM bandwidth", "L2 bandwidth", "latency", "channel conflicts"}[c]
 }
 
 // A Cost is time by [Cause]. It has room for causes to come.
 type Cost [maxCauses]Time
+
+func (c *Cost) total() (sum Time) {
+	for _, t := range c {
+		sum += t
+	}
+	return sum
+}

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
 )
 
@@ -46,99 +45,108 @@ const turnBytes = 32 << 10
 
 // A flow is a transfer under way.
 type flow struct {
+	addr int
 	// own, dram and l2 are what its remaining turns need of the core's own path and of the two buses.
-	own, dram, l2 Time
-	turns         Time
+	own, dram, l2, latency Time
+	turns                  Time
 	// leads says that it fetches from DRAM, and follows that it hit lines which another core is still fetching.
 	leads, follows bool
+	// useful is the part of its bytes on a bus that are not there for misalignment, and plain the part of its DRAM time
+	// that is not for conflicts. They apportion its waits.
+	useful, plain float64
 }
 
-// open looks a transfer up in L2, and works out what it needs.
-func (f *fabric) open(r *record, core int, now Time) flow {
-	payload := r.region.Bytes * r.region.Count
-	aligned, wire := wireBytes(r.region)
-	dramBytes, missed := f.lookUp(r, wire)
-	crowded := crowding(r.region)
+// open looks a transfer up in L2, and works out what it needs. cost is nil unless somebody listens.
+func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
+	payload := t.region.Bytes * t.region.Count
+	aligned, wire := wireBytes(t.region)
+	dramBytes, missed := f.lookUp(t, wire)
+	*fl = flow{addr: t.region.Addr, turns: Time((wire + turnBytes - 1) / turnBytes)}
 
-	var fl flow
 	var moving Time
-	if r.path&store != 0 {
-		moving = f.write(r, wire)
+	conflicts := 1.0
+	if t.path&store != 0 {
+		moving, fl.latency = f.write(t, wire), f.writeLatency
 		f.traffic.WriteBytes += int64(payload)
 	} else {
-		moving = f.read(r, wire, missed)
+		moving, fl.latency = f.read(t, wire, missed)
 		f.traffic.ReadBytes += int64(payload)
-		f.traffic.L2HitBytes += int64(payload * (wire - missed) / wire)
-
-		other := f.fetchAt(r.region.Addr)
-		shared := other.addr == r.region.Addr && other.core != core && other.arrives > now
-		if shared && r.path&bypass != 0 {
-			dramBytes *= f.SharedLineFactor
-		}
-		if fl.leads, fl.follows = missed > 0, shared && missed == 0; fl.leads {
-			other.addr, other.core = r.region.Addr, core
+		f.traffic.L2HitBytes += int64(share(payload, wire-missed, wire))
+		if f.meets(fl, missed > 0, core, now) && t.path&bypass != 0 {
+			conflicts = f.SharedLineFactor
 		}
 	}
 
-	least := r.busy
-	if crowded > 0 {
-		dramBytes *= 1 + float64(crowded*(f.StrideDRAMFactor-1))
-		least = max(least, cycles(float64(wire)/memory.LineBytes*crowded*f.StrideLineCycles))
+	uncrowded := max(moving, t.least)
+	fl.own = uncrowded
+	if crowded := crowding(t.region); crowded > 0 {
+		conflicts *= 1 + float64(crowded*(f.StrideDRAMFactor-1))
+		fl.own = max(fl.own, cycles(float64(wire)/memory.LineBytes*crowded*f.StrideLineCycles))
 	}
-	fl.own, fl.dram, fl.l2 = max(moving, least), f.dram.timeFor(dramBytes), f.l2.timeFor(float64(wire))
-	fl.turns = Time((wire + turnBytes - 1) / turnBytes)
+	fl.dram, fl.l2 = f.dram.timeFor(dramBytes*conflicts), f.l2.timeFor(float64(wire))
 
-	if r.detail != nil {
-		cost := &r.detail.Cost
+	if cost != nil {
+		fl.useful, fl.plain = float64(aligned)/float64(wire), min(1, 1/conflicts)
 		cost[CopyRate] = share(moving, payload, wire)
-		cost[Misalignment] = share(moving, wire-aligned, wire)
-		cost[SmallCopies] = max(moving, r.busy) - cost[CopyRate] - cost[Misalignment]
-		cost[L2Bandwidth] = fl.own - max(moving, r.busy)
+		cost[Misalignment] = min(share(moving, wire-aligned, wire), moving-cost[CopyRate])
+		cost[SmallCopies] = uncrowded - cost[CopyRate] - cost[Misalignment]
+		cost[ChannelConflict] = fl.own - uncrowded
 	}
-	return fl
 }
 
-func share(t Time, part, whole int) Time { return Time(float64(t) * float64(part) / float64(whole)) }
+func share[N Time | int](n N, part, whole int) N {
+	if part == whole {
+		return n
+	}
+	return N(float64(n) * float64(part) / float64(whole))
+}
 
-func (f *fabric) write(r *record, wire int) Time {
-	r.latency = f.writeLatency
-	if r.pipe == isa.FIX {
+// meets reports whether another core is fetching the lines that a read asks for.
+func (f *fabric) meets(fl *flow, misses bool, core int, now Time) bool {
+	last := f.fetchAt(fl.addr)
+	met := last.addr == fl.addr && last.core != core && last.arrives > now
+	if fl.leads, fl.follows = misses, met && !misses; misses {
+		last.addr, last.core = fl.addr, core
+	}
+	return met
+}
+
+func (f *fabric) write(t *transfer, wire int) Time {
+	if t.path&fixpipe != 0 {
 		return at(wire, f.FixpipeBpc)
 	}
 	return at(wire, f.WriteBpc)
 }
 
-func (f *fabric) read(r *record, wire, missed int) Time {
+func (f *fabric) read(t *transfer, wire, missed int) (moving, latency Time) {
 	bpc := f.ReadUBBpc
-	if r.path&cubeSide != 0 {
+	if t.path&cubeSide != 0 {
 		bpc = f.ReadL1Bpc
 	}
 	if missed == 0 {
-		r.latency = f.hitLatency
-		return at(wire, bpc)
+		return max(t.convert, at(wire, bpc)), f.hitLatency
 	}
-	r.latency = f.missLatency
-	return at(wire-missed, bpc) + at(missed, min(bpc, f.ReadMissBpc))
+	return max(t.convert, at(wire-missed, bpc)+at(missed, min(bpc, f.ReadMissBpc))), f.missLatency
 }
 
 // lookUp passes a transfer through L2. It returns the DRAM budget that this takes, and the wire bytes that missed.
-func (f *fabric) lookUp(r *record, wire int) (dramBytes float64, missed int) {
-	if r.path&bypass != 0 {
+func (f *fabric) lookUp(t *transfer, wire int) (dramBytes float64, missed int) {
+	if t.path&bypass != 0 {
 		f.traffic.DRAMBytes += int64(wire)
-		if r.region.Bytes <= shortestBurst {
+		if t.region.Bytes <= shortestBurst {
 			return float64(wire) * f.BypassShortFactor, wire
 		}
 		return float64(wire), wire
 	}
-	t := f.cache.Touch(r.region, r.path&store != 0)
-	fetched, written := t.Misses*memory.LineBytes, t.WriteBacks*memory.LineBytes
-	if r.path&(store|atomic) == store {
+	lines := f.cache.Touch(t.region, t.path&store != 0)
+	fetched, written := lines.Misses*memory.LineBytes, lines.WriteBacks*memory.LineBytes
+	if t.path&(store|atomic) == store {
 		fetched = 0 // a plain store allocates its lines without reading them
-	} else if t.Misses > 0 {
-		missed = max(1, wire*t.Misses/(t.Hits+t.Misses))
-		if r.region.Bytes >= memory.LineBytes && t.Misses > t.Hits {
+	} else if lines.Misses > 0 {
+		missed = max(1, share(wire, lines.Misses, lines.Hits+lines.Misses))
+		if t.region.Bytes >= memory.LineBytes && lines.Misses > lines.Hits {
 			// The line that two misaligned bursts share is fetched for both.
-			fetched = min(wire, fetched+r.region.Count*memory.LineBytes)
+			fetched = min(wire, fetched+t.region.Count*memory.LineBytes)
 		}
 	}
 	f.traffic.DRAMBytes += int64(fetched + written)
@@ -146,7 +154,7 @@ func (f *fabric) lookUp(r *record, wire int) (dramBytes float64, missed int) {
 }
 
 // turn moves the next part of a flow, and returns when that is over.
-func (f *fabric) turn(r *record, fl *flow, now Time) (end Time) {
+func (f *fabric) turn(fl *flow, now Time, cost *Cost) (end Time) {
 	own, dram, l2 := fl.own, fl.dram, fl.l2
 	if fl.turns > 1 {
 		own, dram, l2 = own/fl.turns, dram/fl.turns, l2/fl.turns
@@ -156,35 +164,34 @@ func (f *fabric) turn(r *record, fl *flow, now Time) (end Time) {
 	alone, forDRAM, forL2 := now+own, f.dram.serve(now, dram), f.l2.serve(now, l2)
 	end = max(alone, forDRAM, forL2)
 	if fl.leads {
-		f.fetchAt(r.region.Addr).arrives = end + fl.own + r.latency
-	}
-	if r.detail != nil {
-		cause := DRAMBandwidth
-		if forL2 > forDRAM {
-			cause = L2Bandwidth
+		if last := f.fetchAt(fl.addr); last.addr == fl.addr {
+			last.arrives = end + fl.own + fl.latency
 		}
-		// Part of the wait for a bus is for bytes that nobody asked for.
-		aligned, wire := wireBytes(r.region)
-		wasted := share(end-alone, wire-aligned, wire)
-		r.detail.Cost[Misalignment] += wasted
-		r.detail.Cost[cause] += end - alone - wasted
+	}
+	if cost != nil {
+		bus, wait := DRAMBandwidth, end-alone
+		useful := Time(float64(wait) * fl.useful)
+		plain := Time(float64(useful) * fl.plain)
+		if forL2 > forDRAM {
+			bus, plain = L2Bandwidth, useful
+		}
+		cost[Misalignment] += wait - useful
+		cost[ChannelConflict] += useful - plain
+		cost[bus] += plain
 	}
 	return end
 }
 
-// close settles the latency of a flow whose last turn is over at end.
-func (f *fabric) close(r *record, fl *flow, end Time) {
+// close gives the latency of a flow whose last turn is over at end.
+func (f *fabric) close(fl *flow, end Time, cost *Cost) (latency Time) {
 	var queued Time
-	switch fetch := f.fetchAt(r.region.Addr); {
-	case fl.leads:
+	if fl.leads {
 		queued = Time(float64(f.queueLatency) * f.dram.queueLength())
-		fetch.arrives += queued
-	case fl.follows && fetch.addr == r.region.Addr:
-		queued = max(0, fetch.arrives-end-r.latency)
+	} else if last := f.fetchAt(fl.addr); fl.follows && last.addr == fl.addr {
+		queued = max(0, last.arrives-end-fl.latency)
 	}
-	if r.detail != nil {
-		r.detail.Cost[Latency] += r.latency
-		r.detail.Cost[DRAMBandwidth] += queued
+	if cost != nil {
+		cost[DRAMBandwidth] += queued
 	}
-	r.latency += queued
+	return fl.latency + queued
 }

@@ -9,14 +9,17 @@ const batchRecords = 128
 type Stream struct {
 	model  *model
 	traced bool
-	batch  []record
+	// batch has the pipe of each record that the kernel has added since it was last resumed.
+	batch []isa.Pipe
 	// scalar is work of pipe S that no listener wants to see. It is folded into the next record's issue.
 	scalar Time
-	index  int64
+	id     moment
 	work   Work
 	// fetched says that the core has run a TPipe's code before, and queued that a queue call has come since the last
 	// vector call.
 	fetched, queued bool
+
+	pipes [isa.NumPipes]pipe
 }
 
 // Work counts what a core executed.
@@ -30,8 +33,8 @@ type Work struct {
 type kind uint8
 
 const (
-	work kind = iota
-	transfer
+	local kind = iota
+	global
 	set
 	wait
 	barrier
@@ -40,22 +43,20 @@ const (
 	crossWait
 )
 
+// A record is what the engine keeps of an instruction. The host's cache holds thousands, so it is small.
 type record struct {
-	kind kind
-	pipe isa.Pipe
-	mode isa.CrossMode
-	path path
+	id moment
+	// issue is the scalar time that the call takes; once it is issued, the time at which that was over.
+	issue Time
+	busy  Time
+
+	kind    kind
+	latency latencyClass
+	mode    isa.CrossMode
 	// unit marks a set or wait of the unit flag.
 	unit bool
 	// flag is a slot of core.flags, or a cross-core id.
 	flag int32
-
-	issue, busy, latency Time
-	region               isa.Region // of GM
-
-	// The engine fills in issued. Only listeners and reports of hangs need detail.
-	issued Time
-	detail *Event
 }
 
 // Full reports whether the kernel should now yield to the engine.
@@ -67,33 +68,37 @@ func (s *Stream) Add(in *isa.Instr, footprint []isa.Access) {
 	if form != isa.FormScalar && !in.Flag.Unit {
 		s.work.Instructions++
 	}
-	if in.Pipe == isa.S && form != isa.FormSync {
-		if s.scalar += s.scalarTime(in); s.traced {
-			s.add(in, 0)
-		}
-		return
-	}
-
-	switch form {
-	case isa.FormSync:
+	switch {
+	case form == isa.FormSync:
 		s.addSync(in)
-	case isa.FormCopy, isa.FormND2NZ, isa.FormLoad, isa.FormFixpipe:
-		if in.Src0.Buffer.Space == isa.GM || in.Dst.Buffer.Space == isa.GM {
-			s.model.describeTransfer(s.add(in, s.model.issueTime(in)), in, footprint)
-			return
+	case in.Pipe == isa.S:
+		if s.scalar += s.scalarTime(in); s.traced {
+			s.add(in, isa.S, 0)
 		}
-		fallthrough
+	case inGM(&in.Src0) || inGM(&in.Dst):
+		s.addTransfer(in, footprint)
 	default:
-		r := s.add(in, s.model.issueTime(in))
-		c := s.model.localCost(in, &s.work)
-		if s.queued && in.Pipe == isa.V && form != isa.FormRegister {
-			c.fixed, s.queued = c.fixed+cycles(s.model.VecQueueCycles), false
-		}
-		r.busy, r.latency = c.fixed+c.rate+c.conflict, c.latency
-		if r.detail != nil {
-			c.split(in, &r.detail.Cost)
-		}
+		s.addLocal(in)
 	}
+}
+
+func inGM(o *isa.Operand) bool { return o.Buffer != nil && o.Buffer.Space == isa.GM }
+
+// AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
+func (s *Stream) AddCacheMiss(in *isa.Instr, line isa.Region) {
+	s.add(in, isa.S, 0).kind = global
+	*s.pipes[isa.S].transfers.push() = transfer{region: line}
+}
+
+func (s *Stream) add(in *isa.Instr, to isa.Pipe, issue Time) *record {
+	p := &s.pipes[to]
+	if s.traced {
+		*p.events.push() = Event{Index: s.id.unpack().Index, Instr: new(*in)}
+	}
+	r := p.records.push()
+	*r = record{id: s.id, issue: s.scalar + issue}
+	s.batch, s.id, s.scalar = append(s.batch, to), s.id.next(), 0
+	return r
 }
 
 func (s *Stream) scalarTime(in *isa.Instr) Time {
@@ -114,51 +119,54 @@ func (s *Stream) scalarTime(in *isa.Instr) Time {
 	}
 }
 
-// AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
-func (s *Stream) AddCacheMiss(in *isa.Instr, line isa.Region) {
-	r := s.add(in, 0)
-	r.kind, r.region, r.busy = transfer, line, 0
+func (s *Stream) addLocal(in *isa.Instr) {
+	c := s.model.localCost(in, &s.work)
+	if s.queued && in.Pipe == isa.V && in.Op.Form() != isa.FormRegister {
+		c.fixed, s.queued = c.fixed+cycles(s.model.VecQueueCycles), false
+	}
+	r := s.add(in, in.Pipe, s.model.issueTime(in))
+	r.busy, r.latency = c.fixed+c.rate+c.conflict, c.latency
+	if s.traced {
+		c.split(in, &s.pipes[in.Pipe].events.back().Cost)
+	}
 }
 
-func (s *Stream) add(in *isa.Instr, issue Time) *record {
-	s.batch = append(s.batch, record{pipe: in.Pipe, issue: s.scalar + issue})
-	s.scalar = 0
-	r := &s.batch[len(s.batch)-1]
-	if s.traced {
-		kept := *in
-		r.detail = &Event{Index: s.index, Instr: &kept}
-		s.index++
+func (s *Stream) addTransfer(in *isa.Instr, footprint []isa.Access) {
+	r := s.add(in, in.Pipe, s.model.issueTime(in))
+	if t := s.model.describe(in, footprint); t.region.Count > 0 { // an empty copy is only issued
+		r.kind, *s.pipes[in.Pipe].transfers.push() = global, t
 	}
-	return r
 }
 
 func (s *Stream) addSync(in *isa.Instr) {
-	f, issue := &in.Flag, s.model.issue
+	f, to, issue := &in.Flag, in.Pipe, s.model.issue
 	if f.Unit {
 		issue = 0
 	}
-	r := s.add(in, issue)
-	r.unit, r.mode, r.flag = f.Unit, f.Mode, int32(f.ID)
-	switch in.Op {
-	case isa.SetFlag:
-		r.kind, r.flag = set, flagSlot(f)
-	case isa.WaitFlag:
-		r.kind, r.flag = wait, flagSlot(f)
-	case isa.CrossCoreSetFlag:
-		r.kind = crossSet
-	case isa.CrossCoreWaitFlag:
-		r.kind = crossWait
-	default:
-		if r.kind = barrier; f.Src == isa.All {
-			r.kind, r.pipe = barrierAll, isa.S
-		}
+	kind, flag := barrier, int32(f.ID)
+	switch {
+	case in.Op == isa.SetFlag:
+		kind, flag = set, flagSlot(f)
+	case in.Op == isa.WaitFlag:
+		kind, flag = wait, flagSlot(f)
+	case in.Op == isa.CrossCoreSetFlag:
+		kind = crossSet
+	case in.Op == isa.CrossCoreWaitFlag:
+		kind = crossWait
+	case f.Src == isa.All:
+		kind, to = barrierAll, isa.S
 	}
+	r := s.add(in, to, issue)
+	r.kind, r.flag, r.unit, r.mode = kind, flag, f.Unit, f.Mode
 }
 
+const pipeBits = 3
+
+// flagSlot numbers the flags. The lowest bits are the pipe that waits.
 func flagSlot(f *isa.Flag) int32 {
 	id := 2 * f.ID
 	if f.Unit {
 		id++
 	}
-	return int32((id*isa.NumPipes+int(f.Src))*isa.NumPipes + int(f.Dst))
+	return int32((id<<pipeBits|int(f.Src))<<pipeBits | int(f.Dst))
 }

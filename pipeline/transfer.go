@@ -7,6 +7,14 @@ import (
 	"github.com/aicoresim/aicoresim/memory"
 )
 
+// A transfer is what is known of a GM access when it is issued. The rest depends on L2, and is settled at its start.
+type transfer struct {
+	region isa.Region
+	path   path
+	// least is what the core's own DMA engine needs for so many bursts, and convert what it needs to make them zN.
+	least, convert Time
+}
+
 // A path says how a transfer goes between GM and the core.
 type path uint8
 
@@ -15,49 +23,54 @@ const (
 	atomic
 	bypass
 	cubeSide
+	fixpipe
 )
 
-// describeTransfer notes what is known of a GM transfer at issue. Its time depends on L2, so it is settled at its start.
-func (m *model) describeTransfer(r *record, in *isa.Instr, footprint []isa.Access) {
+func (m *model) describe(in *isa.Instr, footprint []isa.Access) (t transfer) {
+	t.least = cycles(m.CopyMinCycles)
 	gm, local := &in.Src0, &in.Dst
-	if in.Dst.Buffer.Space == isa.GM {
+	if inGM(local) {
 		gm, local = local, gm
-		r.path |= store
+		t.path |= store
 	}
 	if in.Atomic != isa.AtomicNone {
-		r.path |= atomic
+		t.path |= atomic
 	}
 	if gm.BypassL2 {
-		r.path |= bypass
+		t.path |= bypass
 	}
 	if local.Buffer.Space != isa.UB {
-		r.path |= cubeSide
+		t.path |= cubeSide
 	}
+	t.region = regionIn(gm.Buffer, footprint)
 
-	// Several matrices in one call are timed as further rows of the first.
-	for i := range footprint {
-		if a := &footprint[i]; a.Buffer == gm.Buffer && r.kind != transfer {
-			r.kind, r.region = transfer, a.Region
-		} else if a.Buffer == gm.Buffer {
-			rows := (a.Bytes*a.Count + r.region.Bytes - 1) / r.region.Bytes
-			r.region = isa.Strided(r.region.Addr, r.region.Bytes, r.region.Count+rows, r.region.Stride)
-		}
-	}
-
-	// busy is the least that the core's own DMA engine needs, wherever the bytes are.
-	bytes, burst := r.region.Bytes*r.region.Count, cycles(m.BurstMinCycles)
-	r.busy = cycles(m.CopyMinCycles)
-	switch in.Op.Form() {
+	switch burst := cycles(m.BurstMinCycles); in.Op.Form() {
 	case isa.FormCopy:
-		if in.Op == isa.DataCopyPad && (r.region.Addr|r.region.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
+		if in.Op == isa.DataCopyPad && (t.region.Addr|t.region.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
 			burst = max(burst, cycles(m.RaggedBurstCycles))
 		}
-		r.busy = max(r.busy, Time(in.Copy.BlockCount)*burst)
+		t.least = max(t.least, Time(in.Copy.BlockCount)*burst)
 	case isa.FormND2NZ:
-		r.busy = max(r.busy, Time(in.Nd2Nz.NdNum*in.Nd2Nz.NValue)*burst, at(bytes, m.ND2NZBpc))
+		t.least = max(t.least, Time(in.Nd2Nz.NdNum*in.Nd2Nz.NValue)*burst)
+		t.convert = at(t.region.Bytes*t.region.Count, m.ND2NZBpc)
 	case isa.FormFixpipe:
-		r.busy = cycles(m.FixpipeMinCycles)
+		t.path, t.least = t.path|fixpipe, cycles(m.FixpipeMinCycles)
 	}
+	return t
+}
+
+// regionIn is a footprint's part of one tensor. Several matrices in one call are timed as further rows of the first.
+func regionIn(tensor *isa.Buffer, footprint []isa.Access) (r isa.Region) {
+	for i := range footprint {
+		switch a := &footprint[i]; {
+		case a.Buffer != tensor:
+		case r.Count == 0:
+			r = a.Region
+		default:
+			r = isa.Strided(r.Addr, r.Bytes, r.Count+(a.Bytes*a.Count+r.Bytes-1)/r.Bytes, r.Stride)
+		}
+	}
+	return r
 }
 
 const shortestBurst = 128

@@ -1,0 +1,22 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// BenchmarkSteps gives the host's time for whole launches: of queues, of small copies, and of the cube.
+func BenchmarkSteps(b *testing.B) {
+	for _, name := range []string{"B2", "U1", "N1"} {
+		b.Run(name, func(b *testing.B) {
+			var instructions int64
+			for b.Loop() {
+				result, err := findSteps(name)[0].run(b.Context(), 1)
+				require.NoError(b, err)
+				instructions += result.Instructions
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(instructions), "ns/instruction")
+		})
+	}
+}

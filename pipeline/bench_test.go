@@ -1,0 +1,80 @@
+package pipeline_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+	"github.com/aicoresim/aicoresim/pipeline"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// addTile is the instructions of one double-buffered tile of an Add, made by hand so that nothing but the engine runs.
+func addTile(gm *isa.Buffer, id, bytes int) []isa.Instr {
+	ub := &isa.Buffer{Space: isa.UB}
+	local := func(n int) isa.Operand {
+		return isa.Operand{Buffer: ub, Addr: (3*id + n) * bytes, BlkStride: 1, RepStride: 8, Type: tensor.Float16}
+	}
+	global, burst := isa.Operand{Buffer: gm, Type: tensor.Float16}, isa.CopyParams{BlockCount: 1, BlockLen: bytes / isa.BlockBytes}
+	set := func(src, dst isa.Pipe) isa.Instr {
+		return isa.Instr{Op: isa.SetFlag, Pipe: src, Flag: isa.Flag{Src: src, Dst: dst, ID: id}}
+	}
+	wait := func(src, dst isa.Pipe) isa.Instr {
+		return isa.Instr{Op: isa.WaitFlag, Pipe: dst, Flag: isa.Flag{Src: src, Dst: dst, ID: id}}
+	}
+	return []isa.Instr{
+		set(isa.V, isa.MTE2), wait(isa.V, isa.MTE2),
+		{Op: isa.DataCopy, Pipe: isa.MTE2, Dst: local(0), Src0: global, Copy: burst},
+		{Op: isa.DataCopy, Pipe: isa.MTE2, Dst: local(1), Src0: global, Copy: burst},
+		set(isa.MTE2, isa.V), wait(isa.MTE2, isa.V), set(isa.MTE3, isa.V), wait(isa.MTE3, isa.V),
+		{Op: isa.Add, Pipe: isa.V, Dst: local(2), Src0: local(0), Src1: local(1), Mask: isa.Mask{Form: isa.MaskCounter, Count: bytes / 2}},
+		set(isa.V, isa.MTE3), wait(isa.V, isa.MTE3),
+		{Op: isa.DataCopy, Pipe: isa.MTE3, Dst: global, Src0: local(2), Copy: burst},
+	}
+}
+
+// runAdd times some tiles on each of 48 cores, and returns the number of instructions.
+func runAdd(t testing.TB, tiles int) (instructions int64) {
+	const cores, bytes = 48, 4096
+	c, err := chip.Lookup("910B1")
+	require.NoError(t, err)
+	gm := &isa.Buffer{Space: isa.GM}
+	body := append(addTile(gm, 0, bytes), addTile(gm, 1, bytes)...)
+	stats, err := pipeline.Run(context.Background(), pipeline.Launch{
+		Chip: c, L2: memory.NewL2(1 << 20), Cores: make([]isa.Core, cores), Blocks: cores,
+		Start: func(_, block int, s *pipeline.Stream) pipeline.Program {
+			footprint, done := []isa.Access{{Buffer: gm, Region: isa.Span(block<<18, bytes)}}, 0
+			return func() (bool, error) {
+				for ; done < tiles && !s.Full(); done += 2 {
+					for i := range body {
+						if body[i].Op == isa.DataCopy {
+							footprint[0].Addr = block<<18 + (footprint[0].Addr+bytes)%(1<<18)
+						}
+						s.Add(&body[i], footprint)
+					}
+				}
+				return done < tiles, nil
+			}
+		},
+	})
+	require.NoError(t, err)
+	return cores * stats.Cores[0].Instructions
+}
+
+func BenchmarkEngine(b *testing.B) {
+	var instructions int64
+	for b.Loop() {
+		instructions += runAdd(b, 1000)
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(instructions), "ns/instruction")
+}
+
+func TestALongerRunAllocatesNoMore(t *testing.T) {
+	allocations := func(tiles int) float64 { return testing.AllocsPerRun(1, func() { runAdd(t, tiles) }) }
+	assert.InDelta(t, allocations(100), allocations(400), 10)
+}
