@@ -14,7 +14,7 @@ import (
 func Tunings(left, right string) []sim.Tuning {
 	const (
 		base  = "the tile with which the last core is done first"
-		steps = "as many as L1 holds, up to 512 elements"
+		steps = "as many as L1 holds, up to 256 or 512 elements"
 	)
 	return []sim.Tuning{
 		{Name: "buffers", Doc: "buffers for each matrix in L1; with 2, loads overlap the cube", Default: "2", Min: 1, Max: 4},

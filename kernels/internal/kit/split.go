@@ -4,6 +4,7 @@ package kit
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/ascendc"
 )
@@ -42,5 +43,21 @@ func Columns[T ascendc.Element](cols, width int) iter.Seq2[int, int] {
 				return
 			}
 		}
+	}
+}
+
+// Prefetch calls copyIn and then finish for each tile, with copyIn as many tiles ahead as the buffers allow. A kernel
+// whose scalar unit waits for the vector unit needs this, since it can issue no load meanwhile.
+func Prefetch[T any](tiles iter.Seq[T], buffers int, copyIn, finish func(T)) {
+	var loaded []T
+	for tile := range tiles {
+		copyIn(tile)
+		if loaded = append(loaded, tile); len(loaded) == buffers {
+			finish(loaded[0])
+			loaded = slices.Delete(loaded, 0, 1)
+		}
+	}
+	for _, tile := range loaded {
+		finish(tile)
 	}
 }

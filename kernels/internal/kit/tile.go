@@ -50,6 +50,28 @@ func Load[T Element](k *Core, dst LocalTensor[T], src GlobalTensor[T], t Tile) {
 	})
 }
 
+// LoadExactly is [Load] for one run, with no element beyond it read: for a tensor that is updated in place. It mirrors
+// [Store].
+func LoadExactly[T Element](k *Core, dst LocalTensor[T], src GlobalTensor[T], offset, n int) {
+	block := PerBlock[T]()
+	whole := n / block * block
+	switch {
+	case k.Chip().DataCopyPad || n == whole:
+		Load(k, dst, src, Span(offset, n))
+	case n < block:
+		for i := range n {
+			dst.SetValue(i, src.GetValue(offset+i))
+		}
+	default:
+		DataCopy(dst, src.At(offset), whole)
+		DataCopy(dst.At(whole), src.At(offset+n-block), block)
+		k.SetWaitFlag(MTE2_S)
+		for i := whole; i < n; i++ {
+			dst.SetValue(i, dst.GetValue(i+whole+block-n))
+		}
+	}
+}
+
 // Store copies src, which pipe V has written and MTE3 has waited for, into a tile of dst, and changes no other element.
 // dst is a whole tensor. Without DataCopyPad, src is spoilt, and cores must share out short rows by [RowGrain].
 func Store[T Element](k *Core, dst GlobalTensor[T], src LocalTensor[T], t Tile) {

@@ -8,8 +8,11 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// The least tile is two blocks of any float type, which [Columns] needs. The largest is one that a copy can move.
-const minTile, maxTile = 32, 1 << 18
+// MinTile is two blocks of any float type, which [Columns] needs.
+const MinTile = 32
+
+// maxTile is one that a single copy can move.
+const maxTile = 1 << 18
 
 // Buffers describes the tuning that every operator has.
 func Buffers(byDefault string) sim.Tuning {
@@ -18,7 +21,7 @@ func Buffers(byDefault string) sim.Tuning {
 
 // TileElements describes the tuning "tile".
 func TileElements(doc, byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "tile", Doc: doc, Default: byDefault, Min: minTile, Max: maxTile}
+	return sim.Tuning{Name: "tile", Doc: doc, Default: byDefault, Min: MinTile, Max: maxTile}
 }
 
 // BypassL2 describes the tuning "bypass-l2", which [Input] applies.
@@ -47,7 +50,7 @@ func Unbounded(c *chip.Chip, dimension string, inputs func(tensor.DType) map[str
 // LargestTile is the most elements, in whole blocks, that fit UB at bytesPerElement once reservedBytes are set aside.
 // It is never below the least tile, so that a UB that is too small even for that shows up as a capacity finding.
 func LargestTile(c *chip.Chip, dtype tensor.DType, bytesPerElement, reservedBytes int) int {
-	return WholeBlocks(dtype, min(maxTile, max(minTile, (c.UBTilingBytes-reservedBytes)/bytesPerElement)))
+	return WholeBlocks(dtype, min(maxTile, max(MinTile, (c.UBTilingBytes-reservedBytes)/bytesPerElement)))
 }
 
 // WholeBlocks rounds a number of elements down to whole blocks.

@@ -1,0 +1,111 @@
+package embeddingrenorm
+
+import (
+	"iter"
+
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+)
+
+// The scalar work of testing whether an index is in the core's stripe, and of finding its bit in the bitmap.
+const stripeOps, bitOps = 2, 6
+
+// A scanner finds the rows that are this core's to do.
+type scanner[I int32 | int64] struct {
+	*tiling
+	k        *Core
+	global   GlobalTensor[I]
+	queue    TQue[I]
+	from, to int // the stripe, within a period
+	seen     LocalTensor[uint32]
+	// The vector scan's temporaries.
+	place, clamped LocalTensor[int32]
+	inStripe       LocalTensor[uint8]
+}
+
+// ownRows yields each indexed row of the core's stripes, once.
+func ownRows[I int32 | int64](k *Core, pipe *TPipe, t *tiling) iter.Seq[int] {
+	s := scanner[I]{tiling: t, k: k, global: Global[I](k, "indices")}
+	s.from, s.to = kit.Share(k, t.stripedRows(), t.grain)
+	s.queue = NewTQue[I](pipe, "indices", VECIN, 1, scanChunk*SizeOf[I]())
+	s.seen = NewTBuf[uint32](pipe, "seen", VECCALC, t.seenBytes).Get()
+	if t.vectorScan {
+		s.place = NewTBuf[int32](pipe, "place", VECCALC, scanChunk*4).Get()
+		s.clamped = NewTBuf[int32](pipe, "clamped", VECCALC, scanChunk*4).Get()
+		s.inStripe = NewTBuf[uint8](pipe, "inStripe", VECCALC, scanChunk/8).Get()
+	}
+	return s.scan
+}
+
+func (s *scanner[I]) scan(yield func(int) bool) {
+	for first, rows := range kit.Steps(0, s.rows, s.windowPeriods<<s.periodBits) {
+		Duplicate(s.seen, 0, s.seenBytes/4)
+		for offset, n := range kit.Steps(0, s.indices, scanChunk) {
+			for row := range s.chunk(offset, n) {
+				if row >= first && row < first+rows && s.firstSight(row-first) && !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// chunk yields those of n indices that are in the stripe.
+func (s *scanner[I]) chunk(offset, n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		local := s.queue.AllocTensor()
+		kit.Load(s.k, local, s.global, kit.Span(offset, n))
+		s.queue.EnQue(local)
+		local = s.queue.DeQue()
+
+		if s.vectorScan {
+			picked, count := s.pick(local, n)
+			s.queue.FreeTensor(local)
+			for i := 0; i < count && yield(picked.GetValue(i).Int()); {
+				i++
+			}
+			return
+		}
+		for i := range n {
+			s.k.Scalar(stripeOps)
+			row := local.GetValue(i).Int()
+			if place := row % (1 << s.periodBits); place >= s.from && place < s.to && !yield(row) {
+				break
+			}
+		}
+		s.queue.FreeTensor(local)
+	}
+}
+
+// pick packs the indices that are in the stripe. Integers compare only for equality, so it asks whether clamping an
+// index's place in its period to the stripe leaves it as it is.
+func (s *scanner[I]) pick(indices LocalTensor[I], n int) (picked LocalTensor[int32], count int) {
+	rows := ReinterpretCast[int32](indices)
+	if s.wideIndices {
+		Cast(rows, indices, CAST_NONE, n)
+	}
+	whole := AlignUp(n, kit.Lanes) // Compare takes whole repeats
+	if n < whole {
+		Duplicate(s.place, 0, whole)
+	}
+	place := ReinterpretCast[uint32](s.place)
+	ShiftLeft(place, ReinterpretCast[uint32](rows), 32-s.periodBits, n)
+	ShiftRight(place, place, 32-s.periodBits, n)
+	Maxs(s.clamped, s.place, s.from, whole)
+	Mins(s.clamped, s.clamped, s.to-1, whole)
+	Compare(s.inStripe, s.place, s.clamped, EQ, whole)
+	kept := GatherMask(s.place, rows, ReinterpretCast[uint32](s.inStripe), true, n, GatherMaskParams{Src0BlockStride: 1, RepeatTimes: 1})
+	return s.place, kept.Get().Int()
+}
+
+// firstSight marks a row, counted from the start of the window, and reports whether it was unmarked.
+func (s *scanner[I]) firstSight(row int) bool {
+	s.k.Scalar(bitOps)
+	slot := row>>s.periodBits*(s.to-s.from) + row%(1<<s.periodBits) - s.from
+	word, bit := s.seen.GetValue(slot/32).Int(), 1<<(slot%32)
+	if word&bit != 0 {
+		return false
+	}
+	s.seen.SetValue(slot/32, Int(word|bit))
+	return true
+}

@@ -1,0 +1,83 @@
+package embeddingrenorm
+
+import (
+	"math"
+	"math/bits"
+
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+const (
+	// maxPeriodBits keeps stripes thin enough to spread the frequent tokens, which have neighbouring rows.
+	maxPeriodBits = 10
+	// maxRows is the most rows in a tile: their norms fill one repeat.
+	maxRows = kit.Lanes
+	// scanChunk is the number of indices that a core looks at in one go.
+	scanChunk = 1024
+	// maxSeenBytes bounds the bitmap of the rows that a core has met.
+	maxSeenBytes = 16 << 10
+	// smallBytes is room for the buffers that grow with neither the tile nor the bitmap.
+	smallBytes = scanChunk*(8+2*4) + 2048
+)
+
+// The table is cut into periods of 2^periodBits rows, and each core owns the same stripe of every period.
+type tiling struct {
+	rows, cols, pitch int
+	indices           int
+	wideIndices       bool
+	periodBits, grain int
+	// A core's bitmap covers so many periods, and it scans the indices once for each such window of the table.
+	windowPeriods, seenBytes int
+	// vectorScan says that the vector unit picks out a core's indices.
+	vectorScan    bool
+	tile, buffers int
+	// tileRows is the number of whole rows in a tile, or 0 if not even one fits.
+	tileRows   int
+	maxNorm, p float64
+}
+
+func plan(c *sim.TilingContext) (sim.Plan, error) {
+	self, indices := c.Tensors["self"], c.Tensors["indices"]
+	t := tiling{maxNorm: c.Float("max-norm"), p: c.Float("norm-type")}
+	// No norm is above NaN, and NaN is above nothing.
+	if err := validate(c); err != nil || self.Elements() == 0 || indices.Elements() == 0 || math.IsNaN(t.maxNorm) || math.IsNaN(t.p) {
+		return sim.Plan{}, err
+	}
+	dtype := self.DType()
+	t.rows, t.cols = self.Shape()[0], self.Shape()[1]
+	t.pitch, t.grain = kit.Pitch(dtype, t.cols), kit.RowGrain(c.Chip, dtype, t.cols)
+	t.indices, t.wideIndices = indices.Elements(), indices.DType() == tensor.Int64
+	t.vectorScan = t.rows <= math.MaxInt32 && isa.Supports(c.Chip, isa.Compare, tensor.Int32)
+
+	t.periodBits = min(maxPeriodBits, bits.Len(uint(t.rows-1)))
+	blocks := min(t.indices, kit.Blocks(t.stripedRows(), t.grain, c.Cores(sim.VectorKernel)))
+	stripe := CeilDiv(CeilDiv(t.stripedRows(), t.grain), blocks) * t.grain
+	t.windowPeriods = min(CeilDiv(t.rows, 1<<t.periodBits), maxSeenBytes*8/stripe)
+	t.seenBytes = AlignUp(CeilDiv(t.windowPeriods*stripe, 8), isa.BlockBytes)
+
+	t.buffers = c.Tuning("buffers", 2)
+	largest := kit.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), smallBytes+t.seenBytes)
+	t.tile = kit.WholeBlocks(dtype, c.Tuning("tile", min(largest, maxRows*t.pitch)))
+	t.tileRows = min(t.tile/t.pitch, maxRows)
+
+	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
+	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, &t) }}}, nil
+}
+
+// stripedRows is the rows of one period that exist.
+func (t *tiling) stripedRows() int { return min(t.rows, 1<<t.periodBits) }
+
+func (t *tiling) bytesPerElement(dtype tensor.DType) int {
+	bytes := 2*t.buffers*dtype.Size() + 4
+	if dtype != tensor.Float32 {
+		bytes += 4
+	}
+	if t.p == 0 {
+		bytes += 4
+	}
+	return bytes
+}

@@ -1,0 +1,170 @@
+package rmsnorm
+
+import (
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+)
+
+const (
+	// tileOps is the scalar work of finding a tile's offset and size.
+	tileOps = 4
+	// longRowGroup is the number of rows larger than a tile that share each load of a piece of gamma.
+	longRowGroup = 64
+)
+
+type rmsNorm[T Element] struct {
+	*tiling
+	k                                   *Core
+	x, gamma, y                         GlobalTensor[T]
+	inQueue, outQueue                   TQue[T]
+	weights, wide, work, sums, inverses LocalTensor[float32]
+}
+
+func kernel[T Element](k *Core, t *tiling) {
+	n := rmsNorm[T]{tiling: t, k: k, x: kit.Input[T](k, "x", t.bypassL2), gamma: Global[T](k, "gamma"), y: Global[T](k, "y")}
+	pipe := NewTPipe(k)
+	n.inQueue = NewTQue[T](pipe, "x", VECIN, t.buffers, t.tile*SizeOf[T]())
+	n.outQueue = NewTQue[T](pipe, "y", VECOUT, t.buffers, t.tile*SizeOf[T]())
+	n.weights = NewTBuf[float32](pipe, "gamma", VECCALC, t.tile*4).Get()
+	n.work = NewTBuf[float32](pipe, "work", VECCALC, t.tile*4).Get()
+	n.sums = NewTBuf[float32](pipe, "sums", VECCALC, sumsBytes).Get()
+	if !kit.IsFloat32[T]() {
+		n.wide = NewTBuf[float32](pipe, "wide", VECCALC, t.tile*4).Get()
+	}
+	if t.broadcast {
+		n.inverses = NewTBuf[float32](pipe, "inverses", VECCALC, inversesBytes).Get()
+	}
+
+	from, to := kit.Share(k, t.rows, t.grain)
+	if t.tileRows > 0 {
+		n.wholeRows(from, to)
+		return
+	}
+	for row, rows := range kit.Steps(from, to, longRowGroup) {
+		n.longRows(row, rows)
+	}
+}
+
+// wholeRows normalises rows that fit a tile.
+func (n *rmsNorm[T]) wholeRows(from, to int) {
+	n.loadGamma(0, n.cols)
+	for have, need := n.pitch, n.tileRows*n.pitch; have < need; have *= 2 {
+		Muls(n.weights.At(have), n.weights, 1, min(have, need-have))
+	}
+
+	tiles := func(yield func(kit.Tile) bool) {
+		for row, rows := range kit.Steps(from, to, n.tileRows) {
+			if !yield(kit.Tile{Offset: row * n.cols, Rows: rows, Cols: n.cols, Stride: n.cols}) {
+				return
+			}
+		}
+	}
+	kit.Prefetch(tiles, n.buffers, n.copyIn, func(tile kit.Tile) {
+		count := tile.Rows * n.pitch
+		n.withX(count, func(x LocalTensor[float32]) {
+			n.sumSquares(x, tile.Rows, n.cols, n.pitch)
+			if n.broadcast {
+				n.scaleAll(x, tile.Rows)
+				return
+			}
+			for r := range tile.Rows {
+				Muls(n.work.At(r*n.pitch), x.At(r*n.pitch), n.inverseRMS(n.sums.GetValue(r)), n.pitch)
+			}
+		})
+		n.weighAndCopyOut(tile, count)
+	})
+}
+
+// longRows normalises rows that are larger than a tile: one pass for their sums, and one to scale them.
+func (n *rmsNorm[T]) longRows(first, rows int) {
+	inverses := make([]Scalar, rows)
+	for r := range rows {
+		sum := Float(0)
+		for col, cols := range kit.Columns[T](n.cols, n.tile) {
+			n.copyIn(kit.Span((first+r)*n.cols+col, cols))
+			n.withX(cols, func(x LocalTensor[float32]) { n.sumSquares(x, 1, cols, cols) })
+			sum = sum.Add(n.sums.GetValue(0))
+		}
+		inverses[r] = n.inverseRMS(sum)
+	}
+	for col, cols := range kit.Columns[T](n.cols, n.tile) {
+		n.loadGamma(col, cols)
+		for r := range rows {
+			tile := kit.Span((first+r)*n.cols+col, cols)
+			n.copyIn(tile)
+			n.withX(cols, func(x LocalTensor[float32]) { Muls(n.work, x, inverses[r], cols) })
+			n.weighAndCopyOut(tile, cols)
+		}
+	}
+}
+
+// loadGamma sets the weights to a piece of gamma. It borrows x's queue.
+func (n *rmsNorm[T]) loadGamma(col, cols int) {
+	local := n.inQueue.AllocTensor()
+	kit.Load(n.k, local, n.gamma, kit.Span(col, cols))
+	n.inQueue.EnQue(local)
+	local = n.inQueue.DeQue()
+	if gamma := kit.Widen(n.weights, local, cols); kit.IsFloat32[T]() {
+		Muls(n.weights, gamma, 1, cols)
+	}
+	n.inQueue.FreeTensor(local)
+}
+
+func (n *rmsNorm[T]) copyIn(tile kit.Tile) {
+	n.k.Scalar(tileOps)
+	local := n.inQueue.AllocTensor()
+	kit.Load(n.k, local, n.x, tile)
+	n.inQueue.EnQue(local)
+}
+
+// withX passes on the next tile as float32. It frees the buffer as soon as it can, which lets the next load start.
+func (n *rmsNorm[T]) withX(count int, use func(x LocalTensor[float32])) {
+	local := n.inQueue.DeQue()
+	x := kit.Widen(n.wide, local, count)
+	if kit.IsFloat32[T]() {
+		use(x)
+		n.inQueue.FreeTensor(local)
+	} else {
+		n.inQueue.FreeTensor(local)
+		use(x)
+	}
+}
+
+func (n *rmsNorm[T]) sumSquares(x LocalTensor[float32], rows, cols, pitch int) {
+	Mul(n.work, x, x, rows*pitch)
+	kit.ReduceRows(n.k, kit.Sum, n.sums, kit.Matrix{LocalTensor: n.work, Rows: rows, Cols: cols, Pitch: pitch})
+}
+
+// inverseRMS is 1 / sqrt(mean + epsilon) on the scalar unit.
+func (n *rmsNorm[T]) inverseRMS(sum Scalar) Scalar {
+	return Float(1).Div(sum.Mul(Float(1 / float64(n.cols))).Add(Float(n.epsilon)).Sqrt())
+}
+
+// scaleAll sets work to each row of x times its inverse RMS, with no wait on the scalar unit. Rsqrt would be too coarse.
+func (n *rmsNorm[T]) scaleAll(x LocalTensor[float32], rows int) {
+	Muls(n.sums, n.sums, 1/float64(n.cols), rows)
+	Adds(n.sums, n.sums, n.epsilon, rows)
+	Sqrt(n.sums, n.sums, rows)
+	Duplicate(n.inverses, 1, rows)
+	Div(n.sums, n.inverses, n.sums, rows)
+	Brcb(n.inverses, n.sums, CeilDiv(rows, 8), Strides{})
+
+	rowByRow, blockPerRow := Stride(1, n.pitch*4/isa.BlockBytes), Stride(0, 1)
+	for col, lanes := range kit.Steps(0, n.pitch, kit.Lanes) {
+		Mul(n.work.At(col), x.At(col), n.inverses, Repeat{Mask: lanes, Times: rows, Dst: rowByRow, Src0: rowByRow, Src1: blockPerRow})
+	}
+}
+
+// weighAndCopyOut stores work times the weights.
+func (n *rmsNorm[T]) weighAndCopyOut(tile kit.Tile, count int) {
+	local := n.outQueue.AllocTensor()
+	y := kit.Wide(local, n.work)
+	Mul(y, n.work, n.weights, count)
+	kit.Narrow(n.k, local, y, count)
+	n.outQueue.EnQue(local)
+
+	local = n.outQueue.DeQue()
+	kit.Store(n.k, n.y, local, tile)
+	n.outQueue.FreeTensor(local)
+}
