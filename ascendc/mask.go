@@ -123,11 +123,12 @@ func (k *Core) runRepeat(r *Repeat) {
 	in, c := &k.in, k.core
 	k.setStrides(r.Dst, r.Src0, r.Src1)
 	in.Repeat = r.Times
-	switch {
-	case r.KeepMask && c.MaskAt == nil:
+	if c.MaskAt == nil && (r.KeepMask || c.Mask.Counter) {
 		c.Report(diag.Finding{Kind: diag.StateLeak, Site: in.Site, Instruction: in.Op.String(),
 			Message: "this call uses a mask that its kernel never set, so it gets whatever an earlier kernel left",
 			Remedy:  "call SetMaskNorm and SetVectorMask first"}, nil)
+	}
+	switch {
 	case r.KeepMask:
 	case r.MaskBits != [2]uint64{}:
 		c.Mask.Mask = isa.Mask{Form: isa.MaskBitwise, Bits: r.MaskBits}

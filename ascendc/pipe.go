@@ -65,7 +65,8 @@ func (k *Core) reserve(name string, position TPosition, addr, count, bytes int) 
 		k.fail(diag.Parameter, "", "%q cannot be %d x %d B at address %d", name, count, bytes, addr)
 	}
 	f := k.core.Local(space).Reserve(diag.Buffer{Name: name, Position: position.String(), OffsetBytes: addr, Count: count, Bytes: bytes, Site: at})
-	if f != nil {
+	// What tiling holds back of L1 is for messages from the vector cores, which a cube kernel does not have.
+	if f != nil && (f.Kind.Fatal() || space == isa.UB || k.core.Mixed) {
 		if f.Site = at; f.Kind.Fatal() {
 			k.core.Fail(*f)
 		}
@@ -119,7 +120,7 @@ func (p *TPipe) initBuffer(name string, position TPosition, count, bytes int) []
 	k := p.k
 	if count > most-p.buffers {
 		k.fail(diag.EventExhausted, "put several tensors in one buffer, at offsets",
-			"%q adds %d buffers to %d; a kernel has at most %d", name, count, p.buffers, most)
+			"%q makes %d buffers; a kernel has at most %d", name, uint(p.buffers)+uint(count), most)
 	}
 	p.buffers += count
 	if bytes > 0 {
@@ -156,7 +157,7 @@ func (p *TPipe) release(at *diag.Site) {
 }
 
 // FetchEventID returns the lowest free id of an event without taking it, for a set that is waited for at once.
-func (p *TPipe) FetchEventID(event HardEvent) int { return p.freeID(event) }
+func (p *TPipe) FetchEventID(event HardEvent) int { return p.freeID(event, "FetchEventID") }
 
 // AllocEventID takes the lowest free id of an event.
 func (p *TPipe) AllocEventID(event HardEvent) int {
@@ -183,7 +184,7 @@ func (p *TPipe) holdersOf(event HardEvent) []holder {
 	return *holders
 }
 
-func (p *TPipe) freeID(event HardEvent) int {
+func (p *TPipe) freeID(event HardEvent, user string) int {
 	holders := p.holdersOf(event)
 	for id := range holders {
 		if holders[id].at == nil {
@@ -191,7 +192,7 @@ func (p *TPipe) freeID(event HardEvent) int {
 		}
 	}
 	f := diag.Finding{Kind: diag.EventExhausted, Site: p.k.core.Here(),
-		Message: fmt.Sprintf("this needs one more %s id, but the limit is %d and all are taken", event, len(holders)),
+		Message: fmt.Sprintf("%q is one more live user of %s than there are ids: the limit is %d", user, event, len(holders)),
 		Remedy:  "use fewer buffers at this position: put several tensors in one, at offsets"}
 	for id, h := range holders {
 		f.Related = append(f.Related, diag.Related{Message: fmt.Sprintf("id %d is held by %s", id, h.name), Site: h.at})
@@ -201,7 +202,7 @@ func (p *TPipe) freeID(event HardEvent) int {
 }
 
 func (p *TPipe) takeID(event HardEvent, name string, at *diag.Site) int {
-	id := p.freeID(event)
+	id := p.freeID(event, name)
 	p.holders[int(event)%len(p.holders)][id] = holder{name, at}
 	return id
 }

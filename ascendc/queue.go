@@ -140,7 +140,7 @@ func (q *queue) alloc() view {
 		}
 	}
 	q.fail(diag.QueueMisuse, "call FreeTensor on every path, or give the queue more buffers",
-		"AllocTensor on %q can never succeed: none of its %d buffers is free", q.name, len(q.slots))
+		"AllocTensor on %q can never succeed: it has no free buffer", q.name)
 	return view{}
 }
 

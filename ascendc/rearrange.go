@@ -20,8 +20,8 @@ func Brcb[T Element](dst, src LocalTensor[T], repeatTimes int, dstStrides Stride
 
 // Gather sets dst[i] to the element at byte baseBytes + offsets[i] of src.
 func Gather[T Element](dst, src LocalTensor[T], offsets LocalTensor[uint32], baseBytes, count int) {
-	k := vector(isa.Gather, dst.v, src.v.as(tensor.Uint8).at(baseBytes).as(src.v.dtype), offsets.v)
-	k.in.Mask = isa.Mask{Form: isa.MaskCounter, Count: count}
+	k := vector(isa.Gather, dst.v, src.v, offsets.v)
+	k.in.BaseBytes, k.in.Mask = baseBytes, isa.Mask{Form: isa.MaskCounter, Count: count}
 	k.core.Exec(&k.in)
 }
 

@@ -76,7 +76,7 @@ func (f *footprint) vector(form Form) {
 		return
 	}
 	if form == FormGather {
-		f.add(&in.Src0, Read, 0, max(size, in.Src0.Buffer.Addr+in.Src0.Buffer.Bytes-in.Src0.Addr), 1, 0)
+		f.add(&in.Src0, Read, in.BaseBytes, max(size, in.Src0.Buffer.Addr+in.Src0.Buffer.Bytes-in.Src0.Addr-in.BaseBytes), 1, 0)
 		f.add(&in.Src1, Read, 0, in.Mask.Count*4, 1, 0)
 		f.add(&in.Dst, Write, 0, in.Mask.Count*size, 1, 0)
 		return

@@ -24,7 +24,9 @@ type Instr struct {
 	Order  ReduceOrder
 	// Pattern is GatherMask's built-in pattern, or 0 if Src1 holds it.
 	Pattern int
-	Trans   *TransLists
+	// BaseBytes is what Gather adds to its offsets.
+	BaseBytes int
+	Trans     *TransLists
 
 	Copy    CopyParams
 	Nd2Nz   Nd2NzParams

@@ -40,6 +40,8 @@ func (v *validator) vector(form Form) {
 		if in.Sel != SelCmpMask {
 			v.needs(SelectStreams)
 		}
+	case FormGather:
+		v.field("base address", in.BaseBytes, 32)
 	case FormGatherMask:
 		if in.Src1.Buffer == nil {
 			v.within("the pattern", in.Pattern, 1, 7)

@@ -3,10 +3,27 @@
 package kernels
 
 import (
+	"github.com/aicoresim/aicoresim/kernels/add"
+	"github.com/aicoresim/aicoresim/kernels/embeddingrenorm"
+	"github.com/aicoresim/aicoresim/kernels/groupedmatmuladd"
+	"github.com/aicoresim/aicoresim/kernels/maskedsoftmax"
+	"github.com/aicoresim/aicoresim/kernels/matmul"
+	"github.com/aicoresim/aicoresim/kernels/rmsnorm"
+	"github.com/aicoresim/aicoresim/kernels/softmax"
+	"github.com/aicoresim/aicoresim/kernels/swiglu"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
 // All returns the built-in operators.
 func All() []*sim.Operator {
-	return []*sim.Operator{}
+	return []*sim.Operator{
+		maskedsoftmax.Operator(),
+		swiglu.Operator(),
+		groupedmatmuladd.Operator(),
+		embeddingrenorm.Operator(),
+		softmax.Operator(),
+		add.Operator(),
+		rmsnorm.Operator(),
+		matmul.Operator(),
+	}
 }

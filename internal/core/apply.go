@@ -42,7 +42,7 @@ func (c *Core) inputsKnown(in *isa.Instr) bool {
 	for i := range c.accesses {
 		a := &c.accesses[i]
 		switch {
-		case a.Mode != isa.Read, in.Op == isa.Gather && i == 0 && c.marks[knownPlane][isa.UB].Any(a.Region):
+		case a.Mode != isa.Read:
 		case a.Buffer.Space == isa.GM:
 			return c.GM.Tensors[a.Buffer.Index].Data != nil
 		case !c.marks[knownPlane][a.Buffer.Space].All(a.Region):

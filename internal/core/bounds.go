@@ -29,6 +29,8 @@ func (c *Core) adjustFootprint(in *isa.Instr) {
 	switch last := &c.accesses[len(c.accesses)-1]; {
 	case in.Op == isa.GatherMask && in.Src1.Buffer != nil:
 		last.Region = isa.Span(last.Addr, max(1, min(last.Bytes, last.Buffer.Addr+last.Buffer.Bytes-last.Addr)))
+	case in.Op == isa.Gather:
+		c.narrowGather(in)
 	case c.writesEmptyGroups(in):
 		_, _, unitBytes := in.Reduction()
 		passes := in.Passes()
@@ -141,11 +143,16 @@ func (l *Launch) checkTensors() {
 
 func (l *Launch) checkWritten(t *memory.Tensor) {
 	var first isa.Region
-	var gaps, bytes int
+	var gaps, bytes, step int
+	regular := true
 	writer := l.hazards.Unwritten(&t.Buffer, func(gap isa.Region) {
-		if gaps == 0 {
+		switch gaps {
+		case 0:
 			first = gap
+		case 1:
+			step = gap.Addr - first.Addr
 		}
+		regular = regular && gap == isa.Span(first.Addr+gaps*step, first.Bytes)
 		gaps, bytes = gaps+1, bytes+gap.Bytes
 	})
 	if gaps == 0 {
@@ -153,8 +160,13 @@ func (l *Launch) checkWritten(t *memory.Tensor) {
 	}
 	from, size := first.Addr-t.Addr, t.Type.Size()
 	message := fmt.Sprintf("no core wrote %s, which is elements %d to %d", span(&t.Buffer, first), from/size, (from+first.Bytes-1)/size)
-	if gaps > 1 {
+	if gaps > 1 && regular {
+		message += fmt.Sprintf("; likewise every %d elements, %d B in %d gaps", step/size, bytes, gaps)
+	} else if gaps > 1 {
 		message += fmt.Sprintf("; %d B in %d such gaps", bytes, gaps)
+	}
+	if twice, ok := l.hazards.Rewritten(&t.Buffer); ok {
+		message += fmt.Sprintf("; %s was written twice", span(&t.Buffer, twice))
 	}
 	l.Log.Add(diag.Finding{Kind: diag.OutputUnwritten, Site: writer.Site, Message: message,
 		Remedy: "check the last tile, the split between cores, and counts that are no multiple of 32 B"}, nil)

@@ -39,6 +39,7 @@ type origin struct {
 	op isa.Op
 	// bytes names the first bytes that got the mark.
 	bytes string
+	space isa.Space
 	// repeatsData is for padding that repeats an element of its row, and so changes no maximum or minimum.
 	repeatsData bool
 }
@@ -50,7 +51,7 @@ func (t *tracker) number(in *isa.Instr, b *isa.Buffer, r isa.Region) shadow.Orig
 		if t.numbers == nil {
 			t.numbers = map[*diag.Site]shadow.Origin{}
 		}
-		t.origins = append(t.origins, origin{in.Site, in.Op, span(b, r), in.Copy.LeftPad|in.Copy.RightPad == 0})
+		t.origins = append(t.origins, origin{in.Site, in.Op, span(b, r), b.Space, in.Copy.LeftPad|in.Copy.RightPad == 0})
 		n = shadow.Origin(min(len(t.origins), math.MaxUint16))
 		t.numbers[in.Site] = n
 	}
@@ -180,8 +181,14 @@ func (c *Core) reportEscape(f diag.Finding, into string, n shadow.Origin) {
 	c.Report(f, func(f *diag.Finding) {
 		o := c.uninit.origin(n)
 		f.Message = fmt.Sprintf("%s depends on %s, which was never written", into, o.bytes)
-		f.Related = []diag.Related{{Message: fmt.Sprintf("%s first takes those bytes here", o.op), Site: o.at}}
+		f.Related = []diag.Related{{Message: fmt.Sprintf("%s first reads those bytes here", o.op), Site: o.at}}
 		f.Remedy = "write them first, or mask them off; multiplying by 0 is not enough, since they may hold a NaN"
+		switch {
+		case o.op == isa.DataCopyPad && !o.repeatsData:
+			f.Related[0].Message = "DataCopyPad leaves that padding arbitrary here, since IsPad is off"
+		case o.op == isa.Mmad && o.space == isa.L0C:
+			f.Remedy = "set CmatrixInitVal on the first Mmad of a result"
+		}
 	})
 }
 

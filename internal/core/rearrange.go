@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/num"
@@ -116,18 +117,26 @@ func listMoves(in *isa.Instr, move mover) {
 	}
 }
 
+// narrowGather replaces the worst case of Gather's source by the range that its offsets span, if they are known.
+func (c *Core) narrowGather(in *isa.Instr) {
+	offsets := c.accesses[1]
+	if offsets.End() > c.Chip.UBBytes || c.Peek(&in.Src1, offsets.Bytes) == nil {
+		return
+	}
+	lo, hi := math.MaxInt, 0
+	c.gatherMoves(in, func(_, src, bytes int) { lo, hi = min(lo, src), max(hi, src+bytes) })
+	c.accesses[0].Region = isa.Span(lo, hi-lo)
+}
+
 func (c *Core) gatherMoves(in *isa.Instr, move mover) {
-	size, offsets, b := in.Src0.Type.Size(), c.bytes(&in.Src1), in.Src0.Buffer
+	size, offsets := in.Src0.Type.Size(), c.bytes(&in.Src1)
 	for i := range in.Mask.Count {
-		offset := int(num.LoadInt(num.U32, offsets[4*i:]))
+		offset := in.BaseBytes + int(num.LoadInt(num.U32, offsets[4*i:]))
 		if offset%size != 0 {
 			f := about(in, diag.Misaligned)
 			f.Message = fmt.Sprintf("Gather: offset %d is %d B, which is no multiple of the element's %d B", i, offset, size)
-			f.Remedy = "give the offsets in bytes"
+			f.Remedy = "write every offset, and give it in bytes"
 			c.Fail(f)
-		}
-		if addr := in.Src0.Addr + offset; addr+size > b.Addr+b.Bytes {
-			c.reportOutside(in, &isa.Access{Region: isa.Span(addr, size), Buffer: b})
 		}
 		move(in.Dst.Addr+i*size, in.Src0.Addr+offset, size)
 	}

@@ -207,6 +207,12 @@ func (s *spreader) product() {
 		if _, n, ok := firstRun(s.plane(&in.Src2), s.accesses[2].Region); ok {
 			s.add(s.accesses[3].Region, n)
 		}
+	} else if c := s.accesses[2]; !p.CmatrixInitVal {
+		s.plane(&in.Dst).Runs(c.Addr, c.End(), func(addr, bytes int, n shadow.Origin) {
+			if n == 0 { // other marks stay as they are
+				s.add(isa.Span(addr, bytes), n)
+			}
+		})
 	}
 }
 
