@@ -20,12 +20,20 @@ type pageRun struct {
 	Report       *sim.Report      `json:"report"`
 	Command      string           `json:"command"`
 	Comparisons  []string         `json:"comparisons"`
+	Pipes        []pagePipe       `json:"pipes"`
 	Roofs        *pageRoofs       `json:"roofs"`
 	Limits       []pageLimit      `json:"limits"`
 	FindingLines [][]int          `json:"findingLines"`
 	BufferLines  map[string][]int `json:"bufferLines"`
 	Causes       []pageCause      `json:"causes"`
 	Advice       []pageAdvice     `json:"advice"`
+}
+
+type pagePipe struct {
+	Pipe isa.Pipe `json:"pipe"`
+	// Cores is a kind of core, or empty for all.
+	Cores string `json:"cores"`
+	sim.PipeUse
 }
 
 type pageRoofs struct {
@@ -60,8 +68,8 @@ type pageAdvice struct {
 
 func newPageRun(p *Page, source *pageSource) *pageRun {
 	run := &pageRun{pageSource: source, Report: p.Report, Command: p.Command, Comparisons: []string{},
-		Limits: limitsOfCall(p.Limits, &p.Report.Call), FindingLines: [][]int{}, BufferLines: map[string][]int{},
-		Causes: []pageCause{}, Advice: []pageAdvice{}}
+		Pipes: pipesOf(&p.Report.Result), Limits: limitsOfCall(p.Limits, &p.Report.Call),
+		FindingLines: [][]int{}, BufferLines: map[string][]int{}, Causes: []pageCause{}, Advice: []pageAdvice{}}
 	for _, c := range p.Report.Comparisons {
 		run.Comparisons = append(run.Comparisons, fmt.Sprintf("%s against the %s values: %s", c.Output, c.Against, c.Result))
 	}
@@ -75,6 +83,7 @@ func newPageRun(p *Page, source *pageSource) *pageRun {
 		run.addExplanation(p.Explanation)
 	}
 	run.linkReport()
+	source.addCallers(p.Profiler)
 	return run
 }
 
@@ -109,6 +118,36 @@ func (run *pageRun) addExplanation(x *Explanation) {
 	for _, a := range x.Advice {
 		run.Advice = append(run.Advice, pageAdvice{a.Text, run.lineOf(a.Site)})
 	}
+}
+
+// pipesOf lists the pipes that had work. A mixed kernel's two kinds of core stay apart: their mean describes neither.
+func pipesOf(r *sim.Result) []pagePipe {
+	pipes := []pagePipe{}
+	add := func(cores string, use func(isa.Pipe) sim.PipeUse) {
+		for _, p := range flowOrder {
+			if use(p).BusyUs > 0 {
+				pipes = append(pipes, pagePipe{p, cores, use(p)})
+			}
+		}
+	}
+	if !isMixed(r) {
+		add("", func(p isa.Pipe) sim.PipeUse { return r.Pipes[sim.PipeKey(p)] })
+		return pipes
+	}
+	for _, kind := range []isa.CoreKind{isa.AIC, isa.AIV} {
+		add(kind.String(), func(p isa.Pipe) sim.PipeUse { return meanUse(r, kind, p) })
+	}
+	return pipes
+}
+
+func meanUse(r *sim.Result, kind isa.CoreKind, p isa.Pipe) sim.PipeUse {
+	var busyUs, timeUs, cores float64
+	for _, c := range r.Cores {
+		if c.Core.Kind == kind {
+			busyUs, timeUs, cores = busyUs+c.BusyUs[p], timeUs+c.TimeUs, cores+1
+		}
+	}
+	return sim.PipeUse{BusyUs: busyUs / cores, Ratio: busyUs / timeUs}
 }
 
 // roofsOf gives the whole chip's rates. The peaks are those of float16, with one vector repeat a cycle.

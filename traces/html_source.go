@@ -3,6 +3,7 @@ package traces
 import (
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/aicoresim/aicoresim/diag"
@@ -13,9 +14,13 @@ import (
 type pageSource struct {
 	Files []pageFile `json:"files"`
 	Lines []pageLine `json:"lines"`
+	// Stacks has the lines of each of sites, once addCallers has run.
+	Stacks [][]int `json:"stacks"`
 
-	fileIndex map[string]int
-	lineIndex map[[2]int]int // by file and number
+	sites      []*diag.Site
+	stackIndex map[*diag.Site]int
+	fileIndex  map[string]int
+	lineIndex  map[[2]int]int // by file and number
 }
 
 type pageFile struct {
@@ -24,19 +29,63 @@ type pageFile struct {
 }
 
 type pageLine struct {
-	File       int                   `json:"file"`
-	Number     int                   `json:"number"`
-	At         string                `json:"at"`
-	Function   string                `json:"function"`
-	WorkCycles [isa.NumPipes]float64 `json:"workCycles"`
-	WaitCycles float64               `json:"waitCycles"`
-	CriticalUs float64               `json:"criticalUs"`
+	File         int                   `json:"file"`
+	Number       int                   `json:"number"`
+	At           string                `json:"at"`
+	Function     string                `json:"function"`
+	WorkCycles   [isa.NumPipes]float64 `json:"workCycles"`
+	CalledCycles [isa.NumPipes]float64 `json:"calledCycles"`
+	WaitCycles   float64               `json:"waitCycles"`
+	CriticalUs   float64               `json:"criticalUs"`
 }
 
 const noLine = -1
 
 func newPageSource() *pageSource {
-	return &pageSource{Files: []pageFile{}, Lines: []pageLine{}, fileIndex: map[string]int{}, lineIndex: map[[2]int]int{}}
+	return &pageSource{Files: []pageFile{}, Lines: []pageLine{}, Stacks: [][]int{},
+		stackIndex: map[*diag.Site]int{}, fileIndex: map[string]int{}, lineIndex: map[[2]int]int{}}
+}
+
+// stackOf gives the index of a site's stack.
+func (s *pageSource) stackOf(site *diag.Site) int {
+	return indexIn(s.stackIndex, site, func() {
+		s.lineOf(site)
+		s.sites = append(s.sites, site)
+	})
+}
+
+// linesOf gives a site's line and then those of its callers. It leaves out files that have no line of their own on the
+// page, such as the host code that names the kernel.
+func (s *pageSource) linesOf(site *diag.Site) []int {
+	lines := []int{}
+	_, frames := splitStack(site)
+	for _, frame := range frames {
+		if _, shown := s.fileIndex[frame.File]; !shown {
+			continue
+		}
+		if line := s.lineOf(&diag.Site{Frame: frame}); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// addCallers fills in the stacks, and charges the profile's work to the lines that called for it. It comes last.
+func (s *pageSource) addCallers(p *Profiler) {
+	for _, site := range s.sites {
+		s.Stacks = append(s.Stacks, s.linesOf(site))
+	}
+	if p == nil {
+		return
+	}
+	for _, sample := range p.samples {
+		lines := s.linesOf(sample.site)
+		for _, caller := range lines[min(1, len(lines)):] {
+			for pipe, busy := range sample.busy {
+				s.Lines[caller].CalledCycles[pipe] += busy.Cycles()
+			}
+		}
+	}
 }
 
 // lineOf gives the index of a site's line, which it adds if need be.

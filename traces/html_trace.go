@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/pipeline"
 )
@@ -37,7 +38,7 @@ type pageColumns struct {
 	Kind     []int `json:"kind"`
 	Name     []int `json:"name"`
 	Operands []int `json:"operands"`
-	Line     []int `json:"line"`
+	Stack    []int `json:"stack"`
 	Awaited  []int `json:"awaited"`
 }
 
@@ -89,8 +90,8 @@ func (t *pageTrace) addLane(lane []*pageBar) {
 	for _, b := range lane {
 		c.Gap, c.Length = append(c.Gap, ticksIn(previousEnd, b.start)), append(c.Length, ticksIn(b.start, b.end))
 		c.Latency, previousEnd = append(c.Latency, ticksIn(b.end, b.done)), b.end
-		role, name, operands, line := t.describe(b)
-		c.Kind, c.Line = append(c.Kind, int(role)), append(c.Line, line)
+		role, name, operands, site := b.describe()
+		c.Kind, c.Stack = append(c.Kind, int(role)), append(c.Stack, t.source.stackOf(site))
 		c.Name, c.Operands = append(c.Name, t.textOf(name)), append(c.Operands, t.textOf(operands))
 		distance := 0
 		if b.cause != nil {
@@ -100,11 +101,11 @@ func (t *pageTrace) addLane(lane []*pageBar) {
 	}
 }
 
-func (t *pageTrace) describe(b *pageBar) (r role, name, operands string, line int) {
+func (b *pageBar) describe() (r role, name, operands string, site *diag.Site) {
 	if b.slice == nil {
-		return working, "Issue", fmt.Sprintf("calls=%d", b.calls), noLine
+		return working, "Issue", fmt.Sprintf("calls=%d", b.calls), nil
 	}
-	return roleOf(b.shape), b.shape.Name(), b.instr().Detail(), t.source.lineOf(b.shape.Site)
+	return roleOf(b.shape), b.shape.Name(), b.instr().Detail(), b.shape.Site
 }
 
 func (t *pageTrace) textOf(text string) int {

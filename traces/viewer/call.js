@@ -1,14 +1,16 @@
 // The call and its tiling, with the command that repeats it.
 
-/** @import {Run} from "./types.js" */
+/** @import {Call, Run} from "./types.js" */
 import { button, card, facts, html } from "./dom.js";
 import { size, whole } from "./format.js";
 
 /** @param {Run} run */
 export function callSection({ report, command }) {
   const { call } = report;
-  const inputs = Object.entries(call.inputs).map(([name, t]) =>
-    term(name, [`${t.dtype} [${t.shape.join(", ")}]`, t.file && `from ${t.file}`, t.values && `= ${t.values}`].filter(Boolean).join(" ")));
+  const inputs = describeInputs(call).map(([name, type]) => {
+    const { file, values } = call.inputs[name];
+    return term(name, file ? `${type} from ${file}` : values ? `${type} = ${values}` : type);
+  });
   return [
     command && commandCard(command),
     html("div", { class: "columns" },
@@ -25,6 +27,11 @@ export function callSection({ report, command }) {
         ["UB limits", call.past_limits && "passed over"],
       ]))),
   ];
+}
+
+/** Each input's name, with its type and shape. @param {Call} call */
+export function describeInputs(call) {
+  return Object.entries(call.inputs).map(([name, t]) => term(name, `${t.dtype} [${t.shape.join(", ")}]`));
 }
 
 /** @param {string} command */

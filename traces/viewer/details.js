@@ -1,5 +1,6 @@
 // The panel beside the timeline: the selected slice, or else a key to the picture and its controls.
 
+/** @import {Child} from "./dom.js" */
 /** @import {Links, Run} from "./types.js" */
 /** @import {Trace} from "./trace.js" */
 import { button, facts, html, swatch } from "./dom.js";
@@ -31,26 +32,28 @@ export function sliceDetails(slice, trace, run, links, goTo) {
   const span = (/** @type {number} */ cycles) => cycles > 0 && `${figure(cycles)} cycles, ${duration(cycles / freq_mhz)}`;
   const laneName = (/** @type {number} */ i) => `${trace.cores[trace.laneOf(i).core]} ${PIPES[trace.laneOf(i).pipe].name}`;
   const kind = trace.columns.kind[slice];
-  const line = run.lines[trace.columns.line[slice]];
+  const [own = -1, ...callers] = trace.linesOf(slice);
+  const line = run.lines[own];
   const code = line && run.files[line.file].text[line.number - 1];
   const awaited = trace.awaited(slice).map((i) => html("div", {},
     button(trace.text("name", i), () => goTo(i), { class: "link" }),
-    html("small", {}, ` ${laneName(i)} ${run.lines[trace.columns.line[i]]?.at ?? ""}`)));
+    html("small", {}, ` ${laneName(i)} ${run.lines[trace.linesOf(i)[0]]?.at ?? ""}`)));
   return [
     html("h3", {}, swatch(PIPES[trace.laneOf(slice).pipe].key), trace.text("name", slice), html("small", {}, ` ${laneName(slice)}`)),
     code && html("pre", {}, code.trim()),
     facts([
-      ["Line", links.toLine(trace.columns.line[slice])],
-      ["Operands", list(trace.text("operands", slice))],
+      ["Line", links.toLine(own)],
+      ["Called from", stacked(callers.map(links.toLine))],
+      ["Operands", stacked(trace.text("operands", slice).split(", "))],
       ["Start", `${(trace.start[slice] / freq_mhz).toFixed(3)} µs`],
       [kind === KIND.wait ? "Waits" : "Holds pipe", span(trace.end[slice] - trace.start[slice])],
       [kind === KIND.set ? "Fires after" : "Latency", span(trace.done(slice) - trace.end[slice])],
-      ["Waited for", awaited.length > 0 && html("div", {}, ...awaited)],
+      ["Waited for", stacked(awaited)],
     ]),
   ];
 }
 
-/** @param {string} text */
-function list(text) {
-  return text && html("div", {}, ...text.split(", ").map((part) => html("div", {}, part)));
+/** @param {Child[]} parts */
+function stacked(parts) {
+  return parts.some(Boolean) && html("div", {}, ...parts.map((part) => html("div", {}, part)));
 }

@@ -2,7 +2,7 @@
 
 /** @import {Child} from "./dom.js" */
 /** @import {Links, Run} from "./types.js" */
-import { callSection } from "./call.js";
+import { callSection, describeInputs } from "./call.js";
 import { button, find, html } from "./dom.js";
 import { findingsSection } from "./findings.js";
 import { memorySection } from "./memory.js";
@@ -31,17 +31,19 @@ function addSection(title, children) {
 async function buildPage() {
   /** @type {Run} */
   const run = JSON.parse(find("#run").textContent);
-  const trace = await unpackTrace(find("#trace").dataset.gzip ?? "", run.report.cycles);
+  const trace = await unpackTrace(find("#trace").dataset.gzip ?? "", run);
+  const linesWithSlices = new Set(run.report.instructions > 0 ? run.stacks.flat() : []);
   /** @type {Links} */
   const links = {
     toLine: (line) => (line < 0 ? null : button(run.lines[line].at, () => showLine(line), { class: "link to-line" })),
     toSlices(text, lines, core) {
-      const traced = lines.filter((line) => line >= 0 && trace.linesWithSlices.has(line));
+      const traced = lines.filter((line) => linesWithSlices.has(line));
       return traced.length ? button(text, () => timeline?.showLines(traced, core), { class: "link to-slices" }) : null;
     },
   };
-  const timeline = trace.count > 0 ? new Timeline(trace, run, links) : undefined;
+  const timeline = linesWithSlices.size > 0 ? new Timeline(trace, run, links) : undefined;
 
+  find("#shapes").textContent = describeInputs(run.report.call).map(([name, type]) => `${name} ${type}`).join(" · ");
   addSection("Findings", findingsSection(run, links));
   addSection("Summary", summarySection(run, links));
   addSection("Timeline", [timeline?.element ?? (trace.leftOut && html("p", { class: "note" }, trace.leftOut))]);

@@ -169,18 +169,20 @@ export class Painter {
       context.strokeRect(left, row.top + 1, Math.max(axis.clampedX(trace.end[slice]) - left, 1), row.height - 2);
     }
     if (source === undefined || trace.laneOf(source) === trace.laneOf(view.selected)) return;
-    const middle = (/** @type {Row} */ row) => row.top + row.height / 2;
     const waits = trace.columns.kind[view.selected] === KIND.wait;
     const released = waits ? trace.end[view.selected] : trace.start[view.selected];
-    this.#arrow(axis.clampedX(Math.min(trace.end[source], released)), middle(view.rowOfSlice(source)),
-      axis.clampedX(released), middle(view.rowOfSlice(view.selected)));
+    const [from, to] = [view.rowOfSlice(source), view.rowOfSlice(view.selected)];
+    this.#arrow(axis.clampedX(Math.min(trace.end[source], released)), from.top + from.height / 2,
+      axis.clampedX(released), to.top + (to.top > from.top ? 0 : to.height));
   }
 
-  /** @param {number} x0 @param {number} y0 @param {number} x1 @param {number} y1 */
+  /** An arrow along its first row, and then up or down. @param {number} x0 @param {number} y0 @param {number} x1 @param {number} y1 */
   #arrow(x0, y0, x1, y1) {
     const { context } = this;
-    const bend = x1 + 26;
-    const path = new Path2D(`M${x0} ${y0}C${bend} ${y0} ${bend} ${y1} ${x1 + 2} ${y1}m6 -4l-6 4l6 4`);
+    const [head, corner] = [Math.sign(y1 - y0) * 5, Math.max(x0, x1 - 6)];
+    const path = new Path2D(`M${x0} ${y0}H${corner}Q${x1} ${y0} ${x1} ${y0 + head}V${y1}m-4 ${-head}l4 ${head}l4 ${-head}`);
+    path.moveTo(x0 + 1.5, y0);
+    path.arc(x0, y0, 1.5, 0, 2 * Math.PI);
     context.lineCap = context.lineJoin = "round";
     for (const [colour, width] of /** @type {const} */ ([[this.colours.card, 4], [this.colours.text, 1.5]])) {
       Object.assign(context, { strokeStyle: colour, lineWidth: width });

@@ -11,17 +11,17 @@ const GO_TOKEN = /(\/\/.*|"(?:\\.|[^"\\])*"|\b(?:func|for|range|if|else|switch|c
 
 /** @param {Run} run @param {Links} links */
 export function sourceSection(run, links) {
-  const mostCycles = Math.max(1, ...run.lines.map((line) => sum(line.workCycles)));
-  const cyclesIn = (/** @type {number} */ file) => sum(run.lines.filter((l) => l.file === file).flatMap((l) => l.workCycles));
+  const mostCycles = Math.max(1, ...run.lines.map((line) => sum(cyclesOf(line))));
+  const weight = (/** @type {number} */ file) => run.lines.filter((line) => line.file === file).length;
 
   /** @param {Line} line */
   function figures(line) {
-    const work = sum(line.workCycles);
+    const work = sum(cyclesOf(line));
     return [
       line.criticalUs > 0 && percent(line.criticalUs / run.report.duration_us),
       line.waitCycles >= 1 && whole(line.waitCycles),
       work > 0 && (links.toSlices(whole(work), [run.lines.indexOf(line)]) ?? whole(work)),
-      bar(...line.workCycles.map((cycles, pipe) => ({ share: cycles / mostCycles, colour: PIPES[pipe].key })).filter((p) => p.share)),
+      bar(...cyclesOf(line).map((cycles, pipe) => ({ share: cycles / mostCycles, colour: PIPES[pipe].key })).filter((p) => p.share)),
     ];
   }
 
@@ -30,10 +30,11 @@ export function sourceSection(run, links) {
     const line = run.lines[index];
     const remarks = run.report.diagnostics.flatMap((f, i) => run.findingLines[i].flatMap((at, k) => at !== index ? [] :
       [{ severity: f.severity, text: `${f.kind}: ${k ? f.related?.[k - 1].message : f.message}` }]));
-    const cells = figures(line).map((cell) => html("td", {}, cell));
+    const cells = figures(line).map((cell) => html("td", { class: sum(line.calledCycles) > sum(line.workCycles) ? "called" : "" }, cell));
+    const distinct = new Map(remarks.map((r) => [r.text, r]));
     return [
       html("tr", { id: `line-${index}`, class: remarks[0]?.severity ?? "" }, ...cells, ...codeCells(line.number, text ?? `// in ${line.function}`)),
-      ...remarks.map((r) => html("tr", { class: `remark ${r.severity}` }, html("td", { colspan: 5 }), html("td", {}, r.text))),
+      ...[...distinct.values()].map((r) => html("tr", { class: `remark ${r.severity}` }, html("td", { colspan: 5 }), html("td", {}, r.text))),
     ];
   }
 
@@ -47,12 +48,17 @@ export function sourceSection(run, links) {
       return index === undefined ? [html("tr", {}, html("td", { colspan: 4 }), ...codeCells(n, file.text[n - 1]))] : usedRows(index, file.text[n - 1]);
     };
     const headings = ["Critical path", "Wait cycles", "Work cycles", "", "", ""].map((h) => html("th", {}, h));
-    return card(file.name, file.text.length ? "cycles are sums over all cores" : "the file was not at hand when this page was written",
+    return card(file.name, file.text.length ? "cycles are sums over all cores; a pale bar is the work of the functions that a line calls" : "the file was not at hand when this page was written",
       html("div", { class: "listing" }, html("table", {}, html("tr", {}, ...headings),
         ...stretches(numbers, near).flatMap((s) => (near(s[0]) || s.length <= CONTEXT_LINES ? s.flatMap(rows) : folded(s, rows))))));
   }
 
-  return [...run.files.keys()].sort((a, b) => cyclesIn(b) - cyclesIn(a)).map((i) => fileCard(run.files[i], i));
+  return [...run.files.keys()].sort((a, b) => weight(b) - weight(a)).map((i) => fileCard(run.files[i], i));
+}
+
+/** For each pipe, the work of a line and of what it calls. @param {Line} line */
+function cyclesOf(line) {
+  return line.workCycles.map((cycles, pipe) => cycles + line.calledCycles[pipe]);
 }
 
 /** Scrolls to a line and marks it. @param {number} index */

@@ -1,21 +1,23 @@
 // The top of the page: headline figures, where the time went, and pipe use.
 
-/** @import {Cause, Links, Report, Run} from "./types.js" */
+/** @import {Cause, Links, Run} from "./types.js" */
 import { bar, card, html, swatch } from "./dom.js";
-import { PIPES, duration, figure, percent, plural, size, whole } from "./format.js";
+import { PIPES, duration, figure, percent, plural, size, sum, whole } from "./format.js";
 import { rooflineCard } from "./roofline.js";
+
+/** Causes beyond these share one row. */
+const MOST_CAUSES = 6;
 
 /** @param {Run} run @param {Links} links */
 export function summarySection(run, links) {
   const { report, roofs } = run;
   const notes = [...run.comparisons, ...report.notes];
-  if (!report.cycles) return notes.map(note);
+  if (!report.instructions) return notes.map(note);
   if (!report.completed) notes.push("A fault stopped the kernel. Times are those up to the fault.");
   if (!report.calibrated) notes.push(`The timing of ${report.chip} has not been compared with enough measurements.`);
   return [
     html("div", { class: "card tiles" }, ...tiles(run)),
-    report.instructions > 0 && html("div", { class: "columns" },
-      causesCard(run, links), pipesCard(report), roofs && rooflineCard(report, roofs)),
+    html("div", { class: "columns" }, causesCard(run, links), pipesCard(run), roofs && rooflineCard(report, roofs)),
     ...run.advice.map((a) => html("p", { class: "advice" }, html("b", {}, "Advice "), a.text, " ", links.toLine(a.line))),
     ...notes.map(note),
   ];
@@ -27,15 +29,17 @@ function note(text) {
 }
 
 /** @param {Run} run */
-function tiles({ report, roofs }) {
+function tiles(run) {
+  const { report, roofs } = run;
   const { read_bytes, write_bytes, dram_bytes } = report.traffic;
   const gbps = (/** @type {number} */ bytes) => bytes / report.duration_us / 1e3;
-  const bound = PIPES.find((p) => p.key === report.bound);
+  const bound = busiest(run);
   const ub = report.memory.ub;
   return [
     tile(report.completed ? "Duration" : "Time to the fault", duration(report.duration_us),
       `${whole(report.cycles)} cycles, ${plural(report.blocks, "block")}`),
-    bound && tile("Bound", `${bound.name} · ${bound.job}`, `the busiest pipe, of ${plural(report.instructions, "instruction")}`),
+    bound && tile("Bound", `${PIPES[bound.pipe].name} · ${PIPES[bound.pipe].job}`,
+      `the busiest pipe: ${percent(bound.ratio)} of ${bound.cores ? `an ${bound.cores}` : "a core"}'s time`),
     tile("GM bandwidth", `${figure(gbps(read_bytes + write_bytes))} GB/s`, `${size(read_bytes)} read, ${size(write_bytes)} written`),
     roofs && tile("DRAM bandwidth", `${figure(gbps(dram_bytes))} GB/s`,
       `${percent(gbps(dram_bytes) / roofs.dramGBps)} of ${figure(roofs.dramGBps)} GB/s`),
@@ -48,14 +52,19 @@ function tile(label, value, detail) {
   return html("div", {}, html("small", {}, label), html("strong", {}, value), html("small", {}, detail));
 }
 
-/** @param {Report} report */
-function pipesCard(report) {
-  const used = PIPES.filter((p) => report.pipes[p.key].busy_us > 0);
-  return card("Pipe use", "mean of the cores", html("div", { class: "bars", id: "pipes" }, ...used.map((p) => {
-    const { ratio, busy_us } = report.pipes[p.key];
-    return html("div", { class: p.key === report.bound ? "row strong" : "row" },
-      html("span", {}, swatch(p.key), p.name, html("small", {}, ` ${p.job}`)),
-      bar({ share: ratio, colour: p.key }), html("span", {}, duration(busy_us)), html("span", {}, percent(ratio)));
+/** @param {Run} run */
+function busiest({ pipes, report }) {
+  return pipes.filter((use) => PIPES[use.pipe].key === report.bound).sort((a, b) => b.busy_us - a.busy_us).at(0);
+}
+
+/** @param {Run} run */
+function pipesCard(run) {
+  const scope = `mean of the cores, over ${plural(run.report.instructions, "instruction")}`;
+  return card("Pipe use", scope, html("div", { class: "bars", id: "pipes" }, ...run.pipes.map((use) => {
+    const { key, name, job } = PIPES[use.pipe];
+    return html("div", { class: use === busiest(run) ? "row strong" : "row" },
+      html("span", {}, swatch(key), `${use.cores} ${name}`, html("small", {}, ` ${job}`)),
+      bar({ share: use.ratio, colour: key }), html("span", {}, duration(use.busy_us)), html("span", {}, percent(use.ratio)));
   })));
 }
 
@@ -65,8 +74,16 @@ function causesCard({ causes, report }, links) {
   /** @param {Node | string} label @param {number} us @param {string} colour */
   const cells = (label, us, colour) => [html("span", {}, label), bar({ share: us / report.duration_us, colour }),
     html("span", {}, duration(us)), html("span", {}, percent(us / report.duration_us))];
+  /** @param {string} name @param {number} us @param {HTMLElement[]} parts */
+  const group = (name, us, parts) => html("details", {}, html("summary", { class: "row" }, ...cells(name, us, "accent")), ...parts);
   /** @param {Cause} cause */
-  const rows = (cause) => html("details", {}, html("summary", { class: "row" }, ...cells(cause.name, cause.us, "accent")),
-    ...cause.lines.map((l) => html("div", { class: "row" }, ...cells(links.toLine(l.line) ?? "no line", l.us, "faint"))));
-  return card("Where the time goes", "along the critical path", html("div", { class: "bars", id: "causes" }, ...causes.map(rows)));
+  const byLine = (cause) => group(cause.name, cause.us,
+    cause.lines.map((l) => html("div", { class: "row" }, ...cells(links.toLine(l.line) ?? "no line", l.us, "faint"))));
+
+  const rows = causes.map(byLine);
+  if (rows.length > MOST_CAUSES + 1) {
+    const others = causes.slice(MOST_CAUSES);
+    rows.push(group(`${others.length} others`, sum(others.map((c) => c.us)), rows.splice(MOST_CAUSES)));
+  }
+  return card("Where the time goes", "along the critical path", html("div", { class: "bars", id: "causes" }, ...rows));
 }

@@ -1,7 +1,7 @@
 // The timeline's data: slices in columns, lane after lane and in order of time, so that every query is a bisection.
 // A slice is its index in the columns. Times are in cycles.
 
-/** @import {PackedQueue, PackedTrace} from "./types.js" */
+/** @import {PackedQueue, PackedTrace, Run} from "./types.js" */
 
 /** The kinds of slice. A flag that is set takes no time on its pipe. */
 export const KIND = { work: 0, wait: 1, set: 2 };
@@ -13,13 +13,13 @@ export const KIND = { work: 0, wait: 1, set: 2 };
 
 /** @typedef {Spans & {core: number, pipe: number, critical: Spans}} Lane One pipe of one core. */
 
-/** @param {string} base64 Of gzipped JSON. @param {number} endCycles The duration of the run. */
-export async function unpackTrace(base64, endCycles) {
+/** @param {string} base64 Of gzipped JSON. @param {Run} run */
+export async function unpackTrace(base64, run) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Trace(await new Response(json).json(), endCycles);
+  return new Trace(await new Response(json).json(), run);
 }
 
 /** The first index whose value is above a limit, or last. @param {ArrayLike<number>} sorted @param {number} limit */
@@ -38,8 +38,8 @@ export function spansOf(start, end) {
 }
 
 export class Trace {
-  /** @param {PackedTrace} packed @param {number} endCycles */
-  constructor(packed, endCycles) {
+  /** @param {PackedTrace} packed @param {Run} run */
+  constructor(packed, run) {
     const { columns, ticksPerCycle } = packed;
     this.columns = columns;
     this.ticksPerCycle = ticksPerCycle;
@@ -51,7 +51,7 @@ export class Trace {
     this.end = new Float64Array(this.count);
     /** The cycles of work in all slices before each one. */
     this.workBefore = new Float64Array(this.count + 1);
-    this.linesWithSlices = new Set(columns.line);
+    this.stacks = run.stacks;
     this.queues = packed.queues.map((q) => new Queue(q, ticksPerCycle));
 
     let next = 0;
@@ -68,7 +68,7 @@ export class Trace {
     // A part of a run fills the window with what there is.
     const part = this.leftOut && this.count > 0;
     this.from = part ? Math.min(...this.lanes.map((lane) => this.start[lane.first])) : 0;
-    this.to = Math.max(this.from + 1, part ? 0 : endCycles, ...this.lanes.map((lane) => this.done(lane.last - 1)));
+    this.to = Math.max(this.from + 1, part ? 0 : run.report.cycles, ...this.lanes.map((lane) => this.done(lane.last - 1)));
   }
 
   /** @param {number} first @param {number} last */
@@ -91,6 +91,11 @@ export class Trace {
     return this.texts[this.columns[column][slice]];
   }
 
+  /** A slice's line, and then its callers. @param {number} slice */
+  linesOf(slice) {
+    return this.stacks[this.columns.stack[slice]];
+  }
+
   /** @param {number} slice */
   laneOf(slice) {
     return this.lanes[firstAbove(this.laneFirsts, slice) - 1];
@@ -111,8 +116,9 @@ export class Trace {
 
   /** @param {Lane} lane @param {number[]} lines */
   slicesOfLines(lane, lines) {
+    const wanted = this.stacks.map((stack) => stack.some((line) => lines.includes(line)));
     const slices = [];
-    for (let i = lane.first; i < lane.last; i++) if (lines.includes(this.columns.line[i])) slices.push(i);
+    for (let i = lane.first; i < lane.last; i++) if (wanted[this.columns.stack[i]]) slices.push(i);
     return slices;
   }
 

@@ -5,16 +5,19 @@
  * @property {Report} report
  * @property {string} command
  * @property {string[]} comparisons One sentence for each of the report's.
+ * @property {PipeUse[]} pipes
  * @property {Roofs | null} roofs
  * @property {Limit[]} limits
  * @property {SourceFile[]} files
  * @property {Line[]} lines Everything else refers to a line by its index here, and to none by -1.
+ * @property {number[][]} stacks Each is a line and then its callers, or empty.
  * @property {number[][]} findingLines For each finding, its own line and then those of its related places.
  * @property {Record<string, number[]>} bufferLines For each memory, the line of each buffer.
  * @property {Cause[]} causes
  * @property {Advice[]} advice
  */
 
+/** @typedef {{pipe: number, cores: string, busy_us: number, ratio: number}} PipeUse Of one kind of core, or of all. */
 /** @typedef {{dramGBps: number, l2GBps: number, cubeGops: number, vectorGops: number}} Roofs */
 /** @typedef {{rule: string, formula: string, bytes: number, documented: boolean}} Limit */
 /** @typedef {{name: string, us: number, lines: {line: number, us: number}[]}} Cause */
@@ -28,6 +31,7 @@
  * @property {string} at Such as "kernel.go:41".
  * @property {string} function
  * @property {number[]} workCycles For each pipe, summed over the cores.
+ * @property {number[]} calledCycles The same for the work of the functions that it calls.
  * @property {number} waitCycles
  * @property {number} criticalUs
  */
@@ -49,7 +53,6 @@
  * @property {number} duration_us
  * @property {number} freq_mhz
  * @property {string} bound
- * @property {Record<string, {busy_us: number, ratio: number}>} pipes
  * @property {Record<string, Usage>} memory
  * @property {{read_bytes: number, write_bytes: number, l2_hit_bytes: number, dram_bytes: number}} traffic
  * @property {number} cube_ops
@@ -96,7 +99,8 @@
  * @property {number} ticksPerCycle
  * @property {string} leftOut What the recorder did not keep, in words.
  * @property {string[]} cores
- * @property {{core: number, pipe: number, slices: number, critical: number[]}[]} lanes
+ * @property {{core: number, pipe: number, slices: number, critical: number[]}[]} lanes The critical path enters and
+ *   leaves a lane in turn, after each of its gaps.
  * @property {PackedQueue[]} queues
  * @property {string[]} texts
  * @property {Columns} columns
@@ -110,7 +114,7 @@
  * @property {number[]} kind One of KIND.
  * @property {number[]} name An index into the texts, as are the operands.
  * @property {number[]} operands
- * @property {number[]} line
+ * @property {number[]} stack An index into the run's stacks.
  * @property {number[]} awaited The distance to the slice that it waited for, or 0.
  */
 

@@ -107,7 +107,7 @@ export class View {
     /** Lower is better: on that core, then on a pipe other than the scalar unit, then not a flag. @param {number} i */
     const rank = (i) => 4 * Number(trace.cores[trace.laneOf(i).core] !== coreName) + 2 * Number(trace.laneOf(i).pipe === 0) +
       Number(trace.columns.kind[i] === KIND.set);
-    const firsts = lines.flatMap((line) => lit.flatMap(({ slices }) => slices.find((i) => trace.columns.line[i] === line) ?? [])
+    const firsts = lines.flatMap((line) => lit.flatMap(({ slices }) => slices.find((i) => trace.linesOf(i).includes(line)) ?? [])
       .sort((a, b) => rank(a) - rank(b)).slice(0, 1));
     this.setOpen(firsts.map((i) => trace.laneOf(i).core), true);
     this.select(firsts[0]);
