@@ -45,15 +45,28 @@ func addAll[V any](f *facts, prefix string, m map[string]V) {
 	}
 }
 
+// sections are the parts of a diff. The timed ones mean nothing for a kernel that was cut short.
+var sections = []struct {
+	name  string
+	list  func(*facts, *sim.Report)
+	timed bool
+}{
+	{name: "call", list: callFacts},
+	{name: "tiling", list: tilingFacts},
+	{name: "result", list: resultFacts},
+	{name: "time", list: timeFacts, timed: true},
+	{name: "pipes", list: pipeFacts, timed: true},
+	{name: "traffic", list: trafficFacts, timed: true},
+	{name: "memory", list: memoryFacts},
+	{name: "findings", list: findingFacts},
+}
+
 func changesBetween(before, after *sim.Report) []change {
 	changes := []change{}
-	for _, section := range []struct {
-		name string
-		list func(*facts, *sim.Report)
-	}{
-		{"call", callFacts}, {"tiling", tilingFacts}, {"result", resultFacts}, {"time", timeFacts}, {"pipes", pipeFacts},
-		{"memory", memoryFacts}, {"findings", findingFacts},
-	} {
+	for _, section := range sections {
+		if section.timed && (!before.Completed || !after.Completed) {
+			continue
+		}
 		a, b := facts{values: map[string]any{}}, facts{values: map[string]any{}}
 		section.list(&a, before)
 		section.list(&b, after)
@@ -131,23 +144,25 @@ func resultFacts(f *facts, r *sim.Report) {
 	}
 }
 
-// timeFacts leaves out the times of a kernel that was cut short, which mean nothing.
 func timeFacts(f *facts, r *sim.Report) {
-	if r.Completed {
-		f.add("duration, us", r.DurationUs)
-		f.add("cycles", r.Cycles)
-		f.add("instructions", r.Instructions)
-		f.add("bound", r.Bound)
-		f.add("calibrated", fmt.Sprint(r.Calibrated))
-	}
+	f.add("duration, us", r.DurationUs)
+	f.add("cycles", r.Cycles)
+	f.add("instructions", r.Instructions)
+	f.add("bound", r.Bound)
+	f.add("calibrated", fmt.Sprint(r.Calibrated))
 }
 
 func pipeFacts(f *facts, r *sim.Report) {
 	for p := range isa.All {
-		if use := r.Pipes[sim.PipeKey(p)]; r.Completed && use.BusyUs > 0 {
-			f.add(sim.PipeKey(p)+" busy, us", use.BusyUs)
-		}
+		f.add(sim.PipeKey(p)+" busy, us", r.Pipes[sim.PipeKey(p)].BusyUs)
 	}
+}
+
+func trafficFacts(f *facts, r *sim.Report) {
+	f.add("GM read, B", r.Traffic.ReadBytes)
+	f.add("GM written, B", r.Traffic.WriteBytes)
+	f.add("L2 hits, B", r.Traffic.L2HitBytes)
+	f.add("DRAM, B", r.Traffic.DRAMBytes)
 }
 
 func memoryFacts(f *facts, r *sim.Report) {
@@ -161,12 +176,6 @@ func memoryFacts(f *facts, r *sim.Report) {
 		for _, b := range use.Buffers {
 			f.add(f.unique(name+" "+b.Name), fmt.Sprintf("%d x %s B", b.Count, grouped(b.Bytes)))
 		}
-	}
-	if t := r.Traffic; r.Completed {
-		f.add("GM read, B", t.ReadBytes)
-		f.add("GM written, B", t.WriteBytes)
-		f.add("L2 hits, B", t.L2HitBytes)
-		f.add("DRAM traffic, B", t.DRAMBytes)
 	}
 }
 

@@ -27,7 +27,12 @@ Exit status: 0; with --threshold, 1 if B is slower by more than that or did not 
 		Example: a.examples(`
 			$ diff before.json after.json --threshold 2
 			$ diff sweep.json:1 sweep.json:4`),
-		Args: cobra.ExactArgs(2),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return fmt.Errorf("diff takes two reports, not %d", len(args))
+			}
+			return nil
+		},
 		RunE: func(_ *cobra.Command, args []string) error { return a.diff(args[0], args[1], f) },
 	}
 	cmd.Flags().Func("threshold", "fail if B is more than `PERCENT` slower than A, or did not pass", func(text string) error {
@@ -92,12 +97,14 @@ func (a *app) writeDifference(d difference, before, after *sim.Report) {
 	switch slower := d.SlowerPercent; {
 	case len(d.Changes) == 0:
 		fmt.Fprintln(a.stdout, "The reports do not differ.")
+	case !after.Completed:
+		fmt.Fprintln(a.stdout, "B did not run to its end, so times are not compared.")
 	case slower == nil:
-		fmt.Fprintln(a.stdout, "There are no two times to compare.")
+		fmt.Fprintln(a.stdout, "A has no time to compare with.")
 	case before.DurationUs == after.DurationUs:
 		fmt.Fprintf(a.stdout, "B takes as long as A: %s\n", microseconds(after.DurationUs))
 	case *slower > 0:
-		fmt.Fprintf(a.stdout, "B is %s: %s\n", a.bad(fmt.Sprintf("%.1f%% slower", *slower)), times)
+		fmt.Fprintf(a.stdout, "B takes %s: %s\n", a.bad(fmt.Sprintf("%.1f%% more time", *slower)), times)
 	default:
 		fmt.Fprintf(a.stdout, "B takes %s: %s\n", a.good(fmt.Sprintf("%.1f%% less time", math.Abs(*slower))), times)
 	}

@@ -185,7 +185,7 @@ func (a *app) writeLimitTable(limits []measuredLimit) {
 		}
 		limit, basis, byFormula := fmt.Sprintf("%s <= %d", l.Dimension, l.Largest), "this kernel", ""
 		if l.Largest == 0 {
-			limit = "any " + l.Dimension
+			limit, basis = l.Dimension+": any", ""
 		}
 		if l.Documented {
 			basis = "documented"
@@ -198,6 +198,9 @@ func (a *app) writeLimitTable(limits []measuredLimit) {
 		}
 		t.add(strings.TrimSpace(l.DType.String()+" "+l.Case), a.bold(limit), basis, byFormula, grouped(l.ReservedBytes)+" B",
 			percent(float64(l.ReservedBytes)/float64(l.CapacityBytes)), a.bad(l.Failure))
+	}
+	if !slices.ContainsFunc(limits, func(l measuredLimit) bool { return l.Largest > 0 || l.Documented || l.Formula != "" }) {
+		t.rows[0][2], t.rows[0][3] = "", "" // the headings of empty columns
 	}
 	t.write(a.stdout)
 	for i, formula := range formulas {

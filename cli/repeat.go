@@ -51,9 +51,26 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	return args
 }
 
-// repeatCommand is repeatArgs for a POSIX shell.
-func (a *app) repeatCommand(op *sim.Operator, r *sim.Report) string {
-	return shellJoin(append([]string{a.name}, repeatArgs(op, r)...))
+// unrecorded returns the flags that bear on the verdict, and that a report does not hold.
+func (f *jobFlags) unrecorded() (args []string) {
+	for _, file := range assignments(f.tensors.expect.values) {
+		args = append(args, "--expect", file)
+	}
+	if f.job.Rtol != nil {
+		args = append(args, "--rtol", fmt.Sprint(*f.job.Rtol))
+	}
+	if f.job.Atol != nil {
+		args = append(args, "--atol", fmt.Sprint(*f.job.Atol))
+	}
+	if f.job.MaxInstructions != sim.DefaultMaxInstructions {
+		args = append(args, "--max-instructions", fmt.Sprint(f.job.MaxInstructions))
+	}
+	return args
+}
+
+// repeatCommand is repeatArgs, and any more, for a POSIX shell.
+func (a *app) repeatCommand(op *sim.Operator, r *sim.Report, more ...string) string {
+	return shellJoin(slices.Concat([]string{a.name}, repeatArgs(op, r), more))
 }
 
 var shellSafe = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)

@@ -85,9 +85,10 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	}
 	r.tensors.record(report)
 	explanation := r.tracing.explanation(report)
+	command := r.repeatCommand(r.op, report, r.unrecorded()...)
 	// The report comes first, so that a full disk does not cost it too.
 	err = errors.Join(r.present(report, explanation), r.saveTensors(report),
-		r.tracing.write(r.op, r.device.Chip(), report, explanation, r.repeatCommand(r.op, report)))
+		r.tracing.write(r.op, r.device.Chip(), report, explanation, command))
 	r.listWritten(files.written())
 	if err == nil && report.Err() != nil {
 		return errFailed

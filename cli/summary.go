@@ -24,7 +24,7 @@ type summary struct {
 const labelColumns, textColumns = 8, 88
 
 var pipeWork = map[string]string{
-	"scalar": "scalar issue", "vec": "vector arithmetic", "mac": "the cube", "mte1": "copies from L1",
+	"scalar": "issuing instructions", "vec": "vector arithmetic", "mac": "the cube", "mte1": "copies from L1",
 	"mte2": "copies from GM", "mte3": "copies to GM", "fixpipe": "results leaving L0C",
 }
 
@@ -149,9 +149,9 @@ func (s summary) time() {
 	if t.ReadBytes+t.WriteBytes == 0 {
 		return
 	}
-	s.field("GM", fmt.Sprintf("%s read (%s from L2, which began %s), %s written, %.0f GB/s",
-		byteSize(t.ReadBytes), percent(float64(t.L2HitBytes)/float64(max(t.ReadBytes, 1))), s.Call.L2,
-		byteSize(t.WriteBytes), float64(t.ReadBytes+t.WriteBytes)/s.DurationUs/1e3))
+	s.field("GM", fmt.Sprintf("%s read, %s written, %s GB/s; %s of reads hit L2, which began %s",
+		byteSize(t.ReadBytes), byteSize(t.WriteBytes), grouped(int(float64(t.ReadBytes+t.WriteBytes)/s.DurationUs/1e3+0.5)),
+		percent(float64(t.L2HitBytes)/float64(max(t.ReadBytes, 1))), s.Call.L2))
 }
 
 func (s summary) gauge(share float64, paint func(string) string) string {
@@ -163,6 +163,7 @@ func plain(text string) string { return text }
 
 func (s summary) pipes() {
 	fmt.Fprintln(s.w)
+	s.field("pipes", s.dim("busy, of the "+microseconds(s.CoreUs)+" for which a core runs on average"))
 	columns := width(microseconds(s.DurationUs))
 	for p := range isa.All {
 		key := sim.PipeKey(p)
@@ -179,7 +180,7 @@ func (s summary) pipes() {
 func (s summary) memories() {
 	fmt.Fprintln(s.w)
 	for _, key := range memoryOrder {
-		if use, ok := s.Memory[key]; ok {
+		if use, ok := s.Memory[key]; ok && (use.PeakBytes > 0 || len(s.Memory) == 1) {
 			s.memory(strings.ToUpper(key), use)
 		}
 	}
@@ -213,7 +214,8 @@ func (s summary) values() {
 	for _, c := range s.Comparisons {
 		against := cmp.Or(map[string]string{"reference": "the reference"}[c.Against], "the expected values")
 		if c.Result.OK() {
-			lines = append(lines, fmt.Sprintf("%s %s %s: %s", c.Output, s.good("matches"), against, c.Result))
+			lines = append(lines, fmt.Sprintf("%s %s %s in %s (rtol %.3g, atol %.3g)",
+				c.Output, s.good("matches"), against, counted(c.Result.Elements, "element"), c.Rtol, c.Atol))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s %s %s: %s", c.Output, s.bad("differs from"), against, c.Result))
 		}

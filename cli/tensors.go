@@ -162,20 +162,48 @@ func (f *tensorFlags) addFile(job *sim.Job, in sim.Input, file string) error {
 		return fmt.Errorf("%s holds a tensor of shape %s, but --shape says %s", file, t.Shape(), shape)
 	}
 
-	dtype, named := job.DTypes[in.Name]
-	if !named && in.DType == 0 && job.DType == 0 && t.DType().IsFloat() {
-		if job.DType = t.DType(); job.DType == tensor.Float64 {
+	dtype, err := convertedType(job, in, t.DType())
+	if err != nil {
+		return err
+	}
+	if t, err = t.Convert(dtype); err != nil {
+		return err
+	}
+	job.Tensors[in.Name], err = packed(t)
+	return err
+}
+
+// packed puts a tensor in C order, so that the order in which it was saved changes nothing.
+func packed(t *tensor.Tensor) (*tensor.Tensor, error) {
+	if t.IsContiguous() {
+		return t, nil
+	}
+	own, err := tensor.New(t.DType(), t.Shape()...)
+	if err != nil {
+		return nil, err
+	}
+	return own, own.CopyFrom(t)
+}
+
+// convertedType is the type in which a file's tensor enters the call. The first float file sets the job's, if need be.
+// Between integers and floats nothing is converted unasked: the operator refuses the wrong kind.
+func convertedType(job *sim.Job, in sim.Input, stored tensor.DType) (tensor.DType, error) {
+	if dtype, named := job.DTypes[in.Name]; named {
+		return dtype, nil
+	}
+	if !stored.IsFloat() || in.DType != 0 && !in.DType.IsFloat() {
+		return stored, nil
+	}
+	if in.DType == 0 && job.DType == 0 {
+		if job.DType = stored; stored == tensor.Float64 {
 			job.DType = tensor.Float32
 		}
 	}
-	if !named {
-		// Between integers and floats nothing is converted unasked: the operator refuses the wrong kind.
-		if dtype = typeOf(job, in); !dtype.IsFloat() || !t.DType().IsFloat() {
-			dtype = t.DType()
-		}
+	dtype := typeOf(job, in)
+	if !dtype.IsFloat() {
+		return 0, fmt.Errorf("the file holds %s; to round that to %s, say --dtype %[3]s=%[2]s", stored, dtype, in.Name)
 	}
-	job.Tensors[in.Name], err = t.Convert(dtype)
-	return err
+	return dtype, nil
 }
 
 func isRaw(file string) bool { return strings.EqualFold(filepath.Ext(file), ".bin") }

@@ -62,7 +62,15 @@ func microseconds(us float64) string {
 	return message.NewPrinter(language.English).Sprintf("%.2f us", us)
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+// percent keeps 100% for the whole, and no more: a buffer that just fits must not look like one that just does not.
+func percent(share float64) string {
+	if share < 1 {
+		share = min(share, 0.99)
+	} else if share > 1 {
+		share = max(share, 1.01)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
 
 // byteSize rounds a volume of traffic. Capacities are printed exactly.
 func byteSize(bytes int64) string {

@@ -51,7 +51,7 @@ func csvColumns(points []Point) []column {
 		maps.Copy(tune, p.Tune)
 	}
 	for _, key := range slices.Sorted(maps.Keys(set)) {
-		columns = append(columns, column{"set." + key, func(p Point) string { return asText(p.Call.Set[key]) }})
+		columns = append(columns, column{"set." + key, func(p Point) string { return asText(p.figure(key)) }})
 	}
 	columns = append(columns, column{"cores", func(p Point) string { return numberIf(p.Call.Cores > 0, p.Call.Cores) }})
 	for _, name := range slices.Sorted(maps.Keys(tune)) {
@@ -74,6 +74,14 @@ func csvColumns(points []Point) []column {
 		columns = append(columns, ranked(key+"_ratio", func(p Point) any { return p.Pipes[key].Ratio }))
 	}
 	return append(columns, column{"failure", func(p Point) string { return asText(p.Failure) }})
+}
+
+// figure prefers the list's own value, since a report leaves out one that equals the built-in chip's.
+func (p Point) figure(key string) string {
+	if i := slices.IndexFunc(p.Choices, func(c Choice) bool { return c.Name == key }); i >= 0 {
+		return p.Choices[i].Value
+	}
+	return p.Call.Set[key]
 }
 
 func number(value any) string {
