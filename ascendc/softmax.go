@@ -131,7 +131,8 @@ func (s *softMax) checkShape(tiling SoftMaxTiling) {
 	}
 	switch {
 	case m <= 0 || k <= 0:
-		s.k.fail(diag.Parameter, "give the shape in ShapeInfo or in the tiling", "SoftMax has %d rows of %d; both must be 1 or more", m, k)
+		s.k.fail(diag.Parameter, "give the shape in ShapeInfo or in the tiling",
+			"SoftMax has %d rows of %d; both must be 1 or more", m, k)
 	case k%unit != 0:
 		s.k.fail(diag.Parameter, fmt.Sprintf("pad the rows to %d, and give their length as OriSrcK", AlignUp(k, unit)),
 			"SoftMax: SrcK is %d; it must be a multiple of %d", k, unit)
@@ -153,8 +154,8 @@ func (s *softMax) checkShape(tiling SoftMaxTiling) {
 
 func (s *softMax) checkHolds(role string, v view, perRow int) {
 	if rows := s.ShapeInfo.SrcM; v.size()/rows < perRow {
-		s.k.fail(diag.LocalBounds, "check the shape, or reserve more", "SoftMax: %s must hold %d rows of %d elements, and %q has %d elements",
-			role, rows, perRow, v.buffer.Name, v.size())
+		s.k.fail(diag.LocalBounds, "check the shape, or reserve more",
+			"SoftMax: %s must hold %d rows of %d elements, and %q has %d elements", role, rows, perRow, v.buffer.Name, v.size())
 	}
 }
 
@@ -208,7 +209,10 @@ func (s *softMax) checkOperands(scratch view, scratchBytes int) {
 		role string
 		view
 		bytes int
-	}{{"src", s.src, dataBytes}, {"dst", s.dst, dataBytes}, {"scratch", scratch, scratchBytes}, {"sum", s.sum, statsBytes}, {"max", s.max, statsBytes}}
+	}{
+		{"src", s.src, dataBytes}, {"dst", s.dst, dataBytes}, {"scratch", scratch, scratchBytes},
+		{"sum", s.sum, statsBytes}, {"max", s.max, statsBytes},
+	}
 	if !s.hasStats {
 		operands = operands[:3]
 	}

@@ -228,7 +228,8 @@ func (p *softMaxPass) spread(pitch int, stats view) {
 
 func (p *softMaxPass) store(stats view) {
 	if stats.dtype == tensor.Float32 {
-		p.lanewise(p.move(), slabs{view: stats, width: floatsPerBlock}, slabs{view: p.lanes, width: floatsPerBlock}, slabs{}, floatsPerBlock)
+		to, from := slabs{view: stats, width: floatsPerBlock}, slabs{view: p.lanes, width: floatsPerBlock}
+		p.lanewise(p.move(), to, from, slabs{}, floatsPerBlock)
 		return
 	}
 	// A block of halves takes its block of floats twice.

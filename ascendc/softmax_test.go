@@ -172,6 +172,16 @@ func TestSoftMaxIsFasterWithBasicBlocksAndMoreScratch(t *testing.T) {
 	assert.Equal(t, cycles(softMaxCase{chip: "310B1"}), cycles(softMaxCase{chip: "310B1", basicBlock: true}))
 }
 
+// The sum of 2049 equal elements lies half way between two halves.
+func TestSoftMaxRoundsTiesAsTheChipDoes(t *testing.T) {
+	for chip, want := range map[string]float64{"910B3": 2050, "310B1": 2050, "310P3": 2048} {
+		row := func(n int) *tensor.Tensor { return tensor.Must(tensor.New(tensor.Float16, n)) }
+		sum, kernel := row(16), softMaxKernel[Half, Half](softMaxCase{m: 1, k: 2049, pitch: 2064})
+		simtest.Launch(t, chip, kernel, sim.In("src", row(2064)), sim.Out("dst", row(2064)), sim.Out("sum", sum), sim.Out("max", row(16)))
+		assert.Equal(t, want, sum.Floats()[0], chip)
+	}
+}
+
 func TestSoftMaxTiling(t *testing.T) {
 	shape := tensor.Shape{5, 64, 64}
 	assert.Equal(t, 576, GetSoftMaxMinTmpSize(shape, 2))

@@ -29,7 +29,8 @@ func Operator() *sim.Operator {
 		Tunings: []sim.Tuning{
 			kit.Buffers("2, or 1 if a row is too long for that"),
 			{Name: "rows", Doc: "rows per tile", Default: "as many as fit UB, up to half a core's share", Min: 1, Max: maxTileRows},
-			{Name: "scratch", Doc: "bytes of scratch for SoftMax; with less it makes more passes", Default: "enough for a tile", Min: 1, Max: 1 << 24},
+			{Name: "scratch", Doc: "bytes of scratch for SoftMax; with less it makes more passes",
+				Default: "enough for a tile", Min: 1, Max: 1 << 24},
 			{Name: "basic-block", Doc: "1 takes SoftMax's basic-block path, for tiles of a multiple of 8 rows",
 				Default: "1 where the rows' length allows it and it takes fewer instructions", Max: 1},
 			{Name: "nz", Doc: "1 rearranges each tile as NZ for SoftMax, and back; not on 310B", Default: "0", Max: 1},
