@@ -44,7 +44,7 @@ func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) {
 
 	c.spread = c.spread[:0]
 	if s.first != nil {
-		if inPlace && s.keepsMarks() {
+		if inPlace && s.keepsMarks() || s.carriesPadding() {
 			return
 		}
 		s.collect(computed)

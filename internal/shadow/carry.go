@@ -1,0 +1,76 @@
+package shadow
+
+import "math/bits"
+
+// Carry adds the marks of some elements to as many others, which may be twice or half as wide. Both start on a block.
+// They are apart, or else the same bytes.
+func (p *Plane) Carry(dst, dstSize, src, srcSize, elements int) {
+	hi := src + elements*srcSize
+	first, end := blocksOf(src, hi)
+	to := dst / block
+	p.eachDirty(first, end, func(b int) {
+		marks, i, origin := ^p.holes[b], b-first, p.origins[b]
+		if b == end-1 {
+			marks &= bytesOf(b, src, hi)
+		}
+		switch {
+		case dstSize == srcSize:
+			p.add(to+i, marks, origin)
+		case dstSize > srcSize:
+			p.add(to+2*i, doubled(marks&0xffff), origin)
+			p.add(to+2*i+1, doubled(marks>>16), origin)
+		default:
+			p.add(to+i/2, halved(marks)<<(i%2*16), origin)
+		}
+	})
+}
+
+// AnyFirst reports whether test holds for the first marked byte of some block that [lo, hi) touches.
+func (p *Plane) AnyFirst(lo, hi int, test func(addr int) bool) (found bool) {
+	first, end := blocksOf(lo, hi)
+	p.eachDirty(first, end, func(b int) { found = found || test(b*block+bits.TrailingZeros32(^p.holes[b])) })
+	return found
+}
+
+func (p *Plane) eachDirty(first, end int, visit func(b int)) {
+	for w := first >> 6; w<<6 < end; w++ {
+		for word := p.dirty[w] & blocksIn(w, first, end); word != 0; word &= word - 1 {
+			visit(w<<6 + bits.TrailingZeros64(word))
+		}
+	}
+}
+
+// blocksIn gives the bits of the blocks of word w that lie in [first, end).
+func blocksIn(w, first, end int) uint64 {
+	from := uint(max(first-w<<6, 0))
+	return (1<<uint(min(end-w<<6, 64)) - 1) >> from << from
+}
+
+func (p *Plane) add(b int, marks uint32, origin Origin) {
+	if marks == 0 {
+		return
+	}
+	if word := &p.dirty[b>>6]; *word>>(b&63)&1 == 1 {
+		marks |= ^p.holes[b]
+	} else {
+		*word |= 1 << (b & 63)
+	}
+	p.holes[b], p.origins[b] = ^marks, origin
+}
+
+// doubled repeats each of 16 bits.
+func doubled(x uint32) uint32 {
+	x = (x | x<<8) & 0x00ff00ff
+	x = (x | x<<4) & 0x0f0f0f0f
+	x = (x | x<<2) & 0x33333333
+	return (x | x<<1) & 0x55555555 * 3
+}
+
+// halved makes one bit of each two.
+func halved(x uint32) uint32 {
+	x = (x | x>>1) & 0x55555555
+	x = (x | x>>1) & 0x33333333
+	x = (x | x>>2) & 0x0f0f0f0f
+	x = (x | x>>4) & 0x00ff00ff
+	return (x | x>>8) & 0xffff
+}
