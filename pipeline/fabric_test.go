@@ -1,0 +1,139 @@
+package pipeline_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/pipeline"
+)
+
+func TestHitsAreFasterThanMisses(t *testing.T) {
+	kernel := func(k *Core, gm GlobalTensor[uint8]) {
+		load(k, gm, 4*kb)
+		load(k, gm, 4*kb)
+		load(k, gm, 8*kb)
+	}
+	cold := experiment{}.run(t, kernel)
+	at(t, cold.nth(isa.DataCopy, 0, 0), 0, 64, 264)
+	at(t, cold.nth(isa.DataCopy, 0, 1), 64, 96, 196)
+	at(t, cold.nth(isa.DataCopy, 0, 2), 96, 96+32+64, 192+200)
+	assert.Equal(t, pipeline.Traffic{ReadBytes: 16 * kb, L2HitBytes: 8 * kb, DRAMBytes: 8 * kb}, cold.Traffic)
+
+	warm := experiment{warm: true}.run(t, kernel)
+	assert.EqualValues(t, 128+100, warm.Cycles)
+	assert.Zero(t, warm.Traffic.DRAMBytes)
+}
+
+func TestBypassLeavesNothingInL2(t *testing.T) {
+	o := experiment{}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		past := gm
+		past.SetL2CacheHint(CACHE_MODE_DISABLE)
+		load(k, past, 4*kb)
+		load(k, gm, 4*kb)
+	})
+	assert.Equal(t, pipeline.Traffic{ReadBytes: 8 * kb, DRAMBytes: 8 * kb}, o.Traffic)
+}
+
+func TestDirtyLinesCostDRAMOnlyAsTheyLeave(t *testing.T) {
+	o := experiment{set: "l2_bytes=8KB dram_budget_gbps=16 write_back_factor=2"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		store(k, gm, 8*kb)
+		store(k, gm.At(8*kb), 4*kb)
+	})
+	at(t, o.nth(isa.DataCopy, 0, 0), 0, 256, 406)
+	at(t, o.nth(isa.DataCopy, 0, 1), 256, 256+2*4*kb/16, 768+150)
+	assert.Equal(t, pipeline.Traffic{WriteBytes: 12 * kb, DRAMBytes: 4 * kb}, o.Traffic)
+}
+
+func TestAnAtomicStoreFetchesItsLines(t *testing.T) {
+	o := experiment{}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		SetAtomicAdd[float32](k)
+		DataCopy(ReinterpretGlobal[float32](gm), ub[float32](k, 0), kb)
+		SetAtomicNone(k)
+	})
+	assert.Equal(t, pipeline.Traffic{WriteBytes: 4 * kb, DRAMBytes: 4 * kb}, o.Traffic)
+}
+
+func TestCoresTakeTurnsOnTheBuses(t *testing.T) {
+	kernel := func(k *Core, gm GlobalTensor[uint8]) {
+		DataCopy(NewLocalTensor[uint8](k, "x", VECIN, 0, 128*kb), gm.At(k.GetBlockIdx()*128*kb), 128*kb)
+	}
+	// Each core has four turns of 32 KB, and each turn takes 512 cycles of the bus.
+	dram := experiment{blocks: 4, set: "dram_budget_gbps=64"}.run(t, kernel)
+	at(t, dram.nth(isa.DataCopy, 0, 0), 0, 13*512, 13*512+200)
+	at(t, dram.nth(isa.DataCopy, 3, 0), 0, 16*512, 16*512+200)
+	costs(t, dram.nth(isa.DataCopy, 3, 0), pipeline.DRAMBandwidth, 12*512)
+
+	l2 := experiment{blocks: 4, warm: true, set: "ai_cores=2 l2_budget_bpc=32"}.run(t, kernel)
+	at(t, l2.nth(isa.DataCopy, 3, 0), 0, 16*512, 16*512+100)
+	costs(t, l2.nth(isa.DataCopy, 3, 0), pipeline.L2Bandwidth, 14*512)
+}
+
+func TestMissesTakeLongerAsDRAMIsLoaded(t *testing.T) {
+	// The core streams 64 B a cycle, so the load u is 64 over the budget, and a queue adds 100 u / (1 - u).
+	for budget, queue := range map[string]float64{"320": 25, "128": 100, "80": 400, "64": 900} {
+		o := experiment{set: "dram_queue_ns=100 dram_budget_gbps=" + budget}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+			for i := range 800 {
+				load(k, gm.At(i*4*kb), 4*kb)
+			}
+		})
+		last := o.nth(isa.DataCopy, 0, 799)
+		assert.InEpsilon(t, queue, (last.Done-last.End).Cycles()-200, 0.01, budget)
+	}
+}
+
+func TestAHitOnLinesInFlightWaitsForThem(t *testing.T) {
+	o := experiment{blocks: 2}.run(t, func(k *Core, gm GlobalTensor[uint8]) { load(k, gm, 4*kb) })
+	at(t, o.nth(isa.DataCopy, 0, 0), 0, 64, 264)
+	at(t, o.nth(isa.DataCopy, 1, 0), 0, 32, 264)
+	assert.EqualValues(t, 4*kb, o.Traffic.DRAMBytes)
+}
+
+func TestCoresOnTheSameLinesPastL2Conflict(t *testing.T) {
+	second := func(apart int) pipeline.Event {
+		return experiment{blocks: 2, set: "dram_budget_gbps=64 shared_line_factor=2"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+			gm.SetL2CacheHint(CACHE_MODE_DISABLE)
+			load(k, gm.At(k.GetBlockIdx()*apart), 4*kb)
+		}).nth(isa.DataCopy, 1, 0)
+	}
+	at(t, second(4*kb), 0, 128, 328)
+	at(t, second(0), 0, 64+128, 392)
+	costs(t, second(0), pipeline.ChannelConflict, 64)
+}
+
+func TestTheShapeOfACopy(t *testing.T) {
+	for name, c := range map[string]struct {
+		set                       string
+		addr, rows, bytes, stride int
+		cycles                    float64
+		cause                     pipeline.Cause
+		lost                      float64
+	}{
+		"whole lines":         {"", 0, 8, 1024, 1536, 64, pipeline.SmallCopies, 0},
+		"three lines for two": {"", 32, 8, 1024, 1536, 96, pipeline.Misalignment, 32},
+		"short bursts":        {"", 0, 8, 160, 512, 8 * 256 / 128, pipeline.SmallCopies, 6},
+		"least for a burst":   {"burst_min_cycles=3", 0, 8, 128, 512, 24, pipeline.SmallCopies, 16},
+		"least for a copy":    {"copy_min_cycles=21", 0, 1, 128, 128, 21, pipeline.SmallCopies, 20},
+		"ragged bursts":       {"ragged_burst_cycles=40", 2, 8, 128, 512, 320, pipeline.SmallCopies, 312},
+		"all on one channel":  {"stride_line_cycles=10", 0, 64, 512, 32 * kb, 640, pipeline.ChannelConflict, 384},
+		"padded by a line":    {"stride_line_cycles=10", 0, 64, 512, 32*kb + 512, 256, pipeline.ChannelConflict, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := experiment{set: c.set, warm: true}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+				loadRows(k, gm.At(c.addr), c.rows, c.bytes, c.stride)
+			}).nth(isa.DataCopyPad, 0, 0)
+			at(t, e, 0, c.cycles, c.cycles+100)
+			costs(t, e, c.cause, c.lost)
+		})
+	}
+}
+
+func TestTheScalarUnitWaitsForItsMisses(t *testing.T) {
+	o := experiment{}.run(t, func(_ *Core, gm GlobalTensor[uint8]) {
+		gm.GetValue(0)
+		gm.GetValue(1)
+	})
+	assert.EqualValues(t, 128/64+200+2, o.Cycles)
+}
