@@ -13,8 +13,8 @@ import (
 // its buffers allow, and a part that is still there is not loaded again. Sizes need no alignment. It sets all its own
 // flags and barriers, so it needs no auto-sync.
 //
-// C leaves on PIPE_FIX. On chips without Fixpipe, A, B and C all pass through UB, of which the Matmul reserves 97 KB
-// (129 KB for a float32 C), and C leaves on PIPE_MTE3. Stores there are whole blocks: if the rows of a single shape are
+// C leaves on PIPE_FIX. On chips without Fixpipe, A, B and C all pass through UB, of which the Matmul reserves 98 KB
+// (130 KB for a float32 C), and C leaves on PIPE_MTE3. Stores there are whole blocks: if the rows of a single shape are
 // shorter than 32 B and not adjacent, their neighbours are read and written back, so no other core may own those.
 type Matmul[T Half | BFloat16, U Half | BFloat16 | float32] struct{ *matmul }
 
@@ -38,7 +38,8 @@ func (mm Matmul[T, U]) SetTensorB(b GlobalTensor[T], isTransposed bool) {
 // SetSingleShape replaces the tiling's SingleCoreM, SingleCoreN and SingleCoreK.
 func (mm Matmul[T, U]) SetSingleShape(m, n, k int) {
 	if min(m, n, k) < 1 {
-		mm.k.fail(diag.Parameter, "skip a product that is empty", "Matmul: the single shape has M = %d, N = %d and K = %d; each must be 1 or more", m, n, k)
+		mm.k.fail(diag.Parameter, "skip a product that is empty",
+			"Matmul: the single shape has M = %d, N = %d and K = %d; each must be 1 or more", m, n, k)
 	}
 	p := mm.edit()
 	p.m, p.n, p.k = m, n, k
@@ -176,8 +177,9 @@ func newMatmul(pipe *TPipe, t TCubeTiling, in, out tensor.DType) *matmul {
 		loaded, multiplied, mm.staging = MTE3_MTE1, M_V, newUBStaging(pipe, in, out)
 	}
 	bytesA, bytesB := t.BaseM*t.BaseK*in.Size(), t.BaseN*t.BaseK*in.Size()
-	mm.a = newL1Operand(mm, (*product).partOfA, t.StepKa, newCubeBuffers(pipe, A1, in, t.DepthA1/t.StepKa, t.StepKa*bytesA, loaded))
-	mm.b = newL1Operand(mm, (*product).partOfB, t.StepKb, newCubeBuffers(pipe, B1, in, t.DepthB1/t.StepKb, t.StepKb*bytesB, loaded))
+	l1a := newCubeBuffers(pipe, A1, in, t.DepthA1/t.StepKa, t.StepKa*bytesA, loaded)
+	l1b := newCubeBuffers(pipe, B1, in, t.DepthB1/t.StepKb, t.StepKb*bytesB, loaded)
+	mm.a, mm.b = newL1Operand(mm, (*product).partOfA, t.StepKa, l1a), newL1Operand(mm, (*product).partOfB, t.StepKb, l1b)
 	mm.l0a = newCubeBuffers(pipe, A2, in, t.DbL0AB, bytesA, MTE1_M)
 	mm.l0b = pipe.initBuffer("Matmul B2", B2, t.DbL0AB, bytesB)
 	mm.l0c = newCubeBuffers(pipe, CO1, tensor.Float32, t.DbL0C, t.BaseM*t.BaseN*tensor.Float32.Size(), multiplied)

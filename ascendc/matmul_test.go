@@ -3,6 +3,7 @@ package ascendc_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -114,4 +115,93 @@ func TestMatmulKeepsAnOperandThatFitsL1(t *testing.T) {
 	tiling.DepthA1 = 2
 	streamed := checkMatmul[Half](t, "910B3", matmulCase{tiling: tiling})
 	assert.EqualValues(t, 2*(4*32*64+64*128), streamed.Traffic.ReadBytes)
+}
+
+// launchMatmul gives a test's calls a Matmul of 256 x 512 x 4096, whose A and B are set and all ones.
+func launchMatmul(t *testing.T, tiling TCubeTiling, calls func(Matmul[Half, float32], GlobalTensor[float32])) (*sim.Result, []float64) {
+	t.Helper()
+	tiling.M, tiling.N, tiling.K, tiling.SingleCoreM, tiling.SingleCoreN, tiling.SingleCoreK = 256, 512, 4096, 256, 512, 4096
+	ones := tensor.Must(tensor.Of(slices.Repeat([]Half{tensor.NewF16(1)}, 512*4096)))
+	out := tensor.Must(tensor.New(tensor.Float32, 256, 512))
+	return simtest.Try(t, "910B1", sim.Kernel{Type: sim.CubeKernel, BlockDim: 1, NoAutoSync: true, Main: func(k *Core) {
+		mm := NewMatmul[Half, float32](NewTPipe(k), tiling)
+		mm.SetTensorA(Global[Half](k, "ones"), false)
+		mm.SetTensorB(Global[Half](k, "ones"), true)
+		calls(mm, Global[float32](k, "c"))
+		mm.End()
+	}}, sim.In("ones", ones), sim.InOut("c", out)), out.Floats()
+}
+
+func steppedTiling(buffers, stepKa, stepKb int) TCubeTiling {
+	return TCubeTiling{BaseM: 128, BaseN: 256, BaseK: 64, StepKa: stepKa, StepKb: stepKb,
+		DepthA1: buffers * stepKa, DepthB1: buffers * stepKb, DbL0AB: 2, DbL0C: 1}
+}
+
+func TestMatmulTilingsRankAsOnTheChip(t *testing.T) {
+	constant := steppedTiling(2, 4, 4)
+	constant.Constant = true
+	unitFlag := constant
+	unitFlag.UnitFlag = true
+	var results []*sim.Result
+	for _, tiling := range []TCubeTiling{steppedTiling(1, 1, 1), steppedTiling(2, 4, 4), constant, unitFlag} {
+		r, _ := launchMatmul(t, tiling, func(mm Matmul[Half, float32], c GlobalTensor[float32]) { mm.IterateAll(c, false) })
+		require.Empty(t, r.Diagnostics)
+		results = append(results, r)
+	}
+	assert.Less(t, results[1].Cycles, results[0].Cycles*2/3)
+	assert.Less(t, results[1].Pipes["scalar"].BusyUs, results[0].Pipes["scalar"].BusyUs)
+	assert.Less(t, results[2].Pipes["scalar"].BusyUs, results[1].Pipes["scalar"].BusyUs)
+	assert.Less(t, results[3].Cycles, results[2].Cycles)
+}
+
+func TestMatmulIterationCanBeBrokenOff(t *testing.T) {
+	result, c := launchMatmul(t, steppedTiling(2, 2, 2), func(mm Matmul[Half, float32], c GlobalTensor[float32]) {
+		for range 2 {
+			assert.True(t, mm.Iterate())
+			mm.GetTensorC(c, true)
+		}
+		row, column, m, n := mm.Tile()
+		assert.Equal(t, [...]int{128, 0, 128, 256}, [...]int{row, column, m, n})
+		mm.SetTail(1, -1, 5)
+		mm.IterateAll(c, true)
+	})
+	assert.Empty(t, result.Diagnostics)
+	assert.Equal(t, []float64{4096 + 5, 5, 4096, 0}, []float64{c[0], c[511], c[255*512], c[255*512+511]})
+}
+
+func TestMatmulMisuse(t *testing.T) {
+	type mm = Matmul[Half, float32]
+	type gm = GlobalTensor[float32]
+	good, uneven := steppedTiling(2, 2, 2), steppedTiling(2, 2, 2)
+	uneven.DepthA1 = 3
+	for _, c := range []struct {
+		tiling TCubeTiling
+		calls  func(mm, gm)
+		says   string
+	}{
+		{TCubeTiling{}, nil, "BaseM is 0"},
+		{uneven, nil, "DepthA1 is 3"},
+		{steppedTiling(2, 8, 8), nil, "Matmul B1"},
+		{good, func(mm mm, c gm) { mm.GetTensorC(c, false) }, "no tile to take"},
+		{good, func(mm mm, _ gm) { _, _ = mm.Iterate(), mm.Iterate() }, "still in L0C"},
+		{good, func(mm mm, _ gm) { mm.SetSingleShape(1, 0, 1) }, "N = 0"},
+		{good, func(mm mm, _ gm) { mm.SetOrgShape(1, 1, -4, 1) }, "-4"},
+		{good, func(mm mm, c gm) { mm.SetTensorA(GlobalTensor[Half]{}, false); mm.IterateAll(c, false) }, "not set"},
+	} {
+		result, _ := launchMatmul(t, c.tiling, c.calls)
+		require.Len(t, result.Diagnostics, 1, c.says)
+		assert.Contains(t, result.Diagnostics[0].Message, c.says)
+	}
+}
+
+func TestGetMatmulTiling(t *testing.T) {
+	a2 := simtest.Device(t, "910B1").Chip()
+	large := GetMatmulTiling(a2, TCubeTiling{M: 12288, N: 8192, K: 8192}, false, true)
+	assert.Equal(t, [...]int{128, 256, 64, 24}, [...]int{large.BaseM, large.BaseN, large.BaseK, large.UsedCoreNum}, "the vendor's choice")
+
+	skinny := GetMatmulTiling(a2, TCubeTiling{M: 1, N: 384, K: 8192}, false, true)
+	assert.Equal(t, [...]int{16, 16, 512, 24}, [...]int{skinny.BaseM, skinny.BaseN, skinny.BaseK, skinny.UsedCoreNum})
+
+	given := GetMatmulTiling(a2, TCubeTiling{M: 512, N: 512, K: 512, BaseM: 512, BaseN: 512, StepKb: 3}, false, false)
+	assert.Equal(t, [...]int{512, 512, 3, 6}, [...]int{given.BaseM, given.BaseN, given.StepKb, given.DepthB1})
 }

@@ -17,9 +17,9 @@ func half(shape ...int) *tensor.Tensor  { return kerneltest.Shaped(tensor.Float1
 func float(shape ...int) *tensor.Tensor { return kerneltest.Shaped(tensor.Float32, shape...) }
 func list(ends ...int64) *tensor.Tensor { return tensor.Must(tensor.Of(ends)) }
 
-func check(t *testing.T, given tensors) *sim.Report {
+func check(t *testing.T, given tensors) {
 	t.Helper()
-	return kerneltest.Check(t, groupedmatmuladd.Operator(), sim.Job{Call: sim.Call{Tensors: given}}, "a2")
+	kerneltest.Check(t, groupedmatmuladd.Operator(), sim.Job{Call: sim.Call{Tensors: given}}, "a2")
 }
 
 func TestAnyShape(t *testing.T) {
@@ -28,7 +28,7 @@ func TestAnyShape(t *testing.T) {
 		return sim.Job{Seed: d.Uint64(), Call: sim.Call{
 			Tensors: tensors{"x": kerneltest.Shaped(dtype, k, d.Size(300)), "weight": kerneltest.Shaped(dtype, k, d.Size(300)),
 				"group-list": kerneltest.Shaped(tensor.Int64, d.Size(7))},
-			Tune: d.Tune(map[string][]int{"mixed": {1}, "buffers": {1, 3}, "l0c-buffers": {1, 2}, "base-m": {16, 48, 128},
+			Tune: d.Tune(map[string][]int{"mixed": {1}, "buffers": {1, 2}, "l0c-buffers": {1, 2}, "base-m": {16, 48, 128},
 				"base-n": {16, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "unit-flag": {0}, "bypass-l2": {1, 2}, "band": {1, 2}}),
 		}}
 	})

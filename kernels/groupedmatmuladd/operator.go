@@ -40,7 +40,7 @@ func Operator() *sim.Operator {
 			{Name: "transpose-weight", Doc: "must be false", Default: false},
 			{Name: "group-type", Doc: "must be 2, which groups along K", Default: groupAlongK},
 		},
-		Tunings: append(cube.Tunings("x", "weight"), sim.Tuning{Name: "mixed", Max: 1,
+		Tunings: append(cube.Tunings("x", "weight", buffers), sim.Tuning{Name: "mixed", Max: 1,
 			Doc: "1 has the vector cores add the tiles to y, as the vendor's kernel does", Default: "0"}),
 		Tiling:    plan,
 		Shapes:    shapes,
@@ -80,7 +80,8 @@ func validateArguments(c *sim.TilingContext) error {
 }
 
 func validateShapes(c *sim.TilingContext) error {
-	x, weight, list, y := c.Tensors["x"].Shape(), c.Tensors["weight"].Shape(), c.Tensors["group-list"].Shape(), c.Tensors["y"].Shape()
+	x, weight := c.Tensors["x"].Shape(), c.Tensors["weight"].Shape()
+	list, y := c.Tensors["group-list"].Shape(), c.Tensors["y"].Shape()
 	switch {
 	case len(x) != 2:
 		return sim.Refuse(sim.StatusTilingError, "x is %s; it must have two axes, (K, M)", x)
@@ -126,7 +127,7 @@ func size(t *tensor.Tensor, rank, axis int) int {
 	return t.Shape()[axis]
 }
 
-// shapes defaults to experts of Granite 3.0 1B-A400M: the eight that one of four devices holds, for 2048 routed tokens.
+// shapes defaults to eight experts of Granite 3.0 1B-A400M, with 2048 tokens routed among them.
 func shapes(c *sim.Call) map[string]tensor.Shape {
 	x, weight, list, y := c.Tensors["x"], c.Tensors["weight"], c.Tensors["group-list"], c.Tensors["y"]
 	groups, lastEnd, flatRows := cmp.Or(size(y, 3, 0), 8), 0, size(y, 2, 0)
@@ -142,7 +143,8 @@ func shapes(c *sim.Call) map[string]tensor.Shape {
 		groups = 1
 	}
 	k := cmp.Or(size(x, 2, 0), size(weight, 2, 0), lastEnd, 2048)
-	m, n := cmp.Or(size(x, 2, 1), size(y, 3, 1), flatRows/max(1, groups), 1024), cmp.Or(size(weight, 2, 1), size(y, 3, 2), size(y, 2, 1), 512)
+	m := cmp.Or(size(x, 2, 1), size(y, 3, 1), flatRows/max(1, groups), 1024)
+	n := cmp.Or(size(weight, 2, 1), size(y, 3, 2), size(y, 2, 1), 512)
 	return map[string]tensor.Shape{"x": {k, m}, "weight": {k, n}, "group-list": {groups}, "y": {groups, m, n}}
 }
 

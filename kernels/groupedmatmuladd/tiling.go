@@ -9,6 +9,9 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
+// buffers cuts L1 into many shallow loads, which waste less of it on the short last step of each group.
+const buffers = 4
+
 type tiling struct {
 	cube.Tiling
 	groups int
@@ -25,7 +28,8 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	// On a device only the kernel knows the list, so the tiles are chosen as if each group had its share of the cores.
 	x, weight, cores := c.Tensors["x"], c.Tensors["weight"], c.Cores(sim.CubeKernel)
 	t := tiling{groups: c.Tensors["group-list"].Elements()}
-	t.Tiling = cube.Tune(c, TCubeTiling{M: x.Shape()[1], N: weight.Shape()[1], K: x.Shape()[0], UsedCoreNum: CeilDiv(cores, t.groups)}, true, false)
+	sizes := TCubeTiling{M: x.Shape()[1], N: weight.Shape()[1], K: x.Shape()[0], UsedCoreNum: CeilDiv(cores, t.groups)}
+	t.Tiling = cube.Tune(c, sizes, buffers, true, false)
 	t.Band = c.Tuning("band", t.Band)
 
 	p := sim.Plan{Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: min(cores, t.groups*t.Tiles()), NoAutoSync: true}}

@@ -20,13 +20,16 @@ func Operator() *sim.Operator {
 		Aliases: []string{"aclnnMatmul"},
 		Summary: "c = a @ b, summed in float32",
 		DTypes:  cube.Floats(),
-		Inputs:  []sim.Input{{Name: "a", Doc: "(M, K), or (K, M) with transpose-a"}, {Name: "b", Doc: "(K, N), or (N, K) with transpose-b"}},
+		Inputs: []sim.Input{
+			{Name: "a", Doc: "(M, K), or (K, M) with transpose-a"},
+			{Name: "b", Doc: "(K, N), or (N, K) with transpose-b"},
+		},
 		Outputs: []sim.Output{{Name: "c", Doc: "(M, N), of a's type", Like: like}},
 		Attrs: []sim.Attr{
 			{Name: "transpose-a", Doc: "a is stored transposed", Default: false},
 			{Name: "transpose-b", Doc: "b is stored transposed, as the weight of a linear layer is", Default: false},
 		},
-		Tunings: append(cube.Tunings("a", "b"), sim.Tuning{Name: "runs", Max: 1,
+		Tunings: append(cube.Tunings("a", "b", buffers), sim.Tuning{Name: "runs", Max: 1,
 			Doc: "1 gives each core consecutive tiles; 0 deals them out in turn", Default: "1 if that keeps an input in L1"}),
 		Tiling:    plan,
 		Shapes:    shapes,

@@ -8,6 +8,9 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
+// buffers leaves room in L1 for deep loads, which GM delivers best where rows run along K.
+const buffers = 2
+
 type tiling struct {
 	cube.Tiling
 	transposeA, transposeB bool
@@ -20,7 +23,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 		return sim.Plan{}, err
 	}
 	t := tiling{transposeA: c.Bool("transpose-a"), transposeB: c.Bool("transpose-b")}
-	t.Tiling = cube.Tune(c, TCubeTiling{M: m, N: n, K: k, UsedCoreNum: c.Cores(sim.CubeKernel)}, t.transposeA, t.transposeB)
+	t.Tiling = cube.Tune(c, TCubeTiling{M: m, N: n, K: k, UsedCoreNum: c.Cores(sim.CubeKernel)}, buffers, t.transposeA, t.transposeB)
 	band, runs := t.order(c.Chip)
 	t.Band, t.runs = c.Tuning("band", band), c.Tuning("runs", cube.Flag(runs)) == 1
 

@@ -17,7 +17,8 @@ type Grid struct {
 type Tile struct{ Row, Column, M, N int }
 
 func newGrid(c *chip.Chip, t *TCubeTiling) Grid {
-	g := Grid{Down: CeilDiv(t.M, t.BaseM), Across: CeilDiv(t.N, t.BaseN), whole: Tile{M: t.M, N: t.N}, tile: Tile{M: t.BaseM, N: t.BaseN}}
+	g := Grid{Down: CeilDiv(t.M, t.BaseM), Across: CeilDiv(t.N, t.BaseN),
+		whole: Tile{M: t.M, N: t.N}, tile: Tile{M: t.BaseM, N: t.BaseN}}
 	if !c.Fixpipe {
 		// Stores are whole blocks here, so columns that fill none stay with the core to their left.
 		g.Across = max(1, CeilDiv(t.N-isa.FractalRows+1, t.BaseN))

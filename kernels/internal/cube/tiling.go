@@ -3,6 +3,8 @@
 package cube
 
 import (
+	"fmt"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
@@ -11,13 +13,13 @@ import (
 )
 
 // Tunings describes the choices that [Tune] makes. left and right name the two matrices.
-func Tunings(left, right string) []sim.Tuning {
+func Tunings(left, right string, buffers int) []sim.Tuning {
 	const (
 		base  = "the tile with which the last core is done first"
 		steps = "as many as L1 holds, up to 256 or 512 elements"
 	)
 	return []sim.Tuning{
-		{Name: "buffers", Doc: "buffers for each matrix in L1; with 2, loads overlap the cube", Default: "2", Min: 1, Max: 4},
+		{Name: "buffers", Doc: "buffers for each matrix in L1; from 2 on, loads overlap the cube", Default: fmt.Sprint(buffers), Min: 1, Max: 4},
 		{Name: "l0-buffers", Doc: "buffers in each of L0A and L0B", Default: "2", Min: 1, Max: 2},
 		{Name: "l0c-buffers", Doc: "buffers in L0C", Default: "2 if they fit", Min: 1, Max: 2},
 		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", Default: base, Min: 16, Max: 2048},
@@ -27,7 +29,8 @@ func Tunings(left, right string) []sim.Tuning {
 		{Name: "step-kb", Doc: "base blocks of " + right + " per load into L1", Default: steps, Min: 1, Max: 512},
 		{Name: "unit-flag", Doc: "1 lets Fixpipe follow Mmad without flags", Default: "1 where the chip has it", Max: 1},
 		{Name: "bypass-l2", Doc: "read past L2: 1 " + left + ", 2 " + right + ", 3 both", Default: "0", Max: 3},
-		{Name: "band", Doc: "tile order: row by row within bands of this many columns of tiles", Default: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30},
+		{Name: "band", Doc: "tile order: row by row within bands of this many columns of tiles",
+			Default: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30},
 	}
 }
 
@@ -39,8 +42,9 @@ type Tiling struct {
 }
 
 // Tune completes a tiling that has M, N, K and UsedCoreNum, with the caller's choices or else the library's.
-func Tune(c *sim.TilingContext, given TCubeTiling, transposeA, transposeB bool) Tiling {
-	buffers := c.Tuning("buffers", 2)
+// buffers is the default for that tuning.
+func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, transposeA, transposeB bool) Tiling {
+	buffers = c.Tuning("buffers", buffers)
 	aligned := func(name string) int { return AlignUp(c.Tune[name], isa.FractalRows) }
 	given.BaseM, given.BaseN, given.BaseK = aligned("base-m"), aligned("base-n"), aligned("base-k")
 	given.StepKa, given.StepKb = c.Tune["step-ka"], c.Tune["step-kb"]
