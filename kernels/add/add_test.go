@@ -66,7 +66,8 @@ func TestSmallInputsUseFewCores(t *testing.T) {
 }
 
 func TestReferenceOnPaper(t *testing.T) {
-	call := sim.Call{Tensors: Tensors{"x": Filled(tensor.Float16, []float64{2048, -1}), "y": Filled(tensor.Float16, []float64{1, 0.5})}}
+	x, y := Filled(tensor.Float16, []float64{2048, -1}), Filled(tensor.Float16, []float64{1, 0.5})
+	call := sim.Call{Tensors: Tensors{"x": x, "y": y}}
 	assert.Equal(t, []float64{2049, -0.5}, add.Operator().Reference(&call)[0].Values)
 }
 

@@ -7,16 +7,12 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-const (
-	// lineBytes is the unit in which GM is moved. Parts and default tiles are whole lines, so no line is moved twice.
-	lineBytes = 512
-	// leastPerCore keeps a small input on few cores, since each one adds to the launch.
-	leastPerCore = 1024
-)
+// leastPerCore keeps a small input on few cores, since each one adds to the launch.
+const leastPerCore = 1024
 
 type tiling struct {
 	elements      int
-	grain         int // the parts of the cores begin on multiples of it
+	grain         int // a line of GM: the cores' parts and the default tile are multiples of it
 	tile, buffers int
 	bypassL2      bool
 }
@@ -27,7 +23,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 		return sim.Plan{}, err
 	}
 	dtype := x.DType()
-	t := tiling{elements: x.Elements(), grain: lineBytes / dtype.Size()}
+	t := tiling{elements: x.Elements(), grain: kit.LineBytes / dtype.Size()}
 	t.buffers, t.bypassL2 = c.Tuning("buffers", 2), c.Tuning("bypass-l2", 0) == 1
 	blocks := kit.Blocks(t.elements, leastPerCore, c.Cores(sim.VectorKernel))
 

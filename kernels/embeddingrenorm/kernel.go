@@ -207,7 +207,7 @@ func (r *renorm[T]) scaleAndCopyOut(in LocalTensor[T], x LocalTensor[float32], b
 	out = r.outQueue.DeQue()
 	for i, row := range b.rows {
 		r.k.Scalar(rowOps)
-		kit.Store(r.k, r.self, out.At(i*b.pitch), kit.Span(row*r.cols+b.col, b.cols))
+		kit.StoreExactly(r.k, r.self, out.At(i*b.pitch), kit.Span(row*r.cols+b.col, b.cols))
 	}
 	r.outQueue.FreeTensor(out)
 }

@@ -94,7 +94,8 @@ func (s *scanner[I]) pick(indices LocalTensor[I], n int) (picked LocalTensor[int
 	Maxs(s.clamped, s.place, s.from, whole)
 	Mins(s.clamped, s.clamped, s.to-1, whole)
 	Compare(s.inStripe, s.place, s.clamped, EQ, whole)
-	kept := GatherMask(s.place, rows, ReinterpretCast[uint32](s.inStripe), true, n, GatherMaskParams{Src0BlockStride: 1, RepeatTimes: 1})
+	oneRepeat := GatherMaskParams{Src0BlockStride: 1, RepeatTimes: 1}
+	kept := GatherMask(s.place, rows, ReinterpretCast[uint32](s.inStripe), true, n, oneRepeat)
 	return s.place, kept.Get().Int()
 }
 

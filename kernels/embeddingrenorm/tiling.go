@@ -43,8 +43,9 @@ type tiling struct {
 func plan(c *sim.TilingContext) (sim.Plan, error) {
 	self, indices := c.Tensors["self"], c.Tensors["indices"]
 	t := tiling{maxNorm: c.Float("max-norm"), p: c.Float("norm-type")}
-	// No norm is above NaN, and NaN is above nothing.
-	if err := validate(c); err != nil || self.Elements() == 0 || indices.Elements() == 0 || math.IsNaN(t.maxNorm) || math.IsNaN(t.p) {
+	// A comparison with NaN is false.
+	changesNothing := self.Elements() == 0 || indices.Elements() == 0 || math.IsNaN(t.maxNorm) || math.IsNaN(t.p)
+	if err := validate(c); err != nil || changesNothing {
 		return sim.Plan{}, err
 	}
 	dtype := self.DType()

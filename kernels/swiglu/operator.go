@@ -29,7 +29,7 @@ func Operator() *sim.Operator {
 		Tunings: []sim.Tuning{
 			kit.TileElements("output elements per tile; a tile takes several rows when they are shorter", "the most that fit UB"),
 			kit.Buffers("2, or 1 if each core then has a single tile"),
-			kit.BypassL2("0"),
+			kit.BypassL2("1 if L2 holds out but not x as well, and rows are whole lines of 512 B"),
 		},
 		Tiling:    plan,
 		Shapes:    func(*sim.Call) map[string]tensor.Shape { return map[string]tensor.Shape{"x": llamaLayer()} },

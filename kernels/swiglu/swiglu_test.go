@@ -89,6 +89,18 @@ func TestLargestTilesAreTheVendors(t *testing.T) {
 	}
 }
 
+func TestDefaultsAreNearTheBestTuning(t *testing.T) {
+	cycles := func(tune map[string]int) float64 {
+		j := job(Shaped(tensor.BFloat16, 4096, 22016), -1)
+		j.Tune, j.TimingOnly, j.Checks.Off = tune, true, true
+		return float64(simtest.Run(t, swiglu.Operator(), j)[0].Cycles)
+	}
+	byDefault := cycles(nil)
+	for _, tune := range []map[string]int{{"bypass-l2": 0}, {"bypass-l2": 1}, {"buffers": 1}, {"buffers": 3}, {"tile": 5504}} {
+		assert.LessOrEqual(t, byDefault, 1.1*cycles(tune), "%v", tune)
+	}
+}
+
 func TestATunedTileCanOverflow(t *testing.T) {
 	for buffers := 1; buffers <= 2; buffers++ {
 		j := job(Shaped(tensor.Float16, 4096, 65536), -1)

@@ -26,7 +26,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	}
 	cores := c.Cores(sim.VectorKernel)
 	t := cut(c, c.Tuning("buffers", defaultBuffers(c, cores)), cores)
-	t.bypassL2 = c.Tuning("bypass-l2", 0) == 1
+	t.bypassL2 = c.Tuning("bypass-l2", defaultBypass(c, &t)) == 1
 	main := kit.ForType(t.dtype, kernel[Half], kernel[BFloat16], kernel[float32])
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: min(cores, t.tiles()), Main: func(k *Core) { main(k, &t) }}}, nil
 }
@@ -39,16 +39,28 @@ func defaultBuffers(c *sim.TilingContext, cores int) int {
 	return 2
 }
 
-// cut tries widths downward in steps of 512 B, each with as many rows as fit, and keeps the rectangle that uses the
-// most cores and then the fewest tiles.
+// defaultBypass keeps x out of L2 where it would push out an output that fits. Halves that share lines do need L2.
+func defaultBypass(c *sim.TilingContext, t *tiling) int {
+	halfBytes := t.cols * t.dtype.Size()
+	if outBytes := t.rows * halfBytes; outBytes <= c.Chip.L2Bytes && 3*outBytes > c.Chip.L2Bytes && halfBytes%kit.LineBytes == 0 {
+		return 1
+	}
+	return 0
+}
+
+// cut tries widths downward in steps of 512 B, each with as many rows as fit, until all do. It keeps the rectangle that
+// uses the most cores, and then the fewest tiles. So a small input stays on few cores, which start sooner.
 func cut(c *sim.TilingContext, buffers, cores int) tiling {
 	t := tiling{dtype: c.Tensors["x"].DType(), buffers: buffers}
 	t.rows, t.cols = flatten(c.Call)
 	t.tile = c.Tuning("tile", kit.LargestTile(c.Chip, t.dtype, bytesPerElement(t.dtype, buffers), 0))
 
+	step, width := kit.LineBytes/t.dtype.Size(), min(t.cols, kit.WholeBlocks(t.dtype, t.tile))
+	if step < width && width < t.cols {
+		width -= width % step
+	}
 	var best tiling
-	step := 512 / t.dtype.Size()
-	for width := min(t.cols, kit.WholeBlocks(t.dtype, t.tile)); width > 0; width = (width - 1) / step * step {
+	for ; width > 0 && t.tileRows < t.rows; width = (width - 1) / step * step {
 		t.tileCols, t.tileRows = width, min(t.rows, t.tile/kit.Pitch(t.dtype, width))
 		if best.tile == 0 || better(t.tiles(), best.tiles(), cores) {
 			best = t

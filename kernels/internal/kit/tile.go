@@ -7,6 +7,9 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
+// LineBytes is the unit in which GM is moved. Tiles that meet within a line each pay for all of it.
+const LineBytes = 512
+
 // The widths of a copy's fields, and the size of a line of the scalar unit's cache.
 const (
 	maxBursts      = 1<<12 - 1
@@ -51,7 +54,7 @@ func Load[T Element](k *Core, dst LocalTensor[T], src GlobalTensor[T], t Tile) {
 }
 
 // LoadExactly is [Load] for one run, with no element beyond it read: for a tensor that is updated in place. It mirrors
-// [Store].
+// [StoreExactly].
 func LoadExactly[T Element](k *Core, dst LocalTensor[T], src GlobalTensor[T], offset, n int) {
 	block := PerBlock[T]()
 	whole := n / block * block
@@ -75,11 +78,18 @@ func LoadExactly[T Element](k *Core, dst LocalTensor[T], src GlobalTensor[T], of
 // Store copies src, which pipe V has written and MTE3 has waited for, into a tile of dst, and changes no other element.
 // dst is a whole tensor. Without DataCopyPad, src is spoilt, and cores must share out short rows by [RowGrain].
 func Store[T Element](k *Core, dst GlobalTensor[T], src LocalTensor[T], t Tile) {
-	block := PerBlock[T]()
-	// A tensor owns the rest of its last block.
-	endsTensor := t.Rows == 1 && t.Offset%block == 0 && t.Offset+t.Cols == dst.GetSize()
-	switch {
-	case k.Chip().DataCopyPad || t.Cols%block == 0 || endsTensor:
+	if t.Rows == 1 && t.Offset%PerBlock[T]() == 0 && t.Offset+t.Cols == dst.GetSize() {
+		storeBursts(k, dst, src, t) // a tensor owns the rest of its last block
+		return
+	}
+	StoreExactly(k, dst, src, t)
+}
+
+// StoreExactly is [Store] for rows that come in any order. It never copies a row shorter than a block, which the
+// scalar cache would undo when it writes back a neighbour.
+func StoreExactly[T Element](k *Core, dst GlobalTensor[T], src LocalTensor[T], t Tile) {
+	switch block := PerBlock[T](); {
+	case k.Chip().DataCopyPad || t.Cols%block == 0:
 		storeBursts(k, dst, src, t)
 	case t.Cols < block:
 		storeByElement(k, dst, src, t)

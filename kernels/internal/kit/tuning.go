@@ -16,7 +16,7 @@ const maxTile = 1 << 18
 
 // Buffers describes the tuning that every operator has.
 func Buffers(byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; with 2, copies overlap the arithmetic", Default: byDefault, Min: 1, Max: 4}
+	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; 2 overlap copies and arithmetic", Default: byDefault, Min: 1, Max: 4}
 }
 
 // TileElements describes the tuning "tile".
