@@ -12,7 +12,9 @@ import (
 const (
 	// A cause gets advice from this share of the duration on.
 	worthAdvice = 0.10
-	// DRAM is the limit from this share of its budget on, whatever the critical path waits for.
+	// Every kernel has a launch, so that must be larger.
+	shortKernel = 1.0 / 3
+	// DRAM counts as saturated from this share of its budget on.
 	dramSaturated = 0.80
 )
 
@@ -54,6 +56,8 @@ var remedies = map[string]remedy{
 	unevenCores.String(): {true, "The last core runs longer than the mean. Share the work out more evenly, in smaller pieces."},
 	misalignment.String(): {false, "Bursts are misaligned: they start inside 512 B lines, and pay for every line they touch. " +
 		"Pad the rows in GM to a multiple of 512 B, or cut the tiles at such addresses."},
+	channelConflicts.String(): {false, "Copies take turns on the same memory channels. Pad rows that lie " +
+		"a large power of two apart, and let cores that read the same data start at different places."},
 	l2Bandwidth.String(): {false, "The cores together ask for more than L2 delivers. " +
 		"Keep what is used again in L1 or UB, with larger tiles."},
 	launch.String(): {false, "The kernel is short beside its launch. Fuse it with a neighbour, or give it more work at a time."},
@@ -64,18 +68,23 @@ func advise(e evidence) []Advice {
 	if !e.result.Completed {
 		return advice // the times are not those of the whole kernel
 	}
-	dramBound := e.dramUse() >= dramSaturated || e.Causes[0].Name == dramBandwidth.String()
+	dramBound := e.Causes[0].Name == dramBandwidth.String() ||
+		e.dramUse() >= dramSaturated && e.shareOf(dramBandwidth) >= worthAdvice
 	if dramBound {
 		advice = append(advice, Advice{Cause: dramBandwidth.String(), Text: e.dramAdvice()})
 	}
 	bandwidthBound := dramBound || e.Causes[0].Name == l2Bandwidth.String()
+	short := e.shareOf(launch) >= shortKernel
 	for _, c := range e.Causes {
 		r, ok := remedies[c.Name]
-		if ok && e.share(c.Cycles) >= worthAdvice && (!r.perCore || !bandwidthBound) {
+		if c.Name == launch.String() && !short || r.perCore && bandwidthBound {
+			continue
+		}
+		if ok && e.share(c.Cycles) >= worthAdvice {
 			advice = append(advice, Advice{Cause: c.Name, Text: r.text, At: c.Lines[0].At, Site: c.Lines[0].Site})
 		}
 	}
-	if used, there := e.coresInUse(); !bandwidthBound && 2*used <= there && e.shareOf(launch) < worthAdvice {
+	if used, there := e.coresInUse(); !bandwidthBound && 2*used <= there && !short {
 		advice = append(advice, Advice{Cause: "idle cores", Text: fmt.Sprintf(
 			"The launch uses %d of %d cores, and %.0f%% of DRAM's bandwidth. Spread the work over more blocks.",
 			used, there, 100*e.dramUse())})
@@ -91,16 +100,25 @@ func (e evidence) shareOf(c cause) float64 {
 	return e.share(e.Causes[i].Cycles)
 }
 
+// dramGBps is DRAM's rate once the launch is over.
 func (e evidence) dramGBps() float64 {
-	return float64(e.result.Traffic.DRAMBytes) / e.DurationUs / 1000
+	runningUs := e.DurationUs * (1 - e.shareOf(launch))
+	if runningUs == 0 {
+		return 0
+	}
+	return min(float64(e.result.Traffic.DRAMBytes)/runningUs/1000, e.chip.Timing.DRAMBudgetGBps)
 }
 
 func (e evidence) dramUse() float64 { return e.dramGBps() / e.chip.Timing.DRAMBudgetGBps }
 
 func (e evidence) dramAdvice() string {
-	return fmt.Sprintf("DRAM is the limit: %.1f MB cross it at %.0f GB/s, of at most %.0f. Only fewer bytes help: "+
+	text := fmt.Sprintf("DRAM is the limit: %.1f MB cross it at %.0f GB/s, of at most %.0f. Move fewer bytes: "+
 		"fuse with a neighbour, use a narrower type, or use data again while L2 still has it.",
 		float64(e.result.Traffic.DRAMBytes)/1e6, e.dramGBps(), e.chip.Timing.DRAMBudgetGBps)
+	if e.dramUse() < dramSaturated {
+		text += " Write-backs from L2 take more of its time than reads, and it idles while the cores do other work."
+	}
+	return text
 }
 
 func (e evidence) coresInUse() (used, there int) {

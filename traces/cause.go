@@ -23,13 +23,14 @@ const (
 )
 
 const (
-	arithmetic    = cause(pipeline.Arithmetic)
-	bankConflicts = cause(pipeline.BankConflict)
-	copyRate      = cause(pipeline.CopyRate)
-	smallCopies   = cause(pipeline.SmallCopies)
-	misalignment  = cause(pipeline.Misalignment)
-	dramBandwidth = cause(pipeline.DRAMBandwidth)
-	l2Bandwidth   = cause(pipeline.L2Bandwidth)
+	arithmetic       = cause(pipeline.Arithmetic)
+	bankConflicts    = cause(pipeline.BankConflict)
+	copyRate         = cause(pipeline.CopyRate)
+	smallCopies      = cause(pipeline.SmallCopies)
+	misalignment     = cause(pipeline.Misalignment)
+	dramBandwidth    = cause(pipeline.DRAMBandwidth)
+	channelConflicts = cause(pipeline.ChannelConflict)
+	l2Bandwidth      = cause(pipeline.L2Bandwidth)
 )
 
 func (c cause) String() string {
@@ -38,6 +39,11 @@ func (c cause) String() string {
 	}
 	return [...]string{"copy latency", "vector start-up", "cube start-up", "scalar unit", "flags", "cross-core flags",
 		"single buffer", "full barrier", "uneven cores", "launch"}[c-copyLatency]
+}
+
+// isShared says that the time goes to waiting for what all cores share.
+func (c cause) isShared() bool {
+	return c == dramBandwidth || c == l2Bandwidth || c == channelConflicts
 }
 
 // causeOn names the fixed costs of an instruction by the unit that has them.

@@ -25,7 +25,7 @@ func (x *Explainer) Explain(r *sim.Result) *Explanation {
 	path := x.pathTo(core)
 	e.Core, e.path = core.String(), path.steps
 
-	split := splitOf(path.times)
+	split := splitOf(path.times, busiestPipe(r))
 	split.setAside(x.excess(core))
 	e.Causes = split.causes(r.Cycles)
 	e.Advice = advise(evidence{e, r, x.chip, core.Kind})
@@ -70,15 +70,15 @@ type heading struct {
 	site  *diag.Site
 }
 
-// splitOf blames serialisers for the time that the path spends away from its main pipe, since that is the work that
+// splitOf blames serialisers for the time that the path spends away from the busiest pipe, since that is the work that
 // would otherwise overlap. Waits for the chip's bandwidth stay what they are: no overlap hides them.
-func splitOf(times map[account]pipeline.Time) split {
-	main, mainBuffer := mainPipe(times)
+func splitOf(times map[account]pipeline.Time, main isa.Pipe) split {
+	mainBuffer := singleBufferOf(main, times)
 	s := split{}
 	for a, t := range times {
 		h := heading{a.cause, a.site}
 		switch {
-		case a.pipe == main || a.pipe == isa.S || main == isa.S || a.cause == dramBandwidth || a.cause == l2Bandwidth:
+		case a.pipe == main || a.pipe == isa.S || main == isa.S || a.cause.isShared():
 		case a.barrier != nil:
 			h = heading{fullBarrier, a.barrier}
 		case a.buffer != nil || mainBuffer != nil && a.cause != flags:
@@ -89,26 +89,30 @@ func splitOf(times map[account]pipeline.Time) split {
 	return s
 }
 
-// mainPipe is the one with most of the time. If that goes mostly to copies with a single buffer, it names the buffer.
-func mainPipe(times map[account]pipeline.Time) (main isa.Pipe, buffer *diag.Site) {
-	var byPipe [isa.NumPipes]pipeline.Time
-	for a, t := range times {
-		if a.cause != launch {
-			byPipe[a.pipe] += t
+func busiestPipe(r *sim.Result) isa.Pipe {
+	for p := range isa.All {
+		if sim.PipeKey(p) == r.Bound {
+			return p
 		}
 	}
-	main = isa.Pipe(slices.Index(byPipe[:], slices.Max(byPipe[:])))
+	return isa.S
+}
+
+// singleBufferOf names the buffer if most of a pipe's time goes to copies that have only one.
+func singleBufferOf(pipe isa.Pipe, times map[account]pipeline.Time) *diag.Site {
+	var total pipeline.Time
 	byBuffer := map[*diag.Site]pipeline.Time{}
 	for a, t := range times {
-		if a.pipe == main {
+		if a.pipe == pipe {
 			byBuffer[a.buffer] += t
+			total += t
 		}
 	}
-	if 2*byBuffer[nil] >= byPipe[main] {
-		return main, nil
+	if 2*byBuffer[nil] >= total {
+		return nil
 	}
 	delete(byBuffer, nil)
-	return main, slices.MinFunc(slices.Collect(maps.Keys(byBuffer)), func(a, b *diag.Site) int {
+	return slices.MinFunc(slices.Collect(maps.Keys(byBuffer)), func(a, b *diag.Site) int {
 		return cmp.Or(cmp.Compare(byBuffer[b], byBuffer[a]), compareLines(a, b))
 	})
 }

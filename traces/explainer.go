@@ -18,7 +18,7 @@ const foldEvery = 1 << 15
 // referred to at any time, so the explainer now and then folds the chains that lead to those into totals, and drops
 // all else. Its memory does not grow with the run.
 type Explainer struct {
-	timeline *Recorder
+	timeline  *Recorder
 	chip      *chip.Chip
 	cores     []coreChains
 	untilFold int
@@ -45,6 +45,8 @@ type coreChains struct {
 	unpaired  map[int64]bool
 	sets      map[int64]*link
 	crossSets map[int][]*link
+	// trailed is the set of a unit flag that each pipe has passed, with no work since.
+	trailed [isa.NumPipes]*link
 }
 
 // NewExplainer returns an explainer. If it is given a recorder that listens to the same launch, the HTML page can
@@ -84,6 +86,9 @@ func (x *Explainer) Event(e *pipeline.Event) {
 	case isa.SetFlag:
 		c.sets[l.index] = l
 	case isa.WaitFlag:
+		if in.Flag.Unit {
+			c.trailed[in.Pipe] = c.sets[e.Signal.Index]
+		}
 		delete(c.sets, e.Signal.Index)
 	case isa.CrossCoreSetFlag:
 		c.crossSets[in.Flag.ID] = append(c.crossSets[in.Flag.ID], l)
@@ -102,6 +107,10 @@ func (c *coreChains) add(l *link) {
 		c.last = l
 	}
 	if l.role == working {
+		if set := c.trailed[l.pipe]; set != nil {
+			l.trail(set)
+			c.trailed[l.pipe] = nil
+		}
 		if c.lastWork[l.pipe] = l; doneLater(c.drained[l.pipe]) {
 			c.drained[l.pipe] = l
 		}
@@ -126,7 +135,7 @@ func (c *coreChains) pipeEnds() []*link {
 
 // live lists the links of a core that events to come may refer to.
 func (x *Explainer) live(c *coreChains) []*link {
-	live := slices.Concat(c.pipeEnds(), c.leftByBlock, []*link{c.last})
+	live := slices.Concat(c.pipeEnds(), c.leftByBlock, c.trailed[:], []*link{c.last})
 	for p, recent := range c.recent {
 		c.recent[p] = slices.Clone(recent[max(len(recent)-x.chip.Timing.FIFODepth, 0):])
 		live = append(live, c.recent[p]...)

@@ -52,6 +52,14 @@ func newLink(e *pipeline.Event, previous *link) *link {
 	return l
 }
 
+// trail makes work that a unit flag let start early end with the work before that flag, if it could not end sooner.
+func (l *link) trail(set *link) {
+	if end := l.times[pipeline.End]; end == set.times[pipeline.End] {
+		l.before[pipeline.End], l.before[pipeline.Done] = set.moment(pipeline.End), l.moment(pipeline.End)
+		l.cost = pipeline.Cost{pipeline.Latency: l.times[pipeline.Done] - end}
+	}
+}
+
 func (l *link) moment(phase pipeline.Phase) pipeline.Moment {
 	return pipeline.Moment{Core: l.core, Index: l.index, Phase: phase}
 }
@@ -90,12 +98,14 @@ func (l *link) charge(to *ledger, phase pipeline.Phase, since pipeline.Time) {
 	}
 }
 
-// chargeCost splits the time from the start of some work to its end or its result, and returns what is left over:
-// the time for which it trailed another pipe.
+// chargeCost splits the time from the start of some work to its end or its result, and returns what is left over.
 func (l *link) chargeCost(to *ledger, a account, t pipeline.Time, phase pipeline.Phase) pipeline.Time {
 	cost := l.cost
-	if phase == pipeline.End || l.pipe == isa.M || l.pipe == isa.FIX {
-		cost[pipeline.Latency] = min(cost[pipeline.Latency], l.times[phase]-l.times[pipeline.End])
+	if phase == pipeline.End {
+		// Beyond its latency, a result is late only for having queued at DRAM.
+		queued := l.times[pipeline.Done] - l.times[pipeline.End] - cost[pipeline.Latency]
+		cost[pipeline.DRAMBandwidth] -= max(queued, 0)
+		cost[pipeline.Latency] = 0
 	}
 	for c, part := range cost {
 		if part = min(part, t); part > 0 {

@@ -29,6 +29,7 @@ func TestExplanationPutsTheTrueCauseFirst(t *testing.T) {
 		{step: "U1", shrink: 16, first: []string{"small copies"}, advised: "small copies", unadvised: "misalignment"},
 		{step: "U3", shrink: 1, first: []string{"DRAM bandwidth"}, advised: "DRAM bandwidth", unadvised: "misalignment"},
 		{step: "U4", shrink: 1, advised: "misalignment", unadvised: "small copies"},
+		{step: "U7", shrink: 4, advised: "channel conflicts", unadvised: "misalignment"},
 		{step: "K1", shrink: 1, first: []string{"arithmetic"}, advised: "vector start-up", unadvised: "bank conflicts"},
 		{step: "K2", shrink: 1, first: []string{"arithmetic", "bank conflicts"}, advised: "bank conflicts", unadvised: "single buffer"},
 	} {
