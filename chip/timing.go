@@ -21,10 +21,12 @@ type Timing struct {
 	LaunchNs float64 `key:"launch_ns"`
 	// LaunchPerCoreNs is what each further core adds to the launch.
 	LaunchPerCoreNs float64 `key:"launch_per_core_ns"`
-	// PipePrologueNs is the start-up of a kernel that has a TPipe.
+	// PipePrologueNs is the start-up of a kernel that has a TPipe. From a warm L2 it shrinks as a read's latency does.
 	PipePrologueNs float64 `key:"pipe_prologue_ns"`
-	// PipeProloguePerCoreNs is what each further core adds to that start-up, as all fetch the same code.
-	PipeProloguePerCoreNs float64 `key:"pipe_prologue_per_core_ns"`
+	// TilingDataNs is the start-up of a kernel that calls GetTilingData, on one core.
+	TilingDataNs float64 `key:"tiling_data_ns"`
+	// TilingDataPerCoreNs is what each further core adds to that start-up, for all of them.
+	TilingDataPerCoreNs float64 `key:"tiling_data_per_core_ns"`
 	// CrossCoreFlagNs is the delay of a signal between cores.
 	CrossCoreFlagNs float64 `key:"cross_core_flag_ns"`
 

@@ -69,6 +69,7 @@ const (
 	Scalar
 	QueueCall
 	InitPipe
+	GetTilingData
 	SetFlag
 	WaitFlag
 	PipeBarrier
@@ -223,6 +224,8 @@ var table = [...]row{
 	Scalar:    {name: "Scalar", effect: "arithmetic on the scalar unit", form: FormScalar, types: untyped},
 	QueueCall: {name: "QueueCall", effect: "a queue's bookkeeping", form: FormScalar, types: untyped},
 	InitPipe:  {name: "InitPipe", effect: "a TPipe's prologue", form: FormScalar, types: untyped},
+
+	GetTilingData: {name: "GetTilingData", effect: "fetches the host's tiling", form: FormScalar, types: untyped},
 
 	SetFlag:     {name: "SetFlag", effect: "signals once its pipe's earlier work is done", form: FormSync, types: untyped},
 	WaitFlag:    {name: "WaitFlag", effect: "holds its pipe until the signal", form: FormSync, types: untyped},

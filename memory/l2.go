@@ -47,6 +47,9 @@ func NewL2(bytes int) *L2 {
 	return l
 }
 
+// Empty reports whether the cache holds no line.
+func (l *L2) Empty() bool { return l.live == 0 }
+
 // Touch brings a region into the cache.
 func (l *L2) Touch(r isa.Region, write bool) (t Traffic) {
 	for addr := r.Addr; r.Count > 0; addr, r.Count = addr+r.Stride, r.Count-1 {

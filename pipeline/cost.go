@@ -12,15 +12,15 @@ type model struct {
 
 	issue, cubeIssue, queueCall, scalarOp, flag, barrier, crossFlag Time
 	hitLatency, missLatency, queueLatency, writeLatency             Time
-	// prologue is that of any TPipe, and firstFetch what a core's first one adds.
-	prologue, firstFetch Time
+	// prologue is a TPipe's. A core's first GetTilingData takes tilingData; its cache has the lines from then on.
+	prologue, tilingData Time
 	startup              [4]Time
 	latencies            [3]Time
 	banks                bankMemo
 }
 
-func newModel(c *chip.Chip, cores int) *model {
-	t := &c.Timing
+func newModel(l *Launch) *model {
+	c, t := l.Chip, &l.Chip.Timing
 	m := &model{
 		Timing: t, chip: c,
 		issue: cycles(t.IssueCycles), cubeIssue: cycles(t.CubeIssueCycles),
@@ -36,7 +36,11 @@ func newModel(c *chip.Chip, cores int) *model {
 	}
 	m.crossFlag, m.writeLatency = m.nanoseconds(t.CrossCoreFlagNs), m.nanoseconds(t.WriteNs)
 	m.hitLatency, m.missLatency, m.queueLatency = m.nanoseconds(t.ReadHitNs), m.nanoseconds(t.ReadMissNs), m.nanoseconds(t.DRAMQueueNs)
-	m.prologue, m.firstFetch = m.nanoseconds(t.PipePrologueNs), Time(cores-1)*m.nanoseconds(t.PipeProloguePerCoreNs)
+	m.tilingData = m.nanoseconds(t.TilingDataNs) + Time(len(l.Cores)-1)*m.nanoseconds(t.TilingDataPerCoreNs)
+	// The prologue is mostly fetches of the kernel's code, which an earlier run leaves in L2.
+	if m.prologue = m.nanoseconds(t.PipePrologueNs); !l.L2.Empty() && t.ReadHitNs < t.ReadMissNs {
+		m.prologue = m.nanoseconds(t.PipePrologueNs * t.ReadHitNs / t.ReadMissNs)
+	}
 	return m
 }
 

@@ -64,7 +64,7 @@ const freeCore = isa.All
 
 // Run times a launch. After the first error of a program or of ctx, it times only what the programs have added so far.
 func Run(ctx context.Context, l Launch) (Stats, error) {
-	m := newModel(l.Chip, len(l.Cores))
+	m := newModel(&l)
 	e := &engine{model: m, ctx: ctx, launch: &l, fifoDepth: m.FIFODepth, cores: make([]core, len(l.Cores)),
 		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later)}
 	for i := range e.cores {

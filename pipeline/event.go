@@ -3,7 +3,7 @@
 // A core's scalar unit issues instructions in program order into one FIFO per pipe, and runs ahead of them until a
 // FIFO is full or it waits itself. A pipe starts its next instruction when the last one's occupancy ends; the result,
 // and any flag behind it, follows after a latency. GM transfers also take turns on the L2 and DRAM bandwidth that
-// all cores share, and a miss takes longer the more DRAM is loaded. Instruction caches (beyond a TPipe's start-up),
+// all cores share, and a miss takes longer the more DRAM is loaded. Instruction caches (beyond a kernel's start-up),
 // TLBs, and DMA's share of the ports of UB and L1 are left out. docs/accuracy.md has the rules and their errors.
 //
 // Tool builders need only [Listener] and [Event]. The rest is how a launch drives the engine.

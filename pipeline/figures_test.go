@@ -16,6 +16,7 @@ import (
 
 // everything uses each path and each kind of cost that its core has.
 func everything(k *Core) {
+	k.GetTilingData()
 	gm, pipe := GetUserWorkspace[Half](k), NewTPipe(k)
 	if k.IsAIV() {
 		vectorSide(k, pipe, gm)

@@ -94,12 +94,21 @@ func TestBlocksGoToTheFirstFreeCore(t *testing.T) {
 	assert.Equal(t, 3, last.Block)
 }
 
-func TestAPipesStartUpGrowsWithTheCoresOnce(t *testing.T) {
-	e := experiment{set: "ai_cores=2 pipe_prologue_ns=1000 pipe_prologue_per_core_ns=100"}
-	for blocks, want := range map[int]int{1: 1000, 4: 1300, 8: 2300} {
+func TestTilingDataTakesLongerOnMoreCoresAndOnlyOnce(t *testing.T) {
+	e := experiment{set: "ai_cores=2 tiling_data_ns=1000 tiling_data_per_core_ns=100"}
+	for blocks, want := range map[int]int{1: 1000, 4: 1300, 8: 1301} {
 		e.blocks = blocks
-		assert.EqualValues(t, want, e.run(t, func(k *Core, _ GlobalTensor[uint8]) { NewTPipe(k) }).Cycles, blocks)
+		assert.EqualValues(t, want, e.run(t, func(k *Core, _ GlobalTensor[uint8]) { k.GetTilingData() }).Cycles, blocks)
 	}
+}
+
+func TestThePrologueIsShorterFromAWarmL2(t *testing.T) {
+	kernel := func(k *Core, gm GlobalTensor[uint8]) {
+		NewTPipe(k)
+		load(k, gm, 4*kb)
+	}
+	at(t, experiment{set: "pipe_prologue_ns=1000"}.run(t, kernel).nth(isa.DataCopy, 0, 0), 1000, 1064, 1264)
+	at(t, experiment{set: "pipe_prologue_ns=1000", warm: true}.run(t, kernel).nth(isa.DataCopy, 0, 0), 500, 532, 632)
 }
 
 func TestSyncAllWaitsForTheSlowest(t *testing.T) {

@@ -15,7 +15,7 @@ type Stream struct {
 	scalar Time
 	id     moment
 	work   Work
-	// fetched says that the core has run a TPipe's code before, and queued that a queue call has come since the last
+	// fetched says that the core has fetched the tiling, and queued that a queue call has come since the last
 	// vector call.
 	fetched, queued bool
 
@@ -107,11 +107,13 @@ func (s *Stream) scalarTime(in *isa.Instr) Time {
 		s.queued = true
 		return m.queueCall
 	case isa.InitPipe:
+		return m.prologue
+	case isa.GetTilingData:
 		if s.fetched {
-			return m.prologue
+			return m.scalarOp
 		}
 		s.fetched = true
-		return m.prologue + m.firstFetch
+		return m.tilingData
 	case isa.Scalar:
 		return Time(in.Ops) * m.scalarOp
 	default:

@@ -60,17 +60,21 @@ func (m *model) describe(in *isa.Instr, footprint []isa.Access) (t transfer) {
 }
 
 // regionIn is a footprint's part of one tensor. Several matrices in one call are timed as further rows of the first.
-func regionIn(tensor *isa.Buffer, footprint []isa.Access) (r isa.Region) {
+func regionIn(tensor *isa.Buffer, footprint []isa.Access) (first isa.Region) {
+	further := 0
 	for i := range footprint {
 		switch a := &footprint[i]; {
 		case a.Buffer != tensor:
-		case r.Count == 0:
-			r = a.Region
+		case first.Count == 0:
+			first = a.Region
 		default:
-			r = isa.Strided(r.Addr, r.Bytes, r.Count+(a.Bytes*a.Count+r.Bytes-1)/r.Bytes, r.Stride)
+			further += a.Bytes * a.Count
 		}
 	}
-	return r
+	if further == 0 {
+		return first
+	}
+	return isa.Strided(first.Addr, first.Bytes, first.Count+(further+first.Bytes-1)/first.Bytes, first.Stride)
 }
 
 const shortestBurst = 128

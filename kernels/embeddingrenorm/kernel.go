@@ -37,6 +37,7 @@ type renorm[T Element] struct {
 }
 
 func kernel[T Element](k *Core, t *tiling) {
+	k.GetTilingData()
 	pipe := NewTPipe(k)
 	r := newRenorm[T](k, pipe, t)
 	scan := ownRows[int32]

@@ -9,6 +9,7 @@ import (
 )
 
 func kernel[T Half | BFloat16](k *Core, t *tiling) {
+	k.GetTilingData()
 	x, weight, y := kit.Input[T](k, "x", t.BypassA), kit.Input[T](k, "weight", t.BypassB), Global[float32](k, "y")
 	mm := NewMatmul[T, float32](NewTPipe(k), t.TCubeTiling)
 	for _, task := range t.tasks(k, k.GetBlockIdx()) {

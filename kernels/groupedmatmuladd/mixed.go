@@ -14,6 +14,7 @@ const (
 
 // mixedKernel has each cube core write its tiles to the workspace, and its two vector cores add half of each to y.
 func mixedKernel[T Half | BFloat16](k *Core, t *tiling) {
+	k.GetTilingData()
 	if k.IsAIC() {
 		multiply[T](k, t)
 	} else {

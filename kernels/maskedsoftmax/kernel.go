@@ -20,6 +20,7 @@ type maskedSoftMax[T Element] struct {
 }
 
 func kernel[T Element](k *Core, t *tiling) {
+	k.GetTilingData()
 	s := newMaskedSoftMax[T](k, t)
 	from, to := kit.Share(k, t.tiles(), 1)
 	next, newAddend := t.tile(from), true

@@ -6,6 +6,7 @@ import (
 )
 
 func kernel[T Half | BFloat16](k *Core, t *tiling) {
+	k.GetTilingData()
 	a, b, c := kit.Input[T](k, "a", t.BypassA), kit.Input[T](k, "b", t.BypassB), Global[T](k, "c")
 	mm := NewMatmul[T, T](NewTPipe(k), t.TCubeTiling)
 

@@ -22,6 +22,7 @@ type rmsNorm[T Element] struct {
 }
 
 func kernel[T Element](k *Core, t *tiling) {
+	k.GetTilingData()
 	n := rmsNorm[T]{tiling: t, k: k, x: kit.Input[T](k, "x", t.bypassL2), gamma: Global[T](k, "gamma"), y: Global[T](k, "y")}
 	pipe := NewTPipe(k)
 	n.inQueue = NewTQue[T](pipe, "x", VECIN, t.buffers, t.tile*SizeOf[T]())

@@ -19,6 +19,7 @@ type rowSoftMax[T Element] struct {
 }
 
 func kernel[T Element](k *Core, t *tiling) {
+	k.GetTilingData()
 	s := rowSoftMax[T]{tiling: t, k: k,
 		src: Global[T](k, "src"), dst: Global[T](k, "dst"), max: Global[T](k, "max"), sum: Global[T](k, "sum")}
 	pipe := NewTPipe(k)

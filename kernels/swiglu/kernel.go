@@ -16,6 +16,7 @@ type swiGlu[T Element] struct {
 }
 
 func kernel[T Element](k *Core, t *tiling) {
+	k.GetTilingData()
 	s := swiGlu[T]{k: k, x: kit.Input[T](k, "x", t.bypassL2), out: Global[T](k, "out")}
 	pipe := NewTPipe(k)
 	s.aQueue = NewTQue[T](pipe, "a", VECIN, t.buffers, t.tile*SizeOf[T]())
