@@ -1,6 +1,8 @@
 package core
 
 import (
+	"encoding/binary"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -32,18 +34,25 @@ func (c *Core) copy(in *isa.Instr) (finite bool) {
 func pad(in *isa.Instr, dst, src []byte) {
 	p, size := &in.Copy, in.Dst.Type.Size()
 	left := p.LeftPad * size
-	copy(dst[left:], src)
-	filler := in.Scalar[:size]
 	if p.LeftPad|p.RightPad == 0 {
-		filler = src[:size]
-	} else if !p.IsPad {
-		return
+		fill(dst[len(dst)-isa.BlockBytes:], src[:size])
+	} else if p.IsPad {
+		fill(dst, in.Scalar[:size])
 	}
-	for i := range left {
-		dst[i] = filler[i&(size-1)]
+	copy(dst[left:], src)
+}
+
+// fill repeats an element over whole blocks.
+func fill(dst, element []byte) {
+	var word uint64
+	for i, b := range element {
+		word |= uint64(b) << (8 * i)
 	}
-	for i := left + len(src); i < len(dst); i++ {
-		dst[i] = filler[i&(size-1)]
+	for bits := 8 * len(element); bits < 64; bits *= 2 {
+		word |= word << bits
+	}
+	for i := 0; i < len(dst); i += 8 {
+		binary.LittleEndian.PutUint64(dst[i:], word)
 	}
 }
 

@@ -141,11 +141,14 @@ func (p *Plane) Clear(r isa.Region) {
 	}
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
 		first, end := blocksOf(lo, lo+r.Bytes)
-		for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
-			if b&63 == 0 && b > first && b+64 < end {
-				p.dirty[b>>6] = 0
-			} else if p.holes[b] |= bytesOf(b, lo, lo+r.Bytes); p.holes[b] == ^uint32(0) {
-				p.dirty[b>>6] &^= 1 << (b & 63)
+		for w := (first + 1) >> 6; w<<6 < end-1; w++ {
+			p.dirty[w] &^= blocksIn(w, first+1, end-1)
+		}
+		for _, b := range [...]int{first, end - 1} {
+			if first < end && p.dirty[b>>6]>>(b&63)&1 == 1 {
+				if p.holes[b] |= bytesOf(b, lo, lo+r.Bytes); p.holes[b] == ^uint32(0) {
+					p.dirty[b>>6] &^= 1 << (b & 63)
+				}
 			}
 		}
 	}
