@@ -14,7 +14,7 @@ import (
 // flags and barriers, so it needs no auto-sync.
 //
 // C leaves on PIPE_FIX. On chips without Fixpipe, A, B and C all pass through UB, of which the Matmul reserves 98 KB
-// (130 KB for a float32 C), and C leaves on PIPE_MTE3. Stores there are whole blocks: if the rows of a single shape are
+// of 256 (130 KB for a float32 C), and C leaves on PIPE_MTE3. Stores there are whole blocks: if the rows of a single shape are
 // shorter than 32 B and not adjacent, their neighbours are read and written back, so no other core may own those.
 type Matmul[T Half | BFloat16, U Half | BFloat16 | float32] struct{ *matmul }
 

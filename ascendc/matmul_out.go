@@ -33,27 +33,32 @@ func (mm *matmul) copyOut(p *product) {
 	}
 }
 
-// A result passes through UB in panels of this size.
-const panelRows, panelColumns = 32, 256
+// A result passes through UB in panels of this many rows.
+const panelRows = 32
 
 // ubStaging is the UB through which chips without Fixpipe take A and B to L1, and C to GM.
 type ubStaging struct {
 	in view
 	// A panel is zN in fractals, and row-major in rows. ends has a block for the ragged end of each row.
 	fractals, rows, ends view
+	panelColumns         int
 }
 
 func newUBStaging(pipe *TPipe, in, out tensor.DType) *ubStaging {
 	reserve := func(name string, t tensor.DType, bytes int) view {
 		return pipe.k.viewOfBuffer(&pipe.initBuffer("Matmul "+name, VECCALC, 1, bytes)[0], t)
 	}
-	const inBytes, skewBytes = 64 << 10, panelColumns / isa.FractalRows * isa.BlockBytes
+	// Each buffer shrinks with a UB of less than 256 KB.
+	strips := min(max(pipe.k.Chip().UBTilingBytes/(16<<10), 1), 16)
+	inBytes, skewBytes, panelColumns := strips*(4<<10), strips*isa.BlockBytes, strips*isa.FractalRows
 	panelBytes := panelRows * panelColumns * out.Size()
 	return &ubStaging{
 		in:       reserve("ND2NZ", in, inBytes),
 		fractals: reserve("CO2", out, panelBytes+skewBytes),
 		rows:     reserve("rows", out, panelBytes),
 		ends:     reserve("row ends", out, panelRows*isa.BlockBytes),
+
+		panelColumns: panelColumns,
 	}
 }
 
@@ -62,8 +67,8 @@ func (s *ubStaging) copyOut(p *product, t cubeTile, l0c view) {
 	k, m1, size := l0c.k, fractalsOf(t.m), s.rows.dtype.Size()
 	stripBlocks := isa.FractalRows * size / isa.BlockBytes
 	for row := 0; row < t.m; row += panelRows {
-		for column := 0; column < t.n; column += panelColumns {
-			panel := cubeTile{t.row + row, t.column + column, min(panelRows, t.m-row), min(panelColumns, t.n-column)}
+		for column := 0; column < t.n; column += s.panelColumns {
+			panel := cubeTile{t.row + row, t.column + column, min(panelRows, t.m-row), min(s.panelColumns, t.n-column)}
 			down, strips := fractalsOf(panel.m), fractalsOf(panel.n)
 			// The gap of one block puts the strips in different banks.
 			copyBursts(isa.DataCopyMatrix, s.fractals, l0c.at((fractalsOf(column)*m1+fractalsOf(row))*fractalElements),

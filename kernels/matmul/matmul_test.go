@@ -1,9 +1,12 @@
 package matmul_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/kernels/internal/kerneltest"
@@ -109,4 +112,11 @@ func TestTunedTileCanOverflow(t *testing.T) {
 		assert.Equal(t, diag.Capacity, report.Diagnostics[0].Kind)
 		assert.Equal(t, "L0C", report.Diagnostics[0].Memory)
 	}
+}
+
+func TestTilesToSmallMemories(t *testing.T) {
+	const small = "base = 'Ascend310P3'\nub_bytes = 49152\nl1_bytes = 65536\nl0b_bytes = 8192\nl0c_bytes = 32768\n"
+	path := filepath.Join(t.TempDir(), "small.toml")
+	require.NoError(t, os.WriteFile(path, []byte(small), 0o600))
+	kerneltest.Check(t, matmul.Operator(), job(tensor.Float16, 150, 300, 701, false, false), path)
 }
