@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/hazard"
@@ -13,18 +14,21 @@ const autoSync = "auto-sync"
 // checkOrder finds the earlier accesses that nothing orders before this instruction. The compiler's auto-sync cures
 // some of them, at their usual cost; the rest are races.
 func (c *Core) checkOrder(in *isa.Instr) {
-	if !c.checks.races && !c.AutoSync {
+	if !c.checks.races && !c.autoSynced() {
 		return
 	}
 	races := c.order.Races(in, c.accesses)
-	if len(races) > 0 && c.AutoSync && c.cure(in, races) {
+	if len(races) > 0 && c.autoSynced() && c.cure(in, races) {
 		races = c.order.Races(in, c.accesses)
 	}
 	for i := range races {
-		c.reportRace(in, &races[i])
+		c.reportRace(in, &races[i], races)
 	}
 	c.order.Record(in, c.accesses)
 }
+
+// autoSynced reports whether the compiler adds anything on this core. It leaves cube cores alone.
+func (c *Core) autoSynced() bool { return c.AutoSync && c.ID.Kind != isa.AIC }
 
 func (c *Core) cure(in *isa.Instr, races []hazard.Race) (cured bool) {
 	vectorSide := func(p isa.Pipe) bool { return p == isa.V || p == isa.MTE2 || p == isa.MTE3 }
@@ -33,7 +37,7 @@ func (c *Core) cure(in *isa.Instr, races []hazard.Race) (cured bool) {
 		case first == isa.V && in.Pipe == isa.V:
 			c.order.Barrier(isa.V)
 			c.stream.Add(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, in.Site), nil)
-		case c.ID.Kind != isa.AIC && (first == isa.S && vectorSide(in.Pipe) || in.Pipe == isa.S && vectorSide(first)):
+		case first == isa.S && vectorSide(in.Pipe), in.Pipe == isa.S && vectorSide(first):
 			c.Handshake(first, in.Pipe, autoSync, in.Site)
 		default:
 			continue
@@ -53,7 +57,7 @@ func hazardName(r *hazard.Race) string {
 	return "WAW"
 }
 
-func (c *Core) reportRace(in *isa.Instr, r *hazard.Race) {
+func (c *Core) reportRace(in *isa.Instr, r *hazard.Race, all []hazard.Race) {
 	first, kind := &r.First, diag.RacePipes
 	if first.Pipe == in.Pipe {
 		kind = diag.RaceInPipe
@@ -68,6 +72,10 @@ func (c *Core) reportRace(in *isa.Instr, r *hazard.Race) {
 		f.Related = []diag.Related{{Message: fmt.Sprintf("%s %s %s here", first.Op, verb(first.Mode), before), Site: first.Site}}
 		if kind == diag.RaceInPipe {
 			f.Remedy = fmt.Sprintf("call PipeBarrier(PIPE_%s) between the two", in.Pipe)
+			if i := slices.IndexFunc(all, func(o hazard.Race) bool { return c.order.Awaited(o.First.Pipe, first) }); i >= 0 {
+				f.Remedy = fmt.Sprintf("the %s flag that this line also lacks would order these too",
+					isa.Flag{Src: all[i].First.Pipe, Dst: in.Pipe})
+			}
 			return
 		}
 		f.Related = append(f.Related, c.nearMisses(first, in.Pipe)...)

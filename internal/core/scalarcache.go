@@ -17,9 +17,11 @@ const (
 	scalarCacheLines = scalarCacheBytes / scalarLineBytes
 )
 
-// A scalarLine is a line of GM that a scalar store has written.
+// A scalarLine is a line of a writable GM tensor that a scalar unit has read or written.
 type scalarLine struct {
 	number int
+	// copies are those that cores have taken into their caches.
+	copies []cachedCopy
 	// stored has a bit for each byte that the writer has stored.
 	stored uint64
 	writer *Core
@@ -32,21 +34,68 @@ type scalarLine struct {
 	finding *diag.Finding
 }
 
+// A cachedCopy notes the bytes of a line that have changed in GM since a core cached it.
+type cachedCopy struct {
+	core      *Core
+	changed   uint64
+	at        *diag.Site
+	changedAt *diag.Site
+}
+
 func (c *Core) useScalarCache(in *isa.Instr) {
 	if len(c.scalarLines) > 0 {
-		c.checkStale(in)
+		c.checkCoherence(in)
 	}
 	a := &c.accesses[0]
 	if in.Pipe != isa.S || a.Buffer.Space != isa.GM {
 		return
 	}
 	number := a.Addr / scalarLineBytes
-	if slot := &c.cached[number%scalarCacheLines]; *slot != number+1 {
+	slot := &c.cached[number%scalarCacheLines]
+	missed := *slot != number+1
+	if missed {
 		*slot = number + 1
 		c.stream.AddCacheMiss(in, lineRegion(number))
 	}
-	if a.Mode == isa.Write && c.Log.On(diag.CacheLineShared, diag.CacheStale) {
-		c.noteScalarStore(in, a, number)
+	if !c.writable(a.Buffer) || !c.Log.On(diag.CacheLineShared, diag.CacheStale) {
+		return
+	}
+	if c.scalarLines[number] == nil {
+		if c.scalarLines == nil {
+			c.scalarLines = map[int]*scalarLine{}
+		}
+		c.scalarLines[number] = &scalarLine{number: number}
+	}
+	c.useCopy(in, a, c.scalarLines[number], missed)
+	if a.Mode == isa.Write {
+		c.noteScalarStore(in, a, c.scalarLines[number])
+	}
+}
+
+func (l *Launch) writable(b *isa.Buffer) bool {
+	return b.Space == isa.GM && l.GM.Tensors[b.Index].Role != memory.Input
+}
+
+// useCopy finds a scalar read that hits in the cache, though GM has changed since.
+func (c *Core) useCopy(in *isa.Instr, a *isa.Access, line *scalarLine, missed bool) {
+	i := slices.IndexFunc(line.copies, func(cached cachedCopy) bool { return cached.core.hardware == c.hardware })
+	if i < 0 {
+		i, line.copies = len(line.copies), append(line.copies, cachedCopy{})
+	}
+	switch own, bytes := &line.copies[i], bytesOfLine(line.number, a.Addr, a.End()); {
+	case missed:
+		*own = cachedCopy{core: c, at: in.Site}
+	case a.Mode == isa.Write:
+		own.changed &^= bytes
+	case own.changed&bytes != 0:
+		f := about(in, diag.CacheStale)
+		f.Severity = diag.Warning
+		c.Report(f, func(f *diag.Finding) {
+			f.Message = fmt.Sprintf("%s reads %s from the scalar cache, which may still hold the line as it was before GM changed",
+				in.Op, span(a.Buffer, a.Region))
+			f.Related = []diag.Related{{Message: "cached here", Site: own.at}, {Message: "and changed here", Site: own.changedAt}}
+			f.Remedy = "call DataCacheCleanAndInvalid before this read"
+		})
 	}
 }
 
@@ -60,23 +109,20 @@ func bytesOfLine(number, lo, hi int) uint64 {
 
 // sees reports whether a line is certain to be in GM by now, whatever the timing.
 func (c *Core) sees(line *scalarLine) bool {
-	return line.flushed != 0 && (line.writer == c || c.order.Follows(line.writer.order, line.flushed))
+	return line.writer == nil || line.flushed != 0 && (line.writer == c || c.order.Follows(line.writer.order, line.flushed))
 }
 
-func (c *Core) noteScalarStore(in *isa.Instr, a *isa.Access, number int) {
-	old, stored := c.scalarLines[number], bytesOfLine(number, a.Addr, a.End())
-	if old != nil && old.writer == c && old.flushed == 0 {
+func (c *Core) noteScalarStore(in *isa.Instr, a *isa.Access, old *scalarLine) {
+	stored := bytesOfLine(old.number, a.Addr, a.End())
+	if old.writer == c && old.flushed == 0 {
 		old.stored |= stored
 		return
 	}
-	line := &scalarLine{number: number, stored: stored, writer: c, at: in.Site}
-	if old != nil && !c.sees(old) {
+	line := &scalarLine{number: old.number, copies: old.copies, stored: stored, writer: c, at: in.Site}
+	if !c.sees(old) {
 		c.reportSharedLine(in, old, line)
 	}
-	if c.scalarLines == nil {
-		c.scalarLines = map[int]*scalarLine{}
-	}
-	c.scalarLines[number] = line
+	c.scalarLines[line.number] = line
 	if c.dirtyLines = append(c.dirtyLines, line); len(c.dirtyLines) > scalarCacheLines*len(c.Cores) {
 		c.dirtyLines[0].flush() // evicted by now
 		c.dirtyLines = c.dirtyLines[1:]
@@ -110,24 +156,36 @@ func (c *Core) reportSharedLine(in *isa.Instr, old, line *scalarLine) {
 		who, span(in.Dst.Buffer, lineRegion(line.number)))
 }
 
-// checkStale finds reads of bytes that a scalar store may still hold in its core's cache.
-func (c *Core) checkStale(in *isa.Instr) {
+// checkCoherence finds reads of bytes that a scalar store may still hold in its core's cache, and notes the writes that
+// put a cached copy out of date.
+func (c *Core) checkCoherence(in *isa.Instr) {
 	for i := range c.accesses {
 		a := &c.accesses[i]
-		if a.Mode == isa.Write || a.Buffer.Space != isa.GM || c.GM.Tensors[a.Buffer.Index].Role == memory.Input {
+		if !c.writable(a.Buffer) {
 			continue
 		}
-		for burst := range a.Count {
-			lo := a.Addr + burst*a.Stride
-			for number := lo / scalarLineBytes; number*scalarLineBytes < lo+a.Bytes; number++ {
-				line := c.scalarLines[number]
-				if line == nil || line.writer == c && in.Pipe == isa.S || c.sees(line) {
-					continue
+		reported := false
+		c.eachScalarLine(a.Region, func(line *scalarLine, bytes uint64) {
+			ownCache := func(owner *Core) bool { return owner == c && in.Pipe == isa.S }
+			if stale := line.stored & bytes; stale != 0 && a.Mode != isa.Write && !reported && !ownCache(line.writer) && !c.sees(line) {
+				c.reportStale(in, a.Buffer, line, stale)
+				reported = true
+			}
+			for j := range line.copies {
+				if cached := &line.copies[j]; a.Mode != isa.Read && !ownCache(cached.core) {
+					cached.changed, cached.changedAt = cached.changed|bytes, in.Site
 				}
-				if stale := line.stored & bytesOfLine(number, lo, lo+a.Bytes); stale != 0 {
-					c.reportStale(in, a.Buffer, line, stale)
-					return
-				}
+			}
+		})
+	}
+}
+
+// eachScalarLine visits the known lines that a region touches, in order, each with a bit for the bytes that it does.
+func (l *Launch) eachScalarLine(r isa.Region, visit func(line *scalarLine, bytes uint64)) {
+	for lo := r.Addr; lo < r.End(); lo += r.Stride {
+		for number := lo / scalarLineBytes; number*scalarLineBytes < lo+r.Bytes; number++ {
+			if line := l.scalarLines[number]; line != nil {
+				visit(line, bytesOfLine(number, lo, lo+r.Bytes))
 			}
 		}
 	}

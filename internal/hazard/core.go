@@ -97,6 +97,11 @@ func (c *Core) Barrier(p isa.Pipe) {
 	}
 }
 
+// Awaited reports whether a pipe has waited for an access, so that all which waits for the pipe now follows that too.
+func (c *Core) Awaited(by isa.Pipe, access *Party) bool {
+	return c.clocks[by][access.Pipe] >= access.Epoch
+}
+
 func (c *Core) logsOf(b *isa.Buffer) *[]*log {
 	if b.Space == isa.GM {
 		return &c.logs[isa.NumSpaces+b.Index]

@@ -1,7 +1,9 @@
 package hazard
 
 import (
+	"cmp"
 	"container/heap"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -40,7 +42,7 @@ func (l *Launch) Unwritten(tensor *isa.Buffer, gap func(isa.Region)) (writer Par
 
 // Rewritten returns some bytes of a writable GM tensor that plain stores wrote twice, if it knows of any.
 func (l *Launch) Rewritten(tensor *isa.Buffer) (isa.Region, bool) {
-	seen := map[isa.Region]bool{}
+	var stores []isa.Region
 	for _, log := range l.tensors[tensor.Index].logs {
 		if log.mode != isa.Write {
 			continue
@@ -48,11 +50,14 @@ func (l *Launch) Rewritten(tensor *isa.Buffer) (isa.Region, bool) {
 		if log.repeated.Count > 0 {
 			return log.repeated, true
 		}
-		for _, e := range log.entries {
-			if seen[e.Region] {
-				return e.Region, true
-			}
-			seen[e.Region] = true
+		for i := range log.entries {
+			stores = append(stores, log.entries[i].Region)
+		}
+	}
+	slices.SortFunc(stores, func(a, b isa.Region) int { return cmp.Compare(a.Addr, b.Addr) })
+	for i := 1; i < len(stores); i++ {
+		if shared, ok := stores[i-1].Overlap(stores[i]); ok {
+			return shared, true
 		}
 	}
 	return isa.Region{}, false

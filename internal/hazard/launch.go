@@ -1,7 +1,6 @@
 package hazard
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
@@ -30,21 +29,49 @@ type progress struct {
 	clock *clock
 }
 
+// includes reports whether p says all that o does.
+func (p progress) includes(o progress) bool {
+	if o.clock == nil || p == o {
+		return true
+	}
+	if p.clock == nil || p.block != o.block {
+		return p.clock != nil && p.block > o.block
+	}
+	for i, epoch := range o.clock {
+		if epoch > p.clock[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func (p progress) merge(o progress) progress {
+	switch {
+	case p.includes(o):
+		return p
+	case o.includes(p):
+		return o
+	}
+	joined := *p.clock
+	joined.join(o.clock)
+	return progress{p.block, &joined}
+}
+
+func (k *knowledge) includes(o *knowledge) bool {
+	return o == nil || k == o || k != nil && slices.EqualFunc(k.of, o.of, progress.includes)
+}
+
+// merge allocates only if each side knows something that the other does not.
 func merge(a, b *knowledge) *knowledge {
-	if a == nil || a == b {
+	switch {
+	case a.includes(b):
+		return a
+	case b.includes(a):
 		return b
 	}
-	merged := &knowledge{slices.Clone(a.of)}
-	for i, theirs := range b.of {
-		switch mine := &merged.of[i]; {
-		case theirs.clock == nil || theirs == *mine:
-		case mine.clock == nil || theirs.block > mine.block:
-			*mine = theirs
-		case theirs.block == mine.block:
-			joined := *mine.clock
-			joined.join(theirs.clock)
-			mine.clock = &joined
-		}
+	merged := &knowledge{make([]progress, len(a.of))}
+	for i := range merged.of {
+		merged.of[i] = a.of[i].merge(b.of[i])
 	}
 	return merged
 }
@@ -86,9 +113,12 @@ func (c *Core) CrossSet(f isa.Flag) {
 	s.clock[isa.S], s.clock[crossWaits] = c.epochs[isa.S], c.epochs[crossWaits]
 	c.epochs[isa.S]++
 	c.crossSets++
-	own := &knowledge{make([]progress, len(c.launch.cores))}
-	own.of[c.index] = progress{c.block, &s.clock}
-	c.launch.board.Set(c.index, f.Mode, f.ID, merge(c.known, own))
+	told := &knowledge{make([]progress, len(c.launch.cores))}
+	if c.known != nil {
+		copy(told.of, c.known.of)
+	}
+	told.of[c.index] = told.of[c.index].merge(progress{c.block, new(s.clock)})
+	c.launch.board.Set(c.index, f.Mode, f.ID, told)
 }
 
 // CrossWait takes in what the other cores passed on, which they must have done by now. It reports whether order
@@ -119,90 +149,4 @@ func (l *Launch) Unconsumed(core, id int) int { return len(l.board.Pending(core,
 // Follows reports whether all that c issues from now on comes after an epoch of another core's scalar unit.
 func (c *Core) Follows(other *Core, epoch int64) bool {
 	return c.known.covers(&log{core: other, pipe: isa.S}, &entry{epoch: epoch})
-}
-
-// tensorLogs are all cores' logs for one writable GM tensor.
-type tensorLogs struct {
-	logs []*log
-	// fresh counts the entries since the last sweep, and kept those that were left then.
-	fresh, kept int
-}
-
-func (l *Launch) logged(t *tensorLogs) {
-	const leastBatch = 4096
-	if t.fresh++; t.fresh < max(leastBatch, t.kept) {
-		return
-	}
-	l.sweep(t)
-	// From now on these entries can only be the earlier of two accesses, so what they knew no longer matters.
-	t.fresh, t.kept = 0, 0
-	for _, log := range t.logs {
-		log.dropRepeats(&l.seen)
-		log.coarsen()
-		for i := range log.entries {
-			log.entries[i].known = nil
-		}
-		log.swept = len(log.entries)
-		t.kept += log.swept
-	}
-}
-
-// Finish reports the races between cores that have not been reported yet.
-func (l *Launch) Finish() {
-	for _, t := range l.tensors {
-		if t != nil {
-			l.sweep(t)
-		}
-	}
-}
-
-type sweepItem struct {
-	addr, end int
-	log       *log
-	entry     *entry
-	fresh     bool
-}
-
-// sweep compares the entries of different cores whose ranges meet, in order of address.
-func (l *Launch) sweep(t *tensorLogs) {
-	if len(t.logs) == 0 || !slices.ContainsFunc(t.logs, func(other *log) bool { return other.core != t.logs[0].core }) {
-		return
-	}
-	items := make([]sweepItem, 0, t.kept+t.fresh)
-	for _, log := range t.logs {
-		for i := range log.entries {
-			e := &log.entries[i]
-			items = append(items, sweepItem{e.Addr, e.End(), log, e, i >= log.swept})
-		}
-	}
-	slices.SortFunc(items, func(a, b sweepItem) int { return cmp.Compare(a.addr, b.addr) })
-
-	var open [isa.Atomic + 1][]*sweepItem
-	for i := range items {
-		b := &items[i]
-		for mode := range open {
-			if !conflicting(isa.AccessMode(mode), b.log.mode) {
-				continue
-			}
-			open[mode] = slices.DeleteFunc(open[mode], func(a *sweepItem) bool { return a.end <= b.addr })
-			for _, a := range open[mode] {
-				if l.compare(a, b) {
-					break // one race an access is enough, and keeps a broken kernel from taking quadratic time
-				}
-			}
-		}
-		open[b.log.mode] = append(open[b.log.mode], b)
-	}
-}
-
-func (l *Launch) compare(a, b *sweepItem) (raced bool) {
-	if a.log.core == b.log.core || !a.fresh && !b.fresh ||
-		b.entry.known.covers(a.log, a.entry) || a.entry.known.covers(b.log, b.entry) {
-		return false
-	}
-	shared, ok := a.entry.Overlap(b.entry.Region)
-	if ok {
-		l.onRace(Race{a.log.party(a.entry), b.log.party(b.entry), shared})
-	}
-	return ok
 }

@@ -1,0 +1,139 @@
+package hazard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// tensorLogs are all cores' logs for one writable GM tensor.
+type tensorLogs struct {
+	logs []*log
+	// fresh counts the entries since the last sweep, and kept those that were left then.
+	fresh, kept int
+}
+
+func (l *Launch) logged(t *tensorLogs) {
+	const leastBatch = 4096
+	if t.fresh++; t.fresh < max(leastBatch, t.kept) {
+		return
+	}
+	l.sweep(t)
+	// From now on these entries can only be the earlier of two accesses, so what they knew no longer matters.
+	t.fresh, t.kept = 0, 0
+	for _, log := range t.logs {
+		log.dropRepeats(&l.seen)
+		log.coarsen()
+		for i := range log.entries {
+			log.entries[i].known = nil
+		}
+		log.swept = len(log.entries)
+		t.kept += log.swept
+	}
+}
+
+// Finish reports the races between cores that have not been reported yet.
+func (l *Launch) Finish() {
+	for _, t := range l.tensors {
+		if t != nil {
+			l.sweep(t)
+		}
+	}
+}
+
+// An item is an entry in a sweep. Items are in order of address, and those of one log and region follow one another.
+type item struct {
+	addr int
+	// log and index are its places in the tensor's logs, and in that log.
+	log, index int32
+}
+
+// A chain is all accesses of one log to one region, oldest first. A reused workspace has few, and long ones.
+type chain struct {
+	*log
+	isa.Region
+	end   int
+	items []item
+}
+
+func (c *chain) entry(i int) *entry { return &c.entries[c.items[i].index] }
+func (c *chain) fresh(i int) bool   { return int(c.items[i].index) >= c.swept }
+
+func (t *tensorLogs) chains() []chain {
+	items := make([]item, 0, t.kept+t.fresh)
+	for i, log := range t.logs {
+		for j := range log.entries {
+			items = append(items, item{log.entries[j].Addr, int32(i), int32(j)})
+		}
+	}
+	slices.SortFunc(items, func(a, b item) int {
+		if a.addr != b.addr {
+			return cmp.Compare(a.addr, b.addr)
+		}
+		return int(cmp.Or(a.log-b.log, a.index-b.index))
+	})
+	chains := make([]chain, 0, len(items))
+	for i, it := range items {
+		log := t.logs[it.log]
+		region := log.entries[it.index].Region
+		if n := len(chains) - 1; n >= 0 && chains[n].log == log && chains[n].Region == region {
+			chains[n].items = chains[n].items[:len(chains[n].items)+1]
+		} else {
+			chains = append(chains, chain{log, region, region.End(), items[i : i+1]})
+		}
+	}
+	return chains
+}
+
+// sweep compares the entries of different cores whose ranges meet, in order of address.
+func (l *Launch) sweep(t *tensorLogs) {
+	if !slices.ContainsFunc(t.logs, func(other *log) bool { return other.core != t.logs[0].core }) {
+		return
+	}
+	chains := t.chains()
+	var open [isa.Atomic + 1][]*chain
+	for i := range chains {
+		b := &chains[i]
+		for mode := range open {
+			if !conflicting(isa.AccessMode(mode), b.mode) {
+				continue
+			}
+			open[mode] = slices.DeleteFunc(open[mode], func(a *chain) bool { return a.end <= b.Addr })
+			for _, a := range open[mode] {
+				if l.compare(a, b) {
+					break // one race an access is enough, and keeps a broken kernel from taking quadratic time
+				}
+			}
+		}
+		open[b.mode] = append(open[b.mode], b)
+	}
+}
+
+// compare walks two chains side by side. Of a's accesses, a prefix is over before one of b's, and a suffix follows it;
+// there is a race if anything lies between.
+func (l *Launch) compare(a, b *chain) (raced bool) {
+	if a.core == b.core || !a.fresh(len(a.items)-1) && !b.fresh(len(b.items)-1) {
+		return false
+	}
+	shared, ok := a.Overlap(b.Region)
+	if !ok {
+		return false
+	}
+	over := 0
+	for j := range b.items {
+		mine := b.entry(j)
+		for over < len(a.items) && mine.known.covers(a.log, a.entry(over)) {
+			over++
+		}
+		i := over
+		for i < len(a.items) && !a.fresh(i) && !b.fresh(j) {
+			i++ // an earlier sweep compared these
+		}
+		if i < len(a.items) && !a.entry(i).known.covers(b.log, mine) {
+			l.onRace(Race{a.party(a.entry(i)), b.party(mine), shared})
+			raced = true
+		}
+	}
+	return raced
+}
