@@ -60,7 +60,8 @@ var remedies = map[string]remedy{
 		"a large power of two apart, and let cores that read the same data start at different places."},
 	l2Bandwidth.String(): {false, "The cores together ask for more than L2 delivers. " +
 		"Keep what is used again in L1 or UB, with larger tiles."},
-	launch.String(): {false, "The kernel is short beside its launch. Fuse it with a neighbour, or give it more work at a time."},
+	launch.String(): {false, "The kernel is short beside its launch. " +
+		"Fuse it with a neighbour, give it more work at a time, or try fewer cores, which start sooner."},
 }
 
 func advise(e evidence) []Advice {

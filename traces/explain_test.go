@@ -139,6 +139,15 @@ func TestBlameIsWhatTheRemedyGains(t *testing.T) {
 	}
 }
 
+func TestPrologueBelongsToTheLaunch(t *testing.T) {
+	x := explained(t, sim.Kernel{BlockDim: 40, Main: func(k *Core) {
+		k.GetTilingData()
+		NewTPipe(k)
+	}})
+	assert.InEpsilon(t, x.Cycles, cyclesOf(x, "launch"), 0.01)
+	assert.Equal(t, []string{"launch"}, advised(x))
+}
+
 func TestPathCrossesCores(t *testing.T) {
 	x := explained(t, productThenExp(sim.MixedKernel, 10))
 	// A flag goes each way in every round.

@@ -17,7 +17,8 @@ import (
 func timed(t testing.TB, chipName string, kernel sim.Kernel, listeners ...sim.Listener) *sim.Result {
 	t.Helper()
 	large := func() *tensor.Tensor { return tensor.Must(tensor.Placeholder(tensor.Float16, 1<<24)) }
-	result, err := simtest.Device(t, chipName).Launch(t.Context(), kernel, []sim.Arg{sim.In("x", large()), sim.InOut("y", large())},
+	args := []sim.Arg{sim.In("x", large()), sim.InOut("y", large())}
+	result, err := simtest.Device(t, chipName).Launch(t.Context(), kernel, args,
 		sim.Options{TimingOnly: true, Checks: diag.Checks{Off: true}, Listeners: listeners})
 	require.NoError(t, err)
 	return result

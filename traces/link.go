@@ -39,7 +39,8 @@ func newLink(e *pipeline.Event, previous *link) *link {
 	l := &link{core: int32(e.Core), index: e.Index, op: in.Op, pipe: in.Pipe, role: roleOf(in), site: in.Site, cost: e.Cost,
 		times: [...]pipeline.Time{e.IssueStart, e.Issued, e.Start, e.End, e.Done}}
 	start := l.moment(pipeline.Start)
-	l.before = [...]pipeline.Moment{pipeline.Issued: e.IssueAfter, pipeline.Start: e.After, pipeline.End: start, pipeline.Done: start}
+	l.before = [...]pipeline.Moment{
+		pipeline.Issued: e.IssueAfter, pipeline.Start: e.After, pipeline.End: start, pipeline.Done: start}
 	if e.Awaited.Phase != pipeline.Never {
 		if l.before[pipeline.Done] = e.Awaited; l.role == waiting {
 			l.before[pipeline.End] = e.Awaited
@@ -82,7 +83,7 @@ func (l *link) charge(to *ledger, phase pipeline.Phase, since pipeline.Time) {
 	}
 	a := account{cause: flags, pipe: l.pipe, site: l.site, serialisers: l.serialisers}
 	switch {
-	case l.op == isa.InitPipe:
+	case l.op == isa.InitPipe || l.op == isa.GetTilingData:
 		a.cause = launch
 	case phase == pipeline.Issued:
 		a = account{cause: scalarUnit, pipe: isa.S, site: l.site}
