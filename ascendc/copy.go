@@ -42,13 +42,15 @@ func (k *Core) exec() { k.core.Exec(&k.in) }
 // transfer starts an instruction that moves data.
 func transfer(op isa.Op, dst, src view) *Core {
 	in := dst.k.instr(op)
-	in.Dst, in.Src0 = dst.operand(), src.operand()
+	dst.put(&in.Dst)
+	src.put(&in.Src0)
 	return dst.k
 }
 
 func copyBursts(op isa.Op, dst, src view, p DataCopyParams) *Core {
 	k := transfer(op, dst, src)
-	k.in.Copy = isa.CopyParams{BlockCount: p.BlockCount, BlockLen: p.BlockLen, SrcGap: p.SrcGap, DstGap: p.DstGap}
+	c := &k.in.Copy
+	c.BlockCount, c.BlockLen, c.SrcGap, c.DstGap = p.BlockCount, p.BlockLen, p.SrcGap, p.DstGap
 	return k
 }
 

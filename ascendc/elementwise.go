@@ -5,7 +5,9 @@ import "github.com/aicoresim/aicoresim/isa"
 // vector starts a vector instruction. A source that it lacks is the zero view.
 func vector(op isa.Op, dst, src0, src1 view) *Core {
 	in := dst.k.instr(op)
-	in.Dst, in.Src0, in.Src1 = dst.operand(), src0.operand(), src1.operand()
+	dst.put(&in.Dst)
+	src0.put(&in.Src0)
+	src1.put(&in.Src1)
 	return dst.k
 }
 

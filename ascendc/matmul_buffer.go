@@ -27,7 +27,7 @@ func newCubeBuffers(pipe *TPipe, position TPosition, t tensor.DType, count, byte
 }
 
 func (k *Core) viewOfBuffer(b *isa.Buffer, t tensor.DType) view {
-	return view{k: k, buffer: b, addr: b.Addr, dtype: t}
+	return k.view(b, b.Addr, t)
 }
 
 func (b *cubeBuffer) setFull() {

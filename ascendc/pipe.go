@@ -215,7 +215,7 @@ type TBuf[T Element] struct{ t LocalTensor[T] }
 // NewTBuf declares a TBuf and calls InitBuffer for it. The length is rounded up to 32 B.
 func NewTBuf[T Element](pipe *TPipe, name string, position TPosition, bytes int) TBuf[T] {
 	b := &pipe.initBuffer(name, position, 1, bytes)[0]
-	return TBuf[T]{LocalTensor[T]{view{k: pipe.k, buffer: b, addr: b.Addr, dtype: tensor.DTypeOf[T]()}}}
+	return TBuf[T]{LocalTensor[T]{pipe.k.view(b, b.Addr, tensor.DTypeOf[T]())}}
 }
 
 // Get returns the buffer as a tensor. Its contents are arbitrary at first.
@@ -231,7 +231,7 @@ func PopStackBuffer[T Element](k *Core) LocalTensor[T] {
 	if k.stack == nil || k.stack.Addr != from {
 		k.stack = &isa.Buffer{Name: "free UB", Space: isa.UB, Addr: from, Bytes: max(0, end-from), Site: k.core.Here()}
 	}
-	return LocalTensor[T]{view{k: k, buffer: k.stack, addr: from, dtype: tensor.DTypeOf[T]()}}
+	return LocalTensor[T]{k.view(k.stack, from, tensor.DTypeOf[T]())}
 }
 
 // largestBuffer is the kernel's largest reservation in UB, if it has any.
@@ -250,5 +250,5 @@ func (k *Core) libraryScratch(call string, t tensor.DType) view {
 	if k.scratch == nil {
 		k.scratch = &isa.Buffer{Name: "library scratch", Space: isa.UB, Addr: k.Chip().UBScratchOffset, Bytes: LibraryScratchBytes, Site: at}
 	}
-	return view{k: k, buffer: k.scratch, addr: k.scratch.Addr, dtype: t}
+	return k.view(k.scratch, k.scratch.Addr, t)
 }

@@ -99,7 +99,7 @@ const (
 func (s slotState) String() string { return [...]string{"free", "allocated", "queued"}[s] }
 
 func (q *queue) view(s *slot) view {
-	return view{k: q.pipe.k, buffer: &s.buffer, addr: s.buffer.Addr, dtype: q.dtype}
+	return q.pipe.k.view(&s.buffer, s.buffer.Addr, q.dtype)
 }
 
 // call charges the scalar unit for a queue call on a slot.

@@ -183,14 +183,14 @@ func (k *Core) result(t tensor.DType) Scalar {
 
 func (v view) get() Scalar {
 	in := v.k.instr(isa.GetValue)
-	in.Src0 = v.operand()
+	v.put(&in.Src0)
 	v.k.core.Exec(in)
 	return v.k.result(v.dtype)
 }
 
 func (v view) set(s Scalar) {
 	in := v.k.instr(isa.SetValue)
-	in.Dst = v.operand()
+	v.put(&in.Dst)
 	v.k.setScalar(s, v.dtype)
 	v.k.core.Exec(in)
 }

@@ -27,17 +27,31 @@ func CeilDiv(a, b int) int { return (a + b - 1) / b }
 // AlignUp rounds a up to a multiple of b.
 func AlignUp(a, b int) int { return CeilDiv(a, b) * b }
 
-// A view is a tensor without its static type.
+// A view is a tensor without its static type. With no more than four fields, the compiler keeps it in registers.
 type view struct {
-	k        *Core
-	buffer   *isa.Buffer
-	addr     int
+	k      *Core
+	buffer *isa.Buffer
+	addr   int
+	format
+}
+
+type format struct {
 	dtype    tensor.DType
 	bypassL2 bool
 }
 
-func (v view) operand() isa.Operand {
-	return isa.Operand{Buffer: v.buffer, Addr: v.addr, Type: v.dtype, BypassL2: v.bypassL2}
+func (k *Core) view(b *isa.Buffer, addr int, t tensor.DType) view {
+	return view{k, b, addr, format{dtype: t}}
+}
+
+// put makes the view an operand.
+func (v view) put(o *isa.Operand) {
+	o.Buffer, o.Addr, o.Type, o.BypassL2 = v.buffer, v.addr, v.dtype, v.bypassL2
+}
+
+func (v view) operand() (o isa.Operand) {
+	v.put(&o)
+	return o
 }
 
 func (v view) at(offset int) view {
@@ -82,7 +96,7 @@ type LocalTensor[T Element] struct{ v view }
 // NewLocalTensor makes a tensor at a fixed byte address, for kernels that lay out memory by hand and have no [TPipe].
 func NewLocalTensor[T Element](k *Core, name string, position TPosition, addrBytes, elements int) LocalTensor[T] {
 	buffers := k.reserve(name, position, addrBytes, 1, elements*SizeOf[T]())
-	return LocalTensor[T]{view{k: k, buffer: &buffers[0], addr: addrBytes, dtype: tensor.DTypeOf[T]()}}
+	return LocalTensor[T]{k.view(&buffers[0], addrBytes, tensor.DTypeOf[T]())}
 }
 
 func (t LocalTensor[T]) untyped(T) view { return t.v }
@@ -121,7 +135,7 @@ func Global[T Element](k *Core, name string) GlobalTensor[T] {
 	if tensors[i].Type != t && tensors[i].Role != memory.Workspace {
 		k.fail(diag.Parameter, "to view its bytes as another type, use ReinterpretGlobal", "%q holds %s, not %s", name, tensors[i].Type, t)
 	}
-	return GlobalTensor[T]{view{k: k, buffer: &tensors[i].Buffer, addr: tensors[i].Addr, dtype: t}}
+	return GlobalTensor[T]{k.view(&tensors[i].Buffer, tensors[i].Addr, t)}
 }
 
 // GetUserWorkspace returns the GM scratch that the operator's tiling asked for.

@@ -53,7 +53,9 @@ type footprint struct {
 
 func (f *footprint) add(o *Operand, mode AccessMode, offset, bytes, count, stride int) {
 	if bytes > 0 && count > 0 {
-		f.list = append(f.list, Access{Strided(o.Addr+offset, bytes, count, stride), o.Buffer, mode})
+		f.list = append(f.list, Access{})
+		a := &f.list[len(f.list)-1] // filled in place, which is much faster than a copy
+		a.Region, a.Buffer, a.Mode = Strided(o.Addr+offset, bytes, count, stride), o.Buffer, mode
 	}
 }
 

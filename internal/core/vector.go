@@ -65,6 +65,9 @@ func (c *Core) elementwise(in *isa.Instr) (finite bool) {
 		return c.cast(in)
 	}
 	routine := floatOps[in.Op]
+	if in.Op == isa.Or && in.Src0 == in.Src1 { // how chips without Copy move blocks
+		routine = floatOps[isa.Copy]
+	}
 	widens := in.Src0.Buffer != nil && in.Src0.Type != in.Dst.Type
 	if !routine.ok || widens || !in.Dst.Type.IsFloat() && routine.op != num.Move {
 		finite = true

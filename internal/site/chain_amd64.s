@@ -22,3 +22,25 @@ next:
 done:
 	MOVQ CX, ret+8(FP)
 	RET
+
+TEXT ·isChain(SB), NOSPLIT|NOFRAME, $0-25
+	MOVQ chain_base+0(FP), DI
+	MOVQ chain_len+8(FP), CX
+	MOVQ BP, SI
+
+next:
+	TESTQ SI, SI
+	JZ    differs
+	MOVQ  8(SI), AX
+	CMPQ  AX, (DI)
+	JNE   differs
+	MOVQ  (SI), SI
+	ADDQ  $8, DI
+	DECQ  CX
+	JNZ   next
+	MOVB  $1, ret+24(FP)
+	RET
+
+differs:
+	MOVB $0, ret+24(FP)
+	RET

@@ -6,3 +6,8 @@ package site
 //
 //go:noescape
 func returnAddresses(chain *[maxDepth]uintptr) int
+
+// isChain reports whether the return addresses start with these, which are not none.
+//
+//go:noescape
+func isChain(chain []uintptr) bool

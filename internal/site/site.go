@@ -19,17 +19,30 @@ const (
 type Table struct {
 	chain   [maxDepth]uintptr
 	buckets [1 << 10]*entry
+	last    *entry
 }
 
 type entry struct {
 	chain []uintptr
 	site  *diag.Site
-	next  *entry
+	next  *entry // in its bucket
+	// successor came after this one the last time. Kernels are loops, so it usually does again.
+	successor *entry
 }
 
 // Here returns the site of the kernel API call in progress.
 func (t *Table) Here() *diag.Site {
-	chain := t.chain[:returnAddresses(&t.chain)]
+	if t.last == nil {
+		t.last = &entry{}
+	}
+	if e := t.last.successor; e == nil || !isChain(e.chain) {
+		t.last.successor = t.lookUp(t.chain[:returnAddresses(&t.chain)])
+	}
+	t.last = t.last.successor
+	return t.last.site
+}
+
+func (t *Table) lookUp(chain []uintptr) *entry {
 	var hash uint64
 	for _, pc := range chain {
 		hash = hash*33 + uint64(pc)
@@ -37,11 +50,11 @@ func (t *Table) Here() *diag.Site {
 	bucket := &t.buckets[hash*0x9e3779b97f4a7c15>>54]
 	for e := *bucket; e != nil; e = e.next {
 		if slices.Equal(e.chain, chain) {
-			return e.site
+			return e
 		}
 	}
 	*bucket = &entry{chain: slices.Clone(chain), site: Current(), next: *bucket}
-	return (*bucket).site
+	return *bucket
 }
 
 // Current asks the runtime. Called while a kernel panics, it gives the line that panicked.
