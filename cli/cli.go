@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -36,6 +37,8 @@ var errFailed = errors.New("failed")
 func Main(operators ...*sim.Operator) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	// A closed pipe, as after "| head", must not end the process before its files are written.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 	os.Exit(newApp(name, os.Stdout, os.Stderr, operators).execute(ctx, os.Args[1:]))
 }
@@ -104,12 +107,12 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	return exitBadInput
 }
 
-// examples lays out a command's examples. "$" stands for the program, OP for its first operator, and IN and OUT for
-// that one's first input and output.
+// examples lays out a command's examples. "$" stands for the program, OP for the operator with the fewest inputs, and
+// IN and OUT for that one's first input and output.
 func (a *app) examples(text string) string {
 	words := []string{"\t\t\t", "  ", "$ ", a.name + " "}
 	if len(a.operators) > 0 {
-		op := a.operators[0]
+		op := slices.MinFunc(a.operators, func(x, y *sim.Operator) int { return len(x.Inputs) - len(y.Inputs) })
 		words = append(words, "OP", op.Name,
 			"IN", cmp.Or(append(inputNames(op), "x")...), "OUT", cmp.Or(append(outputNames(op), "y")...))
 	}
@@ -144,14 +147,18 @@ func (a *app) oneOperator(cmd *cobra.Command, args []string) error {
 }
 
 // A checkedWriter remembers its first error, so that a result lost to a full disk does not pass.
+// A reader that has seen enough and left is no error.
 type checkedWriter struct {
 	io.Writer
 	err error
 }
 
 func (w *checkedWriter) Write(p []byte) (n int, err error) {
-	if w.err == nil {
-		n, w.err = w.Writer.Write(p)
+	if w.err != nil {
+		return 0, w.err
+	}
+	if n, w.err = w.Writer.Write(p); errors.Is(w.err, syscall.EPIPE) {
+		n, w.err = len(p), nil
 	}
 	return n, w.err
 }

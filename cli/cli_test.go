@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -24,6 +27,16 @@ func TestMain(m *testing.M) {
 		cli.Main(scale(), rescale())
 	}
 	m.Run()
+}
+
+func testProgram(t *testing.T) string {
+	program, err := os.Executable()
+	require.NoError(t, err)
+	t.Setenv(asProgram, "1")
+	if exec.Command(program, "--version").Run() != nil {
+		t.Skip("the test binary cannot start itself, as under an emulator")
+	}
+	return program
 }
 
 type outcome struct {
@@ -218,4 +231,27 @@ func TestLostOutputDoesNotPass(t *testing.T) {
 	var stderr bytes.Buffer
 	assert.Equal(t, 2, cli.Run(t.Context(), []string{"run", "scale"}, fullDisk{}, &stderr, scale()))
 	assert.Contains(t, stderr.String(), "no space left")
+}
+
+func TestClosedPipeCostsNoFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there is no SIGPIPE")
+	}
+	cmd := exec.Command(testProgram(t), "run", "scale", "--output", "y=y.npy")
+	inScratch(t)
+	r, w, err := os.Pipe()
+	require.NoError(t, err)
+	require.NoError(t, r.Close())
+	cmd.Stdout = w
+	require.NoError(t, errors.Join(cmd.Run(), w.Close()))
+	assert.Equal(t, []string{"y.npy"}, filesHere(t))
+}
+
+func TestManualHasEveryFlag(t *testing.T) {
+	manual := read(t, "../docs/cli.md") + read(t, "../docs/sweeps.md")
+	for _, name := range []string{"run", "sweep", "merge", "diff", "limits", "ops", "chips"} {
+		for _, flag := range regexp.MustCompile(`--[a-z2-]+`).FindAllString(command(name+" --help").stdout, -1) {
+			assert.Regexp(t, "`"+flag+"[` ]", manual, name)
+		}
+	}
 }

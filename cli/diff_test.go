@@ -76,6 +76,7 @@ func TestReportsAsPeopleSaveThem(t *testing.T) {
 		{`{"name": "a package"}`, "b.json", "b.json: not a report"},
 		{strings.Replace(report, `"schema": 1`, `"schema": 99`, 1), "b.json", "newer aicoresim"},
 		{strings.Replace(points, `"format": 1`, `"format": 99`, 1), "b.json:1", "newer aicoresim"},
+		{`{"schema": 1, "completed": true, "blocks": 1, "duration_us": null}`, "b.json", "duration_us"},
 		{report, "b.json:2", "one report"},
 		{points, "b.json", "from :1 (the fastest) to :3"},
 		{points, "b.json:4", "to :3"},

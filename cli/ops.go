@@ -162,13 +162,14 @@ func defaultTensors(ctx context.Context, op *sim.Operator) map[string]*tensor.Te
 func (a *app) writeOperator(info opInfo) {
 	fmt.Fprintf(a.stdout, "%s  %s\n\n", a.bold(info.Name), info.Summary)
 	about := table{indent: "  "}
-	for _, row := range [][]string{
-		append([]string{"also"}, info.Aliases...), append([]string{"chips"}, info.Families...), append([]string{"types"}, info.DTypes...),
-	} {
-		if len(row) > 1 {
-			about.add(a.dim(row[0]), strings.Join(row[1:], ", "))
+	list := func(label string, items []string) {
+		if len(items) > 0 {
+			about.add(a.dim(label), strings.Join(items, ", "))
 		}
 	}
+	list("also", info.Aliases)
+	list("chips", info.Families)
+	list("types", info.DTypes)
 	about.write(a.stdout)
 
 	t := table{indent: "  "}

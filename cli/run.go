@@ -213,7 +213,8 @@ func (r *run) hintAtMissing(report *sim.Report) {
 	}
 	for _, in := range r.op.Inputs {
 		if _, ok := report.Call.Inputs[in.Name]; !ok && !in.Optional && !slices.Contains(r.tensors.omit, in.Name) {
-			fmt.Fprintf(r.stdout, "\nBeside an input file nothing is generated unasked: give %s by --input, --values or --shape.\n", in.Name)
+			fmt.Fprintf(r.stdout, "\nBeside an input file nothing is generated unasked: give %s by --input, --values or --shape.\n",
+				in.Name)
 			return
 		}
 	}

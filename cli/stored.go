@@ -40,6 +40,9 @@ func readReport(arg string) (*sim.Report, error) {
 		return nil, err
 	}
 	report, err := parseReport(text, row)
+	if err == nil && report.Completed && report.Blocks > 0 && report.DurationUs <= 0 {
+		err = errors.New(`its "duration_us" is missing, or is not above 0`)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -47,17 +47,19 @@ Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad fl
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&f.chips, "chip", nil, "a comma `LIST` of SoCs, products or chip files (default "+chip.Default().Name+")")
+	flags.StringArrayVar(&f.chips, "chip", nil,
+		"a comma `LIST` of SoCs, products or chip files (default "+chip.Default().Name+")")
 	f.set.register(flags, "set", "KEY=LIST", "values for a figure of the chips")
 	flags.StringSliceVar(&f.cores, "cores", nil, "a `LIST` of the most blocks to launch (default: all cores)")
 	f.tune.register(flags, "tune", "NAME=LIST", "values for a design choice of the kernel")
 	f.register(flags)
-	flags.BoolVar(&f.withValues, "with-values", false, "compute values, as --verify and --expect do, for the checks that need them")
+	flags.BoolVar(&f.withValues, "with-values", false, "compute values, for the checks that need them")
 	flags.IntVar(&f.jobs, "jobs", 0, "run `N` points at a time (default: one for each host core)")
 	flags.Func("shard", "run only part `I/N` of the points, for merge to join", func(text string) error {
 		return f.shard.UnmarshalText([]byte(text))
 	})
-	flags.StringVar(&f.checkpoint, "checkpoint", "", "keep finished points in `FILE`, and go on from it (default: in your cache folder)")
+	flags.StringVar(&f.checkpoint, "checkpoint", "",
+		"keep finished points in `FILE`, and go on from it (default: in your cache folder)")
 	f.results.register(flags)
 	cmd.MarkFlagsMutuallyExclusive("timing-only", "with-values")
 	a.complete(cmd)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -172,13 +171,8 @@ func TestShardsUnderGNUParallel(t *testing.T) {
 	if version, _ := exec.Command("parallel", "--version").Output(); !strings.HasPrefix(string(version), "GNU parallel") {
 		t.Skip("GNU parallel is not installed")
 	}
-	program, err := os.Executable()
-	require.NoError(t, err)
+	program := testProgram(t)
 	inScratch(t)
-	t.Setenv(asProgram, "1")
-	if exec.Command(program, "--version").Run() != nil {
-		t.Skip("the test binary cannot start itself, as under an emulator")
-	}
 	args := append([]string{"--quote", program}, strings.Fields(sixPoints+"--jobs 1 --shard {}/3 --save shard-{}.json ::: 1 2 3")...)
 	out, err := exec.Command("parallel", args...).CombinedOutput()
 	require.NoError(t, err, "%s", out)

@@ -23,7 +23,8 @@ type header struct {
 	Build  string `json:"build"`
 }
 
-// OpenCheckpoint opens or creates the checkpoint of a sweep, run by a build of the program. It leaves any other file as it is.
+// OpenCheckpoint opens or creates the checkpoint of a sweep, run by a build of the program.
+// It leaves any other file as it is.
 func OpenCheckpoint(path, id, build string) (*Checkpoint, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
@@ -55,7 +56,7 @@ func (c *Checkpoint) resume(want header) error {
 	case got.Format > Format:
 		return newerFormat(got.Format)
 	case got.ID != want.ID:
-		return errors.New("it is the checkpoint of another sweep: the call, the data or the lists differ; delete it or name another")
+		return errors.New("it is from another sweep: the call, the data or the lists differ; delete it or name another")
 	case got.Build != want.Build:
 		return errors.New("it is from another build of the program, so the kernel may differ; delete it or name another")
 	}

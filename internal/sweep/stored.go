@@ -70,9 +70,11 @@ func Merge(parts []Part) ([]Point, error) {
 		for _, p := range part.Points {
 			switch {
 			case p.ID != first.ID || p.Of != first.Of || len(p.Choices) != len(first.Choices):
-				return nil, fmt.Errorf("%s is from another sweep than %s: the call, the data or the lists differ", part.Name, parts[0].Name)
+				return nil, fmt.Errorf("%s is from another sweep than %s: the call, the data or the lists differ",
+					part.Name, parts[0].Name)
 			case p.Build != first.Build && p.Build != "" && first.Build != "":
-				return nil, fmt.Errorf("%s is from another build of the program than %s, so the kernel may differ", part.Name, parts[0].Name)
+				return nil, fmt.Errorf("%s is from another build of the program than %s, so the kernel may differ",
+					part.Name, parts[0].Name)
 			}
 			p.Shard, p.Build = Shard{}, ""
 			points[p.Number-1] = p
