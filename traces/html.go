@@ -63,7 +63,7 @@ func WriteHTML(w io.Writer, p Page) error {
 }
 
 // importLine matches what ties the viewer's modules together, which they do not need once they are one.
-var importLine = regexp.MustCompile(`(?m)^import .*\n`)
+var importLine = regexp.MustCompile(`(?m)^import [^;]*;`)
 
 // joinViewerFiles joins the files of one kind. main.js comes last, as it runs the others.
 func joinViewerFiles(extension string) string {

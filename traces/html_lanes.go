@@ -81,6 +81,8 @@ func (l *pageLanes) holdUp(pipe isa.Pipe, start pipeline.Time) *pageBar {
 		case b.start == b.end: // it took no time
 		case roleOf(b.shape) == waiting && b.cause != nil:
 			return b.cause
+		case b.shape.Op == isa.PipeBarrier: // it only followed the work before it
+			start = b.start
 		default:
 			return b
 		}

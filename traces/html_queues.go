@@ -2,8 +2,8 @@ package traces
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aicoresim/aicoresim/isa"
@@ -19,37 +19,74 @@ type pageQueue struct {
 	Levels []int  `json:"levels"`
 }
 
-// A bufferUse is the time for which a queue's buffer holds one tile. It runs from the start of the first instruction
-// after AllocTensor that touches the buffer to the result of the last. The queue calls' own times would not do: the
-// scalar unit makes them long before the pipes get there.
-type bufferUse struct{ from, to pipeline.Time }
+// A bufferUse is the time for which a buffer holds one tile: from the start of the instruction that fills it to the
+// result of the last that reads it. The queue calls' own times would not do, as the scalar unit makes them long before
+// the pipes get there.
+type bufferUse struct {
+	from, to pipeline.Time
+	// readers has a bit for each pipe that has read the tile.
+	readers uint8
+}
 
-// queuesOf follows the queues of a core through its slices, which are in program order.
+// A queueWatch follows one core's queues through its program. Buffers that take turns without a TQue, as Matmul's do,
+// count as a queue too.
+type queueWatch struct {
+	queues  []pageQueue
+	uses    [][]*bufferUse // for each queue
+	indices map[pageQueueName]int
+	current map[*isa.Buffer]*bufferUse
+}
+
+type pageQueueName struct{ name, memory string }
+
 func queuesOf(core int, program []slice) []pageQueue {
-	var queues []pageQueue
-	var uses [][]*bufferUse
-	indices, current := map[[2]string]int{}, map[*isa.Buffer]*bufferUse{}
+	w := queueWatch{indices: map[pageQueueName]int{}, current: map[*isa.Buffer]*bufferUse{}}
 	for i := range program {
-		switch s, in := &program[i], program[i].shape; {
-		case in.Op == isa.QueueCall && in.Call == "AllocTensor":
-			b := in.Dst.Buffer
-			queue := pageQueue{Core: core, Name: strings.TrimSuffix(b.Name, fmt.Sprint("#", b.Index)), Memory: b.Space.String()}
-			q := indexIn(indices, [2]string{queue.Memory, queue.Name}, func() { queues, uses = append(queues, queue), append(uses, nil) })
-			current[b] = &bufferUse{from: forever}
-			uses[q] = append(uses[q], current[b])
-		case in.Op != isa.QueueCall:
-			for _, b := range [...]*isa.Buffer{in.Dst.Buffer, in.Src0.Buffer, in.Src1.Buffer, in.Src2.Buffer} {
-				if use := current[b]; use != nil {
-					use.from, use.to = min(use.from, s.start), max(use.to, s.done)
-				}
+		w.follow(&program[i])
+	}
+	for i := range w.queues {
+		q := &w.queues[i]
+		q.Core = core
+		q.Gaps, q.Levels = occupancyOf(w.uses[i])
+	}
+	return w.queues
+}
+
+func (w *queueWatch) follow(s *slice) {
+	in := s.shape
+	if in.Op == isa.QueueCall {
+		if in.Call == "AllocTensor" {
+			w.startUse(in.Dst.Buffer)
+		}
+		return
+	}
+	// A buffer gets a new tile when it is written after another pipe has read it.
+	pipe := uint8(1) << in.Pipe
+	if b := in.Dst.Buffer; b != nil && b.Space != isa.GM {
+		if use := w.current[b]; use == nil && queueNameOf(b) != b.Name || use != nil && use.readers&^pipe != 0 {
+			w.startUse(b)
+		}
+	}
+	for i, b := range [...]*isa.Buffer{in.Dst.Buffer, in.Src0.Buffer, in.Src1.Buffer, in.Src2.Buffer} {
+		if use := w.current[b]; use != nil {
+			if use.from, use.to = min(use.from, s.start), max(use.to, s.done); i > 0 {
+				use.readers |= pipe
 			}
 		}
 	}
-	for q := range queues {
-		queues[q].Gaps, queues[q].Levels = occupancyOf(uses[q])
-	}
-	return queues
 }
+
+func (w *queueWatch) startUse(b *isa.Buffer) {
+	key := pageQueueName{queueNameOf(b), b.Space.String()}
+	q := indexIn(w.indices, key, func() {
+		w.queues, w.uses = append(w.queues, pageQueue{Name: key.name, Memory: key.memory}), append(w.uses, nil)
+	})
+	w.current[b] = &bufferUse{from: forever}
+	w.uses[q] = append(w.uses[q], w.current[b])
+}
+
+// queueNameOf gives "x" for the buffer "x#1".
+func queueNameOf(b *isa.Buffer) string { return strings.TrimSuffix(b.Name, "#"+strconv.Itoa(b.Index)) }
 
 // occupancyOf counts the uses that overlap, from each change to the next.
 func occupancyOf(uses []*bufferUse) (gaps, levels []int) {

@@ -161,20 +161,26 @@ func roofsOf(c *chip.Chip) *pageRoofs {
 	}
 }
 
-// limitsOfCall picks the limits that bound a call of this one's type.
+// limitsOfCall picks the limits that bound a call of this one's type. Where optional inputs tell them apart, as a mask
+// does, it picks those with the same inputs.
 func limitsOfCall(limits []sim.Limit, call *sim.CallRecord) []pageLimit {
-	types := map[tensor.DType]bool{}
-	for _, in := range call.Inputs {
-		types[in.DType] = true
-	}
-	picked := []pageLimit{}
+	inputs := slices.Collect(maps.Values(call.Inputs))
+	ofType, alike := []pageLimit{}, []pageLimit{}
 	for _, l := range limits {
-		if l.Largest > 0 && types[l.DType] {
-			rule := strings.TrimSpace(fmt.Sprintf("%s ≤ %d in %s %s", l.Dimension, l.Largest, l.DType, l.Case))
-			picked = append(picked, pageLimit{rule, l.Formula, l.FormulaBytes, l.Documented})
+		if l.Largest == 0 || !slices.ContainsFunc(inputs, func(in sim.TensorRecord) bool { return in.DType == l.DType }) {
+			continue
+		}
+		rule := strings.TrimSuffix(fmt.Sprintf("%s ≤ %d in %s, %s", l.Dimension, l.Largest, l.DType, l.Case), ", ")
+		limit := pageLimit{rule, l.Formula, l.FormulaBytes, l.Documented}
+		ofType = append(ofType, limit)
+		if slices.Equal(slices.Sorted(maps.Keys(l.Call.Tensors)), slices.Sorted(maps.Keys(call.Inputs))) {
+			alike = append(alike, limit)
 		}
 	}
-	return picked
+	if len(alike) > 0 {
+		return alike
+	}
+	return ofType
 }
 
 // A pageVerdict sums a run up. Its Level is "good", "warning" or "error".

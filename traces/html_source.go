@@ -95,7 +95,8 @@ func (s *pageSource) lineOf(site *diag.Site) int {
 	}
 	file := s.fileOf(site.File)
 	return indexIn(s.lineIndex, [2]int{file, site.Line}, func() {
-		s.Lines = append(s.Lines, pageLine{File: file, Number: site.Line, At: site.String(), Function: path.Base(site.Function)})
+		line := pageLine{File: file, Number: site.Line, At: site.String(), Function: path.Base(site.Function)}
+		s.Lines = append(s.Lines, line)
 	})
 }
 

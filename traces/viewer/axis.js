@@ -26,7 +26,10 @@ export class Axis {
     return this.left + (time - this.from) / this.cyclesPerPixel;
   }
 
-  /** As x, but at most just outside the window: a canvas loses precision far from its edges. @param {number} time */
+  /**
+   * As x, but at most just outside the window: a canvas loses precision far from its edges.
+   * @param {number} time
+   */
   clampedX(time) {
     return Math.min(Math.max(this.x(time), this.left - 8), this.right + 8);
   }
@@ -36,7 +39,10 @@ export class Axis {
     return this.from + (x - this.left) * this.cyclesPerPixel;
   }
 
-  /** Moves the window, which stays within the first one. @param {number} from @param {number} to */
+  /**
+   * Moves the window, which stays within the first one.
+   * @param {number} from @param {number} to
+   */
   show(from, to) {
     const span = this.#allowed(to - from);
     this.from = Math.max(this.bounds.from, Math.min((from + to - span) / 2, this.bounds.to - span));

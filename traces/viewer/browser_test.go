@@ -120,7 +120,8 @@ func (b *tab) click(selector string) {
 // followLine goes from a line of the source to its slices.
 func (b *tab) followLine(code string) {
 	b.t.Helper()
-	row := evaluate[string](b, `[...document.querySelectorAll(".listing tr")].find((row) => row.innerText.includes(%q)).id`, code)
+	row := evaluate[string](b, `[...document.querySelectorAll(".listing tr")]
+		.find((row) => row.innerText.includes(%q)).id`, code)
 	b.click("#" + row + " .to-slices")
 }
 
@@ -170,7 +171,8 @@ func (b *tab) pixels(colour string) []point {
 		copy.fillStyle = getComputedStyle(canvas).getPropertyValue("--%s");
 		copy.fillRect(0, 0, 1, 1);
 		const pixels = new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer), points = [];
-		pixels.forEach((p, i) => i && p === pixels[0] && points.push({X: left + i %% canvas.width, Y: top + Math.floor(i / canvas.width)}));
+		pixels.forEach((p, i) => i && p === pixels[0] &&
+			points.push({X: left + i %% canvas.width, Y: top + Math.floor(i / canvas.width)}));
 		return points;
 	})()`, colour)
 }

@@ -13,23 +13,39 @@ export function callSection({ report, command }) {
   });
   return [
     command && commandCard(command),
-    html("div", { class: "columns" },
+    html(
+      "div",
+      { class: "columns" },
       card("Call", "", facts([...inputs, ...terms(call.attrs)])),
-      card("Tiling", "", facts([...terms(report.tune), ["blocks", whole(report.blocks)], ["workspace", size(report.workspace_bytes)]])),
-      card("Chip and run", "", facts([
-        ["chip", `${report.chip}, ${report.freq_mhz} MHz`],
-        ["based on", call.base !== report.chip && call.base],
-        ...terms(call.set),
-        ["L2", call.l2],
-        ["values", call.timing_only ? "not computed" : `computed, seed ${call.seed}`],
-        ["checks", call.checks_off && "off"],
-        ["checks skipped", report.skipped_checks.join(", ")],
-        ["UB limits", call.past_limits && "passed over"],
-      ]))),
+      report.status === 0 &&
+        card(
+          "Tiling",
+          "",
+          facts([...terms(report.tune), ["blocks", whole(report.blocks)], ["workspace", size(report.workspace_bytes)]]),
+        ),
+      card(
+        "Chip and run",
+        "",
+        facts([
+          ["chip", `${report.chip}, ${report.freq_mhz} MHz`],
+          ["based on", call.base !== report.chip && call.base],
+          ...terms(call.set),
+          ["L2", call.l2],
+          ["seed", String(call.seed)],
+          ["values", call.timing_only && "not computed"],
+          ["checks", call.checks_off && "off"],
+          ["checks skipped", report.skipped_checks.join(", ")],
+          ["UB limits", call.past_limits && "passed over"],
+        ]),
+      ),
+    ),
   ];
 }
 
-/** Each input's name, with its type and shape. @param {Call} call */
+/**
+ * Each input's name, with its type and shape.
+ * @param {Call} call
+ */
 export function describeInputs(call) {
   return Object.entries(call.inputs).map(([name, t]) => term(name, `${t.dtype} [${t.shape.join(", ")}]`));
 }
@@ -39,7 +55,10 @@ function commandCard(command) {
   const text = html("pre", { id: "command" }, command);
   const copy = button("Copy", () => {
     getSelection()?.selectAllChildren(text);
-    navigator.clipboard?.writeText(command).then(() => (copy.textContent = "Copied"), () => (copy.textContent = "Selected"));
+    navigator.clipboard?.writeText(command).then(
+      () => (copy.textContent = "Copied"),
+      () => (copy.textContent = "Selected"),
+    );
   });
   return card("Repeat this run", "", html("div", { class: "command" }, text, copy));
 }

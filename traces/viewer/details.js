@@ -13,9 +13,13 @@ export function legend(trace) {
   const keys = (/** @type {string[]} */ ...names) => names.map((name) => html("kbd", {}, name));
   return [
     html("h3", {}, "Click a slice to see what it is"),
-    html("ul", { class: "legend" }, ...pipes.map((p) => html("li", {}, swatch(p.key), `${p.name} ${p.job}`)),
+    html(
+      "ul",
+      { class: "legend" },
+      ...pipes.map((p) => html("li", {}, swatch(p.key), `${p.name} ${p.job}`)),
       html("li", {}, html("span", { class: "swatch hatched" }), "waiting"),
-      html("li", {}, html("span", { class: "swatch tail" }), "latency")),
+      html("li", {}, html("span", { class: "swatch tail" }), "latency"),
+    ),
     facts([
       ["Zoom", html("span", {}, ...keys("W", "S"), "or Ctrl and wheel")],
       ["Pan", html("span", {}, ...keys("A", "D"), "or drag")],
@@ -26,20 +30,39 @@ export function legend(trace) {
   ];
 }
 
-/** @param {number} slice @param {Trace} trace @param {Run} run @param {Links} links @param {(slice: number) => void} goTo */
+/**
+ * @param {number} slice
+ * @param {Trace} trace
+ * @param {Run} run
+ * @param {Links} links
+ * @param {(slice: number) => void} goTo
+ */
 export function sliceDetails(slice, trace, run, links, goTo) {
   const { freq_mhz } = run.report;
-  const span = (/** @type {number} */ cycles) => cycles > 0 && `${figure(cycles)} cycles, ${duration(cycles / freq_mhz)}`;
-  const laneName = (/** @type {number} */ i) => `${trace.cores[trace.laneOf(i).core]} ${PIPES[trace.laneOf(i).pipe].name}`;
+  const span = (/** @type {number} */ cycles) =>
+    cycles > 0 && `${figure(cycles)} cycles, ${duration(cycles / freq_mhz)}`;
+  const laneName = (/** @type {number} */ i) =>
+    `${trace.cores[trace.laneOf(i).core]} ${PIPES[trace.laneOf(i).pipe].name}`;
   const kind = trace.columns.kind[slice];
   const [own = -1, ...callers] = trace.linesOf(slice);
   const line = run.lines[own];
   const code = line && run.files[line.file].text[line.number - 1];
-  const awaited = trace.awaited(slice).map((i) => html("div", {},
-    button(trace.text("name", i), () => goTo(i), { class: "link" }),
-    html("small", {}, ` ${laneName(i)} ${run.lines[trace.linesOf(i)[0]]?.at ?? ""}`)));
+  const awaited = trace.awaited(slice).map((i) =>
+    html(
+      "div",
+      {},
+      button(trace.text("name", i), () => goTo(i), { class: "link" }),
+      html("small", {}, ` ${laneName(i)} ${run.lines[trace.linesOf(i)[0]]?.at ?? ""}`),
+    ),
+  );
   return [
-    html("h3", {}, swatch(PIPES[trace.laneOf(slice).pipe].key), trace.text("name", slice), html("small", {}, ` ${laneName(slice)}`)),
+    html(
+      "h3",
+      {},
+      swatch(PIPES[trace.laneOf(slice).pipe].key),
+      trace.text("name", slice),
+      html("small", {}, ` ${laneName(slice)}`),
+    ),
     code && html("pre", {}, code.trim()),
     facts([
       ["Line", links.toLine(own)],

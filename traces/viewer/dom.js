@@ -48,7 +48,10 @@ export function button(text, click, attributes = {}) {
   return html("button", { type: "button", click, ...attributes }, text);
 }
 
-/** A list of terms and their values. Terms without a value are left out. @param {[string, Child][]} terms */
+/**
+ * A list of terms and their values. Terms without a value are left out.
+ * @param {[string, Child][]} terms
+ */
 export function facts(terms) {
   const given = terms.filter(([, value]) => value);
   return html("dl", {}, ...given.flatMap(([term, value]) => [html("dt", {}, term), html("dd", {}, value)]));
@@ -65,13 +68,19 @@ export function swatch(colour) {
   return html("span", { class: "swatch", style: `background:var(--${colour})` });
 }
 
-/** Calls back at first, and whenever an element's size or the theme changes. @param {Element} element @param {() => void} paint */
+/**
+ * Calls back at first, and whenever an element's size or the theme changes.
+ * @param {Element} element @param {() => void} paint
+ */
 export function repaintOnChange(element, paint) {
   new ResizeObserver(paint).observe(element);
   new MutationObserver(paint).observe(document.documentElement, { attributeFilter: ["data-theme"] });
 }
 
-/** Sizes a canvas for the screen's pixels, and clears it. @param {HTMLCanvasElement} canvas */
+/**
+ * Sizes a canvas for the screen's pixels, and clears it.
+ * @param {HTMLCanvasElement} canvas
+ */
 export function blankContext(canvas) {
   const width = Math.round(canvas.clientWidth * devicePixelRatio);
   const height = Math.round(canvas.clientHeight * devicePixelRatio);
@@ -83,7 +92,10 @@ export function blankContext(canvas) {
   return context;
 }
 
-/** The value of one of the theme's variables, for a canvas. @param {string} name */
+/**
+ * The value of one of the theme's variables, for a canvas.
+ * @param {string} name
+ */
 export function themed(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }

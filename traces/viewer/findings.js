@@ -9,7 +9,8 @@ export function findingsSection(run, links) {
   const { status, refusal, diagnostics } = run.report;
   const refusedInWords = status !== 0 && !diagnostics.some((f) => f.message === refusal);
   return [
-    refusedInWords && html("article", { class: "card finding error" }, heading("error", `status ${status}`, refusal ?? "")),
+    refusedInWords &&
+      html("article", { class: "card finding error" }, heading("error", `status ${status}`, refusal ?? "")),
     ...diagnostics.map((f, i) => findingCard(f, run.findingLines[i], run, links)),
   ];
 }
@@ -28,12 +29,26 @@ function findingCard(f, lines, run, links) {
   function place(remark, i) {
     const line = run.lines[lines[i]];
     const code = line && run.files[line.file].text[line.number - 1];
-    return html("div", { class: "place" }, html("span", {}, links.toLine(lines[i])), html("code", {}, code?.trim()), html("small", {}, remark));
+    return html(
+      "div",
+      { class: "place" },
+      html("span", {}, links.toLine(lines[i])),
+      html("code", {}, code?.trim()),
+      html("small", {}, remark),
+    );
   }
 
-  return html("article", { class: `card finding ${f.severity}` }, heading(f.severity, f.kind, f.message),
+  return html(
+    "article",
+    { class: `card finding ${f.severity}` },
+    heading(f.severity, f.kind, f.message),
     html("div", { class: "places" }, ...[where, ...(f.related ?? []).map((r) => r.message)].map(place)),
-    html("p", {}, f.remedy && html("span", {}, html("b", {}, "Fix "), f.remedy),
+    html(
+      "p",
+      {},
+      f.remedy && html("span", {}, html("b", {}, "Fix "), f.remedy),
       links.toSlices("Show in the timeline", lines, f.core),
-      f.memory && html("a", { href: "#memory" }, `See the map of ${f.memory}`)));
+      f.memory && html("a", { href: "#memory" }, `See the map of ${f.memory}`),
+    ),
+  );
 }

@@ -16,7 +16,10 @@ export function whole(n) {
   return Math.round(n).toLocaleString("en-US");
 }
 
-/** Three significant digits, or all of the whole part. @param {number} n */
+/**
+ * Three significant digits, or all of the whole part.
+ * @param {number} n
+ */
 export function figure(n) {
   return n >= 100 ? whole(n) : String(Number(n.toPrecision(3)));
 }
@@ -32,7 +35,10 @@ export function duration(us) {
   return us < 1e4 ? `${figure(us)} µs` : `${figure(us / 1e3)} ms`;
 }
 
-/** A rounded size. Use whole() where the last byte counts. @param {number} bytes */
+/**
+ * A rounded size. Use whole() where the last byte counts.
+ * @param {number} bytes
+ */
 export function size(bytes) {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
   return `${figure(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB"][power]}`;

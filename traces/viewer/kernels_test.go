@@ -96,9 +96,14 @@ func (s square) refusedPage(t testing.TB) traces.Page {
 		needs := []diag.Buffer{{Name: s.queue, Count: 2, Bytes: 50_000}, {Name: "out", Count: 2, Bytes: 50_000}}
 		return sim.Plan{}, sim.RefuseForUB("N = 25000", needs, c.Chip.UBTilingBytes, "N = 24544")
 	})
+	limit := func(dtype tensor.DType, largest int, inputs map[string]*tensor.Tensor) sim.Limit {
+		return sim.Limit{DType: dtype, Dimension: "N", Largest: largest, Formula: "buffers", FormulaBytes: 196352,
+			Documented: true, Call: sim.Call{Tensors: inputs}}
+	}
 	page.Limits = []sim.Limit{
-		{DType: tensor.Float16, Dimension: "N", Largest: 24544, Formula: "8 N", FormulaBytes: 196352, Documented: true},
-		{DType: tensor.Float32, Dimension: "N", Largest: 12272, Formula: "16 N", FormulaBytes: 196352, Documented: true},
+		limit(tensor.Float16, 24544, map[string]*tensor.Tensor{"x": nil}),
+		limit(tensor.Float16, 16362, map[string]*tensor.Tensor{"x": nil, "mask": nil}),
+		limit(tensor.Float32, 12272, map[string]*tensor.Tensor{"x": nil}),
 	}
 	return page
 }

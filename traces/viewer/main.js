@@ -20,7 +20,10 @@ function offerThemes() {
   find("#theme").addEventListener("click", () => (dataset.theme = dataset.theme === "dark" ? "light" : "dark"));
 }
 
-/** Adds a section and its link, unless it is empty. @param {string} title @param {Child[]} children */
+/**
+ * Adds a section and its link, unless it is empty.
+ * @param {string} title @param {Child[]} children
+ */
 function addSection(title, children) {
   if (!children.some(Boolean)) return;
   const id = title.toLowerCase();
@@ -43,7 +46,9 @@ async function buildPage() {
   };
   const timeline = linesWithSlices.size > 0 ? new Timeline(trace, run, links) : undefined;
 
-  find("#shapes").textContent = describeInputs(run.report.call).map(([name, type]) => `${name} ${type}`).join(" · ");
+  find("#shapes").textContent = describeInputs(run.report.call)
+    .map(([name, type]) => `${name} ${type}`)
+    .join(" · ");
   addSection("Findings", findingsSection(run, links));
   addSection("Summary", summarySection(run, links));
   addSection("Timeline", [timeline?.element ?? (trace.leftOut && html("p", { class: "note" }, trace.leftOut))]);

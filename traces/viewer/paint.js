@@ -1,24 +1,25 @@
 // Drawing the timeline. A frame costs what is on the screen, however many slices there are: rows outside it are
-// skipped, and slices narrower than a column merge into one shade.
+// skipped, and only slices wide enough to tell apart are drawn one by one, over the shading.
 
 /** @import {Axis} from "./axis.js" */
 /** @import {Lane, Queue, Spans} from "./trace.js" */
 /** @import {Band, Row, View} from "./view.js" */
 import { blankContext, themed } from "./dom.js";
 import { PIPES } from "./format.js";
+import { paintOccupancy, shadeLanes } from "./shading.js";
 import { KIND, firstAbove } from "./trace.js";
 import { SIZE } from "./view.js";
 
 /** The width in pixels below which slices merge. */
-const COLUMN = 2;
-/** How many shades show the share of work in a column. Few shades give long runs, and so few rectangles. */
-const SHADES = 4;
+const COLUMN = 3;
+/** The width of a letter, roughly: measuring each label would slow a frame. */
+const LETTER = 6.2;
 
 /**
  * Visits the spans in the window: wide ones singly, and narrow ones together with all that end in the same column.
  * @param {Spans} spans
  * @param {Axis} axis
- * @param {(first: number, last: number, left: number, right: number, wide: boolean) => void} visit
+ * @param {(left: number, right: number, wide: boolean, index: number) => void} visit
  */
 function visitSpans({ start, end, first, last }, axis, visit) {
   const columnCycles = COLUMN * axis.cyclesPerPixel;
@@ -27,22 +28,8 @@ function visitSpans({ start, end, first, last }, axis, visit) {
     // Columns are fixed in time and not on the screen, so that they do not flicker during a pan.
     const columnEnd = (Math.floor(end[i] / columnCycles) + 1) * columnCycles;
     const next = wide ? i + 1 : firstAbove(end, columnEnd, i + 1, last);
-    visit(i, next, axis.clampedX(start[i]), axis.clampedX(end[next - 1]), wide);
+    visit(axis.clampedX(start[i]), axis.clampedX(end[next - 1]), wide, i);
     i = next;
-  }
-}
-
-/**
- * Fills the area under a queue's occupancy, a pixel's mean at a time.
- * @param {CanvasRenderingContext2D} context @param {Queue} queue @param {Axis} axis
- * @param {number} top @param {number} height @param {number} full The level that fills the height.
- */
-export function paintOccupancy(context, queue, axis, top, height, full) {
-  for (let x = axis.left, runStart = x, runHeight = 0; x <= axis.right; x++) {
-    const h = x + 1 > axis.right ? -1 : Math.round((height * queue.mean(axis.time(x), axis.time(x + 1))) / full);
-    if (h === runHeight) continue;
-    context.fillRect(runStart, top + height - runHeight, x - runStart, runHeight);
-    [runStart, runHeight] = [x, h];
   }
 }
 
@@ -58,8 +45,15 @@ export class Painter {
     this.context = blankContext(canvas);
     this.context.translate(0, -scrollTop);
     this.context.font = `11px ${themed("sans")}`;
+    this.context.imageSmoothingEnabled = false;
     this.context.textBaseline = "middle";
-    this.colours = { text: themed("text"), muted: themed("muted"), faint: themed("faint"), rule: themed("rule"), card: themed("card") };
+    this.colours = {
+      text: themed("text"),
+      muted: themed("muted"),
+      faint: themed("faint"),
+      rule: themed("rule"),
+      card: themed("card"),
+    };
     this.pipes = PIPES.map(({ key }) => ({ fill: themed(key), ink: themed(`on-${key}`) }));
     this.hatching = hatching(this.context, this.colours.faint);
   }
@@ -68,14 +62,31 @@ export class Painter {
     const bands = this.view.bands.filter((band) => band.top < this.bottom && band.top + band.height > this.top);
     const ticks = this.#ticks();
     for (const { x } of ticks) this.#fill(this.colours.rule, Math.round(x), this.top, 1, this.bottom - this.top, 0.6);
-    for (const row of bands.flatMap((band) => band.rows)) this.#row(row);
+    const rows = bands.flatMap((band) => band.rows);
+    const lanes = rows.flatMap((row) => row.lane ?? []);
+    const shading = shadeLanes(
+      lanes,
+      this.pipes.map((pipe) => pipe.fill),
+      this.trace,
+      this.axis,
+    );
+    for (const row of rows) {
+      if (row.queue) this.#queue(row.queue, row);
+      if (row.lane) this.#lane(row.lane, row, shading, lanes.indexOf(row.lane));
+    }
     this.#selection();
     this.context.clearRect(0, this.top, SIZE.labels, this.bottom - this.top);
     for (const band of bands) this.#labels(band);
     this.#ruler(ticks);
   }
 
-  /** @param {string | CanvasPattern} style @param {number} x @param {number} y @param {number} width @param {number} height */
+  /**
+   * @param {string | CanvasPattern} style
+   * @param {number} x
+   * @param {number} y
+   * @param {number} width
+   * @param {number} height
+   */
   #fill(style, x, y, width, height, alpha = 1) {
     this.context.fillStyle = style;
     this.context.globalAlpha = alpha;
@@ -83,74 +94,75 @@ export class Painter {
     this.context.globalAlpha = 1;
   }
 
-  /** Writes as much of a text as fits. @param {string} text @param {string} colour @param {number} x @param {number} y @param {number} room */
+  /**
+   * Writes as much of a text as fits.
+   * @param {string} text @param {string} colour @param {number} x @param {number} y @param {number} room
+   */
   #write(text, colour, x, y, room) {
-    const letters = Math.floor(room / 6);
-    if (letters < 3) return;
+    const letters = Math.floor(room / LETTER);
     this.context.fillStyle = colour;
     this.context.fillText(text.length > letters ? `${text.slice(0, letters - 1)}…` : text, x, y + 0.5, room);
   }
 
-  /** @param {Row} row */
-  #row({ lane, queue, top, height }) {
-    if (queue) {
-      this.context.fillStyle = this.colours.faint;
-      this.context.globalAlpha = this.view.spotlight ? 0.15 : 0.5;
-      paintOccupancy(this.context, queue, this.axis, top + 2, height - 4, queue.peak);
-      this.context.globalAlpha = 1;
-    }
-    if (!lane) return;
-    const inset = height === SIZE.lane ? 2 : 0;
-    this.#slices(lane, top + inset, height - 2 * inset);
+  /** @param {Queue} queue @param {Row} row */
+  #queue(queue, { top, height }) {
+    this.context.fillStyle = this.colours.faint;
+    this.context.globalAlpha = this.view.spotlight ? 0.15 : 0.5;
+    paintOccupancy(this.context, queue, this.axis, top + 2, height - 4, queue.peak);
+    this.context.globalAlpha = 1;
+  }
+
+  /**
+   * @param {Lane} lane
+   * @param {Row} row
+   * @param {OffscreenCanvas} shading
+   * @param {number} line The lane's in the shading.
+   */
+  #lane(lane, row, shading, line) {
+    const open = row.height === SIZE.lane;
+    const [top, height] = open ? [row.top + 2, row.height - 4] : [row.top, row.height];
+    this.context.drawImage(shading, 0, line, shading.width, 1, this.axis.left, top, shading.width, height);
+    if (open)
+      visitSpans(
+        lane,
+        this.axis,
+        (left, right, wide, i) => wide && this.#slice(i, lane.pipe, left, right, top, height),
+      );
     const lit = this.view.spotlight?.get(lane);
-    if (lit) this.#spotlight(lit, top, height);
+    if (lit) this.#spotlight(lit, row.top, row.height);
   }
 
-  /** @param {Lane} lane @param {number} top @param {number} height */
-  #slices(lane, top, height) {
-    const { workBefore, start, end } = this.trace;
-    const run = { left: 0, right: 0, shade: 0 };
-    const flush = () => {
-      if (run.shade) this.#fill(this.pipes[lane.pipe].fill, run.left, top, Math.max(run.right - run.left, 1), height, run.shade / SHADES);
-      run.shade = 0;
-    };
-    visitSpans(lane, this.axis, (first, last, left, right, wide) => {
-      if (wide) {
-        flush();
-        return this.#slice(first, lane.pipe, left, right, top, height);
-      }
-      const work = workBefore[last] - workBefore[first];
-      const shade = work && Math.ceil((SHADES * work) / Math.max(end[last - 1] - start[first], this.axis.cyclesPerPixel) - 0.01);
-      if (shade !== run.shade || left > run.right + 0.5) {
-        flush();
-        Object.assign(run, { left, shade });
-      }
-      run.right = right;
-    });
-    flush();
-  }
-
-  /** @param {number} slice @param {number} pipe @param {number} left @param {number} right @param {number} top @param {number} height */
+  /**
+   * @param {number} slice @param {number} pipe
+   * @param {number} left @param {number} right @param {number} top @param {number} height
+   */
   #slice(slice, pipe, left, right, top, height) {
     const { fill, ink } = this.pipes[pipe];
-    const [open, width] = [height > SIZE.strip, right - left];
     const waits = this.trace.columns.kind[slice] === KIND.wait;
-    if (!open) return waits || this.#fill(fill, left, top, width - (width > 4 ? 0.5 : 0), height - 0.5);
     if (waits) {
-      this.#fill(this.hatching, left, top + height - 6, width, 6);
+      this.#fill(this.hatching, left, top + height - 6, right - left, 6);
     } else {
-      this.#fill(fill, right, top + height / 2 - 1, this.axis.clampedX(this.trace.done(slice)) - right, 2, 0.7);
-      this.#fill(fill, left, top, width - (width > 4 ? 1 : 0), height);
+      const [from, to] = [Math.round(left), Math.round(right)];
+      this.#fill(this.colours.card, to - 1, top, 2, height);
+      this.#fill(fill, to - 1, top + height - 4, Math.max(this.axis.clampedX(this.trace.done(slice)) - right, 0), 2);
+      this.#fill(fill, from, top, to - from - 1, height);
     }
     const x = Math.max(left, this.axis.left) + 3;
-    this.#write(this.trace.text("name", slice), waits ? this.colours.muted : ink, x, top + (waits ? 6 : height / 2), waits && width < 60 ? 0 : right - x - 3);
+    const room = right - x - 3;
+    const name = this.trace.text("name", slice);
+    const label = [name, name.split(" ")[0]].find((text) => text.length * LETTER <= room);
+    if (label) this.#write(label, waits ? this.colours.muted : ink, x, top + (waits ? 6 : height / 2), room);
   }
 
-  /** Dims a row but for some spans, which it underlines. @param {Spans} lit @param {number} top @param {number} height */
+  /**
+   * Dims a row but for some spans, which it underlines.
+   * @param {Spans} lit @param {number} top @param {number} height
+   */
   #spotlight(lit, top, height) {
     let x = this.axis.left;
-    const dimUntil = (/** @type {number} */ to) => to > x && this.#fill(this.colours.card, x, top, to - x, height, 0.78);
-    visitSpans(lit, this.axis, (_first, _last, left, right) => {
+    const dimUntil = (/** @type {number} */ to) =>
+      to > x && this.#fill(this.colours.card, x, top, to - x, height, 0.78);
+    visitSpans(lit, this.axis, (left, right) => {
       dimUntil(left);
       x = Math.max(right, left + 1);
       if (height === SIZE.lane) this.#fill(this.colours.text, left, top + height - 2, x - left, 2);
@@ -172,19 +184,31 @@ export class Painter {
     const waits = trace.columns.kind[view.selected] === KIND.wait;
     const released = waits ? trace.end[view.selected] : trace.start[view.selected];
     const [from, to] = [view.rowOfSlice(source), view.rowOfSlice(view.selected)];
-    this.#arrow(axis.clampedX(Math.min(trace.end[source], released)), from.top + from.height / 2,
-      axis.clampedX(released), to.top + (to.top > from.top ? 0 : to.height));
+    this.#arrow(
+      axis.clampedX(Math.min(trace.end[source], released)),
+      from.top + from.height / 2,
+      axis.clampedX(released),
+      to.top + (to.top > from.top ? 0 : to.height),
+    );
   }
 
-  /** An arrow along its first row, and then up or down. @param {number} x0 @param {number} y0 @param {number} x1 @param {number} y1 */
+  /**
+   * An arrow along its first row, and then up or down.
+   * @param {number} x0 @param {number} y0 @param {number} x1 @param {number} y1
+   */
   #arrow(x0, y0, x1, y1) {
     const { context } = this;
     const [head, corner] = [Math.sign(y1 - y0) * 5, Math.max(x0, x1 - 6)];
-    const path = new Path2D(`M${x0} ${y0}H${corner}Q${x1} ${y0} ${x1} ${y0 + head}V${y1}m-4 ${-head}l4 ${head}l4 ${-head}`);
+    const path = new Path2D(
+      `M${x0} ${y0}H${corner}Q${x1} ${y0} ${x1} ${y0 + head}V${y1}m-4 ${-head}l4 ${head}l4 ${-head}`,
+    );
     path.moveTo(x0 + 1.5, y0);
     path.arc(x0, y0, 1.5, 0, 2 * Math.PI);
     context.lineCap = context.lineJoin = "round";
-    for (const [colour, width] of /** @type {const} */ ([[this.colours.card, 4], [this.colours.text, 1.5]])) {
+    for (const [colour, width] of /** @type {const} */ ([
+      [this.colours.card, 4],
+      [this.colours.text, 1.5],
+    ])) {
       Object.assign(context, { strokeStyle: colour, lineWidth: width });
       context.stroke(path);
     }
@@ -194,12 +218,18 @@ export class Painter {
   #labels({ core, open, rows, top, height }) {
     const { text, muted, rule } = this.colours;
     this.#fill(rule, 0, top + height, this.axis.right, 1);
-    this.#write(`${open ? "▾" : "▸"} ${this.trace.cores[core]}`, open ? text : muted, 2, top + (open ? 3 + SIZE.lane / 2 : height / 2), 60);
+    this.#write(
+      `${open ? "▾" : "▸"} ${this.trace.cores[core]}`,
+      open ? text : muted,
+      2,
+      top + (open ? 3 + SIZE.lane / 2 : height / 2),
+      60,
+    );
     if (!open) return;
     this.context.textAlign = "right";
     for (const { lane, queue, top, height } of rows) {
       if (lane) this.#write(PIPES[lane.pipe].name, text, SIZE.labels - 8, top + height / 2, 50);
-      if (queue) this.#write(`queue ${queue.name}`, muted, SIZE.labels - 8, top + height / 2, SIZE.labels - 10);
+      if (queue) this.#write(`${queue.name} in use`, muted, SIZE.labels - 8, top + height / 2, SIZE.labels - 10);
     }
     this.context.textAlign = "left";
   }
@@ -219,7 +249,10 @@ export class Painter {
     return ticks;
   }
 
-  /** The ruler, topped by a bar that shows which part of the whole is in the window. @param {{x: number, label: string}[]} ticks */
+  /**
+   * The ruler, topped by a bar that shows which part of the whole is in the window.
+   * @param {{x: number, label: string}[]} ticks
+   */
   #ruler(ticks) {
     const { axis, top, colours } = this;
     this.context.clearRect(0, top, axis.right, SIZE.ruler);
@@ -230,7 +263,13 @@ export class Painter {
     }
     const scale = (axis.right - axis.left) / (axis.bounds.to - axis.bounds.from);
     this.#fill(colours.rule, axis.left, top, axis.right - axis.left, 3);
-    this.#fill(colours.faint, axis.left + (axis.from - axis.bounds.from) * scale, top, Math.max(axis.span * scale, 3), 3);
+    this.#fill(
+      colours.faint,
+      axis.left + (axis.from - axis.bounds.from) * scale,
+      top,
+      Math.max(axis.span * scale, 3),
+      3,
+    );
   }
 }
 

@@ -2,9 +2,9 @@
 
 /** @import {Report, Roofs} from "./types.js" */
 import { card, svg } from "./dom.js";
-import { figure, percent } from "./format.js";
+import { figure } from "./format.js";
 
-const PLOT = { left: 34, right: 352, top: 8, bottom: 158 };
+const PLOT = { left: 34, right: 352, top: 8, bottom: 126 };
 
 /** @param {Report} report @param {Roofs} roofs */
 export function rooflineCard(report, roofs) {
@@ -16,43 +16,88 @@ export function rooflineCard(report, roofs) {
   if (!bytes || !units.length) return null;
 
   const points = units.map((u) => ({ ...u, intensity: u.ops / bytes, gops: u.ops / report.duration_us / 1e3 }));
-  const across = logAxis(points.flatMap((p) => [p.intensity / 2, p.intensity * 2, p.peak / roofs.l2GBps / 2,
-    (p.peak / roofs.dramGBps) * 4]), PLOT.left, PLOT.right);
-  const up = logAxis(points.flatMap((p) => [p.gops / 2, p.peak * 1.8]), PLOT.bottom, PLOT.top);
+  const across = logAxis(
+    points.flatMap((p) => [p.intensity / 2, p.intensity * 2, p.peak / roofs.l2GBps / 2, (p.peak / roofs.dramGBps) * 4]),
+    PLOT.left,
+    PLOT.right,
+  );
+  const up = logAxis(
+    points.flatMap((p) => [p.gops / 2, p.peak * 2]),
+    PLOT.bottom,
+    PLOT.top,
+  );
   const highest = Math.max(...points.map((p) => p.peak));
 
-  /** A bandwidth's roof, from the edge of the plot to the highest peak. @param {string} name @param {number} gbps @param {number} dy */
+  /**
+   * A bandwidth's roof, from the edge of the plot to the highest peak.
+   * @param {string} name @param {number} gbps @param {number} dy
+   */
   function slope(name, gbps, dy) {
     const from = Math.max(across.low, up.low / gbps);
     const [x1, y1, x2, y2] = [across.at(from), up.at(from * gbps), across.at(highest / gbps), up.at(highest)];
     const degrees = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
-    return svg("g", {}, svg("line", { class: `roof ${name}`, x1, y1, x2, y2 }),
-      svg("text", { x: 18, y: dy, transform: `translate(${x1} ${y1}) rotate(${degrees})` }, `${name} ${figure(gbps)} GB/s`));
+    return svg(
+      "g",
+      {},
+      svg("line", { class: `roof ${name}`, x1, y1, x2, y2 }),
+      svg(
+        "text",
+        { x: 18, y: dy, transform: `translate(${x1} ${y1}) rotate(${degrees})` },
+        `${name} ${figure(gbps)} GB/s`,
+      ),
+    );
+  }
+
+  /** @param {string} name @param {number} gops @param {number} dy */
+  function ceiling(name, gops, dy) {
+    const y = up.at(gops);
+    return svg(
+      "g",
+      {},
+      svg("line", { class: "peak", x1: across.at(gops / roofs.l2GBps), x2: PLOT.right, y1: y, y2: y }),
+      svg("text", { x: PLOT.right, y: y + dy, "text-anchor": "end" }, `${name} ${figure(gops / 1e3)}`),
+    );
   }
 
   /** @param {typeof points[0]} p */
   function unit(p) {
-    const [y, cx, cy] = [up.at(p.peak), across.at(p.intensity), up.at(p.gops)];
-    const side = cx > PLOT.right - 130 ? { x: cx - 9, "text-anchor": "end" } : { x: cx + 9, "text-anchor": "start" };
-    return svg("g", { style: `color:var(--${p.colour})` },
-      svg("line", { class: "peak", x1: across.at(p.peak / roofs.l2GBps), x2: PLOT.right, y1: y, y2: y }),
-      svg("text", { x: PLOT.right, y: y - 4, "text-anchor": "end" }, `float16 ${p.name} ${figure(p.peak / 1e3)} Top/s`),
+    const [cx, cy] = [across.at(p.intensity), up.at(p.gops)];
+    const side = cx > PLOT.right - 80 ? { x: cx - 9, "text-anchor": "end" } : { x: cx + 9, "text-anchor": "start" };
+    return svg(
+      "g",
+      { style: `color:var(--${p.colour})` },
+      ceiling(`float16 ${p.name}`, p.peak, -4),
+      p.name === "vector" && ceiling("float32", p.peak / 2, 10),
       svg("circle", { cx, cy, r: 5 }, svg("title", {}, `${figure(p.intensity)} operations a byte`)),
-      svg("text", { class: "point", y: cy + 13, ...side }, `${figure(p.gops / 1e3)} Top/s, ${percent(p.gops / p.peak)} of peak`));
+      svg("text", { class: "point", y: cy + 4, ...side }, `${figure(p.gops / 1e3)} Top/s`),
+    );
   }
 
-  return card("Roofline", "Top/s against operations per GM byte",
-    svg("svg", { class: "roofline", viewBox: "0 0 360 174", role: "img", "aria-label": "Roofline" },
+  return card(
+    "Roofline",
+    "Top/s against operations per GM byte",
+    svg(
+      "svg",
+      { class: "roofline", viewBox: "0 0 360 142", role: "img", "aria-label": "Roofline" },
       ...across.decades.flatMap((v) => [
         svg("line", { x1: across.at(v), x2: across.at(v), y1: PLOT.top, y2: PLOT.bottom }),
-        svg("text", { x: across.at(v), y: PLOT.bottom + 13, "text-anchor": "middle" }, decade(v))]),
+        svg("text", { x: across.at(v), y: PLOT.bottom + 13, "text-anchor": "middle" }, decade(v)),
+      ]),
       ...up.decades.flatMap((v) => [
         svg("line", { x1: PLOT.left, x2: PLOT.right, y1: up.at(v), y2: up.at(v) }),
-        svg("text", { x: PLOT.left - 4, y: up.at(v) + 3, "text-anchor": "end" }, decade(v / 1e3))]),
-      slope("L2", roofs.l2GBps, -4), slope("DRAM", roofs.dramGBps, 11), ...points.map(unit)));
+        svg("text", { x: PLOT.left - 4, y: up.at(v) + 3, "text-anchor": "end" }, decade(v / 1e3)),
+      ]),
+      slope("L2", roofs.l2GBps, -5),
+      slope("DRAM", roofs.dramGBps, 11),
+      ...points.map(unit),
+    ),
+  );
 }
 
-/** An axis that spans the values, and runs between two coordinates. @param {number[]} values @param {number} from @param {number} to */
+/**
+ * An axis that spans the values, and runs between two coordinates.
+ * @param {number[]} values @param {number} from @param {number} to
+ */
 function logAxis(values, from, to) {
   const low = 10 ** Math.floor(Math.log10(Math.min(...values)));
   const span = Math.log10(Math.max(...values) / low);

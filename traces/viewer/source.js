@@ -21,20 +21,38 @@ export function sourceSection(run, links) {
       line.criticalUs > 0 && percent(line.criticalUs / run.report.duration_us),
       line.waitCycles >= 1 && whole(line.waitCycles),
       work > 0 && (links.toSlices(whole(work), [run.lines.indexOf(line)]) ?? whole(work)),
-      bar(...cyclesOf(line).map((cycles, pipe) => ({ share: cycles / mostCycles, colour: PIPES[pipe].key })).filter((p) => p.share)),
+      bar(
+        ...cyclesOf(line)
+          .map((cycles, pipe) => ({ share: cycles / mostCycles, colour: PIPES[pipe].key }))
+          .filter((p) => p.share),
+      ),
     ];
   }
 
   /** @param {number} index @param {string | undefined} text */
   function usedRows(index, text) {
     const line = run.lines[index];
-    const remarks = run.report.diagnostics.flatMap((f, i) => run.findingLines[i].flatMap((at, k) => at !== index ? [] :
-      [{ severity: f.severity, text: `${f.kind}: ${k ? f.related?.[k - 1].message : f.message}` }]));
-    const cells = figures(line).map((cell) => html("td", { class: sum(line.calledCycles) > sum(line.workCycles) ? "called" : "" }, cell));
+    const remarks = run.report.diagnostics.flatMap((f, i) =>
+      run.findingLines[i].flatMap((at, k) =>
+        at !== index
+          ? []
+          : [{ severity: f.severity, text: `${f.kind}: ${k ? f.related?.[k - 1].message : f.message}` }],
+      ),
+    );
+    const cells = figures(line).map((cell) =>
+      html("td", { class: sum(line.calledCycles) > sum(line.workCycles) ? "called" : "" }, cell),
+    );
     const distinct = new Map(remarks.map((r) => [r.text, r]));
     return [
-      html("tr", { id: `line-${index}`, class: remarks[0]?.severity ?? "" }, ...cells, ...codeCells(line.number, text ?? `// in ${line.function}`)),
-      ...[...distinct.values()].map((r) => html("tr", { class: `remark ${r.severity}` }, html("td", { colspan: 5 }), html("td", {}, r.text))),
+      html(
+        "tr",
+        { id: `line-${index}`, class: remarks[0]?.severity ?? "" },
+        ...cells,
+        ...codeCells(line.number, text ?? `// in ${line.function}`),
+      ),
+      ...[...distinct.values()].map((r) =>
+        html("tr", { class: `remark ${r.severity}` }, html("td", { colspan: 5 }), html("td", {}, r.text)),
+      ),
     ];
   }
 
@@ -45,23 +63,46 @@ export function sourceSection(run, links) {
     const near = (/** @type {number} */ n) => [...used.keys()].some((u) => Math.abs(u - n) <= CONTEXT_LINES);
     const rows = (/** @type {number} */ n) => {
       const index = used.get(n);
-      return index === undefined ? [html("tr", {}, html("td", { colspan: 4 }), ...codeCells(n, file.text[n - 1]))] : usedRows(index, file.text[n - 1]);
+      return index === undefined
+        ? [html("tr", {}, html("td", { colspan: 4 }), ...codeCells(n, file.text[n - 1]))]
+        : usedRows(index, file.text[n - 1]);
     };
     const headings = ["Critical path", "Wait cycles", "Work cycles", "", "", ""].map((h) => html("th", {}, h));
-    return card(file.name, file.text.length ? "cycles are sums over all cores; a pale bar is the work of the functions that a line calls" : "the file was not at hand when this page was written",
-      html("div", { class: "listing" }, html("table", {}, html("tr", {}, ...headings),
-        ...stretches(numbers, near).flatMap((s) => (near(s[0]) || s.length <= CONTEXT_LINES ? s.flatMap(rows) : folded(s, rows))))));
+    return card(
+      file.name,
+      file.text.length
+        ? "cycles are sums over all cores; a pale bar is the work of the functions that a line calls"
+        : "the file was not at hand when this page was written",
+      html(
+        "div",
+        { class: "listing" },
+        html(
+          "table",
+          {},
+          html("tr", {}, ...headings),
+          ...stretches(numbers, near).flatMap((s) =>
+            near(s[0]) || s.length <= CONTEXT_LINES ? s.flatMap(rows) : folded(s, rows),
+          ),
+        ),
+      ),
+    );
   }
 
   return [...run.files.keys()].sort((a, b) => weight(b) - weight(a)).map((i) => fileCard(run.files[i], i));
 }
 
-/** For each pipe, the work of a line and of what it calls. @param {Line} line */
+/**
+ * For each pipe, the work of a line and of what it calls.
+ * @param {Line} line
+ */
 function cyclesOf(line) {
   return line.workCycles.map((cycles, pipe) => cycles + line.calledCycles[pipe]);
 }
 
-/** Scrolls to a line and marks it. @param {number} index */
+/**
+ * Scrolls to a line and marks it.
+ * @param {number} index
+ */
 export function showLine(index) {
   document.querySelector("tr[aria-current]")?.removeAttribute("aria-current");
   const row = document.getElementById(`line-${index}`);
@@ -71,12 +112,20 @@ export function showLine(index) {
 
 /** @param {number} number @param {string} text */
 function codeCells(number, text) {
-  const tokens = text.split(GO_TOKEN).map((token, i) =>
-    i % 2 ? html("span", { class: token[0] === "/" ? "comment" : token[0] === '"' ? "string" : "keyword" }, token) : token);
+  const tokens = text
+    .split(GO_TOKEN)
+    .map((token, i) =>
+      i % 2
+        ? html("span", { class: token[0] === "/" ? "comment" : token[0] === '"' ? "string" : "keyword" }, token)
+        : token,
+    );
   return [html("td", { class: "number" }, String(number)), html("td", { class: "code" }, ...tokens)];
 }
 
-/** Splits numbers wherever a test changes its answer. @param {number[]} numbers @param {(n: number) => boolean} test */
+/**
+ * Splits numbers wherever a test changes its answer.
+ * @param {number[]} numbers @param {(n: number) => boolean} test
+ */
 function stretches(numbers, test) {
   const starts = [...numbers.keys()].filter((i) => i === 0 || test(numbers[i]) !== test(numbers[i - 1]));
   return starts.map((start, i) => numbers.slice(start, starts[i + 1]));
@@ -84,7 +133,9 @@ function stretches(numbers, test) {
 
 /** @param {number[]} numbers @param {(n: number) => HTMLElement[]} rows */
 function folded(numbers, rows) {
-  const unfold = button(`Show ${numbers.length} lines`, () => row.replaceWith(...numbers.flatMap(rows)), { class: "link" });
+  const unfold = button(`Show ${numbers.length} lines`, () => row.replaceWith(...numbers.flatMap(rows)), {
+    class: "link",
+  });
   const row = html("tr", { class: "fold" }, html("td", { colspan: 5 }), html("td", {}, unfold));
   return row;
 }

@@ -23,13 +23,24 @@ export class Timeline {
     this.view = new View(trace, run.report.freq_mhz);
     this.canvas = html("canvas");
     this.content = html("div", {}, this.canvas);
-    this.scroller = html("div", { class: "lanes", tabindex: 0, role: "group", "aria-label": "Cores and pipes over time" }, this.content);
+    this.scroller = html(
+      "div",
+      { class: "lanes", tabindex: 0, role: "group", "aria-label": "Cores and pipes over time" },
+      this.content,
+    );
     this.panel = html("aside", { id: "details", "aria-live": "polite" });
     this.window = html("output", { id: "window" });
     this.criticalButton = button("Critical path", () => this.#press("c"), { id: "critical", title: "C" });
-    this.criticalButton.hidden = !trace.lanes.some((lane) => lane.critical.last > 0);
-    this.element = html("div", { class: "card timeline" }, this.#toolbar(), trace.leftOut && html("p", { class: "note" }, trace.leftOut),
-      html("div", { class: "stage" }, this.scroller, this.panel));
+    if (!trace.lanes.some((lane) => lane.critical.last > 0)) {
+      Object.assign(this.criticalButton, { disabled: true, title: "This timeline holds no part of the critical path" });
+    }
+    this.element = html(
+      "div",
+      { class: "card timeline" },
+      this.#toolbar(),
+      trace.leftOut && html("p", { class: "note" }, trace.leftOut),
+      html("div", { class: "stage" }, this.scroller, this.panel),
+    );
 
     this.#listenToMouse();
     this.#listenToKeys();
@@ -38,7 +49,10 @@ export class Timeline {
     this.#update();
   }
 
-  /** Scrolls to the timeline, and lights the slices of some lines. @param {number[]} lines @param {string} [core] */
+  /**
+   * Scrolls to the timeline, and lights the slices of some lines.
+   * @param {number[]} lines @param {string} [core]
+   */
   showLines(lines, core) {
     this.view.lightLines(lines, core);
     this.#update();
@@ -53,11 +67,22 @@ export class Timeline {
       view.setOpen(view.cores, view.open.size < view.cores.length);
       this.#update();
     };
-    return html("div", { class: "toolbar" },
-      html("h2", {}, "Timeline", html("small", {}, `${plural(view.trace.count, "slice")} on ${plural(view.cores.length, "core")}`)),
-      this.window, this.criticalButton, button("All pipes", toggleCores, { title: "Open or fold every core" }),
-      button("−", () => this.#press("s"), { "aria-label": "Zoom out" }), button("+", () => this.#press("w"), { "aria-label": "Zoom in" }),
-      button("Fit", () => this.#press("0")));
+    return html(
+      "div",
+      { class: "toolbar" },
+      html(
+        "h2",
+        {},
+        "Timeline",
+        html("small", {}, `${plural(view.trace.count, "slice")} on ${plural(view.cores.length, "core")}`),
+      ),
+      this.window,
+      this.criticalButton,
+      button("All pipes", toggleCores, { title: "Open or fold every core" }),
+      button("−", () => this.#press("s"), { "aria-label": "Zoom out" }),
+      button("+", () => this.#press("w"), { "aria-label": "Zoom in" }),
+      button("Fit", () => this.#press("0")),
+    );
   }
 
   #listenToKeys() {
@@ -75,24 +100,56 @@ export class Timeline {
     const inWindow = selected !== undefined && trace.start[selected] > axis.from && trace.start[selected] < axis.to;
     const anchor = inWindow ? trace.start[selected] : (axis.from + axis.to) / 2;
     switch (key) {
-      case "w": case "+": case "=": axis.zoom(ZOOM_STEP, anchor); break;
-      case "s": case "-": axis.zoom(1 / ZOOM_STEP, anchor); break;
-      case "a": case "arrowleft": axis.pan(-PAN_STEP_PIXELS); break;
-      case "d": case "arrowright": axis.pan(PAN_STEP_PIXELS); break;
-      case "0": axis.show(trace.from, trace.to); break;
-      case "f": if (selected !== undefined) view.frame([selected, ...trace.awaited(selected)]); break;
-      case ",": this.#goTo(this.#neighbour(-1)); break;
-      case ".": this.#goTo(this.#neighbour(1)); break;
-      case "[": if (selected !== undefined) this.#goTo(trace.awaited(selected).at(-1) ?? selected); break;
-      case "c": if (!this.criticalButton.hidden) this.#toggleCriticalPath(); break;
-      case "escape": view.select(undefined); view.lightCriticalPath(false); break;
-      default: return false;
+      case "w":
+      case "+":
+      case "=":
+        axis.zoom(ZOOM_STEP, anchor);
+        break;
+      case "s":
+      case "-":
+        axis.zoom(1 / ZOOM_STEP, anchor);
+        break;
+      case "a":
+      case "arrowleft":
+        axis.pan(-PAN_STEP_PIXELS);
+        break;
+      case "d":
+      case "arrowright":
+        axis.pan(PAN_STEP_PIXELS);
+        break;
+      case "0":
+        axis.show(trace.from, trace.to);
+        break;
+      case "f":
+        if (selected !== undefined) view.frame([selected, ...trace.awaited(selected)]);
+        break;
+      case ",":
+        this.#goTo(this.#neighbour(-1));
+        break;
+      case ".":
+        this.#goTo(this.#neighbour(1));
+        break;
+      case "[":
+        if (selected !== undefined) this.#goTo(trace.awaited(selected).at(-1) ?? selected);
+        break;
+      case "c":
+        if (!this.criticalButton.disabled) this.#toggleCriticalPath();
+        break;
+      case "escape":
+        view.select(undefined);
+        view.lightCriticalPath(false);
+        break;
+      default:
+        return false;
     }
     this.#update();
     return true;
   }
 
-  /** The slice beside the selected one, in the order of lanes and then of time. @param {number} step */
+  /**
+   * The slice beside the selected one, in the order of lanes and then of time.
+   * @param {number} step
+   */
   #neighbour(step) {
     const { selected, trace } = this.view;
     return selected === undefined ? 0 : Math.min(Math.max(selected + step, 0), trace.count - 1);
@@ -108,11 +165,15 @@ export class Timeline {
     this.#scrollTo(view.bands.filter((band) => cores.includes(band.core))[0]);
   }
 
-  /** Selects a slice and brings it into sight. @param {number} slice */
+  /**
+   * Selects a slice and brings it into sight.
+   * @param {number} slice
+   */
   #goTo(slice) {
     const { axis, trace } = this.view;
     this.view.select(slice);
-    if (trace.end[slice] < axis.from || trace.start[slice] > axis.to) axis.show(trace.start[slice] - axis.span / 2, trace.start[slice] + axis.span / 2);
+    if (trace.end[slice] < axis.from || trace.start[slice] > axis.to)
+      axis.show(trace.start[slice] - axis.span / 2, trace.start[slice] + axis.span / 2);
     this.#update();
     this.#revealSelection();
   }
@@ -125,7 +186,8 @@ export class Timeline {
   /** @param {{top: number, height: number} | undefined} band */
   #scrollTo(band) {
     const { scrollTop, clientHeight } = this.scroller;
-    if (band && (band.top < scrollTop + SIZE.ruler || band.top + band.height > scrollTop + clientHeight)) this.scroller.scrollTop = band.top - SIZE.ruler;
+    if (band && (band.top < scrollTop + SIZE.ruler || band.top + band.height > scrollTop + clientHeight))
+      this.scroller.scrollTop = band.top - SIZE.ruler;
   }
 
   #listenToMouse() {
@@ -147,18 +209,25 @@ export class Timeline {
       this.#repaint();
     });
     canvas.addEventListener("pointerup", (event) => {
-      if (press && !press.dragging && event.offsetY > SIZE.ruler) this.#click(event.offsetX, event.offsetY + scroller.scrollTop);
+      if (press && !press.dragging && event.offsetY > SIZE.ruler)
+        this.#click(event.offsetX, event.offsetY + scroller.scrollTop);
     });
     canvas.addEventListener("lostpointercapture", () => (press = undefined));
     canvas.addEventListener("dblclick", (event) => event.offsetX > SIZE.labels && this.#press("f"));
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }
 
-  /** A plain wheel is left to scroll. A pinch on a touchpad arrives as Ctrl and wheel. @param {WheelEvent} event */
+  /**
+   * A plain wheel is left to scroll. A pinch on a touchpad arrives as Ctrl and wheel.
+   * @param {WheelEvent} event
+   */
   #wheel(event) {
     const { axis } = this.view;
     if (event.ctrlKey || event.metaKey) {
-      axis.zoom(ZOOM_STEP ** Math.min(Math.max(-event.deltaY / 40, -1), 1), axis.time(Math.max(event.offsetX, axis.left)));
+      axis.zoom(
+        ZOOM_STEP ** Math.min(Math.max(-event.deltaY / 40, -1), 1),
+        axis.time(Math.max(event.offsetX, axis.left)),
+      );
     } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
       axis.pan(event.deltaX || event.deltaY);
     } else {
@@ -190,8 +259,15 @@ export class Timeline {
     const { view } = this;
     this.content.style.height = `${view.height + 1}px`;
     this.criticalButton.setAttribute("aria-pressed", String(view.showsCriticalPath));
-    this.panel.replaceChildren(html("div", {}, ...(view.selected === undefined ? legend(view.trace) :
-      sliceDetails(view.selected, view.trace, this.run, this.links, (slice) => this.#goTo(slice)))));
+    this.panel.replaceChildren(
+      html(
+        "div",
+        {},
+        ...(view.selected === undefined
+          ? legend(view.trace)
+          : sliceDetails(view.selected, view.trace, this.run, this.links, (slice) => this.#goTo(slice))),
+      ),
+    );
     this.#repaint();
   }
 

@@ -22,7 +22,10 @@ export async function unpackTrace(base64, run) {
   return new Trace(await new Response(json).json(), run);
 }
 
-/** The first index whose value is above a limit, or last. @param {ArrayLike<number>} sorted @param {number} limit */
+/**
+ * The first index whose value is above a limit, or last.
+ * @param {ArrayLike<number>} sorted @param {number} limit
+ */
 export function firstAbove(sorted, limit, first = 0, last = sorted.length) {
   while (first < last) {
     const middle = (first + last) >>> 1;
@@ -60,7 +63,10 @@ export class Trace {
       const first = next;
       this.#unpackTimes(first, (next += slices));
       const edges = runningSums(critical, ticksPerCycle);
-      const path = spansOf(edges.filter((_, i) => i % 2 === 0), edges.filter((_, i) => i % 2 === 1));
+      const path = spansOf(
+        edges.filter((_, i) => i % 2 === 0),
+        edges.filter((_, i) => i % 2 === 1),
+      );
       return { core, pipe, start: this.start, end: this.end, first, last: next, critical: path };
     });
     this.laneFirsts = this.lanes.map((lane) => lane.first);
@@ -68,7 +74,11 @@ export class Trace {
     // A part of a run fills the window with what there is.
     const part = this.leftOut && this.count > 0;
     this.from = part ? Math.min(...this.lanes.map((lane) => this.start[lane.first])) : 0;
-    this.to = Math.max(this.from + 1, part ? 0 : run.report.cycles, ...this.lanes.map((lane) => this.done(lane.last - 1)));
+    this.to = Math.max(
+      this.from + 1,
+      part ? 0 : run.report.cycles,
+      ...this.lanes.map((lane) => this.done(lane.last - 1)),
+    );
   }
 
   /** @param {number} first @param {number} last */
@@ -81,7 +91,19 @@ export class Trace {
     }
   }
 
-  /** When a slice's result is there, or its flag fires. @param {number} slice */
+  /**
+   * The cycles of work up to a time, from some fixed point before.
+   * @param {Lane} lane @param {number} slice The lane's first that ends after the time. @param {number} time
+   */
+  workUntil(lane, slice, time) {
+    const working = slice < lane.last && this.columns.kind[slice] === KIND.work;
+    return this.workBefore[slice] + (working ? Math.max(time - this.start[slice], 0) : 0);
+  }
+
+  /**
+   * When a slice's result is there, or its flag fires.
+   * @param {number} slice
+   */
   done(slice) {
     return this.end[slice] + this.columns.latency[slice] / this.ticksPerCycle;
   }
@@ -91,7 +113,10 @@ export class Trace {
     return this.texts[this.columns[column][slice]];
   }
 
-  /** A slice's line, and then its callers. @param {number} slice */
+  /**
+   * A slice's line, and then its callers.
+   * @param {number} slice
+   */
   linesOf(slice) {
     return this.stacks[this.columns.stack[slice]];
   }
@@ -122,7 +147,10 @@ export class Trace {
     return slices;
   }
 
-  /** The slice at a time, or else the nearest within reach. @param {Lane} lane @param {number} time @param {number} reach */
+  /**
+   * The slice at a time, or else the nearest within reach.
+   * @param {Lane} lane @param {number} time @param {number} reach
+   */
   sliceAt(lane, time, reach) {
     const next = firstAbove(this.end, time, lane.first, lane.last);
     const distance = (/** @type {number} */ i) => Math.max(this.start[i] - time, time - this.end[i]);
@@ -141,7 +169,10 @@ export class Queue {
     this.levels = levels;
     this.times = runningSums(gaps, ticksPerCycle);
     this.peak = levels.reduce((a, b) => Math.max(a, b), 1);
-    this.areas = runningSums(gaps.map((gap, i) => (i ? gap * levels[i - 1] : 0)), ticksPerCycle);
+    this.areas = runningSums(
+      gaps.map((gap, i) => (i ? gap * levels[i - 1] : 0)),
+      ticksPerCycle,
+    );
   }
 
   /** @param {number} from @param {number} to */

@@ -65,7 +65,9 @@ export class View {
   /** @param {number} x @param {number} y */
   sliceAt(x, y) {
     const lane = this.bandAt(y)?.rows.find((row) => y >= row.top && y < row.top + row.height)?.lane;
-    return lane && x >= SIZE.labels ? this.trace.sliceAt(lane, this.axis.time(x), 3 * this.axis.cyclesPerPixel) : undefined;
+    return lane && x >= SIZE.labels
+      ? this.trace.sliceAt(lane, this.axis.time(x), 3 * this.axis.cyclesPerPixel)
+      : undefined;
   }
 
   /** @param {number} slice */
@@ -73,13 +75,23 @@ export class View {
     return /** @type {Row} */ (this.rowOf.get(this.trace.laneOf(slice)));
   }
 
-  /** Selects a slice, and opens the cores of its arrow. @param {number | undefined} slice */
+  /**
+   * Selects a slice, and opens the cores of its arrow.
+   * @param {number | undefined} slice
+   */
   select(slice) {
     this.selected = slice;
-    if (slice !== undefined) this.setOpen([slice, ...this.trace.awaited(slice)].map((i) => this.trace.laneOf(i).core), true);
+    if (slice !== undefined)
+      this.setOpen(
+        [slice, ...this.trace.awaited(slice)].map((i) => this.trace.laneOf(i).core),
+        true,
+      );
   }
 
-  /** Zooms to some slices, with room around them. @param {number[]} slices */
+  /**
+   * Zooms to some slices, with room around them.
+   * @param {number[]} slices
+   */
   frame(slices) {
     const from = Math.min(...slices.map((i) => this.trace.start[i]));
     const to = Math.max(...slices.map((i) => this.trace.done(i)));
@@ -102,14 +114,34 @@ export class View {
     const { trace } = this;
     const lit = trace.lanes.map((lane) => ({ lane, slices: trace.slicesOfLines(lane, lines) }));
     this.showsCriticalPath = false;
-    this.spotlight = new Map(lit.map(({ lane, slices }) => [lane, spansOf(slices.map((i) => trace.start[i]), slices.map((i) => trace.end[i]))]));
+    this.spotlight = new Map(
+      lit.map(({ lane, slices }) => [
+        lane,
+        spansOf(
+          slices.map((i) => trace.start[i]),
+          slices.map((i) => trace.end[i]),
+        ),
+      ]),
+    );
 
-    /** Lower is better: on that core, then on a pipe other than the scalar unit, then not a flag. @param {number} i */
-    const rank = (i) => 4 * Number(trace.cores[trace.laneOf(i).core] !== coreName) + 2 * Number(trace.laneOf(i).pipe === 0) +
+    /**
+     * Lower is better: on that core, then on a pipe other than the scalar unit, then not a flag.
+     * @param {number} i
+     */
+    const rank = (i) =>
+      4 * Number(trace.cores[trace.laneOf(i).core] !== coreName) +
+      2 * Number(trace.laneOf(i).pipe === 0) +
       Number(trace.columns.kind[i] === KIND.set);
-    const firsts = lines.flatMap((line) => lit.flatMap(({ slices }) => slices.find((i) => trace.linesOf(i).includes(line)) ?? [])
-      .sort((a, b) => rank(a) - rank(b)).slice(0, 1));
-    this.setOpen(firsts.map((i) => trace.laneOf(i).core), true);
+    const firsts = lines.flatMap((line) =>
+      lit
+        .flatMap(({ slices }) => slices.find((i) => trace.linesOf(i).includes(line)) ?? [])
+        .sort((a, b) => rank(a) - rank(b))
+        .slice(0, 1),
+    );
+    this.setOpen(
+      firsts.map((i) => trace.laneOf(i).core),
+      true,
+    );
     this.select(firsts[0]);
     this.frame(firsts);
   }

@@ -158,7 +158,8 @@ func testThemes(t *testing.T, browser context.Context) {
 func testFollowingARace(t *testing.T, browser context.Context) {
 	b := openPage(t, browser, small.page(t, square.withRace))
 	assert.Contains(t, b.text("#verdict"), "Failed: ")
-	assert.Contains(t, b.text(".finding:first-child code"), "Mul(tile, tile, tile, s.tile)\nDataCopy(tile, x.At(at), s.tile)")
+	assert.Contains(t, b.text(".finding:first-child code"),
+		"Mul(tile, tile, tile, s.tile)\nDataCopy(tile, x.At(at), s.tile)")
 
 	b.click(".finding .to-line")
 	assert.Contains(t, b.text("tr[aria-current]"), "Mul(tile, tile, tile, s.tile)")
@@ -193,7 +194,7 @@ func testRefusal(t *testing.T, browser context.Context) {
 	assert.Contains(t, b.text(".finding"), "the largest that fits is N = 24544")
 	assert.Contains(t, b.text(".map"), "tiling size: 196,352 B, passed by 3,648 B")
 	assert.Contains(t, b.text(".map"), "documented limit, N ≤ 24544 in float16")
-	assert.NotContains(t, b.text("#memory"), "float32")
+	assert.Equal(t, 3, b.count(".edge"), "the limits of other types and other inputs are left out")
 }
 
 func testPartOfARun(t *testing.T, browser context.Context) {
@@ -230,7 +231,8 @@ func testNamesStayText(t *testing.T, browser context.Context) {
 
 	assert.Zero(t, b.count(".made"))
 	assert.Contains(t, evaluate[string](b, `document.title`), markup)
-	for _, part := range []string{"h1", ".finding h2", ".finding code", "#details dl", ".piece", ".buffers", ".listing", "#command"} {
+	parts := []string{"h1", ".finding h2", ".finding code", "#details dl", ".piece", ".buffers", ".listing", "#command"}
+	for _, part := range parts {
 		assert.Contains(t, b.text(part), markup, part)
 	}
 	assert.Equal(t, fileName+":2", b.text(".finding .to-line"))
