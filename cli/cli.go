@@ -72,6 +72,7 @@ func (a *app) commands() []*cobra.Command {
 		a.limitsCommand(),
 		a.opsCommand(),
 		a.chipsCommand(),
+		a.newCommand(),
 	}
 }
 

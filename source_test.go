@@ -1,0 +1,56 @@
+package aicoresim_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/aicoresim/aicoresim"
+)
+
+func ExampleSource() {
+	goMod, _ := fs.ReadFile(aicoresim.Source(), "go.mod")
+	fmt.Println(strings.Fields(string(goMod))[1])
+	// Output: github.com/aicoresim/aicoresim
+}
+
+func TestSourceHasWhatEveryPlatformBuilds(t *testing.T) {
+	const module = "github.com/aicoresim/aicoresim"
+	listing, err := exec.Command("go", "list", "-deps", "-json", "./cli", "./kernels", "./sim/simtest").Output()
+	require.NoError(t, err)
+	checked := 0
+	for packages := json.NewDecoder(bytes.NewReader(listing)); packages.More(); {
+		var p struct {
+			ImportPath                                                     string
+			GoFiles, SFiles, EmbedFiles, IgnoredGoFiles, IgnoredOtherFiles []string
+		}
+		require.NoError(t, packages.Decode(&p))
+		folder, ours := strings.CutPrefix(p.ImportPath, module)
+		for _, file := range slices.Concat(p.GoFiles, p.SFiles, p.EmbedFiles, p.IgnoredGoFiles, p.IgnoredOtherFiles) {
+			if ours && !strings.HasSuffix(file, "_test.go") {
+				_, err := fs.Stat(aicoresim.Source(), path.Join(".", folder, file))
+				assert.NoError(t, err, "add a pattern for it to source.go")
+				checked++
+			}
+		}
+	}
+	assert.Greater(t, checked, 100)
+}
+
+func TestSourceLeavesOutTestsAndPictures(t *testing.T) {
+	require.NoError(t, fs.WalkDir(aicoresim.Source(), ".", func(name string, _ fs.DirEntry, err error) error {
+		if path.Dir(name) != "cli/starter" {
+			assert.NotRegexp(t, `_test\.go$|testdata|node_modules|\.(png|svg)$`, name)
+		}
+		return err
+	}))
+}
