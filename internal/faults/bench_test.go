@@ -12,8 +12,8 @@ import (
 	"github.com/aicoresim/aicoresim/sim/simtest"
 )
 
-// BenchmarkChecks runs each operator's default call with the checks off and on in turn, and reports the ratio of the
-// best times, which other work on the host disturbs least.
+// BenchmarkChecks runs each operator's default call with the checks off and on in turn, so that other work on the
+// host slows both alike, and reports the ratio.
 func BenchmarkChecks(b *testing.B) {
 	for _, op := range kernels.All() {
 		for _, timingOnly := range []bool{false, true} {
@@ -30,9 +30,10 @@ func BenchmarkChecks(b *testing.B) {
 					require.NoError(b, err)
 					return time.Since(start)
 				}
-				off, on := time.Hour, time.Hour
+				var off, on time.Duration
 				for b.Loop() {
-					off, on = min(off, timed(diag.Checks{Off: true})), min(on, timed(diag.Checks{}))
+					off += timed(diag.Checks{Off: true})
+					on += timed(diag.Checks{})
 				}
 				b.ReportMetric(on.Seconds()/off.Seconds(), "on/off")
 			})
