@@ -69,6 +69,7 @@ func (a *app) commands() []*cobra.Command {
 		a.sweepCommand(),
 		a.mergeCommand(),
 		a.diffCommand(),
+		a.correlateCommand(),
 		a.limitsCommand(),
 		a.opsCommand(),
 		a.chipsCommand(),
