@@ -26,7 +26,9 @@ func (c *Core) apply(in *isa.Instr) {
 		c.markInfinite(in, finite)
 	}
 	if !c.Values {
-		c.eachAccess(isa.Write, func(a *isa.Access) { c.marks[knownPlane][a.Buffer.Space].Set(a.Region, 0) })
+		for _, a := range c.writes() {
+			c.marks[knownPlane][a.Buffer.Space].Set(a.Region, 0)
+		}
 	}
 }
 
@@ -59,17 +61,19 @@ func (c *Core) forget(in *isa.Instr) {
 	case b.Space == isa.GM:
 		c.GM.Tensors[b.Index].Data = nil
 	case !c.marks[knownPlane][b.Space].Untouched():
-		c.eachAccess(isa.Write, func(a *isa.Access) { c.marks[knownPlane][b.Space].Clear(a.Region) })
+		for _, a := range c.writes() {
+			c.marks[knownPlane][b.Space].Clear(a.Region)
+		}
 	}
 }
 
-// eachAccess visits the reads, or the writes, of the instruction in progress.
-func (c *Core) eachAccess(mode isa.AccessMode, visit func(*isa.Access)) {
-	for i := range c.accesses {
-		if a := &c.accesses[i]; (a.Mode == isa.Read) == (mode == isa.Read) {
-			visit(a)
-		}
+// writes is the end of the footprint of the instruction in progress.
+func (c *Core) writes() []isa.Access {
+	first := len(c.accesses)
+	for first > 0 && c.accesses[first-1].Mode != isa.Read {
+		first--
 	}
+	return c.accesses[first:]
 }
 
 // compute writes the result, and reports whether all that it calculated is finite.
@@ -108,13 +112,13 @@ func (c *Core) compute(in *isa.Instr) (finite bool) {
 // eachResult visits the bytes of each element that the instruction wrote.
 func (c *Core) eachResult(in *isa.Instr, visit func(addr int, element []byte)) {
 	size, dst := in.Dst.Type.Size(), c.bytes(&in.Dst)
-	c.eachAccess(isa.Write, func(a *isa.Access) {
+	for _, a := range c.writes() {
 		for i := range a.Count {
 			for addr, end := a.Addr+i*a.Stride, a.Addr+i*a.Stride+a.Bytes; addr < end && addr-in.Dst.Addr < len(dst); addr += size {
 				visit(addr, dst[addr-in.Dst.Addr:])
 			}
 		}
-	})
+	}
 }
 
 // saturate turns the instruction's infinities into the largest finite values, and its NaNs into 0.

@@ -76,7 +76,11 @@ type Launch struct {
 
 	syncAllAt, reservedIDAt *diag.Site
 	cube                    num.Scratch
-	row                     []byte // for Fixpipe, and for copies that may overlap
+
+	// Working memory that is kept between instructions.
+	row     []byte
+	places  []isa.Region
+	written []bool
 }
 
 // checks caches which of the costly checks are on.

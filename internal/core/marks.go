@@ -88,7 +88,9 @@ func (c *Core) markUninit(in *isa.Instr, doubt Doubt) {
 	case doubt.uninit != 0 && in.Dst.Buffer.Space == isa.GM:
 		c.reachesGM(&c.uninit, in, in.Dst.Addr, doubt.uninit)
 	case doubt.uninit != 0:
-		c.eachAccess(isa.Write, func(a *isa.Access) { plane.Set(a.Region, doubt.uninit) })
+		for _, a := range c.writes() {
+			plane.Set(a.Region, doubt.uninit)
+		}
 	case in.Op == isa.DataCopyPad:
 		c.markPadding(&c.uninit, in, !in.Copy.IsPad && in.Copy.LeftPad|in.Copy.RightPad != 0)
 	case in.Op == isa.DataCopy && in.Src0.Buffer.Space == isa.GM:
@@ -122,7 +124,9 @@ func (c *Core) markInfinite(in *isa.Instr, finite bool) {
 	form := in.Op.Form()
 	if calculates := form == isa.FormReduce || form == isa.FormElementwise && in.Op != isa.Copy; finite {
 		if calculates && !plane.Untouched() {
-			c.eachAccess(isa.Write, func(a *isa.Access) { plane.Clear(a.Region) })
+			for _, a := range c.writes() {
+				plane.Clear(a.Region)
+			}
 		}
 		return
 	}

@@ -23,10 +23,10 @@ func (c *Core) checkOverlap(in *isa.Instr) {
 	case form == isa.FormBrcb, form == isa.FormGather:
 		problem = "may not overlap"
 	case form == isa.FormElementwise || form == isa.FormSelect:
-		if problem = laneOverlap(in, &in.Src0, false); problem == "" {
+		if problem = c.laneOverlap(in, &in.Src0, false); problem == "" {
 			accumulates := slices.Contains([]isa.Op{isa.Add, isa.Sub, isa.Mul, isa.Max, isa.Min}, in.Op) &&
 				(in.Dst.RepStride == 0 || in.Src1.RepStride == 0)
-			problem = laneOverlap(in, &in.Src1, accumulates)
+			problem = c.laneOverlap(in, &in.Src1, accumulates)
 		}
 	case in.Dst.Addr != in.Src0.Addr && in.Dst.Addr != in.Src1.Addr:
 		problem = "overlap, but start at different addresses"
@@ -54,7 +54,7 @@ func (c *Core) readAndWritten() (isa.Region, bool) {
 }
 
 // laneOverlap says what is wrong between the destination and one source of an element-wise instruction, if anything.
-func laneOverlap(in *isa.Instr, src *isa.Operand, accumulates bool) string {
+func (c *Core) laneOverlap(in *isa.Instr, src *isa.Operand, accumulates bool) string {
 	if src.Buffer == nil {
 		return ""
 	}
@@ -79,7 +79,10 @@ func laneOverlap(in *isa.Instr, src *isa.Operand, accumulates bool) string {
 		return ""
 	}
 
-	written := make([]bool, (end(dst)-dst.Addr)/isa.BlockBytes+1)
+	spanned := (end(dst)-dst.Addr)/isa.BlockBytes + 1
+	c.written = slices.Grow(c.written[:0], spanned)[:spanned]
+	written := c.written
+	clear(written)
 	for r := range repeats {
 		if r == passes[0].Repeats {
 			lanes = passes[1].Lanes

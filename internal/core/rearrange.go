@@ -29,11 +29,11 @@ func (c *Core) rearrange(in *isa.Instr) {
 	default:
 		// The destination may overlap the source, so read everything first.
 		dst, src, kept := c.local[in.Dst.Buffer.Space].Bytes(), c.local[in.Src0.Buffer.Space].Bytes(), c.row[:0]
-		var places []isa.Region
+		places := c.places[:0]
 		c.eachMove(in, func(to, from, bytes int) {
 			kept, places = append(kept, src[from:][:bytes]...), append(places, isa.Span(to, bytes))
 		})
-		c.row = kept
+		c.row, c.places = kept, places
 		for _, place := range places {
 			kept = kept[copy(dst[place.Addr:place.End()], kept):]
 		}

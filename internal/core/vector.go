@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -184,7 +186,10 @@ func (c *Core) cast(in *isa.Instr) (finite bool) {
 
 func (c *Core) compare(in *isa.Instr) {
 	t, lanes := num.Type(in.Src0.Type), in.Lanes()
-	result := make([]byte, c.accesses[len(c.accesses)-1].Bytes) // the destination may be a source
+	bytes := c.accesses[len(c.accesses)-1].Bytes
+	c.row = slices.Grow(c.row[:0], bytes)[:bytes] // the destination may be a source
+	result := c.row
+	clear(result)
 	eachLane(in, func(repeat, lane int) {
 		a, b := num.LoadFloat(t, c.lane(in, &in.Src0, repeat, lane)), num.LoadFloat(t, c.lane(in, &in.Src1, repeat, lane))
 		if [...]bool{isa.LT: a < b, isa.GT: a > b, isa.LE: a <= b, isa.GE: a >= b, isa.EQ: a == b, isa.NE: a < b || a > b}[in.Cmp] {
