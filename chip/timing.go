@@ -71,8 +71,8 @@ type Timing struct {
 	CopyMinCycles float64 `key:"copy_min_cycles"`
 	// BurstMinCycles is the least time of one burst of a copy.
 	BurstMinCycles float64 `key:"burst_min_cycles"`
-	// RaggedBurstCycles is the least time of a burst that does not start and end on 32 B of GM.
-	RaggedBurstCycles float64 `key:"ragged_burst_cycles"`
+	// RaggedStoreCycles is the least time of a stored burst that does not start and end on 32 B of GM.
+	RaggedStoreCycles float64 `key:"ragged_store_cycles"`
 	// WriteBackFactor is the DRAM budget that a dirty byte takes as it leaves L2.
 	WriteBackFactor float64 `key:"write_back_factor"`
 	// BypassShortFactor is the relative cost of 128 B bursts that bypass L2.

@@ -33,9 +33,8 @@ func newFabric(m *model, cache *memory.L2) *fabric {
 
 // A fetch is a recent read from DRAM. Cores that share an operand cut it alike, so its first address identifies it.
 type fetch struct {
-	addr    int
-	core    int
-	arrives Time
+	addr, bytes, core int
+	arrives           Time
 }
 
 func (f *fabric) fetchAt(addr int) *fetch { return &f.fetches[uint64(addr)*0x9e3779b97f4a7c15>>54] }
@@ -69,21 +68,26 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 		moving, fl.latency = f.write(t, wire), f.writeLatency
 		f.traffic.WriteBytes += int64(payload)
 	} else {
-		moving, fl.latency = f.read(t, wire, missed)
 		f.traffic.ReadBytes += int64(payload)
 		f.traffic.L2HitBytes += int64(share(payload, wire-missed, wire))
-		if f.meets(fl, missed > 0, core, now) && t.path&bypass != 0 {
+		other := f.meet(fl, missed, core, now)
+		if other > 0 && t.path&bypass != 0 {
 			conflicts = f.SharedLineFactor
 		}
+		moving, fl.latency = f.read(t, wire, max(missed, min(other, wire)))
 	}
 
 	uncrowded := max(moving, t.least)
 	fl.own = uncrowded
 	if crowded := crowding(t.region); crowded > 0 {
-		conflicts *= 1 + float64(crowded*(f.StrideDRAMFactor-1))
+		conflicts *= 1 + float64(crowded*crowded*(f.StrideDRAMFactor-1))
 		fl.own = max(fl.own, cycles(float64(wire)/memory.LineBytes*crowded*f.StrideLineCycles))
 	}
-	fl.dram, fl.l2 = f.dram.timeFor(dramBytes*conflicts), f.l2.timeFor(float64(wire))
+	l2Bytes := wire
+	if t.path&bypass == 0 {
+		l2Bytes += missed // a line goes into L2 before it comes out
+	}
+	fl.dram, fl.l2 = f.dram.timeFor(dramBytes*conflicts), f.l2.timeFor(float64(l2Bytes))
 
 	if cost != nil {
 		fl.useful, fl.plain = float64(aligned)/float64(wire), min(1, 1/conflicts)
@@ -101,14 +105,16 @@ func share[N Time | int](n N, part, whole int) N {
 	return N(float64(n) * float64(part) / float64(whole))
 }
 
-// meets reports whether another core is fetching the lines that a read asks for.
-func (f *fabric) meets(fl *flow, misses bool, core int, now Time) bool {
+// meet notes a read's misses, and returns the bytes that another core is still fetching from the same address.
+func (f *fabric) meet(fl *flow, missed, core int, now Time) (other int) {
 	last := f.fetchAt(fl.addr)
-	met := last.addr == fl.addr && last.core != core && last.arrives > now
-	if fl.leads, fl.follows = misses, met && !misses; misses {
-		last.addr, last.core = fl.addr, core
+	if last.addr == fl.addr && last.core != core && last.arrives > now {
+		other = last.bytes
 	}
-	return met
+	if fl.leads, fl.follows = missed > 0, missed == 0 && other > 0; fl.leads {
+		last.addr, last.bytes, last.core = fl.addr, missed, core
+	}
+	return other
 }
 
 func (f *fabric) write(t *transfer, wire int) Time {

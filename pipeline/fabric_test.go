@@ -8,6 +8,7 @@ import (
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/pipeline"
+	"github.com/aicoresim/aicoresim/sim"
 )
 
 func TestHitsAreFasterThanMisses(t *testing.T) {
@@ -69,6 +70,9 @@ func TestCoresTakeTurnsOnTheBuses(t *testing.T) {
 	l2 := experiment{blocks: 4, warm: true, set: "ai_cores=2 l2_budget_bpc=32"}.run(t, kernel)
 	at(t, l2.nth(isa.DataCopy, 3, 0), 0, 16*512, 16*512+100)
 	costs(t, l2.nth(isa.DataCopy, 3, 0), pipeline.L2Bandwidth, 14*512)
+
+	filling := experiment{blocks: 4, set: "ai_cores=2 l2_budget_bpc=32"}.run(t, kernel)
+	at(t, filling.nth(isa.DataCopy, 3, 0), 0, 32*512, 32*512+200) // a miss crosses L2 twice
 }
 
 func TestMissesTakeLongerAsDRAMIsLoaded(t *testing.T) {
@@ -87,7 +91,7 @@ func TestMissesTakeLongerAsDRAMIsLoaded(t *testing.T) {
 func TestAHitOnLinesInFlightWaitsForThem(t *testing.T) {
 	o := experiment{blocks: 2}.run(t, func(k *Core, gm GlobalTensor[uint8]) { load(k, gm, 4*kb) })
 	at(t, o.nth(isa.DataCopy, 0, 0), 0, 64, 264)
-	at(t, o.nth(isa.DataCopy, 1, 0), 0, 32, 264)
+	at(t, o.nth(isa.DataCopy, 1, 0), 0, 64, 264)
 	assert.EqualValues(t, 4*kb, o.Traffic.DRAMBytes)
 }
 
@@ -116,7 +120,6 @@ func TestTheShapeOfACopy(t *testing.T) {
 		"short bursts":        {"", 0, 8, 160, 512, 8 * 256 / 128, pipeline.SmallCopies, 6},
 		"least for a burst":   {"burst_min_cycles=3", 0, 8, 128, 512, 24, pipeline.SmallCopies, 16},
 		"least for a copy":    {"copy_min_cycles=21", 0, 1, 128, 128, 21, pipeline.SmallCopies, 20},
-		"ragged bursts":       {"ragged_burst_cycles=40", 2, 8, 128, 512, 320, pipeline.SmallCopies, 312},
 		"all on one channel":  {"stride_line_cycles=10", 0, 64, 512, 32 * kb, 640, pipeline.ChannelConflict, 384},
 		"padded by a line":    {"stride_line_cycles=10", 0, 64, 512, 32*kb + 512, 256, pipeline.ChannelConflict, 0},
 	} {
@@ -127,6 +130,32 @@ func TestTheShapeOfACopy(t *testing.T) {
 			at(t, e, 0, c.cycles, c.cycles+100)
 			costs(t, e, c.cause, c.lost)
 		})
+	}
+}
+
+func TestAStrideThatCrowdsOneChannelSlowsDRAM(t *testing.T) {
+	for stride, cycles := range map[int]float64{32*kb + 512: 1024, 32 * kb: 1536} {
+		o := experiment{set: "dram_budget_gbps=32 stride_dram_factor=1.5"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+			loadRows(k, gm, 64, 512, stride)
+		})
+		at(t, o.nth(isa.DataCopyPad, 0, 0), 0, cycles, cycles+200)
+	}
+}
+
+func TestManyMatricesInOneCopyMoveTheirOwnBytes(t *testing.T) {
+	o := experiment{kind: sim.CubeKernel}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		DataCopy(NewLocalTensor[Half](k, "l1", A1, 0, 128*kb), ReinterpretGlobal[Half](gm), Nd2NzParams{NdNum: 128, NValue: 3, DValue: 32,
+			SrcNdMatrixStride: 256, SrcDValue: 32, DstNzC0Stride: 16, DstNzNStride: 1, DstNzMatrixStride: 512})
+	})
+	assert.EqualValues(t, 128*3*32*2, o.Traffic.ReadBytes)
+}
+
+func TestRaggedStoresCostByTheBurst(t *testing.T) {
+	for bytes, cycles := range map[int]float64{128: 8 * 128 / 32, 100: 8 * 90} {
+		o := experiment{set: "ragged_store_cycles=90"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+			DataCopyPad(gm, ub[uint8](k, 0), DataCopyExtParams{BlockCount: 8, BlockLen: bytes})
+		})
+		at(t, o.nth(isa.DataCopyPad, 0, 0), 0, cycles, cycles+150)
 	}
 }
 

@@ -41,7 +41,7 @@ func vectorSide(k *Core, pipe *TPipe, gm GlobalTensor[Half]) {
 		k.PipeBarrier(PIPE_MTE2)
 	}
 	if k.Chip().DataCopyPad {
-		DataCopyPad(x, gm, DataCopyExtParams{BlockCount: 8, BlockLen: 10})
+		DataCopyPad(gm, x, DataCopyExtParams{BlockCount: 8, BlockLen: 10})
 	}
 	queue.EnQue(x)
 	x = queue.DeQue()

@@ -46,8 +46,8 @@ func (m *model) describe(in *isa.Instr, footprint []isa.Access) (t transfer) {
 
 	switch burst := cycles(m.BurstMinCycles); in.Op.Form() {
 	case isa.FormCopy:
-		if in.Op == isa.DataCopyPad && (t.region.Addr|t.region.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
-			burst = max(burst, cycles(m.RaggedBurstCycles))
+		if in.Op == isa.DataCopyPad && t.path&store != 0 && (t.region.Addr|t.region.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
+			burst = max(burst, cycles(m.RaggedStoreCycles)) // part of a block has to be merged with what is there
 		}
 		t.least = max(t.least, Time(in.Copy.BlockCount)*burst)
 	case isa.FormND2NZ:

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/kernels/add"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// These tests hold the model to the measurements that are quick to simulate. Each ladder's function credits its
+// figures, and docs/accuracy.md those of kernels.csv. The command checks them all.
+
+func TestQuickStepsMatchTheChip(t *testing.T) {
+	subjects, err := choose(strings.Fields("A1 A2 A3 A4 A5 A6 B S U2 U3 U4 U5 U6 U7 U8 K R N1"))
+	require.NoError(t, err)
+	all, err := compareAll(t.Context(), subjects, nil)
+	require.NoError(t, err)
+
+	task := errorsOf(all, taskTime)
+	assert.LessOrEqual(t, task.median(), 5.0)
+	assert.LessOrEqual(t, task.worst(), 20.0)
+	assert.LessOrEqual(t, errorsOf(all, vecTime, cubeTime).worst(), 10.0)
+	pairs, wrong := checkOrder(all)
+	assert.Greater(t, pairs, 50)
+	assert.Empty(t, wrong)
+}
+
+func TestQuickRowsMatchTheChip(t *testing.T) {
+	const longestUs = 250
+	rows, err := allRows()
+	require.NoError(t, err)
+	var subjects []subject
+	for _, r := range rows {
+		if c, err := chip.Lookup(r.chip); assert.NoError(t, err) && c.Calibrated && r.measured.task < longestUs {
+			subjects = append(subjects, r)
+		}
+	}
+	all, err := compareAll(t.Context(), subjects, nil)
+	require.NoError(t, err)
+
+	task := errorsOf(all, taskTime)
+	require.Greater(t, len(task), 100)
+	assert.LessOrEqual(t, task.median(), 10.0)
+	assert.LessOrEqual(t, task.mean(), 18.0)
+	assert.LessOrEqual(t, task.p90(), 55.0)
+	assert.LessOrEqual(t, errorsOf(all, vecTime, cubeTime).median(), 10.0)
+}
+
+func TestTheStockAddTunedAsLadderB(t *testing.T) {
+	for _, s := range ladderB() {
+		c, err := chip.Lookup(s.chip)
+		require.NoError(t, err)
+		d, err := sim.NewDevice(c)
+		require.NoError(t, err)
+		design := s.design.(queueAdd)
+		report, err := add.Operator().Run(t.Context(), d, sim.Job{Options: sim.Options{TimingOnly: true}, Call: sim.Call{
+			Tensors:  map[string]*tensor.Tensor{"x": placeholder(tensor.Float16, design.elements)},
+			MaxCores: design.cores, Tune: map[string]int{"buffers": 1, "tile": design.tile},
+		}})
+		require.NoError(t, err)
+		assert.InEpsilon(t, s.measured.task, report.DurationUs, 0.2, s.name)
+	}
+}
+
+func TestShortenedStepsHaveNoFaults(t *testing.T) {
+	const shrink = 16
+	for _, s := range allSteps() {
+		if slices.Contains([]string{"A0", "M0", "M1"}, s.name) {
+			continue // millions of instructions even so; A1 and M2 are the same kernels
+		}
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			result, err := s.run(t.Context(), shrink)
+			require.NoError(t, err)
+			assert.True(t, result.Completed)
+		})
+	}
+}
+
+func TestTheOrderCheckIgnoresTiesAndOtherLadders(t *testing.T) {
+	timed := func(name string, measured, predicted float64) comparison {
+		return comparison{name: name, race: name[:1], measured: times{task: measured}, predicted: times{task: predicted}}
+	}
+	pairs, wrong := checkOrder([]comparison{timed("A1", 100, 105), timed("A2", 102, 99), timed("A3", 110, 104), timed("B1", 500, 1)})
+	assert.Equal(t, 2, pairs)
+	assert.Equal(t, []string{"A1 should beat A3"}, wrong)
+}
+
+func TestTheReport(t *testing.T) {
+	var out bytes.Buffer
+	svg := filepath.Join(t.TempDir(), "plot.svg")
+	require.NoError(t, report(t.Context(), &out, []string{"s2", "K1"}, figures{"vec_startup_cycles": "107"}, svg))
+	assert.Regexp(t, `K1 no conflict +\+100\.0% +172/86`, out.String(), "107 + 64 repeats + a barrier")
+	assert.Regexp(t, `ladders +2 `, out.String())
+	drawn, err := os.ReadFile(svg)
+	require.NoError(t, err)
+	assert.Contains(t, string(drawn), "S2: measured 5.18")
+
+	assert.ErrorContains(t, report(t.Context(), &out, []string{"A9"}, nil, ""), `"A9" is no step`)
+	assert.ErrorContains(t, report(t.Context(), &out, []string{"S2"}, figures{"speed": "1"}, ""), "speed")
+}
