@@ -54,7 +54,7 @@ func (l *pageLanes) add(b *pageBar, recordedFrom pipeline.Time) {
 	if b.start >= b.issued && b.issued > max(b.issueStart, recordedFrom) {
 		call = l.addCall(b.issueStart, b.issued)
 	}
-	if role == working && pipe != isa.S {
+	if role != waiting && pipe != isa.S && b.cause == nil {
 		if b.cause = l.holdUp(pipe, b.start); b.cause == nil && b.start == b.issued {
 			b.cause = call
 		}
@@ -72,7 +72,7 @@ func (l *pageLanes) addCall(from, to pipeline.Time) *pageBar {
 	return b
 }
 
-// holdUp gives what kept a pipe from starting work before some time: what its last wait was for, or its last work.
+// holdUp gives what kept a pipe from going on before some time: what its last wait was for, or its last work.
 func (l *pageLanes) holdUp(pipe isa.Pipe, start pipeline.Time) *pageBar {
 	for _, b := range slices.Backward(l[pipe]) {
 		switch {

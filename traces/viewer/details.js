@@ -66,12 +66,12 @@ export function sliceDetails(slice, trace, run, links, goTo) {
     code && html("pre", {}, code.trim()),
     facts([
       ["Line", links.toLine(own)],
-      ["Called from", stacked(callers.map(links.toLine))],
       ["Operands", stacked(trace.text("operands", slice).split(", "))],
       ["Start", `${(trace.start[slice] / freq_mhz).toFixed(3)} µs`],
       [kind === KIND.wait ? "Waits" : "Holds pipe", span(trace.end[slice] - trace.start[slice])],
       [kind === KIND.set ? "Fires after" : "Latency", span(trace.done(slice) - trace.end[slice])],
       ["Waited for", stacked(awaited)],
+      ["Called from", stacked(callers.map(links.toLine))],
     ]),
   ];
 }

@@ -35,7 +35,7 @@ function memoryCard(key, run, trace, links) {
   const rows = usage.buffers.map((b, i) =>
     bufferRow(b, usage, links.toLine(run.bufferLines[key][i]), queues[i], trace),
   );
-  const overTime = queues.some(Boolean) ? "In use over the run" : "";
+  const overTime = queues.some(Boolean) ? "In use over time" : "";
   const headings = ["Buffer", "Position", "Offset", "Bytes", "Share", "Reserved at", overTime];
   return card(
     name,

@@ -185,7 +185,7 @@ export class Painter {
     const released = waits ? trace.end[view.selected] : trace.start[view.selected];
     const [from, to] = [view.rowOfSlice(source), view.rowOfSlice(view.selected)];
     this.#arrow(
-      axis.clampedX(Math.min(trace.end[source], released)),
+      Math.max(axis.clampedX(Math.min(trace.end[source], released)) - 12, axis.clampedX(trace.start[source])),
       from.top + from.height / 2,
       axis.clampedX(released),
       to.top + (to.top > from.top ? 0 : to.height),

@@ -17,34 +17,41 @@ export function rooflineCard(report, roofs) {
 
   const points = units.map((u) => ({ ...u, intensity: u.ops / bytes, gops: u.ops / report.duration_us / 1e3 }));
   const across = logAxis(
-    points.flatMap((p) => [p.intensity / 2, p.intensity * 2, p.peak / roofs.l2GBps / 2, (p.peak / roofs.dramGBps) * 4]),
+    points.flatMap((p) => [
+      p.intensity / 2,
+      p.intensity * 2,
+      p.peak / roofs.l2GBps / 16,
+      (p.peak / roofs.dramGBps) * 4,
+    ]),
     PLOT.left,
     PLOT.right,
   );
   const up = logAxis(
-    points.flatMap((p) => [p.gops / 2, p.peak * 2]),
+    points.flatMap((p) => [p.gops / 3, p.peak * 2]),
     PLOT.bottom,
     PLOT.top,
   );
   const highest = Math.max(...points.map((p) => p.peak));
 
   /**
-   * A bandwidth's roof, from the edge of the plot to the highest peak.
-   * @param {string} name @param {number} gbps @param {number} dy
+   * A bandwidth's roof, up to the highest peak. Its name goes in the top left corner, which no kernel can reach.
+   * @param {string} name @param {number} gbps @param {number} row
    */
-  function slope(name, gbps, dy) {
+  function slope(name, gbps, row) {
     const from = Math.max(across.low, up.low / gbps);
-    const [x1, y1, x2, y2] = [across.at(from), up.at(from * gbps), across.at(highest / gbps), up.at(highest)];
-    const degrees = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+    const [x, y, style] = [PLOT.left + 5, PLOT.top + 2 + 12 * row, { class: `roof ${name}` }];
     return svg(
       "g",
       {},
-      svg("line", { class: `roof ${name}`, x1, y1, x2, y2 }),
-      svg(
-        "text",
-        { x: 18, y: dy, transform: `translate(${x1} ${y1}) rotate(${degrees})` },
-        `${name} ${figure(gbps)} GB/s`,
-      ),
+      svg("line", {
+        ...style,
+        x1: across.at(from),
+        y1: up.at(from * gbps),
+        x2: across.at(highest / gbps),
+        y2: up.at(highest),
+      }),
+      svg("line", { ...style, x1: x, y1: y, x2: x + 12, y2: y }),
+      svg("text", { x: x + 16, y: y + 3 }, `${name} ${figure(gbps)} GB/s`),
     );
   }
 
@@ -87,8 +94,8 @@ export function rooflineCard(report, roofs) {
         svg("line", { x1: PLOT.left, x2: PLOT.right, y1: up.at(v), y2: up.at(v) }),
         svg("text", { x: PLOT.left - 4, y: up.at(v) + 3, "text-anchor": "end" }, decade(v / 1e3)),
       ]),
-      slope("L2", roofs.l2GBps, -5),
-      slope("DRAM", roofs.dramGBps, 11),
+      slope("L2", roofs.l2GBps, 0),
+      slope("DRAM", roofs.dramGBps, 1),
       ...points.map(unit),
     ),
   );

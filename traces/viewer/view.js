@@ -7,6 +7,8 @@ import { KIND, spansOf } from "./trace.js";
 /** Sizes in pixels. A folded core keeps a thin strip for each pipe. */
 export const SIZE = { labels: 128, ruler: 24, lane: 22, queue: 16, strip: 4, foldedCore: 16, coreGap: 5 };
 
+const FEW_CORES = 3;
+
 /** @typedef {{top: number, height: number, lane?: Lane, queue?: Queue}} Row */
 /** @typedef {{top: number, height: number, core: number, open: boolean, rows: Row[]}} Band The rows of one core. */
 
@@ -27,10 +29,11 @@ export class View {
     this.rowOf = new Map();
     this.height = 0;
 
-    // Open the first core of each kind, such as "aic0" and "aiv0".
+    // Of many cores, only the first of each kind starts open, such as "aic0" and "aiv0".
     this.cores = [...new Set(trace.lanes.map((lane) => lane.core))];
     const kind = (/** @type {number} */ core) => trace.cores[core].replace(/\d+$/, "");
-    this.open = new Set(this.cores.filter((core) => core === this.cores.find((other) => kind(other) === kind(core))));
+    const firsts = this.cores.filter((core) => core === this.cores.find((other) => kind(other) === kind(core)));
+    this.open = new Set(this.cores.length <= FEW_CORES ? this.cores : firsts);
     this.layOut();
   }
 

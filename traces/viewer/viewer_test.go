@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/traces"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -109,6 +110,12 @@ func testSelection(t *testing.T, browser context.Context) {
 	b.click("#details .to-line")
 	assert.Contains(t, b.text("tr[aria-current]"), "DataCopy(a, x.At(at), s.tile)")
 	assert.True(t, b.inSight("tr[aria-current]"))
+
+	b.scrollTo(".lanes")
+	out := b.pixels("mte3")
+	require.NotEmpty(t, out)
+	b.do(chromedp.MouseClickXY(out[0].X+1, out[0].Y+4))
+	assert.Regexp(t, `Waited for\s+SetFlag V_MTE3 aiv0 V \S+\s+Mul aiv0 V`, b.text("#details"))
 }
 
 func testCriticalPath(t *testing.T, browser context.Context) {
@@ -195,6 +202,11 @@ func testRefusal(t *testing.T, browser context.Context) {
 	assert.Contains(t, b.text(".map"), "tiling size: 196,352 B, passed by 3,648 B")
 	assert.Contains(t, b.text(".map"), "documented limit, N ≤ 24544 in float16")
 	assert.Equal(t, 3, b.count(".edge"), "the limits of other types and other inputs are left out")
+
+	b = openPage(t, browser, small.pageOfPlan(t, traces.RecordOptions{}, nil, func(*sim.TilingContext) (sim.Plan, error) {
+		return sim.Plan{}, sim.Refuse(sim.StatusParamInvalid, "x must be even")
+	}))
+	assert.Regexp(t, `161002\s*x must be even`, b.text(".finding"))
 }
 
 func testPartOfARun(t *testing.T, browser context.Context) {
