@@ -195,7 +195,7 @@ func skipExamples(skipped []correlate.Skip) (lines []string) {
 		if len(lines) == shown {
 			return append(lines, "and more, which --json lists")
 		}
-		lines = append(lines, fmt.Sprintf("line %d, %s: %s", s.Line, s.Type, s.Detail))
+		lines = append(lines, fmt.Sprintf("line %d, %s: %s", s.Line, cmp.Or(s.Type, "?"), s.Detail))
 	}
 	return lines
 }

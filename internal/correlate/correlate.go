@@ -130,6 +130,9 @@ func (p *Profile) launches(o Options) (launches []launch, different []*predictio
 }
 
 func (p *Profile) interpret(r *record, o Options) (c *call, measuredUs float64, why *Skip) {
+	if r.cells[colType] == "" {
+		return nil, 0, skip(notRecorded, "it has no type")
+	}
 	op := operatorFor(o.Operators, r.cells[colType])
 	if op == nil {
 		return nil, 0, &Skip{Reason: OtherOperator}

@@ -52,8 +52,8 @@ func (n notation) read(c column, cell string) (float64, *Skip) {
 }
 
 var (
-	pointNumber = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}([,'’\pZ]\d{3})+)(\.\d*)?([eE][-+]?\d+)?$`)
-	ungrouped   = strings.NewReplacer(",", "", "'", "", "’", "", " ", "", "\u00a0", "", "\u202f", "")
+	pointNumber = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}([,'’ ]\d{3})+)(\.\d*)?([eE][-+]?\d+)?$`)
+	ungrouped   = strings.NewReplacer(",", "", "'", "", "’", "", " ", "")
 	swapMarks   = strings.NewReplacer(",", ".", ".", ",")
 )
 

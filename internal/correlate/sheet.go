@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A column is one that we read. Their order and presence vary by release.
@@ -48,10 +50,15 @@ var headings = [numColumns][]string{
 	colVectorCycles: {"aiv_total_cycles"},
 }
 
-// A record is a row's cells. One that is missing, or says that it has no value, is empty.
+// A record is a row's cells, with full-width characters made plain. One that has no value is empty.
 type record struct {
 	line  int
 	cells [numColumns]string
+}
+
+// isLaunch is false for an empty row, a total or a note, and for the header, which comes again where files were joined.
+func (r *record) isLaunch() bool {
+	return r.cells[colType]+r.cells[colCore]+r.cells[colInputShapes] != "" && !names(r.cells[colDuration], colDuration)
 }
 
 // A header is the row that names the columns.
@@ -84,8 +91,7 @@ func readSheet(text []byte) (records []record, separator rune, err error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		// The header comes again where files were joined.
-		if rec.cells[colType] != "" && !names(rec.cells[colDuration], colDuration) {
+		if rec.isLaunch() {
 			records = append(records, rec)
 		}
 	}
@@ -147,7 +153,7 @@ func letters(text string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, text)
+	}, norm.NFKC.String(text))
 }
 
 func (h *header) record(line int, cells []string) (record, error) {
@@ -160,7 +166,7 @@ func (h *header) record(line int, cells []string) (record, error) {
 		if i >= len(cells) {
 			continue
 		}
-		switch cell := strings.TrimSpace(cells[i]); strings.ToUpper(cell) {
+		switch cell := strings.TrimSpace(norm.NFKC.String(cells[i])); strings.ToUpper(cell) {
 		case "N/A", "NA", "#N/A":
 		default:
 			rec.cells[c] = cell

@@ -1,0 +1,78 @@
+package cli_test
+
+import (
+	"encoding/xml"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/aicoresim/aicoresim/internal/correlate"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+// scaleProfile has made-up times, at 1650 MHz.
+const scaleProfile = `Op Name,OP Type,Task Type,Task Duration(us),Block Dim,Input Shapes,Input Data Types,aiv_time(us),aiv_total_cycles
+<script>&,Scale,AI_VECTOR_CORE,12.5,40,"""64,1024""",FLOAT16,10,660000
+b,Scale,AI_VECTOR_CORE,4,40,"""64,1024""",INT32,N/A,N/A
+c,Cast` + "\x1b[2J" + `,AI_VECTOR_CORE,3,40,"""64,1024""",FLOAT16,N/A,N/A
+`
+
+func withProfile(t *testing.T, text string) {
+	inScratch(t)
+	require.NoError(t, os.WriteFile("p.csv", []byte(text), 0o666))
+}
+
+func TestCorrelatePredictsAsRunDoes(t *testing.T) {
+	withProfile(t, scaleProfile)
+	for _, flags := range []string{"--l2 cold", "--l2 warm --chip 910B4 --set freq_mhz=900"} {
+		want := decode[sim.Report](t, command("run scale --json "+flags))
+		got := decode[correlate.Result](t, command("correlate p.csv --json "+flags).exits(t, 0))
+		require.Len(t, got.Rows, 1)
+		assert.Equal(t, want.DurationUs, got.Rows[0].PredictedUs)
+		assert.Len(t, got.Skipped, 2)
+	}
+}
+
+func TestCorrelateScreen(t *testing.T) {
+	withProfile(t, scaleProfile)
+	o := command("correlate p.csv").exits(t, 0)
+	assert.Regexp(t, `2 +12.50 us +[\d.]+ us +[-+][\d.]+% +scale +warm +float16 64x1024\n`, o.stdout)
+	assert.Regexp(t, `1 +type +line 3, Scale: x is int32`, o.stdout)
+	assert.Contains(t, o.stdout, `Cast\x1b[2J (1)`)
+	assert.Contains(t, o.stdout, "1 of 3 rows compared on Ascend910B3")
+	assert.Contains(t, o.stderr, "warning: the profile's clock is 1650 MHz")
+	assert.Empty(t, command("correlate p.csv --chip 910B4").stderr)
+
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(scaleProfile)
+	require.NoError(t, err)
+	withProfile(t, wide)
+	assert.Equal(t, o, command("correlate p.csv"))
+}
+
+func TestCorrelatePlotKeepsNamesAsText(t *testing.T) {
+	withProfile(t, strings.Replace(scaleProfile, "&", "&\x01", 1))
+	command("correlate p.csv --svg p.svg").exits(t, 0)
+	svg, err := os.ReadFile("p.svg")
+	require.NoError(t, err)
+	require.NoError(t, xml.Unmarshal(svg, new(struct{})))
+	assert.Contains(t, string(svg), "line 2: &lt;script&gt;&amp;")
+}
+
+func TestCorrelateFailsWithNothingToCompare(t *testing.T) {
+	withProfile(t, strings.ReplaceAll(scaleProfile, "Scale", "Muls"))
+	assert.Contains(t, command("correlate p.csv --svg p.svg").exits(t, 1).stdout, "0 of 3 rows")
+	assert.NoFileExists(t, "p.svg")
+	assert.Contains(t, command("correlate p.csv --json").exits(t, 1).stdout, `"rows": []`)
+}
+
+func TestCorrelateRejects(t *testing.T) {
+	withProfile(t, "a,b\n1,2\n")
+	command("correlate p.csv").rejects(t, "p.csv: no line has the heading")
+	command("correlate absent.csv").rejects(t, "absent.csv")
+	command("correlate p.csv --l2 hot").rejects(t, "model, cold or warm")
+	command("correlate p.csv --svg p.csv").rejects(t, "inputs are never changed")
+}
