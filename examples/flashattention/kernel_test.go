@@ -45,7 +45,8 @@ func TestRandomCallsVerifyAndAreClean(t *testing.T) {
 		heads, sq, sk, d := 1+r.IntN(3), 1+r.IntN(1<<r.IntN(9)), 64*(1+r.IntN(7)), 64<<r.IntN(2)
 		random := job(tensor.Shape{heads, sq, d}, tensor.Shape{heads, sk, d})
 		random.MaxCores = r.IntN(3)
-		random.Tune = map[string]int{"queries": 1 + r.IntN(128), "keys": 64 * (1 + r.IntN(3))}
+		buffers := 1 + r.IntN(2)
+		random.Tune = map[string]int{"queries": 1 + r.IntN(128/buffers), "keys": 64 * (1 + r.IntN(4)), "buffers": buffers}
 		simtest.Run(t, operator(), random, "a2", "a3")
 	}
 }

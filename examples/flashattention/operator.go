@@ -23,7 +23,8 @@ func operator() *sim.Operator {
 		Outputs: []sim.Output{{Name: "out", Doc: "query's shape"}},
 		Tunings: []sim.Tuning{
 			{Name: "queries", Doc: "queries per step", Default: "128", Min: 1, Max: 256},
-			{Name: "keys", Doc: "keys per step, a multiple of 64", Default: "256 for a D of 64, else 192", Min: 64, Max: 512},
+			{Name: "keys", Doc: "keys per step, a multiple of 64", Default: "256", Min: 64, Max: 512},
+			{Name: "buffers", Doc: "buffers per queue", Default: "1", Min: 1, Max: 2},
 		},
 		Shapes:    shapes,
 		Tiling:    plan,
@@ -65,6 +66,7 @@ func validate(c *sim.Call) error {
 type tiling struct {
 	heads, sq, sk, d int
 	queries, keys    int // per step
+	buffers          int
 	cube             TCubeTiling
 }
 
@@ -74,7 +76,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	}
 	query := c.Tensors["query"].Shape()
 	t := &tiling{heads: query[0], sq: query[1], sk: c.Tensors["key"].Shape()[1], d: query[2]}
-	t.queries, t.keys = c.Tuning("queries", 128), c.Tuning("keys", 320-t.d)
+	t.queries, t.keys, t.buffers = c.Tuning("queries", 128), c.Tuning("keys", 256), c.Tuning("buffers", 1)
 	if t.keys%lanes != 0 {
 		return sim.Plan{}, sim.Refuse(sim.StatusTilingError, "keys is %d; it must be a multiple of %d", t.keys, lanes)
 	}

@@ -33,9 +33,9 @@ func newVectorCore(k *Core, t *tiling) *vectorCore {
 	}
 	v := &vectorCore{
 		k: k, d: t.d, out: Global[Half](k, "out"),
-		scoresQueue:  NewTQue[float32](pipe, "scores", VECIN, 1, rows*t.keys*SizeOf[float32]()),
-		partialQueue: NewTQue[float32](pipe, "partial", VECIN, 1, rows*t.d*SizeOf[float32]()),
-		outQueue:     NewTQue[Half](pipe, "out", VECOUT, 2, rows*max(t.keys, t.d)*SizeOf[Half]()),
+		scoresQueue:  NewTQue[float32](pipe, "scores", VECIN, t.buffers, rows*t.keys*SizeOf[float32]()),
+		partialQueue: NewTQue[float32](pipe, "partial", VECIN, t.buffers, rows*t.d*SizeOf[float32]()),
+		outQueue:     NewTQue[Half](pipe, "out", VECOUT, t.buffers, rows*max(t.keys, t.d)*SizeOf[Half]()),
 		total:        floats("total", rows*t.d),
 		scratch:      floats("scratch", rows*t.keys/perBlock),
 	}

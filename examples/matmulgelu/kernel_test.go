@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,10 +23,11 @@ func job(x, w tensor.Shape) sim.Job {
 func TestKnownValues(t *testing.T) {
 	known := job(tensor.Shape{4, 1}, tensor.Shape{1, 16})
 	known.Tensors["x"] = tensor.Must(tensor.FromFloats(tensor.Float16, []float64{1, -1, 2, -100}, tensor.Shape{4, 1}))
-	known.Tensors["w"] = tensor.Must(tensor.FromFloats(tensor.Float16, append(make([]float64, 15), 1), tensor.Shape{1, 16}))
+	ones := slices.Repeat([]float64{1}, 16)
+	known.Tensors["w"] = tensor.Must(tensor.FromFloats(tensor.Float16, ones, tensor.Shape{1, 16}))
 	y := simtest.Run(t, operator(), known)[0].Tensors["y"]
 	// From PyTorch's gelu(approximate="tanh").
-	simtest.Close(t, tensor.Must(y.Slice(1, 15, 16, 1)), []float64{0.841192, -0.158808, 1.954598, 0})
+	simtest.Close(t, tensor.Must(y.Slice(1, 0, 1, 1)), []float64{0.841192, -0.158808, 1.954598, 0})
 }
 
 // Few cores give each group more tiles than slots.
@@ -40,13 +42,11 @@ func TestRandomCallsVerifyAndAreClean(t *testing.T) {
 	}
 }
 
-func TestASecondSlotLetsTheCoresOverlap(t *testing.T) {
-	cycles := func(slots int) int64 {
-		layer := job(tensor.Shape{4096, 768}, tensor.Shape{768, 3072})
-		layer.TimingOnly, layer.Tune = true, map[string]int{"slots": slots}
-		return simtest.Run(t, operator(), layer)[0].Cycles
-	}
-	assert.Less(t, cycles(2), cycles(1))
+func TestCubeAndVectorCoresWorkAtTheSameTime(t *testing.T) {
+	layer := job(tensor.Shape{8192, 768}, tensor.Shape{768, 3072})
+	layer.TimingOnly = true
+	report := simtest.Run(t, operator(), layer)[0]
+	assert.Less(t, report.DurationUs, report.Pipes["mac"].BusyUs+report.Pipes["vec"].BusyUs)
 }
 
 func TestRefusals(t *testing.T) {
