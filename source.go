@@ -18,6 +18,7 @@ import (
 //go:embed chip/*[^t].go chip/*[^s]t.go chip/suggest.go chip/data
 //go:embed cli/*[^t].go cli/*[^s]t.go
 //go:embed diag/*[^t].go
+//go:embed examples/flashattention/*[^t].go examples/matmulgelu/*[^t].go
 //go:embed internal/*/*[^t].go internal/*/*[^s]t.go internal/*/*[^e]st.go internal/*/*.s internal/*/*.html
 //go:embed isa/*[^t].go isa/*[^s]t.go
 //go:embed kernels/*[^t].go kernels/*/*[^t].go kernels/internal/*/*[^t].go kernels/internal/*/*[^s]t.go
@@ -28,6 +29,6 @@ import (
 //go:embed traces/*[^t].go traces/*[^s]t.go traces/viewer/*.html traces/viewer/*.css traces/viewer/*.js
 var source embed.FS
 
-// Source returns the module as another one needs it: go.mod, go.sum, the manual, and every package that can be
-// imported, without its tests.
+// Source returns the module as another one needs it: go.mod, go.sum, the manual, two examples, and every package that
+// can be imported, without its tests.
 func Source() fs.FS { return source }

@@ -1,0 +1,128 @@
+// Package tutorial follows docs/tutorial.md word for word, in an empty folder.
+//
+// A go block is the file that the line before it names. In a console block, each "$" line is run, and the lines below
+// it must be among those that it prints, in order. Times may differ; go test -update brings them up to date.
+package tutorial
+
+import (
+	"flag"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/aicoresim/aicoresim"
+)
+
+const pagePath = "docs/tutorial.md"
+
+var (
+	update = flag.Bool("update", false, "rewrite the times in docs/tutorial.md")
+
+	block    = regexp.MustCompile("(?s)(?:`([\\w.]+)`:\n\n)?```(\\w*)\n(.*?)```")
+	timed    = regexp.MustCompile(`\d( us|%|s$)`)
+	figures  = regexp.MustCompile(`\s[\d█·].*`)
+	passedIn = regexp.MustCompile(`(?m)^PASS .*: ([\d.]+) us`)
+)
+
+func TestFollowingTheTutorialWorks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles the simulator afresh")
+	}
+	// Reading the embedded page also makes go test run this again whenever the simulator changes.
+	page, err := fs.ReadFile(aicoresim.Source(), pagePath)
+	require.NoError(t, err)
+	r := newReader(t)
+	fresh := block.ReplaceAllStringFunc(string(page), func(text string) string {
+		match := block.FindStringSubmatch(text)
+		file, language, body := match[1], match[2], match[3]
+		if language == "console" {
+			return strings.Replace(text, body, r.follow(body), 1)
+		}
+		require.NotEmpty(t, file, "this block is neither commands nor a file:\n%s", body)
+		require.NoError(t, os.WriteFile(filepath.Join(r.dir, file), []byte(body), 0o666))
+		return text
+	})
+
+	var timesUs []float64
+	for _, match := range passedIn.FindAllStringSubmatch(fresh, -1) {
+		us, err := strconv.ParseFloat(match[1], 64)
+		require.NoError(t, err)
+		timesUs = append(timesUs, us)
+	}
+	require.Len(t, timesUs, 3, "with barriers, with queues, and tuned")
+	assert.IsDecreasing(t, timesUs)
+	assert.FileExists(t, filepath.Join(r.dir, "silu.html"))
+	if *update && !t.Failed() {
+		require.NoError(t, os.WriteFile("../../"+pagePath, []byte(fresh), 0o666))
+	}
+}
+
+// A reader has a shell with aicoresim installed, and no network.
+type reader struct {
+	t   *testing.T
+	dir string
+}
+
+func newReader(t *testing.T) *reader {
+	bin := t.TempDir()
+	output, err := exec.Command("go", "build", "-o", bin, "../../cmd/aicoresim").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Setenv("GOPROXY", "off")
+	return &reader{t, t.TempDir()}
+}
+
+// follow runs a console block, and returns it with today's output.
+func (r *reader) follow(body string) string {
+	var fresh []string
+	for _, entry := range strings.Split("\n"+strings.TrimSuffix(body, "\n"), "\n$ ")[1:] {
+		lines := strings.Split(entry, "\n")
+		command, shown := lines[0], lines[1:]
+		printed := r.run(command, slices.Contains(shown, "exit status 1"))
+		fresh = slices.Concat(fresh, []string{"$ " + command}, r.find(shown, printed))
+	}
+	return strings.Join(fresh, "\n") + "\n"
+}
+
+func (r *reader) run(command string, fails bool) string {
+	if folder, ok := strings.CutPrefix(command, "cd "); ok {
+		r.dir = filepath.Join(r.dir, folder)
+		return ""
+	}
+	shell := exec.Command("sh", "-c", command)
+	shell.Dir = r.dir
+	output, err := shell.CombinedOutput()
+	require.Equal(r.t, fails, err != nil, "%s: %v\n%s", command, err, output)
+	return string(output)
+}
+
+// find returns the printed lines that the shown ones stand for.
+func (r *reader) find(shown []string, printed string) (found []string) {
+	rest := strings.Split(printed, "\n")
+	for _, line := range shown {
+		if strings.TrimSpace(line) != "..." {
+			i := slices.IndexFunc(rest, func(other string) bool { return gist(other) == gist(line) })
+			require.NotEqual(r.t, -1, i, "the page shows\n%s\nbut the output is\n%s", line, printed)
+			line, rest = rest[i], rest[i+1:]
+		}
+		found = append(found, line)
+	}
+	return found
+}
+
+// gist is the part of a line that does not depend on the timing model.
+func gist(line string) string {
+	if timed.MatchString(line) {
+		line = figures.ReplaceAllString(line, " (timed)")
+	}
+	return strings.Join(strings.Fields(line), " ")
+}
