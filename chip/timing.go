@@ -53,8 +53,8 @@ type Timing struct {
 	ReadHitNs float64 `key:"read_hit_ns"`
 	// ReadMissNs is the latency of a read that misses L2.
 	ReadMissNs float64 `key:"read_miss_ns"`
-	// DRAMQueueNs is the latency that queues add to a miss when DRAM is half loaded.
-	DRAMQueueNs float64 `key:"dram_queue_ns"`
+	// QueueNs is the latency that queues add to a read when DRAM, or L2, is half loaded.
+	QueueNs float64 `key:"queue_ns"`
 	// WriteNs is the latency of a write to GM.
 	WriteNs float64 `key:"write_ns"`
 	// ReadUBBpc is one core's rate from L2 to UB.

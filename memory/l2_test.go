@@ -2,6 +2,7 @@ package memory_test
 
 import (
 	"container/list"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -122,4 +123,13 @@ func BenchmarkL2Tiles(b *testing.B) {
 		tile++
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(tile*rows), "ns/line")
+}
+
+func ExampleL2() {
+	l2 := memory.NewL2(4 * memory.LineBytes)
+	fmt.Printf("%+v\n", l2.Touch(isa.Span(0, 2048), true))
+	fmt.Printf("%+v\n", l2.Touch(isa.Span(1024, 2048), false))
+	// Output:
+	// {Hits:0 Misses:4 WriteBacks:0}
+	// {Hits:2 Misses:2 WriteBacks:2}
 }

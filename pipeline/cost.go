@@ -35,7 +35,7 @@ func newModel(l *Launch) *model {
 		},
 	}
 	m.crossFlag, m.writeLatency = m.nanoseconds(t.CrossCoreFlagNs), m.nanoseconds(t.WriteNs)
-	m.hitLatency, m.missLatency, m.queueLatency = m.nanoseconds(t.ReadHitNs), m.nanoseconds(t.ReadMissNs), m.nanoseconds(t.DRAMQueueNs)
+	m.hitLatency, m.missLatency, m.queueLatency = m.nanoseconds(t.ReadHitNs), m.nanoseconds(t.ReadMissNs), m.nanoseconds(t.QueueNs)
 	m.tilingData = m.nanoseconds(t.TilingDataNs) + Time(len(l.Cores)-1)*m.nanoseconds(t.TilingDataPerCoreNs)
 	// The prologue is mostly fetches of the kernel's code, which an earlier run leaves in L2.
 	if m.prologue = m.nanoseconds(t.PipePrologueNs); !l.L2.Empty() && t.ReadHitNs < t.ReadMissNs {
@@ -150,9 +150,18 @@ func (m *model) vectorCost(in *isa.Instr, work *Work) localCost {
 	work.VectorOps += int64(passes[0].Repeats*passes[0].Lanes + passes[1].Lanes)
 
 	c.rate = Time(repeats*rate) * Cycle
-	if form := in.Op.Form(); repeats > 0 && form <= isa.FormReduce {
-		busy := Time(repeats) * m.bankTime(in, repeats, min(lanes, max(passes[0].Lanes*min(passes[0].Repeats, 1), passes[1].Lanes)))
+	if repeats > 0 && walksBanks(in.Op.Form()) {
+		active := passes[1].Lanes
+		if passes[0].Repeats > 0 {
+			active = max(active, passes[0].Lanes)
+		}
+		busy := Time(repeats) * m.bankTime(in, repeats, min(lanes, active))
 		c.conflict = max(0, (busy+Cycle-1)/Cycle*Cycle-c.rate)
 	}
 	return c
+}
+
+// walksBanks picks the forms whose operands go through UB by block and repeat strides.
+func walksBanks(f isa.Form) bool {
+	return f == isa.FormElementwise || f == isa.FormCompare || f == isa.FormSelect || f == isa.FormReduce
 }

@@ -142,6 +142,9 @@ func (e *engine) stats() Stats {
 		for p := range c.pipes {
 			c.stats.Busy[p], end = c.pipes[p].busy, max(end, c.pipes[p].drained.time)
 		}
+		if c.fetched {
+			c.stats.Busy[isa.S] -= e.tilingData // it stalls, which the profiler does not count
+		}
 		if c.program != nil {
 			c.stats.Time += end - c.started
 		}

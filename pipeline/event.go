@@ -3,7 +3,7 @@
 // A core's scalar unit issues instructions in program order into one FIFO per pipe, and runs ahead of them until a
 // FIFO is full or it waits itself. A pipe starts its next instruction when the last one's occupancy ends; the result,
 // and any flag behind it, follows after a latency. GM transfers also take turns on the L2 and DRAM bandwidth that
-// all cores share, and a miss takes longer the more DRAM is loaded. Instruction caches (beyond a kernel's start-up),
+// all cores share, and a read takes longer the more those are loaded. Instruction caches (beyond a kernel's start-up),
 // TLBs, and DMA's share of the ports of UB and L1 are left out. docs/accuracy.md has the rules and their errors.
 //
 // Tool builders need only [Listener] and [Event]. The rest is how a launch drives the engine.
@@ -26,7 +26,8 @@ func (t Time) Microseconds(freqMHz int) float64 { return t.Cycles() / float64(fr
 func cycles(n float64) Time { return Time(n * float64(Cycle)) }
 
 // A Listener sees every instruction once its times are known. The events of one pipe come in order, and an event
-// comes after those it refers to; but pipes and cores interleave in no order of time.
+// comes after those that its After, Awaited and Signal name. IssueAfter may name one that is still in a FIFO. Pipes and
+// cores interleave in no order of time.
 type Listener interface {
 	// Event must copy what it keeps of e. It may keep e.Instr.
 	Event(e *Event)

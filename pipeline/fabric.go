@@ -48,8 +48,8 @@ type flow struct {
 	// own, dram and l2 are what its remaining turns need of the core's own path and of the two buses.
 	own, dram, l2, latency Time
 	turns                  Time
-	// leads says that it fetches from DRAM, and follows that it hit lines which another core is still fetching.
-	leads, follows bool
+	// A read leads if it fetches from DRAM, and follows if it hit lines which another core is still fetching.
+	reads, leads, follows bool
 	// useful is the part of its bytes on a bus that are not there for misalignment, and plain the part of its DRAM time
 	// that is not for conflicts. They apportion its waits.
 	useful, plain float64
@@ -60,11 +60,11 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	payload := t.region.Bytes * t.region.Count
 	aligned, wire := wireBytes(t.region)
 	dramBytes, missed := f.lookUp(t, wire)
-	*fl = flow{addr: t.region.Addr, turns: Time((wire + turnBytes - 1) / turnBytes)}
+	*fl = flow{addr: t.region.Addr, reads: t.path&store == 0, turns: Time((wire + turnBytes - 1) / turnBytes)}
 
 	var moving Time
 	conflicts := 1.0
-	if t.path&store != 0 {
+	if !fl.reads {
 		moving, fl.latency = f.write(t, wire), f.writeLatency
 		f.traffic.WriteBytes += int64(payload)
 	} else {
@@ -190,14 +190,18 @@ func (f *fabric) turn(fl *flow, now Time, cost *Cost) (end Time) {
 
 // close gives the latency of a flow whose last turn is over at end.
 func (f *fabric) close(fl *flow, end Time, cost *Cost) (latency Time) {
-	var queued Time
+	var atL2, atDRAM Time
+	if fl.reads {
+		atL2 = Time(float64(f.queueLatency) * f.l2.queueLength())
+	}
 	if fl.leads {
-		queued = Time(float64(f.queueLatency) * f.dram.queueLength())
+		atDRAM = Time(float64(f.queueLatency) * f.dram.queueLength())
 	} else if last := f.fetchAt(fl.addr); fl.follows && last.addr == fl.addr {
-		queued = max(0, last.arrives-end-fl.latency)
+		atDRAM = max(0, last.arrives-end-fl.latency)
 	}
 	if cost != nil {
-		cost[DRAMBandwidth] += queued
+		cost[L2Bandwidth] += atL2
+		cost[DRAMBandwidth] += atDRAM
 	}
-	return fl.latency + queued
+	return fl.latency + atL2 + atDRAM
 }

@@ -78,7 +78,7 @@ func TestCoresTakeTurnsOnTheBuses(t *testing.T) {
 func TestMissesTakeLongerAsDRAMIsLoaded(t *testing.T) {
 	// The core streams 64 B a cycle, so the load u is 64 over the budget, and a queue adds 100 u / (1 - u).
 	for budget, queue := range map[string]float64{"320": 25, "128": 100, "80": 400, "64": 900} {
-		o := experiment{set: "dram_queue_ns=100 dram_budget_gbps=" + budget}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		o := experiment{set: "queue_ns=100 dram_budget_gbps=" + budget}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 			for i := range 800 {
 				load(k, gm.At(i*4*kb), 4*kb)
 			}
@@ -86,6 +86,16 @@ func TestMissesTakeLongerAsDRAMIsLoaded(t *testing.T) {
 		last := o.nth(isa.DataCopy, 0, 799)
 		assert.InEpsilon(t, queue, (last.Done-last.End).Cycles()-200, 0.01, budget)
 	}
+}
+
+func TestHitsTakeLongerAsL2IsLoaded(t *testing.T) {
+	o := experiment{set: "queue_ns=100 ai_cores=1 l2_budget_bpc=256", warm: true}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		for range 1600 {
+			load(k, gm, 4*kb) // at half of L2's bandwidth
+		}
+	})
+	last := o.nth(isa.DataCopy, 0, 1599)
+	assert.InDelta(t, 100+100, (last.Done - last.End).Cycles(), 1)
 }
 
 func TestAHitOnLinesInFlightWaitsForThem(t *testing.T) {

@@ -23,7 +23,7 @@ import (
 const paper = `freq_mhz=1000 launch_ns=0 launch_per_core_ns=0 issue_cycles=0 cube_issue_cycles=0 queue_call_cycles=0
 	scalar_op_cycles=1 flag_cycles=10 barrier_cycles=0 cross_core_flag_ns=50 pipe_prologue_ns=0 
 	vec_startup_cycles=20 vec_slow_startup_cycles=30 vec_partial_repeat_cycles=0 vec_queue_cycles=0
-	dram_budget_gbps=1e7 l2_budget_bpc=1e6 dram_queue_ns=0 read_hit_ns=100 read_miss_ns=200 write_ns=150
+	dram_budget_gbps=1e7 l2_budget_bpc=1e6 queue_ns=0 read_hit_ns=100 read_miss_ns=200 write_ns=150
 	read_ub_bpc=128 read_l1_bpc=256 read_miss_bpc=64 write_bpc=32 nd2nz_bpc=32 copy_min_cycles=0 burst_min_cycles=0
 	load_latency_cycles=40 mmad_startup_cycles=0 mmad_latency_cycles=60 fixpipe_bpc=64 fixpipe_min_cycles=0`
 

@@ -98,7 +98,9 @@ func TestTilingDataTakesLongerOnMoreCoresAndOnlyOnce(t *testing.T) {
 	e := experiment{set: "ai_cores=2 tiling_data_ns=1000 tiling_data_per_core_ns=100"}
 	for blocks, want := range map[int]int{1: 1000, 4: 1300, 8: 1301} {
 		e.blocks = blocks
-		assert.EqualValues(t, want, e.run(t, func(k *Core, _ GlobalTensor[uint8]) { k.GetTilingData() }).Cycles, blocks)
+		o := e.run(t, func(k *Core, _ GlobalTensor[uint8]) { k.GetTilingData() })
+		assert.EqualValues(t, want, o.Cycles, blocks)
+		assert.InDelta(t, blocks/8, o.busy(isa.S), 0.1, "a stall is not busy time")
 	}
 }
 

@@ -15,8 +15,7 @@ type Stream struct {
 	scalar Time
 	id     moment
 	work   Work
-	// fetched says that the core has fetched the tiling, and queued that a queue call has come since the last
-	// vector call.
+	// fetched says that the core has fetched the tiling. queued says that a queue call follows the last vector call.
 	fetched, queued bool
 
 	pipes [isa.NumPipes]pipe
@@ -61,6 +60,9 @@ type record struct {
 
 // Full reports whether the kernel should now yield to the engine.
 func (s *Stream) Full() bool { return len(s.batch) >= batchRecords }
+
+// Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
+func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
 
 // Add takes the next instruction, with its footprint.
 func (s *Stream) Add(in *isa.Instr, footprint []isa.Access) {

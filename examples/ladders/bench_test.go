@@ -6,9 +6,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// BenchmarkSteps gives the host's time for whole launches: of queues, of small copies, and of the cube.
+// BenchmarkSteps gives the host's time for whole launches: of many cores, of queues, and of the cube.
 func BenchmarkSteps(b *testing.B) {
-	for _, name := range []string{"B2", "U1", "N1"} {
+	for _, name := range []string{"A2", "B2", "N1"} {
 		b.Run(name, func(b *testing.B) {
 			var instructions int64
 			for b.Loop() {

@@ -22,23 +22,27 @@ type comparison struct {
 	measured, predicted times
 }
 
-// figures change the chips, as the command line's --set does.
-type figures map[string]string
-
-func (f figures) chip(name string) (*chip.Chip, error) {
-	c, err := chip.Lookup(name)
-	if err != nil {
-		return nil, err
-	}
-	return c.With(f)
+type options struct {
+	// figures change every chip, as aicoresim's --set does.
+	figures  map[string]string
+	checks   bool
+	plotFile string
 }
 
-func (s step) compare(ctx context.Context, f figures) (comparison, error) {
-	c, err := f.chip(s.chip)
+// chips returns a built-in chip, and that chip with the figures changed.
+func (o options) chips(name string) (stock, changed *chip.Chip, err error) {
+	if stock, err = chip.Lookup(name); err == nil {
+		changed, err = stock.With(o.figures)
+	}
+	return stock, changed, err
+}
+
+func (s step) compare(ctx context.Context, o options) (comparison, error) {
+	_, c, err := o.chips(s.chip)
 	if err != nil {
 		return comparison{}, err
 	}
-	result, err := s.runOn(ctx, c, 1)
+	result, err := s.runOn(ctx, c, 1, o.checks)
 	if err != nil {
 		return comparison{}, err
 	}
@@ -50,16 +54,12 @@ func (s step) compare(ctx context.Context, f figures) (comparison, error) {
 		orderOnly: s.orderOnly, perCall: s.calls > 0, measured: s.measured, predicted: predicted}, nil
 }
 
-func (r row) compare(ctx context.Context, f figures) (comparison, error) {
-	stock, err := chip.Lookup(r.chip)
+func (r row) compare(ctx context.Context, o options) (comparison, error) {
+	stock, c, err := o.chips(r.chip)
 	if err != nil {
 		return comparison{}, err
 	}
-	c, err := stock.With(f)
-	if err != nil {
-		return comparison{}, err
-	}
-	result, err := r.runOn(ctx, c)
+	result, err := r.runOn(ctx, c, o.checks)
 	if err != nil {
 		return comparison{}, err
 	}

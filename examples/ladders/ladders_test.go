@@ -23,7 +23,7 @@ import (
 func TestQuickStepsMatchTheChip(t *testing.T) {
 	subjects, err := choose(strings.Fields("A1 A2 A3 A4 A5 A6 B S U2 U3 U4 U5 U6 U7 U8 K R N1"))
 	require.NoError(t, err)
-	all, err := compareAll(t.Context(), subjects, nil)
+	all, err := compareAll(t.Context(), subjects, options{})
 	require.NoError(t, err)
 
 	task := errorsOf(all, taskTime)
@@ -45,7 +45,7 @@ func TestQuickRowsMatchTheChip(t *testing.T) {
 			subjects = append(subjects, r)
 		}
 	}
-	all, err := compareAll(t.Context(), subjects, nil)
+	all, err := compareAll(t.Context(), subjects, options{})
 	require.NoError(t, err)
 
 	task := errorsOf(all, taskTime)
@@ -99,13 +99,14 @@ func TestTheOrderCheckIgnoresTiesAndOtherLadders(t *testing.T) {
 func TestTheReport(t *testing.T) {
 	var out bytes.Buffer
 	svg := filepath.Join(t.TempDir(), "plot.svg")
-	require.NoError(t, report(t.Context(), &out, []string{"s2", "K1"}, figures{"vec_startup_cycles": "107"}, svg))
+	require.NoError(t, report(t.Context(), &out, []string{"s2", "K1"},
+		options{figures: map[string]string{"vec_startup_cycles": "107"}, checks: true, plotFile: svg}))
 	assert.Regexp(t, `K1 no conflict +\+100\.0% +172/86`, out.String(), "107 + 64 repeats + a barrier")
 	assert.Regexp(t, `ladders +2 `, out.String())
 	drawn, err := os.ReadFile(svg)
 	require.NoError(t, err)
 	assert.Contains(t, string(drawn), "S2: measured 5.18")
 
-	assert.ErrorContains(t, report(t.Context(), &out, []string{"A9"}, nil, ""), `"A9" is no step`)
-	assert.ErrorContains(t, report(t.Context(), &out, []string{"S2"}, figures{"speed": "1"}, ""), "speed")
+	assert.ErrorContains(t, report(t.Context(), &out, []string{"A9"}, options{}), `"A9" is no step`)
+	assert.ErrorContains(t, report(t.Context(), &out, []string{"S2"}, options{figures: map[string]string{"speed": "1"}}), "speed")
 }

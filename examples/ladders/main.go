@@ -23,46 +23,47 @@ import (
 )
 
 func main() {
-	changed := figures{}
+	o := options{figures: map[string]string{}}
 	flag.Func("set", "change a figure of every chip, as `KEY=VALUE`", func(arg string) error {
 		key, value, _ := strings.Cut(arg, "=")
-		changed[key] = value
+		o.figures[key] = value
 		return nil
 	})
-	plotFile := flag.String("plot", "", "draw predicted against measured into `FILE`, as SVG")
+	flag.BoolVar(&o.checks, "checks", false, "also check the kernels for faults, which changes no time")
+	flag.StringVar(&o.plotFile, "plot", "", "draw predicted against measured into `FILE`, as SVG")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: ladders [flags] [STEP | LADDER | OPERATOR | operators]...\nWith no name, all run.")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if err := report(context.Background(), os.Stdout, flag.Args(), changed, *plotFile); err != nil {
+	if err := report(context.Background(), os.Stdout, flag.Args(), o); err != nil {
 		fmt.Fprintln(os.Stderr, "ladders:", err)
 		os.Exit(1)
 	}
 }
 
-func report(ctx context.Context, w io.Writer, names []string, f figures, plotFile string) error {
+func report(ctx context.Context, w io.Writer, names []string, o options) error {
 	subjects, err := choose(names)
 	if err != nil {
 		return err
 	}
-	all, err := compareAll(ctx, subjects, f)
+	all, err := compareAll(ctx, subjects, o)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(printTimes(w, all), printSummary(w, all)); err != nil || plotFile == "" {
+	if err := errors.Join(printTimes(w, all), printSummary(w, all)); err != nil || o.plotFile == "" {
 		return err
 	}
 	var svg bytes.Buffer
 	if err := drawPlot(&svg, all); err != nil {
 		return err
 	}
-	return os.WriteFile(plotFile, svg.Bytes(), 0o666)
+	return os.WriteFile(o.plotFile, svg.Bytes(), 0o666)
 }
 
 // A subject is a step or a row.
 type subject interface {
-	compare(context.Context, figures) (comparison, error)
+	compare(context.Context, options) (comparison, error)
 }
 
 func choose(names []string) (subjects []subject, err error) {
@@ -91,7 +92,7 @@ func choose(names []string) (subjects []subject, err error) {
 }
 
 // compareAll uses every core of the host, and returns the first error.
-func compareAll(ctx context.Context, subjects []subject, f figures) ([]comparison, error) {
+func compareAll(ctx context.Context, subjects []subject, o options) ([]comparison, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	all, room := make([]comparison, len(subjects)), make(chan struct{}, runtime.GOMAXPROCS(0))
@@ -100,7 +101,7 @@ func compareAll(ctx context.Context, subjects []subject, f figures) ([]compariso
 		room <- struct{}{}
 		running.Go(func() {
 			var err error
-			if all[i], err = s.compare(ctx, f); err != nil {
+			if all[i], err = s.compare(ctx, o); err != nil {
 				cancel(err)
 			}
 			<-room

@@ -58,7 +58,7 @@ func (r row) String() string {
 }
 
 // runOn times the built-in operator on the row's call.
-func (r row) runOn(ctx context.Context, c *chip.Chip) (*sim.Result, error) {
+func (r row) runOn(ctx context.Context, c *chip.Chip, check bool) (*sim.Result, error) {
 	d, err := sim.NewDevice(c)
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (r row) runOn(ctx context.Context, c *chip.Chip) (*sim.Result, error) {
 	// Inside a model, the operator before has left the activations in L2; weights come from DRAM.
 	warm := r.cache == "warm" || r.cache == "model" && r.op != "matmul"
 	report, err := all[i].Run(ctx, d,
-		sim.Job{Call: r.call(), Options: sim.Options{TimingOnly: true, WarmL2: warm, Checks: diag.Checks{Off: true}}})
+		sim.Job{Call: r.call(), Options: sim.Options{TimingOnly: true, WarmL2: warm, Checks: diag.Checks{Off: !check}}})
 	if err == nil {
 		err = report.Err()
 	}

@@ -50,23 +50,22 @@ func findSteps(name string) []step {
 	return slices.DeleteFunc(allSteps(), func(s step) bool { return s.name != name && s.name[:1] != name })
 }
 
-// run times the step on 1/shrink of its problem. Only the whole problem compares with the measurement.
+// run times and checks the step on 1/shrink of its problem. Only the whole problem compares with the measurement.
 func (s step) run(ctx context.Context, shrink int, listeners ...sim.Listener) (*sim.Result, error) {
 	c, err := chip.Lookup(s.chip)
 	if err != nil {
 		return nil, err
 	}
-	return s.runOn(ctx, c, shrink, listeners...)
+	return s.runOn(ctx, c, shrink, true, listeners...)
 }
 
-func (s step) runOn(ctx context.Context, c *chip.Chip, shrink int, listeners ...sim.Listener) (*sim.Result, error) {
+func (s step) runOn(ctx context.Context, c *chip.Chip, shrink int, check bool, listeners ...sim.Listener) (*sim.Result, error) {
 	d, err := sim.NewDevice(c)
 	if err != nil {
 		return nil, err
 	}
 	l := s.design.build(shrink)
-	// The tests check the shortened kernels for faults; the whole ones run faster without.
-	checks := diag.Checks{Off: l.unsafe || shrink == 1}
+	checks := diag.Checks{Off: l.unsafe || !check}
 	result, err := d.Launch(ctx, l.Kernel, l.args,
 		sim.Options{TimingOnly: true, Checks: checks, MaxInstructions: math.MaxInt64, Listeners: listeners})
 	if err != nil {
