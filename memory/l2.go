@@ -26,7 +26,10 @@ type L2 struct {
 	spare          []*page
 }
 
-type generation struct{ clean, dirty int32 }
+// A generation counts its lines, by their dirty bit.
+type generation [2]int32
+
+const clean, dirty = 0, 1
 
 type page struct {
 	stamps [pageLines]uint32 // generation<<1 | dirty
@@ -52,50 +55,43 @@ func (l *L2) Empty() bool { return l.live == 0 }
 
 // Touch brings a region into the cache.
 func (l *L2) Touch(r isa.Region, write bool) (t Traffic) {
+	var written uint32
+	if write {
+		written = 1
+	}
 	for addr := r.Addr; r.Count > 0; addr, r.Count = addr+r.Stride, r.Count-1 {
 		for line, last := uint(addr)/LineBytes, uint(addr+r.Bytes-1)/LineBytes; line <= last; {
 			stamps := l.page(line / pageLines).stamps[line%pageLines:]
 			stamps = stamps[:min(len(stamps), int(last-line)+1, l.room)]
-			l.stamp(stamps, write, &t)
-			line += uint(len(stamps))
-			if l.room == 0 {
-				t.WriteBacks += l.evict() + l.openGeneration()
+
+			// Neighbours mostly share their history, so each run of equal stamps is booked at once.
+			old, run := stamps[0], 0
+			stamp := l.newest<<1 | written
+			hit := old >= l.oldest<<1
+			if hit {
+				stamp |= old & 1
+			}
+			for ; run < len(stamps) && stamps[run] == old; run++ {
+				stamps[run] = stamp
+			}
+			line += uint(run)
+			if hit {
+				t.Hits += run
+				l.counts[old>>1%remembered][old&1] -= int32(run)
+			} else {
+				t.Misses += run
+				l.live += run
+			}
+			l.counts[l.newest%remembered][stamp&1] += int32(run)
+			if old>>1 != l.newest {
+				if l.room -= run; l.room == 0 {
+					t.WriteBacks += l.evict() + l.openGeneration()
+				}
 			}
 		}
 	}
 	t.WriteBacks += l.evict()
 	return t
-}
-
-func (l *L2) stamp(stamps []uint32, write bool, t *Traffic) {
-	var written uint32
-	if write {
-		written = 1
-	}
-	var misses, moved, dirty int32
-	fresh, present := l.newest<<1|written, l.oldest<<1
-	for i, old := range stamps {
-		switch {
-		case old < present:
-			stamps[i] = fresh
-			misses++
-			dirty += int32(written)
-		case old < fresh:
-			stamps[i] = fresh | old&1
-			g := &l.counts[old>>1%remembered]
-			g.dirty -= int32(old & 1)
-			g.clean -= int32(^old & 1)
-			moved++
-			dirty += int32(written | old&1)
-		}
-	}
-	g := &l.counts[l.newest%remembered]
-	g.clean += misses + moved - dirty
-	g.dirty += dirty
-	l.live += int(misses)
-	l.room -= int(misses + moved)
-	t.Misses += int(misses)
-	t.Hits += len(stamps) - int(misses)
 }
 
 // evict makes the cache fit, and returns the dirty lines that it pushed out.
@@ -108,17 +104,17 @@ func (l *L2) evict() (writeBacks int) {
 
 func (l *L2) evictOldest(atMost int) (writeBacks int) {
 	g := &l.counts[l.oldest%remembered]
-	lines := int(g.clean + g.dirty)
+	lines := int(g[clean] + g[dirty])
 	if lines <= atMost {
 		// Lines touched again after they were counted off leave a count below zero, which corrects live here.
-		writeBacks, *g = max(0, int(g.dirty)), generation{}
+		writeBacks, *g = max(0, int(g[dirty])), generation{}
 		l.live -= lines
 		l.oldest++
 		return writeBacks
 	}
-	writeBacks = min(atMost, max(0, atMost*int(g.dirty)/lines))
-	g.dirty -= int32(writeBacks)
-	g.clean -= int32(atMost - writeBacks)
+	writeBacks = min(atMost, max(0, atMost*int(g[dirty])/lines))
+	g[dirty] -= int32(writeBacks)
+	g[clean] -= int32(atMost - writeBacks)
 	l.live -= atMost
 	return writeBacks
 }
@@ -144,19 +140,26 @@ func (l *L2) recyclePages() {
 	}
 }
 
+// page returns a page for the newest generation to stamp.
 func (l *L2) page(index uint) *page {
+	if index < uint(len(l.pages)) {
+		if p := l.pages[index]; p != nil {
+			p.newest = l.newest
+			return p
+		}
+	}
+	return l.addPage(index)
+}
+
+func (l *L2) addPage(index uint) (p *page) {
 	if missing := int(index) + 1 - len(l.pages); missing > 0 {
 		l.pages = append(l.pages, make([]*page, missing)...)
 	}
-	p := l.pages[index]
-	if p == nil {
-		if n := len(l.spare); n > 0 {
-			p, l.spare = l.spare[n-1], l.spare[:n-1]
-		} else {
-			p = new(page)
-		}
-		l.pages[index] = p
+	if n := len(l.spare); n > 0 {
+		p, l.spare = l.spare[n-1], l.spare[:n-1]
+	} else {
+		p = new(page)
 	}
-	p.newest = l.newest
+	l.pages[index], p.newest = p, l.newest
 	return p
 }

@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,9 +39,9 @@ func addTile(gm *isa.Buffer, id, bytes int) []isa.Instr {
 	}
 }
 
-// runAdd times some tiles on each of 48 cores, and returns the number of instructions.
-func runAdd(t testing.TB, tiles int) (instructions int64) {
-	const cores, bytes = 48, 4096
+// runAdd times some tiles on each core, and returns the number of instructions.
+func runAdd(t testing.TB, cores, tiles int) (instructions int64) {
+	const bytes = 4096
 	c, err := chip.Lookup("910B1")
 	require.NoError(t, err)
 	gm := &isa.Buffer{Space: isa.GM}
@@ -63,18 +64,22 @@ func runAdd(t testing.TB, tiles int) (instructions int64) {
 		},
 	})
 	require.NoError(t, err)
-	return cores * stats.Cores[0].Instructions
+	return int64(cores) * stats.Cores[0].Instructions
 }
 
 func BenchmarkEngine(b *testing.B) {
-	var instructions int64
-	for b.Loop() {
-		instructions += runAdd(b, 1000)
+	for _, cores := range []int{1, 48} {
+		b.Run(fmt.Sprint(cores, " cores"), func(b *testing.B) {
+			var instructions int64
+			for b.Loop() {
+				instructions += runAdd(b, cores, 48_000/cores)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(instructions), "ns/instruction")
+		})
 	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(instructions), "ns/instruction")
 }
 
 func TestALongerRunAllocatesNoMore(t *testing.T) {
-	allocations := func(tiles int) float64 { return testing.AllocsPerRun(1, func() { runAdd(t, tiles) }) }
+	allocations := func(tiles int) float64 { return testing.AllocsPerRun(1, func() { runAdd(t, 48, tiles) }) }
 	assert.InDelta(t, allocations(100), allocations(400), 10)
 }

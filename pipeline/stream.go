@@ -136,9 +136,11 @@ func (s *Stream) addLocal(in *isa.Instr) {
 }
 
 func (s *Stream) addTransfer(in *isa.Instr, footprint []isa.Access) {
-	r := s.add(in, in.Pipe, s.model.issueTime(in))
-	if t := s.model.describe(in, footprint); t.region.Count > 0 { // an empty copy is only issued
-		r.kind, *s.pipes[in.Pipe].transfers.push() = global, t
+	r, transfers := s.add(in, in.Pipe, s.model.issueTime(in)), &s.pipes[in.Pipe].transfers
+	if s.model.describe(transfers.push(), in, footprint) {
+		r.kind = global
+	} else {
+		transfers.tail-- // an empty copy is only issued
 	}
 }
 

@@ -26,8 +26,9 @@ const (
 	fixpipe
 )
 
-func (m *model) describe(in *isa.Instr, footprint []isa.Access) (t transfer) {
-	t.least = cycles(m.CopyMinCycles)
+// describe fills in a transfer, and reports whether it moves anything.
+func (m *model) describe(t *transfer, in *isa.Instr, footprint []isa.Access) bool {
+	t.path, t.least, t.convert = 0, cycles(m.CopyMinCycles), 0
 	gm, local := &in.Src0, &in.Dst
 	if inGM(local) {
 		gm, local = local, gm
@@ -56,7 +57,7 @@ func (m *model) describe(in *isa.Instr, footprint []isa.Access) (t transfer) {
 	case isa.FormFixpipe:
 		t.path, t.least = t.path|fixpipe, cycles(m.FixpipeMinCycles)
 	}
-	return t
+	return t.region.Count > 0
 }
 
 // regionIn is a footprint's part of one tensor. Several matrices in one call are timed as further rows of the first.
