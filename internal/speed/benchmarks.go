@@ -112,14 +112,14 @@ func (s setup) tenfold() (list []benchmark) {
 	return list
 }
 
-// sweep varies only the clock, so that all its points are equal work.
+// sweep varies only the clock, so that all its points are equal work. It names no checkpoint, because that would be
+// kept, and the next run would go on from it.
 func (s setup) sweep(points int) command {
 	clocks := make([]string, points)
 	for i := range clocks {
 		clocks[i] = strconv.Itoa(1600 + i)
 	}
-	return s.ours("sweep swiglu --shape x=4096x8192 --set freq_mhz="+strings.Join(clocks, ","),
-		"--checkpoint", filepath.Join(s.dir, "checkpoint"))
+	return s.ours("sweep swiglu --shape x=4096x8192 --set freq_mhz=" + strings.Join(clocks, ","))
 }
 
 func (s setup) profile(rows int) string {
@@ -131,7 +131,7 @@ func (s setup) writeProfiles() (err error) {
 	for _, rows := range []int{profileRows, 10 * profileRows} {
 		text := []byte("Type,Duration(us),Input Shapes,Input Data Types\n")
 		for i := range rows {
-			text = fmt.Appendf(text, `SwiGlu,20.5,"""%d,2048""",FLOAT16`+"\n", 4096-rows/200+i/100)
+			text = fmt.Appendf(text, `SwiGlu,20.5,"""%d,512""",FLOAT16`+"\n", 4096-rows/200+i/100)
 		}
 		err = errors.Join(err, os.WriteFile(s.profile(rows), text, 0o666))
 	}
