@@ -144,3 +144,52 @@ func TestScalarArithmeticIsFloat32AndCharged(t *testing.T) {
 	}
 	assert.InDelta(t, 100*simtest.Device(t, "a2").Chip().Timing.ScalarOpCycles, cycles(100)-cycles(0), 1)
 }
+
+func TestGetSystemCycleCountsAt50MHz(t *testing.T) {
+	var ticks int
+	simtest.Launch(t, "a2", sim.Kernel{BlockDim: 1, Main: func(k *Core) {
+		before := k.GetSystemCycle()
+		k.Scalar(int(1800 * 20 / k.Chip().Timing.ScalarOpCycles)) // 20 us
+		ticks = k.GetSystemCycle() - before
+	}})
+	assert.InDelta(t, 1000, ticks, 1)
+}
+
+func TestMisuseThatCppWouldCompile(t *testing.T) {
+	type local = LocalTensor[float32]
+	for _, c := range []struct {
+		kind diag.Kind
+		says string
+		call func(k *Core, pipe *TPipe, ub local)
+	}{
+		{diag.Parameter, "Mul is given a source tensor that was never assigned", func(_ *Core, _ *TPipe, ub local) { Mul(ub, ub, local{}, 8) }},
+		{diag.Parameter, "DataCopy is given a source", func(_ *Core, _ *TPipe, ub local) { DataCopy(ub, GlobalTensor[float32]{}, 8) }},
+		{diag.Panic, "the tensor that Exp works on was never assigned", func(_ *Core, _ *TPipe, ub local) { Exp(local{}, ub, 8) }},
+		{diag.Parameter, "block stride of 0", func(_ *Core, _ *TPipe, ub local) { Brcb(ub.At(64), ub, 1, Stride(0, 8)) }},
+		{diag.Parameter, "the mask is 200", func(k *Core, _ *TPipe, _ local) { k.SetVectorMask(200) }},
+		{diag.Parameter, "CO2 is GM", func(_ *Core, pipe *TPipe, _ local) { NewTBuf[Half](pipe, "c", CO2, 32) }},
+		{diag.Misaligned, "at byte 1", func(k *Core, _ *TPipe, ub local) {
+			DataCopy(ub, ReinterpretGlobal[float32](GetUserWorkspace[uint8](k).At(1)), 8)
+		}},
+		{diag.NotOwned, "which has been freed", func(_ *Core, pipe *TPipe, ub local) {
+			pipe.Reset()
+			Duplicate(ub, 1, 8)
+		}},
+		{diag.Parameter, "has been destroyed", func(_ *Core, pipe *TPipe, _ local) {
+			pipe.Destroy()
+			pipe.Reset()
+		}},
+		{diag.UninitEscapes, "a branch", func(_ *Core, _ *TPipe, ub local) {
+			Duplicate(ub, 1, 64)
+			bits := ReinterpretCast[uint32](ub.At(64))
+			Duplicate(bits, 1, 2) // keeps two elements
+			GatherMask(ub.At(128), ub, bits, false, 0, GatherMaskParams{Src0BlockStride: 1, RepeatTimes: 1})
+			ub.GetValue(130).Float()
+		}},
+	} {
+		requireFault(t, "a2", sim.Kernel{Main: func(k *Core) {
+			pipe := NewTPipe(k)
+			c.call(k, pipe, NewTBuf[float32](pipe, "ub", VECCALC, 1024).Get())
+		}}, c.kind, c.says, "chips_test.go")
+	}
+}

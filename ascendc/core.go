@@ -23,10 +23,6 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// LibraryScratchBytes is the size of the part of UB, from the chip's UBScratchOffset on, that some calls write to:
-// Select in modes 1 and 2, and Brcb and ND2NZ copies where they are done in software.
-const LibraryScratchBytes = core.ScratchBytes
-
 // A Core is the AI Core that runs one block of a kernel. It must not be used from another goroutine.
 type Core struct {
 	core *core.Core
@@ -36,8 +32,8 @@ type Core struct {
 	scratch, stack *isa.Buffer
 }
 
-// Run runs one block of a kernel. It is how package sim enters this one, and is of no use elsewhere.
-func Run(c *core.Core, kernel func(*Core)) {
+// EnterKernel runs one block of a kernel. It is for package sim, and is not part of the API.
+func EnterKernel(c *core.Core, kernel func(*Core)) {
 	k := &Core{core: c}
 	kernel(k)
 	if k.pipe != nil {
@@ -68,6 +64,22 @@ func (k *Core) GetSubBlockIdx() int {
 	return 0
 }
 
+// GetTaskRation is 2 on the vector cores of a mixed kernel, and 1 elsewhere. GetBlockIdx over it is the group's number.
+func (k *Core) GetTaskRation() int {
+	if k.core.Mixed && k.core.ID.Kind == isa.AIV {
+		return 2
+	}
+	return 1
+}
+
+// GetSystemCycle reads the 50 MHz system counter, which starts with the task. It tells the scalar unit's time, so put
+// PipeBarrier(PIPE_ALL) before it to include the work of the other pipes.
+func (k *Core) GetSystemCycle() int {
+	const counterMHz = 50
+	k.Scalar(1)
+	return int(k.core.Now().Microseconds(k.Chip().FreqMHz) * counterMHz)
+}
+
 // IsAIC reports whether this core has a cube unit, as ASCEND_IS_AIC does.
 func (k *Core) IsAIC() bool { return k.core.ID.Kind != isa.AIV }
 
@@ -77,8 +89,19 @@ func (k *Core) IsAIV() bool { return k.core.ID.Kind != isa.AIC }
 // Scalar charges the scalar unit for some operations that the kernel does in Go, such as address arithmetic.
 func (k *Core) Scalar(operations int) { k.core.Scalar(isa.Scalar, operations, "", nil, k.core.Here()) }
 
+// The types of the modes that instructions take.
+type (
+	RoundMode   = isa.RoundMode
+	CmpMode     = isa.CmpMode
+	SelMode     = isa.SelMode
+	ReduceOrder = isa.ReduceOrder
+)
+
 // instr starts the next instruction.
 func (k *Core) instr(op isa.Op) *isa.Instr {
+	if k == nil {
+		panic("the tensor that " + op.String() + " works on was never assigned")
+	}
 	k.in = isa.Instr{}
 	k.in.Op, k.in.Site, k.core.Doubt = op, k.core.Here(), core.Doubt{}
 	return &k.in

@@ -177,7 +177,7 @@ const (
 )
 
 // Cast converts src to the type of dst. The wider type decides the lanes of a repeat.
-func Cast[T, U Element, E Extent](dst LocalTensor[T], src LocalTensor[U], mode isa.RoundMode, e E) {
+func Cast[T, U Element, E Extent](dst LocalTensor[T], src LocalTensor[U], mode RoundMode, e E) {
 	k := vector(isa.Cast, dst.v, src.v, view{})
 	k.in.Round = mode
 	run(k, e)

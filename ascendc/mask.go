@@ -37,8 +37,10 @@ type Strides struct {
 func Stride(blkStride, repStride int) Strides { return Strides{blkStride, repStride, true} }
 
 func (s Strides) apply(o *isa.Operand, contiguous int) {
-	if o.BlkStride, o.RepStride = 1, contiguous; s.set {
+	if s.set {
 		o.BlkStride, o.RepStride = s.blk, s.rep
+	} else {
+		o.BlkStride, o.RepStride = 1, contiguous
 	}
 }
 
@@ -50,6 +52,9 @@ func (k *Core) SetMaskNorm() { k.writeMask(core.MaskRegister{Mask: k.core.Mask.M
 
 // SetVectorMask turns on the first lanes, or in counter mode sets the count.
 func (k *Core) SetVectorMask(lanes int) {
+	if most := isa.RepeatBytes / 2; lanes > most && !k.core.Mask.Counter {
+		k.fail(diag.Parameter, "for a count, call SetMaskCount first", "SetVectorMask: the mask is %d; it must be 0 to %d", lanes, most)
+	}
 	k.writeMask(core.MaskRegister{Mask: isa.Mask{Count: lanes}, Counter: k.core.Mask.Counter})
 }
 
@@ -83,11 +88,10 @@ func keptMask(r core.MaskRegister, lanes int) isa.Mask {
 		return isa.Mask{Form: isa.MaskCounter, Count: int(uint32(m.Bits[0]))}
 	case r.Counter:
 		m.Form = isa.MaskCounter
+	case m.Form != isa.MaskBitwise:
+		m.Count = min(m.Count, lanes)
 	case lanes <= 64:
 		m.Bits[1] = 0
-		fallthrough
-	default:
-		m.Count = min(m.Count, lanes)
 	}
 	return m
 }
@@ -122,32 +126,44 @@ func (k *Core) setStrides(dst, src0, src1 Strides) {
 func (k *Core) runRepeat(r *Repeat) {
 	in, c := &k.in, k.core
 	k.setStrides(r.Dst, r.Src0, r.Src1)
-	in.Repeat = r.Times
 	if c.MaskAt == nil && (r.KeepMask || c.Mask.Counter) {
 		c.Report(diag.Finding{Kind: diag.StateLeak, Site: in.Site, Instruction: in.Op.String(),
 			Message: "this call uses a mask that its kernel never set, so it gets whatever an earlier kernel left",
 			Remedy:  "call SetMaskNorm and SetVectorMask first"}, nil)
 	}
-	switch {
-	case r.KeepMask:
-	case r.MaskBits != [2]uint64{}:
-		c.Mask.Mask = isa.Mask{Form: isa.MaskBitwise, Bits: r.MaskBits}
-	default:
-		c.Mask.Mask = isa.Mask{Count: r.Mask}
+	if !r.KeepMask {
+		k.loadMask(r)
 	}
-	if in.Mask = c.Mask.Mask; r.KeepMask || c.Mask.Counter {
-		in.Mask = keptMask(c.Mask, in.Lanes())
-	}
-	if !r.KeepMask && !c.Mask.Counter {
-		c.MaskAt = in.Site
-	}
-	switch {
-	case in.Mask.Form == isa.MaskCounter && in.Op == isa.Copy:
-		in.Mask.Form = isa.MaskPerRepeat
-	case in.Op.Form() == isa.FormCompare && in.Mask.Form != isa.MaskCounter && !isa.Has(k.Chip(), isa.MaskedCompare):
-		in.Mask = isa.Mask{Count: in.Lanes()}
-	}
+	in.Repeat, in.Mask = r.Times, k.effectiveMask(r)
 	c.Exec(in)
+}
+
+// loadMask leaves a call's mask in the register.
+func (k *Core) loadMask(r *Repeat) {
+	c := k.core
+	c.Mask.Mask = isa.Mask{Count: r.Mask}
+	if r.MaskBits != [2]uint64{} {
+		c.Mask.Mask = isa.Mask{Form: isa.MaskBitwise, Bits: r.MaskBits}
+	}
+	if !c.Mask.Counter {
+		c.MaskAt = k.in.Site
+	}
+}
+
+// effectiveMask is what the instruction in progress makes of the register.
+func (k *Core) effectiveMask(r *Repeat) isa.Mask {
+	in, register := &k.in, k.core.Mask
+	m := register.Mask
+	if r.KeepMask || register.Counter {
+		m = keptMask(register, in.Lanes())
+	}
+	switch {
+	case register.Counter && in.Op == isa.Copy:
+		m.Form = isa.MaskPerRepeat
+	case !register.Counter && in.Op.Form() == isa.FormCompare && !isa.Has(k.Chip(), isa.MaskedCompare):
+		m = isa.Mask{Count: in.Lanes()}
+	}
+	return m
 }
 
 // runCount is one instruction in counter mode, or where there is none, whole repeats and then a masked tail.
@@ -156,7 +172,8 @@ func (k *Core) runCount(n int) {
 	k.setStrides(Strides{}, Strides{}, Strides{})
 	k.restoreMask(in.Site)
 	if n <= 0 || isa.Has(k.Chip(), isa.CounterMask) && in.Op.Form() != isa.FormCompare {
-		if in.Mask.Count = n; n > 0 {
+		in.Mask.Count = n
+		if n > 0 {
 			in.Mask.Form = isa.MaskCounter
 		}
 		k.core.Exec(in)

@@ -1,6 +1,8 @@
 package ascendc
 
 import (
+	"fmt"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -11,6 +13,8 @@ const (
 	maxBursts      = 1<<12 - 1
 	maxBurstGap    = 1<<16 - 1
 	maxND2NZStride = 1<<16 - 1
+
+	safeNzMatrixStride = 1 << 14
 )
 
 // copyND2NZ is one instruction into the L1 of chips that have it, and a library sequence everywhere else.
@@ -19,36 +23,26 @@ func copyND2NZ(dst, src view, p *Nd2NzParams) {
 	known := dst.buffer != nil && src.buffer != nil && src.buffer.Space == isa.GM
 	toUB := known && dst.buffer.Space == isa.UB
 	throughUB := known && dst.buffer.Space == isa.L1 && !isa.Supports(k.Chip(), isa.DataCopyND2NZ, tensor.Float16)
+	transfer(isa.DataCopyND2NZ, dst, src).in.Nd2Nz = *p
+	if p.NdNum > 1 && p.DstNzMatrixStride > safeNzMatrixStride {
+		k.core.Report(diag.Finding{Kind: diag.Parameter, Severity: diag.Warning, Site: k.in.Site,
+			Message: fmt.Sprintf("DstNzMatrixStride is %d, and one page of the manual allows only %d", p.DstNzMatrixStride, safeNzMatrixStride),
+			Remedy:  "load the matrices one by one"}, nil)
+	}
 	if !toUB && !throughUB {
-		transfer(isa.DataCopyND2NZ, dst, src).in.Nd2Nz = *p
 		k.exec()
 		return
 	}
-	k.checkND2NZ(p)
+	if f := k.in.ValidateND2NZ(k.Chip()); f != nil {
+		f.Site = k.in.Site
+		k.core.Fail(*f)
+	}
 	for i := 0; i < p.NdNum && p.NValue*p.DValue > 0; i++ {
 		to, from := dst.at(i*p.DstNzMatrixStride), src.at(i*p.SrcNdMatrixStride)
 		if toUB {
 			nd2nzIntoUB(to, from, p)
 		} else {
 			nd2nzThroughUB(to, from, p, k.libraryScratch(isa.DataCopyND2NZ.String(), src.dtype))
-		}
-	}
-}
-
-// checkND2NZ holds the library sequences to the ranges of the instruction.
-func (k *Core) checkND2NZ(p *Nd2NzParams) {
-	const most = 1 << 14
-	for _, f := range [...]struct {
-		name          string
-		value, lo, hi int
-	}{
-		{"NdNum", p.NdNum, 0, maxBursts}, {"NValue", p.NValue, 0, most}, {"DValue", p.DValue, 0, maxND2NZStride},
-		{"SrcNdMatrixStride", p.SrcNdMatrixStride, 0, maxND2NZStride}, {"SrcDValue", p.SrcDValue, 1, maxND2NZStride},
-		{"DstNzC0Stride", p.DstNzC0Stride, 1, most}, {"DstNzNStride", p.DstNzNStride, 1, most},
-		{"DstNzMatrixStride", p.DstNzMatrixStride, 0, maxND2NZStride},
-	} {
-		if f.value < f.lo || f.value > f.hi {
-			k.fail(diag.Parameter, "", "%s: %s is %d; it must be %d to %d", isa.DataCopyND2NZ, f.name, f.value, f.lo, f.hi)
 		}
 	}
 }

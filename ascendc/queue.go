@@ -20,7 +20,8 @@ func NewTQue[T Element](pipe *TPipe, name string, position TPosition, num, bytes
 	}
 	q := &queue{pipe: pipe, name: name, dtype: tensor.DTypeOf[T](), depth: num}
 	buffers := pipe.initBuffer(name, position, num, bytes)
-	if q.forward = positions[position].forward; position == CO1 && !pipe.k.Chip().Fixpipe {
+	q.forward = positions[position].forward
+	if position == CO1 && !pipe.k.Chip().Fixpipe {
 		q.forward = M_V
 	}
 	for _, b := range buffers {
@@ -30,8 +31,12 @@ func NewTQue[T Element](pipe *TPipe, name string, position TPosition, num, bytes
 	return TQue[T]{q}
 }
 
-// NewTQueBind makes a queue from VECIN to VECOUT, for data that passes through UB untouched.
-func NewTQueBind[T Element](pipe *TPipe, name string, num, bytes int) TQue[T] {
+// NewTQueBind makes a queue between two positions. VECIN to VECOUT, for data that passes through UB untouched, is the
+// one pair that is offered.
+func NewTQueBind[T Element](pipe *TPipe, name string, src, dst TPosition, num, bytes int) TQue[T] {
+	if src != VECIN || dst != VECOUT {
+		pipe.k.fail(diag.Parameter, "bind VECIN to VECOUT, or use a TQue", "a TQueBind from %s to %s is not offered", src, dst)
+	}
 	t := NewTQue[T](pipe, name, VECIN, num, bytes)
 	t.q.forward = MTE2_MTE3
 	return t

@@ -54,7 +54,8 @@ func GatherMask[T Element, P GatherPattern](dst, src LocalTensor[T], pattern P, 
 	in.Src0.BlkStride, in.Src0.RepStride, in.Src1.RepStride = p.Src0BlockStride, p.Src0RepeatStride, p.Src1RepeatStride
 	in.Repeat, in.Mask = p.RepeatTimes, isa.Mask{Count: in.Lanes()}
 	if reduceMode {
-		if in.Mask = (isa.Mask{Form: isa.MaskCounter, Count: mask}); isa.Has(k.Chip(), isa.GatherMaskPerRepeat) {
+		in.Mask = isa.Mask{Form: isa.MaskCounter, Count: mask}
+		if isa.Has(k.Chip(), isa.GatherMaskPerRepeat) {
 			in.Mask.Form = isa.MaskPerRepeat
 		}
 	}
@@ -94,7 +95,8 @@ func TransDataTo5HD[T Element](dstList, srcList [16]LocalTensor[T], p TransDataT
 	in := &k.in
 	in.Trans = &isa.TransLists{DstHighHalf: p.DstHighHalf, SrcHighHalf: p.SrcHighHalf}
 	for i := range dstList {
-		if in.Trans.Dst[i], in.Trans.Src[i] = dstList[i].v.operand(), srcList[i].v.operand(); dstList[i].v.k == nil || srcList[i].v.k == nil {
+		in.Trans.Dst[i], in.Trans.Src[i] = dstList[i].v.operand(), srcList[i].v.operand()
+		if dstList[i].v.k == nil || srcList[i].v.k == nil {
 			k.fail(diag.Parameter, "", "TransDataTo5HD: entry %d of a list is not set", i)
 		}
 	}

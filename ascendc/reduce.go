@@ -17,16 +17,16 @@ func WholeReduceSum[T Element, E Extent](dst, src LocalTensor[T], e E) {
 }
 
 // WholeReduceMax writes each repeat's maximum, its index, or both.
-func WholeReduceMax[T Element, E Extent](dst, src LocalTensor[T], e E, order isa.ReduceOrder) {
+func WholeReduceMax[T Element, E Extent](dst, src LocalTensor[T], e E, order ReduceOrder) {
 	run(ordered(isa.WholeReduceMax, dst.v, src.v, order), e)
 }
 
 // WholeReduceMin writes each repeat's minimum, its index, or both.
-func WholeReduceMin[T Element, E Extent](dst, src LocalTensor[T], e E, order isa.ReduceOrder) {
+func WholeReduceMin[T Element, E Extent](dst, src LocalTensor[T], e E, order ReduceOrder) {
 	run(ordered(isa.WholeReduceMin, dst.v, src.v, order), e)
 }
 
-func ordered(op isa.Op, dst, src view, order isa.ReduceOrder) *Core {
+func ordered(op isa.Op, dst, src view, order ReduceOrder) *Core {
 	k := vector(op, dst, src, view{})
 	k.in.Order = order
 	return k

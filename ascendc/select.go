@@ -20,16 +20,16 @@ const (
 
 // Compare writes one bit per lane, from bit 0 of dst's first byte on. A count must be a multiple of 256 B, and most
 // chips ignore a mask.
-func Compare[T Element, E Extent](dst LocalTensor[uint8], src0, src1 LocalTensor[T], mode isa.CmpMode, e E) {
+func Compare[T Element, E Extent](dst LocalTensor[uint8], src0, src1 LocalTensor[T], mode CmpMode, e E) {
 	compare(vector(isa.Compare, dst.v, src0.v, src1.v), mode, e)
 }
 
 // CompareScalar is Compare against a scalar.
-func CompareScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[uint8], src LocalTensor[T], scalar S, mode isa.CmpMode, e E) {
+func CompareScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[uint8], src LocalTensor[T], scalar S, mode CmpMode, e E) {
 	compare(withScalar(isa.CompareScalar, dst.v, src.v, scalarOf(scalar)), mode, e)
 }
 
-func compare[E Extent](k *Core, mode isa.CmpMode, e E) {
+func compare[E Extent](k *Core, mode CmpMode, e E) {
 	in := &k.in
 	in.Cmp = mode
 	n, isCount := any(e).(int)
@@ -52,7 +52,7 @@ const (
 )
 
 // Select sets dst to src0 where the bit of sel is 1, and to src1 where it is 0.
-func Select[T Element, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src0, src1 LocalTensor[T], mode isa.SelMode, e E) {
+func Select[T Element, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src0, src1 LocalTensor[T], mode SelMode, e E) {
 	k := dst.v.k
 	k.loadSelection(mode)
 	vector(isa.Select, dst.v, src0.v, src1.v)
@@ -72,7 +72,7 @@ func SelectScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[T], sel Loca
 
 // loadSelection is what the library does before a select: the compare register is loaded, by way of its scratch in the
 // modes whose bits run on.
-func (k *Core) loadSelection(mode isa.SelMode) {
+func (k *Core) loadSelection(mode SelMode) {
 	c, at := k.Chip(), k.core.Here()
 	if mode != isa.SelCmpMask && isa.Has(c, isa.SelectStreams) && c.UBScratchOffset+LibraryScratchBytes <= c.UBBytes {
 		const words = 32

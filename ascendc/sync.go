@@ -90,9 +90,15 @@ func (k *Core) SetWaitFlag(event HardEvent) {
 // PipeBarrier holds a pipe until its earlier work is done. PIPE_ALL drains every pipe.
 func (k *Core) PipeBarrier(pipe isa.Pipe) { k.core.PipeBarrier(pipe, "", k.core.Here()) }
 
-// CrossCoreSetFlag signals other cores once the pipe has finished its earlier work. Mode 0 joins all cores of this
-// kind, 1 the two vector cores of a group, and 2 a cube core with its two vector cores. A counter rises when every
-// core on the setting side has set.
+// The modes of a cross-core flag, which Ascend C knows by their numbers.
+const (
+	AllOfKind   = 0 // all cube cores, or all vector cores, among themselves
+	VectorPair  = 1 // the two vector cores of a group
+	WithinGroup = 2 // a cube core to its two vector cores, or both of them to it
+)
+
+// CrossCoreSetFlag signals other cores once the pipe has finished its earlier work. A counter rises when every core on
+// the setting side has set.
 func (k *Core) CrossCoreSetFlag(mode int, pipe isa.Pipe, id int) {
 	if mode < 0 || mode > int(isa.CrossGroup) {
 		k.fail(diag.Parameter, "", "CrossCoreSetFlag: the mode is %d; it must be 0 to 2", mode)

@@ -18,6 +18,12 @@ type (
 	BFloat16 = tensor.BF16
 )
 
+// The units of addresses, strides and repeats.
+const (
+	BlockBytes  = isa.BlockBytes  // ONE_BLK_SIZE
+	RepeatBytes = isa.RepeatBytes // ONE_REPEAT_BYTE_SIZE
+)
+
 // SizeOf is the size of an element in bytes.
 func SizeOf[T Element]() int { return tensor.DTypeOf[T]().Size() }
 

@@ -65,8 +65,8 @@ const (
 type level uint8
 
 const (
-	fatal   level = iota // an error that ends the launch, so it cannot be turned off
-	failing              // an error
+	fatal   level = iota + 1 // an error that ends the launch, so it cannot be turned off
+	failing                  // an error
 	warning
 	optIn // a warning that correct kernels raise too
 )

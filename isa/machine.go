@@ -74,6 +74,8 @@ const (
 
 func (k CoreKind) String() string { return name(k, "core", "aic", "aiv") }
 
+func (k CoreKind) described() string { return name(k, "a coupled core", "an aic core", "an aiv core") }
+
 // HasPipe reports whether cores of this kind have the pipe.
 func (k CoreKind) HasPipe(p Pipe) bool {
 	switch p {

@@ -50,7 +50,9 @@ var archs = [...]chip.Arch{chip.Arch2201, chip.Arch3002, chip.Arch2002, chip.Arc
 // support lists the types that something takes on each architecture.
 type support [len(archs)]typeSet
 
-func all(types typeSet) support    { return support{types, types, types, types} }
+func all(types typeSet) support { return support{types, types, types, types} }
+
+// recent is for the chips that have Fixpipe and DataCopyPad, and early for the others.
 func recent(types typeSet) support { return support{types, types, none, none} }
 func early(types typeSet) support  { return support{none, none, types, types} }
 
@@ -115,6 +117,8 @@ const (
 	UnitFlag
 	// AtomicMinMax offers atomic maximum and minimum.
 	AtomicMinMax
+	// PipeResetsMask says that a TPipe starts with a full mask in normal mode.
+	PipeResetsMask
 )
 
 var features = [...]struct {
@@ -138,6 +142,7 @@ var features = [...]struct {
 	MmadBias:             {"Mmad with a bias", []chip.Arch{chip.Arch2201, chip.Arch3002}},
 	UnitFlag:             {"the unit flag", []chip.Arch{chip.Arch2201}},
 	AtomicMinMax:         {"atomic max and min", []chip.Arch{chip.Arch2201}},
+	PipeResetsMask:       {"a TPipe that resets the mask", []chip.Arch{chip.Arch2201}},
 }
 
 func (f Feature) String() string { return features[f].name }

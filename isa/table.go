@@ -5,7 +5,7 @@ import "github.com/aicoresim/aicoresim/chip"
 // An Op is an instruction's name.
 type Op uint8
 
-// The instructions, named as in Ascend C.
+// The instructions, named as in Ascend C. Their values are part of the API, so new ones go last.
 const (
 	Add Op = iota
 	Sub
@@ -126,11 +126,11 @@ type row struct {
 }
 
 var (
-	arithmetic = all(floats|signed).but(chip.Arch1001, floats|s32)
-	newer      = all(floats).but(chip.Arch1001, none)
-	reducible  = all(floats).but(chip.Arch1001, f16)
-	movable    = all(anyType&^bf16).but(chip.Arch2201, anyType).but(chip.Arch3002, anyType)
-	untyped    = all(anyType)
+	arithmetic  = all(floats|signed).but(chip.Arch1001, floats|s32)
+	laterFloats = all(floats).but(chip.Arch1001, none)
+	reducible   = all(floats).but(chip.Arch1001, f16)
+	movable     = all(anyType&^bf16).but(chip.Arch2201, anyType).but(chip.Arch3002, anyType)
+	untyped     = all(anyType)
 )
 
 var table = [...]row{
@@ -143,14 +143,14 @@ var table = [...]row{
 	And: {name: "And", effect: "a & b", types: all(s16 | u16)},
 	Or:  {name: "Or", effect: "bitwise or", types: all(s16 | u16)},
 
-	MulAddDst:   {name: "MulAddDst", effect: "dst + a * b", types: newer, rate: [2]int{6, 6}, accumulates: true},
-	FusedMulAdd: {name: "FusedMulAdd", effect: "a * dst + b", types: newer, rate: [2]int{6, 6}, accumulates: true},
+	MulAddDst:   {name: "MulAddDst", effect: "dst + a * b", types: laterFloats, rate: [2]int{6, 6}, accumulates: true},
+	FusedMulAdd: {name: "FusedMulAdd", effect: "a * dst + b", types: laterFloats, rate: [2]int{6, 6}, accumulates: true},
 
 	Adds:       {name: "Adds", effect: "a + scalar", types: arithmetic.but(chip.Arch1001, floats), scalar: true},
 	Muls:       {name: "Muls", effect: "a * scalar", types: arithmetic.but(chip.Arch1001, floats), scalar: true},
 	Maxs:       {name: "Maxs", effect: "max(a, scalar)", types: arithmetic.but(chip.Arch1001, none), scalar: true},
 	Mins:       {name: "Mins", effect: "min(a, scalar)", types: arithmetic.but(chip.Arch1001, none), scalar: true},
-	LeakyRelu:  {name: "LeakyRelu", effect: "a * scalar if a < 0, else a", types: newer, scalar: true},
+	LeakyRelu:  {name: "LeakyRelu", effect: "a * scalar if a < 0, else a", types: laterFloats, scalar: true},
 	Axpy:       {name: "Axpy", effect: "dst + a * scalar", types: all(floats), scalar: true, accumulates: true},
 	ShiftLeft:  {name: "ShiftLeft", effect: "a << scalar", types: recent(signed | u16 | u32), scalar: true},
 	ShiftRight: {name: "ShiftRight", effect: "a >> scalar", types: recent(signed | u16 | u32), scalar: true},
@@ -172,7 +172,7 @@ var table = [...]row{
 	Compare: {name: "Compare", effect: "one bit per lane: a cmp b", form: FormCompare,
 		types: all(floats).but(chip.Arch2201, floats|s32)},
 	CompareScalar: {name: "CompareScalar", effect: "one bit per lane: a cmp scalar", form: FormCompare,
-		types: newer.but(chip.Arch2201, floats|s32), scalar: true},
+		types: laterFloats.but(chip.Arch2201, floats|s32), scalar: true},
 	Select: {name: "Select", effect: "a where the bit is 1, else b", form: FormSelect, types: all(floats)},
 	Brcb: {name: "Brcb", effect: "fills one block from each element", form: FormBrcb,
 		types: movable.only(b16|b32).but(chip.Arch3002, none).but(chip.Arch1001, none)},
@@ -234,6 +234,21 @@ var table = [...]row{
 		types: all(none).but(chip.Arch2201, anyType)},
 	CrossCoreWaitFlag: {name: "CrossCoreWaitFlag", effect: "stops issue until other cores signal", form: FormSync,
 		types: all(none).but(chip.Arch2201, anyType)},
+}
+
+// sources is the number of tensors that a vector instruction must be given to read.
+func (in *Instr) sources() int {
+	switch in.Op {
+	case Duplicate, CreateVecIndex:
+		return 0
+	case Add, Sub, Mul, Div, Max, Min, And, Or, MulAddDst, FusedMulAdd, Compare, Gather:
+		return 2
+	case Select:
+		if in.Sel != SelTensorScalar {
+			return 2
+		}
+	}
+	return 1
 }
 
 func (op Op) String() string { return table[op].name }

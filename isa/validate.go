@@ -33,7 +33,7 @@ func (in *Instr) Validate(c *chip.Chip, kind CoreKind) *diag.Finding {
 		v.vector(form)
 	}
 	if !kind.HasPipe(in.Pipe) {
-		v.fail(diag.Parameter, wrongCore, "%s runs on pipe %s, which an %s core lacks", in.Op, in.Pipe, kind)
+		v.fail(diag.Parameter, wrongCore, "%s runs on pipe %s, which %s lacks", in.Op, in.Pipe, kind.described())
 	}
 	return v.finding
 }
@@ -52,6 +52,10 @@ func (v *validator) fail(kind diag.Kind, remedy, format string, args ...any) {
 	if v.finding == nil {
 		v.finding = &diag.Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Remedy: remedy}
 	}
+}
+
+func (v *validator) unassigned() {
+	v.fail(diag.Parameter, "take it from a queue, a TBuf or Global first", "%s is given a source tensor that was never assigned", v.in.Op)
 }
 
 func (v *validator) within(what string, value, lowest, highest int) {
@@ -136,9 +140,11 @@ func (v *validator) value() {
 		o = &in.Dst
 	}
 	v.typed(o.Type)
-	if o.Buffer.Space != GM {
-		v.placed("element", o, UB, o.Type.Size())
+	space := UB
+	if o.Buffer.Space == GM {
+		space = GM
 	}
+	v.placed("element", o, space, o.Type.Size())
 }
 
 func (v *validator) sync() {
@@ -153,7 +159,7 @@ func (v *validator) sync() {
 		v.within("the mode", int(f.Mode), 0, int(CrossGroup))
 		if f.Src == S || f.Src == All || f.Mode == CrossVectors && v.kind != AIV {
 			v.fail(diag.Parameter, "name the pipe whose work the other cores wait for; mode 1 is for vector cores",
-				"CrossCoreSetFlag cannot use mode %d with PIPE_%s on an %s core", f.Mode, f.Src, v.kind)
+				"CrossCoreSetFlag cannot use mode %d with PIPE_%s on %s", f.Mode, f.Src, v.kind.described())
 		}
 	case CrossCoreWaitFlag:
 		in.Pipe = S
@@ -177,6 +183,6 @@ func (v *validator) flag(f Flag) {
 		joined = slices.Contains(flagPairs, [2]Pipe{f.Src, f.Dst}) || slices.Contains(flagPairs, [2]Pipe{f.Dst, f.Src})
 	}
 	if !joined {
-		v.fail(diag.Parameter, wrongCore, "an %s core has no %s flag", v.kind, f)
+		v.fail(diag.Parameter, wrongCore, "%s has no %s flag", v.kind.described(), f)
 	}
 }

@@ -10,11 +10,15 @@ import (
 
 func (v *validator) transfer(form Form) {
 	in := v.in
+	if in.Src0.Buffer == nil {
+		v.unassigned()
+		return
+	}
 	from, to := in.Src0.Buffer.Space, in.Dst.Buffer.Space
 	v.typed(in.Src0.Type)
 	v.route(from, to)
-	v.placed("destination", &in.Dst, to, to.AlignBytes())
-	v.placed("source", &in.Src0, from, from.AlignBytes())
+	v.placed("destination", &in.Dst, to, in.alignBytes(&in.Dst))
+	v.placed("source", &in.Src0, from, in.alignBytes(&in.Src0))
 	if in.Atomic != AtomicNone {
 		v.atomic()
 	}
@@ -28,6 +32,14 @@ func (v *validator) transfer(form Form) {
 	default:
 		v.fixpipe(&in.Fixpipe)
 	}
+}
+
+// alignBytes is what a copy needs of an operand. In GM that is a whole element, but for DataCopyPad.
+func (in *Instr) alignBytes(o *Operand) int {
+	if o.Buffer.Space == GM && in.Op != DataCopyPad {
+		return o.Type.Size()
+	}
+	return o.Buffer.Space.AlignBytes()
 }
 
 func (v *validator) route(from, to Space) {
@@ -89,6 +101,13 @@ func (v *validator) copy() {
 	}
 }
 
+// ValidateND2NZ holds the library's own ND2NZ sequences to the rules of the instruction.
+func (in *Instr) ValidateND2NZ(c *chip.Chip) *diag.Finding {
+	v := validator{in: in, chip: c}
+	v.nd2nz(&in.Nd2Nz)
+	return v.finding
+}
+
 func (v *validator) nd2nz(p *Nd2NzParams) {
 	v.field("NdNum", p.NdNum, 12)
 	v.field("DValue", p.DValue, 16)
@@ -99,6 +118,9 @@ func (v *validator) nd2nz(p *Nd2NzParams) {
 	v.within("SrcDValue", p.SrcDValue, 1, 1<<16-1)
 	v.within("DstNzC0Stride", p.DstNzC0Stride, 1, 1<<14)
 	v.within("DstNzNStride", p.DstNzNStride, 1, 1<<14)
+	if blocks := p.NdNum * p.NValue * ceilDiv(p.DValue*v.in.Dst.Type.Size(), BlockBytes); blocks*BlockBytes > max(v.chip.L1Bytes, v.chip.UBBytes) {
+		v.fail(diag.Capacity, "", "DataCopyND2NZ: %d x %d x %d elements are more than any on-chip memory holds", p.NdNum, p.NValue, p.DValue)
+	}
 	if p.NdNum > 1 && p.DstNzMatrixStride*v.in.Dst.Type.Size()%BlockBytes != 0 {
 		v.fail(diag.Misaligned, "", "DataCopyND2NZ: DstNzMatrixStride %d is no whole number of blocks", p.DstNzMatrixStride)
 	}
@@ -139,6 +161,9 @@ func (v *validator) unitFlag(flag int) {
 func (v *validator) mmad() {
 	in, p := v.in, &v.in.Mmad
 	in.Pipe = M
+	if in.Src0.Buffer == nil || in.Src1.Buffer == nil {
+		v.unassigned()
+	}
 	v.typed(in.Src0.Type)
 	v.field("M", p.M, 12)
 	v.field("N", p.N, 12)

@@ -11,6 +11,10 @@ import (
 func (v *validator) vector(form Form) {
 	in := v.in
 	in.Pipe = V
+	if n := in.sources(); n > 0 && in.Src0.Buffer == nil || n > 1 && in.Src1.Buffer == nil || form == FormSelect && in.Src2.Buffer == nil {
+		v.unassigned()
+		return
+	}
 	t := in.Src0.Type
 	if in.Src0.Buffer == nil {
 		t = in.Dst.Type
@@ -28,6 +32,9 @@ func (v *validator) vector(form Form) {
 	switch form {
 	case FormElementwise:
 		v.elementwise()
+		v.destinationMoves()
+	case FormBrcb:
+		v.destinationMoves()
 	case FormReduce:
 		dstAlign = v.reduce()
 	case FormCompare:
@@ -40,6 +47,7 @@ func (v *validator) vector(form Form) {
 		if in.Sel != SelCmpMask {
 			v.needs(SelectStreams)
 		}
+		v.destinationMoves()
 	case FormGather:
 		v.field("base address", in.BaseBytes, 32)
 	case FormGatherMask:
@@ -67,7 +75,8 @@ func (v *validator) mask() {
 	if m.Form == MaskContinuous {
 		v.within("the mask", m.Count, 0, RepeatBytes/2)
 	} else {
-		v.within("the count", m.Count, 0, 1<<31-1)
+		// Only strides of 0 let a count pass the size of UB, and then never by much.
+		v.within("the count", m.Count, 0, 16*v.chip.UBBytes)
 	}
 	if m.Form == MaskCounter {
 		v.needs(CounterMask)
@@ -110,7 +119,11 @@ func (v *validator) elementwise() {
 	case in.Op == MulAddDst:
 		v.needs(WideningMulAddDst)
 	}
-	if in.Dst.BlkStride == 0 && v.finding == nil && in.Passes()[0].Lanes*to.Size() > BlockBytes {
+}
+
+func (v *validator) destinationMoves() {
+	in := v.in
+	if in.Dst.BlkStride == 0 && v.finding == nil && (in.Op == Brcb || in.Passes()[0].Lanes*in.Dst.Type.Size() > BlockBytes) {
 		v.fail(diag.Parameter, "", "%s: a destination block stride of 0 is undefined", in.Op)
 	}
 }
@@ -139,7 +152,7 @@ func (v *validator) reduce() int {
 		return 1
 	}
 	if in.Order != OrderValueIndex {
-		v.needs(ReduceIndexValue + Feature(in.Order-OrderIndexValue))
+		v.needs([...]Feature{OrderIndexValue: ReduceIndexValue, OrderOnlyValue: ReduceOnlyValue, OrderOnlyIndex: ReduceOnlyIndex}[in.Order])
 	}
 	if in.Dst.RepStride == 0 && in.Op != ReduceSum {
 		v.needs(ReduceInPlaceRepeats)

@@ -32,8 +32,12 @@ func TilingBytes(c *chip.Chip, space isa.Space) int {
 	return Capacity(c, space)
 }
 
-// junk fills fresh memory. It is a small finite number in every float type, and not zero, which would hide bugs.
-const junk = 0x3b
+// FillWithJunk makes memory fresh. The junk is a small finite number in every float type: zeros would hide bugs.
+func FillWithJunk(b []byte) {
+	for done := copy(b, []byte{0x3b}); done < len(b); done *= 2 {
+		copy(b[done:], b[:done])
+	}
+}
 
 // Usage is how much of a memory a kernel reserved.
 type Usage struct {
@@ -63,7 +67,8 @@ func NewLocal(c *chip.Chip, space isa.Space) *Local {
 // Bytes is the whole memory.
 func (l *Local) Bytes() []byte {
 	if l.data == nil {
-		l.data = slices.Repeat([]byte{junk}, l.peak.CapacityBytes)
+		l.data = make([]byte, l.peak.CapacityBytes)
+		FillWithJunk(l.data)
 	}
 	return l.data
 }

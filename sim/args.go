@@ -29,6 +29,12 @@ func Workspace(t *tensor.Tensor) Arg { return Arg{"workspace", t, memory.Workspa
 
 func (a Arg) isRead() bool { return a.role == memory.Input || a.role == memory.InOut }
 
+// isAliasOf finds the plain case of two arguments that would lie apart in GM, and so hide their races.
+func (a Arg) isAliasOf(b Arg) bool {
+	mine, theirs := a.tensor.Bytes(), b.tensor.Bytes()
+	return (a.role != memory.Input || b.role != memory.Input) && len(mine) > 0 && len(theirs) > 0 && &mine[0] == &theirs[0]
+}
+
 func (d *Device) checkArgs(args []Arg, timingOnly bool) error {
 	bytes := 0
 	for i, a := range args {
@@ -39,6 +45,9 @@ func (d *Device) checkArgs(args []Arg, timingOnly bool) error {
 			return fmt.Errorf("tensor %q has no data, which only a timing-only run can do without", a.name)
 		case slices.ContainsFunc(args[:i], func(b Arg) bool { return b.name == a.name }):
 			return fmt.Errorf("two tensors are named %q", a.name)
+		}
+		if j := slices.IndexFunc(args[:i], a.isAliasOf); j >= 0 {
+			return fmt.Errorf("%q and %q are the same memory, and one is written: pass it once, with InOut", args[j].name, a.name)
 		}
 		bytes += a.tensor.SizeBytes()
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"go.uber.org/zap"
 
@@ -53,8 +54,12 @@ func (op *Operator) normalised(call Call) (*Call, error) {
 		c.Attrs[a.Name] = a.Default
 	}
 	for _, name := range slices.Sorted(maps.Keys(call.Attrs)) {
+		text := fmt.Sprint(call.Attrs[name])
+		if f, ok := call.Attrs[name].(float64); ok { // as JSON makes every number
+			text = strconv.FormatFloat(f, 'f', -1, 64)
+		}
 		var err error
-		if c.Attrs[name], err = op.ParseAttr(name, fmt.Sprint(call.Attrs[name])); err != nil {
+		if c.Attrs[name], err = op.ParseAttr(name, text); err != nil {
 			return nil, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"go.uber.org/zap"
 
@@ -99,6 +100,16 @@ type Options struct {
 	Progress func(instructions int64)
 }
 
+func (o *Options) validate() error {
+	switch {
+	case o.MaxInstructions < 0:
+		return fmt.Errorf("the budget of instructions is %d; it must be 1 or more", o.MaxInstructions)
+	case slices.Contains(o.Listeners, nil):
+		return errors.New("a listener is nil")
+	}
+	return o.Checks.Validate()
+}
+
 // A Listener follows a launch instruction by instruction.
 type Listener interface {
 	// Begin comes before the first event. It comes again if a timing-only launch has to start afresh with values, and
@@ -116,7 +127,7 @@ var ErrNeedsValues = errors.New("the kernel needs values")
 // If the kernel ran, there is a result, even beside an error. The error is then the context's, or the first
 // [*diag.Finding] that fails the run.
 func (d *Device) Launch(ctx context.Context, kernel Kernel, args []Arg, o Options) (*Result, error) {
-	if err := errors.Join(d.checkKernel(kernel), o.Checks.Validate(), d.checkArgs(args, o.TimingOnly)); err != nil {
+	if err := errors.Join(d.checkKernel(kernel), o.validate(), d.checkArgs(args, o.TimingOnly)); err != nil {
 		return nil, err
 	}
 	d.Log.Info("launch", zap.String("chip", d.chip.Name), zap.Int("blocks", kernel.BlockDim), zap.Bool("timing_only", o.TimingOnly))

@@ -50,6 +50,8 @@ func (e *Executor) tile() (err error) {
 	switch {
 	case !chip.HasAscendC():
 		return noAscendC(chip)
+	case op.Tiling == nil || len(op.Inputs) == 0:
+		return fmt.Errorf("%s needs a Tiling function and at least one input", op.Name)
 	case !op.Supports(chip):
 		return Refuse(StatusNoKernel, "%s is for the %v chips, and %s is a %s", op.Name, op.Families, chip.Name, chip.Family)
 	}
@@ -68,6 +70,9 @@ func (e *Executor) tile() (err error) {
 		got := c.Tensors[out.Name]
 		if dtype, shape := op.like(out, c); got.DType() != dtype || !slices.Equal(got.Shape(), shape) {
 			return Refuse(StatusTilingError, "%s must be %s %s, and is %s %s", out.Name, dtype, shape, got.DType(), got.Shape())
+		}
+		if e.plan.Kernel.BlockDim == 0 && got.Elements() > 0 && !op.isInput(out.Name) {
+			return fmt.Errorf("the Tiling of %s gives its kernel a BlockDim of 0, so nothing would write %s", op.Name, out.Name)
 		}
 	}
 	return nil

@@ -180,3 +180,17 @@ func TestCancelledJobGivesTheContextsError(t *testing.T) {
 	_, err := endless.Run(ctx, simtest.Device(t, "a2"), sim.Job{})
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+func TestOperatorsThatWouldPassWithoutDoingTheirJob(t *testing.T) {
+	_, err := scale(asAsked).Run(t.Context(), simtest.Device(t, "a2"), sim.Job{Call: call(floats(8), nil)})
+	assert.ErrorContains(t, err, "a BlockDim of 0, so nothing would write y")
+
+	lazy := scale(asAsked)
+	lazy.Reference = func(*sim.Call) []sim.Expected { return nil }
+	_, err = lazy.Run(t.Context(), simtest.Device(t, "a2"), sim.Job{Verify: true})
+	assert.ErrorContains(t, err, "leaves out y")
+
+	x := floats(64)
+	_, err = scale(asAsked).Run(t.Context(), simtest.Device(t, "a2"), sim.Job{Call: call(x, x)})
+	assert.ErrorContains(t, err, `"x" and "y" are the same memory`)
+}

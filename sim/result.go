@@ -2,7 +2,6 @@ package sim
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
@@ -29,7 +28,8 @@ type Result struct {
 	Calibrated bool `json:"calibrated"`
 	// Bound is the key of the busiest pipe.
 	Bound string `json:"bound"`
-	// Pipes has an entry for each [PipeKey]: the mean over the cores that have that pipe.
+	// Pipes has an entry for each [PipeKey]: its mean over the cores. In a mixed kernel those are the cube cores or
+	// the vector cores, whichever keep that pipe busier.
 	Pipes map[string]PipeUse `json:"pipes"`
 	// Memory has "ub", and "l1", "l0a", "l0b", "l0c" and "bt" where they are used: the fullest on any core.
 	Memory  map[string]memory.Usage `json:"memory"`
@@ -97,19 +97,15 @@ func (r *Result) summarise(cores []isa.Core, stats *pipeline.Stats, usage func(i
 		r.Instructions, r.CubeOps, r.VectorOps = r.Instructions+s.Instructions, r.CubeOps+s.CubeOps, r.VectorOps+s.VectorOps
 		r.Completed = r.Completed && !s.Hung
 	}
-	_, coreUs := r.mean(isa.S, isa.AIC, isa.AIV, isa.Coupled)
-	r.CoreUs = rounded(coreUs)
-
-	var busiest float64
+	for _, c := range r.Cores {
+		r.CoreUs += c.TimeUs / float64(len(r.Cores))
+	}
+	r.CoreUs = rounded(r.CoreUs)
 	for p := range isa.All {
-		if busy, time := r.mean(p, isa.AIC, isa.AIV, isa.Coupled); time > 0 {
-			r.Pipes[PipeKey(p)] = PipeUse{rounded(busy), rounded(busy / time)}
-		}
-		// In a mixed kernel the idle MTE2 of one kind of core must not hide the busy one of the other.
-		for _, kind := range []isa.CoreKind{isa.AIC, isa.AIV, isa.Coupled} {
-			if busy, _ := r.mean(p, kind); busy > busiest {
-				busiest, r.Bound = busy, PipeKey(p)
-			}
+		use := r.pipeUse(p)
+		r.Pipes[PipeKey(p)] = use
+		if use.BusyUs > r.Pipes[r.Bound].BusyUs {
+			r.Bound = PipeKey(p)
 		}
 	}
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
@@ -119,13 +115,19 @@ func (r *Result) summarise(cores []isa.Core, stats *pipeline.Stats, usage func(i
 	}
 }
 
-// mean gives a pipe's busy time and its core's time, over the cores of some kinds that have the pipe.
-func (r *Result) mean(p isa.Pipe, kinds ...isa.CoreKind) (busyUs, timeUs float64) {
-	n := 0.0
-	for _, c := range r.Cores {
-		if c.Core.Kind.HasPipe(p) && slices.Contains(kinds, c.Core.Kind) {
-			busyUs, timeUs, n = busyUs+c.BusyUs[p], timeUs+c.TimeUs, n+1
+// pipeUse is the mean over the cores of one kind. In a mixed kernel it takes the kind on which the pipe is busier, so
+// that the idle MTE2 of the vector cores does not hide the busy one of the cube cores.
+func (r *Result) pipeUse(p isa.Pipe) (use PipeUse) {
+	for _, kind := range []isa.CoreKind{isa.Coupled, isa.AIC, isa.AIV} {
+		var busyUs, timeUs, cores float64
+		for _, c := range r.Cores {
+			if c.Core.Kind == kind {
+				busyUs, timeUs, cores = busyUs+c.BusyUs[p], timeUs+c.TimeUs, cores+1
+			}
+		}
+		if timeUs > 0 && busyUs/cores > use.BusyUs {
+			use = PipeUse{rounded(busyUs / cores), rounded(busyUs / timeUs)}
 		}
 	}
-	return busyUs / max(n, 1), timeUs / max(n, 1)
+	return use
 }

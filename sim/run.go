@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -63,7 +64,9 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 	if errors.Is(err, ErrNeedsValues) {
 		err = r.execute(ctx, report, true)
 	}
-	if err != nil {
+	if refusal, ok := errors.AsType[*Refusal](err); ok { // of contents that Tiling could not see before
+		report.refuse(refusal)
+	} else if err != nil {
 		return nil, err
 	}
 	return report, nil
@@ -93,8 +96,11 @@ func (r *runner) check() error {
 		if _, err := find(r.op, "output", r.op.Outputs, name, func(out Output) string { return out.Name }); err != nil {
 			return err
 		}
+		if job.Expect[name] == nil {
+			return fmt.Errorf("the expected %s is nil", name)
+		}
 	}
-	return job.Checks.Validate()
+	return job.validate()
 }
 
 // complete adds placeholders for the tensors that are missing, and contents for the integer ones, which Tiling may read.
@@ -220,6 +226,7 @@ func (r *runner) execute(ctx context.Context, report *Report, withValues bool) e
 		if workspace, err = newWorkspace(tensor.Uint8, workspaceBytes); err != nil {
 			return fmt.Errorf("workspace: %w", err)
 		}
+		memory.FillWithJunk(workspace.Bytes())
 	}
 	expected, err := r.reference() // before the inputs are updated in place
 	if err != nil {

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -29,8 +30,11 @@ func (r *runner) reference() (expected []Expected, err error) {
 	if err := tensor.CheckHostMemory(elements * tensor.Float64.Size()); err != nil {
 		return nil, fmt.Errorf("the reference: %w", err)
 	}
-	if expected = r.op.Reference(r.call); len(expected) == 0 {
-		return nil, fmt.Errorf("the reference of %s gives no output", r.op.Name)
+	expected = r.op.Reference(r.call)
+	for _, out := range r.op.Outputs {
+		if !slices.ContainsFunc(expected, func(e Expected) bool { return e.Name == out.Name }) {
+			return nil, fmt.Errorf("the reference of %s leaves out %s", r.op.Name, out.Name)
+		}
 	}
 	return expected, nil
 }

@@ -36,9 +36,9 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 		return sim.Plan{}, sim.Refuse(sim.StatusParamInvalid, "x is %s; it must be float16 or float32", x.DType())
 	case t.tile%16 != 0:
 		return sim.Plan{}, sim.Refuse(sim.StatusTilingError, "tile is %d; it must be a multiple of 16", t.tile)
-	case x.SizeBytes()%blockBytes != 0 && !c.Chip.DataCopyPad:
+	case x.SizeBytes()%BlockBytes != 0 && !c.Chip.DataCopyPad:
 		return sim.Plan{}, sim.Refuse(sim.StatusTilingError,
-			"x has %d B, and %s copies only multiples of %d B", x.SizeBytes(), c.Chip.Name, blockBytes)
+			"x has %d B, and %s copies only multiples of %d B", x.SizeBytes(), c.Chip.Name, BlockBytes)
 	}
 	blocks := min(c.Cores(sim.VectorKernel), CeilDiv(t.elements, t.tile))
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { run(k, t) }}}, nil

@@ -23,7 +23,7 @@ func (c *cubeCore) score(s step) {
 	c.mm.SetTensorA(c.query.At(s.query*c.d), false)
 	c.mm.SetTensorB(c.key.At(s.key*c.d), true)
 	c.mm.IterateAll(s.scores, false)
-	c.k.CrossCoreSetFlag(withinGroup, PIPE_FIX, scoresReady)
+	c.k.CrossCoreSetFlag(WithinGroup, PIPE_FIX, scoresReady)
 }
 
 // weigh is partial = weights value.
@@ -33,7 +33,7 @@ func (c *cubeCore) weigh(s step) {
 	c.mm.SetTensorA(s.weights, false)
 	c.mm.SetTensorB(c.value.At(s.key*c.d), false)
 	c.mm.IterateAll(s.partial, false)
-	c.k.CrossCoreSetFlag(withinGroup, PIPE_FIX, partialReady)
+	c.k.CrossCoreSetFlag(WithinGroup, PIPE_FIX, partialReady)
 }
 
 // setShape is for matrices with no gaps between their rows.

@@ -2,9 +2,8 @@ package main
 
 import . "github.com/aicoresim/aicoresim/ascendc"
 
-// The flags between a cube core and its two vector cores: their mode, and their ids.
+// The flags between a cube core and its two vector cores.
 const (
-	withinGroup                             = 2
 	scoresReady, weightsReady, partialReady = 0, 1, 2
 )
 
@@ -58,7 +57,7 @@ func (t *tiling) kernel(k *Core) {
 		c.mm.End()
 	} else {
 		v := newVectorCore(k, t)
-		overlap(t.steps(k, k.GetBlockIdx()/2), v.softmax, v.accumulate)
+		overlap(t.steps(k, k.GetBlockIdx()/k.GetTaskRation()), v.softmax, v.accumulate)
 	}
 }
 

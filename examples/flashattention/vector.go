@@ -75,7 +75,7 @@ func (v *vectorCore) softmax(s step) {
 			MulAddDst(now.sum, before.sum, now.rescale, rows)
 		}
 	}
-	v.k.CrossCoreSetFlag(withinGroup, PIPE_MTE3, weightsReady)
+	v.k.CrossCoreSetFlag(WithinGroup, PIPE_MTE3, weightsReady)
 }
 
 // accumulate adds a step's partial result to the total, and after the last step stores that.

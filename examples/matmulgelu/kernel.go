@@ -3,7 +3,6 @@ package main
 import . "github.com/aicoresim/aicoresim/ascendc"
 
 const (
-	withinGroup        = 2    // the mode of flags between a cube core and its two vector cores
 	slotFull, slotFree = 0, 1 // their ids
 )
 
@@ -29,7 +28,7 @@ func (t *tiling) kernel(k *Core) {
 	if k.IsAIC() {
 		t.multiply(k, t.tiles(k, k.GetBlockIdx()))
 	} else {
-		t.activate(k, t.tiles(k, k.GetBlockIdx()/2))
+		t.activate(k, t.tiles(k, k.GetBlockIdx()/k.GetTaskRation()))
 	}
 }
 
@@ -47,7 +46,7 @@ func (t *tiling) multiply(k *Core, tiles []tile) {
 			k.CrossCoreWaitFlag(slotFree)
 		}
 		mm.GetTensorC(tile.slot, false)
-		k.CrossCoreSetFlag(withinGroup, PIPE_FIX, slotFull)
+		k.CrossCoreSetFlag(WithinGroup, PIPE_FIX, slotFull)
 	}
 	mm.End()
 }
@@ -82,7 +81,7 @@ func (t *tiling) activate(k *Core, tiles []tile) {
 			outQueue.FreeTensor(out)
 		}
 		if i+t.slots < len(tiles) {
-			k.CrossCoreSetFlag(withinGroup, PIPE_MTE2, slotFree) // as soon as the loads are done
+			k.CrossCoreSetFlag(WithinGroup, PIPE_MTE2, slotFree) // as soon as the loads are done
 		}
 	}
 }

@@ -10,6 +10,9 @@ import (
 // apply gives an instruction its effect on memory, and on the marks that shadow memory.
 func (c *Core) apply(in *isa.Instr) {
 	computed := c.Values || c.inputsKnown(in)
+	if computed && in.Op == isa.GatherMask && in.Src1.Buffer != nil {
+		c.narrowGatherMask(in)
+	}
 	doubt := c.Doubt
 	c.Doubt = Doubt{Unknown: !computed}
 	c.reported = nil

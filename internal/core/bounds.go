@@ -40,7 +40,11 @@ func (c *Core) adjustFootprint(in *isa.Instr) {
 }
 
 func (c *Core) writesEmptyGroups(in *isa.Instr) bool {
-	return in.Op >= isa.BlockReduceSum && in.Op <= isa.PairReduceSum && isa.Has(c.Chip, isa.EmptyGroupsWritten)
+	switch in.Op {
+	case isa.BlockReduceSum, isa.BlockReduceMax, isa.BlockReduceMin, isa.PairReduceSum:
+		return isa.Has(c.Chip, isa.EmptyGroupsWritten)
+	}
+	return false
 }
 
 func (c *Core) checkBounds(in *isa.Instr) {

@@ -35,7 +35,7 @@ type Core struct {
 	atomic   atomicState
 	flags    flagState
 	units    []unitRegion
-	waiting  *waitState
+	cross    *crossHistory
 	own      isa.Instr // for the instructions that have no operands
 	accesses []isa.Access
 	spread   []spreadMark
@@ -179,6 +179,12 @@ func (c *Core) count(at *diag.Site) {
 	if c.stream.Full() || c.calls%pollEvery == 0 || c.stopped {
 		c.park()
 	}
+}
+
+// Now lets the timing engine catch up, and returns the scalar unit's time.
+func (c *Core) Now() pipeline.Time {
+	c.park()
+	return c.stream.Now()
 }
 
 func (c *Core) park() {

@@ -108,7 +108,8 @@ func (c *Core) markPadding(t *tracker, in *isa.Instr, ofThatKind bool) {
 	}
 	b, left := in.Bursts(), in.Copy.LeftPad*in.Dst.Type.Size()
 	for _, pad := range [...]isa.Region{isa.Span(0, left), isa.Span(left+b.SrcBytes, b.DstBytes-left-b.SrcBytes)} {
-		if pad.Addr += in.Dst.Addr; pad.Bytes > 0 {
+		pad.Addr += in.Dst.Addr
+		if pad.Bytes > 0 {
 			c.marks[t.plane][isa.UB].Set(isa.Strided(pad.Addr, pad.Bytes, b.Count, b.DstStride), t.number(in, in.Dst.Buffer, pad))
 		}
 	}
@@ -122,7 +123,8 @@ func (c *Core) markInfinite(in *isa.Instr, finite bool) {
 	}
 	plane := &c.marks[infinitePlane][in.Dst.Buffer.Space]
 	form := in.Op.Form()
-	if calculates := form == isa.FormReduce || form == isa.FormElementwise && in.Op != isa.Copy; finite {
+	if finite {
+		calculates := form == isa.FormReduce || form == isa.FormElementwise && in.Op != isa.Copy
 		if calculates && !plane.Untouched() {
 			for _, a := range c.writes() {
 				plane.Clear(a.Region)
@@ -130,7 +132,8 @@ func (c *Core) markInfinite(in *isa.Instr, finite bool) {
 		}
 		return
 	}
-	if c.infinite.on = c.allInputsFinite(); !c.infinite.on {
+	if !c.allInputsFinite() {
+		c.infinite.on = false
 		return
 	}
 	t := num.Type(in.Dst.Type)

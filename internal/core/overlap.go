@@ -6,6 +6,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // checkOverlap finds vector instructions whose result depends on how the hardware pipelines their repeats.
@@ -25,7 +26,7 @@ func (c *Core) checkOverlap(in *isa.Instr) {
 	case form == isa.FormElementwise || form == isa.FormSelect:
 		if problem = c.laneOverlap(in, &in.Src0, false); problem == "" {
 			accumulates := slices.Contains([]isa.Op{isa.Add, isa.Sub, isa.Mul, isa.Max, isa.Min}, in.Op) &&
-				(in.Dst.RepStride == 0 || in.Src1.RepStride == 0)
+				in.Dst.Type != tensor.Int16 && (in.Dst.RepStride == 0 || in.Src1.RepStride == 0)
 			problem = c.laneOverlap(in, &in.Src1, accumulates)
 		}
 	case in.Dst.Addr != in.Src0.Addr && in.Dst.Addr != in.Src1.Addr:
@@ -59,46 +60,64 @@ func (c *Core) laneOverlap(in *isa.Instr, src *isa.Operand, accumulates bool) st
 		return ""
 	}
 	dst, passes := &in.Dst, in.Passes()
-	repeats, lanes := passes[0].Repeats+passes[1].Repeats, max(passes[0].Lanes*min(1, passes[0].Repeats), passes[1].Lanes)
-	blocks := func(o *isa.Operand) int { return (lanes*o.Type.Size() + isa.BlockBytes - 1) / isa.BlockBytes }
-	end := func(o *isa.Operand) int { return o.LaneAddr(repeats-1, lanes-1) + 1 }
-	repeat := func(o *isa.Operand, r int) isa.Region {
-		return isa.Strided(o.LaneAddr(r, 0), isa.BlockBytes, blocks(o), o.BlkStride*isa.BlockBytes)
+	repeats, lanes := passes[0].Repeats+passes[1].Repeats, passes[0].Lanes
+	if passes[0].Repeats == 0 {
+		lanes = passes[1].Lanes
 	}
-
-	sameStart, narrows := dst.Addr == src.Addr, dst.Type.Size() < src.Type.Size()
+	dstLast, srcLast := dst.LaneAddr(repeats-1, lanes-1), src.LaneAddr(repeats-1, lanes-1)
+	inPlace := dst.Addr == src.Addr && dst.BlkStride == src.BlkStride
 	switch {
-	case dst.Addr >= end(src) || src.Addr >= end(dst):
+	case dst.Addr > srcLast || src.Addr > dstLast:
 		return ""
-	case sameStart && dst.Type.Size() > src.Type.Size():
+	case dst.Addr == src.Addr && dst.Type.Size() > src.Type.Size():
 		return "may not overlap when it widens"
-	case sameStart && narrows && dst.BlkStride == src.BlkStride && dst.RepStride <= src.RepStride:
-		return ""
-	case sameStart && dst.BlkStride == src.BlkStride && dst.RepStride == src.RepStride &&
-		(repeats == 1 || dst.RepStride > (blocks(dst)-1)*dst.BlkStride || dst.RepStride > 0 && dst.BlkStride > (repeats-1)*dst.RepStride):
+	case inPlace && dst.Type.Size() < src.Type.Size() && dst.RepStride <= src.RepStride:
+		return "" // the writes stay behind the reads
+	case inPlace && dst.RepStride == src.RepStride && repeatsAreApart(dst, repeats, lanes):
 		return ""
 	}
 
-	spanned := (end(dst)-dst.Addr)/isa.BlockBytes + 1
-	c.written = slices.Grow(c.written[:0], spanned)[:spanned]
-	written := c.written
-	clear(written)
-	for r := range repeats {
-		if r == passes[0].Repeats {
-			lanes = passes[1].Lanes
-		}
-		if _, ok := repeat(dst, r).Overlap(repeat(src, r)); ok && repeat(dst, r) != repeat(src, r) {
-			return "overlap in part"
-		}
-		for i := range blocks(src) {
-			block := (src.LaneAddr(r, 0)-dst.Addr)/isa.BlockBytes + i*src.BlkStride
-			if !accumulates && block >= 0 && block < len(written) && written[block] {
-				return fmt.Sprintf("overlap so that repeat %d reads what an earlier one wrote", r)
+	blocks := (dstLast-dst.Addr)/isa.BlockBytes + 1
+	c.written = slices.Grow(c.written[:0], blocks)[:blocks]
+	clear(c.written)
+	for _, p := range passes {
+		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+			if problem := c.repeatOverlap(dst, src, repeat, p.Lanes, accumulates); problem != "" {
+				return problem
 			}
 		}
-		for i := range blocks(dst) {
-			written[r*dst.RepStride+i*dst.BlkStride] = true
+	}
+	return ""
+}
+
+func blocksOf(o *isa.Operand, lanes int) int {
+	return (lanes*o.Type.Size() + isa.BlockBytes - 1) / isa.BlockBytes
+}
+
+// repeatsAreApart reports whether an operand's repeats follow one another, or interleave without meeting.
+func repeatsAreApart(o *isa.Operand, repeats, lanes int) bool {
+	follow := o.RepStride > (blocksOf(o, lanes)-1)*o.BlkStride
+	interleave := o.RepStride > 0 && o.BlkStride > (repeats-1)*o.RepStride
+	return repeats == 1 || follow || interleave
+}
+
+// repeatOverlap checks one repeat against itself and against c.written, the blocks of dst that earlier ones wrote.
+func (c *Core) repeatOverlap(dst, src *isa.Operand, repeat, lanes int, accumulates bool) string {
+	region := func(o *isa.Operand) isa.Region {
+		return isa.Strided(o.LaneAddr(repeat, 0), isa.BlockBytes, blocksOf(o, lanes), o.BlkStride*isa.BlockBytes)
+	}
+	writes, reads := region(dst), region(src)
+	if _, ok := writes.Overlap(reads); ok && writes != reads {
+		return "overlap in part"
+	}
+	for i := range blocksOf(src, lanes) {
+		block := (reads.Addr-dst.Addr)/isa.BlockBytes + i*src.BlkStride
+		if !accumulates && block >= 0 && block < len(c.written) && c.written[block] {
+			return fmt.Sprintf("overlap so that repeat %d reads what an earlier one wrote", repeat)
 		}
+	}
+	for i := range blocksOf(dst, lanes) {
+		c.written[repeat*dst.RepStride+i*dst.BlkStride] = true
 	}
 	return ""
 }

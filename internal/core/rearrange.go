@@ -117,15 +117,26 @@ func listMoves(in *isa.Instr, move mover) {
 	}
 }
 
-// narrowGather replaces the worst case of Gather's source by the range that its offsets span, if they are known.
+// narrowGather replaces the worst case of Gather's source by the range that its offsets span.
 func (c *Core) narrowGather(in *isa.Instr) {
 	offsets := c.accesses[1]
-	if offsets.End() > c.Chip.UBBytes || c.Peek(&in.Src1, offsets.Bytes) == nil {
-		return
+	if offsets.End() > c.Chip.UBBytes {
+		return // it is about to be reported
+	}
+	if c.Peek(&in.Src1, offsets.Bytes) == nil {
+		c.abort(&NeedsValues{in.Site}) // order, and so time, depends on them
 	}
 	lo, hi := math.MaxInt, 0
 	c.gatherMoves(in, func(_, src, bytes int) { lo, hi = min(lo, src), max(hi, src+bytes) })
 	c.accesses[0].Region = isa.Span(lo, hi-lo)
+}
+
+// narrowGatherMask replaces the worst case of the destination by what a known pattern keeps. Order has been judged by
+// the worst case, which is the same with values and without.
+func (c *Core) narrowGatherMask(in *isa.Instr) {
+	kept := 0
+	c.gatherMaskMoves(in, func(_, _, bytes int) { kept += bytes })
+	c.accesses[len(c.accesses)-1].Region = isa.Span(in.Dst.Addr, kept)
 }
 
 func (c *Core) gatherMoves(in *isa.Instr, move mover) {

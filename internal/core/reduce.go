@@ -19,11 +19,8 @@ func reduceOp(op isa.Op) num.Op {
 
 func (c *Core) reduce(in *isa.Instr) (finite bool) {
 	op, t := reduceOp(in.Op), num.Type(in.Src0.Type)
-	groupLanes, resultBytes, unitBytes := in.Reduction()
-	// A float16 sum that saturates half way up its tree can come back down, so it cannot be mended afterwards.
-	plain := in.Mask.Form != isa.MaskBitwise && resultBytes == t.Size() && in.Order != isa.OrderOnlyIndex &&
-		groupLanes > 2 && in.Op != isa.ReduceSum && !c.writesEmptyGroups(in) && (c.Chip.InfNaN || t == num.F32)
-
+	groupLanes, _, unitBytes := in.Reduction()
+	plain := c.hasReduceRoutine(in)
 	finite = true
 	for _, p := range in.Passes() {
 		if stride := in.Dst.RepStride * unitBytes; plain && p.Repeats > 0 {
@@ -36,6 +33,18 @@ func (c *Core) reduce(in *isa.Instr) (finite bool) {
 		}
 	}
 	return finite
+}
+
+// hasReduceRoutine reports whether package num can do a reduction: one plain value per repeat or per block.
+func (c *Core) hasReduceRoutine(in *isa.Instr) bool {
+	switch {
+	case in.Mask.Form == isa.MaskBitwise, in.Op == isa.PairReduceSum, in.Op == isa.ReduceSum, c.writesEmptyGroups(in):
+		return false
+	case in.Op == isa.WholeReduceMax, in.Op == isa.WholeReduceMin:
+		return in.Order == isa.OrderOnlyValue
+	}
+	// A float16 sum that saturates half way up its tree can come back down, so it cannot be mended afterwards.
+	return c.Chip.InfNaN || num.Type(in.Src0.Type) == num.F32
 }
 
 // reduceRepeat handles every form of reduction, one lane at a time.

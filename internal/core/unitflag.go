@@ -52,13 +52,14 @@ func (c *Core) awaitUnitFlag(in *isa.Instr) {
 		return
 	}
 	region, found := c.inL0C(), false
-	wantsFull, other := in.Op == isa.Fixpipe, isa.M+isa.FIX-in.Pipe
+	wantsFull, other := in.Op == isa.Fixpipe, otherSide(in.Pipe)
 	for i := range c.units {
 		u := &c.units[i]
 		if _, ok := u.Overlap(region); !ok {
 			continue
 		}
-		if found = true; u.full != wantsFull {
+		found = true
+		if u.full != wantsFull {
 			c.failUnitFlag(in, u.at)
 		}
 		if u.signalled {
@@ -101,21 +102,33 @@ func (c *Core) raiseUnitFlag(in *isa.Instr) {
 		return
 	}
 	for i := range c.units {
-		if u := &c.units[i]; u.full {
-			if _, ok := u.Overlap(region); ok {
-				p := &in.Fixpipe
-				if u.unread -= max(1, p.NdNum) * p.MSize * p.NSize; u.unread <= 0 || region.Addr == u.Addr && region.End() > u.End()-isa.FractalBytes*2 {
-					c.flipUnitFlag(in, u)
-				}
+		u, p := &c.units[i], &in.Fixpipe
+		if _, ok := u.Overlap(region); ok && u.full {
+			u.unread -= max(1, p.NdNum) * p.MSize * p.NSize
+			if u.unread <= 0 || u.isSpannedBy(region) {
+				c.flipUnitFlag(in, u)
 			}
 		}
 	}
 }
 
+// isSpannedBy reports whether a read goes from the result's start into its last fractal, so that only padding is left.
+func (u *unitRegion) isSpannedBy(read isa.Region) bool {
+	const fractalBytes = isa.FractalRows * isa.FractalRows * 4
+	return read.Addr == u.Addr && read.End() > u.End()-fractalBytes
+}
+
+func otherSide(p isa.Pipe) isa.Pipe {
+	if p == isa.M {
+		return isa.FIX
+	}
+	return isa.M
+}
+
 func (c *Core) flipUnitFlag(in *isa.Instr, u *unitRegion) {
 	u.full, u.signalled, u.at = in.Op == isa.Mmad, true, in.Site
 	c.order.Set(in.Pipe, &u.signal)
-	f := isa.Flag{Src: in.Pipe, Dst: isa.M + isa.FIX - in.Pipe, ID: u.id, Unit: true}
+	f := isa.Flag{Src: in.Pipe, Dst: otherSide(in.Pipe), ID: u.id, Unit: true}
 	c.stream.Add(c.sync(isa.SetFlag, in.Pipe, f, "unit flag", in.Site), nil)
 }
 

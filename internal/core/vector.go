@@ -8,7 +8,7 @@ import (
 )
 
 // floatOps gives the routine behind each instruction that has one. A scalar form is its two-source routine.
-var floatOps = [isa.Cast]struct {
+var floatOps = [1 << 8]struct {
 	op num.Op
 	ok bool
 }{

@@ -2,6 +2,8 @@
 package site
 
 import (
+	"path"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -70,11 +72,22 @@ func Current() *diag.Site {
 		}
 		frame := diag.Frame{Function: f.Function, File: f.File, Line: f.Line}
 		s.Stack = append(s.Stack, frame)
-		if s.File == "" && !strings.HasPrefix(f.Function, module+"ascendc.") {
+		switch {
+		case strings.HasPrefix(f.Function, module+"ascendc."):
+			s.Frame = diag.Frame{} // all so far was on the API's behalf
+		case s.File == "" && !isStandard(f):
 			s.Frame = frame
 		}
 	}
 	return s
+}
+
+// isStandard picks Go's own library, by where package runtime has its files.
+func isStandard(f runtime.Frame) bool {
+	pc := reflect.ValueOf(runtime.Callers).Pointer()
+	file, _ := runtime.FuncForPC(pc).FileLine(pc)
+	sources := strings.TrimSuffix(path.Dir(file), "runtime")
+	return sources != "" && strings.HasPrefix(f.File, sources)
 }
 
 // isMachinery picks the frames that run a kernel and are no part of it.
@@ -82,7 +95,7 @@ func isMachinery(f runtime.Frame) bool {
 	if strings.HasSuffix(f.File, "_test.go") {
 		return false
 	}
-	return f.Function == module+"ascendc.Run" || slices.ContainsFunc(
+	return f.Function == module+"ascendc.EnterKernel" || slices.ContainsFunc(
 		[]string{"runtime.", "internal/", "iter.", module + "internal/site.", module + "internal/core.", module + "sim."},
 		func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) })
 }

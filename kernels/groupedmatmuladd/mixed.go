@@ -6,8 +6,7 @@ import (
 )
 
 const (
-	slots       = 2 // tiles of workspace for each cube core
-	withinGroup = 2 // the mode of the flags between a cube core and its two vector cores
+	slots = 2 // tiles of workspace for each cube core
 
 	slotFull, slotFree = 0, 1 // their ids
 )
@@ -40,7 +39,7 @@ func multiply[T Half | BFloat16](k *Core, t *tiling) {
 		mm.SetTensorA(x.At(task.x), true)
 		mm.SetTensorB(weight.At(task.weight), false)
 		mm.IterateAll(t.slot(k, k.GetBlockIdx(), count), false)
-		k.CrossCoreSetFlag(withinGroup, PIPE_FIX, slotFull)
+		k.CrossCoreSetFlag(WithinGroup, PIPE_FIX, slotFull)
 		busy++
 	}
 	mm.End()
@@ -50,8 +49,8 @@ func multiply[T Half | BFloat16](k *Core, t *tiling) {
 }
 
 func accumulate(k *Core, t *tiling) {
-	y, block, half := Global[float32](k, "y"), k.GetBlockIdx()/2, t.BaseM/2
-	queue := NewTQueBind[float32](NewTPipe(k), "half tile", 2, half*t.BaseN*SizeOf[float32]())
+	y, block, half := Global[float32](k, "y"), k.GetBlockIdx()/k.GetTaskRation(), t.BaseM/2
+	queue := NewTQueBind[float32](NewTPipe(k), "half tile", VECIN, VECOUT, 2, half*t.BaseN*SizeOf[float32]())
 	SetAtomicAdd[float32](k)
 	for count, task := range t.tasks(k, block) {
 		first := k.GetSubBlockIdx() * half
@@ -65,7 +64,7 @@ func accumulate(k *Core, t *tiling) {
 			kit.Store(k, y, tile, kit.Tile{Offset: task.y + first*t.N, Rows: rows, Cols: task.N, Stride: t.N})
 			queue.FreeTensor(tile)
 		}
-		k.CrossCoreSetFlag(withinGroup, PIPE_MTE2, slotFree)
+		k.CrossCoreSetFlag(WithinGroup, PIPE_MTE2, slotFree)
 	}
 	SetAtomicNone(k)
 }

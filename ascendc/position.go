@@ -1,0 +1,85 @@
+package ascendc
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// A TPosition is a buffer's place in the flow of data. It decides the memory, and a queue's flags.
+type TPosition uint8
+
+// The positions.
+const (
+	VECIN   TPosition = iota // UB, loaded for the vector unit
+	VECOUT                   // UB, to be stored
+	VECCALC                  // UB, for the vector unit's own use
+	A1                       // L1, left matrix
+	B1                       // L1, right matrix
+	C1                       // L1, bias
+	A2                       // L0A
+	B2                       // L0B
+	C2                       // the bias table
+	CO1                      // L0C
+	CO2                      // UB, for a cube result on chips without Fixpipe
+)
+
+var positions = [...]struct {
+	name    string
+	space   isa.Space
+	forward HardEvent
+}{
+	VECIN: {"VECIN", isa.UB, MTE2_V}, VECOUT: {"VECOUT", isa.UB, V_MTE3}, VECCALC: {"VECCALC", isa.UB, 0},
+	A1: {"A1", isa.L1, MTE2_MTE1}, B1: {"B1", isa.L1, MTE2_MTE1}, C1: {"C1", isa.L1, MTE2_MTE1},
+	A2: {"A2", isa.L0A, MTE1_M}, B2: {"B2", isa.L0B, MTE1_M}, C2: {"C2", isa.BT, MTE1_M},
+	CO1: {"CO1", isa.L0C, M_FIX}, CO2: {"CO2", isa.UB, V_MTE3},
+}
+
+func (p TPosition) String() string {
+	if int(p) >= len(positions) {
+		return fmt.Sprintf("TPosition(%d)", p)
+	}
+	return positions[p].name
+}
+
+func (k *Core) spaceOf(position TPosition) isa.Space {
+	if int(position) >= len(positions) {
+		k.fail(diag.Parameter, "", "there is no %s", position)
+	}
+	if position == CO2 && k.Chip().Split {
+		k.fail(diag.Parameter, "send the result to GM with Fixpipe", "on %s, CO2 is GM and has no buffers", k.Chip().Name)
+	}
+	space := positions[position].space
+	if !k.core.ID.Kind.HasSpace(space) {
+		k.fail(diag.Parameter, "choose the kernel type that has this memory, or guard the call with IsAIC or IsAIV",
+			"%s is in %s, which an %s core lacks", position, space, k.core.ID.Kind)
+	}
+	return space
+}
+
+// reserve takes count adjacent buffers at an address.
+func (k *Core) reserve(name string, position TPosition, addr, count, bytes int) []isa.Buffer {
+	const furthest = 1 << 48
+	space, at := k.spaceOf(position), k.core.Here()
+	if count <= 0 || bytes <= 0 || addr < 0 || max(bytes, addr) > furthest {
+		k.fail(diag.Parameter, "", "%q cannot be %d x %d B at address %d", name, count, bytes, addr)
+	}
+	f := k.core.Local(space).Reserve(diag.Buffer{Name: name, Position: position.String(), OffsetBytes: addr, Count: count, Bytes: bytes, Site: at})
+	// What tiling holds back of L1 is for messages from the vector cores, which a cube kernel does not have.
+	if f != nil && (f.Kind.Fatal() || space == isa.UB || k.core.Mixed) {
+		f.Site = at
+		if f.Kind.Fatal() {
+			k.core.Fail(*f)
+		}
+		k.core.Report(*f, nil)
+	}
+	buffers := make([]isa.Buffer, count)
+	for i := range buffers {
+		buffers[i] = isa.Buffer{Name: name, Space: space, Addr: addr + i*bytes, Bytes: bytes, Index: i, Site: at}
+		if count > 1 {
+			buffers[i].Name = fmt.Sprintf("%s#%d", name, i)
+		}
+	}
+	return buffers
+}
