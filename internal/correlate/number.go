@@ -38,7 +38,7 @@ func (n notation) read(c column, cell string) (float64, *Skip) {
 			return min(byPoint, byComma), nil
 		}
 		if point == comma {
-			return 0, skip(ambiguous, "%s %q may be %g or %g; save the numbers without thousands separators, and with one decimal mark",
+			return 0, skip(ambiguous, "%s %q may be %g or %g; save with one decimal mark and no thousands separators",
 				headings[c][0], cell, min(byPoint, byComma), max(byPoint, byComma))
 		}
 	}
