@@ -178,7 +178,7 @@ func (c *Core) Record(in *isa.Instr, footprint []isa.Access) {
 		e := entry{Region: a.Region, epoch: c.epochs[in.Pipe], site: in.Site, buffer: a.Buffer, op: in.Op}
 		if t != nil {
 			if e.known, e.crossSets = c.known, c.crossSets; l.add(&e) {
-				c.launch.logged(t)
+				c.launch.logged(t, l)
 			}
 		} else if l.add(&e) && len(l.entries) >= l.limit {
 			l.dropRepeats(&c.launch.seen)

@@ -11,7 +11,7 @@ import (
 // Unwritten calls gap for each run of a writable GM tensor that no core wrote, in order. It returns a line that wrote
 // some of the tensor, if any did.
 func (l *Launch) Unwritten(tensor *isa.Buffer, gap func(isa.Region)) (writer Party) {
-	var bursts byAddr
+	bursts := byAddr(slices.Clone(l.tensors[tensor.Index].retired))
 	for _, log := range l.tensors[tensor.Index].logs {
 		for i := range log.entries {
 			if log.mode != isa.Read {

@@ -162,3 +162,29 @@ func BenchmarkPingPong(b *testing.B) {
 		})
 	}
 }
+
+func TestTilesThatDoNotMergeAreRetiredAndStillCount(t *testing.T) {
+	const cores, across, bands, rows, missing = 3, 8, 20000, 4, 12345
+	l := newLaunch(cores, func(r Race) { t.Errorf("%+v", r) })
+	var running [cores]*Core
+	for i := range running {
+		running[i] = l.NewCore(i, i)
+	}
+	tileOf := func(i int) isa.Region {
+		return isa.Strided((i/across*rows*across+i%across)*tile, tile, rows, across*tile)
+	}
+	for i := range across * bands {
+		if c := running[i%cores]; i != missing {
+			access(c, isa.MTE3, isa.Write, gm, tileOf(i))
+			c.Barrier(isa.MTE3)
+		}
+	}
+	l.Finish()
+	logs := l.tensors[0]
+	assert.Less(t, logs.kept+logs.fresh+len(logs.retired), across*bands/3)
+
+	var gaps []isa.Region
+	l.Unwritten(&isa.Buffer{Bytes: bands * rows * across * tile}, func(gap isa.Region) { gaps = append(gaps, gap) })
+	assert.Len(t, gaps, rows)
+	assert.Equal(t, isa.Span(tileOf(missing).Addr, tile), gaps[0])
+}

@@ -31,7 +31,7 @@ type log struct {
 	lo, hi int
 	// swept counts the entries that have been compared with those of other cores.
 	swept int
-	// limit is the length at which an on-chip log is compacted.
+	// limit is the length at which the log is compacted.
 	limit int
 	// repeated is some region that was logged more than once, if any was.
 	repeated isa.Region
@@ -66,12 +66,27 @@ func (l *log) add(e *entry) bool {
 				last.epoch, last.crossSets, l.repeated = e.epoch, e.crossSets, e.Region
 				return false
 			}
-			if last.epoch == e.epoch && join(&last.Region, e.Region) {
+			if last.epoch == e.epoch && (join(&last.Region, e.Region) || l.completesRun(e)) {
 				return false
 			}
 		}
 	}
 	l.entries = append(l.entries, *e)
+	return true
+}
+
+// completesRun joins e and the last two entries into one, if all three are of one line and epoch.
+func (l *log) completesRun(e *entry) bool {
+	n := len(l.entries)
+	if n < l.swept+2 {
+		return false
+	}
+	first := &l.entries[n-2]
+	if first.site != e.site || first.epoch != e.epoch || first.known != e.known || first.buffer != e.buffer ||
+		!startRun(&first.Region, l.entries[n-1].Region, e.Region) {
+		return false
+	}
+	l.entries = l.entries[:n-1]
 	return true
 }
 
@@ -83,13 +98,22 @@ func join(a *isa.Region, b isa.Region) bool {
 		*a = isa.Strided(a.Addr, a.Bytes+b.Bytes, a.Count, a.Stride)
 	case a.Bytes != b.Bytes || step <= 0:
 		return false
-	case a.Count == 1 && b.Count == 1:
-		*a = isa.Strided(a.Addr, a.Bytes, 2, step)
 	case a.Count > 1 && step == a.Count*a.Stride && (b.Count == 1 || b.Stride == a.Stride):
 		a.Count += b.Count
 	default:
 		return false
 	}
+	return true
+}
+
+// startRun makes a the three bursts a, b and c, if they are evenly spaced. Any two are, but joining scattered accesses
+// in pairs would give ranges that meet all others, and make a sweep quadratic.
+func startRun(a *isa.Region, b, c isa.Region) bool {
+	step := b.Addr - a.Addr
+	if a.Count != 1 || step <= 0 || b != isa.Span(b.Addr, a.Bytes) || c != isa.Span(b.Addr+step, a.Bytes) {
+		return false
+	}
+	*a = isa.Strided(a.Addr, a.Bytes, 3, step)
 	return true
 }
 
@@ -111,25 +135,34 @@ func (l *log) dropRepeats(seen *regionSet) {
 // exactEntries is how many of a GM log's newest entries keep their own epoch.
 const exactEntries = 64
 
-// coarsen joins old entries of one line between two cross-core sets, so that streaming through a tensor takes constant
+// coarsen joins, from an index on, old entries of one line between two cross-core sets, so that streaming through a tensor takes constant
 // memory. The joined entry keeps the older epoch: that can hide a race with a much earlier access, and never invents one.
-func (l *log) coarsen() {
-	const reach = 8 // lines whose accesses may interleave
-	old := len(l.entries) - exactEntries
-	kept := 0
-next:
-	for i := range max(0, old) {
-		e := l.entries[i]
-		for j := kept - 1; j >= max(0, kept-reach); j-- {
-			earlier := &l.entries[j]
-			if earlier.site == e.site && earlier.crossSets == e.crossSets && join(&earlier.Region, e.Region) {
-				continue next
-			}
-		}
-		l.entries[kept] = e
-		kept++
+func (l *log) coarsen(from int) {
+	old := max(from, len(l.entries)-exactEntries)
+	kept := l.entries[from:from]
+	for i := from; i < old; i++ {
+		kept = absorb(kept, &l.entries[i])
 	}
-	l.entries = slices.Delete(l.entries, kept, max(kept, old))
+	l.entries = slices.Delete(l.entries, from+len(kept), old)
+}
+
+// absorb joins e to one of the last entries of its line, or else appends it.
+func absorb(kept []entry, e *entry) []entry {
+	const reach = 16 // entries of other lines and shapes that may lie between
+	previous := -1
+	for i := len(kept) - 1; i >= max(0, len(kept)-reach); i-- {
+		switch earlier := &kept[i]; {
+		case earlier.site != e.site || earlier.crossSets != e.crossSets || earlier.known != e.known:
+		case join(&earlier.Region, e.Region):
+			return kept
+		case earlier.Bytes != e.Bytes:
+		case previous < 0:
+			previous = i
+		case startRun(&earlier.Region, kept[previous].Region, e.Region):
+			return append(kept[:previous], kept[previous+1:]...)
+		}
+	}
+	return append(kept, *e)
 }
 
 // A regionSet is a hash set that may forget a member, which only costs a repeated entry.

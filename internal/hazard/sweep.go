@@ -12,25 +12,64 @@ type tensorLogs struct {
 	logs []*log
 	// fresh counts the entries since the last sweep, and kept those that were left then.
 	fresh, kept int
+	// retired is what was written by the entries that have been let go of.
+	retired []isa.Region
 }
 
-func (l *Launch) logged(t *tensorLogs) {
-	const leastBatch = 4096
-	if t.fresh++; t.fresh < max(leastBatch, t.kept) {
+// logged keeps a tensor's logs short, after one of them has grown.
+func (l *Launch) logged(t *tensorLogs, grown *log) {
+	const leastBatch, mostKept = 4096, 1 << 13
+	t.fresh++
+	if before := len(grown.entries); before >= max(grown.limit, grown.swept+2*exactEntries) {
+		grown.coarsen(grown.swept)
+		t.fresh -= before - len(grown.entries)
+		grown.limit = 2*len(grown.entries) - grown.swept
+	}
+	if t.fresh < max(leastBatch, t.kept) {
 		return
 	}
+
 	l.sweep(t)
-	// From now on these entries can only be the earlier of two accesses, so what they knew no longer matters.
+	retire := t.kept > mostKept
 	t.fresh, t.kept = 0, 0
 	for _, log := range t.logs {
-		log.dropRepeats(&l.seen)
-		log.coarsen()
+		// From now on these entries can only be the earlier of two accesses, so what they knew no longer matters.
 		for i := range log.entries {
 			log.entries[i].known = nil
+		}
+		log.dropRepeats(&l.seen)
+		log.coarsen(0)
+		if retire {
+			t.retire(log)
 		}
 		log.swept = len(log.entries)
 		t.kept += log.swept
 	}
+	if retire {
+		t.joinRetired()
+	}
+}
+
+// retire lets go of all but a log's newest entries, when they follow no pattern that coarsen can use.
+func (t *tensorLogs) retire(l *log) {
+	old := max(0, len(l.entries)-exactEntries)
+	for i := 0; i < old && l.mode != isa.Read; i++ {
+		t.retired = append(t.retired, l.entries[i].Region)
+	}
+	l.entries, l.limit = slices.Delete(l.entries, 0, old), 0
+}
+
+// joinRetired makes bands of tiles that lie side by side, and one region of bands that follow one another.
+func (t *tensorLogs) joinRetired() {
+	slices.SortFunc(t.retired, func(a, b isa.Region) int { return cmp.Compare(a.Addr, b.Addr) })
+	joined := t.retired[:0]
+	for _, r := range t.retired {
+		joined = append(joined, r)
+		for n := len(joined); n > 1 && join(&joined[n-2], joined[n-1]); n-- {
+			joined = joined[:n-1]
+		}
+	}
+	t.retired = joined
 }
 
 // Finish reports the races between cores that have not been reported yet.

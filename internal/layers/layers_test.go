@@ -25,7 +25,7 @@ var rows = [][]string{
 	{"sim"},
 	{"kernels", "traces", "internal"},
 	{"cli"},
-	{"cmd", "examples"},
+	{"cmd", "examples", "internal/speed"},
 }
 
 // place finds a package by the longest folder that it lies in.
