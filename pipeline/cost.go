@@ -117,10 +117,10 @@ func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
 func (m *model) copyCost(in *isa.Instr) localCost {
 	b := in.Bursts()
 	bytes := b.Count * b.SrcBytes
-	switch from, to := in.Src0.Buffer.Space, in.Dst.Buffer.Space; {
-	case from == isa.L0C:
+	switch to := in.Dst.Buffer.Space; in.Src0.Buffer.Space {
+	case isa.L0C:
 		return localCost{fixed: m.startup[isa.StartupPlain], rate: at(bytes, m.L0CToUBBpc)}
-	case from == to:
+	case to:
 		repeats := b.Count * ((b.SrcBytes + isa.RepeatBytes - 1) / isa.RepeatBytes)
 		return localCost{fixed: m.startup[isa.StartupPlain], rate: Time(repeats) * Cycle}
 	default:

@@ -81,9 +81,10 @@ func printSummary(w io.Writer, all []comparison) error {
 }
 
 func drawPlot(w io.Writer, all []comparison) error {
+	const longestUs = 100_000 // the few beyond it would squeeze the others, and so hide their errors
 	var points []plot.Point
 	for _, c := range all {
-		if c.calibrated && !c.orderOnly && !c.perCall {
+		if c.calibrated && !c.orderOnly && !c.perCall && c.measured.task < longestUs {
 			points = append(points, plot.Point{Measured: c.measured.task, Predicted: c.predicted.task, Series: c.group, Label: c.name})
 		}
 	}
