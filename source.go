@@ -13,7 +13,7 @@ import (
 // A pattern cannot say "but no tests". So *[^t].go takes most of a package, and *[^s]t.go and *[^e]st.go the rest.
 // Each must match a file. Folders are named, because a * would fail on a user's module within the checkout.
 //
-//go:embed go.mod go.sum source.go docs/*.md cli/starter/*.go
+//go:embed go.mod go.sum README.md source.go docs/*.md cli/starter/*.go
 //go:embed ascendc/*[^t].go ascendc/*[^s]t.go
 //go:embed chip/*[^t].go chip/*[^s]t.go chip/suggest.go chip/data
 //go:embed cli/*[^t].go cli/*[^s]t.go

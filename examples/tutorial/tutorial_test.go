@@ -1,4 +1,4 @@
-// Package tutorial follows docs/tutorial.md word for word, in an empty folder.
+// Package tutorial follows docs/tutorial.md word for word, in an empty folder, and the commands of the README too.
 //
 // A go block is the file that the line before it names. In a console block, each "$" line is run, and the lines below
 // it must be among those that it prints, in order. Times may differ; go test -update brings them up to date.
@@ -22,10 +22,8 @@ import (
 	"github.com/aicoresim/aicoresim"
 )
 
-const pagePath = "docs/tutorial.md"
-
 var (
-	update = flag.Bool("update", false, "rewrite the times in docs/tutorial.md")
+	update = flag.Bool("update", false, "rewrite the times in the pages")
 
 	block    = regexp.MustCompile("(?s)(?:`([\\w.]+)`:\n\n)?```(\\w*)\n(.*?)```")
 	timed    = regexp.MustCompile(`\d( us|%|s$)`)
@@ -37,23 +35,9 @@ func TestFollowingTheTutorialWorks(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it compiles the simulator afresh")
 	}
-	// Reading the embedded page also makes go test run this again whenever the simulator changes.
-	page, err := fs.ReadFile(aicoresim.Source(), pagePath)
-	require.NoError(t, err)
 	r := newReader(t)
-	fresh := block.ReplaceAllStringFunc(string(page), func(text string) string {
-		match := block.FindStringSubmatch(text)
-		file, language, body := match[1], match[2], match[3]
-		if language == "console" {
-			return strings.Replace(text, body, r.follow(body), 1)
-		}
-		require.NotEmpty(t, file, "this block is neither commands nor a file:\n%s", body)
-		require.NoError(t, os.WriteFile(filepath.Join(r.dir, file), []byte(body), 0o666))
-		return text
-	})
-
 	var timesUs []float64
-	for _, match := range passedIn.FindAllStringSubmatch(fresh, -1) {
+	for _, match := range passedIn.FindAllStringSubmatch(r.followPage("docs/tutorial.md"), -1) {
 		us, err := strconv.ParseFloat(match[1], 64)
 		require.NoError(t, err)
 		timesUs = append(timesUs, us)
@@ -61,9 +45,36 @@ func TestFollowingTheTutorialWorks(t *testing.T) {
 	require.Len(t, timesUs, 3, "with barriers, with queues, and tuned")
 	assert.IsDecreasing(t, timesUs)
 	assert.FileExists(t, filepath.Join(r.dir, "silu.html"))
-	if *update && !t.Failed() {
-		require.NoError(t, os.WriteFile("../../"+pagePath, []byte(fresh), 0o666))
+}
+
+func TestTheCommandsOfTheReadmeWork(t *testing.T) {
+	r := newReader(t)
+	r.followPage("README.md")
+	assert.FileExists(t, filepath.Join(r.dir, "run.html"))
+}
+
+// followPage returns the page with today's output.
+func (r *reader) followPage(path string) string {
+	// Reading the embedded page also makes go test run this again whenever the simulator changes.
+	page, err := fs.ReadFile(aicoresim.Source(), path)
+	require.NoError(r.t, err)
+	fresh := block.ReplaceAllStringFunc(string(page), func(text string) string {
+		match := block.FindStringSubmatch(text)
+		file, language, body := match[1], match[2], match[3]
+		switch language {
+		case "console":
+			return strings.Replace(text, body, r.follow(body), 1)
+		case "sh": // building and testing, which is under way
+			return text
+		}
+		require.NotEmpty(r.t, file, "this block is neither commands nor a file:\n%s", body)
+		require.NoError(r.t, os.WriteFile(filepath.Join(r.dir, file), []byte(body), 0o666))
+		return text
+	})
+	if *update {
+		require.NoError(r.t, os.WriteFile("../../"+path, []byte(fresh), 0o666))
 	}
+	return fresh
 }
 
 // A reader has a shell with aicoresim installed, and no network.

@@ -133,7 +133,7 @@ func (l *log) dropRepeats(seen *regionSet) {
 }
 
 // exactEntries is how many of a GM log's newest entries keep their own epoch.
-const exactEntries = 64
+const exactEntries = 32
 
 // coarsen joins, from an index on, old entries of one line between two cross-core sets, so that streaming through a tensor takes constant
 // memory. The joined entry keeps the older epoch: that can hide a race with a much earlier access, and never invents one.
