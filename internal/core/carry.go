@@ -1,15 +1,17 @@
 package core
 
 import (
+	"encoding/binary"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// carriesPadding takes padding through an element-wise instruction on contiguous operands a block at a time, which is
+// tryCarryPadding takes padding through an element-wise instruction on contiguous operands a block at a time, which is
 // several times as fast as lane by lane. It reports false, and changes nothing, for any other instruction.
-func (s *spreader) carriesPadding() bool {
+func (s *spreader) tryCarryPadding() bool {
 	in := s.in
-	if s.t != &s.padding || in.Op.Form() != isa.FormElementwise || in.Mask.Form != isa.MaskCounter {
+	if s.t.plane != paddingPlane || in.Op.Form() != isa.FormElementwise || in.Mask.Form != isa.MaskCounter {
 		return false
 	}
 	plane, written, n := s.plane(&in.Dst), s.accesses[len(s.accesses)-1], in.Mask.Count
@@ -44,7 +46,6 @@ func (s *spreader) mayBeNeutral(r isa.Region) bool {
 	}
 	ub := s.local[isa.UB].Bytes()
 	return s.plane(&s.in.Dst).AnyFirst(r.Addr, r.End(), func(addr int) bool {
-		element := ub[addr&^3:][:4]
-		return element[0]|element[1]|element[2]|element[3]<<1 == 0
+		return binary.LittleEndian.Uint32(ub[addr&^3:])<<1 == 0 // either zero
 	})
 }

@@ -1,11 +1,19 @@
 package shadow
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/aicoresim/aicoresim/isa"
+)
 
 // Carry adds the marks of some elements to as many others, which may be twice or half as wide. Both start on a block.
-// They are apart, or else the same bytes.
+// They are apart.
 func (p *Plane) Carry(dst, dstSize, src, srcSize, elements int) {
 	hi := src + elements*srcSize
+	if p.carryCombs(dst, dstSize, isa.Span(src, hi-src), srcSize); !p.anyDirty(src, hi) {
+		return
+	}
+	p.spill(dst, dst+elements*dstSize)
 	first, end := blocksOf(src, hi)
 	to := dst / block
 	p.eachDirty(first, end, func(b int) {
@@ -25,10 +33,16 @@ func (p *Plane) Carry(dst, dstSize, src, srcSize, elements int) {
 	})
 }
 
-// AnyFirst reports whether test holds for the first marked byte of some block that [lo, hi) touches.
+// AnyFirst reports whether test holds for the first marked byte of some block of [lo, hi), which starts on one.
 func (p *Plane) AnyFirst(lo, hi int, test func(addr int) bool) (found bool) {
+	for _, c := range p.combs {
+		found = found || c.near(lo, hi) && c.anyFirst(lo, hi, test)
+	}
 	first, end := blocksOf(lo, hi)
-	p.eachDirty(first, end, func(b int) { found = found || test(b*block+bits.TrailingZeros32(^p.holes[b])) })
+	p.eachDirty(first, end, func(b int) {
+		addr := b*block + bits.TrailingZeros32(^p.holes[b])
+		found = found || addr < hi && test(addr)
+	})
 	return found
 }
 
@@ -50,12 +64,8 @@ func (p *Plane) add(b int, marks uint32, origin Origin) {
 	if marks == 0 {
 		return
 	}
-	if word := &p.dirty[b>>6]; *word>>(b&63)&1 == 1 {
-		marks |= ^p.holes[b]
-	} else {
-		*word |= 1 << (b & 63)
-	}
-	p.holes[b], p.origins[b] = ^marks, origin
+	p.holes[b], p.origins[b] = ^(p.marksOf(b) | marks), origin
+	p.dirty[b>>6] |= 1 << (b & 63)
 }
 
 // doubled repeats each of 16 bits.

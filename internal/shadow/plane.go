@@ -21,6 +21,8 @@ type Plane struct {
 	// holes has a bit for each byte without a mark, so that fresh memory reads as wholly marked.
 	holes   []uint32
 	origins []Origin
+	// combs are more marks, which the blocks do not show.
+	combs []comb
 }
 
 func (p *Plane) allocate() {
@@ -30,7 +32,7 @@ func (p *Plane) allocate() {
 
 // Reset marks all bytes with origin 0, or none.
 func (p *Plane) Reset(marked bool) {
-	if !marked {
+	if p.combs = p.combs[:0]; !marked {
 		clear(p.dirty)
 		return
 	}
@@ -77,13 +79,21 @@ func blocksOf(lo, hi int) (first, end int) {
 
 // Near reports whether a block that [lo, hi) touches has a mark.
 func (p *Plane) Near(lo, hi int) bool {
+	p.spill(lo, hi)
+	return p.anyDirty(lo, hi)
+}
+
+func (p *Plane) anyDirty(lo, hi int) bool {
 	first, end := blocksOf(lo, hi)
 	return p.dirty != nil && p.nextDirty(first, end) < end
 }
 
 // Any reports whether a byte of the region is marked.
 func (p *Plane) Any(r isa.Region) bool {
-	if !p.Near(r.Addr, r.End()) {
+	if len(p.combs) > 0 && p.touching(r) >= 0 {
+		return true
+	}
+	if !p.anyDirty(r.Addr, r.End()) {
 		return false
 	}
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
@@ -102,9 +112,10 @@ func (p *Plane) All(r isa.Region) bool {
 	if p.dirty == nil {
 		return false
 	}
+	p.spill(r.Addr, r.End())
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
 		for b, end := blocksOf(lo, lo+r.Bytes); b < end; b++ {
-			if marks, _ := p.Block(b * block); bytesOf(b, lo, lo+r.Bytes)&^marks != 0 {
+			if bytesOf(b, lo, lo+r.Bytes)&^p.marksOf(b) != 0 {
 				return false
 			}
 		}
@@ -114,10 +125,18 @@ func (p *Plane) All(r isa.Region) bool {
 
 // Block returns a bit for each marked byte of the block that holds addr.
 func (p *Plane) Block(addr int) (marks uint32, origin Origin) {
-	if b := uint(addr) / block; p.dirty != nil && p.dirty[b>>6]>>(b&63)&1 == 1 {
-		return ^p.holes[b], p.origins[b]
+	p.spill(addr, addr+1)
+	if b := addr / block; p.dirty != nil && p.marksOf(b) != 0 {
+		return p.marksOf(b), p.origins[b]
 	}
 	return 0, 0
+}
+
+func (p *Plane) marksOf(b int) uint32 {
+	if p.dirty[b>>6]>>(b&63)&1 == 0 {
+		return 0
+	}
+	return ^p.holes[b]
 }
 
 // Set marks a region.
@@ -125,10 +144,18 @@ func (p *Plane) Set(r isa.Region, origin Origin) {
 	if p.dirty == nil {
 		p.allocate()
 	}
+	if r.Count > 1 && r.Bytes > 0 && r.Stride%block == 0 && r.Stride-r.Bytes >= block {
+		p.setComb(comb{r, origin})
+		return
+	}
+	p.spill(r.Addr, r.End())
+	p.setBlocks(r, origin)
+}
+
+func (p *Plane) setBlocks(r isa.Region, origin Origin) {
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
 		for b, end := blocksOf(lo, lo+r.Bytes); b < end; b++ {
-			marks, _ := p.Block(b * block)
-			p.holes[b], p.origins[b] = ^(marks | bytesOf(b, lo, lo+r.Bytes)), origin
+			p.holes[b], p.origins[b] = ^(p.marksOf(b) | bytesOf(b, lo, lo+r.Bytes)), origin
 			p.dirty[b>>6] |= 1 << (b & 63)
 		}
 	}
@@ -136,7 +163,10 @@ func (p *Plane) Set(r isa.Region, origin Origin) {
 
 // Clear removes the marks of a region.
 func (p *Plane) Clear(r isa.Region) {
-	if !p.Near(r.Addr, r.End()) {
+	if len(p.combs) > 0 {
+		p.pull(r)
+	}
+	if !p.anyDirty(r.Addr, r.End()) {
 		return
 	}
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
@@ -159,6 +189,7 @@ func (p *Plane) Runs(lo, hi int, yield func(addr, bytes int, origin Origin)) {
 	if p.dirty == nil {
 		return
 	}
+	p.spill(lo, hi)
 	var from, to int
 	var origin Origin
 	first, end := blocksOf(lo, hi)

@@ -1,0 +1,143 @@
+package shadow
+
+import "github.com/aicoresim/aicoresim/isa"
+
+// A comb is the same bytes of many rows, as padding is. It is kept as one region for as long as instructions take its
+// teeth whole or leave them alone, so that its cost does not grow with the rows. Anything else spills it into blocks.
+//
+// Its stride is whole blocks, and its teeth share none. From the first to the last, no block is dirty or passed by
+// another comb.
+type comb struct {
+	isa.Region
+	origin Origin
+}
+
+// maxCombs bounds the search that every call begins with.
+const maxCombs = 16
+
+func (c *comb) tooth(i int) isa.Region { return isa.Span(c.Addr+i*c.Stride, c.Bytes) }
+
+// teeth returns the part of the comb from one tooth to before another.
+func (c *comb) teeth(first, end int) comb {
+	return comb{isa.Region{Addr: c.tooth(first).Addr, Bytes: c.Bytes, Count: end - first, Stride: c.Stride}, c.origin}
+}
+
+// before counts the teeth that start before addr.
+func (c *comb) before(addr int) int { return min(c.Count, max(0, addr-c.Addr+c.Stride-1)/c.Stride) }
+
+// near reports whether the comb passes a block that [lo, hi) touches.
+func (c *comb) near(lo, hi int) bool {
+	return c.Addr&^(block-1) < hi && lo&^(block-1) < c.Addr+(c.Count-1)*c.Stride+c.Bytes
+}
+
+func (c *comb) touches(r isa.Region) bool {
+	if r.Count == 0 || r.Bytes == 0 {
+		return false
+	}
+	_, ok := c.Overlap(r)
+	return ok
+}
+
+// coveredBy returns the teeth within a region that touches the comb. It fails unless each is plainly in or out.
+func (c *comb) coveredBy(r isa.Region) (first, end int, ok bool) {
+	first, end = c.before(r.Addr), c.before(r.End())
+	inStep := r.Count == 1 || r.Stride == c.Stride && (c.tooth(first).Addr-r.Addr)%r.Stride+c.Bytes <= r.Bytes
+	return first, end, inStep && (first == 0 || c.tooth(first-1).End() <= r.Addr) && c.tooth(end-1).End() <= r.End()
+}
+
+// touching returns the index of a comb with a tooth in the region, or -1.
+func (p *Plane) touching(r isa.Region) int {
+	for i, end := 0, r.End(); i < len(p.combs); i++ {
+		if c := &p.combs[i]; c.near(r.Addr, end) && c.touches(r) {
+			return i
+		}
+	}
+	return -1
+}
+
+// take removes a comb, and puts the last in its place.
+func (p *Plane) take(i int) comb {
+	c, last := p.combs[i], len(p.combs)-1
+	p.combs[i], p.combs = p.combs[last], p.combs[:last]
+	return c
+}
+
+// keep stores a comb whose blocks are free.
+func (p *Plane) keep(c comb) {
+	if c.Count > 0 && len(p.combs) < maxCombs {
+		p.combs = append(p.combs, c)
+	} else {
+		p.setBlocks(c.Region, c.origin)
+	}
+}
+
+// spill turns the combs near [lo, hi) into marks of blocks.
+func (p *Plane) spill(lo, hi int) {
+	for i := len(p.combs) - 1; i >= 0; i-- {
+		if p.combs[i].near(lo, hi) {
+			c := p.take(i)
+			p.setBlocks(c.Region, c.origin)
+		}
+	}
+}
+
+// pull removes the teeth that a region covers, and spills the combs that it cuts in other ways.
+func (p *Plane) pull(r isa.Region) {
+	for i := p.touching(r); i >= 0; i = p.touching(r) {
+		c := p.take(i)
+		if first, end, ok := c.coveredBy(r); ok {
+			p.keep(c.teeth(0, first))
+			p.keep(c.teeth(end, c.Count))
+		} else {
+			p.setBlocks(c.Region, c.origin)
+		}
+	}
+}
+
+// setComb marks a comb, as one with the comb that it continues, if any.
+func (p *Plane) setComb(c comb) {
+	p.pull(c.Region)
+	for i := range p.combs {
+		if head := &p.combs[i]; head.teeth(head.Count, head.Count+c.Count) == c {
+			c = head.teeth(0, head.Count+c.Count)
+			p.take(i)
+			break
+		}
+	}
+	if p.Near(c.Addr, c.End()) {
+		p.setBlocks(c.Region, c.origin)
+	} else {
+		p.keep(c)
+	}
+}
+
+// carryCombs is Carry for the combs in the source, bar those that it has to spill.
+func (p *Plane) carryCombs(dst, dstSize int, src isa.Region, srcSize int) {
+	var sources [maxCombs]comb
+	for _, c := range sources[:copy(sources[:], p.combs)] {
+		if !c.near(src.Addr, src.End()) || !c.touches(src) {
+			continue
+		}
+		first, end, ok := c.coveredBy(src)
+		if !ok || (c.Addr|c.Bytes)%srcSize != 0 {
+			p.spill(c.Addr, c.End())
+			continue
+		}
+		c = c.teeth(first, end)
+		scaled := func(bytes int) int { return bytes / srcSize * dstSize }
+		p.Set(isa.Strided(dst+scaled(c.Addr-src.Addr), scaled(c.Bytes), c.Count, scaled(c.Stride)), c.origin)
+	}
+}
+
+// anyFirst is AnyFirst for one comb.
+func (c *comb) anyFirst(lo, hi int, test func(addr int) bool) bool {
+	for i, end := max(0, c.before(lo)-1), c.before(hi); i < end; i++ {
+		tooth := c.tooth(i)
+		for addr := max(lo, tooth.Addr); addr < min(hi, tooth.Addr+tooth.Bytes); addr = addr&^(block-1) + block {
+			if test(addr) {
+				return true
+			}
+		}
+	}
+	return false
+}
