@@ -12,47 +12,70 @@ func tail(b []byte, offset int) []byte { return b[min(offset, len(b)):] }
 
 func (c *Core) copy(in *isa.Instr) (finite bool) {
 	b, dst, src := in.Bursts(), c.bytes(&in.Dst), c.bytes(&in.Src0)
+	if in.Op != isa.DataCopyMatrix && in.Atomic == isa.AtomicNone {
+		move(in, b, dst, src)
+		return true
+	}
 	finite = true
 	for i := range b.Count {
 		to, from := tail(dst, i*b.DstStride), tail(src, i*b.SrcStride)
-		from = from[:min(len(from), b.SrcBytes)]
-		switch {
-		case in.Op == isa.DataCopyMatrix:
+		if from = from[:min(len(from), b.SrcBytes)]; in.Op == isa.DataCopyMatrix {
 			finite = c.convert(in, to, from, in.Copy.Relu) && finite
-		case in.Atomic != isa.AtomicNone:
+		} else {
 			finite = c.combine(in, to, from) && finite
-		case b.DstBytes > b.SrcBytes:
-			pad(in, to[:b.DstBytes], from)
-		default:
-			copy(to, from)
 		}
 	}
 	return finite
 }
 
-// pad loads one burst of DataCopyPad. Padding that has no stated value keeps what was there, which is arbitrary.
-func pad(in *isa.Instr, dst, src []byte) {
-	p, size := &in.Copy, in.Dst.Type.Size()
-	left := p.LeftPad * size
-	if p.LeftPad|p.RightPad == 0 {
-		fill(dst[len(dst)-isa.BlockBytes:], src[:size])
-	} else if p.IsPad {
-		fill(dst, in.Scalar[:size])
+// move is a copy that changes no bit.
+func move(in *isa.Instr, b isa.Bursts, dst, src []byte) {
+	if b.DstBytes > b.SrcBytes {
+		pad(in, b, dst, src)
+		dst = dst[in.Copy.LeftPad*in.Dst.Type.Size():]
 	}
-	copy(dst[left:], src)
+	last := b.Count - 1
+	inside := last*b.DstStride+b.SrcBytes <= len(dst) && last*b.SrcStride+b.SrcBytes <= len(src)
+	if inside && in.Dst.Buffer.Space != in.Src0.Buffer.Space {
+		num.CopyRows(dst, b.DstStride, src, b.SrcStride, b.Count, b.SrcBytes)
+		return
+	}
+	for i := range b.Count {
+		from := tail(src, i*b.SrcStride)
+		copy(tail(dst, i*b.DstStride), from[:min(len(from), b.SrcBytes)])
+	}
+}
+
+// pad prepares the bursts of a DataCopyPad. Padding that has no stated value keeps what was there, which is arbitrary.
+func pad(in *isa.Instr, b isa.Bursts, dst, src []byte) {
+	p, size := &in.Copy, in.Dst.Type.Size()
+	for i := range b.Count {
+		if burst := dst[i*b.DstStride:][:b.DstBytes]; p.LeftPad|p.RightPad == 0 {
+			fill(burst[len(burst)-isa.BlockBytes:], src[i*b.SrcStride:][:size])
+		} else if p.IsPad {
+			fill(burst, in.Scalar[:size])
+		}
+	}
 }
 
 // fill repeats an element over whole blocks.
 func fill(dst, element []byte) {
 	var word uint64
-	for i, b := range element {
-		word |= uint64(b) << (8 * i)
+	switch len(element) {
+	case 1:
+		word = uint64(element[0]) * 0x01_01_01_01_01_01_01_01
+	case 2:
+		word = uint64(binary.LittleEndian.Uint16(element)) * 0x0001_0001_0001_0001
+	case 4:
+		word = uint64(binary.LittleEndian.Uint32(element)) * 0x00000001_00000001
+	default:
+		word = binary.LittleEndian.Uint64(element)
 	}
-	for bits := 8 * len(element); bits < 64; bits *= 2 {
-		word |= word << bits
-	}
-	for i := 0; i < len(dst); i += 8 {
-		binary.LittleEndian.PutUint64(dst[i:], word)
+	for ; len(dst) >= isa.BlockBytes; dst = dst[isa.BlockBytes:] {
+		binary.LittleEndian.PutUint64(dst, word)
+		binary.LittleEndian.PutUint64(dst[8:], word)
+		binary.LittleEndian.PutUint64(dst[16:], word)
+		binary.LittleEndian.PutUint64(dst[24:], word)
 	}
 }
 
@@ -78,6 +101,7 @@ func (c *Core) convert(in *isa.Instr, dst, src []byte, relu bool) (finite bool) 
 func (c *Core) combine(in *isa.Instr, dst, src []byte) (finite bool) {
 	t, n := num.Type(in.Dst.Type), min(len(dst), len(src))
 	op := [...]isa.Op{isa.AtomicAdd: isa.Add, isa.AtomicMax: isa.Max, isa.AtomicMin: isa.Min}[in.Atomic]
+	n -= n % t.Size() // the tensor may end inside an element
 	done := 0
 	finite = true
 	if (t == num.F32 || t == num.F16) && n >= isa.BlockBytes {
@@ -98,12 +122,15 @@ func (c *Core) combine(in *isa.Instr, dst, src []byte) (finite bool) {
 
 func (c *Core) nd2nz(in *isa.Instr) {
 	p, size := &in.Nd2Nz, in.Dst.Type.Size()
-	dst, src := c.bytes(&in.Dst), c.bytes(&in.Src0)
 	whole, rest, stripBytes := p.DValue*size/isa.BlockBytes, p.DValue*size%isa.BlockBytes, p.DstNzC0Stride*isa.BlockBytes
 	for matrix := range p.NdNum {
+		dst, src := tail(c.bytes(&in.Dst), matrix*p.DstNzMatrixStride*size), tail(c.bytes(&in.Src0), matrix*p.SrcNdMatrixStride*size)
+		if p.DstNzNStride == 1 && rest == 0 {
+			num.ToStrips(dst, stripBytes, src, p.SrcDValue*size, p.NValue, whole)
+			continue
+		}
 		for row := range p.NValue {
-			from := src[(matrix*p.SrcNdMatrixStride+row*p.SrcDValue)*size:]
-			to := dst[matrix*p.DstNzMatrixStride*size+row*p.DstNzNStride*isa.BlockBytes:]
+			to, from := dst[row*p.DstNzNStride*isa.BlockBytes:], src[row*p.SrcDValue*size:]
 			num.ScatterBlocks(to, stripBytes, from, isa.BlockBytes, whole)
 			if rest > 0 {
 				last := to[whole*stripBytes:][:isa.BlockBytes]

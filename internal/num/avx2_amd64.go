@@ -99,6 +99,16 @@ func transposeB16(dst *[512]byte, src *[512]byte)
 //go:noescape
 func scatter(dst *byte, src *byte, dstStride int, srcStride int, count int)
 
+// copyRows is CopyRows, for rows of a line or more. It prefetches so many bytes ahead.
+//
+//go:noescape
+func copyRows(dst *byte, src *byte, dstStride int, srcStride int, rows int, bytes int, dstAhead int, srcAhead int)
+
+// interleave is ToStrips of two rows.
+//
+//go:noescape
+func interleave(dst *byte, src *byte, stripStride int, rowStride int, blocks int)
+
 // accumulateFused adds a·b to a strip of 16 columns.
 //
 //go:noescape

@@ -2849,10 +2849,18 @@ repeat:
 	RET
 
 // func transposeB16(dst *[512]byte, src *[512]byte)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·transposeB16(SB), NOSPLIT, $256-16
 	MOVQ           dst+0(FP), AX
 	MOVQ           src+8(FP), CX
+	PREFETCHT0     512(CX)
+	PREFETCHT0     576(CX)
+	PREFETCHT0     640(CX)
+	PREFETCHT0     704(CX)
+	PREFETCHT0     768(CX)
+	PREFETCHT0     832(CX)
+	PREFETCHT0     896(CX)
+	PREFETCHT0     960(CX)
 	VBROADCASTI128 (CX), Y0
 	VINSERTI128    $0x01, 256(CX), Y0, Y0
 	VBROADCASTI128 32(CX), Y1
@@ -2987,8 +2995,78 @@ block:
 	VZEROUPPER
 	RET
 
+// func copyRows(dst *byte, src *byte, dstStride int, srcStride int, rows int, bytes int, dstAhead int, srcAhead int)
+// Requires: AVX, MMX+
+TEXT ·copyRows(SB), NOSPLIT, $0-64
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstAhead+48(FP), DX
+	MOVQ srcAhead+56(FP), BX
+	MOVQ rows+32(FP), R8
+
+row:
+	MOVQ AX, SI
+	MOVQ CX, DI
+	MOVQ bytes+40(FP), R9
+
+line:
+	CMPQ       R9, $0x41
+	JL         lineDone
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 (SI)(DX*1)
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       $0x00000040, SI
+	ADDQ       $0x00000040, DI
+	SUBQ       $0x40, R9
+	JMP        line
+
+lineDone:
+	LEAQ       -64(SI)(R9*1), SI
+	LEAQ       -64(DI)(R9*1), DI
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 (SI)(DX*1)
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       dstStride+16(FP), AX
+	ADDQ       srcStride+24(FP), CX
+	DECQ       R8
+	JNZ        row
+	VZEROUPPER
+	RET
+
+// func interleave(dst *byte, src *byte, stripStride int, rowStride int, blocks int)
+// Requires: AVX, MMX+
+TEXT ·interleave(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ stripStride+16(FP), DX
+	MOVQ rowStride+24(FP), BX
+	LEAQ (CX)(BX*1), SI
+	MOVQ blocks+32(FP), DI
+
+strip:
+	PREFETCHT0 256(AX)
+	PREFETCHT0 (CX)(BX*8)
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (AX)
+	ADDQ       $0x00000020, CX
+	PREFETCHT0 (SI)(BX*8)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    Y0, 32(AX)
+	ADDQ       $0x00000020, SI
+	ADDQ       DX, AX
+	DECQ       DI
+	JNZ        strip
+	VZEROUPPER
+	RET
+
 // func accumulateFused(c *byte, a *byte, b *byte, aStride int, m int, k int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·accumulateFused(SB), NOSPLIT, $0-48
 	MOVQ c+0(FP), AX
 	MOVQ a+8(FP), CX
@@ -2996,27 +3074,33 @@ TEXT ·accumulateFused(SB), NOSPLIT, $0-48
 	MOVQ m+32(FP), BX
 
 rows6:
-	CMPQ    BX, $0x06
-	JL      rows6Done
-	MOVQ    CX, SI
-	LEAQ    (SI)(DX*2), DI
-	ADDQ    DX, DI
-	LEAQ    (DI)(DX*2), CX
-	ADDQ    DX, CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
-	VMOVUPS 256(AX), Y8
-	VMOVUPS 288(AX), Y9
-	VMOVUPS 320(AX), Y10
-	VMOVUPS 352(AX), Y11
-	MOVQ    b+16(FP), R8
-	MOVQ    k+40(FP), R9
+	CMPQ       BX, $0x06
+	JL         rows6Done
+	MOVQ       CX, SI
+	LEAQ       (SI)(DX*2), DI
+	ADDQ       DX, DI
+	LEAQ       (DI)(DX*2), CX
+	ADDQ       DX, CX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	VMOVUPS    128(AX), Y4
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    192(AX), Y6
+	VMOVUPS    224(AX), Y7
+	VMOVUPS    256(AX), Y8
+	VMOVUPS    288(AX), Y9
+	VMOVUPS    320(AX), Y10
+	VMOVUPS    352(AX), Y11
+	MOVQ       b+16(FP), R8
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
+	PREFETCHT0 512(AX)
+	PREFETCHT0 576(AX)
+	PREFETCHT0 640(AX)
+	PREFETCHT0 704(AX)
+	MOVQ       k+40(FP), R9
 
 rows6Step:
 	VMOVUPS      (R8), Y12
@@ -3086,17 +3170,19 @@ rows6Step:
 
 rows6Done:
 rows2:
-	CMPQ    BX, $0x02
-	JL      rows2Done
-	MOVQ    CX, SI
-	LEAQ    (SI)(DX*1), CX
-	ADDQ    DX, CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	MOVQ    b+16(FP), DI
-	MOVQ    k+40(FP), R8
+	CMPQ       BX, $0x02
+	JL         rows2Done
+	MOVQ       CX, SI
+	LEAQ       (SI)(DX*1), CX
+	ADDQ       DX, CX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	MOVQ       b+16(FP), DI
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	MOVQ       k+40(FP), R8
 
 rows2Step:
 	VMOVUPS      (DI), Y4
@@ -3129,15 +3215,16 @@ rows2Step:
 
 rows2Done:
 rows1:
-	CMPQ    BX, $0x01
-	JL      rows1Done
-	MOVQ    CX, SI
-	LEAQ    (SI), CX
-	ADDQ    DX, CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    b+16(FP), DI
-	MOVQ    k+40(FP), R8
+	CMPQ       BX, $0x01
+	JL         rows1Done
+	MOVQ       CX, SI
+	LEAQ       (SI), CX
+	ADDQ       DX, CX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	MOVQ       b+16(FP), DI
+	PREFETCHT0 64(AX)
+	MOVQ       k+40(FP), R8
 
 rows1Step:
 	VMOVUPS      (DI), Y2
@@ -3164,7 +3251,7 @@ rows1Done:
 	RET
 
 // func accumulateUnfused(c *byte, a *byte, b *byte, aStride int, m int, k int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·accumulateUnfused(SB), NOSPLIT, $0-48
 	MOVQ c+0(FP), AX
 	MOVQ a+8(FP), CX
@@ -3172,27 +3259,33 @@ TEXT ·accumulateUnfused(SB), NOSPLIT, $0-48
 	MOVQ m+32(FP), BX
 
 rows6:
-	CMPQ    BX, $0x06
-	JL      rows6Done
-	MOVQ    CX, SI
-	LEAQ    (SI)(DX*2), DI
-	ADDQ    DX, DI
-	LEAQ    (DI)(DX*2), CX
-	ADDQ    DX, CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
-	VMOVUPS 256(AX), Y8
-	VMOVUPS 288(AX), Y9
-	VMOVUPS 320(AX), Y10
-	VMOVUPS 352(AX), Y11
-	MOVQ    b+16(FP), R8
-	MOVQ    k+40(FP), R9
+	CMPQ       BX, $0x06
+	JL         rows6Done
+	MOVQ       CX, SI
+	LEAQ       (SI)(DX*2), DI
+	ADDQ       DX, DI
+	LEAQ       (DI)(DX*2), CX
+	ADDQ       DX, CX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	VMOVUPS    128(AX), Y4
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    192(AX), Y6
+	VMOVUPS    224(AX), Y7
+	VMOVUPS    256(AX), Y8
+	VMOVUPS    288(AX), Y9
+	VMOVUPS    320(AX), Y10
+	VMOVUPS    352(AX), Y11
+	MOVQ       b+16(FP), R8
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
+	PREFETCHT0 512(AX)
+	PREFETCHT0 576(AX)
+	PREFETCHT0 640(AX)
+	PREFETCHT0 704(AX)
+	MOVQ       k+40(FP), R9
 
 rows6Step:
 	VMOVUPS      (R8), Y12
@@ -3274,17 +3367,19 @@ rows6Step:
 
 rows6Done:
 rows2:
-	CMPQ    BX, $0x02
-	JL      rows2Done
-	MOVQ    CX, SI
-	LEAQ    (SI)(DX*1), CX
-	ADDQ    DX, CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	MOVQ    b+16(FP), DI
-	MOVQ    k+40(FP), R8
+	CMPQ       BX, $0x02
+	JL         rows2Done
+	MOVQ       CX, SI
+	LEAQ       (SI)(DX*1), CX
+	ADDQ       DX, CX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	MOVQ       b+16(FP), DI
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	MOVQ       k+40(FP), R8
 
 rows2Step:
 	VMOVUPS      (DI), Y4
@@ -3321,15 +3416,16 @@ rows2Step:
 
 rows2Done:
 rows1:
-	CMPQ    BX, $0x01
-	JL      rows1Done
-	MOVQ    CX, SI
-	LEAQ    (SI), CX
-	ADDQ    DX, CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    b+16(FP), DI
-	MOVQ    k+40(FP), R8
+	CMPQ       BX, $0x01
+	JL         rows1Done
+	MOVQ       CX, SI
+	LEAQ       (SI), CX
+	ADDQ       DX, CX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	MOVQ       b+16(FP), DI
+	PREFETCHT0 64(AX)
+	MOVQ       k+40(FP), R8
 
 rows1Step:
 	VMOVUPS      (DI), Y2

@@ -66,3 +66,37 @@ func scatterPortable(dst []byte, dstStride int, src []byte, srcStride, count int
 		*(*[blockBytes]byte)(dst[i*dstStride:]) = [blockBytes]byte(src[i*srcStride:])
 	}
 }
+
+// ToStrips cuts rows into blocks, and puts the blocks of each column one after the other, as a strip of NZ.
+// dst and src are apart. The strides are in bytes, from start to start.
+func ToStrips(dst []byte, stripStride int, src []byte, rowStride, rows, blocks int) {
+	if rows <= 0 || blocks <= 0 {
+		return
+	}
+	(&Operand{dst, stripStride, blockBytes}).mustHold(rows, blocks)
+	(&Operand{src, blockBytes, rowStride}).mustHold(rows, blocks)
+	for row := toStripsSIMD(dst, stripStride, src, rowStride, rows, blocks); row < rows; row++ {
+		scatterPortable(dst[row*blockBytes:], stripStride, src[row*rowStride:], blockBytes, blocks)
+	}
+}
+
+// CopyRows copies rows of any length in ascending order, and is made for those that the host's caches do not hold.
+// dst and src are apart. The strides are in bytes, from start to start.
+func CopyRows(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) {
+	if rows <= 0 {
+		return
+	}
+	if dstStride < 0 || srcStride < 0 {
+		panic("num: negative stride")
+	}
+	dst, src = prefix(dst, (rows-1)*dstStride+bytes), prefix(src, (rows-1)*srcStride+bytes)
+	if !copyRowsSIMD(dst, dstStride, src, srcStride, rows, bytes) {
+		copyRowsPortable(dst, dstStride, src, srcStride, rows, bytes)
+	}
+}
+
+func copyRowsPortable(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) {
+	for i := range rows {
+		copy(dst[i*dstStride:][:bytes], src[i*srcStride:])
+	}
+}

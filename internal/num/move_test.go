@@ -27,6 +27,32 @@ func TestTranspose16InPlace(t *testing.T) {
 	}
 }
 
+func TestCopyRowsEqualsCopyingEachByte(t *testing.T) {
+	r, src := seeded(), every16()
+	for range 500 {
+		rows, n, dstStride, srcStride := 1+r.IntN(4), r.IntN(pick(r, 200, 3000)), r.IntN(3000), r.IntN(3000)
+		got, want := make([]byte, 12064), make([]byte, 12064)
+		CopyRows(got[3:], dstStride, src, srcStride, rows, n)
+		for i := range rows * n {
+			want[3+i/n*dstStride+i%n] = src[i/n*srcStride+i%n]
+		}
+		require.True(t, bytes.Equal(want, got), "%d rows of %d B, %d and %d B apart", rows, n, dstStride, srcStride)
+	}
+}
+
+func TestToStripsEqualsScatteringEachRow(t *testing.T) {
+	r, src := seeded(), every16()
+	for range 500 {
+		rows, blocks, stripStride, rowStride := 1+r.IntN(9), 1+r.IntN(5), 32*r.IntN(16), r.IntN(300)
+		got, want := make([]byte, 4096), make([]byte, 4096)
+		ToStrips(got, stripStride, src, rowStride, rows, blocks)
+		for row := range rows {
+			scatterPortable(want[32*row:], stripStride, src[row*rowStride:], 32, blocks)
+		}
+		require.True(t, bytes.Equal(want, got), "%d rows of %d blocks, %d and %d B apart", rows, blocks, stripStride, rowStride)
+	}
+}
+
 func TestScatterBlocks(t *testing.T) {
 	src, got, want := every16()[:112], make([]byte, 224), make([]byte, 224)
 	ScatterBlocks(got, 96, src, 40, 3)

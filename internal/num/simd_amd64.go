@@ -158,6 +158,33 @@ func scatterSIMD(dst []byte, dstStride int, src []byte, srcStride, count int) (d
 	return accelerated
 }
 
+// lineBytes is the size of a line of the host's caches.
+const lineBytes = 64
+
+// toStripsSIMD takes two rows at a time, which fill a line. Where strips overlap, that order would show.
+func toStripsSIMD(dst []byte, stripStride int, src []byte, rowStride, rows, blocks int) (doneRows int) {
+	if !accelerated || stripStride < rows*blockBytes {
+		return 0
+	}
+	for ; doneRows+2 <= rows; doneRows += 2 {
+		interleave(&dst[doneRows*blockBytes], &src[doneRows*rowStride], stripStride, rowStride, blocks)
+	}
+	return doneRows
+}
+
+func copyRowsSIMD(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) (done bool) {
+	if !accelerated || bytes < lineBytes {
+		return false
+	}
+	const aheadBytes = 2048 // about what arrives from DRAM while one line is awaited
+	dstAhead, srcAhead := aheadBytes, aheadBytes
+	if bytes <= aheadBytes {
+		dstAhead, srcAhead = aheadBytes/bytes*dstStride, aheadBytes/bytes*srcStride
+	}
+	copyRows(&dst[0], &src[0], dstStride, srcStride, rows, bytes, dstAhead, srcAhead)
+	return true
+}
+
 func accumulateSIMD(c, a, b []byte, m, k int, mayFuse bool) (done bool) {
 	if accelerated && mayFuse {
 		accumulateFused(&c[0], &a[0], &b[0], len(a)/m, m, k)

@@ -20,6 +20,10 @@ func transposeSIMD(_, _ *[fractalBytes]byte) (done bool) { return false }
 
 func scatterSIMD([]byte, int, []byte, int, int) (done bool) { return false }
 
+func toStripsSIMD([]byte, int, []byte, int, int, int) (doneRows int) { return 0 }
+
+func copyRowsSIMD([]byte, int, []byte, int, int, int) (done bool) { return false }
+
 func accumulateSIMD(_, _, _ []byte, _, _ int, _ bool) (done bool) { return false }
 
 func (*uniform) fillSIMD([]byte) (done bool) { return false }

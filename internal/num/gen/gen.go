@@ -7,7 +7,10 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const blockBytes = 32
+const (
+	blockBytes = 32
+	lineBytes  = 64 // of the host's caches
+)
 
 // gen emits assembly.
 type gen struct {

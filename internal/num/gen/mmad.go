@@ -33,6 +33,9 @@ func (g *gen) tile(label string, c reg.Register, aRows vec, aPointers []reg.Regi
 		inMemory = append(inMemory, at(c, i*blockBytes))
 	}
 	sums, b := g.load(inMemory), g.param("b")
+	for i := range aRows { // the next tile's
+		g.PREFETCHT0(at(c, (len(aRows)+i)*stripRowBytes))
+	}
 	g.countDown(label, g.param("k"), func() {
 		bRow := g.load(vec{at(b, 0), at(b, blockBytes)})
 		for i := range aRows {

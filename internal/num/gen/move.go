@@ -11,6 +11,8 @@ func (g *gen) moves() {
 	g.broadcast(4, g.VPBROADCASTD)
 	g.transpose()
 	g.scatter()
+	g.copyRows()
+	g.interleave()
 }
 
 func (g *gen) broadcast(size int, fill instruction) {
@@ -29,8 +31,12 @@ func (g *gen) broadcast(size int, fill instruction) {
 }
 
 func (g *gen) transpose() {
+	const fractalBytes = 16 * blockBytes
 	g.function("transposeB16", "(dst, src *[512]byte)", "is Transpose16.")
 	dst, src := g.param("dst"), g.param("src")
+	for line := range fractalBytes / lineBytes { // loads from L1 come to each fractal soon after its neighbour
+		g.PREFETCHT0(at(src, fractalBytes+line*lineBytes))
+	}
 	held := g.AllocLocal(8 * blockBytes) // dst may be src, so nothing is stored until all is read
 	for i, row := range g.eightColumns(src, 0) {
 		g.VMOVUPS(row, held.Offset(i*blockBytes))
@@ -67,6 +73,55 @@ func (g *gen) scatter() {
 		g.VMOVUPS(g.load(vec{at(src, 0)})[0], at(dst, 0))
 		g.ADDQ(srcStride, src)
 		g.ADDQ(dstStride, dst)
+	})
+	g.ret()
+}
+
+func (g *gen) copyRows() {
+	g.function("copyRows", "(dst, src *byte, dstStride, srcStride, rows, bytes, dstAhead, srcAhead int)",
+		"is CopyRows, for rows of a line or more. It prefetches so many bytes ahead.")
+	dstRow, srcRow, dstAhead, srcAhead := g.param("dst"), g.param("src"), g.param("dstAhead"), g.param("srcAhead")
+	dst, src := g.GP64(), g.GP64()
+	line := func() {
+		g.PREFETCHT0(strided(src, srcAhead, 1))
+		g.PREFETCHT0(strided(dst, dstAhead, 1))
+		for i, block := range g.load(vec{at(src, 0), at(src, blockBytes)}) {
+			g.VMOVUPS(block, at(dst, i*blockBytes))
+		}
+	}
+	g.countDown("row", g.param("rows"), func() {
+		g.MOVQ(dstRow, dst)
+		g.MOVQ(srcRow, src)
+		left := g.param("bytes")
+		g.inSteps("line", left, lineBytes, imm(lineBytes+1), func() {
+			line()
+			g.advance(dst, lineBytes)
+			g.advance(src, lineBytes)
+		})
+		for _, p := range []reg.Register{dst, src} { // the last line ends with the row, and may overlap the one before
+			g.LEAQ(strided(p, left, 1).Offset(-lineBytes), p)
+		}
+		line()
+		g.ADDQ(g.paramInMemory("dstStride"), dstRow)
+		g.ADDQ(g.paramInMemory("srcStride"), srcRow)
+	})
+	g.ret()
+}
+
+func (g *gen) interleave() {
+	const rowsAhead = 8
+	g.function("interleave", "(dst, src *byte, stripStride, rowStride, blocks int)", "is ToStrips of two rows.")
+	dst, src, stripStride, rowStride := g.param("dst"), g.param("src"), g.param("stripStride"), g.param("rowStride")
+	next := g.GP64()
+	g.LEAQ(strided(src, rowStride, 1), next)
+	g.countDown("strip", g.param("blocks"), func() {
+		g.PREFETCHT0(at(dst, rowsAhead*blockBytes))
+		for i, row := range []reg.Register{src, next} {
+			g.PREFETCHT0(strided(row, rowStride, rowsAhead))
+			g.VMOVUPS(g.load(vec{at(row, 0)})[0], at(dst, i*blockBytes))
+			g.advance(row, blockBytes)
+		}
+		g.ADDQ(stripStride, dst)
 	})
 	g.ret()
 }
