@@ -94,7 +94,8 @@ func (s *softMax) run(tiling SoftMaxTiling) {
 		k.SetMaskNorm()
 	}
 	for first := 0; first < s.ShapeInfo.SrcM; first += rows {
-		s.newPass(first, min(rows, s.ShapeInfo.SrcM-first), scratch).run()
+		pass := s.newPass(first, min(rows, s.ShapeInfo.SrcM-first), scratch)
+		pass.run()
 	}
 	k.ResetMask()
 }

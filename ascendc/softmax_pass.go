@@ -24,17 +24,17 @@ func (m slabs) rowBlocks() int { return m.width / floatsPerBlock }
 
 // A softMaxPass is as many rows of a call as the scratch holds.
 type softMaxPass struct {
-	*softMax
+	softMax
 	first, rows int
 	// values has 8 floats of scratch for each row, and ends up with one result for each. lanes has 64: rows are folded
 	// into it, and then it has one block for each, filled with the row's result. copied is for a half source.
 	values, lanes, copied view
 }
 
-func (s *softMax) newPass(first, rows int, scratch view) *softMaxPass {
+func (s *softMax) newPass(first, rows int, scratch view) softMaxPass {
 	values := scratch.as(tensor.Float32)
 	lanes := values.at(rows * s.statsPerRow())
-	return &softMaxPass{s, first, rows, values, lanes, lanes.at(rows * floatsPerRepeat)}
+	return softMaxPass{*s, first, rows, values, lanes, lanes.at(rows * floatsPerRepeat)}
 }
 
 func (p *softMaxPass) run() {

@@ -76,16 +76,18 @@ func newRenorm[T Element](k *Core, pipe *TPipe, t *tiling) *renorm[T] {
 	return r
 }
 
-// batches groups whole rows into tiles.
+// batches groups whole rows into tiles. A batch's list of rows lasts as long as its buffer.
 func (t *tiling) batches(rows iter.Seq[int]) iter.Seq[batch] {
 	return func(yield func(batch) bool) {
-		b := batch{cols: t.cols, pitch: t.pitch}
+		lists, turn := make([]int, t.buffers*t.tileRows), 0
+		b := batch{rows: lists[:0], cols: t.cols, pitch: t.pitch}
 		for row := range rows {
 			if b.rows = append(b.rows, row); len(b.rows) == t.tileRows {
 				if !yield(b) {
 					return
 				}
-				b.rows = nil
+				turn = (turn + 1) % t.buffers
+				b.rows = lists[turn*t.tileRows:][:0]
 			}
 		}
 		if len(b.rows) > 0 {
@@ -104,9 +106,10 @@ func (r *renorm[T]) wholeRows(b batch) {
 
 // longRow reads a row that is larger than a tile twice: for its norm, and to scale it.
 func (r *renorm[T]) longRow(row int) {
+	rows := []int{row}
 	pieces := func(yield func(batch) bool) {
 		for col, cols := range kit.Columns[T](r.cols, r.tile) {
-			if !yield(batch{rows: []int{row}, col: col, cols: cols, pitch: r.tile}) {
+			if !yield(batch{rows: rows, col: col, cols: cols, pitch: r.tile}) {
 				return
 			}
 		}
@@ -189,7 +192,8 @@ func pow(x LocalTensor[float32], p float64, n int) {
 func (r *renorm[T]) scaleAndCopyOut(in LocalTensor[T], x LocalTensor[float32], b batch) {
 	out := r.outQueue.AllocTensor()
 	scaled := kit.Wide(out, r.work)
-	norms := make([]Scalar, len(b.rows))
+	var room [maxRows]Scalar
+	norms := room[:len(b.rows)]
 	for i := range b.rows {
 		norms[i] = r.norms.GetValue(i)
 		Muls(scaled.At(i*b.pitch), x.At(i*b.pitch), Float(r.maxNorm).Div(norms[i].Add(Float(epsilon))), b.cols)
