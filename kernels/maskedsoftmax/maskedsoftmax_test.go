@@ -161,12 +161,13 @@ func TestPastLimits(t *testing.T) {
 	assert.Equal(t, diag.Capacity, report.Diagnostics[0].Kind)
 }
 
-func TestKeepingMaskAndBiasIsFaster(t *testing.T) {
+func TestKeepingMaskAndBiasReadsLess(t *testing.T) {
 	j := swin(f16, 8)
 	j.TimingOnly = true
 	kept := simtest.Run(t, maskedsoftmax.Operator(), j)[0]
 	j.Tune = map[string]int{"split": 1}
-	assert.Less(t, kept.Cycles, simtest.Run(t, maskedsoftmax.Operator(), j)[0].Cycles)
+	reloaded := simtest.Run(t, maskedsoftmax.Operator(), j)[0]
+	assert.Less(t, 2*kept.Traffic.ReadBytes, reloaded.Traffic.ReadBytes)
 }
 
 func TestDefaultCallSuitsEveryChip(t *testing.T) {
