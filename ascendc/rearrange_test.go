@@ -103,7 +103,8 @@ func TestGatherMaskPatterns(t *testing.T) {
 	assert.Equal(t, []float64{2, 5, 33, 4}, got[:4])
 }
 
-func transposedCount(rows, columns int) []float64 {
+func transposedCount(columns int) []float64 {
+	const rows = 16
 	want := make([]float64, rows*columns)
 	for i := range want {
 		want[i] = float64(i%rows*columns + i/rows)
@@ -112,7 +113,7 @@ func transposedCount(rows, columns int) []float64 {
 }
 
 func TestTransposeInPlace(t *testing.T) {
-	assert.Equal(t, transposedCount(16, 16), inUB(t, "a2", counting(0, 256), func(_ *Core, ub LocalTensor[Half]) { Transpose(ub, ub) }))
+	assert.Equal(t, transposedCount(16), inUB(t, "a2", counting(0, 256), func(_ *Core, ub LocalTensor[Half]) { Transpose(ub, ub) }))
 }
 
 func transData[T Element](t *testing.T, p TransDataTo5HDParams) []float64 {
@@ -127,8 +128,8 @@ func transData[T Element](t *testing.T, p TransDataTo5HDParams) []float64 {
 }
 
 func TestTransDataTo5HD(t *testing.T) {
-	assert.Equal(t, transposedCount(16, 16), transData[Half](t, TransDataTo5HDParams{RepeatTimes: 1})[:256])
-	assert.Equal(t, transposedCount(16, 8), transData[float32](t, TransDataTo5HDParams{RepeatTimes: 1})[:128])
-	assert.Equal(t, transposedCount(16, 16), transData[Half](t, TransDataTo5HDParams{RepeatTimes: 1, DstRepStride: 16})[256:],
+	assert.Equal(t, transposedCount(16), transData[Half](t, TransDataTo5HDParams{RepeatTimes: 1})[:256])
+	assert.Equal(t, transposedCount(8), transData[float32](t, TransDataTo5HDParams{RepeatTimes: 1})[:128])
+	assert.Equal(t, transposedCount(16), transData[Half](t, TransDataTo5HDParams{RepeatTimes: 1, DstRepStride: 16})[256:],
 		"a single repeat adds the stride once")
 }

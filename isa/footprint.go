@@ -62,12 +62,12 @@ func (f *footprint) add(o *Operand, mode AccessMode, offset, bytes, count, strid
 func (f *footprint) vector(form Form) {
 	in := f.in
 	size := in.Dst.Type.Size()
-	switch {
-	case form == FormBrcb:
+	switch form {
+	case FormBrcb:
 		f.add(&in.Src0, Read, 0, in.Repeat*blocksPerRepeat*size, 1, 0)
 		f.lanes(&in.Dst, Write, Pass{0, in.Repeat, 0}, 0, RepeatBytes/size)
 		return
-	case form == FormTranspose:
+	case FormTranspose:
 		f.transpose()
 		return
 	}
