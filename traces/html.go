@@ -11,6 +11,7 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ type Page struct {
 	Explanation *Explanation
 	// Command is the command line that repeats the run.
 	Command string
+	// ReadSource gives the text of a file on a kernel's stack, for a program that carries its own source. Without it,
+	// the file is read from disk.
+	ReadSource func(file string) ([]byte, error)
 }
 
 //go:embed viewer/*.html viewer/*.css viewer/*.js
@@ -48,7 +52,10 @@ func WriteHTML(w io.Writer, p Page) error {
 	if err != nil {
 		return err
 	}
-	source := newPageSource()
+	if p.ReadSource == nil {
+		p.ReadSource = os.ReadFile
+	}
+	source := newPageSource(p.ReadSource)
 	trace, err := gzippedJSON(newPageTrace(p.Recorder, p.Explanation, source))
 	if err != nil {
 		return err

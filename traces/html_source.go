@@ -1,7 +1,6 @@
 package traces
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ type pageSource struct {
 	// Stacks has the lines of each of sites, once addCallers has run.
 	Stacks [][]int `json:"stacks"`
 
+	read       func(file string) ([]byte, error)
 	sites      []*diag.Site
 	stackIndex map[*diag.Site]int
 	fileIndex  map[string]int
@@ -41,8 +41,8 @@ type pageLine struct {
 
 const noLine = -1
 
-func newPageSource() *pageSource {
-	return &pageSource{Files: []pageFile{}, Lines: []pageLine{}, Stacks: [][]int{},
+func newPageSource(read func(string) ([]byte, error)) *pageSource {
+	return &pageSource{read: read, Files: []pageFile{}, Lines: []pageLine{}, Stacks: [][]int{},
 		stackIndex: map[*diag.Site]int{}, fileIndex: map[string]int{}, lineIndex: map[[2]int]int{}}
 }
 
@@ -104,7 +104,7 @@ func (s *pageSource) fileOf(name string) int {
 	return indexIn(s.fileIndex, name, func() {
 		// The package's directory tells one kernel.go from another. The rest of the path is the author's business.
 		file := pageFile{Name: path.Join(path.Base(path.Dir(name)), path.Base(name)), Text: []string{}}
-		text, _ := os.ReadFile(name) // the page says so if there is none
+		text, _ := s.read(name) // the page says so if there is none
 		for line := range strings.Lines(string(text)) {
 			file.Text = append(file.Text, strings.TrimRight(line, "\r\n"))
 		}

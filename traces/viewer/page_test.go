@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"testing"
@@ -140,6 +141,15 @@ func TestEqualRunsGiveEqualPagesWithNoPath(t *testing.T) {
 	directory, err := os.Getwd()
 	require.NoError(t, err)
 	assert.NotContains(t, pages[0], directory)
+}
+
+func TestSourceComesFromReadSource(t *testing.T) {
+	page := small.page(t, square.withQueues)
+	page.ReadSource = func(file string) ([]byte, error) { return []byte("carried " + path.Base(file)), nil }
+	assert.Contains(t, string(written(t, page)), `"text":["carried kernels_test.go"]`)
+
+	page.ReadSource = func(string) ([]byte, error) { return nil, os.ErrNotExist }
+	assert.Contains(t, string(written(t, page)), `"text":[]`)
 }
 
 func TestErrors(t *testing.T) {
