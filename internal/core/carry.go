@@ -7,8 +7,8 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// tryCarryPadding takes padding through an element-wise instruction on contiguous operands a block at a time, which is
-// several times as fast as lane by lane. It reports false, and changes nothing, for any other instruction.
+// tryCarryPadding takes padding through an element-wise instruction on contiguous operands all at once, which is
+// many times as fast as lane by lane. It reports false, and changes nothing, for any other instruction.
 func (s *spreader) tryCarryPadding() bool {
 	in := s.in
 	if s.t.plane != paddingPlane || in.Op.Form() != isa.FormElementwise || in.Mask.Form != isa.MaskCounter {
@@ -45,7 +45,12 @@ func (s *spreader) mayBeNeutral(r isa.Region) bool {
 		return s.folds()
 	}
 	ub := s.local[isa.UB].Bytes()
-	return s.plane(&s.in.Dst).AnyFirst(r.Addr, r.End(), func(addr int) bool {
-		return binary.LittleEndian.Uint32(ub[addr&^3:])<<1 == 0 // either zero
+	return s.plane(&s.in.Dst).AnyFirst(r.Addr, r.End(), func(firsts isa.Region) bool {
+		for i := range firsts.Count {
+			if binary.LittleEndian.Uint32(ub[firsts.Addr&^3+i*firsts.Stride:])<<1 == 0 { // either zero
+				return true
+			}
+		}
+		return false
 	})
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
@@ -13,7 +14,11 @@ func tail(b []byte, offset int) []byte { return b[min(offset, len(b)):] }
 func (c *Core) copy(in *isa.Instr) (finite bool) {
 	b, dst, src := in.Bursts(), c.bytes(&in.Dst), c.bytes(&in.Src0)
 	if in.Op != isa.DataCopyMatrix && in.Atomic == isa.AtomicNone {
-		move(in, b, dst, src)
+		if b.DstBytes > b.SrcBytes {
+			loadPadded(in, b, dst, src)
+		} else {
+			move(in, b, dst, src)
+		}
 		return true
 	}
 	finite = true
@@ -30,10 +35,6 @@ func (c *Core) copy(in *isa.Instr) (finite bool) {
 
 // move is a copy that changes no bit.
 func move(in *isa.Instr, b isa.Bursts, dst, src []byte) {
-	if b.DstBytes > b.SrcBytes {
-		pad(in, b, dst, src)
-		dst = dst[in.Copy.LeftPad*in.Dst.Type.Size():]
-	}
 	last := b.Count - 1
 	inside := last*b.DstStride+b.SrcBytes <= len(dst) && last*b.SrcStride+b.SrcBytes <= len(src)
 	if inside && in.Dst.Buffer.Space != in.Src0.Buffer.Space {
@@ -46,36 +47,46 @@ func move(in *isa.Instr, b isa.Bursts, dst, src []byte) {
 	}
 }
 
-// pad prepares the bursts of a DataCopyPad. Padding that has no stated value keeps what was there, which is arbitrary.
-func pad(in *isa.Instr, b isa.Bursts, dst, src []byte) {
+// loadPadded is a DataCopyPad that pads. Padding that has no stated value keeps what was there, which is arbitrary.
+func loadPadded(in *isa.Instr, b isa.Bursts, dst, src []byte) {
 	p, size := &in.Copy, in.Dst.Type.Size()
+	left, stated := p.LeftPad*size, repeated(in.Scalar[:size])
+	move(in, b, dst[left:], src)
 	for i := range b.Count {
 		if burst := dst[i*b.DstStride:][:b.DstBytes]; p.LeftPad|p.RightPad == 0 {
-			fill(burst[len(burst)-isa.BlockBytes:], src[i*b.SrcStride:][:size])
+			fill(burst[b.SrcBytes:], repeated(src[i*b.SrcStride:][:size]))
 		} else if p.IsPad {
-			fill(burst, in.Scalar[:size])
+			fill(burst[:left], stated)
+			fill(burst[left+b.SrcBytes:], stated)
 		}
 	}
 }
 
-// fill repeats an element over whole blocks.
-func fill(dst, element []byte) {
-	var word uint64
+// repeated returns a word full of an element.
+func repeated(element []byte) uint64 {
 	switch len(element) {
 	case 1:
-		word = uint64(element[0]) * 0x01_01_01_01_01_01_01_01
+		return uint64(element[0]) * 0x01_01_01_01_01_01_01_01
 	case 2:
-		word = uint64(binary.LittleEndian.Uint16(element)) * 0x0001_0001_0001_0001
+		return uint64(binary.LittleEndian.Uint16(element)) * 0x0001_0001_0001_0001
 	case 4:
-		word = uint64(binary.LittleEndian.Uint32(element)) * 0x00000001_00000001
-	default:
-		word = binary.LittleEndian.Uint64(element)
+		return uint64(binary.LittleEndian.Uint32(element)) * 0x00000001_00000001
 	}
-	for ; len(dst) >= isa.BlockBytes; dst = dst[isa.BlockBytes:] {
-		binary.LittleEndian.PutUint64(dst, word)
-		binary.LittleEndian.PutUint64(dst[8:], word)
-		binary.LittleEndian.PutUint64(dst[16:], word)
-		binary.LittleEndian.PutUint64(dst[24:], word)
+	return binary.LittleEndian.Uint64(element)
+}
+
+// fill repeats a word from the end, since padding may start inside an element.
+func fill(dst []byte, word uint64) {
+	first := bits.RotateLeft64(word, 8*len(dst))
+	if len(dst) < 8 {
+		for i := range dst {
+			dst[i] = byte(first >> (8 * i))
+		}
+		return
+	}
+	binary.LittleEndian.PutUint64(dst, first)
+	for end := len(dst); end > 8; end -= 8 {
+		binary.LittleEndian.PutUint64(dst[end-8:end], word)
 	}
 }
 
@@ -124,7 +135,8 @@ func (c *Core) nd2nz(in *isa.Instr) {
 	p, size := &in.Nd2Nz, in.Dst.Type.Size()
 	whole, rest, stripBytes := p.DValue*size/isa.BlockBytes, p.DValue*size%isa.BlockBytes, p.DstNzC0Stride*isa.BlockBytes
 	for matrix := range p.NdNum {
-		dst, src := tail(c.bytes(&in.Dst), matrix*p.DstNzMatrixStride*size), tail(c.bytes(&in.Src0), matrix*p.SrcNdMatrixStride*size)
+		dst := tail(c.bytes(&in.Dst), matrix*p.DstNzMatrixStride*size)
+		src := tail(c.bytes(&in.Src0), matrix*p.SrcNdMatrixStride*size)
 		if p.DstNzNStride == 1 && rest == 0 {
 			num.ToStrips(dst, stripBytes, src, p.SrcDValue*size, p.NValue, whole)
 			continue

@@ -34,14 +34,15 @@ func (p *Plane) Carry(dst, dstSize, src, srcSize, elements int) {
 }
 
 // AnyFirst reports whether test holds for the first marked byte of some block of [lo, hi), which starts on one.
-func (p *Plane) AnyFirst(lo, hi int, test func(addr int) bool) (found bool) {
-	for _, c := range p.combs {
-		found = found || c.near(lo, hi) && c.anyFirst(lo, hi, test)
+// Each burst of a region that it is given is such a byte.
+func (p *Plane) AnyFirst(lo, hi int, test func(firsts isa.Region) bool) (found bool) {
+	for i := range p.combs {
+		found = found || p.combs[i].near(lo, hi) && p.combs[i].anyFirst(lo, hi, test)
 	}
 	first, end := blocksOf(lo, hi)
 	p.eachDirty(first, end, func(b int) {
 		addr := b*block + bits.TrailingZeros32(^p.holes[b])
-		found = found || addr < hi && test(addr)
+		found = found || addr < hi && test(isa.Span(addr, 1))
 	})
 	return found
 }

@@ -113,8 +113,9 @@ func (p *Plane) setComb(c comb) {
 
 // carryCombs is Carry for the combs in the source, bar those that it has to spill.
 func (p *Plane) carryCombs(dst, dstSize int, src isa.Region, srcSize int) {
-	var sources [maxCombs]comb
-	for _, c := range sources[:copy(sources[:], p.combs)] {
+	var sources [maxCombs]comb // Set changes the list
+	for i := range copy(sources[:], p.combs) {
+		c := &sources[i]
 		if !c.near(src.Addr, src.End()) || !c.touches(src) {
 			continue
 		}
@@ -123,20 +124,18 @@ func (p *Plane) carryCombs(dst, dstSize int, src isa.Region, srcSize int) {
 			p.spill(c.Addr, c.End())
 			continue
 		}
-		c = c.teeth(first, end)
+		*c = c.teeth(first, end)
 		scaled := func(bytes int) int { return bytes / srcSize * dstSize }
 		p.Set(isa.Strided(dst+scaled(c.Addr-src.Addr), scaled(c.Bytes), c.Count, scaled(c.Stride)), c.origin)
 	}
 }
 
 // anyFirst is AnyFirst for one comb.
-func (c *comb) anyFirst(lo, hi int, test func(addr int) bool) bool {
-	for i, end := max(0, c.before(lo)-1), c.before(hi); i < end; i++ {
-		tooth := c.tooth(i)
-		for addr := max(lo, tooth.Addr); addr < min(hi, tooth.Addr+tooth.Bytes); addr = addr&^(block-1) + block {
-			if test(addr) {
-				return true
-			}
+func (c *comb) anyFirst(lo, hi int, test func(firsts isa.Region) bool) bool {
+	for addr := c.Addr; addr < c.Addr+c.Bytes; addr = addr&^(block-1) + block {
+		firsts := comb{Region: isa.Region{Addr: addr, Bytes: 1, Count: c.Count, Stride: c.Stride}}
+		if test(firsts.teeth(firsts.before(lo), firsts.before(hi)).Region) {
+			return true
 		}
 	}
 	return false

@@ -21,15 +21,17 @@ func randomRows(rng *rand.Rand) isa.Region {
 	return isa.Strided(addr+pick(0, 32, 34, 34, 34, 35), pick(4, 30, 30, 30, 32, 60), rows, stride)
 }
 
+// allRuns spills the combs of a copy.
 func allRuns(p Plane) (runs []run) {
-	p.dirty, p.holes, p.origins, p.combs = slices.Clone(p.dirty), slices.Clone(p.holes), slices.Clone(p.origins), slices.Clone(p.combs)
+	p.dirty, p.holes = slices.Clone(p.dirty), slices.Clone(p.holes)
+	p.origins, p.combs = slices.Clone(p.origins), slices.Clone(p.combs)
 	p.Runs(0, size, func(addr, bytes int, origin Origin) { runs = append(runs, run{addr, bytes, origin}) })
 	return runs
 }
 
 func firsts(p *Plane, lo, hi int) (addrs []int) {
-	p.AnyFirst(lo, hi, func(addr int) bool {
-		addrs = append(addrs, addr)
+	p.AnyFirst(lo, hi, func(r isa.Region) bool {
+		addrs = append(addrs, addresses(r)...)
 		return false
 	})
 	slices.Sort(addrs)

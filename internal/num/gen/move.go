@@ -109,7 +109,7 @@ func (g *gen) copyRows() {
 }
 
 func (g *gen) interleave() {
-	const rowsAhead = 8
+	const rowsAhead = 8 // the host does not foresee strides of a page or more
 	g.function("interleave", "(dst, src *byte, stripStride, rowStride, blocks int)", "is ToStrips of two rows.")
 	dst, src, stripStride, rowStride := g.param("dst"), g.param("src"), g.param("stripStride"), g.param("rowStride")
 	next := g.GP64()
