@@ -36,7 +36,7 @@ func tensorInUB[T Element](t *testing.T, chip string, values []float64, body fun
 }
 
 func tensorOf[T Element](values []float64) *tensor.Tensor {
-	return tensor.Must(tensor.FromFloats(tensor.DTypeOf[T](), values, nil))
+	return tensor.Must(tensor.FromFloats(tensor.DTypeOf[T](), values))
 }
 
 // counting returns first, first+1, and so on.

@@ -17,7 +17,7 @@ func ExampleMatmul() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	t := GetMatmulTiling(device.Chip(), TCubeTiling{M: 3, N: 2, K: 2, SingleCoreM: 2}, false, false)
+	t := GetMatmulTiling(device.Chip(), TCubeTiling{M: 3, N: 2, K: 2, SingleCoreM: 2}, MatmulLayout{})
 
 	kernel := sim.Kernel{Type: sim.CubeKernel, BlockDim: t.UsedCoreNum, Main: func(k *Core) {
 		row := k.GetBlockIdx() * t.SingleCoreM
@@ -29,8 +29,8 @@ func ExampleMatmul() {
 		mm.End()
 	}}
 
-	a := tensor.Must(tensor.Parse(tensor.Float16, "1,2,3,4,5,6", tensor.Shape{3, 2}))
-	b := tensor.Must(tensor.Parse(tensor.Float16, "1,10,1,100", tensor.Shape{2, 2}))
+	a := tensor.Must(tensor.ParseValues(tensor.Float16, "1,2,3,4,5,6", 3, 2))
+	b := tensor.Must(tensor.ParseValues(tensor.Float16, "1,10,1,100", 2, 2))
 	c := tensor.Must(tensor.New(tensor.Float32, 3, 2))
 	args := []sim.Arg{sim.In("a", a), sim.In("b", b), sim.Out("c", c)}
 	if _, err := device.Launch(context.Background(), kernel, args, sim.Options{}); err != nil {

@@ -57,7 +57,7 @@ func checkMatmul[U Half | float32](t *testing.T, chip string, c matmulCase) *sim
 
 	tiling := c.tiling
 	tiling.SingleCoreM, tiling.SingleCoreN = m, n
-	tiling = GetMatmulTiling(simtest.Device(t, chip).Chip(), tiling, c.transposeA, c.transposeB)
+	tiling = GetMatmulTiling(simtest.Device(t, chip).Chip(), tiling, MatmulLayout{TransposeA: c.transposeA, TransposeB: c.transposeB})
 	tiling.UnitFlag = tiling.UnitFlag && c.tiling.UnitFlag
 	result := simtest.Launch(t, chip, sim.Kernel{Type: sim.CubeKernel, BlockDim: 1, NoAutoSync: true, Main: func(k *Core) {
 		mm, dst := NewMatmul[Half, U](NewTPipe(k), tiling), Global[U](k, "c").At(first)
@@ -196,12 +196,12 @@ func TestMatmulMisuse(t *testing.T) {
 
 func TestGetMatmulTiling(t *testing.T) {
 	a2 := simtest.Device(t, "910B1").Chip()
-	large := GetMatmulTiling(a2, TCubeTiling{M: 12288, N: 8192, K: 8192}, false, true)
+	large := GetMatmulTiling(a2, TCubeTiling{M: 12288, N: 8192, K: 8192}, MatmulLayout{TransposeB: true})
 	assert.Equal(t, [...]int{128, 256, 64, 24}, [...]int{large.BaseM, large.BaseN, large.BaseK, large.UsedCoreNum}, "the vendor's choice")
 
-	skinny := GetMatmulTiling(a2, TCubeTiling{M: 1, N: 384, K: 8192}, false, true)
+	skinny := GetMatmulTiling(a2, TCubeTiling{M: 1, N: 384, K: 8192}, MatmulLayout{TransposeB: true})
 	assert.Equal(t, [...]int{16, 16, 512, 24}, [...]int{skinny.BaseM, skinny.BaseN, skinny.BaseK, skinny.UsedCoreNum})
 
-	given := GetMatmulTiling(a2, TCubeTiling{M: 512, N: 512, K: 512, BaseM: 512, BaseN: 512, StepKb: 3}, false, false)
+	given := GetMatmulTiling(a2, TCubeTiling{M: 512, N: 512, K: 512, BaseM: 512, BaseN: 512, StepKb: 3}, MatmulLayout{})
 	assert.Equal(t, [...]int{512, 512, 3, 6}, [...]int{given.BaseM, given.BaseN, given.StepKb, given.DepthB1})
 }

@@ -71,10 +71,14 @@ func (k *Core) checkTiling(t *TCubeTiling) {
 	}
 }
 
+// A MatmulLayout says how A and B are stored, as the kernel will tell SetTensorA and SetTensorB. It steers the choice
+// of a tiling, and no result depends on it.
+type MatmulLayout struct{ TransposeA, TransposeB bool }
+
 // GetMatmulTiling runs on the host. Given a tiling with M, N and K, it chooses each field that is 0 to suit the chip,
 // and keeps the others, even if they do not fit. UsedCoreNum, if given, is the most cores to use. The single shape is
 // one base block unless it is given, so that a kernel can deal those out evenly. The unit flag is on where it exists.
-func GetMatmulTiling(c *chip.Chip, t TCubeTiling, transposeA, transposeB bool) TCubeTiling {
+func GetMatmulTiling(c *chip.Chip, t TCubeTiling, layout MatmulLayout) TCubeTiling {
 	for _, field := range t.fields() {
 		if field.value < 0 || field.value > field.most {
 			return t // for NewMatmul to report
@@ -85,7 +89,7 @@ func GetMatmulTiling(c *chip.Chip, t TCubeTiling, transposeA, transposeB bool) T
 	}
 	t.UsedCoreNum, t.DbL0AB = cmp.Or(t.UsedCoreNum, c.AICores), cmp.Or(t.DbL0AB, 2)
 	t.SingleCoreK, t.UnitFlag = cmp.Or(t.SingleCoreK, t.K), isa.Has(c, isa.UnitFlag)
-	f := tilingFitter{c, &t, transposeA, transposeB}
+	f := tilingFitter{c, &t, layout}
 	f.chooseBaseMN()
 	t.BaseK = cmp.Or(t.BaseK, f.baseK(t.BaseM, t.BaseN))
 	t.DbL0C = cmp.Or(t.DbL0C, min(max(c.L0CBytes/max(1, t.BaseM*t.BaseN*accumulatorBytes), 1), 2))
@@ -100,7 +104,7 @@ const operandBytes, accumulatorBytes = 2, 4
 type tilingFitter struct {
 	chip *chip.Chip
 	*TCubeTiling
-	transposeA, transposeB bool
+	MatmulLayout
 }
 
 // chooseBaseMN tries every tile that fits, and keeps the one with which the last core is done first.
@@ -137,10 +141,10 @@ func (f tilingFitter) leastInL1(m, n int) int {
 func (f tilingFitter) roughCycles(m, n int) float64 {
 	const stepCycles = 250
 	bytesA, bytesB := m*operandBytes, n*operandBytes
-	if f.transposeA {
+	if f.TransposeA {
 		bytesA = rowBytes(m)
 	}
-	if !f.transposeB {
+	if !f.TransposeB {
 		bytesB = rowBytes(n)
 	}
 	bytesPerCycle, t := 96.0, &f.chip.Timing
@@ -186,8 +190,8 @@ type l1Side struct {
 
 // chooseSteps doubles the smaller of the two loads while L1 has room for two of each.
 func (f tilingFitter) chooseSteps() {
-	a := l1Side{&f.StepKa, &f.DepthA1, f.BaseM, f.transposeA, f.StepKa == 0}
-	b := l1Side{&f.StepKb, &f.DepthB1, f.BaseN, !f.transposeB, f.StepKb == 0}
+	a := l1Side{&f.StepKa, &f.DepthA1, f.BaseM, f.TransposeA, f.StepKa == 0}
+	b := l1Side{&f.StepKb, &f.DepthB1, f.BaseN, !f.TransposeB, f.StepKb == 0}
 	bytes := func(s l1Side) int { return cmp.Or(*s.depth, *s.step*2) * s.width * f.BaseK * operandBytes }
 	f.StepKa, f.StepKb = cmp.Or(f.StepKa, 1), cmp.Or(f.StepKb, 1)
 	for a.growing || b.growing {

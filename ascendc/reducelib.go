@@ -29,16 +29,26 @@ func ReduceSum[T Element, E Extent](dst, src, work LocalTensor[T], e E) {
 // ReduceMax sets dst[0] to the largest of any number of elements. A [Repeat] may have more than 255 repeats. work needs
 // two elements for each repeat, rounded up to a block.
 //
-// With calIndex, dst[1] gets the element's lowest index as integer bits, counted as if the repeats were contiguous, and
-// work needs as much again for every further round. Without it, chips other than A2 and A3 still overwrite dst[1].
-// A2 and A3, and calIndex anywhere, stall the scalar unit until the vector unit has drained.
-func ReduceMax[T Element, E Extent](dst, src, work LocalTensor[T], e E, calIndex ...bool) {
-	newReduction("ReduceMax", isa.WholeReduceMax, src.v, e).extreme(dst.v, work.v, calIndex)
+// A2 and A3 stall the scalar unit until the vector unit has drained. The other chips overwrite dst[1] too.
+func ReduceMax[T Element, E Extent](dst, src, work LocalTensor[T], e E) {
+	newReduction("ReduceMax", isa.WholeReduceMax, src.v, e).extreme(dst.v, work.v)
 }
 
 // ReduceMin is [ReduceMax] for the smallest element.
-func ReduceMin[T Element, E Extent](dst, src, work LocalTensor[T], e E, calIndex ...bool) {
-	newReduction("ReduceMin", isa.WholeReduceMin, src.v, e).extreme(dst.v, work.v, calIndex)
+func ReduceMin[T Element, E Extent](dst, src, work LocalTensor[T], e E) {
+	newReduction("ReduceMin", isa.WholeReduceMin, src.v, e).extreme(dst.v, work.v)
+}
+
+// ReduceMaxWithIndex is [ReduceMax] with Ascend C's calIndex: dst[1] gets the element's lowest index as integer bits,
+// counted as if the repeats were contiguous. work needs as much again for every further round. On every chip, it
+// stalls the scalar unit until the vector unit has drained.
+func ReduceMaxWithIndex[T Element, E Extent](dst, src, work LocalTensor[T], e E) {
+	newReduction("ReduceMax", isa.WholeReduceMax, src.v, e).withIndex(dst.v, work.v)
+}
+
+// ReduceMinWithIndex is [ReduceMaxWithIndex] for the smallest element.
+func ReduceMinWithIndex[T Element, E Extent](dst, src, work LocalTensor[T], e E) {
+	newReduction("ReduceMin", isa.WholeReduceMin, src.v, e).withIndex(dst.v, work.v)
 }
 
 // A reduction goes in rounds. Each leaves one result for each of its repeats, until one is left.
@@ -64,7 +74,8 @@ func newReduction[E Extent](call string, op isa.Op, src view, e E) reduction {
 		r.count, r.repeats = e, CeilDiv(e, r.lanes)
 	case Repeat:
 		if r.k.core.Mask.Counter {
-			r.k.fail(diag.Parameter, "pass a count, or call SetMaskNorm", "%s takes no Repeat while the mask is in counter mode", call)
+			r.k.fail(diag.Parameter, "pass a count, or call SetMaskNorm",
+				"%s takes no Repeat while the mask is in counter mode", call)
 		}
 		r.strided, r.repeats = new(e), e.Times
 	}
@@ -85,13 +96,9 @@ func (r reduction) onScalarUnit(finish func()) {
 	c.Handshake(isa.S, isa.MTE3, r.call, c.Here())
 }
 
-func (r reduction) extreme(dst, work view, calIndex []bool) {
+func (r reduction) extreme(dst, work view) {
 	switch {
-	case len(calIndex) > 1:
-		r.k.fail(diag.Parameter, "", "%s takes one calIndex, not %d", r.call, len(calIndex))
 	case r.repeats == 0:
-	case len(calIndex) == 1 && calIndex[0]:
-		r.withIndex(dst, work)
 	case r.hasAccumulator():
 		r.needsWork(work, r.room(r.repeats))
 		r.inPlace(work, work)
@@ -119,6 +126,9 @@ func (r reduction) inPlace(dst, work view) {
 
 // withIndex keeps every round's results, so that the scalar unit can follow the winning lane back to the source.
 func (r reduction) withIndex(dst, work view) {
+	if r.repeats == 0 {
+		return
+	}
 	need := r.room(r.repeats)
 	for results := r.repeats; results > 1; results = r.after(results) {
 		need += r.room(r.after(results))

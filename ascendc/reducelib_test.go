@@ -35,7 +35,7 @@ func reduceKernel[T Element](workBytes int, reduce func(dst, src, work LocalTens
 func reduceOn[T Element](t *testing.T, chip string, values []float64, reduce func(dst, src, work LocalTensor[T])) (float64, int) {
 	t.Helper()
 	dtype := tensor.DTypeOf[T]()
-	src := tensor.Must(tensor.FromFloats(dtype, values, tensor.Shape{len(values)}))
+	src := tensor.Must(tensor.FromFloats(dtype, values))
 	dst := tensor.Must(tensor.New(dtype, 32/dtype.Size()))
 	simtest.Launch(t, chip, reduceKernel(8192, reduce), sim.In("src", src), sim.Out("dst", dst))
 	index := dst.Bytes()[dtype.Size():]
@@ -75,9 +75,9 @@ func checkReductions[T Element](t *testing.T, chip string, n int, extremes bool)
 	}
 	got, _ := reduceOn(t, chip, values, func(dst, src, work LocalTensor[T]) { ReduceMax(dst, src, work, n) })
 	assert.Equal(t, largest, got)
-	got, index := reduceOn(t, chip, values, func(dst, src, work LocalTensor[T]) { ReduceMax(dst, src, work, n, true) })
+	got, index := reduceOn(t, chip, values, func(dst, src, work LocalTensor[T]) { ReduceMaxWithIndex(dst, src, work, n) })
 	assert.Equal(t, []any{largest, slices.Index(values, largest)}, []any{got, index})
-	got, index = reduceOn(t, chip, values, func(dst, src, work LocalTensor[T]) { ReduceMin(dst, src, work, n, true) })
+	got, index = reduceOn(t, chip, values, func(dst, src, work LocalTensor[T]) { ReduceMinWithIndex(dst, src, work, n) })
 	assert.Equal(t, []any{smallest, slices.Index(values, smallest)}, []any{got, index})
 }
 
@@ -91,7 +91,9 @@ func TestReduceStridedBeyond255Repeats(t *testing.T) {
 	for _, chip := range []string{"910B3", "310P3", "310B1"} {
 		sum, _ := reduceOn(t, chip, values, func(dst, src, work LocalTensor[float32]) { ReduceSum(dst, src, work, firstThree) })
 		assert.Equal(t, 300*3+11.0, sum, chip)
-		got, index := reduceOn(t, chip, values, func(dst, src, work LocalTensor[float32]) { ReduceMax(dst, src, work, firstThree, true) })
+		got, index := reduceOn(t, chip, values, func(dst, src, work LocalTensor[float32]) {
+			ReduceMaxWithIndex(dst, src, work, firstThree)
+		})
 		assert.Equal(t, []any{12.0, 280*64 + 1}, []any{got, index}, chip)
 	}
 }
@@ -107,7 +109,7 @@ func TestReduceSumAddsRepeatsInTurnOnA2(t *testing.T) {
 }
 
 func TestReduceIndexNeedsNoValuesToBeTimed(t *testing.T) {
-	kernel := reduceKernel(8192, func(dst, src, work LocalTensor[float32]) { ReduceMax(dst, src, work, 5000, true) })
+	kernel := reduceKernel(8192, func(dst, src, work LocalTensor[float32]) { ReduceMaxWithIndex(dst, src, work, 5000) })
 	src, dst := tensor.Must(tensor.Random(tensor.Float32, 1, -1, 1, 5000)), tensor.Must(tensor.New(tensor.Float32, 8))
 	args := []sim.Arg{sim.In("src", src), sim.Out("dst", dst)}
 	timed, err := simtest.Device(t, "910B3").Launch(t.Context(), kernel, args, sim.Options{TimingOnly: true})

@@ -45,7 +45,7 @@ func ExampleSoftMax() {
 	// The first row's first element weighs as much as its other 63 together.
 	values := make([]float64, m*k)
 	values[0] = math.Log(63)
-	src := tensor.Must(tensor.FromFloats(tensor.Float16, values, tensor.Shape{m, k}))
+	src := tensor.Must(tensor.FromFloats(tensor.Float16, values, m, k))
 	dst := tensor.Must(tensor.New(tensor.Float16, m, k))
 	device, err := sim.NewDevice(a2)
 	if err != nil {

@@ -77,7 +77,7 @@ func checkSoftMax[T, U Element](t *testing.T, c softMaxCase) *sim.Result {
 	for i := range c.m * c.k {
 		values[c.index(i/c.k, i%c.k)] = 4*random.Float64() - float64(i/c.k%3)
 	}
-	src := tensor.Must(tensor.FromFloats(tensor.DTypeOf[T](), values, tensor.Shape{len(values)}))
+	src := tensor.Must(tensor.FromFloats(tensor.DTypeOf[T](), values))
 	dst := tensor.Must(tensor.New(src.DType(), len(values)))
 	sum, max := tensor.Must(tensor.New(tensor.DTypeOf[U](), c.m, perRow)), tensor.Must(tensor.New(tensor.DTypeOf[U](), c.m, perRow))
 	args := []sim.Arg{sim.In("src", src), sim.Out("dst", dst)}

@@ -24,7 +24,7 @@ func counting(dtype tensor.DType, first, step float64) *tensor.Tensor {
 	for i := range values {
 		values[i] = first + step*float64(i)
 	}
-	return tensor.Must(tensor.FromFloats(dtype, values, tensor.Shape{4, 4}))
+	return tensor.Must(tensor.FromFloats(dtype, values, 4, 4))
 }
 
 func save(t *testing.T, path string, x *tensor.Tensor) {

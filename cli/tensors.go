@@ -136,7 +136,7 @@ func (f *tensorFlags) spelt(name string, dtype tensor.DType) (t *tensor.Tensor, 
 	shape, err := f.shape(name)
 	if text, ok := f.values.values[name]; err == nil && ok {
 		flag = "values"
-		t, err = tensor.Parse(dtype, text, shape)
+		t, err = tensor.ParseValues(dtype, text, shape...)
 	} else if err == nil && shape != nil {
 		t, err = tensor.Placeholder(dtype, shape...)
 	}

@@ -64,7 +64,7 @@ func (r *runner) compare(expected []Expected) ([]Comparison, error) {
 		if !r.op.isOutput(e.Name) {
 			return nil, fmt.Errorf("the reference of %s gives %q, which is no output", r.op.Name, e.Name)
 		}
-		want, err := tensor.FromFloats(tensor.Float64, e.Values, r.call.Tensors[e.Name].Shape())
+		want, err := tensor.FromFloats(tensor.Float64, e.Values, r.call.Tensors[e.Name].Shape()...)
 		if err != nil {
 			return nil, fmt.Errorf("the reference's %s: %w", e.Name, err)
 		}

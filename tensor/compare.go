@@ -116,7 +116,7 @@ func (c Comparison) OK() bool { return c.Mismatches == 0 }
 
 // String gives the verdict in one line, with the worst mismatch if there is one.
 func (c Comparison) String() string {
-	tolerance := fmt.Sprintf("(rtol %g, atol %g)", c.Tolerance.Rel, c.Tolerance.Abs)
+	tolerance := fmt.Sprintf("(rtol %.3g, atol %.3g)", c.Tolerance.Rel, c.Tolerance.Abs)
 	if c.OK() {
 		return fmt.Sprintf("%d of %[1]d elements match %s", c.Elements, tolerance)
 	}

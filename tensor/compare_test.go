@@ -27,7 +27,7 @@ func TestWhatMatches(t *testing.T) {
 		{inf, inf, true}, {-inf, inf, false}, {65504, inf, false},
 		{inf, 65505, true}, {-inf, -1e9, true}, {inf, 65504, false}, {-inf, 1e9, false},
 	} {
-		got, want := Must(FromFloats(Float16, []float64{c.got}, nil)), Must(Of([]float64{c.want}))
+		got, want := Must(FromFloats(Float16, []float64{c.got})), Must(Of([]float64{c.want}))
 		assert.Equal(t, c.ok, compare(t, got, want, Tolerance{Rel: 0.25, Abs: 1}).OK(), c)
 	}
 }

@@ -136,8 +136,8 @@ func readHeader(file *io.SectionReader, offset int64, n uint64) ([]byte, error) 
 	if file.Size() == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	if n > MaxHeaderBytes {
-		return nil, fmt.Errorf("a header of %d bytes is above the limit of %d", n, MaxHeaderBytes)
+	if n > maxHeaderBytes {
+		return nil, fmt.Errorf("a header of %d bytes is above the limit of %d", n, maxHeaderBytes)
 	}
 	if offset+int64(n) > file.Size() {
 		return nil, fmt.Errorf("the file is truncated: it ends inside its header, after %d bytes", file.Size())

@@ -61,11 +61,11 @@ func FuzzParse(f *testing.F) {
 		f.Add(uint8(dtype), "0,127")
 	}
 	f.Fuzz(func(t *testing.T, dtype uint8, text string) {
-		x, err := Parse(DType(dtype), text, nil)
+		x, err := ParseValues(DType(dtype), text)
 		if err != nil || x.Elements() > printThreshold {
 			return
 		}
-		back, err := Parse(x.DType(), strings.Join(strings.Fields(unbracket(x.String())), ","), nil)
+		back, err := ParseValues(x.DType(), strings.Join(strings.Fields(unbracket(x.String())), ","))
 		require.NoError(t, err)
 		require.Equal(t, x, back)
 	})

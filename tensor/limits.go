@@ -10,11 +10,11 @@ const (
 	MaxRank = 16
 	// MaxElements is the most elements that a tensor may have, with or without memory.
 	MaxElements = 1 << 48
-	// MaxHeaderBytes is the longest header of a .npy or .safetensors file that is read.
-	MaxHeaderBytes = 16 << 20
 )
 
 const (
+	// maxHeaderBytes is the longest header of a .npy or .safetensors file that is read.
+	maxHeaderBytes = 16 << 20
 	// smallBytes is the size below which asking the system would cost more than the allocation does.
 	smallBytes = 2 << 20
 	// reserveBytes is left for the rest of the run. The Go heap also grows in steps of 64 MiB.

@@ -26,8 +26,8 @@ func TestString(t *testing.T) {
  [1200 1201 1202 ... 1397 1398 1399]]`: counting(Int32, 7, 200),
 		"[[0 2]\n [1 3]]":                  Must(counting(Int8, 2, 2).Transpose(0, 1)),
 		"[18446744073709551615]":           Must(Of([]uint64{math.MaxUint64})),
-		"[  0.1 65504 6e-08   nan  -inf]":  Must(Parse(Float16, "0.1, 65504, 6e-8, nan, -inf", nil)),
-		"[0.1  -0]":                        Must(Parse(Float32, "0.1, -0", nil)),
+		"[  0.1 65504 6e-08   nan  -inf]":  Must(ParseValues(Float16, "0.1, 65504, 6e-8, nan, -inf")),
+		"[0.1  -0]":                        Must(ParseValues(Float32, "0.1, -0")),
 		"float16 of shape 4x8 (no values)": Must(Placeholder(Float16, 4, 8)),
 	} {
 		assert.Equal(t, want, x.String())

@@ -18,7 +18,7 @@ func counting(t DType, shape ...int) *Tensor {
 	for i := range values {
 		values[i] = float64(i)
 	}
-	return Must(FromFloats(t, values, append(Shape{}, shape...)))
+	return Must(FromFloats(t, values, append(Shape{}, shape...)...))
 }
 
 func errorOf[T any](_ T, err error) error { return err }
@@ -132,16 +132,16 @@ func TestTensorSharesNothingWithItsCaller(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	assert.Equal(t, []int64{1<<53 + 1, math.MinInt64},
-		Must(Parse(Int64, "9007199254740993, -9223372036854775808", nil)).Ints())
-	assert.Equal(t, []float64{1, -2.5, math.Inf(-1)}, Must(Parse(Float16, "[1, -2.5, -inf,]", nil)).Floats())
-	assert.Equal(t, []byte{255}, Must(Parse(Uint8, "255", Shape{})).Bytes())
-	assert.Equal(t, Shape{0}, Must(Parse(Int32, "", nil)).Shape())
+		Must(ParseValues(Int64, "9007199254740993, -9223372036854775808")).Ints())
+	assert.Equal(t, []float64{1, -2.5, math.Inf(-1)}, Must(ParseValues(Float16, "[1, -2.5, -inf,]")).Floats())
+	assert.Equal(t, []byte{255}, Must(ParseValues(Uint8, "255", Shape{}...)).Bytes())
+	assert.Equal(t, Shape{0}, Must(ParseValues(Int32, "")).Shape())
 
-	assert.EqualError(t, errorOf(Parse(Int64, "1,2.5", nil)), `value 2, "2.5", is not a valid int64`)
-	assert.EqualError(t, errorOf(Parse(Int8, "128", nil)), `value 1, "128", is outside the range of int8`)
-	assert.EqualError(t, errorOf(Parse(Float16, "1e5", nil)), `value 1, "1e5", is outside the range of float16`)
-	assert.EqualError(t, errorOf(Parse(Float32, "1,,2", nil)), `value 2, "", is not a valid float32`)
-	assert.EqualError(t, errorOf(Parse(Int8, "1,2,3", Shape{2, 2})), "the count of values is 3, but shape 2x2 holds 4")
+	assert.EqualError(t, errorOf(ParseValues(Int64, "1,2.5")), `value 2, "2.5", is not a valid int64`)
+	assert.EqualError(t, errorOf(ParseValues(Int8, "128")), `value 1, "128", is outside the range of int8`)
+	assert.EqualError(t, errorOf(ParseValues(Float16, "1e5")), `value 1, "1e5", is outside the range of float16`)
+	assert.EqualError(t, errorOf(ParseValues(Float32, "1,,2")), `value 2, "", is not a valid float32`)
+	assert.EqualError(t, errorOf(ParseValues(Int8, "1,2,3", 2, 2)), "the count of values is 3, but shape 2x2 holds 4")
 }
 
 func TestRandom(t *testing.T) {

@@ -12,7 +12,8 @@ import (
 	"github.com/aicoresim/aicoresim/internal/num"
 )
 
-// Of returns a tensor that holds a copy of values, in C order. Without a shape it has rank 1.
+// Of returns a tensor that holds a copy of values, in C order. Without a shape it has rank 1; for rank 0, pass
+// Shape{}... as the shape.
 func Of[T Element](values []T, shape ...int) (*Tensor, error) {
 	x, err := newFor(DTypeOf[T](), len(values), shape)
 	if err != nil {
@@ -22,8 +23,8 @@ func Of[T Element](values []T, shape ...int) (*Tensor, error) {
 	return x, nil
 }
 
-// FromFloats returns a tensor of values rounded to t, in C order. A nil shape means rank 1.
-func FromFloats(t DType, values []float64, shape Shape) (*Tensor, error) {
+// FromFloats returns a tensor of values rounded to t, in C order. The shape is as for [Of].
+func FromFloats(t DType, values []float64, shape ...int) (*Tensor, error) {
 	x, err := newFor(t, len(values), shape)
 	if err != nil {
 		return nil, err
@@ -32,9 +33,9 @@ func FromFloats(t DType, values []float64, shape Shape) (*Tensor, error) {
 	return x, nil
 }
 
-// Parse reads values separated by commas, such as "1,2,3", in C order. A nil shape means rank 1.
+// ParseValues reads values separated by commas, such as "1,2,3", in C order. The shape is as for [Of].
 // Integers are read exactly, floats may be nan or inf, and a value that t cannot hold is an error.
-func Parse(t DType, text string, shape Shape) (*Tensor, error) {
+func ParseValues(t DType, text string, shape ...int) (*Tensor, error) {
 	var items []string
 	if text = unbracket(text); text != "" {
 		items = strings.Split(strings.TrimSuffix(text, ","), ",")

@@ -84,7 +84,7 @@ func productThenExp(kind sim.KernelType, rounds int) sim.Kernel {
 			return
 		}
 		shape := TCubeTiling{M: side, N: side, K: 4 * side, SingleCoreM: side, SingleCoreN: side, BaseM: 64, BaseN: 64, BaseK: 64}
-		mm := NewMatmul[Half, Half](NewTPipe(k), GetMatmulTiling(k.Chip(), shape, false, false))
+		mm := NewMatmul[Half, Half](NewTPipe(k), GetMatmulTiling(k.Chip(), shape, MatmulLayout{}))
 		for range rounds {
 			mm.SetTensorA(x, false)
 			mm.SetTensorB(x, false)

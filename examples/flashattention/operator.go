@@ -82,7 +82,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	}
 	// One Matmul does both products, so its base block suits either.
 	cube := TCubeTiling{M: t.queries, N: t.keys, K: t.keys, BaseM: 128, BaseN: 128, BaseK: 128}
-	t.cube = GetMatmulTiling(c.Chip, cube, false, true)
+	t.cube = GetMatmulTiling(c.Chip, cube, MatmulLayout{TransposeB: true})
 
 	groups := min(c.Cores(sim.MixedKernel), t.heads*CeilDiv(t.sq, t.queries))
 	return sim.Plan{

@@ -22,9 +22,9 @@ func job(x, w tensor.Shape) sim.Job {
 
 func TestKnownValues(t *testing.T) {
 	known := job(tensor.Shape{4, 1}, tensor.Shape{1, 16})
-	known.Tensors["x"] = tensor.Must(tensor.FromFloats(tensor.Float16, []float64{1, -1, 2, -100}, tensor.Shape{4, 1}))
+	known.Tensors["x"] = tensor.Must(tensor.FromFloats(tensor.Float16, []float64{1, -1, 2, -100}, 4, 1))
 	ones := slices.Repeat([]float64{1}, 16)
-	known.Tensors["w"] = tensor.Must(tensor.FromFloats(tensor.Float16, ones, tensor.Shape{1, 16}))
+	known.Tensors["w"] = tensor.Must(tensor.FromFloats(tensor.Float16, ones, 1, 16))
 	y := simtest.Run(t, operator(), known)[0].Tensors["y"]
 	// From PyTorch's gelu(approximate="tanh").
 	simtest.Close(t, tensor.Must(y.Slice(1, 0, 1, 1)), []float64{0.841192, -0.158808, 1.954598, 0})

@@ -81,7 +81,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	m, n, k := sizes(c.Call)
 	cube := TCubeTiling{M: m, N: n, K: k, UsedCoreNum: c.Cores(sim.MixedKernel)}
 	t := &tiling{
-		TCubeTiling: GetMatmulTiling(c.Chip, cube, false, false),
+		TCubeTiling: GetMatmulTiling(c.Chip, cube, MatmulLayout{}),
 		slots:       c.Tuning("slots", 2),
 		rows:        c.Tuning("rows", 16),
 		buffers:     c.Tuning("buffers", 2),

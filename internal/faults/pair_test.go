@@ -134,7 +134,7 @@ func (s setup) launchOn(t testing.TB, d *sim.Device, m mode, o sim.Options, main
 	r := run{gm: s.gm}
 	var args []sim.Arg
 	for _, g := range s.gm {
-		values := tensor.Must(tensor.FromFloats(g.dtype, g.before, tensor.Shape{len(g.before)}))
+		values := tensor.Must(tensor.FromFloats(g.dtype, g.before))
 		r.tensors, args = append(r.tensors, values), append(args, g.role(g.name, values))
 	}
 	o.TimingOnly = m.timingOnly

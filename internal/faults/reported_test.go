@@ -198,7 +198,7 @@ func paddedSoftmax(k *Core, isPad bool, padding float64) {
 func TestF6GivesTheWrongValueAndTheComparisonNamesIt(t *testing.T) {
 	y := paddedRows.launch(t, mode{}, sim.Options{}, func(k *Core) { zeroPaddedSoftmax(k, false) }).tensors[1]
 	simtest.Close(t, y, all(260, 1.0/136))
-	want := tensor.Must(tensor.FromFloats(tensor.Float64, all(260, 1.0/130), y.Shape()))
+	want := tensor.Must(tensor.FromFloats(tensor.Float64, all(260, 1.0/130), y.Shape()...))
 	comparison, err := tensor.Compare(y, want, tensor.DefaultTolerance(y.DType()))
 	require.NoError(t, err)
 	assert.False(t, comparison.OK())

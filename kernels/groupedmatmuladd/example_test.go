@@ -17,8 +17,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	x := tensor.Must(tensor.Parse(tensor.Float16, "1,2,5", tensor.Shape{3, 1}))
-	weight := tensor.Must(tensor.Parse(tensor.Float16, "1,10,1,10,1,10", tensor.Shape{3, 2}))
+	x := tensor.Must(tensor.ParseValues(tensor.Float16, "1,2,5", 3, 1))
+	weight := tensor.Must(tensor.ParseValues(tensor.Float16, "1,10,1,10,1,10", 3, 2))
 	groupList := tensor.Must(tensor.Of([]int64{2, 2, 3}))
 	y := tensor.Must(tensor.Of([]float32{1, 1, 1, 1, 1, 1}, 3, 2))
 

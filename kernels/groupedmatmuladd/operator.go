@@ -159,7 +159,7 @@ func generateGroupList(c *sim.Call, t *tensor.Tensor, seed uint64) (*tensor.Tens
 	if slices.Sort(ends); len(ends) > 0 {
 		ends[len(ends)-1] = k
 	}
-	return tensor.FromFloats(t.DType(), ends, t.Shape())
+	return tensor.FromFloats(t.DType(), ends, t.Shape()...)
 }
 
 func reference(c *sim.Call) []sim.Expected {

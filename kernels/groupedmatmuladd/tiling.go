@@ -29,7 +29,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	x, weight, cores := c.Tensors["x"], c.Tensors["weight"], c.Cores(sim.CubeKernel)
 	t := tiling{groups: c.Tensors["group-list"].Elements()}
 	sizes := TCubeTiling{M: x.Shape()[1], N: weight.Shape()[1], K: x.Shape()[0], UsedCoreNum: CeilDiv(cores, t.groups)}
-	t.Tiling = cube.Tune(c, sizes, buffers, true, false)
+	t.Tiling = cube.Tune(c, sizes, buffers, MatmulLayout{TransposeA: true})
 	t.Band = c.Tuning("band", t.Band)
 
 	p := sim.Plan{Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: min(cores, t.groups*t.Tiles()), NoAutoSync: true}}

@@ -16,8 +16,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	a := tensor.Must(tensor.Parse(tensor.Float16, "1,2,3,4,5,6", tensor.Shape{2, 3}))
-	b := tensor.Must(tensor.Parse(tensor.Float16, "1,1,1,1,10,100", tensor.Shape{2, 3})) // stored (N, K)
+	a := tensor.Must(tensor.ParseValues(tensor.Float16, "1,2,3,4,5,6", 2, 3))
+	b := tensor.Must(tensor.ParseValues(tensor.Float16, "1,1,1,1,10,100", 2, 3)) // stored (N, K)
 	c := tensor.Must(tensor.New(tensor.Float16, 2, 2))
 
 	_, executor, err := matmul.GetWorkspaceSize(device, a, b, false, true, c)

@@ -23,7 +23,8 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 		return sim.Plan{}, err
 	}
 	t := tiling{transposeA: c.Bool("transpose-a"), transposeB: c.Bool("transpose-b")}
-	t.Tiling = cube.Tune(c, TCubeTiling{M: m, N: n, K: k, UsedCoreNum: c.Cores(sim.CubeKernel)}, buffers, t.transposeA, t.transposeB)
+	given := TCubeTiling{M: m, N: n, K: k, UsedCoreNum: c.Cores(sim.CubeKernel)}
+	t.Tiling = cube.Tune(c, given, buffers, MatmulLayout{TransposeA: t.transposeA, TransposeB: t.transposeB})
 	band, runs := t.order(c.Chip)
 	t.Band, t.runs = c.Tuning("band", band), c.Tuning("runs", cube.Flag(runs)) == 1
 

@@ -93,7 +93,7 @@ func clean(t testing.TB, result *sim.Result) bool {
 // Close fails the test unless got holds the wanted values, in C order, within the default tolerance of its type.
 func Close(t testing.TB, got *tensor.Tensor, want []float64) {
 	t.Helper()
-	expected, err := tensor.FromFloats(tensor.Float64, want, got.Shape())
+	expected, err := tensor.FromFloats(tensor.Float64, want, got.Shape()...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -153,7 +153,7 @@ func TestWhatCannotRunStopsTheTest(t *testing.T) {
 
 func TestCloseUsesTheToleranceOfTheType(t *testing.T) {
 	third := func(dtype tensor.DType) *tensor.Tensor {
-		return tensor.Must(tensor.FromFloats(dtype, []float64{1.0 / 3}, nil))
+		return tensor.Must(tensor.FromFloats(dtype, []float64{1.0 / 3}))
 	}
 	simtest.Close(t, third(tensor.Float16), []float64{0.3333})
 	r := record(t, func(t testing.TB) { simtest.Close(t, third(tensor.Float32), []float64{0.3333}) })

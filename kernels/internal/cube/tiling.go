@@ -19,7 +19,8 @@ func Tunings(left, right string, buffers int) []sim.Tuning {
 		steps = "as many as L1 holds, up to 256 or 512 elements"
 	)
 	return []sim.Tuning{
-		{Name: "buffers", Doc: "buffers for each matrix in L1; from 2 on, loads overlap the cube", Default: fmt.Sprint(buffers), Min: 1, Max: 4},
+		{Name: "buffers", Doc: "buffers for each matrix in L1; from 2 on, loads overlap the cube",
+			Default: fmt.Sprint(buffers), Min: 1, Max: 4},
 		{Name: "l0-buffers", Doc: "buffers in each of L0A and L0B", Default: "2", Min: 1, Max: 2},
 		{Name: "l0c-buffers", Doc: "buffers in L0C", Default: "2 if they fit", Min: 1, Max: 2},
 		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", Default: base, Min: 16, Max: 2048},
@@ -43,7 +44,7 @@ type Tiling struct {
 
 // Tune completes a tiling that has M, N, K and UsedCoreNum, with the caller's choices or else the library's.
 // buffers is the default for that tuning.
-func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, transposeA, transposeB bool) Tiling {
+func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, layout MatmulLayout) Tiling {
 	buffers = c.Tuning("buffers", buffers)
 	aligned := func(name string) int { return AlignUp(c.Tune[name], isa.FractalRows) }
 	given.BaseM, given.BaseN, given.BaseK = aligned("base-m"), aligned("base-n"), aligned("base-k")
@@ -53,7 +54,7 @@ func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, transposeA, tran
 	// The library plans for two buffers of each matrix in L1, so more buffers are like a smaller L1.
 	planned := *c.Chip
 	planned.L1TilingBytes = planned.L1TilingBytes * 2 / max(2, buffers)
-	t := Tiling{TCubeTiling: GetMatmulTiling(&planned, given, transposeA, transposeB)}
+	t := Tiling{TCubeTiling: GetMatmulTiling(&planned, given, layout)}
 	t.DepthA1, t.DepthB1 = buffers*t.StepKa, buffers*t.StepKb
 	for name, chosen := range map[string]int{"base-m": t.BaseM, "base-n": t.BaseN, "base-k": t.BaseK,
 		"step-ka": t.StepKa, "step-kb": t.StepKb, "l0-buffers": t.DbL0AB, "l0c-buffers": t.DbL0C} {

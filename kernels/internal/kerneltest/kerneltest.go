@@ -28,7 +28,7 @@ func Shaped(dtype tensor.DType, shape ...int) *tensor.Tensor {
 
 // Filled returns a tensor of the values. Without a shape it has rank 1.
 func Filled(dtype tensor.DType, values []float64, shape ...int) *tensor.Tensor {
-	return tensor.Must(tensor.FromFloats(dtype, values, shape))
+	return tensor.Must(tensor.FromFloats(dtype, values, shape...))
 }
 
 // A Draw is the source of one random job.
