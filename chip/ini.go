@@ -1,6 +1,7 @@
 package chip
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ var iniConstants = []struct {
 // parseINI reads a platform file. What it does not state comes from the SoC of its name, or else the nearest one.
 func parseINI(text []byte, _ string) (*Chip, error) {
 	options := ini.LoadOptions{Insensitive: true, AllowShadows: true, IgnoreContinuation: true, KeyValueDelimiters: "="}
-	file, err := ini.LoadSources(options, text)
+	file, err := ini.LoadSources(options, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))) // a lone CR ends a line too
 	if err != nil {
 		return nil, fmt.Errorf("not a platform .ini: %.120q", strings.TrimSpace(err.Error()))
 	}

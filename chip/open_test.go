@@ -72,6 +72,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 }
 
 func TestPlatformFileOfAKnownSoCGivesThatSoC(t *testing.T) {
+	assert.Equal(t, lookup(t, "910B4"), open(t, "x.ini", sample(t, "split.ini", "\n", "\r")))
 	assert.Equal(t, lookup(t, "910B4"), open(t, "x.ini", sample(t, "split.ini")))
 	assert.Equal(t, lookup(t, "910B4"), open(t, "x.ini", sample(t, "split.ini", "NpuArch=2201", "")))
 	assert.Equal(t, lookup(t, "310P3"), open(t, "x.ini", sample(t, "coupled.ini")))
