@@ -87,7 +87,7 @@ func (k *Core) IsAIC() bool { return k.core.ID.Kind != isa.AIV }
 func (k *Core) IsAIV() bool { return k.core.ID.Kind != isa.AIC }
 
 // Scalar charges the scalar unit for some operations that the kernel does in Go, such as address arithmetic.
-func (k *Core) Scalar(operations int) { k.core.Scalar(isa.Scalar, operations, "", nil, k.core.Here()) }
+func (k *Core) Scalar(operations int) { k.core.Scalar(isa.Scalar, operations, k.core.Here()) }
 
 // The types of the modes that instructions take.
 type (

@@ -24,7 +24,7 @@ func NewTPipe(k *Core) *TPipe {
 			Related: []diag.Related{{Message: "the first is made here", Site: k.pipe.at}}, Remedy: "call Destroy on the first, or Reset it and use it again"})
 	}
 	k.pipe = &TPipe{k: k, at: k.core.Here()}
-	k.core.Scalar(isa.InitPipe, 0, "", nil, k.pipe.at)
+	k.core.Scalar(isa.InitPipe, 0, k.pipe.at)
 	k.pipe.resetModes(k.pipe.at)
 	return k.pipe
 }

@@ -114,7 +114,7 @@ func (q *queue) call(name string, s *slot) *diag.Site {
 		q.fail(diag.QueueMisuse, "make the queue again", "%s on %q, whose TPipe has been reset", name, q.name)
 	}
 	at := c.Here()
-	c.Scalar(isa.QueueCall, 0, name, &s.buffer, at)
+	c.QueueCall(name, &s.buffer, at)
 	return at
 }
 

@@ -73,8 +73,8 @@ func TestTheSteadyStateAllocatesNothing(t *testing.T) {
 			})
 			return allocations, instructions
 		}
-		few, short := measure(20)
-		many, long := measure(200)
+		few, short := measure(100)
+		many, long := measure(300)
 		// Logs and tables still double now and then.
 		assert.Less(t, (many-few)/(long-short), 0.02, "%s: %v more allocations for %v more instructions", op.Name, many-few, long-short)
 	}

@@ -1,6 +1,9 @@
 package pipeline
 
-import "github.com/aicoresim/aicoresim/isa"
+import (
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+)
 
 // batchRecords is how far a kernel runs before the engine catches up. It bounds memory, and changes no time.
 const batchRecords = 128
@@ -67,12 +70,12 @@ func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
 // Add takes the next instruction, with its footprint.
 func (s *Stream) Add(in *isa.Instr, footprint []isa.Access) {
 	form := in.Op.Form()
-	if form != isa.FormScalar && !in.Flag.Unit {
+	if form != isa.FormScalar && form != isa.FormSync {
 		s.work.Instructions++
 	}
 	switch {
 	case form == isa.FormSync:
-		s.addSync(in)
+		s.AddSync(in)
 	case in.Pipe == isa.S:
 		if s.scalar += s.scalarTime(in); s.traced {
 			s.add(in, isa.S, 0)
@@ -86,6 +89,14 @@ func (s *Stream) Add(in *isa.Instr, footprint []isa.Access) {
 
 func inGM(o *isa.Operand) bool { return o.Buffer != nil && o.Buffer.Space == isa.GM }
 
+// AddQueueCall takes a queue's bookkeeping for one of its buffers, which only a listener needs as an instruction.
+func (s *Stream) AddQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
+	s.scalar, s.queued = s.scalar+s.model.queueCall, true
+	if s.traced {
+		s.add(&isa.Instr{Op: isa.QueueCall, Site: at, Call: call, Dst: isa.Operand{Buffer: buffer, Addr: buffer.Addr}}, isa.S, 0)
+	}
+}
+
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
 func (s *Stream) AddCacheMiss(in *isa.Instr, line isa.Region) {
 	s.add(in, isa.S, 0).kind = global
@@ -95,7 +106,7 @@ func (s *Stream) AddCacheMiss(in *isa.Instr, line isa.Region) {
 func (s *Stream) add(in *isa.Instr, to isa.Pipe, issue Time) *record {
 	p := &s.pipes[to]
 	if s.traced {
-		*p.events.push() = Event{Index: s.id.unpack().Index, Instr: new(*in)}
+		s.keep(in, p)
 	}
 	r := p.records.push()
 	*r = record{id: s.id, issue: s.scalar + issue}
@@ -103,11 +114,15 @@ func (s *Stream) add(in *isa.Instr, to isa.Pipe, issue Time) *record {
 	return r
 }
 
+// keep is apart so that the far commoner path has a small frame.
+//
+//go:noinline
+func (s *Stream) keep(in *isa.Instr, p *pipe) {
+	*p.events.push() = Event{Index: s.id.unpack().Index, Instr: new(*in)}
+}
+
 func (s *Stream) scalarTime(in *isa.Instr) Time {
 	switch m := s.model; in.Op {
-	case isa.QueueCall:
-		s.queued = true
-		return m.queueCall
 	case isa.InitPipe:
 		return m.prologue
 	case isa.GetTilingData:
@@ -144,10 +159,13 @@ func (s *Stream) addTransfer(in *isa.Instr, footprint []isa.Access) {
 	}
 }
 
-func (s *Stream) addSync(in *isa.Instr) {
+// AddSync is [Stream.Add] for a flag or a barrier, which most instructions are.
+func (s *Stream) AddSync(in *isa.Instr) {
 	f, to, issue := &in.Flag, in.Pipe, s.model.issue
 	if f.Unit {
 		issue = 0
+	} else {
+		s.work.Instructions++
 	}
 	kind, flag := barrier, int32(f.ID)
 	switch {

@@ -80,6 +80,7 @@ func (c *Core) run() {
 			c.err = ErrFault
 		}
 	}()
+	c.sites.Enter()
 	c.Main(c)
 	c.checkFlagsConsumed()
 	c.checkStateRestored()
@@ -112,7 +113,12 @@ func (c *Core) abort(err error) {
 	if c.err == nil && !c.stopped {
 		c.err = err
 	}
-	c.stopped = true
+	c.unwind()
+}
+
+// unwind ends the kernel. If it recovers, or has deferred calls, each of those ends it again.
+func (c *Core) unwind() {
+	c.stopped, c.nextPoll = true, 0
 	panic(unwind{})
 }
 
@@ -149,36 +155,42 @@ func (c *Core) Exec(in *isa.Instr) {
 	c.count(in.Site)
 }
 
-// Scalar spends the scalar unit's time on an instruction of [isa.FormScalar]. buffer is that of a queue call.
-func (c *Core) Scalar(op isa.Op, ops int, call string, buffer *isa.Buffer, at *diag.Site) {
+// Scalar spends the scalar unit's time on an instruction of [isa.FormScalar].
+func (c *Core) Scalar(op isa.Op, ops int, at *diag.Site) {
 	in := &c.own
-	in.Op, in.Pipe, in.Site, in.Ops, in.Call, in.Flag = op, isa.S, at, ops, call, isa.Flag{}
-	if op == isa.Scalar {
-		c.validate(in)
-	}
-	if buffer != nil {
-		in.Dst.Buffer, in.Dst.Addr = buffer, buffer.Addr
-	}
+	in.Op, in.Pipe, in.Site, in.Ops, in.Call, in.Flag = op, isa.S, at, ops, "", isa.Flag{}
+	c.validate(in)
 	c.stream.Add(in, nil)
-	in.Dst.Buffer = nil
+	c.count(at)
+}
+
+// QueueCall spends the scalar unit's time on a queue's bookkeeping for one of its buffers.
+func (c *Core) QueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
+	c.stream.AddQueueCall(call, buffer, at)
 	c.count(at)
 }
 
 // count charges a call to the budget, and lets the timing engine catch up when it is due.
 func (c *Core) count(at *diag.Site) {
-	const pollEvery = 1 << 14
-	c.calls++
-	if c.calls%pollEvery == 0 && c.Progress != nil {
-		c.Progress(c.calls)
+	if c.calls++; c.calls >= c.nextPoll || c.stream.Full() {
+		c.poll(at)
 	}
+}
+
+func (c *Core) poll(at *diag.Site) {
+	const pollEvery = 1 << 14
 	if c.calls > c.MaxCalls {
 		c.Fail(diag.Finding{Kind: diag.Runaway, Site: at,
 			Message: fmt.Sprintf("the kernel is still running after %d instructions", c.MaxCalls),
 			Remedy:  "look for a loop that never ends, or raise the budget (--max-instructions)"})
 	}
-	if c.stream.Full() || c.calls%pollEvery == 0 || c.stopped {
-		c.park()
+	if c.calls >= c.nextPoll && !c.stopped {
+		c.nextPoll = c.calls + 1 + min(pollEvery, c.MaxCalls-c.calls)
+		if c.Progress != nil {
+			c.Progress(c.calls)
+		}
 	}
+	c.park()
 }
 
 // Now lets the timing engine catch up, and returns the scalar unit's time.
@@ -189,8 +201,7 @@ func (c *Core) Now() pipeline.Time {
 
 func (c *Core) park() {
 	if c.stopped || !c.yield(struct{}{}) {
-		c.stopped = true
-		panic(unwind{})
+		c.unwind()
 	}
 }
 

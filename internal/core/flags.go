@@ -64,7 +64,7 @@ func (c *Core) SetFlag(f isa.Flag, call string, at *diag.Site) {
 	state.sets++
 	state.setAt, state.setBy = at, call
 	c.order.Set(f.Src, &state.signal)
-	c.stream.Add(in, nil)
+	c.stream.AddSync(in)
 	c.count(at)
 }
 
@@ -93,7 +93,7 @@ func (c *Core) WaitFlag(f isa.Flag, call string, at *diag.Site) {
 	state.sets--
 	state.waitedAt, c.flags.orderedAt[f.Src][f.Dst] = at, at
 	c.order.Wait(f.Dst, &state.signal)
-	c.stream.Add(in, nil)
+	c.stream.AddSync(in)
 	c.count(at)
 }
 
@@ -115,7 +115,7 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 		c.flags.barriers[p] = barrier{at, c.order.Epoch(p)}
 	}
 	c.order.Barrier(p)
-	c.stream.Add(in, nil)
+	c.stream.AddSync(in)
 	c.count(at)
 }
 
@@ -140,9 +140,9 @@ func (c *Core) Handshake(src, dst isa.Pipe, call string, at *diag.Site) {
 	}
 	var signal hazard.Signal
 	c.order.Set(src, &signal)
-	c.stream.Add(c.sync(isa.SetFlag, src, f, call, at), nil)
+	c.stream.AddSync(c.sync(isa.SetFlag, src, f, call, at))
 	c.order.Wait(dst, &signal)
-	c.stream.Add(c.sync(isa.WaitFlag, dst, f, call, at), nil)
+	c.stream.AddSync(c.sync(isa.WaitFlag, dst, f, call, at))
 	c.flags.orderedAt[src][dst] = at
 }
 

@@ -61,6 +61,7 @@ type Launch struct {
 	hazards  *hazard.Launch
 	sites    site.Table
 	calls    int64
+	nextPoll int64 // the count of calls at which to look at the budget and the context again
 	err      error
 
 	checks   checks

@@ -36,7 +36,7 @@ func (c *Core) cure(in *isa.Instr, races []hazard.Race) (cured bool) {
 		switch first := races[i].First.Pipe; {
 		case first == isa.V && in.Pipe == isa.V:
 			c.order.Barrier(isa.V)
-			c.stream.Add(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, in.Site), nil)
+			c.stream.AddSync(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, in.Site))
 		case first == isa.S && vectorSide(in.Pipe), in.Pipe == isa.S && vectorSide(first):
 			c.Handshake(first, in.Pipe, autoSync, in.Site)
 		default:

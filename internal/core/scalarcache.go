@@ -207,7 +207,7 @@ func (c *Core) reportStale(in *isa.Instr, b *isa.Buffer, line *scalarLine, stale
 // FlushScalarCache writes back and drops the line that holds an element, or with nil every line.
 func (c *Core) FlushScalarCache(element *isa.Operand, at *diag.Site) {
 	c.flushScalarCache(element)
-	c.Scalar(isa.DataCacheCleanAndInvalid, 1, "", nil, at)
+	c.Scalar(isa.DataCacheCleanAndInvalid, 1, at)
 }
 
 func (c *Core) flushScalarCache(element *isa.Operand) {

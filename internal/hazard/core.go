@@ -18,9 +18,9 @@ type clock [isa.NumPipes + 1]int64
 const crossWaits = isa.NumPipes
 
 func (c *clock) join(o *clock) {
-	for i := range c {
-		c[i] = max(c[i], o[i])
-	}
+	// Written out, because every wait does this and Go does not unroll.
+	c[0], c[1], c[2], c[3] = max(c[0], o[0]), max(c[1], o[1]), max(c[2], o[2]), max(c[3], o[3])
+	c[4], c[5], c[6], c[7] = max(c[4], o[4]), max(c[5], o[5]), max(c[6], o[6]), max(c[7], o[7])
 }
 
 // A Party is one side of a race.
@@ -117,7 +117,7 @@ func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 	for i := range footprint {
 		a := &footprint[i]
 		for _, l := range *c.logsOf(a.Buffer) {
-			if l.entries[len(l.entries)-1].epoch <= clock[l.pipe] || !c.needsOrder(l, in, a.Mode) {
+			if l.newest <= clock[l.pipe] || !c.needsOrder(l, in, a.Mode) {
 				continue
 			}
 			e, shared := l.conflict(a.Region, clock[l.pipe])

@@ -27,8 +27,9 @@ type log struct {
 	pipe    isa.Pipe
 	mode    isa.AccessMode
 	entries []entry
-	// lo and hi bound all entries.
+	// lo and hi bound all entries, and newest is the epoch of the last.
 	lo, hi int
+	newest int64
 	// swept counts the entries that have been compared with those of other cores.
 	swept int
 	// limit is the length at which the log is compacted.
@@ -59,7 +60,7 @@ func (l *log) add(e *entry) bool {
 	if len(l.entries) == 0 {
 		l.lo, l.hi = e.Addr, end
 	}
-	l.lo, l.hi = min(l.lo, e.Addr), max(l.hi, end)
+	l.lo, l.hi, l.newest = min(l.lo, e.Addr), max(l.hi, end), e.epoch
 	if n := len(l.entries); n > l.swept {
 		if last := &l.entries[n-1]; last.site == e.site && last.known == e.known && last.buffer == e.buffer {
 			if last.Region == e.Region {

@@ -22,6 +22,8 @@ type Table struct {
 	chain   [maxDepth]uintptr
 	buckets [1 << 10]*entry
 	last    *entry
+	// shared counts the outermost return addresses, which all of a kernel's calls have in common.
+	shared int
 }
 
 type entry struct {
@@ -32,13 +34,22 @@ type entry struct {
 	successor *entry
 }
 
+// Enter tells the table that all calls will come from below its caller, so that what lies above need not be compared.
+//
+//go:noinline
+func (t *Table) Enter() { t.shared = returnAddresses(&t.chain) - 1 }
+
 // Here returns the site of the kernel API call in progress.
 func (t *Table) Here() *diag.Site {
 	if t.last == nil {
 		t.last = &entry{}
 	}
 	if e := t.last.successor; e == nil || !isChain(e.chain) {
-		t.last.successor = t.lookUp(t.chain[:returnAddresses(&t.chain)])
+		depth := returnAddresses(&t.chain)
+		if depth < maxDepth {
+			depth = max(1, depth-t.shared)
+		}
+		t.last.successor = t.lookUp(t.chain[:depth])
 	}
 	t.last = t.last.successor
 	return t.last.site
