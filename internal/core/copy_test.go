@@ -11,7 +11,7 @@ func TestFillEndsWithAWholeElement(t *testing.T) {
 	for _, size := range []int{1, 2, 4, 8} {
 		element := []byte{1, 2, 3, 4, 5, 6, 7, 8}[:size]
 		whole := bytes.Repeat(element, 40/size)
-		for n := range len(whole) {
+		for n := range whole {
 			got := make([]byte, n)
 			fill(got, repeated(element))
 			assert.Equal(t, whole[len(whole)-n:], got)
