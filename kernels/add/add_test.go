@@ -85,8 +85,10 @@ func TestRefusals(t *testing.T) {
 		{Tensors: Tensors{"x": Shaped(tensor.Float64, 2)}, Status: sim.StatusParamInvalid, Says: "x is float64"},
 		{Chip: "910", Tensors: Tensors{"x": Shaped(tensor.BFloat16, 2)}, Status: sim.StatusParamInvalid, Says: "x is bfloat16"},
 		{Tensors: Tensors{"x": x, "y": Shaped(tensor.Float32, 2, 3)}, Status: sim.StatusParamInvalid, Says: "y is float32"},
-		{Tensors: Tensors{"x": x, "y": Shaped(tensor.Float16, 3)}, Status: sim.StatusParamInvalid, Says: "y is 3; it must be 2x3"},
-		{Tensors: Tensors{"x": x, "z": Shaped(tensor.Float16, 6)}, Status: sim.StatusTilingError, Says: "z must be float16 2x3"},
+		{Tensors: Tensors{"x": x, "y": Shaped(tensor.Float16, 3)}, Status: sim.StatusParamInvalid,
+			Says: "y is 3; it must be 2x3"},
+		{Tensors: Tensors{"x": x, "z": Shaped(tensor.Float16, 6)}, Status: sim.StatusTilingError,
+			Says: "z must be float16 2x3"},
 	})
 	OddShapes(t, add.Operator())
 }

@@ -59,14 +59,6 @@ func validate(c *sim.TilingContext) error {
 	return nil
 }
 
-func reference(c *sim.Call) []sim.Expected {
-	z := c.Tensors["x"].Floats()
-	for i, y := range c.Tensors["y"].Floats() {
-		z[i] += y
-	}
-	return []sim.Expected{{Name: "z", Values: z}}
-}
-
 func limits(c *chip.Chip) []sim.Limit {
 	return kit.Unbounded(c, "elements", func(dtype tensor.DType) map[string]*tensor.Tensor {
 		large := tensor.Must(tensor.Placeholder(dtype, 1<<23))

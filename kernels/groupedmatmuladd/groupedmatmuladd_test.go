@@ -29,7 +29,8 @@ func TestAnyShape(t *testing.T) {
 			Tensors: tensors{"x": kerneltest.Shaped(dtype, k, d.Size(300)), "weight": kerneltest.Shaped(dtype, k, d.Size(300)),
 				"group-list": kerneltest.Shaped(tensor.Int64, d.Size(7))},
 			Tune: d.Tune(map[string][]int{"mixed": {1}, "buffers": {1, 2}, "l0c-buffers": {1, 2}, "base-m": {16, 48, 128},
-				"base-n": {16, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "unit-flag": {0}, "bypass-l2": {1, 2}, "band": {1, 2}}),
+				"base-n": {16, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "unit-flag": {0}, "bypass-l2": {1, 2},
+				"band": {1, 2}}),
 		}}
 	})
 }
@@ -78,7 +79,8 @@ func TestRefusals(t *testing.T) {
 		{Omit: []string{"group-list"}, Status: sim.StatusParamNull, Says: "group-list"},
 		{Omit: []string{"y"}, Status: sim.StatusParamNull, Says: "y is required"},
 		{Tensors: tensors{"x": float(8, 4)}, Status: invalid, Says: "x is float32"},
-		{Tensors: tensors{"x": x, "weight": kerneltest.Shaped(tensor.BFloat16, 8, 4)}, Status: invalid, Says: "weight is bfloat16"},
+		{Tensors: tensors{"x": x, "weight": kerneltest.Shaped(tensor.BFloat16, 8, 4)}, Status: invalid,
+			Says: "weight is bfloat16"},
 		{Tensors: tensors{"group-list": tensor.Must(tensor.Of([]int32{8}))}, Status: invalid, Says: "group-list is int32"},
 		{Tensors: tensors{"y": half(2, 4, 4)}, Status: invalid, Says: "y is float16"},
 		{Attrs: map[string]any{"transpose-x": false}, Status: invalid, Says: "transpose-x is false"},
@@ -91,6 +93,7 @@ func TestRefusals(t *testing.T) {
 		{Tensors: tensors{"x": x, "weight": half(9, 4)}, Status: tiling, Says: "K is 8 in x"},
 		{Tensors: tensors{"x": x, "group-list": list(8), "y": float(2, 4, 4)}, Status: tiling, Says: "y is 2x4x4"},
 		{Tensors: tensors{"x": half(8, 0)}, Status: tiling, Says: "empty"},
+		{Tensors: tensors{"x": half(0, 8)}, Status: tiling, Says: "empty"},
 		{Tensors: tensors{"x": half(1<<31, 1), "weight": half(1<<31, 1)}, Status: tiling, Says: "2147483632"},
 		{Tensors: tensors{"x": x, "group-list": list(-1, 8)}, Status: invalid, Says: "group-list[0] is -1"},
 		{Tensors: tensors{"x": x, "group-list": list(5, 4)}, Status: invalid, Says: "group-list[1] is 4"},
@@ -101,5 +104,6 @@ func TestRefusals(t *testing.T) {
 func TestOddShapes(t *testing.T) { kerneltest.OddShapes(t, groupedmatmuladd.Operator()) }
 
 func TestWrongOutputsFail(t *testing.T) {
-	kerneltest.WrongOutputsFail(t, groupedmatmuladd.Operator(), sim.Job{Call: sim.Call{Tensors: tensors{"x": half(4096, 20), "weight": half(4096, 30)}}})
+	kerneltest.WrongOutputsFail(t, groupedmatmuladd.Operator(),
+		sim.Job{Call: sim.Call{Tensors: tensors{"x": half(4096, 20), "weight": half(4096, 30)}}})
 }

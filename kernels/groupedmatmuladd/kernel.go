@@ -38,7 +38,8 @@ func (t *tiling) tasks(k *Core, block int) iter.Seq2[int, task] {
 			}
 			for ; next < t.Tiles(); next, count = next+k.GetBlockNum(), count+1 {
 				tile := t.Tile(next)
-				if !yield(count, task{tile, to - from, from*t.M + tile.Row, from*t.N + tile.Column, (g*t.M+tile.Row)*t.N + tile.Column}) {
+				x, weight, y := from*t.M+tile.Row, from*t.N+tile.Column, (g*t.M+tile.Row)*t.N+tile.Column
+				if !yield(count, task{tile, to - from, x, weight, y}) {
 					return
 				}
 			}

@@ -58,7 +58,8 @@ func accumulate(k *Core, t *tiling) {
 		k.CrossCoreWaitFlag(slotFull)
 		if rows > 0 {
 			tile := queue.AllocTensor()
-			kit.Load(k, tile, t.slot(k, block, count), kit.Tile{Offset: first * t.BaseN, Rows: rows, Cols: task.N, Stride: t.BaseN})
+			kit.Load(k, tile, t.slot(k, block, count),
+				kit.Tile{Offset: first * t.BaseN, Rows: rows, Cols: task.N, Stride: t.BaseN})
 			queue.EnQue(tile)
 			tile = queue.DeQue()
 			kit.Store(k, y, tile, kit.Tile{Offset: task.y + first*t.N, Rows: rows, Cols: task.N, Stride: t.N})

@@ -9,11 +9,11 @@
 package groupedmatmuladd
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/kernels/internal/cube"
+	"github.com/aicoresim/aicoresim/kernels/internal/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -31,7 +31,8 @@ func Operator() *sim.Operator {
 		Inputs: []sim.Input{
 			{Name: "x", Doc: "(K, M)"},
 			{Name: "weight", Doc: "(K, N), of x's type"},
-			{Name: "group-list", Doc: "(G): the row at which each group ends", DType: tensor.Int64, Generate: generateGroupList},
+			{Name: "group-list", Doc: "(G): the row at which each group ends", DType: tensor.Int64,
+				Generate: generateGroupList},
 			{Name: "y", Doc: "(G, M, N) or (G*M, N), contiguous", DType: tensor.Float32},
 		},
 		Outputs: []sim.Output{{Name: "y", Doc: "updated in place"}},
@@ -59,7 +60,7 @@ func GetWorkspaceSize(d *sim.Device, x, weight, groupList, yRef *tensor.Tensor,
 }
 
 func validateArguments(c *sim.TilingContext) error {
-	if err := cube.CheckFloats(c, "x", "weight"); err != nil {
+	if err := kit.CheckTypes(c, sim.StatusParamInvalid, cube.Floats(), "x", "weight"); err != nil {
 		return err
 	}
 	switch list, y := c.Tensors["group-list"], c.Tensors["y"]; {
@@ -89,10 +90,11 @@ func validateShapes(c *sim.TilingContext) error {
 		return sim.Refuse(sim.StatusTilingError, "weight is %s; it must have two axes, (K, N)", weight)
 	case len(list) != 1:
 		return sim.Refuse(sim.StatusTilingError, "group-list is %s; it must have one axis", list)
-	case x[0] != weight[0]:
-		return sim.Refuse(sim.StatusTilingError, "K is %d in x (%s) and %d in weight (%s); they must be equal", x[0], x, weight[0], weight)
-	case min(x[0], x[1], weight[1]) < 1:
+	case x.Elements() == 0 || weight.Elements() == 0:
 		return sim.Refuse(sim.StatusTilingError, "x is %s and weight is %s; neither may be empty", x, weight)
+	case x[0] != weight[0]:
+		return sim.Refuse(sim.StatusTilingError, "K is %d in x (%s) and %d in weight (%s); they must be equal",
+			x[0], x, weight[0], weight)
 	case max(x[0], x[1], weight[1]) > cube.MaxSize:
 		return sim.Refuse(sim.StatusTilingError, "x is %s and weight is %s; no size may be above %d", x, weight, cube.MaxSize)
 	}
@@ -117,59 +119,4 @@ func validateGroupList(c *sim.TilingContext) (int, error) {
 		end = int(next)
 	}
 	return end, nil
-}
-
-// size is one of a tensor's sizes, or 0 if it is absent or has another rank.
-func size(t *tensor.Tensor, rank, axis int) int {
-	if t == nil || t.Rank() != rank {
-		return 0
-	}
-	return t.Shape()[axis]
-}
-
-// shapes defaults to eight experts of Granite 3.0 1B-A400M, with 2048 tokens routed among them.
-func shapes(c *sim.Call) map[string]tensor.Shape {
-	x, weight, list, y := c.Tensors["x"], c.Tensors["weight"], c.Tensors["group-list"], c.Tensors["y"]
-	groups, lastEnd, flatRows := cmp.Or(size(y, 3, 0), 8), 0, size(y, 2, 0)
-	switch {
-	case list != nil:
-		groups = list.Elements()
-		for _, end := range list.Ints() {
-			lastEnd = max(lastEnd, int(end))
-		}
-	case flatRows > 0 && size(x, 2, 1) > 0:
-		groups = max(1, flatRows/size(x, 2, 1))
-	case flatRows%groups != 0:
-		groups = 1
-	}
-	k := cmp.Or(size(x, 2, 0), size(weight, 2, 0), lastEnd, 2048)
-	m := cmp.Or(size(x, 2, 1), size(y, 3, 1), flatRows/max(1, groups), 1024)
-	n := cmp.Or(size(weight, 2, 1), size(y, 3, 2), size(y, 2, 1), 512)
-	return map[string]tensor.Shape{"x": {k, m}, "weight": {k, n}, "group-list": {groups}, "y": {groups, m, n}}
-}
-
-// generateGroupList cuts all of K at random, so groups are uneven, as routing leaves them, and may be empty.
-func generateGroupList(c *sim.Call, t *tensor.Tensor, seed uint64) (*tensor.Tensor, error) {
-	k := float64(size(c.Tensors["x"], 2, 0))
-	cuts, err := tensor.Random(tensor.Int64, seed, 0, k+1, t.Elements())
-	if err != nil {
-		return nil, err
-	}
-	ends := cuts.Floats()
-	if slices.Sort(ends); len(ends) > 0 {
-		ends[len(ends)-1] = k
-	}
-	return tensor.FromFloats(t.DType(), ends, t.Shape()...)
-}
-
-func reference(c *sim.Call) []sim.Expected {
-	x, weight, y := cube.VectorsOf(c.Tensors["x"], true), cube.VectorsOf(c.Tensors["weight"], true), c.Tensors["y"].Floats()
-	ends, from, tolerance := c.Tensors["group-list"].Ints(), 0, tensor.Tolerance{Rel: 1e-5}
-	for g, end := range ends {
-		if to := int(end); to > from {
-			tolerance.Abs = max(tolerance.Abs, cube.AddProduct(y[g*(len(y)/len(ends)):], x, weight, from, to))
-			from = to
-		}
-	}
-	return []sim.Expected{{Name: "y", Values: y, Tolerance: tolerance}}
 }

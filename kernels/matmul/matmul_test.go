@@ -36,23 +36,27 @@ func TestAnyShape(t *testing.T) {
 			dtype = kerneltest.OneOf(d, dtype, tensor.BFloat16)
 		}
 		j := job(dtype, d.Size(300), d.Size(600), d.Size(300), d.IntN(2) == 0, d.IntN(2) == 0)
-		j.Tune = d.Tune(map[string][]int{"buffers": {1, 2}, "l0-buffers": {1, 2}, "l0c-buffers": {1, 2}, "base-m": {16, 40, 128},
-			"base-n": {16, 48, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "step-kb": {1, 2}, "unit-flag": {0}, "bypass-l2": {1, 2, 3},
-			"band": {1, 3}, "runs": {0, 1}})
+		j.Tune = d.Tune(map[string][]int{"buffers": {1, 2}, "l0-buffers": {1, 2}, "l0c-buffers": {1, 2},
+			"base-m": {16, 40, 128},
+			"base-n": {16, 48, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "step-kb": {1, 2}, "unit-flag": {0},
+			"bypass-l2": {1, 2, 3},
+			"band":      {1, 3}, "runs": {0, 1}})
 		return j
 	})
 }
 
 func TestEdges(t *testing.T) {
 	for _, chip := range []string{"910B3", "310B1", "310P3", "910A"} {
-		for _, s := range [][3]int{{1, 1, 1}, {1, 700, 513}, {129, 40, 1}, {35, 9, 257}, {3, 70000, 2}, {2, 3, 70001}, {300, 64, 600}} {
+		for _, s := range [][3]int{{1, 1, 1}, {1, 700, 513}, {129, 40, 1}, {35, 9, 257}, {3, 70000, 2}, {2, 3, 70001},
+			{300, 64, 600}} {
 			kerneltest.Check(t, matmul.Operator(), job(tensor.Float16, s[0], s[1], s[2], false, false), chip)
 		}
 	}
 }
 
 func TestReferenceAgainstPaper(t *testing.T) {
-	a, b := kerneltest.Filled(tensor.Float16, []float64{1, 2, 3, -4}, 2, 2), kerneltest.Filled(tensor.Float16, []float64{5, 6, 7, 8}, 2, 2)
+	a, b := kerneltest.Filled(tensor.Float16, []float64{1, 2, 3, -4}, 2, 2),
+		kerneltest.Filled(tensor.Float16, []float64{5, 6, 7, 8}, 2, 2)
 	for transposes, want := range map[[2]bool][]float64{
 		{false, false}: {19, 22, -13, -14}, {true, false}: {26, 30, -18, -20},
 		{false, true}: {17, 23, -9, -11}, {true, true}: {23, 31, -14, -18},
@@ -71,13 +75,16 @@ func TestRefusals(t *testing.T) {
 	kerneltest.Refusals(t, matmul.Operator(), []kerneltest.Refusal{
 		{Omit: []string{"b"}, Status: sim.StatusParamNull, Says: "b is required"},
 		{Tensors: kerneltest.Tensors{"a": kerneltest.Shaped(tensor.Float32, 4, 4)}, Status: invalid, Says: "a is float32"},
-		{Chip: "310P3", Tensors: kerneltest.Tensors{"a": kerneltest.Shaped(tensor.BFloat16, 4, 4)}, Status: invalid, Says: "a is bfloat16"},
-		{Tensors: kerneltest.Tensors{"a": half(4, 4), "b": kerneltest.Shaped(tensor.BFloat16, 4, 4)}, Status: invalid, Says: "b is bfloat16"},
+		{Chip: "310P3", Tensors: kerneltest.Tensors{"a": kerneltest.Shaped(tensor.BFloat16, 4, 4)}, Status: invalid,
+			Says: "a is bfloat16"},
+		{Tensors: kerneltest.Tensors{"a": half(4, 4), "b": kerneltest.Shaped(tensor.BFloat16, 4, 4)}, Status: invalid,
+			Says: "b is bfloat16"},
 		{Tensors: kerneltest.Tensors{"a": half(2, 3, 4)}, Status: invalid, Says: "a is 2x3x4"},
 		{Tensors: kerneltest.Tensors{"b": half(4, 0)}, Status: invalid, Says: "b is 4x0"},
 		{Tensors: kerneltest.Tensors{"a": half(1, 1<<31), "b": half(1, 1)}, Status: invalid, Says: "a is 1x2147483648"},
 		{Tensors: kerneltest.Tensors{"a": half(4, 5), "b": half(6, 5)}, Status: invalid, Says: "K is 5 in a"},
-		{Tensors: kerneltest.Tensors{"a": half(4, 5), "b": half(5, 6), "c": half(6, 4)}, Status: sim.StatusTilingError, Says: "4x6"},
+		{Tensors: kerneltest.Tensors{"a": half(4, 5), "b": half(5, 6), "c": half(6, 4)}, Status: sim.StatusTilingError,
+			Says: "4x6"},
 	})
 }
 

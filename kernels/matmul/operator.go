@@ -9,6 +9,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/kernels/internal/cube"
+	"github.com/aicoresim/aicoresim/kernels/internal/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -39,7 +40,8 @@ func Operator() *sim.Operator {
 }
 
 // GetWorkspaceSize is the first phase of c = a @ b, for a and b as they are stored.
-func GetWorkspaceSize(d *sim.Device, a, b *tensor.Tensor, transposeA, transposeB bool, c *tensor.Tensor) (int, *sim.Executor, error) {
+func GetWorkspaceSize(d *sim.Device, a, b *tensor.Tensor, transposeA, transposeB bool,
+	c *tensor.Tensor) (int, *sim.Executor, error) {
 	return Operator().GetWorkspaceSize(d, sim.Call{
 		Tensors: map[string]*tensor.Tensor{"a": a, "b": b, "c": c},
 		Attrs:   map[string]any{"transpose-a": transposeA, "transpose-b": transposeB},
@@ -78,7 +80,7 @@ func like(c *sim.Call) (tensor.DType, tensor.Shape) {
 }
 
 func validate(c *sim.TilingContext) (m, n, k int, err error) {
-	if err := cube.CheckFloats(c, "a", "b", "c"); err != nil {
+	if err := kit.CheckTypes(c, sim.StatusParamInvalid, cube.Floats(), "a", "b", "c"); err != nil {
 		return 0, 0, 0, err
 	}
 	for _, name := range []string{"a", "b"} {
@@ -90,18 +92,11 @@ func validate(c *sim.TilingContext) (m, n, k int, err error) {
 	m, k = sizes(c.Tensors["a"], c.Bool("transpose-a"))
 	kb, n := sizes(c.Tensors["b"], c.Bool("transpose-b"))
 	if k != kb {
-		err = sim.Refuse(sim.StatusParamInvalid, "K is %d in a (%s, transpose-a=%t) and %d in b (%s, transpose-b=%t); they must be equal",
+		err = sim.Refuse(sim.StatusParamInvalid,
+			"K is %d in a (%s, transpose-a=%t) and %d in b (%s, transpose-b=%t); they must be equal",
 			k, c.Tensors["a"].Shape(), c.Bool("transpose-a"), kb, c.Tensors["b"].Shape(), c.Bool("transpose-b"))
 	}
 	return m, n, k, err
-}
-
-func reference(c *sim.Call) []sim.Expected {
-	a, b, out := c.Tensors["a"], c.Tensors["b"], c.Tensors["c"]
-	_, k := sizes(a, c.Bool("transpose-a"))
-	values, tolerance := make([]float64, out.Elements()), tensor.DefaultTolerance(out.DType())
-	tolerance.Abs += cube.AddProduct(values, cube.VectorsOf(a, c.Bool("transpose-a")), cube.VectorsOf(b, !c.Bool("transpose-b")), 0, k)
-	return []sim.Expected{{Name: "c", Values: values, Tolerance: tolerance}}
 }
 
 func limits(c *chip.Chip) []sim.Limit { return cube.Unbounded(c, "a", "b") }

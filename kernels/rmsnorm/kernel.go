@@ -153,7 +153,8 @@ func (n *rmsNorm[T]) scaleAll(x LocalTensor[float32], rows int) {
 
 	rowByRow, blockPerRow := Stride(1, n.pitch*4/isa.BlockBytes), Stride(0, 1)
 	for col, lanes := range kit.Steps(0, n.pitch, kit.Lanes) {
-		Mul(n.work.At(col), x.At(col), n.inverses, Repeat{Mask: lanes, Times: rows, Dst: rowByRow, Src0: rowByRow, Src1: blockPerRow})
+		Mul(n.work.At(col), x.At(col), n.inverses,
+			Repeat{Mask: lanes, Times: rows, Dst: rowByRow, Src0: rowByRow, Src1: blockPerRow})
 	}
 }
 

@@ -62,8 +62,9 @@ func TestARowEndsJustPastATile(t *testing.T) {
 func TestReferenceOnPaper(t *testing.T) {
 	// The mean squares are 25 and 5, and with epsilon 36 and 16.
 	call := sim.Call{
-		Tensors: Tensors{"x": Filled(tensor.Float32, []float64{1, -7, 3, 1}, 2, 2), "gamma": Filled(tensor.Float32, []float64{12, 6})},
-		Attrs:   map[string]any{"epsilon": 11.0},
+		Tensors: Tensors{"x": Filled(tensor.Float32, []float64{1, -7, 3, 1}, 2, 2),
+			"gamma": Filled(tensor.Float32, []float64{12, 6})},
+		Attrs: map[string]any{"epsilon": 11.0},
 	}
 	assert.InDeltaSlice(t, []float64{2, -7, 9, 1.5}, rmsnorm.Operator().Reference(&call)[0].Values, 1e-12)
 }
@@ -78,9 +79,12 @@ func TestRefusals(t *testing.T) {
 	x := Shaped(tensor.Float16, 2, 3)
 	Refusals(t, rmsnorm.Operator(), []Refusal{
 		{Omit: []string{"gamma"}, Status: sim.StatusParamNull, Says: "gamma is required"},
-		{Chip: "310p", Tensors: Tensors{"x": Shaped(tensor.BFloat16, 2)}, Status: sim.StatusParamInvalid, Says: "x is bfloat16"},
-		{Tensors: Tensors{"x": x, "gamma": Shaped(tensor.Float32, 3)}, Status: sim.StatusParamInvalid, Says: "gamma is float32"},
-		{Tensors: Tensors{"x": x, "gamma": Shaped(tensor.Float16, 2)}, Status: sim.StatusParamInvalid, Says: "gamma is 2; it must be 3"},
+		{Chip: "310p", Tensors: Tensors{"x": Shaped(tensor.BFloat16, 2)}, Status: sim.StatusParamInvalid,
+			Says: "x is bfloat16"},
+		{Tensors: Tensors{"x": x, "gamma": Shaped(tensor.Float32, 3)}, Status: sim.StatusParamInvalid,
+			Says: "gamma is float32"},
+		{Tensors: Tensors{"x": x, "gamma": Shaped(tensor.Float16, 2)}, Status: sim.StatusParamInvalid,
+			Says: "gamma is 2; it must be 3"},
 		{Tensors: Tensors{"x": Shaped(tensor.Float16)}, Status: sim.StatusParamInvalid, Says: "rank 0"},
 		{Attrs: map[string]any{"epsilon": -1.0}, Status: sim.StatusParamInvalid, Says: "epsilon is -1"},
 		{Attrs: map[string]any{"epsilon": math.NaN()}, Status: sim.StatusParamInvalid, Says: "epsilon is NaN"},

@@ -28,7 +28,8 @@ func Operator() *sim.Operator {
 		},
 		Tunings: []sim.Tuning{
 			kit.Buffers("2, or 1 if a row is too long for that"),
-			{Name: "rows", Doc: "rows per tile", Default: "as many as fit UB, up to half a core's share", Min: 1, Max: maxTileRows},
+			{Name: "rows", Doc: "rows per tile", Default: "as many as fit UB, up to half a core's share", Min: 1,
+				Max: maxTileRows},
 			{Name: "scratch", Doc: "bytes of scratch for SoftMax; with less it makes more passes",
 				Default: "enough for a tile", Min: 1, Max: 1 << 24},
 			{Name: "basic-block", Doc: "1 takes SoftMax's basic-block path, for tiles of a multiple of 8 rows",
@@ -44,7 +45,9 @@ func Operator() *sim.Operator {
 
 // GetWorkspaceSize is the first phase of a call, in aclnn's manner.
 func GetWorkspaceSize(d *sim.Device, src, dst, max, sum *tensor.Tensor) (int, *sim.Executor, error) {
-	return Operator().GetWorkspaceSize(d, sim.Call{Tensors: map[string]*tensor.Tensor{"src": src, "dst": dst, "max": max, "sum": sum}})
+	return Operator().GetWorkspaceSize(d, sim.Call{
+		Tensors: map[string]*tensor.Tensor{"src": src, "dst": dst, "max": max, "sum": sum},
+	})
 }
 
 func dtypes() []tensor.DType { return []tensor.DType{tensor.Float16, tensor.Float32} }
@@ -68,9 +71,10 @@ func flatten(src *tensor.Tensor) (rows, cols int) {
 }
 
 func validate(c *sim.TilingContext) error {
+	if err := kit.CheckTypes(c, sim.StatusParamInvalid, dtypes(), "src", "dst", "max", "sum"); err != nil {
+		return err
+	}
 	switch src := c.Tensors["src"]; {
-	case src.DType() != tensor.Float16 && src.DType() != tensor.Float32:
-		return sim.Refuse(sim.StatusParamInvalid, "src is %s; it must be one of %v", src.DType(), dtypes())
 	case src.Rank() == 0:
 		return sim.Refuse(sim.StatusParamInvalid, "src has rank 0; it must have an axis to reduce")
 	case src.Elements() == 0:
@@ -78,5 +82,5 @@ func validate(c *sim.TilingContext) error {
 	case c.Tune["nz"] == 1 && c.Chip.Arch == chip.Arch3002:
 		return sim.Refuse(sim.StatusParamInvalid, "tuning nz is 1, but SoftMax has no NZ form on %s", c.Chip.Name)
 	}
-	return kit.CheckFloats(c, sim.StatusParamInvalid, "src", "dst", "max", "sum")
+	return nil
 }

@@ -131,7 +131,8 @@ func TestRefusals(t *testing.T) {
 		{Tensors: Tensors{"src": Shaped(f16)}, Status: invalid, Says: "rank 0"},
 		{Tensors: Tensors{"src": Shaped(f16, 0, 8)}, Status: invalid, Says: "must not be empty"},
 		{Tensors: Tensors{"src": src, "sum": Shaped(f16, 8, 16)}, Status: sim.StatusTilingError, Says: "sum must be"},
-		{Tensors: Tensors{"src": Shaped(f16, 24497)}, Status: sim.StatusTilingError, Says: "a row of 24497 needs at least 196480 B"},
+		{Tensors: Tensors{"src": Shaped(f16, 24497)}, Status: sim.StatusTilingError,
+			Says: "a row of 24497 needs at least 196480 B"},
 	})
 }
 

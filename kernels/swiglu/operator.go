@@ -27,7 +27,8 @@ func Operator() *sim.Operator {
 		Outputs:  []sim.Output{{Name: "out", Doc: "x's shape, with dim halved", Like: outLike}},
 		Attrs:    []sim.Attr{{Name: "dim", Doc: "the axis to split; a negative one counts from the last", Default: -1}},
 		Tunings: []sim.Tuning{
-			kit.TileElements("output elements per tile; a tile takes several rows when they are shorter", "the most that fit UB"),
+			kit.TileElements("output elements per tile; a tile takes several rows when they are shorter",
+				"the most that fit UB"),
 			kit.Buffers("2, or 1 if each core then has a single tile"),
 			kit.BypassL2("1 if L2 holds out but not x as well, and rows are whole lines of 512 B"),
 		},
@@ -84,7 +85,8 @@ func validate(c *sim.TilingContext) error {
 	case rank == 0:
 		return sim.Refuse(sim.StatusParamInvalid, "x has rank 0, so it has no axis %d to split", c.Int("dim"))
 	case !ok:
-		return sim.Refuse(sim.StatusParamInvalid, "dim is %d; for x of rank %d it must be %d to %d", c.Int("dim"), rank, -rank, rank-1)
+		return sim.Refuse(sim.StatusParamInvalid, "dim is %d; for x of rank %d it must be %d to %d",
+			c.Int("dim"), rank, -rank, rank-1)
 	case x.Shape()[dim]%2 != 0:
 		return sim.Refuse(sim.StatusTilingError, "axis %d of x has size %d; it must be even", dim, x.Shape()[dim])
 	case c.Chip.DataCopyPad:

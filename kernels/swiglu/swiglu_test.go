@@ -83,7 +83,8 @@ func TestEmptyAndStridedInputs(t *testing.T) {
 func TestLargestTilesAreTheVendors(t *testing.T) {
 	for chipName, want := range map[string][2]int{"a2": {9808, 7008}, "310p": {13104, 9360}} {
 		for i, dtype := range []tensor.DType{tensor.Float16, tensor.Float32} {
-			report := simtest.Run(t, swiglu.Operator(), sim.Job{DType: dtype, Options: sim.Options{TimingOnly: true}}, chipName)[0]
+			report := simtest.Run(t, swiglu.Operator(), sim.Job{DType: dtype, Options: sim.Options{TimingOnly: true}},
+				chipName)[0]
 			assert.Equal(t, want[i], report.Tune["tile"], "%s on %s", dtype, chipName)
 		}
 	}
@@ -126,8 +127,10 @@ func TestRefusals(t *testing.T) {
 		{Omit: []string{"x"}, Status: sim.StatusParamNull, Says: "x is required"},
 		{Omit: []string{"out"}, Status: sim.StatusParamNull, Says: "out is required"},
 		{Tensors: Tensors{"x": Shaped(tensor.Int32, 2, 2)}, Status: sim.StatusParamInvalid, Says: "x is int32"},
-		{Chip: "310p", Tensors: Tensors{"x": Shaped(tensor.BFloat16, 2, 64)}, Status: sim.StatusParamInvalid, Says: "x is bfloat16"},
-		{Tensors: Tensors{"x": half(2), "out": Shaped(tensor.Float32, 1)}, Status: sim.StatusParamInvalid, Says: "out is float32"},
+		{Chip: "310p", Tensors: Tensors{"x": Shaped(tensor.BFloat16, 2, 64)}, Status: sim.StatusParamInvalid,
+			Says: "x is bfloat16"},
+		{Tensors: Tensors{"x": half(2), "out": Shaped(tensor.Float32, 1)}, Status: sim.StatusParamInvalid,
+			Says: "out is float32"},
 		{Attrs: map[string]any{"dim": 2}, Status: sim.StatusParamInvalid, Says: "dim is 2"},
 		{Attrs: map[string]any{"dim": -3}, Status: sim.StatusParamInvalid, Says: "dim is -3"},
 		{Tensors: Tensors{"x": half()}, Status: sim.StatusParamInvalid, Says: "rank 0"},

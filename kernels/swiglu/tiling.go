@@ -42,7 +42,8 @@ func defaultBuffers(c *sim.TilingContext, cores int) int {
 // defaultBypass keeps x out of L2 where it would push out an output that fits. Halves that share lines do need L2.
 func defaultBypass(c *sim.TilingContext, t *tiling) int {
 	halfBytes := t.cols * t.dtype.Size()
-	if outBytes := t.rows * halfBytes; outBytes <= c.Chip.L2Bytes && 3*outBytes > c.Chip.L2Bytes && halfBytes%kit.LineBytes == 0 {
+	outBytes := t.rows * halfBytes
+	if outBytes <= c.Chip.L2Bytes && 3*outBytes > c.Chip.L2Bytes && halfBytes%kit.LineBytes == 0 {
 		return 1
 	}
 	return 0

@@ -57,7 +57,8 @@ func eachDot(a, b Vectors, from, to int, visit func(i int, sum float64)) {
 	for first := 0; first < b.count; first += cached {
 		for i := 0; i < a.count; i += 2 {
 			for j := first; j < min(first+cached, b.count); j += 3 {
-				sums := dots(a.part(i, from, to), a.part(i+1, from, to), b.part(j, from, to), b.part(j+1, from, to), b.part(j+2, from, to))
+				sums := dots(a.part(i, from, to), a.part(i+1, from, to), b.part(j, from, to), b.part(j+1, from, to),
+					b.part(j+2, from, to))
 				for n, sum := range sums {
 					if row, column := i+n/3, j+n%3; row < a.count && column < b.count {
 						visit(row*b.count+column, sum)

@@ -6,10 +6,8 @@ import (
 	"fmt"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/sim"
-	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // Tunings describes the choices that [Tune] makes. left and right name the two matrices.
@@ -73,40 +71,4 @@ func Flag(on bool) int {
 		return 1
 	}
 	return 0
-}
-
-// Floats lists the types that the cube multiplies on some chip.
-func Floats() []tensor.DType { return []tensor.DType{tensor.Float16, tensor.BFloat16} }
-
-// CheckFloats refuses a call unless the first of the named tensors has a type for this chip's cube, and the others
-// have the same.
-func CheckFloats(c *sim.TilingContext, first string, others ...string) error {
-	dtype := c.Tensors[first].DType()
-	switch {
-	case dtype != tensor.Float16 && !c.Chip.BF16:
-		return sim.Refuse(sim.StatusParamInvalid, "%s is %s; on %s it must be float16", first, dtype, c.Chip.Name)
-	case dtype != tensor.Float16 && dtype != tensor.BFloat16:
-		return sim.Refuse(sim.StatusParamInvalid, "%s is %s; it must be float16 or bfloat16", first, dtype)
-	}
-	for _, name := range others {
-		if got := c.Tensors[name].DType(); got != dtype {
-			return sim.Refuse(sim.StatusParamInvalid, "%s is %s; it must be %s, as %s is", name, got, dtype, first)
-		}
-	}
-	return nil
-}
-
-// MaxSize is the largest M, N or K: in whole blocks, each must stay below 2^31 - 1.
-const MaxSize = 1<<31 - isa.FractalRows
-
-// Unbounded lists, for each type that the chip multiplies, that UB limits no size. The inputs are the two matrices.
-func Unbounded(c *chip.Chip, inputs ...string) (limits []sim.Limit) {
-	for _, dtype := range Floats()[:1+Flag(c.BF16)] {
-		call := sim.Call{Tensors: map[string]*tensor.Tensor{}}
-		for _, name := range inputs {
-			call.Tensors[name] = tensor.Must(tensor.Placeholder(dtype, 2048, 2048))
-		}
-		limits = append(limits, sim.Limit{DType: dtype, Dimension: "M, N, K", Call: call})
-	}
-	return limits
 }

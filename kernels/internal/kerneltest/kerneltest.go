@@ -107,7 +107,7 @@ func WrongOutputsFail(t *testing.T, op *sim.Operator, job sim.Job) {
 				values[i] *= factor
 			}
 			wrong := Filled(right.DType(), values, right.Shape()...)
-			result, err := tensor.Compare(wrong, right, tensor.Tolerance{Rel: c.Rtol, Abs: c.Atol})
+			result, err := tensor.Compare(wrong, right, c.Result.Tolerance)
 			require.NoError(t, err)
 			assert.False(t, result.OK(), "%s %s times %v passes", right.DType(), c.Output, factor)
 		}
@@ -148,8 +148,10 @@ func OddShapes(t *testing.T, op *sim.Operator) {
 		if dtype == 0 {
 			dtype = tensor.Float16
 		}
-		for _, shape := range []tensor.Shape{{}, {0}, {1}, {0, 2}, {2, 0}, {3, 2}, {2, 0, 2}, {1, 3, 2}, {1, 1, 1, 1, 1, 1, 1, 1, 2}} {
-			job := sim.Job{Call: sim.Call{Tensors: Tensors{in.Name: Shaped(dtype, shape...)}}, Options: sim.Options{TimingOnly: true}}
+		for _, shape := range []tensor.Shape{{}, {0}, {1}, {0, 2}, {2, 0}, {3, 2}, {2, 0, 2}, {1, 3, 2},
+			{1, 1, 1, 1, 1, 1, 1, 1, 2}} {
+			job := sim.Job{Call: sim.Call{Tensors: Tensors{in.Name: Shaped(dtype, shape...)}},
+				Options: sim.Options{TimingOnly: true}}
 			report, err := op.Run(t.Context(), simtest.Device(t, chip.Default().Name), job)
 			if assert.NoError(t, err, "%s of shape %s", in.Name, shape) && report.Status == sim.StatusSuccess {
 				assert.Empty(t, report.Diagnostics, "%s of shape %s", in.Name, shape)

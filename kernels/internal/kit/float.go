@@ -1,6 +1,8 @@
 package kit
 
 import (
+	"slices"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
@@ -12,22 +14,27 @@ import (
 func Floats() []tensor.DType { return []tensor.DType{tensor.Float16, tensor.BFloat16, tensor.Float32} }
 
 // FloatsOn lists the float types of one chip.
-func FloatsOn(c *chip.Chip) []tensor.DType {
-	if c.BF16 {
-		return Floats()
-	}
-	return []tensor.DType{tensor.Float16, tensor.Float32}
+func FloatsOn(c *chip.Chip) []tensor.DType { return TypesOn(c, Floats()) }
+
+// TypesOn lists those of some float types that a chip has.
+func TypesOn(c *chip.Chip, dtypes []tensor.DType) []tensor.DType {
+	return slices.DeleteFunc(slices.Clone(dtypes), func(t tensor.DType) bool { return t == tensor.BFloat16 && !c.BF16 })
 }
 
 // CheckFloats refuses a call unless the first of the named tensors has one of the chip's float types, and the others
 // that are present have the same.
 func CheckFloats(c *sim.TilingContext, status sim.Status, first string, others ...string) error {
-	dtype := c.Tensors[first].DType()
+	return CheckTypes(c, status, Floats(), first, others...)
+}
+
+// CheckTypes is [CheckFloats] for an operator that takes only some types.
+func CheckTypes(c *sim.TilingContext, status sim.Status, dtypes []tensor.DType, first string, others ...string) error {
+	dtype, valid := c.Tensors[first].DType(), TypesOn(c.Chip, dtypes)
 	switch {
-	case dtype == tensor.BFloat16 && !c.Chip.BF16:
-		return sim.Refuse(status, "%s is bfloat16, which %s lacks; it must be float16 or float32", first, c.Chip.Name)
-	case !dtype.IsFloat() || dtype == tensor.Float64:
-		return sim.Refuse(status, "%s is %s; it must be one of %v", first, dtype, FloatsOn(c.Chip))
+	case !slices.Contains(dtypes, dtype):
+		return sim.Refuse(status, "%s is %s; it must be %s", first, dtype, anyOf(valid))
+	case !slices.Contains(valid, dtype):
+		return sim.Refuse(status, "%s is %s, which %s lacks; it must be %s", first, dtype, c.Chip.Name, anyOf(valid))
 	}
 	for _, name := range others {
 		if t := c.Tensors[name]; t != nil && t.DType() != dtype {
@@ -35,6 +42,17 @@ func CheckFloats(c *sim.TilingContext, status sim.Status, first string, others .
 		}
 	}
 	return nil
+}
+
+// anyOf gives the form "float16, bfloat16 or float32".
+func anyOf(dtypes []tensor.DType) string {
+	switch len(dtypes) {
+	case 1:
+		return dtypes[0].String()
+	case 2:
+		return dtypes[0].String() + " or " + dtypes[1].String()
+	}
+	return dtypes[0].String() + ", " + anyOf(dtypes[1:])
 }
 
 // ForType picks the instance of a generic kernel for a type that has passed [CheckFloats].

@@ -46,7 +46,8 @@ func RowGrain(c *chip.Chip, dtype tensor.DType, cols int) int {
 func Load[T Element](k *Core, dst LocalTensor[T], src GlobalTensor[T], t Tile) {
 	t.eachCopy(k, SizeOf[T](), func(c burstCopy) {
 		if c.padded {
-			DataCopyPad(dst.At(c.local), src.At(c.global), DataCopyExtParams{BlockCount: c.count, BlockLen: c.length, SrcStride: c.gap})
+			DataCopyPad(dst.At(c.local), src.At(c.global),
+				DataCopyExtParams{BlockCount: c.count, BlockLen: c.length, SrcStride: c.gap})
 		} else {
 			DataCopy(dst.At(c.local), src.At(c.global), DataCopyParams{BlockCount: c.count, BlockLen: c.length, SrcGap: c.gap})
 		}
@@ -101,7 +102,8 @@ func StoreExactly[T Element](k *Core, dst GlobalTensor[T], src LocalTensor[T], t
 func storeBursts[T Element](k *Core, dst GlobalTensor[T], src LocalTensor[T], t Tile) {
 	t.eachCopy(k, SizeOf[T](), func(c burstCopy) {
 		if c.padded {
-			DataCopyPad(dst.At(c.global), src.At(c.local), DataCopyExtParams{BlockCount: c.count, BlockLen: c.length, DstStride: c.gap})
+			DataCopyPad(dst.At(c.global), src.At(c.local),
+				DataCopyExtParams{BlockCount: c.count, BlockLen: c.length, DstStride: c.gap})
 		} else {
 			DataCopy(dst.At(c.global), src.At(c.local), DataCopyParams{BlockCount: c.count, BlockLen: c.length, DstGap: c.gap})
 		}

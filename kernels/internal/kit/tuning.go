@@ -16,7 +16,8 @@ const maxTile = 1 << 18
 
 // Buffers describes the tuning that every operator has.
 func Buffers(byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; 2 overlap copies and arithmetic", Default: byDefault, Min: 1, Max: 4}
+	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; 2 overlap copies and arithmetic", Default: byDefault,
+		Min: 1, Max: 4}
 }
 
 // TileElements describes the tuning "tile".
@@ -26,7 +27,8 @@ func TileElements(doc, byDefault string) sim.Tuning {
 
 // BypassL2 describes the tuning "bypass-l2", which [Input] applies.
 func BypassL2(byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "bypass-l2", Doc: "1 reads the input past L2, which leaves L2 to the output", Default: byDefault, Max: 1}
+	return sim.Tuning{Name: "bypass-l2", Doc: "1 reads the input past L2, which leaves L2 to the output",
+		Default: byDefault, Max: 1}
 }
 
 // Input returns a tensor of the launch that is read once, past L2 if asked.
