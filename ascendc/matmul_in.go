@@ -45,7 +45,8 @@ type l1Operand struct {
 }
 
 func newL1Operand(mm *matmul, partOf func(*product, cubeTile, int, int) l1Part, steps int, buffers []cubeBuffer) l1Operand {
-	return l1Operand{mm: mm, partOf: partOf, depth: steps * mm.tiling.BaseK, buffers: buffers, parts: make([]l1Part, len(buffers))}
+	return l1Operand{mm: mm, partOf: partOf, depth: steps * mm.tiling.BaseK, buffers: buffers,
+		parts: make([]l1Part, len(buffers))}
 }
 
 // prefetch finds the next part in L1 or starts to load it, and reports whether it could.

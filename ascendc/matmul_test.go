@@ -57,7 +57,8 @@ func checkMatmul[U Half | float32](t *testing.T, chip string, c matmulCase) *sim
 
 	tiling := c.tiling
 	tiling.SingleCoreM, tiling.SingleCoreN = m, n
-	tiling = GetMatmulTiling(simtest.Device(t, chip).Chip(), tiling, MatmulLayout{TransposeA: c.transposeA, TransposeB: c.transposeB})
+	tiling = GetMatmulTiling(simtest.Device(t, chip).Chip(), tiling,
+		MatmulLayout{TransposeA: c.transposeA, TransposeB: c.transposeB})
 	tiling.UnitFlag = tiling.UnitFlag && c.tiling.UnitFlag
 	result := simtest.Launch(t, chip, sim.Kernel{Type: sim.CubeKernel, BlockDim: 1, NoAutoSync: true, Main: func(k *Core) {
 		mm, dst := NewMatmul[Half, U](NewTPipe(k), tiling), Global[U](k, "c").At(first)
@@ -85,9 +86,12 @@ func TestMatmulAnyShapeAndTiling(t *testing.T) {
 		size := func() int { return 1 + r.IntN([]int{2, 18, 70, 150}[r.IntN(4)]) }
 		heads := func() bool { return r.IntN(2) == 0 }
 		for i := range 80 {
-			c := matmulCase{transposeA: heads(), transposeB: heads(), oneByOne: heads(), rowsAround: r.IntN(2), columnsAround: 3 * r.IntN(2)}
-			c.tiling = TCubeTiling{M: size(), N: size(), K: size(), BaseM: 16 * r.IntN(5), BaseN: 16 * r.IntN(5), BaseK: 16 * r.IntN(4),
-				StepKa: r.IntN(4), StepKb: r.IntN(4), DbL0AB: r.IntN(3), DbL0C: r.IntN(3), IterateOrder: IterateOrder(r.IntN(2)), UnitFlag: heads()}
+			c := matmulCase{transposeA: heads(), transposeB: heads(), oneByOne: heads(), rowsAround: r.IntN(2),
+				columnsAround: 3 * r.IntN(2)}
+			c.tiling = TCubeTiling{M: size(), N: size(), K: size(), BaseM: 16 * r.IntN(5), BaseN: 16 * r.IntN(5),
+				BaseK:  16 * r.IntN(4),
+				StepKa: r.IntN(4), StepKb: r.IntN(4), DbL0AB: r.IntN(3), DbL0C: r.IntN(3),
+				IterateOrder: IterateOrder(r.IntN(2)), UnitFlag: heads()}
 			c.tiling.DepthA1, c.tiling.DepthB1 = c.tiling.StepKa*r.IntN(3), c.tiling.StepKb*r.IntN(3)
 			t.Run(fmt.Sprint(chip, "/", i), func(t *testing.T) {
 				if c.atomic = i%4 == 1; i%2 == 0 {
@@ -118,7 +122,8 @@ func TestMatmulKeepsAnOperandThatFitsL1(t *testing.T) {
 }
 
 // launchMatmul gives a test's calls a Matmul of 256 x 512 x 4096, whose A and B are set and all ones.
-func launchMatmul(t *testing.T, tiling TCubeTiling, calls func(Matmul[Half, float32], GlobalTensor[float32])) (*sim.Result, []float64) {
+func launchMatmul(t *testing.T, tiling TCubeTiling,
+	calls func(Matmul[Half, float32], GlobalTensor[float32])) (*sim.Result, []float64) {
 	t.Helper()
 	tiling.M, tiling.N, tiling.K, tiling.SingleCoreM, tiling.SingleCoreN, tiling.SingleCoreK = 256, 512, 4096, 256, 512, 4096
 	ones := tensor.Must(tensor.Of(slices.Repeat([]Half{tensor.NewF16(1)}, 512*4096)))
@@ -197,7 +202,8 @@ func TestMatmulMisuse(t *testing.T) {
 func TestGetMatmulTiling(t *testing.T) {
 	a2 := simtest.Device(t, "910B1").Chip()
 	large := GetMatmulTiling(a2, TCubeTiling{M: 12288, N: 8192, K: 8192}, MatmulLayout{TransposeB: true})
-	assert.Equal(t, [...]int{128, 256, 64, 24}, [...]int{large.BaseM, large.BaseN, large.BaseK, large.UsedCoreNum}, "the vendor's choice")
+	assert.Equal(t, [...]int{128, 256, 64, 24}, [...]int{large.BaseM, large.BaseN, large.BaseK, large.UsedCoreNum},
+		"the vendor's choice")
 
 	skinny := GetMatmulTiling(a2, TCubeTiling{M: 1, N: 384, K: 8192}, MatmulLayout{TransposeB: true})
 	assert.Equal(t, [...]int{16, 16, 512, 24}, [...]int{skinny.BaseM, skinny.BaseN, skinny.BaseK, skinny.UsedCoreNum})

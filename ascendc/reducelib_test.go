@@ -32,7 +32,8 @@ func reduceKernel[T Element](workBytes int, reduce func(dst, src, work LocalTens
 }
 
 // reduceOn returns the value that a reduction leaves, and the bits of the element after it.
-func reduceOn[T Element](t *testing.T, chip string, values []float64, reduce func(dst, src, work LocalTensor[T])) (float64, int) {
+func reduceOn[T Element](t *testing.T, chip string, values []float64,
+	reduce func(dst, src, work LocalTensor[T])) (float64, int) {
 	t.Helper()
 	dtype := tensor.DTypeOf[T]()
 	src := tensor.Must(tensor.FromFloats(dtype, values))

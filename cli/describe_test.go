@@ -13,7 +13,8 @@ import (
 func TestOps(t *testing.T) {
 	assert.Regexp(t, `scale +A2 A3 310P 310B 910 +y = factor \* x`, command("ops").exits(t, 0).stdout)
 	page := command("ops scale").exits(t, 0).stdout
-	for _, pattern := range []string{`x +float16 64x1024 +any shape`, `factor +2`, `tile +16 to 1048576 +elements at a time\n +default: 1024`} {
+	for _, pattern := range []string{`x +float16 64x1024 +any shape`, `factor +2`,
+		`tile +16 to 1048576 +elements at a time\n +default: 1024`} {
 		assert.Regexp(t, pattern, page)
 	}
 	all := command("ops --json")
@@ -33,8 +34,10 @@ func TestChips(t *testing.T) {
 	assert.Contains(t, command("chips a2 --sources").stdout, chip.Default().Figures()[0].Source)
 
 	write(t, "big, ub.toml", command("chips a2 --set ub_bytes=256KB --toml").exits(t, 0).stdout)
-	assert.Equal(t, 262144, decode[sim.Report](t, command("run scale --json --chip", "big, ub.toml")).Memory["ub"].CapacityBytes)
-	assert.Equal(t, 262144, decode[[]sim.Report](t, command("sweep scale --json --chip", "big, ub.toml"))[0].Memory["ub"].CapacityBytes)
+	assert.Equal(t, 262144, decode[sim.Report](t,
+		command("run scale --json --chip", "big, ub.toml")).Memory["ub"].CapacityBytes)
+	assert.Equal(t, 262144, decode[[]sim.Report](t,
+		command("sweep scale --json --chip", "big, ub.toml"))[0].Memory["ub"].CapacityBytes)
 }
 
 func TestLimitsFollowTheChip(t *testing.T) {

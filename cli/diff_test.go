@@ -63,7 +63,8 @@ func TestReportsAsPeopleSaveThem(t *testing.T) {
 	report, points := read(t, "testdata/report-schema-1.json"), read(t, "testdata/sweep-format-1.json")
 	inScratch(t)
 	write(t, "a.json", report)
-	powerShell, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(report, "\n", "\r\n"))
+	powerShell, err := unicode.UTF16(unicode.LittleEndian,
+		unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(report, "\n", "\r\n"))
 	require.NoError(t, err)
 	for _, text := range []string{powerShell, "\ufeff" + report} {
 		write(t, "b.json", text)

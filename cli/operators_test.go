@@ -37,8 +37,9 @@ func scale() *sim.Operator {
 			row := c.UBTilingBytes / 4
 			x := tensor.Must(tensor.Placeholder(tensor.Float16, row))
 			return []sim.Limit{{
-				DType: tensor.Float16, Dimension: "row", Largest: row, Formula: "4 * row", FormulaBytes: 4 * row, Documented: true,
-				Call: sim.Call{Tensors: map[string]*tensor.Tensor{"x": x}},
+				DType: tensor.Float16, Dimension: "row", Largest: row, Formula: "4 * row", FormulaBytes: 4 * row,
+				Documented: true,
+				Call:       sim.Call{Tensors: map[string]*tensor.Tensor{"x": x}},
 			}}
 		},
 	}
@@ -48,7 +49,8 @@ func scale() *sim.Operator {
 func rescale() *sim.Operator {
 	op := scale()
 	op.Name, op.Aliases, op.Limits, op.Outputs = "rescale", nil, nil, []sim.Output{{Name: "x"}}
-	op.Inputs = []sim.Input{{Name: "x"}, {Name: "wide", DType: tensor.Float32}, {Name: "ids", DType: tensor.Int64, Optional: true}}
+	op.Inputs = []sim.Input{{Name: "x"}, {Name: "wide", DType: tensor.Float32},
+		{Name: "ids", DType: tensor.Int64, Optional: true}}
 	op.Shapes = func(*sim.Call) map[string]tensor.Shape { return map[string]tensor.Shape{"x": {4096}, "wide": {1}} }
 	op.Tiling = func(c *sim.TilingContext) (sim.Plan, error) { return tileScale(c, "x") }
 	op.Reference = func(c *sim.Call) []sim.Expected { return scaled(c, "x") }
@@ -71,7 +73,8 @@ type scaleTiling struct {
 
 func tileScale(c *sim.TilingContext, output string) (sim.Plan, error) {
 	x := c.Tensors["x"]
-	kernel := map[tensor.DType]func(*Core, scaleTiling){tensor.Float16: scaleKernel[Half], tensor.Float32: scaleKernel[float32]}[x.DType()]
+	kernel := map[tensor.DType]func(*Core, scaleTiling){tensor.Float16: scaleKernel[Half],
+		tensor.Float32: scaleKernel[float32]}[x.DType()]
 	switch {
 	case kernel == nil || !x.IsContiguous():
 		return sim.Plan{}, sim.Refuse(sim.StatusParamInvalid, "x must be contiguous float16 or float32, not %s", x.DType())
@@ -79,7 +82,8 @@ func tileScale(c *sim.TilingContext, output string) (sim.Plan, error) {
 		return sim.Plan{}, sim.Refuse(sim.StatusParamInvalid, "x has %d elements; it must have a multiple of 16", x.Elements())
 	}
 	if bytes := x.Shape()[x.Rank()-1] * x.DType().Size(); 2*bytes > c.Chip.UBTilingBytes && !c.PastLimits {
-		return sim.Plan{}, sim.RefuseForUB("the row", []diag.Buffer{{Name: "row", Count: 2, Bytes: bytes}}, c.Chip.UBTilingBytes, "shorter")
+		return sim.Plan{}, sim.RefuseForUB("the row", []diag.Buffer{{Name: "row", Count: 2, Bytes: bytes}},
+			c.Chip.UBTilingBytes, "shorter")
 	}
 	t := scaleTiling{output: output, elements: x.Elements(), factor: c.Float("factor"),
 		tile: c.Tuning("tile", 1024), buffers: c.Tuning("buffers", 2), quirk: c.Tuning("quirk", quirkNone)}

@@ -115,7 +115,8 @@ func (a *app) writePassed(passed []sweep.Point, top int) {
 	}
 	a.writePoints(t, len(passed)-top)
 	if len(passed) > 1 {
-		legend := fmt.Sprintf("tie: within %d%% of the best; front: no point beats it on time and UB together", sweep.TiePercent)
+		legend := fmt.Sprintf("tie: within %d%% of the best; front: no point beats it on time and UB together",
+			sweep.TiePercent)
 		fmt.Fprintf(a.stdout, "  %s\n", a.dim(legend))
 	}
 }

@@ -40,7 +40,8 @@ func load(t *testing.T, path string) *tensor.Tensor {
 func TestScreen(t *testing.T) {
 	report := decode[sim.Report](t, command("run scale --json"))
 	screen := command("run ACLNNSCALE --verify").exits(t, 0).stdout
-	assert.Regexp(t, fmt.Sprintf(`^PASS  scale on Ascend910B3: %.2f us, bound by %s \(\w`, report.DurationUs, report.Bound), screen)
+	assert.Regexp(t, fmt.Sprintf(`^PASS  scale on Ascend910B3: %.2f us, bound by %s \(\w`, report.DurationUs,
+		report.Bound), screen)
 	assert.Regexp(t, report.Bound+` +█+·* +\d+% +[\d.]+ us  < bound`, screen)
 	for _, words := range []string{
 		"x float16 64x1024", "40 blocks, buffers=2, quirk=0, tile=1024", "128 KiB read, 128 KiB written",
@@ -58,7 +59,8 @@ func TestScreen(t *testing.T) {
 
 func TestScreenOfAFailure(t *testing.T) {
 	overflow := command("run scale --tune tile=32768").exits(t, 1).stdout
-	for _, words := range []string{"FAIL  scale on Ascend910B3: capacity", "262,144 of 196,608 B: 65,536 B over", `| out := NewTQue`} {
+	for _, words := range []string{"FAIL  scale on Ascend910B3: capacity", "262,144 of 196,608 B: 65,536 B over",
+		`| out := NewTQue`} {
 		assert.Contains(t, overflow, words)
 	}
 	assert.NotRegexp(t, `\d us`, overflow, "the time up to a fault means nothing")
@@ -75,7 +77,8 @@ func TestEqualRunsGiveEqualBytes(t *testing.T) {
 		inScratch(t)
 		o := command("run scale --json --explain --output y=y.npy --trace t.json --html p.html --pprof p.pb.gz --msprof prof").exits(t, 0)
 		texts[i] = []string{o.stdout, command("run scale --explain").stdout}
-		for _, path := range []string{"y.npy", "t.json", "p.html", "p.pb.gz", "prof/OpBasicInfo.csv", "prof/PipeUtilization.csv", "prof/trace.json"} {
+		for _, path := range []string{"y.npy", "t.json", "p.html", "p.pb.gz", "prof/OpBasicInfo.csv",
+			"prof/PipeUtilization.csv", "prof/trace.json"} {
 			assert.NotEmpty(t, read(t, path), path)
 			texts[i] = append(texts[i], read(t, path))
 		}
@@ -120,7 +123,8 @@ func TestEveryFormOfAFileGivesTheSameResult(t *testing.T) {
 		{"x=one.safetensors"}, {"x=many.safetensors"}, {"x=many.safetensors:layers.0:w"}, {"x=fortran.npy"},
 		{"x=raw.bin", "--dtype=fp32", "--shape=x=4x4"},
 	} {
-		r := decode[sim.Report](t, command("run scale --json", append([]string{"--output=y=Out, a=b 输出.npy", "--input"}, args...)...).exits(t, 0))
+		r := decode[sim.Report](t, command("run scale --json",
+			append([]string{"--output=y=Out, a=b 输出.npy", "--input"}, args...)...).exits(t, 0))
 		assert.Equal(t, args[0][2:], r.Call.Inputs["x"].File)
 		assert.Equal(t, counting(tensor.Float32, 2, 2).Bytes(), load(t, "Out, a=b 输出.npy").Bytes(), args)
 		require.NoError(t, os.Remove("Out, a=b 输出.npy"))
@@ -149,7 +153,8 @@ func TestExpect(t *testing.T) {
 	save(t, "x.npy", counting(tensor.Float16, 1, 1))
 	save(t, "y.bin", counting(tensor.Float16, 2, 2))
 	save(t, "off.npy", counting(tensor.Float32, 2, 3))
-	assert.Contains(t, command("run scale --input x=x.npy --expect y=y.bin").exits(t, 0).stdout, "y matches the expected values")
+	assert.Contains(t, command("run scale --input x=x.npy --expect y=y.bin").exits(t, 0).stdout,
+		"y matches the expected values")
 	r := decode[sim.Report](t, command("run scale --input x=x.npy --expect y=off.npy --json").exits(t, 1))
 	assert.Equal(t, 15, r.Comparisons[0].Result.Mismatches)
 	assert.Equal(t, []int{3, 3}, r.Comparisons[0].Result.WorstIndex)
@@ -209,7 +214,8 @@ func TestInterruptedRunWritesNothing(t *testing.T) {
 			plan.Kernel.Main = func(k *ascendc.Core) { cancel(); main(k) }
 			return plan, err
 		}
-		o := runIn(ctx, []*sim.Operator{op}, "run", "scale", "--verify", "--output=y=y.npy", "--trace=t.json", tuneQuirk(quirkEndless))
+		o := runIn(ctx, []*sim.Operator{op}, "run", "scale", "--verify", "--output=y=y.npy", "--trace=t.json",
+			tuneQuirk(quirkEndless))
 		assert.Equal(t, outcome{130, "", "aicoresim: interrupted\n"}, o)
 		assert.Empty(t, filesHere(t))
 	}

@@ -214,8 +214,9 @@ func (s summary) values() {
 	for _, c := range s.Comparisons {
 		against := cmp.Or(map[string]string{"reference": "the reference"}[c.Against], "the expected values")
 		if c.Result.OK() {
+			tolerance := c.Result.Tolerance
 			lines = append(lines, fmt.Sprintf("%s %s %s in %s (rtol %.3g, atol %.3g)",
-				c.Output, s.good("matches"), against, counted(c.Result.Elements, "element"), c.Rtol, c.Atol))
+				c.Output, s.good("matches"), against, counted(c.Result.Elements, "element"), tolerance.Rel, tolerance.Abs))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s %s %s: %s", c.Output, s.bad("differs from"), against, c.Result))
 		}

@@ -201,7 +201,8 @@ func (f *sweepFlags) grid(op *sim.Operator) (sweep.Grid, error) {
 		}
 	}
 	for _, name := range sortedKeys(f.tune.values) {
-		g.Tune[name], err = parseList(f.tune.values[name], func(text string) (int, error) { return parseTuning(op, name, text) })
+		g.Tune[name], err = parseList(f.tune.values[name],
+			func(text string) (int, error) { return parseTuning(op, name, text) })
 		if err != nil {
 			return g, err
 		}

@@ -29,7 +29,8 @@ func TestSweepRanksWhatRunGives(t *testing.T) {
 	points := decode[[]sweep.Point](t, o)
 	require.Len(t, points, 6)
 	for i, p := range points {
-		alone := command(fmt.Sprintf("run scale --json --timing-only --cores 2 --tune tile=%d --tune buffers=%d", p.Tune["tile"], p.Tune["buffers"]))
+		alone := command(fmt.Sprintf("run scale --json --timing-only --cores 2 --tune tile=%d --tune buffers=%d",
+			p.Tune["tile"], p.Tune["buffers"]))
 		assert.Equal(t, decode[*sim.Report](t, alone), p.Report)
 		if i >= 4 {
 			assert.Contains(t, p.Failure, "capacity")
@@ -39,7 +40,8 @@ func TestSweepRanksWhatRunGives(t *testing.T) {
 	}
 
 	screen := command(sixPoints + "--top 3 --save s.json").stdout
-	for _, pattern := range []string{`6 points: 4 passed, 2 failed`, `1 +2 +2048 +[\d.]+ us +16,384 B .* best, front`, `and 1 more`, `5 +1 +65536 .*capacity`} {
+	for _, pattern := range []string{`6 points: 4 passed, 2 failed`, `1 +2 +2048 +[\d.]+ us +16,384 B .* best, front`,
+		`and 1 more`, `5 +1 +65536 .*capacity`} {
 		assert.Regexp(t, pattern, screen)
 	}
 	assert.Equal(t, o.stdout, read(t, "s.json"))
@@ -86,7 +88,8 @@ func TestNamesStayTextInCSVAndPage(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(read(t, "s.csv"))).ReadAll()
 	require.NoError(t, err)
 	require.Len(t, rows, 5)
-	assert.Equal(t, []string{"rank", "op", "chip", "set.ub_bytes", "cores", "tune.buffers", "tune.quirk", "tune.tile", "duration_us"}, rows[0][:9])
+	assert.Equal(t, []string{"rank", "op", "chip", "set.ub_bytes", "cores", "tune.buffers", "tune.quirk", "tune.tile",
+		"duration_us"}, rows[0][:9])
 	assert.Equal(t, []string{"1", "'=1+<b>", "Ascend910B3", "192KB", "", "2", "0", "16"}, rows[1][:8])
 	assert.Equal(t, []string{"", "'=1+<b>", "Ascend910B3", "224KB", "", "2", "0", "65536", ""}, rows[4][:9])
 
@@ -137,7 +140,8 @@ func TestCheckpointOfAnotherSweepIsRefused(t *testing.T) {
 	const call = "sweep scale --input x=x.npy --checkpoint kept.jsonl --cores 1,2 "
 	command(call).exits(t, 0)
 	kept := read(t, "kept.jsonl")
-	for _, flags := range []string{"--cores 3", "--attr factor=3", "--l2 warm", "--chip a3", "--set freq_mhz=900", "--verify", "--no-checks", "--tune tile=32"} {
+	for _, flags := range []string{"--cores 3", "--attr factor=3", "--l2 warm", "--chip a3", "--set freq_mhz=900",
+		"--verify", "--no-checks", "--tune tile=32"} {
 		command(call+flags).rejects(t, "another sweep")
 	}
 	save(t, "x.npy", counting(tensor.Float16, 2, 1))
@@ -152,9 +156,11 @@ func TestMergeEqualsTheWholeSweep(t *testing.T) {
 		var paths []string
 		for i := shards; i > 0; i-- {
 			paths = append(paths, fmt.Sprintf("%d-of-%d.json", i, shards))
-			write(t, paths[len(paths)-1], command(sixPoints+"--json", fmt.Sprintf("--shard=%d/%d", i, shards)).exits(t, 0).stdout)
+			write(t, paths[len(paths)-1], command(sixPoints+"--json",
+				fmt.Sprintf("--shard=%d/%d", i, shards)).exits(t, 0).stdout)
 		}
-		assert.Equal(t, whole, command("merge --save merged.json --csv merged.csv --html merged.html", paths...).exits(t, 0).stdout)
+		assert.Equal(t, whole, command("merge --save merged.json --csv merged.csv --html merged.html",
+			paths...).exits(t, 0).stdout)
 		for _, kind := range []string{".json", ".csv", ".html"} {
 			assert.Equal(t, read(t, "whole"+kind), read(t, "merged"+kind))
 		}
@@ -173,8 +179,10 @@ func TestShardsUnderGNUParallel(t *testing.T) {
 	}
 	program := testProgram(t)
 	inScratch(t)
-	args := append([]string{"--quote", program}, strings.Fields(sixPoints+"--jobs 1 --shard {}/3 --save shard-{}.json ::: 1 2 3")...)
+	args := append([]string{"--quote", program},
+		strings.Fields(sixPoints+"--jobs 1 --shard {}/3 --save shard-{}.json ::: 1 2 3")...)
 	out, err := exec.Command("parallel", args...).CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	assert.Equal(t, command(sixPoints+"--json").stdout, command("merge --json shard-1.json shard-2.json shard-3.json").exits(t, 0).stdout)
+	assert.Equal(t, command(sixPoints+"--json").stdout,
+		command("merge --json shard-1.json shard-2.json shard-3.json").exits(t, 0).stdout)
 }

@@ -21,7 +21,8 @@ func TestProgressGivesWayToText(t *testing.T) {
 }
 
 func TestOnlyTheWholeFillsAGauge(t *testing.T) {
-	for share, want := range map[float64]string{0: "0 0%", 0.001: "1 0%", 0.5: "15 50%", 0.999: "29 99%", 1: "30 100%", 1.001: "30 101%"} {
+	for share, want := range map[float64]string{0: "0 0%", 0.001: "1 0%", 0.5: "15 50%", 0.999: "29 99%", 1: "30 100%",
+		1.001: "30 101%"} {
 		full, empty := bar(share)
 		assert.Equal(t, want, fmt.Sprint(width(full), " ", percent(share)))
 		assert.Equal(t, barCells, width(full+empty))

@@ -34,7 +34,8 @@ func (x *Explainer) fold() {
 		for _, l := range x.live(&x.cores[i]) {
 			if !l.live {
 				l.live = true
-				live = append(live, node{l, pipeline.Issued}, node{l, pipeline.Start}, node{l, pipeline.End}, node{l, pipeline.Done})
+				live = append(live, node{l, pipeline.Issued}, node{l, pipeline.Start}, node{l, pipeline.End},
+					node{l, pipeline.Done})
 			}
 		}
 	}

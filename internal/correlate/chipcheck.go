@@ -76,7 +76,8 @@ func (e evidence) against(c *chip.Chip) (facts []string) {
 	check := func(kind string, times blockTimes, cores int) {
 		if usual, contradicts := times.contradict(cores); contradicts {
 			facts = append(facts,
-				fmt.Sprintf("the profile's long %s kernels have %d blocks, but %s has %d such cores", kind, usual, c.Name, cores))
+				fmt.Sprintf("the profile's long %s kernels have %d blocks, but %s has %d such cores", kind, usual,
+					c.Name, cores))
 		}
 	}
 	check("AI_CORE", e.cube, c.AICores)

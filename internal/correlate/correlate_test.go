@@ -57,7 +57,8 @@ func TestRowsBecomeCalls(t *testing.T) {
 		"scores softmax float16 8x64x128 warm",
 		"slow add float16 512x1024, 512x1024 warm",
 	}, calls)
-	assert.Equal(t, []Skip{{8, "Add", broadcast, "the inputs are 4096, scalar"}, {9, "ZerosLike", OtherOperator, ""}}, r.Skipped)
+	assert.Equal(t, []Skip{{8, "Add", broadcast, "the inputs are 4096, scalar"},
+		{9, "ZerosLike", OtherOperator, ""}}, r.Skipped)
 	assert.Empty(t, r.Warnings)
 }
 
@@ -65,13 +66,14 @@ func TestAPredictionIsThatOfARun(t *testing.T) {
 	for _, l2 := range []L2{Cold, Warm} {
 		device, err := sim.NewDevice(chip.Default())
 		require.NoError(t, err)
-		report, err := matmul.Operator().Run(t.Context(), device, sim.Job{Options: sim.Options{WarmL2: l2 == Warm}, Call: sim.Call{
-			Tensors: map[string]*tensor.Tensor{
-				"a": tensor.Must(tensor.Placeholder(tensor.BFloat16, 64, 256)),
-				"b": tensor.Must(tensor.Placeholder(tensor.BFloat16, 512, 256)),
-			},
-			Attrs: map[string]any{"transpose-b": true},
-		}})
+		report, err := matmul.Operator().Run(t.Context(), device,
+			sim.Job{Options: sim.Options{WarmL2: l2 == Warm}, Call: sim.Call{
+				Tensors: map[string]*tensor.Tensor{
+					"a": tensor.Must(tensor.Placeholder(tensor.BFloat16, 64, 256)),
+					"b": tensor.Must(tensor.Placeholder(tensor.BFloat16, 512, 256)),
+				},
+				Attrs: map[string]any{"transpose-b": true},
+			}})
 		require.NoError(t, err)
 		o := defaults()
 		o.L2 = l2

@@ -135,7 +135,8 @@ func (h *header) locate(cells []string) error {
 	}
 	for _, c := range []column{colType, colInputShapes, colInputTypes} {
 		if _, ok := h.index[c]; !ok {
-			return fmt.Errorf("line %d has no column %q: profile at level 1 or above, with shapes recorded", h.line, headings[c][0])
+			return fmt.Errorf("line %d has no column %q: profile at level 1 or above, with shapes recorded", h.line,
+				headings[c][0])
 		}
 	}
 	return nil

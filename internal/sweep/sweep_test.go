@@ -50,7 +50,8 @@ func TestFrontIsWhatNothingBeats(t *testing.T) {
 }
 
 func TestGridHasEachCombinationOnce(t *testing.T) {
-	g := Grid{Chips: []*chip.Chip{chip.Default()}, Cores: []int{1, 2}, Tune: map[string][]int{"tile": {3, 4, 5}, "buffers": {6}}}
+	g := Grid{Chips: []*chip.Chip{chip.Default()}, Cores: []int{1, 2},
+		Tune: map[string][]int{"tile": {3, 4, 5}, "buffers": {6}}}
 	var got [][3]int
 	for i := range int(count(g.axes())) {
 		d := designAt(g.axes(), i)
