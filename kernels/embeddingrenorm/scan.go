@@ -40,41 +40,41 @@ func ownRows[I int32 | int64](k *Core, pipe *TPipe, t *tiling) iter.Seq[int] {
 func (s *scanner[I]) scan(yield func(int) bool) {
 	for first, rows := range kit.Steps(0, s.rows, s.windowPeriods<<s.periodBits) {
 		Duplicate(s.seen, 0, s.seenBytes/4)
+		yieldNew := func(row int) bool {
+			return row < first || row >= first+rows || !s.firstSight(row-first) || yield(row)
+		}
 		for offset, n := range kit.Steps(0, s.indices, scanChunk) {
-			for row := range s.chunk(offset, n) {
-				if row >= first && row < first+rows && s.firstSight(row-first) && !yield(row) {
-					return
-				}
+			if !s.chunk(offset, n, yieldNew) {
+				return
 			}
 		}
 	}
 }
 
-// chunk yields those of n indices that are in the stripe.
-func (s *scanner[I]) chunk(offset, n int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		local := s.queue.AllocTensor()
-		kit.Load(s.k, local, s.global, kit.Span(offset, n))
-		s.queue.EnQue(local)
-		local = s.queue.DeQue()
+// chunk yields those of n indices that are in the stripe, and reports whether more are wanted.
+func (s *scanner[I]) chunk(offset, n int, yield func(int) bool) (more bool) {
+	local := s.queue.AllocTensor()
+	kit.Load(s.k, local, s.global, kit.Span(offset, n))
+	s.queue.EnQue(local)
+	local, more = s.queue.DeQue(), true
 
-		if s.vectorScan {
-			picked, count := s.pick(local, n)
-			s.queue.FreeTensor(local)
-			for i := 0; i < count && yield(picked.GetValue(i).Int()); {
-				i++
-			}
-			return
-		}
-		for i := range n {
-			s.k.Scalar(stripeOps)
-			row := local.GetValue(i).Int()
-			if place := row % (1 << s.periodBits); place >= s.from && place < s.to && !yield(row) {
-				break
-			}
-		}
+	if s.vectorScan {
+		picked, count := s.pick(local, n)
 		s.queue.FreeTensor(local)
+		for i := 0; i < count && more; i++ {
+			more = yield(picked.GetValue(i).Int())
+		}
+		return more
 	}
+	for i := 0; i < n && more; i++ {
+		s.k.Scalar(stripeOps)
+		row := local.GetValue(i).Int()
+		if place := row % (1 << s.periodBits); place >= s.from && place < s.to {
+			more = yield(row)
+		}
+	}
+	s.queue.FreeTensor(local)
+	return more
 }
 
 // pick packs the indices that are in the stripe. Integers compare only for equality, so it asks whether clamping an
