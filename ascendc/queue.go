@@ -139,7 +139,7 @@ func (q *queue) alloc() view {
 		}
 		if s.state == free {
 			s.allocAt = q.call("AllocTensor", s)
-			s.state, s.buffer.FreedAt = allocated, nil
+			s.state, s.buffer.FreedAt, s.buffer.Owed = allocated, nil, q.forward.flag(0)
 			q.await(s, q.forward.back(), "AllocTensor", s.allocAt)
 			return q.view(s)
 		}
@@ -167,6 +167,7 @@ func (q *queue) dequeue() view {
 	}
 	s := q.queued[0]
 	s.state, q.queued = allocated, q.queued[:copy(q.queued, q.queued[1:])]
+	s.buffer.Owed = isa.Flag{}
 	q.await(s, q.forward, "DeQue", q.call("DeQue", s))
 	return q.view(s)
 }

@@ -139,7 +139,8 @@ func Global[T Element](k *Core, name string) GlobalTensor[T] {
 		k.fail(diag.Parameter, "", "the launch has no tensor %q; it has %q", name, names)
 	}
 	if tensors[i].Type != t && tensors[i].Role != memory.Workspace {
-		k.fail(diag.Parameter, "to view its bytes as another type, use ReinterpretGlobal", "%q holds %s, not %s", name, tensors[i].Type, t)
+		k.fail(diag.Parameter, "let Tiling pick the kernel by the tensor's DType, or refuse the call; ReinterpretGlobal views bytes as another type",
+			"%q holds %s, not %s", name, tensors[i].Type, t)
 	}
 	return GlobalTensor[T]{k.view(&tensors[i].Buffer, tensors[i].Addr, t)}
 }

@@ -52,9 +52,12 @@ type Buffer struct {
 	Index int
 	// Site is where an on-chip buffer was reserved.
 	Site *diag.Site
-	// FreedAt is where a queue's buffer was freed, until it is allocated again. It follows the kernel, which runs ahead
-	// of the events that a listener sees.
+	// The rest follows the kernel, which runs ahead of the events that a listener sees.
+
+	// FreedAt is where the buffer was given back, until it is allocated again.
 	FreedAt *diag.Site
+	// Owed is the flag that a queue's buffer gets from EnQue and DeQue, while it has not been through them.
+	Owed Flag
 }
 
 // An Operand is where an instruction reads or writes.

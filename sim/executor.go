@@ -53,7 +53,7 @@ func (e *Executor) tile() (err error) {
 	case op.Tiling == nil || len(op.Inputs) == 0:
 		return fmt.Errorf("%s needs a Tiling function and at least one input", op.Name)
 	case !op.Supports(chip):
-		return Refuse(StatusNoKernel, "%s is for the %v chips, and %s is a %s", op.Name, op.Families, chip.Name, chip.Family)
+		return Refuse(StatusNoKernel, "%s is for the %s; %s is a %s", op.Name, op.describeChips(), chip.Name, chip.Family)
 	}
 	for _, name := range op.tensorNames() {
 		optional := slices.ContainsFunc(op.Inputs, func(in Input) bool { return in.Name == name && in.Optional })

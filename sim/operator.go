@@ -85,7 +85,7 @@ type Expected struct {
 	Name string
 	// Values are in C order.
 	Values []float64
-	// Tolerance, unless zero, replaces the default for the output's type.
+	// Tolerance, unless zero, replaces the default for the output's type, also when a job expects a given tensor.
 	Tolerance tensor.Tolerance
 }
 
@@ -106,14 +106,27 @@ type Limit struct {
 	Call Call
 }
 
-// Is reports whether a name, in any letter case, is the operator's.
+// Is reports whether a name, in any letter case and with hyphens or underscores, is the operator's.
 func (op *Operator) Is(name string) bool {
-	return strings.EqualFold(op.Name, name) || slices.ContainsFunc(op.Aliases, func(a string) bool { return strings.EqualFold(a, name) })
+	return strings.EqualFold(op.Name, strings.ReplaceAll(name, "_", "-")) || strings.EqualFold(op.Name, name) ||
+		slices.ContainsFunc(op.Aliases, func(a string) bool { return strings.EqualFold(a, name) })
 }
 
 // Supports reports whether the chip has the operator.
 func (op *Operator) Supports(c *chip.Chip) bool {
 	return c.HasAscendC() && (len(op.Families) == 0 || slices.Contains(op.Families, c.Family))
+}
+
+// describeChips gives each family with one of its SoCs, since a name such as Ascend910B is easily taken for an A2.
+func (op *Operator) describeChips() string {
+	var families []string
+	all := append([]*chip.Chip{chip.Default()}, chip.All()...)
+	for _, family := range op.Families {
+		if i := slices.IndexFunc(all, func(c *chip.Chip) bool { return c.Family == family }); i >= 0 {
+			families = append(families, fmt.Sprintf("%s (such as %s)", family, all[i].Name))
+		}
+	}
+	return strings.Join(families, ", ")
 }
 
 // ParseAttr reads an attribute's value from text.

@@ -194,3 +194,20 @@ func TestOperatorsThatWouldPassWithoutDoingTheirJob(t *testing.T) {
 	_, err = scale(asAsked).Run(t.Context(), simtest.Device(t, "a2"), sim.Job{Call: call(x, x)})
 	assert.ErrorContains(t, err, `"x" and "y" are the same memory`)
 }
+
+func TestExpectTakesTheOperatorsTolerance(t *testing.T) {
+	x := floats(64)
+	coarse := scale(func(_ *Core, _ LocalTensor[float32], asked float64) float64 { return asked * 1.001 })
+	exact := coarse.Reference
+	for tolerance, passes := range map[tensor.Tolerance]bool{{}: false, {Rel: 0.01}: true} {
+		coarse.Reference = func(c *sim.Call) []sim.Expected {
+			return []sim.Expected{{Name: "y", Values: exact(c)[0].Values, Tolerance: tolerance}}
+		}
+		job := sim.Job{Call: call(x, nil), Expect: map[string]*tensor.Tensor{"y": x}}
+		job.Attrs = map[string]any{"by": 1}
+		report, err := coarse.Run(t.Context(), simtest.Device(t, "a2"), job)
+		require.NoError(t, err)
+		assert.Len(t, report.Comparisons, 1)
+		assert.Equal(t, passes, report.Err() == nil)
+	}
+}

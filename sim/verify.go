@@ -18,7 +18,9 @@ type Comparison struct {
 }
 
 func (r *runner) reference() (expected []Expected, err error) {
-	if !r.job.Verify {
+	// The reference also knows how close the operator can come to an expected tensor.
+	wantsTolerance := len(r.job.Expect) > 0 && r.op.Reference != nil && (r.job.Rtol == nil || r.job.Atol == nil)
+	if !r.job.Verify && !wantsTolerance {
 		return nil, nil
 	}
 	defer r.op.survive("Reference", &err)
@@ -60,7 +62,12 @@ func (r *runner) compare(expected []Expected) ([]Comparison, error) {
 		return nil
 	}
 
+	tolerances := map[string]tensor.Tolerance{}
 	for _, e := range expected {
+		tolerances[e.Name] = e.Tolerance
+		if !r.job.Verify {
+			continue
+		}
 		if !r.op.isOutput(e.Name) {
 			return nil, fmt.Errorf("the reference of %s gives %q, which is no output", r.op.Name, e.Name)
 		}
@@ -74,7 +81,7 @@ func (r *runner) compare(expected []Expected) ([]Comparison, error) {
 	}
 	for _, out := range r.op.Outputs {
 		if want := r.job.Expect[out.Name]; want != nil {
-			if err := add(out.Name, "expected", want, tensor.Tolerance{}); err != nil {
+			if err := add(out.Name, "expected", want, tolerances[out.Name]); err != nil {
 				return nil, err
 			}
 		}

@@ -48,6 +48,7 @@ func (c *Core) writesEmptyGroups(in *isa.Instr) bool {
 }
 
 func (c *Core) checkBounds(in *isa.Instr) {
+	strayed := false // once an instruction is enough
 	for i := range c.accesses {
 		a := &c.accesses[i]
 		b := a.Buffer
@@ -56,7 +57,10 @@ func (c *Core) checkBounds(in *isa.Instr) {
 		case b.Space == isa.GM:
 			c.checkGlobal(in, a, outside)
 		case outside:
-			c.reportOutside(in, a)
+			if !strayed || a.End() > memory.Capacity(c.Chip, b.Space) {
+				c.reportOutside(in, a)
+			}
+			strayed = true
 		case b.FreedAt != nil:
 			c.Report(about(in, diag.NotOwned), func(f *diag.Finding) {
 				f.Message = fmt.Sprintf("%s %s %s, which has been freed", in.Op, verb(a.Mode), span(b, a.Region))
@@ -130,6 +134,12 @@ func (c *Core) checkOverrun(in *isa.Instr, a *isa.Access) {
 	}
 	f.Message = fmt.Sprintf("%s %s %s of a %d B tensor, %s", in.Op, verb(a.Mode), span(b, a.Region), b.Bytes, where)
 	f.Remedy = "check the offset, and shorten the last tile to what is left"
+	if a.Count > 1 {
+		f.Message += fmt.Sprintf(", in %d bursts of %d B that start %d B apart", a.Count, a.Bytes, a.Stride)
+		if in.Op.Form() == isa.FormCopy {
+			f.Remedy += "; a copy's strides are gaps, from the end of one burst to the start of the next"
+		}
+	}
 	c.Fail(f)
 }
 

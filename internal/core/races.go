@@ -79,7 +79,11 @@ func (c *Core) reportRace(in *isa.Instr, r *hazard.Race, all []hazard.Race) {
 			return
 		}
 		f.Related = append(f.Related, c.nearMisses(first, in.Pipe)...)
-		f.Remedy = c.flagRemedy(isa.Flag{Src: first.Pipe, Dst: in.Pipe})
+		missing := isa.Flag{Src: first.Pipe, Dst: in.Pipe}
+		f.Remedy = c.flagRemedy(missing)
+		if b := r.Second.Buffer; b.Owed == missing {
+			f.Remedy = fmt.Sprintf("pass %q through EnQue and DeQue between the two, or %s", b.Name, f.Remedy)
+		}
 	})
 }
 
