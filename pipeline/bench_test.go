@@ -51,7 +51,7 @@ func runAdd(t testing.TB, cores, tiles int) (instructions int64) {
 		Start: func(_, block int, s *pipeline.Stream) pipeline.Program {
 			footprint, done := []isa.Access{{Buffer: gm, Region: isa.Span(block<<18, bytes)}}, 0
 			return func() (bool, error) {
-				for ; done < tiles && !s.Full(); done += 2 {
+				for ; done < tiles && s.Len() < 64; done += 2 {
 					for i := range body {
 						if body[i].Op == isa.DataCopy {
 							footprint[0].Addr = block<<18 + (footprint[0].Addr+bytes)%(1<<18)

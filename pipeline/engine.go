@@ -9,7 +9,7 @@ import (
 	"github.com/aicoresim/aicoresim/memory"
 )
 
-// A Program runs one block of a kernel a little further, adding to its [Stream]. It returns when the stream is full,
+// A Program runs one block of a kernel a little further, adding to its [Stream]. It returns after a batch,
 // right after a cross-core wait, and at the end. It is called again only once all it added has been issued, so
 // whatever follows a cross-core wait is computed after what came before the set.
 type Program func() (more bool, err error)

@@ -5,9 +5,6 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// batchRecords is how far a kernel runs before the engine catches up. It bounds memory, and changes no time.
-const batchRecords = 128
-
 // A Stream takes one core's instructions in program order, and keeps of each only what its time depends on.
 type Stream struct {
 	model  *model
@@ -61,8 +58,8 @@ type record struct {
 	flag int32
 }
 
-// Full reports whether the kernel should now yield to the engine.
-func (s *Stream) Full() bool { return len(s.batch) >= batchRecords }
+// Len is the number of records added since the program was last resumed. How many it lets that become changes no time.
+func (s *Stream) Len() int { return len(s.batch) }
 
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
 func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }

@@ -172,7 +172,7 @@ func (c *Core) QueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 
 // count charges a call to the budget, and lets the timing engine catch up when it is due.
 func (c *Core) count(at *diag.Site) {
-	if c.calls++; c.calls >= c.nextPoll || c.stream.Full() {
+	if c.calls++; c.calls >= c.nextPoll || c.stream.Len() >= c.batchRecords {
 		c.poll(at)
 	}
 }

@@ -63,6 +63,8 @@ type Launch struct {
 	calls    int64
 	nextPoll int64 // the count of calls at which to look at the budget and the context again
 	err      error
+	// batchRecords is how far a kernel runs before the timing engine catches up.
+	batchRecords int
 
 	checks   checks
 	uninit   tracker
@@ -111,6 +113,11 @@ func NewLaunch(config Config) *Launch {
 		padding:  tracker{plane: paddingPlane, on: on(diag.PaddingReduced) && config.Values},
 		infinite: tracker{plane: infinitePlane, on: on(diag.NotFinite) && config.Values},
 		unread:   tracker{plane: unreadPlane, on: on(diag.DeadStore)},
+	}
+	// Short turns keep the records in the host's cache. With values, it matters more that a core's UB stays there.
+	l.batchRecords = 64
+	if config.Values {
+		l.batchRecords = 1024
 	}
 	writable := make([]bool, len(config.GM.Tensors))
 	for i, t := range config.GM.Tensors {
