@@ -87,7 +87,7 @@ func GetMatmulTiling(c *chip.Chip, t TCubeTiling, layout MatmulLayout) TCubeTili
 	if min(t.M, t.N, t.K) == 0 {
 		return t
 	}
-	t.UsedCoreNum, t.DbL0AB = cmp.Or(t.UsedCoreNum, c.AICores), cmp.Or(t.DbL0AB, 2)
+	t.UsedCoreNum, t.DbL0AB = cmp.Or(t.UsedCoreNum, c.AICores), cmp.Or(t.DbL0AB, l0Buffers(c))
 	t.SingleCoreK, t.UnitFlag = cmp.Or(t.SingleCoreK, t.K), isa.Has(c, isa.UnitFlag)
 	f := tilingFitter{c, &t, layout}
 	f.chooseBaseMN()
@@ -97,6 +97,15 @@ func GetMatmulTiling(c *chip.Chip, t TCubeTiling, layout MatmulLayout) TCubeTili
 	t.SingleCoreM, t.SingleCoreN = cmp.Or(t.SingleCoreM, min(t.BaseM, t.M)), cmp.Or(t.SingleCoreN, min(t.BaseN, t.N))
 	t.UsedCoreNum = min(t.UsedCoreNum, CeilDiv(t.M, t.SingleCoreM)*CeilDiv(t.N, t.SingleCoreN))
 	return t
+}
+
+// l0Buffers is 2 if there is an id of M_MTE1 for each.
+func l0Buffers(c *chip.Chip) int {
+	const keptByTPipe = 3 // on chips with Fixpipe
+	if c.EventIDs < 2 || c.Fixpipe && c.EventIDs-keptByTPipe < 2 {
+		return 1
+	}
+	return 2
 }
 
 const operandBytes, accumulatorBytes = 2, 4

@@ -79,7 +79,7 @@ func productThenExp(kind sim.KernelType, rounds int) sim.Kernel {
 				DataCopy(tile, y, side*side)
 				k.SetWaitFlag(MTE2_V)
 				Exp(tile, tile, side*side)
-				k.CrossCoreSetFlag(2, PIPE_V, 2)
+				k.CrossCoreSetFlag(WithinGroup, PIPE_V, 2)
 			}
 			return
 		}
@@ -90,7 +90,7 @@ func productThenExp(kind sim.KernelType, rounds int) sim.Kernel {
 			mm.SetTensorB(x, false)
 			mm.IterateAll(y, false)
 			if kind == sim.MixedKernel {
-				k.CrossCoreSetFlag(2, PIPE_FIX, 1)
+				k.CrossCoreSetFlag(WithinGroup, PIPE_FIX, 1)
 				k.CrossCoreWaitFlag(2)
 			}
 		}

@@ -4,7 +4,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/kernels/groupedmatmuladd"
 	"github.com/aicoresim/aicoresim/kernels/internal/kerneltest"
 	"github.com/aicoresim/aicoresim/sim"
@@ -106,4 +108,15 @@ func TestOddShapes(t *testing.T) { kerneltest.OddShapes(t, groupedmatmuladd.Oper
 func TestWrongOutputsFail(t *testing.T) {
 	kerneltest.WrongOutputsFail(t, groupedmatmuladd.Operator(),
 		sim.Job{Call: sim.Call{Tensors: tensors{"x": half(4096, 20), "weight": half(4096, 30)}}})
+}
+
+func TestDefaultTilingSuitsFewEventIDs(t *testing.T) {
+	c, err := chip.Default().With(map[string]string{"event_ids": "4"})
+	require.NoError(t, err)
+	device, err := sim.NewDevice(c)
+	require.NoError(t, err)
+	job := sim.Job{Call: sim.Call{Tensors: tensors{"x": half(700, 300), "weight": half(700, 520)}}, Verify: true}
+	report, err := groupedmatmuladd.Operator().Run(t.Context(), device, job)
+	require.NoError(t, err)
+	require.NoError(t, report.Err())
 }

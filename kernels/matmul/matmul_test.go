@@ -36,11 +36,11 @@ func TestAnyShape(t *testing.T) {
 			dtype = kerneltest.OneOf(d, dtype, tensor.BFloat16)
 		}
 		j := job(dtype, d.Size(300), d.Size(600), d.Size(300), d.IntN(2) == 0, d.IntN(2) == 0)
-		j.Tune = d.Tune(map[string][]int{"buffers": {1, 2}, "l0-buffers": {1, 2}, "l0c-buffers": {1, 2},
-			"base-m": {16, 40, 128},
-			"base-n": {16, 48, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "step-kb": {1, 2}, "unit-flag": {0},
-			"bypass-l2": {1, 2, 3},
-			"band":      {1, 3}, "runs": {0, 1}})
+		j.Tune = d.Tune(map[string][]int{
+			"buffers": {1, 2}, "l0-buffers": {1, 2}, "l0c-buffers": {1, 2},
+			"base-m": {16, 40, 128}, "base-n": {16, 48, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "step-kb": {1, 2},
+			"unit-flag": {0}, "bypass-l2": {1, 2, 3}, "band": {1, 3}, "runs": {0, 1},
+		})
 		return j
 	})
 }

@@ -43,7 +43,7 @@ type Tiling struct {
 // Tune completes a tiling that has M, N, K and UsedCoreNum, with the caller's choices or else the library's.
 // buffers is the default for that tuning.
 func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, layout MatmulLayout) Tiling {
-	buffers = c.Tuning("buffers", buffers)
+	buffers = c.Tuning("buffers", min(buffers, max(1, c.Chip.EventIDs/2))) // each buffer of either matrix takes an id
 	aligned := func(name string) int { return AlignUp(c.Tune[name], isa.FractalRows) }
 	given.BaseM, given.BaseN, given.BaseK = aligned("base-m"), aligned("base-n"), aligned("base-k")
 	given.StepKa, given.StepKb = c.Tune["step-ka"], c.Tune["step-kb"]
