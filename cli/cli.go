@@ -93,6 +93,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
+	a.addCompletion(root)
 
 	err := root.ExecuteContext(ctx)
 	err = cmp.Or(a.stdout.err, err)
@@ -107,6 +108,16 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	}
 	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, oneLine(err.Error()))
 	return exitBadInput
+}
+
+// addCompletion adds cobra's own command now, not when it executes, to give it examples. It keeps the root's output.
+func (a *app) addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if cmd, _, err := root.Find([]string{"completion"}); err == nil {
+		cmd.Example = a.examples(`
+			$ completion fish | source
+			source <($ completion bash)`)
+	}
 }
 
 // examples lays out a command's examples. "$" stands for the program, OP for the operator with the fewest inputs, and

@@ -185,7 +185,7 @@ func TestBadCommandLineGetsOneLine(t *testing.T) {
 func TestEveryCommandHasExamples(t *testing.T) {
 	assert.Contains(t, command("--version").exits(t, 0).stdout, sim.Version)
 	for line := range strings.Lines(command("__completeNoDesc", "").stdout) {
-		if name := strings.TrimSpace(line); name != "help" && name != "completion" && !strings.HasPrefix(name, ":") {
+		if name := strings.TrimSpace(line); name != "help" && !strings.HasPrefix(name, ":") {
 			assert.Contains(t, command(name+" --help").exits(t, 0).stdout, "Examples:\n  aicoresim "+name)
 		}
 	}

@@ -193,7 +193,7 @@ func (r *run) present(report *sim.Report, x *traces.Explanation) (err error) {
 			Explanation *traces.Explanation `json:"explanation,omitempty"`
 		}{report, x})
 	} else {
-		summary{report, r.palette, r.op, r.stdout}.write()
+		summary{report, r.palette, r.op, r.device.Chip(), r.stdout}.write()
 		r.hintAtMissing(report)
 		if x != nil && report.Completed && report.Blocks > 0 {
 			fmt.Fprintf(r.stdout, "\n%s\n", strings.TrimRight(x.String(), "\n"))

@@ -40,8 +40,9 @@ func load(t *testing.T, path string) *tensor.Tensor {
 func TestScreen(t *testing.T) {
 	report := decode[sim.Report](t, command("run scale --json"))
 	screen := command("run ACLNNSCALE --verify").exits(t, 0).stdout
-	assert.Regexp(t, fmt.Sprintf(`^PASS  scale on Ascend910B3: %.2f us, bound by %s \(\w`, report.DurationUs,
-		report.Bound), screen)
+	assert.Regexp(t, fmt.Sprintf(`^PASS  scale on Ascend910B3: %.2f us, `, report.DurationUs), screen)
+	assert.Regexp(t, `^PASS.* us, bound by \w+ \(\w`, command("run scale --timing-only --shape x=2048x1024").stdout)
+	assert.Regexp(t, `^PASS.* us, mostly launch and waiting`, command("run scale --shape x=32").stdout)
 	assert.Regexp(t, report.Bound+` +█+·* +\d+% +[\d.]+ us  < bound`, screen)
 	for _, words := range []string{
 		"x float16 64x1024", "40 blocks, buffers=2, quirk=0, tile=1024", "128 KiB read, 128 KiB written",
@@ -158,6 +159,10 @@ func TestExpect(t *testing.T) {
 	r := decode[sim.Report](t, command("run scale --input x=x.npy --expect y=off.npy --json").exits(t, 1))
 	assert.Equal(t, 15, r.Comparisons[0].Result.Mismatches)
 	assert.Equal(t, []int{3, 3}, r.Comparisons[0].Result.WorstIndex)
+	assert.NotContains(t, command("run scale --input x=x.npy --expect y=off.npy").stdout, "--atol")
+	save(t, "small.npy", counting(tensor.Float16, 0, 1e-5))
+	save(t, "zeros.npy", counting(tensor.Float16, 0, 0))
+	assert.Contains(t, command("run scale --input x=small.npy --expect y=zeros.npy").exits(t, 1).stdout, "--atol")
 	command("run scale --shape x=32 --expect y=y.bin").rejects(t, "y.bin")
 }
 

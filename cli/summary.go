@@ -4,21 +4,25 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A summary is the one screen that run shows a person: the verdict, the call, the gauges, and what was found.
 type summary struct {
 	*sim.Report
 	palette
-	op *sim.Operator
-	w  io.Writer
+	op   *sim.Operator
+	chip *chip.Chip
+	w    io.Writer
 }
 
 const labelColumns, textColumns = 8, 88
@@ -85,7 +89,19 @@ func (s summary) verdict() string {
 	case len(s.Diagnostics) > 0:
 		word = s.caution("PASS")
 	}
-	return fmt.Sprintf("%s  %s: %s, bound by %s (%s)", word, subject, s.duration(), s.Bound, pipeWork[s.Bound])
+	return fmt.Sprintf("%s  %s: %s, %s", word, subject, s.duration(), s.limit())
+}
+
+// limit names the busiest pipe only if it is busy for most of the time.
+func (s summary) limit() string {
+	busyUs := s.Pipes[s.Bound].BusyUs
+	if s.Bound == sim.PipeKey(isa.S) { // the profiler counts a TPipe's prologue as scalar work
+		busyUs -= s.chip.Timing.PipePrologueNs / 1e3
+	}
+	if busyUs < s.DurationUs/2 {
+		return "mostly launch and waiting (see --explain)"
+	}
+	return fmt.Sprintf("bound by %s (%s)", s.Bound, pipeWork[s.Bound])
 }
 
 func (s summary) faults() (names []string) {
@@ -219,6 +235,9 @@ func (s summary) values() {
 				c.Output, s.good("matches"), against, counted(c.Result.Elements, "element"), tolerance.Rel, tolerance.Abs))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s %s %s: %s", c.Output, s.bad("differs from"), against, c.Result))
+			if nearZero(c.Result) {
+				lines = append(lines, s.dim("if terms cancel there, allow for it with --atol or the reference's Expected.Tolerance"))
+			}
 		}
 	}
 	switch {
@@ -231,6 +250,11 @@ func (s summary) values() {
 		lines = []string{"computed, not compared"}
 	}
 	s.field("values", lines...)
+}
+
+// nearZero reports whether the worst mismatch is a small error in a small value, as cancellation leaves.
+func nearZero(c tensor.Comparison) bool {
+	return math.Abs(c.Got-c.Want) < 1e-3 && math.Abs(c.Want) < 0.1
 }
 
 func (s summary) checks() {

@@ -96,7 +96,8 @@ func (t *tracing) explanation(r *sim.Report) *traces.Explanation {
 // write fills the files. Of a refused call there is only a page, and only if it has UB's figures to show.
 func (t *tracing) write(op *sim.Operator, c *chip.Chip, r *sim.Report, x *traces.Explanation, command string) error {
 	page := func(w io.Writer) error {
-		p := traces.Page{Report: r, Chip: c, Recorder: t.recorder, Profiler: t.profiler, Explanation: x, Command: command}
+		p := traces.Page{Report: r, Chip: c, Recorder: t.recorder, Profiler: t.profiler, Explanation: x,
+			Command: command, ReadSource: readSource}
 		if op.Limits != nil {
 			p.Limits = op.Limits(c)
 		}
