@@ -193,3 +193,14 @@ func TestMisuseThatCppWouldCompile(t *testing.T) {
 		}}, c.kind, c.says, "chips_test.go")
 	}
 }
+
+func TestFreeAllEventGivesAQueuesIDsBack(t *testing.T) {
+	simtest.Launch(t, "a2", sim.Kernel{BlockDim: 1, Main: func(k *Core) {
+		pipe := NewTPipe(k)
+		queue := NewTQue[Half](pipe, "x", VECIN, 1, 32)
+		queue.FreeTensor(queue.AllocTensor())
+		assert.Equal(t, 1, pipe.FetchEventID(V_MTE2))
+		queue.FreeAllEvent()
+		assert.Equal(t, 0, pipe.FetchEventID(V_MTE2))
+	}})
+}

@@ -6,6 +6,9 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 )
 
+// keptByTPipe is the number of M_MTE1 ids that no queue gets, on chips with Fixpipe.
+const keptByTPipe = 3
+
 type holder struct {
 	name string
 	at   *diag.Site
@@ -31,8 +34,7 @@ func (p *TPipe) holdersOf(event HardEvent) []holder {
 	holders := &p.holders[int(event)%len(p.holders)]
 	if *holders == nil {
 		*holders = make([]holder, p.k.Chip().EventIDs)
-		const keptForMatmul = 3
-		for id := 0; event == M_MTE1 && p.k.Chip().Fixpipe && id < min(keptForMatmul, len(*holders)); id++ {
+		for id := 0; event == M_MTE1 && p.k.Chip().Fixpipe && id < min(keptByTPipe, len(*holders)); id++ {
 			(*holders)[id] = holder{"TPipe itself", p.at}
 		}
 	}

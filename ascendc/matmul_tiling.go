@@ -101,7 +101,6 @@ func GetMatmulTiling(c *chip.Chip, t TCubeTiling, layout MatmulLayout) TCubeTili
 
 // l0Buffers is 2 if there is an id of M_MTE1 for each.
 func l0Buffers(c *chip.Chip) int {
-	const keptByTPipe = 3 // on chips with Fixpipe
 	if c.EventIDs < 2 || c.Fixpipe && c.EventIDs-keptByTPipe < 2 {
 		return 1
 	}

@@ -47,8 +47,8 @@ type Timing struct {
 
 	// DRAMBudgetGBps is the DRAM bandwidth that all cores share.
 	DRAMBudgetGBps float64 `key:"dram_budget_gbps"`
-	// L2BytesPerCoreCycle is the L2 hit bandwidth that all cores share, per AI core.
-	L2BytesPerCoreCycle float64 `key:"l2_budget_bpc"`
+	// L2BudgetBpc is the L2 hit bandwidth that all cores share, per AI core.
+	L2BudgetBpc float64 `key:"l2_budget_bpc"`
 	// ReadHitNs is the latency of a read that hits L2.
 	ReadHitNs float64 `key:"read_hit_ns"`
 	// ReadMissNs is the latency of a read that misses L2.

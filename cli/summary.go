@@ -285,7 +285,7 @@ func (s summary) checks() {
 
 // finding colours the "error[kind]" with which a finding begins.
 func (s summary) finding(f *diag.Finding) string {
-	head, rest, _ := strings.Cut(f.Render(), ":")
+	head, rest, _ := strings.Cut(f.RenderFrom(readSource), ":")
 	if f.Severity == diag.Error {
 		return s.bad(head) + ":" + rest
 	}

@@ -9,11 +9,14 @@ import (
 )
 
 // Render gives the finding as a compiler would print it, quoting the source where the file is at hand.
-func (f *Finding) Render() string {
+func (f *Finding) Render() string { return f.RenderFrom(os.ReadFile) }
+
+// RenderFrom is [Finding.Render] with another way to get at source files.
+func (f *Finding) RenderFrom(readFile func(name string) ([]byte, error)) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s[%s]: %s\n", f.Severity, f.Kind, f.Message)
 	if where := f.where(); f.At != "" || where != "" {
-		fmt.Fprintf(&b, "  --> %s\n%s", strings.TrimSpace(f.At+"  "+where), quote(f.Site))
+		fmt.Fprintf(&b, "  --> %s\n%s", strings.TrimSpace(f.At+"  "+where), quote(f.Site, readFile))
 	}
 	if callers := f.Site.callers(); callers != "" {
 		fmt.Fprintf(&b, "  called from %s\n", callers)
@@ -22,7 +25,7 @@ func (f *Finding) Render() string {
 		if r.At == "" {
 			fmt.Fprintf(&b, "  note: %s\n", r.Message)
 		} else {
-			fmt.Fprintf(&b, "  note: %s: %s\n%s", r.At, r.Message, quote(r.Site))
+			fmt.Fprintf(&b, "  note: %s: %s\n%s", r.At, r.Message, quote(r.Site, readFile))
 		}
 	}
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', tabwriter.AlignRight)
@@ -68,11 +71,11 @@ func (s *Site) callers() string {
 	return strings.Join(lines, ", ")
 }
 
-func quote(s *Site) string {
+func quote(s *Site, readFile func(string) ([]byte, error)) string {
 	if s == nil {
 		return ""
 	}
-	source, err := os.ReadFile(s.File)
+	source, err := readFile(s.File)
 	lines := strings.Split(string(source), "\n")
 	if err != nil || s.Line < 1 || s.Line > len(lines) {
 		return ""

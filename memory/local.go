@@ -13,6 +13,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // Capacity is the size in bytes of one of a core's memories.
@@ -53,24 +54,47 @@ type Local struct {
 	chip    *chip.Chip
 	space   isa.Space
 	data    []byte
+	slab    *slab
 	top     int
 	buffers []diag.Buffer
 	peak    Usage
 }
 
-// NewLocal returns an empty memory. Its bytes are allocated when first asked for.
-func NewLocal(c *chip.Chip, space isa.Space) *Local {
-	return &Local{chip: c, space: space,
-		peak: Usage{CapacityBytes: Capacity(c, space), TilingBytes: TilingBytes(c, space), Buffers: []diag.Buffer{}}}
+// A slab holds one memory of all cores. The host maps one large allocation several times as fast as many small ones.
+type slab struct {
+	cores int
+	rest  []byte
+}
+
+// NewLocals returns one empty memory for each of some cores. Their bytes are allocated when first asked for.
+func NewLocals(c *chip.Chip, space isa.Space, cores int) []Local {
+	locals, shared := make([]Local, cores), &slab{cores: cores}
+	for i := range locals {
+		locals[i] = Local{chip: c, space: space, slab: shared, peak: Unused(c, space)}
+	}
+	return locals
+}
+
+// Unused is the usage of a memory in which nothing was reserved.
+func Unused(c *chip.Chip, space isa.Space) Usage {
+	return Usage{CapacityBytes: Capacity(c, space), TilingBytes: TilingBytes(c, space), Buffers: []diag.Buffer{}}
 }
 
 // Bytes is the whole memory.
 func (l *Local) Bytes() []byte {
 	if l.data == nil {
-		l.data = make([]byte, l.peak.CapacityBytes)
-		FillWithJunk(l.data)
+		l.allocate()
 	}
 	return l.data
+}
+
+func (l *Local) allocate() {
+	size, s := l.peak.CapacityBytes, l.slab
+	if s.rest == nil {
+		s.rest = tensor.Must(tensor.New(tensor.Uint8, s.cores*size)).Bytes()
+	}
+	l.data, s.rest = s.rest[:size:size], s.rest[size:]
+	FillWithJunk(l.data)
 }
 
 // Top is the address after the last reservation.

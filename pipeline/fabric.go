@@ -27,7 +27,7 @@ func newFabric(m *model, cache *memory.L2) *fabric {
 	return &fabric{
 		model: m, cache: cache,
 		dram: newBus(m.DRAMBudgetGBps * 1000 / float64(m.chip.FreqMHz)),
-		l2:   newBus(m.L2BytesPerCoreCycle * float64(m.chip.AICores)),
+		l2:   newBus(m.L2BudgetBpc * float64(m.chip.AICores)),
 	}
 }
 

@@ -73,7 +73,7 @@ func PipeKey(p isa.Pipe) string {
 func newResult(c *chip.Chip) *Result {
 	r := &Result{
 		FreqMHz: c.FreqMHz, Calibrated: c.Calibrated, Pipes: map[string]PipeUse{},
-		Memory:      map[string]memory.Usage{"ub": memory.NewLocal(c, isa.UB).Usage()},
+		Memory:      map[string]memory.Usage{"ub": memory.Unused(c, isa.UB)},
 		Diagnostics: []diag.Finding{}, SkippedChecks: []diag.Kind{}, Notes: []string{},
 	}
 	for p := range isa.All {

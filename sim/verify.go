@@ -12,8 +12,6 @@ type Comparison struct {
 	Output string `json:"output"`
 	// Against is "reference" or "expected".
 	Against string            `json:"against"`
-	Rtol    float64           `json:"rtol"`
-	Atol    float64           `json:"atol"`
 	Result  tensor.Comparison `json:"result"`
 }
 
@@ -58,7 +56,7 @@ func (r *runner) compare(expected []Expected) ([]Comparison, error) {
 		if err != nil {
 			return fmt.Errorf("comparing %s: %w", name, err)
 		}
-		comparisons = append(comparisons, Comparison{name, against, tolerance.Rel, tolerance.Abs, result})
+		comparisons = append(comparisons, Comparison{name, against, result})
 		return nil
 	}
 

@@ -155,7 +155,7 @@ func roofsOf(c *chip.Chip) *pageRoofs {
 	ghz := float64(c.FreqMHz) / 1e3
 	return &pageRoofs{
 		DRAMGBps:   c.Timing.DRAMBudgetGBps,
-		L2GBps:     c.Timing.L2BytesPerCoreCycle * float64(c.AICores) * ghz,
+		L2GBps:     c.Timing.L2BudgetBpc * float64(c.AICores) * ghz,
 		CubeGops:   c.PeakCubeFLOPS() / 1e9,
 		VectorGops: float64(c.VectorCores()*isa.RepeatBytes/tensor.Float16.Size()) * ghz,
 	}

@@ -57,6 +57,7 @@ type Config struct {
 type Launch struct {
 	Config
 	hardware []*hardware
+	locals   [isa.NumSpaces][]memory.Local
 	running  []*Core
 	hazards  *hazard.Launch
 	sites    site.Table
@@ -114,6 +115,9 @@ func NewLaunch(config Config) *Launch {
 		infinite: tracker{plane: infinitePlane, on: on(diag.NotFinite) && config.Values},
 		unread:   tracker{plane: unreadPlane, on: on(diag.DeadStore)},
 	}
+	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
+		l.locals[space] = memory.NewLocals(config.Chip, space, len(config.Cores))
+	}
 	// Short turns keep the records in the host's cache. With values, it matters more that a core's UB stays there.
 	l.batchRecords = 64
 	if config.Values {
@@ -146,7 +150,7 @@ func (l *Launch) hardwareOf(index int) *hardware {
 	if l.hardware[index] == nil {
 		hw := &hardware{}
 		for space := isa.UB; int(space) < isa.NumSpaces; space++ {
-			hw.local[space] = memory.NewLocal(l.Chip, space)
+			hw.local[space] = &l.locals[space][index]
 			for p := range hw.marks {
 				hw.marks[p][space].Size = memory.Capacity(l.Chip, space)
 			}
@@ -176,7 +180,7 @@ func (l *Launch) Finish(stats *pipeline.Stats, completed bool) {
 
 // Usage gives the fullest that a memory was on any core.
 func (l *Launch) Usage(space isa.Space) memory.Usage {
-	fullest := memory.NewLocal(l.Chip, space).Usage()
+	fullest := memory.Unused(l.Chip, space)
 	for _, hw := range l.hardware {
 		if hw != nil && hw.local[space].Usage().PeakBytes > fullest.PeakBytes {
 			fullest = hw.local[space].Usage()
