@@ -206,6 +206,17 @@ func TestCastTakesItsLanesFromTheWiderType(t *testing.T) {
 	assert.Equal(t, counting(0, 128), got[256:])
 }
 
+func TestSelectOfWholeAndMixedRepeats(t *testing.T) {
+	got := inUB(t, "a2", laidOut(192, counting(0, 192), counting(1000, 192), nil), func(_ *Core, ub LocalTensor[float32]) {
+		words := ReinterpretCast[uint32](ub.At(384))
+		for i, word := range []int{-1, -1, 0, 0, -1, 0} {
+			words.SetValue(i, Int(word))
+		}
+		Select(ub, ReinterpretCast[uint8](words), ub, ub.At(192), VSEL_TENSOR_TENSOR_MODE, 192)
+	})
+	assert.Equal(t, slices.Concat(counting(0, 64), counting(1064, 64), counting(128, 32), counting(1160, 32)), got[:192])
+}
+
 func TestCompareAndSelect(t *testing.T) {
 	x := []float64{1, 5, 2, 7, 0, 0, 0, 9, math.NaN()}
 	var greater, unequal int

@@ -121,7 +121,7 @@ func NewLaunch(config Config) *Launch {
 	// Short turns keep the records in the host's cache. With values, it matters more that a core's UB stays there.
 	l.batchRecords = 64
 	if config.Values {
-		l.batchRecords = 1024
+		l.batchRecords = 512
 	}
 	writable := make([]bool, len(config.GM.Tensors))
 	for i, t := range config.GM.Tensors {

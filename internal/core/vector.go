@@ -1,8 +1,6 @@
 package core
 
 import (
-	"slices"
-
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -182,42 +180,4 @@ func (c *Core) cast(in *isa.Instr) (finite bool) {
 		}
 	}
 	return finite
-}
-
-func (c *Core) compare(in *isa.Instr) {
-	t, lanes := num.Type(in.Src0.Type), in.Lanes()
-	bytes := c.accesses[len(c.accesses)-1].Bytes
-	c.row = slices.Grow(c.row[:0], bytes)[:bytes] // the destination may be a source
-	result := c.row
-	clear(result)
-	eachLane(in, func(repeat, lane int) {
-		a, b := num.LoadFloat(t, c.lane(in, &in.Src0, repeat, lane)), num.LoadFloat(t, c.lane(in, &in.Src1, repeat, lane))
-		if [...]bool{isa.LT: a < b, isa.GT: a > b, isa.LE: a <= b, isa.GE: a >= b, isa.EQ: a == b, isa.NE: a < b || a > b}[in.Cmp] {
-			result[(repeat*lanes+lane)/8] |= 1 << (lane % 8)
-		}
-	})
-	copy(c.bytes(&in.Dst), result)
-}
-
-// selectBit gives the position of Select's bit for a lane.
-func selectBit(in *isa.Instr, repeat, lane int) int {
-	if in.Sel == isa.SelCmpMask {
-		return lane
-	}
-	return repeat*in.Lanes() + lane
-}
-
-// chosen returns the operand that Select takes a lane from.
-func (c *Core) chosen(in *isa.Instr, repeat, lane int) *isa.Operand {
-	if bit := selectBit(in, repeat, lane); c.bytes(&in.Src2)[bit/8]>>(bit%8)&1 == 1 {
-		return &in.Src0
-	}
-	return &in.Src1
-}
-
-func (c *Core) choose(in *isa.Instr) {
-	size := in.Dst.Type.Size()
-	eachLane(in, func(repeat, lane int) {
-		copy(c.lane(in, &in.Dst, repeat, lane)[:size], c.lane(in, c.chosen(in, repeat, lane), repeat, lane))
-	})
 }
