@@ -19,7 +19,11 @@ func (c *Core) checkOrder(in *isa.Instr) {
 	}
 	races := c.order.Races(in, c.accesses)
 	if len(races) > 0 && c.autoSynced() && c.cure(in, races) {
-		races = c.order.Races(in, c.accesses)
+		if len(races) == 1 {
+			races = nil
+		} else {
+			races = c.order.Races(in, c.accesses)
+		}
 	}
 	for i := range races {
 		c.reportRace(in, &races[i], races)
