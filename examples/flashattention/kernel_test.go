@@ -29,7 +29,7 @@ func TestKnownValues(t *testing.T) {
 		key[i*d], value[i*d] = []float64{100, 101, -100}[i/block], float64(i/block)
 	}
 	head := func(values []float64) *tensor.Tensor {
-		return tensor.Must(tensor.FromFloats(tensor.Float16, values, 1, len(values) / d, d))
+		return tensor.Must(tensor.FromFloats(tensor.Float16, values, 1, len(values)/d, d))
 	}
 	call := sim.Call{
 		Tensors: map[string]*tensor.Tensor{"query": head(query), "key": head(key), "value": head(value)},
