@@ -140,3 +140,15 @@ func TestRefusals(t *testing.T) {
 	})
 	OddShapes(t, embeddingrenorm.Operator())
 }
+
+func TestTilesToASmallUB(t *testing.T) {
+	small, err := simtest.Device(t, "a2").Chip().With(map[string]string{"ub_bytes": "16384"})
+	require.NoError(t, err)
+	device, err := sim.NewDevice(small)
+	require.NoError(t, err)
+	j := job(Shaped(tensor.Float16, 300, 3001), Shaped(tensor.Int64, 200), 1, 2)
+	j.Verify = true
+	report, err := embeddingrenorm.Operator().Run(t.Context(), device, j)
+	require.NoError(t, err)
+	require.NoError(t, report.Err())
+}

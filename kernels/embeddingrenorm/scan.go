@@ -27,12 +27,12 @@ type scanner[I int32 | int64] struct {
 func ownRows[I int32 | int64](k *Core, pipe *TPipe, t *tiling) iter.Seq[int] {
 	s := scanner[I]{tiling: t, k: k, global: Global[I](k, "indices")}
 	s.from, s.to = kit.Share(k, t.stripedRows(), t.grain)
-	s.queue = NewTQue[I](pipe, "indices", VECIN, 1, scanChunk*SizeOf[I]())
+	s.queue = NewTQue[I](pipe, "indices", VECIN, 1, s.scanChunk*SizeOf[I]())
 	s.seen = NewTBuf[uint32](pipe, "seen", VECCALC, t.seenBytes).Get()
 	if t.vectorScan {
-		s.place = NewTBuf[int32](pipe, "place", VECCALC, scanChunk*4).Get()
-		s.clamped = NewTBuf[int32](pipe, "clamped", VECCALC, scanChunk*4).Get()
-		s.inStripe = NewTBuf[uint8](pipe, "inStripe", VECCALC, scanChunk/8).Get()
+		s.place = NewTBuf[int32](pipe, "place", VECCALC, s.scanChunk*4).Get()
+		s.clamped = NewTBuf[int32](pipe, "clamped", VECCALC, s.scanChunk*4).Get()
+		s.inStripe = NewTBuf[uint8](pipe, "inStripe", VECCALC, s.scanChunk/8).Get()
 	}
 	return s.scan
 }
@@ -43,7 +43,7 @@ func (s *scanner[I]) scan(yield func(int) bool) {
 		yieldNew := func(row int) bool {
 			return row < first || row >= first+rows || !s.firstSight(row-first) || yield(row)
 		}
-		for offset, n := range kit.Steps(0, s.indices, scanChunk) {
+		for offset, n := range kit.Steps(0, s.indices, s.scanChunk) {
 			if !s.chunk(offset, n, yieldNew) {
 				return
 			}

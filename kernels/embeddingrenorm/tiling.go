@@ -16,12 +16,12 @@ const (
 	maxPeriodBits = 10
 	// maxRows is the most rows in a tile: their norms fill one repeat.
 	maxRows = kit.Lanes
-	// scanChunk is the number of indices that a core looks at in one go.
-	scanChunk = 1024
+	// An index that is being scanned takes its own bytes, and two int32 temporaries.
+	maxScanChunk, bytesPerIndex = 1024, 8 + 2*4
 	// maxSeenBytes bounds the bitmap of the rows that a core has met.
 	maxSeenBytes = 16 << 10
-	// smallBytes is room for the buffers that grow with neither the tile nor the bitmap.
-	smallBytes = scanChunk*(8+2*4) + 2048
+	// smallBytes is room for the buffers that grow with none of the tile, the scan and the bitmap.
+	smallBytes = 2048
 )
 
 // The table is cut into periods of 2^periodBits rows, and each core owns the same stripe of every period.
@@ -32,6 +32,8 @@ type tiling struct {
 	periodBits, grain int
 	// A core's bitmap covers so many periods, and it scans the indices once for each such window of the table.
 	windowPeriods, seenBytes int
+	// scanChunk is the number of indices that a core looks at in one go.
+	scanChunk int
 	// vectorScan says that the vector unit picks out a core's indices.
 	vectorScan    bool
 	tile, buffers int
@@ -57,11 +59,13 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	t.periodBits = min(maxPeriodBits, bits.Len(uint(t.rows-1)))
 	blocks := min(t.indices, kit.Blocks(t.stripedRows(), t.grain, c.Cores(sim.VectorKernel)))
 	stripe := CeilDiv(CeilDiv(t.stripedRows(), t.grain), blocks) * t.grain
-	t.windowPeriods = min(CeilDiv(t.rows, 1<<t.periodBits), maxSeenBytes*8/stripe)
+	eighth := c.Chip.UBTilingBytes / 8 // the most that the scan, and the bitmap, may take of a small UB
+	t.scanChunk = max(kit.Lanes, min(maxScanChunk, eighth/bytesPerIndex/kit.Lanes*kit.Lanes))
+	t.windowPeriods = max(1, min(CeilDiv(t.rows, 1<<t.periodBits), min(maxSeenBytes, eighth)*8/stripe))
 	t.seenBytes = AlignUp(CeilDiv(t.windowPeriods*stripe, 8), isa.BlockBytes)
 
 	t.buffers = c.Tuning("buffers", 2)
-	largest := kit.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), smallBytes+t.seenBytes)
+	largest := kit.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), smallBytes+t.scanChunk*bytesPerIndex+t.seenBytes)
 	t.tile = kit.WholeBlocks(dtype, c.Tuning("tile", min(largest, maxRows*t.pitch)))
 	t.tileRows = min(t.tile/t.pitch, maxRows)
 
