@@ -28,10 +28,7 @@ type Pass struct{ First, Repeats, Lanes int }
 
 // Lanes is the number of lanes in a repeat. The widest operand decides it.
 func (in *Instr) Lanes() int {
-	widest := in.Dst.Type.Size()
-	if form := in.Op.Form(); in.Src0.Buffer != nil && (form != FormElementwise || in.Src0.Type != in.Dst.Type) {
-		widest = max(widest, in.Src0.Type.Size())
-	}
+	widest := max(in.Dst.Type.Size(), in.Src0.Type.Size()) // an absent operand has size 0
 	return RepeatBytes >> bits.TrailingZeros(uint(widest))
 }
 

@@ -3,10 +3,10 @@ package isa
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -81,15 +81,9 @@ func (v *validator) overflow(what string, value, highest int) {
 
 // Lacks returns the finding for something that chip c does not have, naming the chips that do.
 func Lacks(c *chip.Chip, what string, has func(*chip.Chip) bool) *diag.Finding {
-	var families []string
-	for _, other := range chip.All() {
-		if family := string(other.Family); has(other) && !slices.Contains(families, family) {
-			families = append(families, family)
-		}
-	}
 	others := "no chip has it"
-	if len(families) > 0 {
-		others = "the " + strings.Join(families, ", ") + " chips have it"
+	if families := findings.Families(has); families != "" {
+		others = "the " + families + " chips have it"
 	}
 	return &diag.Finding{Kind: diag.Parameter, Message: fmt.Sprintf("%s lacks %s; %s", c.Name, what, others)}
 }

@@ -8,10 +8,10 @@ package memory
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -140,14 +140,9 @@ func (l *Local) Reserve(b diag.Buffer) *diag.Finding {
 }
 
 func (l *Local) largerChips(bytes int) string {
-	var families []string
-	for _, c := range chip.All() {
-		if family := string(c.Family); c.HasAscendC() && Capacity(c, l.space) >= bytes && !slices.Contains(families, family) {
-			families = append(families, family)
-		}
-	}
-	if len(families) == 0 {
+	families := findings.Families(func(c *chip.Chip) bool { return c.HasAscendC() && Capacity(c, l.space) >= bytes })
+	if families == "" {
 		return ""
 	}
-	return "; as far as it goes, it would fit the " + strings.Join(families, ", ") + " chips"
+	return "; as far as it goes, it would fit the " + families + " chips"
 }

@@ -27,13 +27,13 @@ type launch struct {
 }
 
 func (l *launch) run(ctx context.Context) (*Result, error) {
-	first, second := timingOnly, values
+	measured := values
 	if l.options.TimingOnly {
-		second = timingOnly
+		measured = timingOnly
 	}
-	result, err := l.warmAndRun(ctx, first, second)
+	result, err := l.warmAndRun(ctx, timingOnly, measured)
 	if needs, ok := errors.AsType[*core.NeedsValues](err); ok {
-		if result, err = l.warmAndRun(ctx, privateValues, max(second, privateValues)); errors.Is(err, ErrNeedsValues) {
+		if result, err = l.warmAndRun(ctx, privateValues, max(measured, privateValues)); errors.Is(err, ErrNeedsValues) {
 			return nil, fmt.Errorf("%w: %w", needs, err)
 		}
 		if result != nil && l.options.TimingOnly {

@@ -60,9 +60,9 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 	}
 	report.Tune, report.WorkspaceBytes = executor.Tuning(), workspaceBytes
 
-	err = r.execute(ctx, report, !job.TimingOnly)
+	err = r.execute(ctx, report, executor, !job.TimingOnly)
 	if errors.Is(err, ErrNeedsValues) {
-		err = r.execute(ctx, report, true)
+		err = r.execute(ctx, report, executor, true)
 	}
 	if refusal, ok := errors.AsType[*Refusal](err); ok { // of contents that Tiling could not see before
 		report.refuse(refusal)
@@ -207,22 +207,22 @@ func (r *runner) seed(name string) uint64 {
 	return hash.Sum64()
 }
 
-func (r *runner) execute(ctx context.Context, report *Report, withValues bool) error {
-	newWorkspace := tensor.Placeholder
+// execute runs the executor; or, with values, a new one for the filled tensors.
+func (r *runner) execute(ctx context.Context, report *Report, executor *Executor, withValues bool) (err error) {
 	if withValues {
 		if err := r.fill(func(*tensor.Tensor) bool { return true }, !r.job.TimingOnly); err != nil {
 			return err
 		}
+		if _, executor, err = r.op.GetWorkspaceSize(r.device, *r.call); err != nil {
+			return err
+		}
 	}
-	if !r.job.TimingOnly {
-		newWorkspace = tensor.New
-	}
-	workspaceBytes, executor, err := r.op.GetWorkspaceSize(r.device, *r.call)
-	if err != nil {
-		return err
+	newWorkspace := tensor.New
+	if r.job.TimingOnly {
+		newWorkspace = tensor.Placeholder
 	}
 	var workspace *tensor.Tensor
-	if workspaceBytes > 0 {
+	if workspaceBytes := executor.plan.WorkspaceBytes; workspaceBytes > 0 {
 		if workspace, err = newWorkspace(tensor.Uint8, workspaceBytes); err != nil {
 			return fmt.Errorf("workspace: %w", err)
 		}

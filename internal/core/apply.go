@@ -15,7 +15,7 @@ func (c *Core) apply(in *isa.Instr) {
 	}
 	doubt := c.Doubt
 	c.Doubt = Doubt{Unknown: !computed}
-	c.reported = nil
+	c.reported = false
 	c.moveMarks(in, computed, doubt)
 	if !computed {
 		c.forget(in)

@@ -39,7 +39,7 @@ type Core struct {
 	own      isa.Instr // for the instructions that have no operands
 	accesses []isa.Access
 	spread   []spreadMark
-	reported *isa.Instr
+	reported bool                  // a mark of the instruction in progress has raised its finding
 	filled   [isa.BlockBytes]byte  // a scalar operand, as a block
 	aside    [isa.RepeatBytes]byte // one repeat
 }

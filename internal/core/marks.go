@@ -163,10 +163,10 @@ func (l *Launch) allInputsFinite() bool {
 // reachesGM reports a mark that a store takes to an address in GM, if that is within an output.
 func (c *Core) reachesGM(t *tracker, in *isa.Instr, addr int, n shadow.Origin) {
 	out := c.GM.Tensors[in.Dst.Buffer.Index]
-	if out.Role == memory.Workspace || addr >= out.Addr+out.Bytes || t == &c.padding || c.reported == in {
+	if out.Role == memory.Workspace || addr >= out.Addr+out.Bytes || t == &c.padding || c.reported {
 		return
 	}
-	c.reported = in // once an instruction is enough
+	c.reported = true // once an instruction is enough
 	element := fmt.Sprintf("element %d of %q", (addr-out.Addr)/out.Type.Size(), out.Name)
 	if t == &c.uninit {
 		c.reportEscape(about(in, ""), element, n)

@@ -52,8 +52,8 @@ func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) {
 	}
 	plane := &planes[in.Dst.Buffer.Space]
 	if accumulates := in.Op == isa.Mmad && !in.Mmad.CmatrixInitVal && in.Src2.Buffer == nil; !accumulates && !plane.Untouched() {
-		for i := len(c.accesses) - 1; i >= 0 && c.accesses[i].Mode != isa.Read; i-- {
-			plane.Clear(c.accesses[i].Region)
+		for _, a := range c.writes() {
+			plane.Clear(a.Region)
 		}
 	}
 	for _, m := range c.spread {

@@ -172,8 +172,8 @@ func (s *spreader) reduced(repeat, lanes int, set laneSet, n shadow.Origin) {
 		case marked == 0:
 		case s.t.plane != paddingPlane || marked == on && in.Dst.Buffer != nil: // a group of padding alone gives padding
 			s.add(isa.Span(in.Dst.Addr+repeat*in.Dst.RepStride*unitBytes+first/groupLanes*resultBytes, resultBytes), n)
-		case harmful > 0 && s.reported != in:
-			s.reported = in
+		case harmful > 0 && !s.reported:
+			s.reported = true
 			s.Report(about(in, diag.PaddingReduced), func(f *diag.Finding) {
 				f.Message = fmt.Sprintf("%d lanes of padding in %q enter %s, and their value is not neutral for it", harmful, in.Src0.Buffer.Name, in.Op)
 				f.Related = []diag.Related{{Message: "padded here", Site: s.t.origin(n).at}}

@@ -22,7 +22,7 @@ func (c *Core) SetAtomic(mode isa.AtomicMode, t tensor.DType, at *diag.Site) {
 	c.atomic = atomicState{mode, t, at, c.atomic.stores[:0]}
 }
 
-// store returns the mode for a store. The hardware combines in the mode's type, whatever the tensor's.
+// store returns the mode for a store, and notes the store's line if it is atomic.
 func (a *atomicState) store(in *isa.Instr) isa.AtomicMode {
 	if a.mode != isa.AtomicNone && !slices.Contains(a.stores, in.Site) {
 		a.stores = append(a.stores, in.Site)
