@@ -35,6 +35,7 @@ type Core struct {
 // EnterKernel runs one block of a kernel. It is for package sim, and is not part of the API.
 func EnterKernel(c *core.Core, kernel func(*Core)) {
 	k := &Core{core: c}
+	c.Sites().Enter()
 	kernel(k)
 	if k.pipe != nil {
 		k.pipe.destroy(k.pipe.at)

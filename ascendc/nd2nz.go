@@ -100,7 +100,7 @@ func (v view) atBlock(blocks int) view { return v.at(blocks * isa.BlockBytes / v
 
 // handOver is a library's own set and wait, which takes none of the kernel's ids.
 func (k *Core) handOver(event HardEvent) {
-	f := event.flag(0)
+	f := event.flag()
 	k.core.Handshake(f.Src, f.Dst, "NZ conversion", k.core.Here())
 }
 

@@ -120,12 +120,12 @@ func (q *queue) call(name string, s *slot) *diag.Site {
 
 func (q *queue) signal(s *slot, event HardEvent, call string, at *diag.Site) {
 	s.id = q.pipe.takeID(event, s.buffer.Name, at)
-	q.pipe.k.core.SetFlag(event.flag(s.id), call, at)
+	q.pipe.k.core.SetFlag(event.src(), event.dst(), s.id, call, at)
 }
 
 func (q *queue) await(s *slot, event HardEvent, call string, at *diag.Site) {
 	if s.id != noID {
-		q.pipe.k.core.WaitFlag(event.flag(s.id), call, at)
+		q.pipe.k.core.WaitFlag(event.src(), event.dst(), s.id, call, at)
 		q.pipe.releaseID(event, s.id)
 		s.id = noID
 	}
@@ -139,7 +139,7 @@ func (q *queue) alloc() view {
 		}
 		if s.state == free {
 			s.allocAt = q.call("AllocTensor", s)
-			s.state, s.buffer.FreedAt, s.buffer.Owed = allocated, nil, q.forward.flag(0)
+			s.state, s.buffer.FreedAt, s.buffer.Owed = allocated, nil, q.forward.flag()
 			q.await(s, q.forward.back(), "AllocTensor", s.allocAt)
 			return q.view(s)
 		}

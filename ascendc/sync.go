@@ -63,28 +63,33 @@ const (
 	MTE3_FIX  = HardEvent(isa.MTE3<<3 | isa.FIX)
 )
 
-func (e HardEvent) flag(id int) isa.Flag {
-	return isa.Flag{Src: isa.Pipe(e >> 3), Dst: isa.Pipe(e & 7), ID: id}
-}
+func (e HardEvent) src() isa.Pipe { return isa.Pipe(e >> 3 & 7) }
+func (e HardEvent) dst() isa.Pipe { return isa.Pipe(e & 7) }
+
+func (e HardEvent) flag() isa.Flag { return isa.Flag{Src: e.src(), Dst: e.dst()} }
 
 // back is the event in the other direction.
 func (e HardEvent) back() HardEvent { return e&7<<3 | e>>3 }
 
-func (e HardEvent) String() string { return e.flag(0).String() }
+func (e HardEvent) String() string { return e.flag().String() }
 
 // SetFlag sets a flag once the event's first pipe has finished all its earlier work. It does not hold that pipe.
-func (k *Core) SetFlag(event HardEvent, id int) { k.core.SetFlag(event.flag(id), "", k.core.Here()) }
+func (k *Core) SetFlag(event HardEvent, id int) {
+	k.core.SetFlag(event.src(), event.dst(), id, "", k.core.Here())
+}
 
 // WaitFlag holds the event's second pipe until the flag is set, and clears it. The set must come first in the program.
-func (k *Core) WaitFlag(event HardEvent, id int) { k.core.WaitFlag(event.flag(id), "", k.core.Here()) }
+func (k *Core) WaitFlag(event HardEvent, id int) {
+	k.core.WaitFlag(event.src(), event.dst(), id, "", k.core.Here())
+}
 
 // SetWaitFlag is FetchEventID, SetFlag and WaitFlag in one: what follows on the event's second pipe comes after all
 // that went before on its first.
 func (k *Core) SetWaitFlag(event HardEvent) {
-	f, at := event.flag(0), k.core.Here()
-	f.ID = k.core.FreeFlag(f, at)
-	k.core.SetFlag(f, "", at)
-	k.core.WaitFlag(f, "", at)
+	at := k.core.Here()
+	id := k.core.FreeFlag(event.flag(), at)
+	k.core.SetFlag(event.src(), event.dst(), id, "", at)
+	k.core.WaitFlag(event.src(), event.dst(), id, "", at)
 }
 
 // PipeBarrier holds a pipe until its earlier work is done. PIPE_ALL drains every pipe.

@@ -14,8 +14,10 @@ const (
 // An Access is part of an instruction's footprint.
 type Access struct {
 	Region
-	Buffer *Buffer
-	Mode   AccessMode
+	// Operand is the one of the instruction that it belongs to, and Buffer that one's.
+	Operand *Operand
+	Buffer  *Buffer
+	Mode    AccessMode
 }
 
 // Footprint appends exactly the bytes that a valid instruction touches, reads first. What depends on values is given
@@ -55,7 +57,7 @@ func (f *footprint) add(o *Operand, mode AccessMode, offset, bytes, count, strid
 	if bytes > 0 && count > 0 {
 		f.list = append(f.list, Access{})
 		a := &f.list[len(f.list)-1] // filled in place, which is much faster than a copy
-		a.Region, a.Buffer, a.Mode = Strided(o.Addr+offset, bytes, count, stride), o.Buffer, mode
+		a.Region, a.Operand, a.Buffer, a.Mode = Strided(o.Addr+offset, bytes, count, stride), o, o.Buffer, mode
 	}
 }
 

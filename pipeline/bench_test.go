@@ -49,14 +49,26 @@ func runAdd(t testing.TB, cores, tiles int) (instructions int64) {
 	stats, err := pipeline.Run(context.Background(), pipeline.Launch{
 		Chip: c, L2: memory.NewL2(1 << 20), Cores: make([]isa.Core, cores), Blocks: cores,
 		Start: func(_, block int, s *pipeline.Stream) pipeline.Program {
-			footprint, done := []isa.Access{{Buffer: gm, Region: isa.Span(block<<18, bytes)}}, 0
+			plans, done := make([]pipeline.Plan, len(body)), 0
+			for i := range body {
+				if in := &body[i]; in.Op.Form() != isa.FormSync {
+					s.Plan(&plans[i], in, in.Footprint(nil))
+				}
+			}
 			return func() (bool, error) {
-				for ; done < tiles && s.Len() < 64; done += 2 {
+				for end := min(tiles, done+6); done < end; done += 2 {
 					for i := range body {
-						if body[i].Op == isa.DataCopy {
-							footprint[0].Addr = block<<18 + (footprint[0].Addr+bytes)%(1<<18)
+						switch in := &body[i]; in.Pipe {
+						case isa.MTE2:
+							in.Src0.Addr = block<<18 + (2*done+i)*bytes%(1<<18)
+						case isa.MTE3:
+							in.Dst.Addr = block<<18 + done*bytes%(1<<18)
 						}
-						s.Add(&body[i], footprint)
+						if body[i].Op.Form() == isa.FormSync {
+							s.AddSync(&body[i])
+						} else {
+							s.Add(&body[i], &plans[i])
+						}
 					}
 				}
 				return done < tiles, nil

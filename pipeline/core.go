@@ -12,18 +12,23 @@ type core struct {
 	*engine
 	Stream
 	index int
-	next  int // in the batch
+	next  int    // in the batch
+	id    moment // of the next record
 
 	program Program
 	block   int
 	// ending says that the batch is the program's last.
 	ending bool
 
-	flags []ring[signal]
 	// awake has a bit for each pipe that may now be able to go on.
 	awake uint8
 	// waitingOn is the cross-core id that the scalar unit waits for, or -1.
 	waitingOn int
+	// booked says that this wait is on the agenda, and arrival is the signal that ends it.
+	booked  bool
+	arrival mark
+	// consumed is the set behind the wait that is being settled.
+	consumed moment
 
 	started Time
 	stats   CoreStats
@@ -31,41 +36,24 @@ type core struct {
 
 // advance runs the scalar unit and the pipes until all of them wait for the agenda.
 func (c *core) advance() {
-	for c.program != nil {
-		if c.awake != 0 {
-			c.runPipes()
+	for scalar := &c.pipes[isa.S]; c.program != nil; {
+		for c.awake != 0 {
+			i := bits.Len8(c.awake) - 1
+			c.awake &^= 1 << i
+			c.run(&c.pipes[i])
 		}
-		if c.pipes[isa.S].pending > 0 {
+		if !scalar.idle() && scalar.at(scalar.settled).kind == barrierAll {
+			c.run(scalar) // the other pipes may have drained by now
+		}
+		switch {
+		case !scalar.idle():
 			return
-		}
-		if c.next == len(c.batch) {
-			if !c.refill() {
+		case c.next < len(c.batch):
+			if !c.issue() {
 				return
 			}
-			continue
-		}
-		p := &c.pipes[c.batch[c.next]]
-		if p.pending >= c.fifoDepth {
+		case !c.refill():
 			return
-		}
-		c.next++
-		r := p.records.at(p.pending)
-		c.issue(r, p)
-		if p.pending++; p.pending == 1 {
-			c.run(r, p)
-		}
-	}
-}
-
-func (c *core) runPipes() {
-	for c.awake != 0 {
-		i := bits.Len8(c.awake) - 1
-		c.awake &^= 1 << i
-		p := &c.pipes[i]
-		for p.pending > 0 && !p.booked && c.run(p.records.front(), p) {
-		}
-		if i != int(isa.S) && p.pending == 0 && c.pipes[isa.S].pending > 0 {
-			c.awake |= 1 << isa.S // it may be at a barrier
 		}
 	}
 }
@@ -84,7 +72,8 @@ func (c *core) refill() bool {
 		c.ending = !more
 		return true
 	}
-	c.spend(c.scalar)
+	c.pipes[isa.S].free.time += c.scalar
+	c.pipes[isa.S].busy += c.scalar
 	c.scalar = 0
 	if end, ok := c.allDrained(); ok {
 		c.finishBlock(end)
@@ -92,15 +81,10 @@ func (c *core) refill() bool {
 	return false
 }
 
-func (c *core) spend(t Time) {
-	c.pipes[isa.S].free.time += t
-	c.pipes[isa.S].busy += t
-}
-
 func (c *core) allDrained() (end mark, ok bool) {
 	end = c.pipes[isa.S].free
 	for i := 1; i < isa.NumPipes; i++ {
-		if c.pipes[i].pending > 0 {
+		if !c.pipes[i].idle() {
 			return end, false
 		}
 		end = later(later(end, c.pipes[i].free), c.pipes[i].drained)
@@ -108,23 +92,38 @@ func (c *core) allDrained() (end mark, ok bool) {
 	return end, true
 }
 
-// issue spends the scalar unit's time on a record, and stalls it until the pipe's FIFO has room.
-func (c *core) issue(r *record, p *pipe) {
-	now, takes := &c.pipes[isa.S].free, r.issue
-	if p.starts.len()+p.pending >= c.fifoDepth {
+// issue spends the scalar unit's time on the batch, up to a record of its own or a FIFO whose next start is not known
+// yet. It reports whether the core can go on.
+func (c *core) issue() bool {
+	scalar, depth := &c.pipes[isa.S], c.fifoDepth
+	for ; c.next < len(c.batch); c.next++ {
+		r := &c.batch[c.next]
+		p := &c.pipes[r.pipe]
+		switch p.issued - p.settled {
+		case depth:
+			return c.awake != 0
+		case 0:
+			if c.awake |= 1 << (r.pipe & isa.All); p.fifo == nil {
+				p.fifo = make([]queued, 1<<bits.Len(uint(depth-1)))
+			}
+		}
 		// The call's own cycles pass while it waits, so it makes no difference how scalar work is folded.
-		room := *p.starts.front()
-		p.starts.pop()
-		if room.time > now.time+takes {
-			c.spend(takes)
-			*now, takes = room, 0
+		begins, issued := scalar.free, scalar.free.time+r.time
+		if room := p.at(p.issued - depth); room.time > issued {
+			begins, issued = room.mark(Start, room.time), room.time
+		}
+		if c.traced {
+			e := p.events.at(p.issued)
+			e.Core, e.Block, e.IssueStart, e.IssueAfter = c.index, c.block, begins.time, begins.from.unpack()
+		}
+		scalar.busy += r.time
+		q := p.at(p.issued)
+		q.record, q.id, c.id = *r, c.id, c.id.next()
+		q.time, scalar.free = issued, q.mark(Issued, issued)
+		if p.issued++; p == scalar {
+			c.next++
+			break
 		}
 	}
-	if c.traced {
-		e := p.events.at(p.pending)
-		e.Core, e.Block, e.IssueStart, e.IssueAfter = c.index, c.block, now.time, now.from.unpack()
-	}
-	c.spend(takes)
-	r.issue = now.time
-	*now = r.mark(Issued, now.time)
+	return true
 }

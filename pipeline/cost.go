@@ -72,7 +72,7 @@ const (
 )
 
 func (c localCost) split(in *isa.Instr, cost *Cost) {
-	cost[Startup], cost[BankConflict] = c.fixed, c.conflict
+	cost[BankConflict] = c.conflict
 	switch in.Op.Form() {
 	case isa.FormCopy, isa.FormLoad, isa.FormFixpipe:
 		cost[CopyRate] = c.rate

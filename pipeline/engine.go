@@ -78,7 +78,7 @@ func Run(ctx context.Context, l Launch) (Stats, error) {
 		e.agenda.push(appointmentOf(c.pipes[isa.S].free.time, i, freeCore))
 	}
 
-	for len(e.agenda) > 0 {
+	for !e.agenda.empty() {
 		a := e.agenda.pop()
 		c := &e.cores[a.core()]
 		if a.pipe() == freeCore {
@@ -110,24 +110,25 @@ func (c *core) finishBlock(end mark) {
 	c.agenda.push(appointmentOf(end.time, c.index, freeCore))
 }
 
-func (c *core) setCrossFlag(r *record, arrives mark) {
-	for _, i := range c.board.Set(c.index, r.mode, int(r.flag), arrives) {
+func (c *core) setCrossFlag(r *queued, arrives mark) {
+	for _, i := range c.board.Set(c.index, isa.CrossMode(r.variant), int(r.flag), arrives) {
 		c.cores[i].bookCrossWait()
 	}
 }
 
 // bookCrossWait puts a cross-core wait on the agenda, once its signal is known.
 func (c *core) bookCrossWait() {
-	if scalar := &c.pipes[isa.S]; c.waitingOn >= 0 && !scalar.booked {
+	if scalar := &c.pipes[isa.S]; c.waitingOn >= 0 && !c.booked {
 		if pending := c.board.Pending(c.index, c.waitingOn); len(pending) > 0 {
-			c.book(scalar, max(scalar.free.time, pending[0].time))
+			c.booked = true
+			c.agenda.push(appointmentOf(max(scalar.free.time, pending[0].time), c.index, isa.S))
 		}
 	}
 }
 
 func (c *core) takeCrossFlag(now Time) mark {
 	id := c.waitingOn
-	c.waitingOn = -1
+	c.waitingOn, c.booked = -1, false
 	if pending := c.board.Pending(c.index, id); len(pending) > crosscore.MaxCount && pending[crosscore.MaxCount].time < now {
 		c.stats.Overflowed |= 1 << id
 	}

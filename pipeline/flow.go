@@ -11,6 +11,8 @@ type flow struct {
 	// own, dram and l2 are what its remaining turns need of the core's own path and of the two buses.
 	own, dram, l2, latency Time
 	turns                  Time
+	// end is that of its latest turn.
+	end Time
 	// A read leads if it fetches from DRAM, and follows if it hit lines which another core is still fetching.
 	reads, leads, follows bool
 	// useful is the part of its bytes on a bus that are not there for misalignment, and plain the part of its DRAM time
@@ -24,7 +26,8 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	aligned, wire := wireBytes(t.region)
 	dramBytes, missed := f.lookUp(t, wire)
 	f.count(t, payload, share(payload, wire-missed, wire))
-	*fl = flow{addr: t.region.Addr, reads: t.path&store == 0, turns: Time((wire + turnBytes - 1) / turnBytes)}
+	fl.addr, fl.turns = t.region.Addr, Time((wire+turnBytes-1)/turnBytes)
+	fl.reads, fl.leads, fl.follows = t.path&store == 0, false, false
 
 	var moving Time
 	crowded, conflicts := f.strideCost(t, wire)
@@ -55,12 +58,12 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 // strideCost gives the least time that the channels under a transfer need, and the factor on its DRAM time. The
 // factor grows with the square, because strides of up to 8 KB show next to none on the chip.
 func (m *model) strideCost(t *transfer, wire int) (least Time, factor float64) {
-	c := crowding(t.region)
+	c := t.crowding
 	return cycles(float64(wire) / memory.LineBytes * c * m.StrideLineCycles), 1 + float64(c*c*(m.StrideDRAMFactor-1))
 }
 
-// turn moves the next part of a flow, and returns when that is over.
-func (f *fabric) turn(fl *flow, now Time, cost *Cost) (end Time) {
+// turn moves the next part of a flow.
+func (f *fabric) turn(fl *flow, now Time, cost *Cost) {
 	own, dram, l2 := fl.own, fl.dram, fl.l2
 	if fl.turns > 1 {
 		own, dram, l2 = own/fl.turns, dram/fl.turns, l2/fl.turns
@@ -68,14 +71,14 @@ func (f *fabric) turn(fl *flow, now Time, cost *Cost) (end Time) {
 	fl.own, fl.dram, fl.l2, fl.turns = fl.own-own, fl.dram-dram, fl.l2-l2, fl.turns-1
 
 	alone, forDRAM, forL2 := now+own, f.dram.serve(now, dram), f.l2.serve(now, l2)
-	end = max(alone, forDRAM, forL2)
+	fl.end = max(alone, forDRAM, forL2)
 	if fl.leads {
 		if last := f.fetchAt(fl.addr); last.addr == fl.addr {
-			last.arrives = end + fl.own + fl.latency
+			last.arrives = fl.end + fl.own + fl.latency
 		}
 	}
 	if cost != nil {
-		bus, wait := DRAMBandwidth, end-alone
+		bus, wait := DRAMBandwidth, fl.end-alone
 		useful := Time(float64(wait) * fl.useful)
 		plain := Time(float64(useful) * fl.plain)
 		if forL2 > forDRAM {
@@ -85,11 +88,10 @@ func (f *fabric) turn(fl *flow, now Time, cost *Cost) (end Time) {
 		cost[ChannelConflict] += useful - plain
 		cost[bus] += plain
 	}
-	return end
 }
 
-// close gives the latency of a flow whose last turn is over at end.
-func (f *fabric) close(fl *flow, end Time, cost *Cost) (latency Time) {
+// close adds the buses' queues to the latency of a flow whose last turn is over.
+func (f *fabric) close(fl *flow, cost *Cost) {
 	var atL2, atDRAM Time
 	if fl.reads {
 		atL2 = Time(float64(f.queueLatency) * f.l2.queueLength())
@@ -97,13 +99,13 @@ func (f *fabric) close(fl *flow, end Time, cost *Cost) (latency Time) {
 	if fl.leads {
 		atDRAM = Time(float64(f.queueLatency) * f.dram.queueLength())
 	} else if last := f.fetchAt(fl.addr); fl.follows && last.addr == fl.addr {
-		atDRAM = max(0, last.arrives-end-fl.latency)
+		atDRAM = max(0, last.arrives-fl.end-fl.latency)
 	}
 	if cost != nil {
 		cost[L2Bandwidth] += atL2
 		cost[DRAMBandwidth] += atDRAM
 	}
-	return fl.latency + atL2 + atDRAM
+	fl.latency += atL2 + atDRAM
 }
 
 func share[N Time | int](n N, part, whole int) N {

@@ -3,14 +3,14 @@ package pipeline
 import "github.com/aicoresim/aicoresim/isa"
 
 type pipe struct {
-	// records are those whose times are not known yet. The first few are pending: issued, and in the pipe's FIFO.
-	records ring[record]
-	pending int
-	// starts are those of the last FIFO-depth records, which say when the scalar unit finds room.
-	starts ring[mark]
-	name   isa.Pipe
-	// booked says that the first record is on the agenda.
-	booked bool
+	// fifo has the last records that were issued, those that have started too: their starts say when the scalar unit
+	// finds room. Its length is a power of two.
+	fifo []queued
+	// These count the records that have been issued, and those that are settled: whose times are known.
+	issued, settled int
+	name            isa.Pipe
+	// heldBy is the slot of the flag that the pipe is known to wait for, if any.
+	heldBy int32
 
 	free, drained mark
 	// lastStart and lastEnd are those of the last work, which a unit flag lets the next pipe trail.
@@ -27,168 +27,164 @@ type pipe struct {
 	events ring[Event]
 }
 
+func (p *pipe) idle() bool { return p.settled == p.issued }
+
+// at returns a record by the number of those issued before it.
+func (p *pipe) at(i int) *queued { return &p.fifo[i&(len(p.fifo)-1)] }
+
 // A signal is a flag that has been set and not yet consumed.
 type signal struct {
 	mark
 	notBefore Time
 }
 
-func (p *pipe) startOf(r *record) mark { return later(p.free, r.mark(Issued, r.issue)) }
+// run settles a pipe's records, until one depends on something not known yet. It is the engine's inner loop: the
+// common kinds of record call nothing that is not inlined.
+func (c *core) run(p *pipe) {
+	for ; !p.idle(); p.settled++ {
+		r := p.at(p.settled)
+		start := later(p.free, r.mark(Issued, r.time))
+		// A record that does no work lasts until some other moment.
+		until := start
+		var done Time
+		switch r.kind {
+		case local, moved:
+			ready, latency := start.time+r.busy, c.latencies[r.variant]
+			if r.kind == moved {
+				ready, latency = p.flow.end, p.flow.latency
+			}
+			p.lastStart, p.lastEnd = r.mark(Start, start.time), max(ready, p.notBefore)
+			p.free, done = r.mark(End, p.lastEnd), p.lastEnd+latency
+			p.finish(r.mark(Done, done))
+		case set:
+			until = later(start, p.drained)
+			p.free, done = r.mark(End, start.time), until.time
+			*c.flags[r.flag].push() = signal{mark: r.mark(Done, done+c.flag)}
+			c.wake(r.flag)
+		case wait:
+			flag := &c.flags[r.flag]
+			if flag.len() == 0 {
+				p.heldBy = r.flag
+				return
+			}
+			s := flag.take()
+			until, p.notBefore, c.consumed = later(start, s.mark), max(p.notBefore, s.notBefore), s.from
+			p.free, done = r.mark(End, until.time), until.time
+		case barrier:
+			until = later(start, p.drained)
+			p.free, done = r.mark(End, until.time+c.barrier), until.time+c.barrier
+		case global:
+			c.agenda.push(appointmentOf(start.time, c.index, p.name))
+			return
+		default:
+			if c.runRare(r, p, start) {
+				continue
+			}
+			return
+		}
+		if c.traced {
+			c.emit(r, p, start, until, p.free.time, done)
+		}
+		r.time = start.time
+	}
+}
 
-// run settles the first record of a pipe, unless it depends on something not known yet.
-func (c *core) run(r *record, p *pipe) bool {
-	start := p.startOf(r)
+// finish notes when the result of the last work is there.
+func (p *pipe) finish(done mark) {
+	if done.time > p.busyUntil {
+		p.busy += done.time - max(p.lastStart.time, p.busyUntil)
+		p.busyUntil = done.time
+	}
+	if p.drained = later(done, p.drained); p.name == isa.S {
+		p.free = p.drained // the scalar unit waits for its own loads
+	}
+}
+
+// wake lets the pipe go on that waits for a flag, if it has come to that wait.
+func (c *core) wake(slot int32) {
+	if waiter := &c.pipes[slot&(1<<pipeBits-1)]; waiter.heldBy == slot {
+		waiter.heldBy = 0
+		c.awake |= 1 << (slot & (1<<pipeBits - 1))
+	}
+}
+
+// runRare is run for the kinds that are few in any kernel. It reports whether it settled the record.
+func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
+	until, end, done := later(start, p.drained), start.time, Time(0)
 	switch r.kind {
-	case local:
-		c.work(r, p, start, start.time+r.busy, c.latencies[r.latency])
-	case global:
-		c.book(p, start.time)
-		return false
-	case set, crossSet:
-		c.set(r, p, start)
-	case wait:
-		flag := c.flagAt(r.flag)
-		if flag.len() == 0 {
-			return false
+	case unitSet:
+		// It fired while the work before it was still going on.
+		p.free, until = r.mark(End, start.time), p.lastStart
+		if c.traced && until != start {
+			p.events.front().Awaited = until.from.unpack()
 		}
-		s := flag.front()
-		flag.pop()
-		p.notBefore = max(p.notBefore, s.notBefore)
-		c.pass(r, p, start, s.mark)
-	case barrier:
-		c.hold(r, p, start, p.drained, c.barrier)
-	case barrierAll:
-		end, ok := c.allDrained()
-		if !ok {
-			return false
-		}
-		c.hold(r, p, start, end, c.barrier)
+		start, end, done = until, until.time, until.time
+		*c.flags[r.flag].push() = signal{r.mark(Done, done+c.flag), p.lastEnd}
+		c.wake(r.flag)
+	case crossSet:
+		p.free, done = r.mark(End, end), until.time
+		c.setCrossFlag(r, r.mark(Done, done+c.crossFlag))
 	case crossWait:
 		c.waitingOn = int(r.flag)
 		c.bookCrossWait()
 		return false
+	case crossed:
+		until, c.consumed = later(start, c.arrival), c.arrival.from
+		p.free, end, done = r.mark(End, until.time), until.time, until.time
+	default:
+		all, ok := c.allDrained()
+		if !ok {
+			return false
+		}
+		until = later(start, all)
+		p.free, end, done = r.mark(End, until.time+c.barrier), until.time+c.barrier, until.time+c.barrier
 	}
+	if c.traced {
+		c.emit(r, p, start, until, end, done)
+	}
+	r.time = start.time
 	return true
-}
-
-func (c *core) book(p *pipe, t Time) {
-	p.booked = true
-	c.agenda.push(appointmentOf(t, c.index, p.name))
 }
 
 // keep goes on with the record whose appointment has come.
 func (c *core) keep(p *pipe, now Time) {
-	r := p.records.front()
+	r := p.at(p.settled)
 	if r.kind == crossWait {
-		c.pass(r, p, p.startOf(r), c.takeCrossFlag(now))
-	} else if !c.move(r, p, now) {
+		r.kind, c.arrival = crossed, c.takeCrossFlag(now)
+		c.awake |= 1 << isa.S
 		return
 	}
-	p.booked = false
-	c.awake |= 1 << p.name
-}
-
-// move gives a transfer its turn on the buses, and reports whether that was its last.
-func (c *core) move(r *record, p *pipe, now Time) bool {
 	var cost *Cost
 	if c.traced {
 		cost = &p.events.front().Cost
 	}
 	if p.flow.turns == 0 {
-		c.fabric.open(&p.flow, p.transfers.front(), c.index, now, cost)
-		p.transfers.pop()
+		c.fabric.open(&p.flow, p.transfers.take(), c.index, now, cost)
 	}
-	end := c.fabric.turn(&p.flow, now, cost)
-	if p.flow.turns > 0 {
-		c.book(p, end)
-		return false
-	}
-	c.work(r, p, p.startOf(r), end, c.fabric.close(&p.flow, end, cost))
-	return true
-}
-
-// work settles an instruction that could give up its pipe at ready.
-func (c *core) work(r *record, p *pipe, start mark, ready, latency Time) {
-	end := max(ready, p.notBefore)
-	done := end + latency
-	if done > p.busyUntil {
-		p.busy += done - max(start.time, p.busyUntil)
-		p.busyUntil = done
-	}
-	p.lastStart, p.lastEnd, p.free = r.mark(Start, start.time), end, r.mark(End, end)
-	p.drained = later(r.mark(Done, done), p.drained)
-	if p.name == isa.S {
-		p.free = p.drained // the scalar unit waits for its own loads
-	}
-	if c.traced {
-		cost := &p.events.front().Cost
-		cost[Latency] += done - start.time - cost.total()
-	}
-	c.settle(r, p, start, end, done)
-}
-
-func (c *core) set(r *record, p *pipe, start mark) {
-	fires, notBefore := later(start, p.drained), Time(0)
-	if r.unit {
-		fires, notBefore = p.lastStart, p.lastEnd
-	}
-	if c.traced && fires != start {
-		p.events.front().Awaited = fires.from.unpack()
-	}
-	p.free = r.mark(End, start.time)
-	if r.unit {
-		start = fires // it fired while the work before it was still going on
-	}
-	c.settle(r, p, start, start.time, fires.time)
-
-	if r.kind == crossSet {
-		c.setCrossFlag(r, r.mark(Done, fires.time+c.crossFlag))
+	if c.fabric.turn(&p.flow, now, cost); p.flow.turns > 0 {
+		c.agenda.push(appointmentOf(p.flow.end, c.index, p.name))
 		return
 	}
-	*c.flagAt(r.flag).push() = signal{r.mark(Done, fires.time+c.flag), notBefore}
-	if waiter := r.flag & (1<<pipeBits - 1); c.pipes[waiter].pending > 0 {
-		c.awake |= 1 << waiter
-	}
+	c.fabric.close(&p.flow, cost)
+	r.kind = moved
+	c.awake |= 1 << p.name
 }
 
-func (c *core) flagAt(slot int32) *ring[signal] {
-	if missing := int(slot) + 1 - len(c.flags); missing > 0 {
-		c.flags = append(c.flags, make([]ring[signal], missing)...)
+// emit tells the listeners of a record that is being settled.
+func (c *core) emit(r *queued, p *pipe, start, until mark, end, done Time) {
+	e := p.events.take()
+	e.Issued, e.Start, e.End, e.Done, e.After = r.time, start.time, end, done, start.from.unpack()
+	if until != start {
+		e.Awaited = until.from.unpack()
 	}
-	return &c.flags[slot]
-}
-
-// pass settles a wait whose signal arrives at the given time.
-func (c *core) pass(r *record, p *pipe, start, arrives mark) {
-	if c.traced {
-		p.events.front().Signal = arrives.from.unpack()
+	switch r.kind {
+	case local, moved:
+		e.End = p.lastEnd
+		e.Cost[Latency] += done - start.time - e.Cost.total()
+	case wait, crossed:
+		e.Signal = c.consumed.unpack()
 	}
-	c.hold(r, p, start, arrives, 0)
-}
-
-// hold keeps a pipe from going on until some time, and a little longer.
-func (c *core) hold(r *record, p *pipe, start, until mark, extra Time) {
-	if c.traced && until.time > start.time {
-		p.events.front().Awaited = until.from.unpack()
-	}
-	end := max(start.time, until.time) + extra
-	p.free = r.mark(End, end)
-	c.settle(r, p, start, end, end)
-}
-
-// settle takes the first record off its pipe. r stays valid until the kernel runs on.
-func (c *core) settle(r *record, p *pipe, start mark, end, done Time) {
-	p.records.pop()
-	p.pending--
-	if p.name != isa.S {
-		*p.starts.push() = r.mark(Start, start.time)
-	}
-	if c.traced {
-		e := p.events.front()
-		p.events.pop()
-		e.Issued, e.Start, e.End, e.Done, e.After = r.issue, start.time, end, done, start.from.unpack()
-		for _, l := range c.launch.Listeners {
-			l.Event(e)
-		}
+	for _, l := range c.launch.Listeners {
+		l.Event(e)
 	}
 }

@@ -8,11 +8,17 @@ type ring[T any] struct {
 	head, tail int
 }
 
-func (r *ring[T]) len() int    { return r.tail - r.head }
-func (r *ring[T]) at(i int) *T { return &r.items[(r.head+i)&(len(r.items)-1)] }
-func (r *ring[T]) front() *T   { return &r.items[r.head&(len(r.items)-1)] }
-func (r *ring[T]) back() *T    { return r.at(r.len() - 1) }
-func (r *ring[T]) pop()        { r.head++ }
+func (r *ring[T]) len() int  { return r.tail - r.head }
+func (r *ring[T]) front() *T { return r.at(r.head) }
+
+// at returns an item by the number of those pushed before it.
+func (r *ring[T]) at(i int) *T { return &r.items[i&(len(r.items)-1)] }
+
+// take removes the first item, which stays valid until the next push.
+func (r *ring[T]) take() *T {
+	r.head++
+	return r.at(r.head - 1)
+}
 
 // push makes room at the back, and returns it. It is written so that it can be inlined.
 func (r *ring[T]) push() *T {
@@ -27,9 +33,12 @@ func (r *ring[T]) push() *T {
 	return &r.items[(r.tail-1)&(len(r.items)-1)]
 }
 
-// An agenda is a heap of the moments at which a pipe needs something shared. The earliest comes first; ties go by
-// core and then by pipe.
-type agenda []appointment
+// An agenda lists the moments at which a pipe needs something shared. The earliest comes first; ties go by core and
+// then by pipe. It is short, and a new entry is among the latest, so a sorted list is faster than a heap.
+type agenda struct {
+	list  []appointment
+	first int
+}
 
 type appointment struct {
 	time Time
@@ -48,27 +57,23 @@ func (a appointment) before(b appointment) int {
 	return int(uint64(a.time-b.time+Time(a.who-b.who)>>63) >> 63)
 }
 
-func (h *agenda) push(a appointment) {
-	*h = append(*h, a)
-	h.raise(len(*h)-1, a)
+func (g *agenda) empty() bool { return g.first == len(g.list) }
+
+func (g *agenda) push(a appointment) {
+	if len(g.list) == cap(g.list) && g.first > len(g.list)/2 {
+		g.list, g.first = g.list[:copy(g.list, g.list[g.first:])], 0
+	}
+	g.list = append(g.list, a)
+	due := g.list[g.first:]
+	place := 0
+	for n := uint(len(due)); n > 1; n -= n / 2 {
+		place += int(n/2) & -due[place+int(n/2)-1].before(a)
+	}
+	copy(due[place+1:], due[place:])
+	due[place] = a
 }
 
-// raise puts a in the hole at i, or above it.
-func (h agenda) raise(i int, a appointment) {
-	for ; i > 0 && a.before(h[(i-1)/2]) == 1; i = (i - 1) / 2 {
-		h[i] = h[(i-1)/2]
-	}
-	h[i] = a
-}
-
-func (h *agenda) pop() appointment {
-	heap, n := *h, len(*h)-1
-	first, hole := heap[0], 0
-	for child := 1; child < n; child = 2*hole + 1 {
-		child += heap[child+1].before(heap[child])
-		heap[hole], hole = heap[child], child
-	}
-	heap.raise(hole, heap[n])
-	*h = heap[:n]
-	return first
+func (g *agenda) pop() appointment {
+	g.first++
+	return g.list[g.first-1]
 }

@@ -9,16 +9,18 @@ import (
 type Stream struct {
 	model  *model
 	traced bool
-	// batch has the pipe of each record that the kernel has added since it was last resumed.
-	batch []isa.Pipe
+	// batch is what the kernel has added since it was last resumed. How long it lets that become changes no time.
+	batch []record
 	// scalar is work of pipe S that no listener wants to see. It is folded into the next record's issue.
 	scalar Time
-	id     moment
+	kept   int64 // the events so far
 	work   Work
 	// fetched says that the core has fetched the tiling. queued says that a queue call follows the last vector call.
 	fetched, queued bool
 
 	pipes [isa.NumPipes]pipe
+	// flags are the signals of each slot that have been set and not consumed.
+	flags []ring[signal]
 }
 
 // Work counts what a core executed.
@@ -34,88 +36,97 @@ type kind uint8
 const (
 	local kind = iota
 	global
+	moved // a global record whose transfer is over
 	set
 	wait
 	barrier
+	unitSet
 	barrierAll
 	crossSet
 	crossWait
+	crossed // a crossWait whose signal has come
 )
 
 // A record is what the engine keeps of an instruction. The host's cache holds thousands, so it is small.
 type record struct {
-	id moment
-	// issue is the scalar time that the call takes; once it is issued, the time at which that was over.
-	issue Time
-	busy  Time
-
-	kind    kind
-	latency latencyClass
-	mode    isa.CrossMode
-	// unit marks a set or wait of the unit flag.
-	unit bool
-	// flag is a slot of core.flags, or a cross-core id.
-	flag int32
+	// time is at first the scalar time that the call takes, then when it was issued, and at last when it started.
+	time Time
+	busy Time
+	class
 }
 
-// Len is the number of records added since the program was last resumed. How many it lets that become changes no time.
-func (s *Stream) Len() int { return len(s.batch) }
+type class struct {
+	kind kind
+	pipe isa.Pipe
+	// variant is the latencyClass of local work, and the isa.CrossMode of a cross-core set.
+	variant uint8
+	// flag is a slot of Stream.flags, or a cross-core id.
+	flag int32
+}
 
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
 func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
 
-// Add takes the next instruction, with its footprint.
-func (s *Stream) Add(in *isa.Instr, footprint []isa.Access) {
-	form := in.Op.Form()
-	if form != isa.FormScalar && form != isa.FormSync {
+// Add takes the next instruction, with its plan. Those of [isa.FormScalar] need none.
+func (s *Stream) Add(in *isa.Instr, p *Plan) {
+	if p != nil {
 		s.work.Instructions++
 	}
 	switch {
-	case form == isa.FormSync:
-		s.AddSync(in)
 	case in.Pipe == isa.S:
-		if s.scalar += s.scalarTime(in); s.traced {
-			s.add(in, isa.S, 0)
+		if s.scalar += s.scalarTime(in); !s.traced {
+			return
 		}
-	case inGM(&in.Src0) || inGM(&in.Dst):
-		s.addTransfer(in, footprint)
+		s.add(class{pipe: isa.S}, 0, 0)
+	case !p.global:
+		s.addLocal(in, p)
+		return
+	case p.transfer.region.Count == 0: // an empty copy is only issued
+		s.add(class{pipe: in.Pipe}, p.issue, 0)
 	default:
-		s.addLocal(in)
+		s.add(class{kind: global, pipe: in.Pipe}, p.issue, 0)
+		t := s.pipes[in.Pipe].transfers.push()
+		*t = p.transfer
+		t.region.Addr += gmOperand(in).Addr
+	}
+	if s.traced {
+		s.keep(in)
 	}
 }
-
-func inGM(o *isa.Operand) bool { return o.Buffer != nil && o.Buffer.Space == isa.GM }
 
 // AddQueueCall takes a queue's bookkeeping for one of its buffers, which only a listener needs as an instruction.
 func (s *Stream) AddQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 	s.scalar, s.queued = s.scalar+s.model.queueCall, true
 	if s.traced {
-		s.add(&isa.Instr{Op: isa.QueueCall, Site: at, Call: call, Dst: isa.Operand{Buffer: buffer, Addr: buffer.Addr}}, isa.S, 0)
+		s.keepQueueCall(call, buffer, at)
 	}
+}
+
+func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
+	s.add(class{pipe: isa.S}, 0, 0)
+	s.keep(&isa.Instr{Op: isa.QueueCall, Site: at, Call: call, Dst: isa.Operand{Buffer: buffer, Addr: buffer.Addr}})
 }
 
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
 func (s *Stream) AddCacheMiss(in *isa.Instr, line isa.Region) {
-	s.add(in, isa.S, 0).kind = global
-	*s.pipes[isa.S].transfers.push() = transfer{region: line}
-}
-
-func (s *Stream) add(in *isa.Instr, to isa.Pipe, issue Time) *record {
-	p := &s.pipes[to]
-	if s.traced {
-		s.keep(in, p)
+	s.add(class{kind: global, pipe: isa.S}, 0, 0)
+	if *s.pipes[isa.S].transfers.push() = (transfer{region: line}); s.traced {
+		s.keep(in)
 	}
-	r := p.records.push()
-	*r = record{id: s.id, issue: s.scalar + issue}
-	s.batch, s.id, s.scalar = append(s.batch, to), s.id.next(), 0
-	return r
 }
 
-// keep is apart so that the far commoner path has a small frame.
+func (s *Stream) add(c class, issue, busy Time) {
+	s.batch, s.scalar = append(s.batch, record{s.scalar + issue, busy, c}), 0
+}
+
+// keep makes the event of the last record. It is apart so that the far commoner paths have small frames.
 //
 //go:noinline
-func (s *Stream) keep(in *isa.Instr, p *pipe) {
-	*p.events.push() = Event{Index: s.id.unpack().Index, Instr: new(*in)}
+func (s *Stream) keep(in *isa.Instr) *Event {
+	e := s.pipes[s.batch[len(s.batch)-1].pipe].events.push()
+	*e = Event{Index: s.kept, Instr: new(*in)}
+	s.kept++
+	return e
 }
 
 func (s *Stream) scalarTime(in *isa.Instr) Time {
@@ -135,28 +146,22 @@ func (s *Stream) scalarTime(in *isa.Instr) Time {
 	}
 }
 
-func (s *Stream) addLocal(in *isa.Instr) {
-	c := s.model.localCost(in, &s.work)
-	if s.queued && in.Pipe == isa.V && in.Op.Form() != isa.FormRegister {
-		c.fixed, s.queued = c.fixed+cycles(s.model.VecQueueCycles), false
+func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
+	s.work.CubeOps += p.work.CubeOps
+	s.work.VectorOps += p.work.VectorOps
+	fixed := p.cost.fixed
+	if s.queued && p.vector {
+		fixed, s.queued = fixed+cycles(s.model.VecQueueCycles), false
 	}
-	r := s.add(in, in.Pipe, s.model.issueTime(in))
-	r.busy, r.latency = c.fixed+c.rate+c.conflict, c.latency
+	s.add(class{pipe: in.Pipe, variant: uint8(p.cost.latency)}, p.issue, fixed+p.cost.rate+p.cost.conflict)
 	if s.traced {
-		c.split(in, &s.pipes[in.Pipe].events.back().Cost)
+		cost := &s.keep(in).Cost
+		p.cost.split(in, cost)
+		cost[Startup] = fixed
 	}
 }
 
-func (s *Stream) addTransfer(in *isa.Instr, footprint []isa.Access) {
-	r, transfers := s.add(in, in.Pipe, s.model.issueTime(in)), &s.pipes[in.Pipe].transfers
-	if s.model.describe(transfers.push(), in, footprint) {
-		r.kind = global
-	} else {
-		transfers.tail-- // an empty copy is only issued
-	}
-}
-
-// AddSync is [Stream.Add] for a flag or a barrier, which most instructions are.
+// AddSync takes a flag or a barrier, which most instructions are.
 func (s *Stream) AddSync(in *isa.Instr) {
 	f, to, issue := &in.Flag, in.Pipe, s.model.issue
 	if f.Unit {
@@ -165,20 +170,28 @@ func (s *Stream) AddSync(in *isa.Instr) {
 		s.work.Instructions++
 	}
 	kind, flag := barrier, int32(f.ID)
-	switch {
-	case in.Op == isa.SetFlag:
-		kind, flag = set, flagSlot(f)
-	case in.Op == isa.WaitFlag:
-		kind, flag = wait, flagSlot(f)
-	case in.Op == isa.CrossCoreSetFlag:
+	switch in.Op {
+	case isa.SetFlag, isa.WaitFlag:
+		if kind, flag = set, flagSlot(f); in.Op == isa.WaitFlag {
+			kind = wait
+		} else if f.Unit {
+			kind = unitSet
+		}
+		for int(flag) >= len(s.flags) {
+			s.flags = append(s.flags, ring[signal]{})
+		}
+	case isa.CrossCoreSetFlag:
 		kind = crossSet
-	case in.Op == isa.CrossCoreWaitFlag:
+	case isa.CrossCoreWaitFlag:
 		kind = crossWait
-	case f.Src == isa.All:
-		kind, to = barrierAll, isa.S
+	default:
+		if f.Src == isa.All {
+			kind, to = barrierAll, isa.S
+		}
 	}
-	r := s.add(in, to, issue)
-	r.kind, r.flag, r.unit, r.mode = kind, flag, f.Unit, f.Mode
+	if s.add(class{kind, to, uint8(f.Mode), flag}, issue, 0); s.traced {
+		s.keep(in)
+	}
 }
 
 const pipeBits = 3

@@ -13,6 +13,7 @@ type transfer struct {
 	path   path
 	// least is what the core's own DMA engine needs for so many bursts, and convert what it needs to make them zN.
 	least, convert Time
+	crowding       float64
 }
 
 // A path says how a transfer goes between GM and the core.
@@ -26,8 +27,7 @@ const (
 	fixpipe
 )
 
-// describe fills in a transfer, and reports whether it moves anything.
-func (m *model) describe(t *transfer, in *isa.Instr, footprint []isa.Access) bool {
+func (m *model) describe(t *transfer, in *isa.Instr, footprint []isa.Access) {
 	t.path, t.least, t.convert = 0, cycles(m.CopyMinCycles), 0
 	gm, local := &in.Src0, &in.Dst
 	if inGM(local) {
@@ -44,6 +44,7 @@ func (m *model) describe(t *transfer, in *isa.Instr, footprint []isa.Access) boo
 		t.path |= cubeSide
 	}
 	t.region = regionIn(gm.Buffer, footprint)
+	t.crowding = crowding(t.region)
 
 	switch burst := cycles(m.BurstMinCycles); in.Op.Form() {
 	case isa.FormCopy:
@@ -57,7 +58,6 @@ func (m *model) describe(t *transfer, in *isa.Instr, footprint []isa.Access) boo
 	case isa.FormFixpipe:
 		t.path, t.least = t.path|fixpipe, cycles(m.FixpipeMinCycles)
 	}
-	return t.region.Count > 0
 }
 
 // regionIn is a footprint's part of one tensor. Several matrices in one call are timed as further rows of the first.
@@ -108,7 +108,7 @@ func crowding(r isa.Region) float64 {
 	const line = memory.LineBytes
 	period := min(r.Stride&-r.Stride, channels*line)
 	burst := (r.Bytes + line - 1) / line * line
-	if r.Count == 1 || period <= burst {
+	if r.Count <= 1 || period <= burst {
 		return 0
 	}
 	used := min(r.Count, channels*line/period) * burst / line

@@ -8,7 +8,7 @@ import (
 )
 
 // apply gives an instruction its effect on memory, and on the marks that shadow memory.
-func (c *Core) apply(in *isa.Instr) {
+func (c *Core) apply(in *isa.Instr, d *decoded) {
 	computed := c.Values || c.inputsKnown(in)
 	if computed && in.Op == isa.GatherMask && in.Src1.Buffer != nil {
 		c.narrowGatherMask(in)
@@ -16,7 +16,7 @@ func (c *Core) apply(in *isa.Instr) {
 	doubt := c.Doubt
 	c.Doubt = Doubt{Unknown: !computed}
 	c.reported = false
-	c.moveMarks(in, computed, doubt)
+	c.moveMarks(in, d, computed, doubt)
 	if !computed {
 		c.forget(in)
 		return
@@ -30,7 +30,7 @@ func (c *Core) apply(in *isa.Instr) {
 	}
 	if !c.Values {
 		for _, a := range c.writes() {
-			c.marks[knownPlane][a.Buffer.Space].Set(a.Region, 0)
+			c.mark(knownPlane, a.Buffer.Space, a.Region, 0)
 		}
 	}
 }
@@ -50,7 +50,7 @@ func (c *Core) inputsKnown(in *isa.Instr) bool {
 		case a.Mode != isa.Read:
 		case a.Buffer.Space == isa.GM:
 			return c.GM.Tensors[a.Buffer.Index].Data != nil
-		case !c.marks[knownPlane][a.Buffer.Space].All(a.Region):
+		case c.marked[knownPlane] == 0 || !c.marks[knownPlane][a.Buffer.Space].All(a.Region):
 			return false
 		}
 	}

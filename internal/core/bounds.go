@@ -35,7 +35,7 @@ func (c *Core) adjustFootprint(in *isa.Instr) {
 		_, _, unitBytes := in.Reduction()
 		passes := in.Passes()
 		whole := isa.Strided(in.Dst.Addr, unitBytes, passes[0].Repeats+passes[1].Repeats, in.Dst.RepStride*unitBytes)
-		c.accesses = append(c.accesses, isa.Access{Region: whole, Buffer: in.Dst.Buffer, Mode: isa.Write})
+		c.accesses = append(c.accesses, isa.Access{Region: whole, Operand: &in.Dst, Buffer: in.Dst.Buffer, Mode: isa.Write})
 	}
 }
 
@@ -49,6 +49,7 @@ func (c *Core) writesEmptyGroups(in *isa.Instr) bool {
 
 func (c *Core) checkBounds(in *isa.Instr) {
 	strayed := false // once an instruction is enough
+	c.overrun = false
 	for i := range c.accesses {
 		a := &c.accesses[i]
 		b := a.Buffer
@@ -94,6 +95,7 @@ func (c *Core) checkGlobal(in *isa.Instr, a *isa.Access, outside bool) {
 	t := c.GM.Tensors[b.Index]
 	c.touched[b.Index] = true
 	if outside {
+		c.overrun = true
 		c.checkOverrun(in, a)
 	}
 	element := in.Src0.Type.Size()

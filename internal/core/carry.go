@@ -28,7 +28,7 @@ func (s *spreader) tryCarryPadding() bool {
 		}
 		inPlace = inPlace || same
 	}
-	if !inPlace {
+	if s.marked[paddingPlane]++; !inPlace {
 		plane.Clear(written.Region)
 	}
 	for _, a := range sources {

@@ -18,6 +18,7 @@ type Core struct {
 	ID isa.Core
 	// Block counts the programs of the launch: in a mixed kernel, each core of a group has its own.
 	Block int
+	index int // in the launch's cores
 	name  string
 
 	stream  *pipeline.Stream
@@ -25,6 +26,8 @@ type Core struct {
 	yield   func(struct{}) bool
 	stop    func()
 	stopped bool
+	// turn is what is left of the calls that were granted until the next pause.
+	turn, granted int64
 
 	// Mask is the vector mask, and MaskAt the line of this kernel that last set it.
 	Mask   MaskRegister
@@ -39,6 +42,7 @@ type Core struct {
 	own      isa.Instr // for the instructions that have no operands
 	accesses []isa.Access
 	spread   []spreadMark
+	overrun  bool                  // the instruction in progress passes the end of a GM tensor, as a copy of whole blocks may
 	reported bool                  // a mark of the instruction in progress has raised its finding
 	filled   [isa.BlockBytes]byte  // a scalar operand, as a block
 	aside    [isa.RepeatBytes]byte // one repeat
@@ -55,12 +59,13 @@ func FullMask() MaskRegister { return MaskRegister{Mask: isa.Mask{Count: isa.Rep
 
 func (l *Launch) newCore(index, block int, stream *pipeline.Stream) *Core {
 	id := l.Cores[index]
-	c := &Core{Launch: l, hardware: l.hardwareOf(index), ID: id, Block: block, name: id.String(), stream: stream,
+	c := &Core{Launch: l, hardware: l.hardwareOf(index), ID: id, Block: block, index: index, name: id.String(), stream: stream,
 		order: l.hazards.NewCore(index, block), Mask: FullMask()}
 	if left, ok := l.Masks[id]; ok {
 		c.Mask = left
 	}
 	clear(c.cached[:])
+	c.marked[uninitPlane]++
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
 		c.local[space].Reset()
 		for p := range c.marks {
@@ -80,14 +85,18 @@ func (c *Core) run() {
 			c.err = ErrFault
 		}
 	}()
-	c.sites.Enter()
+	c.beginTurn()
 	c.Main(c)
+	c.charge()
 	c.checkFlagsConsumed()
 	c.checkStateRestored()
 	c.flushScalarCache(nil)
 	c.Masks[c.ID] = c.Mask
 	c.order.End()
 }
+
+// Sites is the launch's table of source lines.
+func (c *Core) Sites() *site.Table { return &c.sites }
 
 // Here is the source line of the API call in progress.
 func (c *Core) Here() *diag.Site { return c.sites.Here() }
@@ -118,7 +127,8 @@ func (c *Core) abort(err error) {
 
 // unwind ends the kernel. If it recovers, or has deferred calls, each of those ends it again.
 func (c *Core) unwind() {
-	c.stopped, c.nextPoll = true, 0
+	c.charge()
+	c.stopped = true
 	panic(unwind{})
 }
 
@@ -139,19 +149,26 @@ func (c *Core) Exec(in *isa.Instr) {
 	if in.Dst.Buffer != nil && in.Dst.Buffer.Space == isa.GM && in.Op != isa.SetValue {
 		in.Atomic = c.atomic.store(in)
 	}
-	c.validate(in)
-	c.accesses = in.Footprint(c.accesses[:0])
-	c.adjustFootprint(in)
-	if len(c.accesses) > 0 {
-		c.checkBounds(in)
-		c.checkOverlap(in)
-		c.awaitUnitFlag(in)
-		c.checkOrder(in)
-		c.useScalarCache(in)
-		c.apply(in)
+	d := c.decode(in)
+	c.checkBounds(in)
+	if !d.complete {
+		c.stream.Plan(&d.plan, in, c.accesses)
+		d.complete = c.checkOverlap(in)
 	}
-	c.stream.Add(in, c.accesses)
-	c.raiseUnitFlag(in)
+	if len(c.accesses) > 0 {
+		if unitFlag(in) != 0 {
+			c.awaitUnitFlag(in)
+		}
+		c.checkOrder(in)
+		if in.Pipe == isa.S || len(c.scalarLines) > 0 {
+			c.useScalarCache(in)
+		}
+		c.apply(in, d)
+	}
+	c.stream.Add(in, &d.plan)
+	if unitFlag(in) == unitFlagFlips && len(c.accesses) > 0 {
+		c.raiseUnitFlag(in)
+	}
 	c.count(in.Site)
 }
 
@@ -172,25 +189,35 @@ func (c *Core) QueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 
 // count charges a call to the budget, and lets the timing engine catch up when it is due.
 func (c *Core) count(at *diag.Site) {
-	if c.calls++; c.calls >= c.nextPoll || c.stream.Len() >= c.batchRecords {
-		c.poll(at)
+	if c.turn--; c.turn <= 0 {
+		c.endTurn(at)
 	}
 }
 
-func (c *Core) poll(at *diag.Site) {
-	const pollEvery = 1 << 14
-	if c.calls > c.MaxCalls {
+func (c *Core) endTurn(at *diag.Site) {
+	if c.charge(); c.calls > c.MaxCalls {
 		c.Fail(diag.Finding{Kind: diag.Runaway, Site: at,
 			Message: fmt.Sprintf("the kernel is still running after %d instructions", c.MaxCalls),
 			Remedy:  "look for a loop that never ends, or raise the budget (--max-instructions)"})
 	}
-	if c.calls >= c.nextPoll && !c.stopped {
-		c.nextPoll = c.calls + 1 + min(pollEvery, c.MaxCalls-c.calls)
-		if c.Progress != nil {
-			c.Progress(c.calls)
-		}
+	const reportEvery = 1 << 14
+	if c.calls >= c.nextProgress && c.Progress != nil && !c.stopped {
+		c.nextProgress = c.calls + reportEvery
+		c.Progress(c.calls)
 	}
 	c.park()
+}
+
+// charge adds the calls of the turn so far to the launch's, and ends the turn.
+func (c *Core) charge() {
+	c.calls += c.granted - c.turn
+	c.turn, c.granted = 0, 0
+}
+
+// beginTurn grants the calls until the next pause, or one more than the budget has left.
+func (c *Core) beginTurn() {
+	c.granted = 1 + min(c.turnCalls-1, c.MaxCalls-c.calls)
+	c.turn = c.granted
 }
 
 // Now lets the timing engine catch up, and returns the scalar unit's time.
@@ -200,9 +227,10 @@ func (c *Core) Now() pipeline.Time {
 }
 
 func (c *Core) park() {
-	if c.stopped || !c.yield(struct{}{}) {
+	if c.charge(); c.stopped || !c.yield(struct{}{}) {
 		c.unwind()
 	}
+	c.beginTurn()
 }
 
 // bytes returns the memory of an operand, from its address on. It is nil for a GM tensor whose values are not known.

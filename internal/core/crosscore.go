@@ -77,7 +77,7 @@ func (c *Core) CrossCoreSetFlag(mode isa.CrossMode, pipe isa.Pipe, id int, at *d
 func (c *Core) crossSet(f isa.Flag, call string, at *diag.Site) {
 	c.history().setAt[f.ID] = at
 	c.order.CrossSet(f)
-	c.stream.Add(c.sync(isa.CrossCoreSetFlag, f.Src, f, call, at), nil)
+	c.stream.AddSync(c.sync(isa.CrossCoreSetFlag, f.Src, f, call, at))
 	c.count(at)
 }
 
@@ -88,7 +88,7 @@ func (c *Core) crossWait(id int, call string, at *diag.Site) {
 	w := c.history()
 	w.id, w.call, w.waitAt[id] = id, call, at
 	in := c.sync(isa.CrossCoreWaitFlag, isa.S, isa.Flag{ID: id}, call, at)
-	c.stream.Add(in, nil)
+	c.stream.AddSync(in)
 	c.park()
 	if !c.order.CrossWait(id) {
 		f := about(in, diag.CrossFlagRange)

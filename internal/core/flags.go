@@ -10,7 +10,7 @@ import (
 
 // flagState follows a core's flags in program order.
 type flagState struct {
-	byPipes [isa.NumPipes][isa.NumPipes][]flag
+	byPipes [isa.All + 1][isa.All + 1][]flag
 	// orderedAt is where each pipe last waited for each other one.
 	orderedAt [isa.NumPipes][isa.NumPipes]*diag.Site
 	// barriers has the last one that the author put on each pipe.
@@ -46,11 +46,22 @@ func (c *Core) sync(op isa.Op, pipe isa.Pipe, f isa.Flag, call string, at *diag.
 	return in
 }
 
+// flagInstr prepares a set or a wait, and finds its flag. It takes the flag apart, since only then does Go pass it in
+// registers; and skips validation for a pair of pipes that has passed before.
+func (c *Core) flagInstr(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) *flag {
+	in, f := &c.own, &c.own.Flag
+	in.Op, in.Pipe, in.Site, in.Call = op, src, at, call
+	f.Src, f.Dst, f.Mode, f.Unit, f.ID = src, dst, 0, false, id
+	if flags := c.flags.byPipes[src&isa.All][dst&isa.All]; uint(id) < uint(len(flags)) {
+		return &flags[id]
+	}
+	c.validate(in)
+	return c.flag(*f)
+}
+
 // SetFlag executes a set. call names the library call that it belongs to, if any.
-func (c *Core) SetFlag(f isa.Flag, call string, at *diag.Site) {
-	in := c.sync(isa.SetFlag, f.Src, f, call, at)
-	c.validateFlag(in)
-	state := c.flag(f)
+func (c *Core) SetFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
+	in, f, state := &c.own, &c.own.Flag, c.flagInstr(isa.SetFlag, src, dst, id, call, at)
 	if state.sets > 0 {
 		c.Report(about(in, diag.FlagDoubleSet), func(d *diag.Finding) {
 			d.Message = fmt.Sprintf("%s id %d is set again with no wait between; the chip may lose one and hang", f, f.ID)
@@ -63,23 +74,15 @@ func (c *Core) SetFlag(f isa.Flag, call string, at *diag.Site) {
 	}
 	state.sets++
 	state.setAt, state.setBy = at, call
-	c.order.Set(f.Src, &state.signal)
+	c.order.Set(src, &state.signal)
 	c.stream.AddSync(in)
 	c.count(at)
 }
 
-// validateFlag skips the work for a pair of pipes that has passed before.
-func (c *Core) validateFlag(in *isa.Instr) {
-	if f := &in.Flag; f.Src >= isa.All || f.Dst >= isa.All || uint(f.ID) >= uint(len(c.flags.byPipes[f.Src][f.Dst])) {
-		c.validate(in)
-	}
-}
-
 // WaitFlag executes a wait. Its set must come before it in the program.
-func (c *Core) WaitFlag(f isa.Flag, call string, at *diag.Site) {
-	in := c.sync(isa.WaitFlag, f.Dst, f, call, at)
-	c.validateFlag(in)
-	state := c.flag(f)
+func (c *Core) WaitFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
+	in, f, state := &c.own, &c.own.Flag, c.flagInstr(isa.WaitFlag, src, dst, id, call, at)
+	in.Pipe = dst
 	if state.sets == 0 {
 		d := about(in, diag.Deadlock)
 		d.Message = fmt.Sprintf("%s waits for %s id %d, which %s has not set", f.Dst, f, f.ID, f.Src)
@@ -91,8 +94,8 @@ func (c *Core) WaitFlag(f isa.Flag, call string, at *diag.Site) {
 		c.Fail(d)
 	}
 	state.sets--
-	state.waitedAt, c.flags.orderedAt[f.Src][f.Dst] = at, at
-	c.order.Wait(f.Dst, &state.signal)
+	state.waitedAt, c.flags.orderedAt[src][dst] = at, at
+	c.order.Wait(dst, &state.signal)
 	c.stream.AddSync(in)
 	c.count(at)
 }
@@ -121,7 +124,7 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 
 // FreeFlag returns the lowest id of a pair of pipes that is not set.
 func (c *Core) FreeFlag(f isa.Flag, at *diag.Site) int {
-	c.validateFlag(c.sync(isa.SetFlag, f.Src, f, "", at))
+	c.flagInstr(isa.SetFlag, f.Src, f.Dst, f.ID, "", at)
 	for ; f.ID < c.Chip.EventIDs; f.ID++ {
 		if c.flag(f).sets == 0 {
 			return f.ID

@@ -61,11 +61,13 @@ type Launch struct {
 	running  []*Core
 	hazards  *hazard.Launch
 	sites    site.Table
+	decoded  decodedSet
 	calls    int64
-	nextPoll int64 // the count of calls at which to look at the budget and the context again
-	err      error
-	// batchRecords is how far a kernel runs before the timing engine catches up.
-	batchRecords int
+	// nextProgress is the count of calls at which to tell of them again.
+	nextProgress int64
+	err          error
+	// turnCalls is how far a kernel runs before the timing engine catches up.
+	turnCalls int64
 
 	checks   checks
 	uninit   tracker
@@ -94,6 +96,8 @@ type checks struct{ races, overlap, uninitRead, offsetWidth bool }
 type hardware struct {
 	local [isa.NumSpaces]*memory.Local
 	marks [numPlanes]planes
+	// marked counts, for each plane, the times that it has gained marks.
+	marked [numPlanes]uint32
 	// cached holds one more than the GM line in each slot of the scalar cache.
 	cached [scalarCacheBytes / scalarLineBytes]int
 }
@@ -119,9 +123,9 @@ func NewLaunch(config Config) *Launch {
 		l.locals[space] = memory.NewLocals(config.Chip, space, len(config.Cores))
 	}
 	// Short turns keep the records in the host's cache. With values, it matters more that a core's UB stays there.
-	l.batchRecords = 64
+	l.turnCalls = 64
 	if config.Values {
-		l.batchRecords = 512
+		l.turnCalls = 512
 	}
 	writable := make([]bool, len(config.GM.Tensors))
 	for i, t := range config.GM.Tensors {

@@ -60,20 +60,37 @@ func (t *tracker) number(in *isa.Instr, b *isa.Buffer, r isa.Region) shadow.Orig
 
 func (t *tracker) origin(n shadow.Origin) *origin { return &t.origins[n-1] }
 
+// mark is how a plane gains marks.
+func (h *hardware) mark(plane int, space isa.Space, r isa.Region, n shadow.Origin) {
+	h.marked[plane]++
+	h.marks[plane][space].Set(r, n)
+}
+
 // moveMarks runs before the values change. doubt is that of the scalar operand.
-func (c *Core) moveMarks(in *isa.Instr, computed bool, doubt Doubt) {
+func (c *Core) moveMarks(in *isa.Instr, d *decoded, computed bool, doubt Doubt) {
+	// Most instructions meet no mark, and then meet none again until their plane gains some.
+	unmarked := new([numPlanes]uint32)
+	if d.unmarked != nil {
+		unmarked = &d.unmarked[c.index]
+	}
 	if c.unread.on {
 		c.checkDeadStores(in)
 	}
 	if c.uninit.on {
-		c.spreadMarks(&c.uninit, in, computed)
-		c.markUninit(in, doubt)
+		if unmarked[uninitPlane] != c.marked[uninitPlane] && !c.spreadMarks(&c.uninit, in, computed) {
+			unmarked[uninitPlane] = c.marked[uninitPlane]
+		}
+		if doubt.uninit != 0 || in.Op == isa.DataCopyPad || c.overrun {
+			c.markUninit(in, doubt)
+		}
 	}
 	if c.padding.on {
-		c.spreadMarks(&c.padding, in, computed)
+		if unmarked[paddingPlane] != c.marked[paddingPlane] && !c.spreadMarks(&c.padding, in, computed) {
+			unmarked[paddingPlane] = c.marked[paddingPlane]
+		}
 		c.markPadding(&c.padding, in, in.Copy.IsPad || in.Copy.LeftPad|in.Copy.RightPad == 0)
 	}
-	if c.infinite.on {
+	if c.infinite.on && c.marked[infinitePlane] > 0 {
 		c.spreadMarks(&c.infinite, in, computed)
 	}
 }
@@ -83,20 +100,19 @@ func (c *Core) markUninit(in *isa.Instr, doubt Doubt) {
 	if in.Dst.Buffer == nil {
 		return
 	}
-	plane := &c.marks[uninitPlane][in.Dst.Buffer.Space]
-	switch {
-	case doubt.uninit != 0 && in.Dst.Buffer.Space == isa.GM:
+	switch space := in.Dst.Buffer.Space; {
+	case doubt.uninit != 0 && space == isa.GM:
 		c.reachesGM(&c.uninit, in, in.Dst.Addr, doubt.uninit)
 	case doubt.uninit != 0:
 		for _, a := range c.writes() {
-			plane.Set(a.Region, doubt.uninit)
+			c.mark(uninitPlane, space, a.Region, doubt.uninit)
 		}
 	case in.Op == isa.DataCopyPad:
 		c.markPadding(&c.uninit, in, !in.Copy.IsPad && in.Copy.LeftPad|in.Copy.RightPad != 0)
 	case in.Op == isa.DataCopy && in.Src0.Buffer.Space == isa.GM:
 		read, b := c.accesses[0], in.Src0.Buffer
 		if over := read.End() - b.Addr - b.Bytes; over > 0 {
-			plane.Set(isa.Span(c.accesses[1].End()-over, over), c.uninit.number(in, b, isa.Span(b.Addr+b.Bytes, over)))
+			c.mark(uninitPlane, space, isa.Span(c.accesses[1].End()-over, over), c.uninit.number(in, b, isa.Span(b.Addr+b.Bytes, over)))
 		}
 	}
 }
@@ -110,7 +126,7 @@ func (c *Core) markPadding(t *tracker, in *isa.Instr, ofThatKind bool) {
 	for _, pad := range [...]isa.Region{isa.Span(0, left), isa.Span(left+b.SrcBytes, b.DstBytes-left-b.SrcBytes)} {
 		pad.Addr += in.Dst.Addr
 		if pad.Bytes > 0 {
-			c.marks[t.plane][isa.UB].Set(isa.Strided(pad.Addr, pad.Bytes, b.Count, b.DstStride), t.number(in, in.Dst.Buffer, pad))
+			c.mark(t.plane, isa.UB, isa.Strided(pad.Addr, pad.Bytes, b.Count, b.DstStride), t.number(in, in.Dst.Buffer, pad))
 		}
 	}
 }
@@ -144,7 +160,7 @@ func (c *Core) markInfinite(in *isa.Instr, finite bool) {
 		case in.Dst.Buffer.Space == isa.GM:
 			c.reachesGM(&c.infinite, in, addr, c.infinite.number(in, in.Dst.Buffer, r))
 		case !plane.Any(r):
-			plane.Set(r, c.infinite.number(in, in.Dst.Buffer, r))
+			c.mark(infinitePlane, in.Dst.Buffer.Space, r, c.infinite.number(in, in.Dst.Buffer, r))
 		}
 	})
 }
@@ -214,7 +230,7 @@ func (c *Core) checkDeadStores(in *isa.Instr) {
 					f.Remedy = "drop the first write, or read it in time"
 				})
 			}
-			plane.Set(a.Region, c.unread.number(in, a.Buffer, a.Region))
+			c.mark(unreadPlane, a.Buffer.Space, a.Region, c.unread.number(in, a.Buffer, a.Region))
 		}
 	}
 }

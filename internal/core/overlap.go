@@ -9,14 +9,14 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// checkOverlap finds vector instructions whose result depends on how the hardware pipelines their repeats.
-func (c *Core) checkOverlap(in *isa.Instr) {
+// checkOverlap reports a vector instruction whose result depends on how the hardware pipelines its repeats.
+func (c *Core) checkOverlap(in *isa.Instr) (harmless bool) {
 	if !c.checks.overlap || in.Pipe != isa.V || in.Dst.Buffer == nil {
-		return
+		return true
 	}
 	shared, ok := c.readAndWritten()
 	if !ok {
-		return
+		return true
 	}
 	var problem string
 	switch form := in.Op.Form(); {
@@ -38,6 +38,7 @@ func (c *Core) checkOverlap(in *isa.Instr) {
 			f.Remedy = "make them the same bytes or separate bytes, and let no repeat read what an earlier one wrote"
 		})
 	}
+	return problem == ""
 }
 
 func (c *Core) readAndWritten() (isa.Region, bool) {

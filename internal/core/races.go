@@ -17,18 +17,24 @@ func (c *Core) checkOrder(in *isa.Instr) {
 	if !c.checks.races && !c.autoSynced() {
 		return
 	}
-	races := c.order.Races(in, c.accesses)
-	if len(races) > 0 && c.autoSynced() && c.cure(in, races) {
-		if len(races) == 1 {
-			races = nil
-		} else {
+	switch unordered := c.order.Unordered(in, c.accesses); {
+	case unordered == 1<<isa.V && in.Pipe == isa.V && c.autoSynced():
+		c.addVectorBarrier(in)
+	case unordered != 0:
+		races := c.order.Races(in, c.accesses)
+		if c.autoSynced() && c.cure(in, races) {
 			races = c.order.Races(in, c.accesses)
 		}
-	}
-	for i := range races {
-		c.reportRace(in, &races[i], races)
+		for i := range races {
+			c.reportRace(in, &races[i], races)
+		}
 	}
 	c.order.Record(in, c.accesses)
+}
+
+func (c *Core) addVectorBarrier(before *isa.Instr) {
+	c.order.Barrier(isa.V)
+	c.stream.AddSync(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, before.Site))
 }
 
 // autoSynced reports whether the compiler adds anything on this core. It leaves cube cores alone.
@@ -39,8 +45,7 @@ func (c *Core) cure(in *isa.Instr, races []hazard.Race) (cured bool) {
 	for i := range races {
 		switch first := races[i].First.Pipe; {
 		case first == isa.V && in.Pipe == isa.V:
-			c.order.Barrier(isa.V)
-			c.stream.AddSync(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, in.Site))
+			c.addVectorBarrier(in)
 		case first == isa.S && vectorSide(in.Pipe), in.Pipe == isa.S && vectorSide(first):
 			c.Handshake(first, in.Pipe, autoSync, in.Site)
 		default:

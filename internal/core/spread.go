@@ -26,8 +26,8 @@ type spreader struct {
 	fresh shadow.Origin
 }
 
-// spreadMarks gives each result the marks of the bytes that it is computed from.
-func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) {
+// spreadMarks gives each result the marks of the bytes that it is computed from, and reports whether there were any.
+func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) (met bool) {
 	planes := &c.marks[t.plane]
 	s := spreader{Core: c, t: t, in: in}
 	inPlace := true
@@ -41,14 +41,14 @@ func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) {
 	}
 
 	c.spread = c.spread[:0]
-	if s.first != nil {
+	if met = s.first != nil; met {
 		if inPlace && s.keepsMarks() || s.tryCarryPadding() {
-			return
+			return met
 		}
 		s.collect(computed)
 	}
 	if in.Dst.Buffer == nil || in.Dst.Buffer.Space == isa.GM {
-		return
+		return met
 	}
 	plane := &planes[in.Dst.Buffer.Space]
 	if accumulates := in.Op == isa.Mmad && !in.Mmad.CmatrixInitVal && in.Src2.Buffer == nil; !accumulates && !plane.Untouched() {
@@ -57,8 +57,9 @@ func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) {
 		}
 	}
 	for _, m := range c.spread {
-		plane.Set(m.Region, m.origin)
+		c.mark(t.plane, in.Dst.Buffer.Space, m.Region, m.origin)
 	}
+	return met
 }
 
 // keepsMarks reports whether an instruction whose only marked source is its destination leaves the marks as they are.

@@ -41,7 +41,7 @@ func (l laneSet) each(visit func(lane int)) {
 }
 
 // marked returns the lanes of one repeat of an operand that are on and marked.
-func (s *spreader) marked(o *isa.Operand, repeat, lanes int) (set laneSet, origin shadow.Origin) {
+func (s *spreader) markedLanes(o *isa.Operand, repeat, lanes int) (set laneSet, origin shadow.Origin) {
 	if o.Buffer == nil {
 		return set, 0
 	}
@@ -81,7 +81,7 @@ func (s *spreader) lanes(computed bool) {
 		}
 		for _, p := range in.Passes() {
 			for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
-				if set, n := s.marked(o, repeat, p.Lanes); set != (laneSet{}) {
+				if set, n := s.markedLanes(o, repeat, p.Lanes); set != (laneSet{}) {
 					s.markResults(o, repeat, p.Lanes, set, n, computed)
 				}
 			}

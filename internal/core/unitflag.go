@@ -48,9 +48,6 @@ func (c *Core) inL0C() isa.Region {
 }
 
 func (c *Core) awaitUnitFlag(in *isa.Instr) {
-	if unitFlag(in) == 0 {
-		return
-	}
 	region, found := c.inL0C(), false
 	wantsFull, other := in.Op == isa.Fixpipe, otherSide(in.Pipe)
 	for i := range c.units {
@@ -88,9 +85,6 @@ func (c *Core) failUnitFlag(in *isa.Instr, flippedAt *diag.Site) {
 }
 
 func (c *Core) raiseUnitFlag(in *isa.Instr) {
-	if unitFlag(in) != unitFlagFlips || len(c.accesses) == 0 {
-		return
-	}
 	region := c.inL0C()
 	if in.Op == isa.Mmad {
 		id := 0

@@ -6,8 +6,6 @@
 package hazard
 
 import (
-	"slices"
-
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -52,8 +50,8 @@ type Core struct {
 	index, block int
 	epochs       clock
 	clocks       [isa.NumPipes]clock
-	// logs has a list for each on-chip memory, and then one for each GM tensor.
-	logs  [][]*log
+	// logs has an element for each on-chip memory, and then one for each GM tensor. It is nil until one is needed.
+	logs  []*memoryLogs
 	known *knowledge
 	// crossSets counts the core's cross-core sets.
 	crossSets uint32
@@ -102,32 +100,90 @@ func (c *Core) Awaited(by isa.Pipe, access *Party) bool {
 	return c.clocks[by][access.Pipe] >= access.Epoch
 }
 
-func (c *Core) logsOf(b *isa.Buffer) *[]*log {
-	if b.Space == isa.GM {
-		return &c.logs[isa.NumSpaces+b.Index]
-	}
-	return &c.logs[b.Space]
+// memoryLogs are a core's logs for one memory or GM tensor.
+type memoryLogs struct {
+	all []*log
+	of  [isa.All + 1][isa.Atomic + 1]*log
 }
 
-// Races returns, for each pipe, a race that the instruction would have with that pipe's earlier work. The result is
-// valid until the next call.
+func memoryOf(b *isa.Buffer) int {
+	if b.Space == isa.GM {
+		return isa.NumSpaces + b.Index
+	}
+	return int(b.Space)
+}
+
+// logOf returns the log that an access belongs in, if that has been made.
+func (c *Core) logOf(a *isa.Access, pipe isa.Pipe) *log {
+	if m := c.logs[memoryOf(a.Buffer)]; m != nil {
+		return m.of[pipe&isa.All][a.Mode]
+	}
+	return nil
+}
+
+func (c *Core) newLog(a *isa.Access, pipe isa.Pipe) *log {
+	m := &c.logs[memoryOf(a.Buffer)]
+	if *m == nil {
+		*m = new(memoryLogs)
+	}
+	l := &log{core: c, pipe: pipe, mode: a.Mode}
+	if a.Buffer.Space != isa.GM {
+		l.needless = pipe == isa.S && a.Mode == isa.Read // it precedes all that is issued after it
+	} else if l.tensor = c.launch.tensors[a.Buffer.Index]; l.tensor != nil {
+		l.tensor.logs = append(l.tensor.logs, l)
+	} else {
+		l.needless = true // nobody writes it
+	}
+	(*m).all, (*m).of[pipe][a.Mode] = append((*m).all, l), l
+	for _, other := range (*m).all {
+		if c.needsOrder(other, l) {
+			l.rivals = append(l.rivals, other)
+		}
+		if other != l && c.needsOrder(l, other) {
+			other.rivals = append(other.rivals, l)
+		}
+	}
+	return l
+}
+
+// Unordered returns a bit for each pipe with earlier work that the instruction would race with.
+func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access) (pipes uint8) {
+	return c.search(in, footprint, false)
+}
+
+// Races returns one race for each of those pipes. The result is valid until the next call.
 func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 	c.races = c.races[:0]
+	c.search(in, footprint, true)
+	return c.races
+}
+
+func (c *Core) search(in *isa.Instr, footprint []isa.Access, describe bool) (pipes uint8) {
 	clock := &c.clocks[in.Pipe]
 	for i := range footprint {
 		a := &footprint[i]
-		for _, l := range *c.logsOf(a.Buffer) {
-			if l.newest <= clock[l.pipe] || !c.needsOrder(l, in, a.Mode) {
+		own := c.logOf(a, in.Pipe)
+		if own == nil {
+			own = c.newLog(a, in.Pipe)
+		}
+		for _, l := range own.rivals {
+			pipe := l.pipe & isa.All
+			if l.newest <= clock[pipe] || pipes>>pipe&1 == 1 || a.Addr >= l.hi || pipe == isa.M && orderedByCube(in) {
 				continue
 			}
-			e, shared := l.conflict(a.Region, clock[l.pipe])
-			if e != nil && !slices.ContainsFunc(c.races, func(r Race) bool { return r.First.Pipe == l.pipe }) {
-				second := Party{c.launch.cores[c.index], c.block, in.Pipe, a.Mode, in.Op, in.Site, a.Buffer, c.epochs[in.Pipe]}
-				c.races = append(c.races, Race{l.party(e), second, shared})
+			if e := l.conflict(a.Region, clock[pipe]); e != nil {
+				if pipes |= 1 << pipe; describe {
+					c.races = append(c.races, c.race(l, e, in, a))
+				}
 			}
 		}
 	}
-	return c.races
+	return pipes
+}
+
+func (c *Core) race(l *log, e *entry, in *isa.Instr, a *isa.Access) Race {
+	shared, _ := e.Overlap(a.Region)
+	return Race{l.party(e), Party{c.launch.cores[c.index], c.block, in.Pipe, a.Mode, in.Op, in.Site, a.Buffer, c.epochs[in.Pipe]}, shared}
 }
 
 func (l *log) party(e *entry) Party {
@@ -136,70 +192,53 @@ func (l *log) party(e *entry) Party {
 
 func conflicting(a, b isa.AccessMode) bool { return a != b || a == isa.Write }
 
-// needsOrder reports whether an access of the instruction must be ordered after the overlapping ones of a log.
-func (c *Core) needsOrder(earlier *log, in *isa.Instr, mode isa.AccessMode) bool {
+// needsOrder reports whether an access of one log must be ordered after the overlapping ones of another.
+func (c *Core) needsOrder(earlier, later *log) bool {
 	switch {
-	case !conflicting(earlier.mode, mode):
+	case !conflicting(earlier.mode, later.mode):
 		return false
-	case earlier.pipe != in.Pipe:
+	case earlier.pipe != later.pipe:
 		return earlier.pipe != isa.S || earlier.mode != isa.Read
 	case earlier.mode == isa.Read:
 		return false
 	}
-	switch in.Pipe {
+	switch later.pipe {
 	case isa.V:
 		return c.launch.vectorBarriers
 	case isa.MTE2, isa.MTE3:
-		return mode != isa.Read
+		return later.mode != isa.Read
 	case isa.FIX:
-		return mode != earlier.mode // an atomic and a plain store
+		return later.mode != earlier.mode // an atomic and a plain store
 	case isa.M:
-		const orderedByHardware = 10 // fractals of C
-		m, n, _ := in.Fractals()
-		return mode == isa.Read && m*n < orderedByHardware
+		return later.mode == isa.Read
 	}
 	return false
+}
+
+// orderedByCube reports whether an instruction is an Mmad so large that the hardware keeps it behind the last one.
+func orderedByCube(in *isa.Instr) bool {
+	const fractalsOfC = 10
+	m, n, _ := in.Fractals()
+	return in.Pipe == isa.M && m*n >= fractalsOfC
 }
 
 // Record logs the accesses of an instruction.
 func (c *Core) Record(in *isa.Instr, footprint []isa.Access) {
 	for i := range footprint {
 		a := &footprint[i]
-		var t *tensorLogs
-		if a.Buffer.Space == isa.GM {
-			if t = c.launch.tensors[a.Buffer.Index]; t == nil {
-				continue // nobody writes it
-			}
-		} else if in.Pipe == isa.S && a.Mode == isa.Read {
-			continue // it precedes all that is issued after it
+		l := c.logOf(a, in.Pipe)
+		if l == nil {
+			l = c.newLog(a, in.Pipe)
 		}
-
-		l := c.logFor(a, in.Pipe, t)
-		e := entry{Region: a.Region, epoch: c.epochs[in.Pipe], site: in.Site, buffer: a.Buffer, op: in.Op}
-		if t != nil {
-			if e.known, e.crossSets = c.known, c.crossSets; l.add(&e) {
-				c.launch.logged(t, l)
-			}
-		} else if l.add(&e) && len(l.entries) >= l.limit {
+		switch {
+		case l.needless || !l.add(a, in):
+		case l.tensor != nil:
+			c.launch.logged(l.tensor, l)
+		case len(l.entries) >= l.limit:
 			l.dropRepeats(&c.launch.seen)
-			l.limit = max(32, 3*len(l.entries))
+			l.limit = max(16, 4*len(l.entries))
 		}
 	}
-}
-
-func (c *Core) logFor(a *isa.Access, pipe isa.Pipe, t *tensorLogs) *log {
-	logs := c.logsOf(a.Buffer)
-	for _, l := range *logs {
-		if l.pipe == pipe && l.mode == a.Mode {
-			return l
-		}
-	}
-	l := &log{core: c, pipe: pipe, mode: a.Mode}
-	*logs = append(*logs, l)
-	if t != nil {
-		t.logs = append(t.logs, l)
-	}
-	return l
 }
 
 // End lets go of what only checks within the core need.

@@ -1,6 +1,7 @@
 package hazard
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
@@ -71,7 +72,7 @@ func handOver(writer, reader *Core, r isa.Region) {
 
 func entries(c *Core) (n int) {
 	for _, logs := range c.logs {
-		for _, l := range logs {
+		for _, l := range cmp.Or(logs, new(memoryLogs)).all {
 			n += len(l.entries)
 		}
 	}

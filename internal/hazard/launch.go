@@ -99,7 +99,7 @@ func NewLaunch(c *chip.Chip, cores []isa.Core, writable []bool, onRace func(Race
 
 // NewCore starts checking one block on the core with that index.
 func (l *Launch) NewCore(index, block int) *Core {
-	c := &Core{launch: l, index: index, block: block, logs: make([][]*log, isa.NumSpaces+len(l.tensors))}
+	c := &Core{launch: l, index: index, block: block, logs: make([]*memoryLogs, isa.NumSpaces+len(l.tensors))}
 	for p := range isa.NumPipes {
 		c.epochs[p] = 1
 	}

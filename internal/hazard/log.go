@@ -23,9 +23,15 @@ type entry struct {
 // A log holds the accesses of one core, pipe and mode to one memory or GM tensor, oldest first. Flags order a pipe's
 // work by prefix, so those not yet ordered before some other access are a suffix.
 type log struct {
-	core    *Core
-	pipe    isa.Pipe
-	mode    isa.AccessMode
+	core *Core
+	pipe isa.Pipe
+	mode isa.AccessMode
+	// needless says that nothing can race with its accesses, so that it stays empty.
+	needless bool
+	// tensor is nil for a memory of the core.
+	tensor *tensorLogs
+	// rivals are the logs of the same memory whose entries an access of this one must be ordered after.
+	rivals  []*log
 	entries []entry
 	// lo and hi bound all entries, and newest is the epoch of the last.
 	lo, hi int
@@ -39,52 +45,66 @@ type log struct {
 }
 
 // conflict returns the newest entry after an epoch that overlaps r.
-func (l *log) conflict(r isa.Region, after int64) (*entry, isa.Region) {
+func (l *log) conflict(r isa.Region, after int64) *entry {
 	end := r.End()
-	if r.Addr >= l.hi || end <= l.lo {
-		return nil, r
+	if end <= l.lo {
+		return nil
 	}
 	for i := len(l.entries) - 1; i >= 0 && l.entries[i].epoch > after; i-- {
-		if e := &l.entries[i]; e.Addr < end && e.End() > r.Addr {
-			if shared, ok := e.Overlap(r); ok {
-				return e, shared
-			}
+		e := &l.entries[i]
+		if e.Addr >= end || e.End() <= r.Addr {
+			continue
+		}
+		if e.Addr == r.Addr {
+			return e
+		}
+		if _, ok := e.Overlap(r); ok {
+			return e
 		}
 	}
-	return nil, r
+	return nil
 }
 
 // add logs an access, and reports whether that took a new entry.
-func (l *log) add(e *entry) bool {
-	end := e.End()
-	if len(l.entries) == 0 {
-		l.lo, l.hi = e.Addr, end
+func (l *log) add(a *isa.Access, in *isa.Instr) bool {
+	var known *knowledge
+	if l.tensor != nil {
+		known = l.core.known
 	}
-	l.lo, l.hi, l.newest = min(l.lo, e.Addr), max(l.hi, end), e.epoch
-	if n := len(l.entries); n > l.swept {
-		if last := &l.entries[n-1]; last.site == e.site && last.known == e.known && last.buffer == e.buffer {
-			if last.Region == e.Region {
-				last.epoch, last.crossSets, l.repeated = e.epoch, e.crossSets, e.Region
+	n, epoch := len(l.entries), l.core.epochs[l.pipe&isa.All]
+	if n == 0 {
+		l.lo, l.hi = a.Addr, a.Addr
+	}
+	l.lo, l.hi, l.newest = min(l.lo, a.Addr), max(l.hi, a.End()), epoch
+	if n > l.swept {
+		if last := &l.entries[n-1]; last.site == in.Site && last.known == known && last.buffer == a.Buffer {
+			if last.Region == a.Region {
+				last.epoch, last.crossSets, l.repeated = epoch, l.core.crossSets, a.Region
 				return false
 			}
-			if last.epoch == e.epoch && (join(&last.Region, e.Region) || l.completesRun(e)) {
+			if last.epoch == epoch && (join(&last.Region, a.Region) || l.completesRun(a.Region)) {
 				return false
 			}
 		}
 	}
-	l.entries = append(l.entries, *e)
+	if n == cap(l.entries) {
+		l.entries = slices.Grow(l.entries, max(4, n))
+	}
+	l.entries = l.entries[:n+1]
+	e := &l.entries[n] // filled in place, which is much faster than a copy
+	e.Region, e.epoch, e.site, e.buffer, e.known, e.crossSets, e.op = a.Region, epoch, in.Site, a.Buffer, known, l.core.crossSets, in.Op
 	return true
 }
 
-// completesRun joins e and the last two entries into one, if all three are of one line and epoch.
-func (l *log) completesRun(e *entry) bool {
+// completesRun joins r and the last two entries into one, if those are of one line and epoch.
+func (l *log) completesRun(r isa.Region) bool {
 	n := len(l.entries)
 	if n < l.swept+2 {
 		return false
 	}
-	first := &l.entries[n-2]
-	if first.site != e.site || first.epoch != e.epoch || first.known != e.known || first.buffer != e.buffer ||
-		!startRun(&first.Region, l.entries[n-1].Region, e.Region) {
+	first, last := &l.entries[n-2], &l.entries[n-1]
+	if first.site != last.site || first.epoch != last.epoch || first.known != last.known || first.buffer != last.buffer ||
+		!startRun(&first.Region, last.Region, r) {
 		return false
 	}
 	l.entries = l.entries[:n-1]
@@ -170,7 +190,7 @@ func absorb(kept []entry, e *entry) []entry {
 type regionSet struct{ slots []isa.Region }
 
 func (s *regionSet) reset(members int) {
-	size := 64
+	size := 32
 	for size < 2*members {
 		size *= 2
 	}

@@ -26,21 +26,19 @@ done:
 TEXT ·isChain(SB), NOSPLIT|NOFRAME, $0-25
 	MOVQ chain_base+0(FP), DI
 	MOVQ chain_len+8(FP), CX
+	LEAQ (DI)(CX*8), DI
+	NEGQ CX
 	MOVQ BP, SI
 
+// A frame that matches one which had a caller has a caller too, so SI is never 0.
 next:
-	TESTQ SI, SI
-	JZ    differs
-	MOVQ  8(SI), AX
-	CMPQ  AX, (DI)
-	JNE   differs
-	MOVQ  (SI), SI
-	ADDQ  $8, DI
-	DECQ  CX
-	JNZ   next
-	MOVB  $1, ret+24(FP)
-	RET
+	MOVQ 8(SI), AX
+	CMPQ AX, (DI)(CX*8)
+	JNE  done
+	MOVQ (SI), SI
+	INCQ CX
+	JNZ  next
 
-differs:
-	MOVB $0, ret+24(FP)
+done:
+	SETEQ ret+24(FP)
 	RET
