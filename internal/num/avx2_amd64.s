@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func applyF16(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk int, dstRep int, aRep int, bRep int, repeats int, blocks int, lastMask *byte, interleaveFrom int) (finite bool)
-// Requires: AVX, AVX2, F16C
-TEXT ·applyF16(SB), NOSPLIT, $0-113
+// func applyF16(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk int, dstRep int, aRep int, bRep int, repeats int, blocks int, lastMask *byte, dense bool) (finite bool)
+// Requires: AVX, AVX2, F16C, FMA3
+TEXT ·applyF16(SB), $0-113
 	MOVQ  dst+8(FP), AX
 	MOVQ  dstBlk+32(FP), DX
 	MOVQ  a+16(FP), BX
@@ -60,7 +60,98 @@ add:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  addCompute
+	CMPB dense+104(FP), $0x00
+	JE   addGroupDone
+	CMPQ R12, $0x07
+	JL   addGroupDone
+
+addGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         addGroup
+
+addGroupDone:
+	JMP addCompute
 
 addStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -73,22 +164,22 @@ addStore:
 addCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VCVTPH2PS   (R9), Y4
-	VCVTPH2PS   16(R9), Y5
-	VADDPS      Y4, Y1, Y1
-	VADDPS      Y5, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X11
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VMOVUPS     Y11, Y1
 	DECQ        R12
 	JNZ         addStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         add
@@ -102,7 +193,98 @@ sub:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  subCompute
+	CMPB dense+104(FP), $0x00
+	JE   subGroupDone
+	CMPQ R12, $0x07
+	JL   subGroupDone
+
+subGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         subGroup
+
+subGroupDone:
+	JMP subCompute
 
 subStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -115,22 +297,22 @@ subStore:
 subCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VCVTPH2PS   (R9), Y4
-	VCVTPH2PS   16(R9), Y5
-	VSUBPS      Y4, Y1, Y1
-	VSUBPS      Y5, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X11
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VMOVUPS     Y11, Y1
 	DECQ        R12
 	JNZ         subStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         sub
@@ -144,7 +326,98 @@ mul:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  mulCompute
+	CMPB dense+104(FP), $0x00
+	JE   mulGroupDone
+	CMPQ R12, $0x07
+	JL   mulGroupDone
+
+mulGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMULPS      Y3, Y1, Y1
+	VMULPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMULPS      Y3, Y1, Y1
+	VMULPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMULPS      Y3, Y1, Y1
+	VMULPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMULPS      Y3, Y1, Y1
+	VMULPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMULPS      Y3, Y1, Y1
+	VMULPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMULPS      Y3, Y1, Y1
+	VMULPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         mulGroup
+
+mulGroupDone:
+	JMP mulCompute
 
 mulStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -157,22 +430,22 @@ mulStore:
 mulCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VCVTPH2PS   (R9), Y4
-	VCVTPH2PS   16(R9), Y5
-	VMULPS      Y4, Y1, Y1
-	VMULPS      Y5, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMULPS      Y3, Y1, Y1
+	VMULPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X11
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VMOVUPS     Y11, Y1
 	DECQ        R12
 	JNZ         mulStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         mul
@@ -186,7 +459,98 @@ div:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  divCompute
+	CMPB dense+104(FP), $0x00
+	JE   divGroupDone
+	CMPQ R12, $0x07
+	JL   divGroupDone
+
+divGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VDIVPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VDIVPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VDIVPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VDIVPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VDIVPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VDIVPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         divGroup
+
+divGroupDone:
+	JMP divCompute
 
 divStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -199,22 +563,22 @@ divStore:
 divCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VCVTPH2PS   (R9), Y4
-	VCVTPH2PS   16(R9), Y5
-	VDIVPS      Y4, Y1, Y1
-	VDIVPS      Y5, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VDIVPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X11
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VMOVUPS     Y11, Y1
 	DECQ        R12
 	JNZ         divStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         div
@@ -228,7 +592,146 @@ max:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  maxCompute
+	CMPB dense+104(FP), $0x00
+	JE   maxGroupDone
+	CMPQ R12, $0x07
+	JL   maxGroupDone
+
+maxGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMAXPS      Y3, Y1, Y5
+	VMAXPS      Y4, Y2, Y6
+	VMAXPS      Y1, Y3, Y7
+	VMAXPS      Y2, Y4, Y8
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y8, Y6, Y6
+	VCMPPS      $0x03, Y3, Y1, Y1
+	VCMPPS      $0x03, Y4, Y2, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMAXPS      Y3, Y1, Y5
+	VMAXPS      Y4, Y2, Y6
+	VMAXPS      Y1, Y3, Y7
+	VMAXPS      Y2, Y4, Y8
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y8, Y6, Y6
+	VCMPPS      $0x03, Y3, Y1, Y1
+	VCMPPS      $0x03, Y4, Y2, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMAXPS      Y3, Y1, Y5
+	VMAXPS      Y4, Y2, Y6
+	VMAXPS      Y1, Y3, Y7
+	VMAXPS      Y2, Y4, Y8
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y8, Y6, Y6
+	VCMPPS      $0x03, Y3, Y1, Y1
+	VCMPPS      $0x03, Y4, Y2, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X11
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y11, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMAXPS      Y3, Y1, Y5
+	VMAXPS      Y4, Y2, Y6
+	VMAXPS      Y1, Y3, Y7
+	VMAXPS      Y2, Y4, Y8
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y8, Y6, Y6
+	VCMPPS      $0x03, Y3, Y1, Y1
+	VCMPPS      $0x03, Y4, Y2, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X12
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y12, Y12
+	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y12, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMAXPS      Y3, Y1, Y5
+	VMAXPS      Y4, Y2, Y6
+	VMAXPS      Y1, Y3, Y7
+	VMAXPS      Y2, Y4, Y8
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y8, Y6, Y6
+	VCMPPS      $0x03, Y3, Y1, Y1
+	VCMPPS      $0x03, Y4, Y2, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X13
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y13, Y13
+	VANDPS      x7fff7fff<>+0(SB), Y13, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y13, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMAXPS      Y3, Y1, Y5
+	VMAXPS      Y4, Y2, Y6
+	VMAXPS      Y1, Y3, Y7
+	VMAXPS      Y2, Y4, Y8
+	VANDPS      Y7, Y5, Y5
+	VANDPS      Y8, Y6, Y6
+	VCMPPS      $0x03, Y3, Y1, Y1
+	VCMPPS      $0x03, Y4, Y2, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X14
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y14, Y14
+	VANDPS      x7fff7fff<>+0(SB), Y14, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y14, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         maxGroup
+
+maxGroupDone:
+	JMP maxCompute
 
 maxStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -241,30 +744,30 @@ maxStore:
 maxCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VCVTPH2PS   (R9), Y4
-	VCVTPH2PS   16(R9), Y5
-	VMAXPS      Y4, Y1, Y6
-	VMAXPS      Y5, Y2, Y7
-	VMAXPS      Y1, Y4, Y8
-	VMAXPS      Y2, Y5, Y9
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMAXPS      Y3, Y1, Y5
+	VMAXPS      Y4, Y2, Y6
+	VMAXPS      Y1, Y3, Y7
+	VMAXPS      Y2, Y4, Y8
+	VANDPS      Y7, Y5, Y5
 	VANDPS      Y8, Y6, Y6
-	VANDPS      Y9, Y7, Y7
-	VCMPPS      $0x03, Y4, Y1, Y1
-	VCMPPS      $0x03, Y5, Y2, Y2
-	VORPS       Y1, Y6, Y1
-	VORPS       Y2, Y7, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCMPPS      $0x03, Y3, Y1, Y1
+	VCMPPS      $0x03, Y4, Y2, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X15
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y15, Y15
+	VMOVUPS     Y15, Y1
 	DECQ        R12
 	JNZ         maxStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         max
@@ -278,7 +781,122 @@ min:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  minCompute
+	CMPB dense+104(FP), $0x00
+	JE   minGroupDone
+	CMPQ R12, $0x07
+	JL   minGroupDone
+
+minGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMINPS      Y3, Y1, Y5
+	VMINPS      Y4, Y2, Y6
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y4, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMINPS      Y3, Y1, Y5
+	VMINPS      Y4, Y2, Y6
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y4, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMINPS      Y3, Y1, Y5
+	VMINPS      Y4, Y2, Y6
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y4, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMINPS      Y3, Y1, Y5
+	VMINPS      Y4, Y2, Y6
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y4, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMINPS      Y3, Y1, Y5
+	VMINPS      Y4, Y2, Y6
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y4, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X11
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y11, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMINPS      Y3, Y1, Y5
+	VMINPS      Y4, Y2, Y6
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y4, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X12
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y12, Y12
+	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y12, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         minGroup
+
+minGroupDone:
+	JMP minCompute
 
 minStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -291,26 +909,26 @@ minStore:
 minCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VCVTPH2PS   (R9), Y4
-	VCVTPH2PS   16(R9), Y5
-	VMINPS      Y4, Y1, Y6
-	VMINPS      Y5, Y2, Y7
-	VMINPS      Y1, Y4, Y1
-	VMINPS      Y2, Y5, Y2
-	VORPS       Y1, Y6, Y1
-	VORPS       Y2, Y7, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VMINPS      Y3, Y1, Y5
+	VMINPS      Y4, Y2, Y6
+	VMINPS      Y1, Y3, Y1
+	VMINPS      Y2, Y4, Y2
+	VORPS       Y1, Y5, Y1
+	VORPS       Y2, Y6, Y2
+	VCVTPS2PH   $0x00, Y1, X13
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y13, Y13
+	VMOVUPS     Y13, Y1
 	DECQ        R12
 	JNZ         minStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         min
@@ -324,7 +942,122 @@ leakyRelu:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  leakyReluCompute
+	CMPB dense+104(FP), $0x00
+	JE   leakyReluGroupDone
+	CMPQ R12, $0x07
+	JL   leakyReluGroupDone
+
+leakyReluGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
+	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y6
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y2, Y4
+	VPBLENDVB   Y5, Y3, Y1, Y1
+	VPBLENDVB   Y6, Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
+	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y6
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y2, Y4
+	VPBLENDVB   Y5, Y3, Y1, Y1
+	VPBLENDVB   Y6, Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
+	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y6
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y2, Y4
+	VPBLENDVB   Y5, Y3, Y1, Y1
+	VPBLENDVB   Y6, Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
+	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y6
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y2, Y4
+	VPBLENDVB   Y5, Y3, Y1, Y1
+	VPBLENDVB   Y6, Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
+	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y6
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y2, Y4
+	VPBLENDVB   Y5, Y3, Y1, Y1
+	VPBLENDVB   Y6, Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X11
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y11, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
+	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y6
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y2, Y4
+	VPBLENDVB   Y5, Y3, Y1, Y1
+	VPBLENDVB   Y6, Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X12
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y12, Y12
+	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y12, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         leakyReluGroup
+
+leakyReluGroupDone:
+	JMP leakyReluCompute
 
 leakyReluStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -337,26 +1070,26 @@ leakyReluStore:
 leakyReluCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VCVTPH2PS   (R9), Y4
-	VCVTPH2PS   16(R9), Y5
-	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y6
-	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y7
-	VMULPS      Y4, Y1, Y4
-	VMULPS      Y5, Y2, Y5
-	VPBLENDVB   Y6, Y4, Y1, Y1
-	VPBLENDVB   Y7, Y5, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPH2PS   (R9), Y3
+	VCVTPH2PS   16(R9), Y4
+	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
+	VCMPPS      $0x01, x00000000<>+0(SB), Y2, Y6
+	VMULPS      Y3, Y1, Y3
+	VMULPS      Y4, Y2, Y4
+	VPBLENDVB   Y5, Y3, Y1, Y1
+	VPBLENDVB   Y6, Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X13
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y13, Y13
+	VMOVUPS     Y13, Y1
 	DECQ        R12
 	JNZ         leakyReluStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         leakyRelu
@@ -370,7 +1103,122 @@ mulAddDst:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  mulAddDstCompute
+	CMPB dense+104(FP), $0x00
+	JE   mulAddDstGroupDone
+	CMPQ R12, $0x07
+	JL   mulAddDstGroupDone
+
+mulAddDstGroup:
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y5, Y3, Y3
+	VMULPS      Y6, Y4, Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(CX), Y1
+	VCVTPH2PS   48(CX), Y2
+	VCVTPH2PS   32(SI), Y3
+	VCVTPH2PS   48(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y5, Y3, Y3
+	VMULPS      Y6, Y4, Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(CX), Y1
+	VCVTPH2PS   80(CX), Y2
+	VCVTPH2PS   64(SI), Y3
+	VCVTPH2PS   80(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y5, Y3, Y3
+	VMULPS      Y6, Y4, Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(CX), Y1
+	VCVTPH2PS   112(CX), Y2
+	VCVTPH2PS   96(SI), Y3
+	VCVTPH2PS   112(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y5, Y3, Y3
+	VMULPS      Y6, Y4, Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(CX), Y1
+	VCVTPH2PS   144(CX), Y2
+	VCVTPH2PS   128(SI), Y3
+	VCVTPH2PS   144(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y5, Y3, Y3
+	VMULPS      Y6, Y4, Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X11
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y11, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(CX), Y1
+	VCVTPH2PS   176(CX), Y2
+	VCVTPH2PS   160(SI), Y3
+	VCVTPH2PS   176(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y5, Y3, Y3
+	VMULPS      Y6, Y4, Y4
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X12
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y12, Y12
+	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y12, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         mulAddDstGroup
+
+mulAddDstGroupDone:
+	JMP mulAddDstCompute
 
 mulAddDstStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -383,26 +1231,26 @@ mulAddDstStore:
 mulAddDstCompute:
 	VCVTPH2PS   (CX), Y1
 	VCVTPH2PS   16(CX), Y2
-	VCVTPH2PS   (SI), Y4
-	VCVTPH2PS   16(SI), Y5
-	VCVTPH2PS   (R9), Y6
-	VCVTPH2PS   16(R9), Y7
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y5, Y3, Y3
 	VMULPS      Y6, Y4, Y4
-	VMULPS      Y7, Y5, Y5
-	VADDPS      Y4, Y1, Y1
-	VADDPS      Y5, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VADDPS      Y3, Y1, Y1
+	VADDPS      Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X13
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y13, Y13
+	VMOVUPS     Y13, Y1
 	DECQ        R12
 	JNZ         mulAddDstStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         mulAddDst
@@ -416,7 +1264,122 @@ fusedMulAdd:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  fusedMulAddCompute
+	CMPB dense+104(FP), $0x00
+	JE   fusedMulAddGroupDone
+	CMPQ R12, $0x07
+	JL   fusedMulAddGroupDone
+
+fusedMulAddGroup:
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y4, Y2
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, (CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   32(CX), Y1
+	VCVTPH2PS   48(CX), Y2
+	VCVTPH2PS   32(SI), Y3
+	VCVTPH2PS   48(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y4, Y2
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 32(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   64(CX), Y1
+	VCVTPH2PS   80(CX), Y2
+	VCVTPH2PS   64(SI), Y3
+	VCVTPH2PS   80(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y4, Y2
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 64(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   96(CX), Y1
+	VCVTPH2PS   112(CX), Y2
+	VCVTPH2PS   96(SI), Y3
+	VCVTPH2PS   112(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y4, Y2
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X10
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y10, 96(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   128(CX), Y1
+	VCVTPH2PS   144(CX), Y2
+	VCVTPH2PS   128(SI), Y3
+	VCVTPH2PS   144(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y4, Y2
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X11
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y11, 128(CX)
+	ADDQ        R10, R9
+	VCVTPH2PS   160(CX), Y1
+	VCVTPH2PS   176(CX), Y2
+	VCVTPH2PS   160(SI), Y3
+	VCVTPH2PS   176(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y4, Y2
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X12
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y12, Y12
+	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y12, 160(CX)
+	ADDQ        R10, R9
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         fusedMulAddGroup
+
+fusedMulAddGroupDone:
+	JMP fusedMulAddCompute
 
 fusedMulAddStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -429,26 +1392,26 @@ fusedMulAddStore:
 fusedMulAddCompute:
 	VCVTPH2PS   (CX), Y1
 	VCVTPH2PS   16(CX), Y2
-	VCVTPH2PS   (SI), Y4
-	VCVTPH2PS   16(SI), Y5
-	VCVTPH2PS   (R9), Y6
-	VCVTPH2PS   16(R9), Y7
-	VMULPS      Y1, Y4, Y1
-	VMULPS      Y2, Y5, Y2
-	VADDPS      Y6, Y1, Y1
-	VADDPS      Y7, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
+	VCVTPH2PS   (R9), Y5
+	VCVTPH2PS   16(R9), Y6
+	VMULPS      Y1, Y3, Y1
+	VMULPS      Y2, Y4, Y2
+	VADDPS      Y5, Y1, Y1
+	VADDPS      Y6, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X13
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y13, Y13
+	VMOVUPS     Y13, Y1
 	DECQ        R12
 	JNZ         fusedMulAddStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         fusedMulAdd
@@ -470,82 +1433,85 @@ expStore:
 	ADDQ    DI, SI
 
 expCompute:
-	VCVTPH2PS   (SI), Y1
-	VCVTPH2PS   16(SI), Y2
-	VMOVUPS     xc2d00000<>+0(SB), Y4
-	VMAXPS      Y1, Y4, Y1
-	VMAXPS      Y2, Y4, Y2
-	VMOVUPS     x42b20000<>+0(SB), Y4
-	VMINPS      Y1, Y4, Y1
-	VMINPS      Y2, Y4, Y2
-	VMULPS      x3fb8aa3b<>+0(SB), Y1, Y4
-	VMULPS      x3fb8aa3b<>+0(SB), Y2, Y5
-	VADDPS      x4b4000fe<>+0(SB), Y4, Y4
-	VADDPS      x4b4000fe<>+0(SB), Y5, Y5
-	VSUBPS      x4b4000fe<>+0(SB), Y4, Y6
-	VSUBPS      x4b4000fe<>+0(SB), Y5, Y7
-	VMULPS      x3f318000<>+0(SB), Y6, Y8
-	VMULPS      x3f318000<>+0(SB), Y7, Y9
-	VSUBPS      Y8, Y1, Y1
-	VSUBPS      Y9, Y2, Y2
-	VMULPS      xb95e8083<>+0(SB), Y6, Y6
-	VMULPS      xb95e8083<>+0(SB), Y7, Y7
-	VSUBPS      Y6, Y1, Y8
-	VSUBPS      Y7, Y2, Y9
-	VMULPS      x3ab51219<>+0(SB), Y8, Y10
-	VMULPS      x3ab51219<>+0(SB), Y9, Y11
-	VADDPS      x3c091cf1<>+0(SB), Y10, Y10
-	VADDPS      x3c091cf1<>+0(SB), Y11, Y11
-	VMULPS      Y8, Y10, Y10
-	VMULPS      Y9, Y11, Y11
-	VADDPS      x3d2aac79<>+0(SB), Y10, Y10
-	VADDPS      x3d2aac79<>+0(SB), Y11, Y11
-	VMULPS      Y8, Y10, Y10
-	VMULPS      Y9, Y11, Y11
-	VADDPS      x3e2aaa49<>+0(SB), Y10, Y10
-	VADDPS      x3e2aaa49<>+0(SB), Y11, Y11
-	VMULPS      Y8, Y10, Y10
-	VMULPS      Y9, Y11, Y11
-	VADDPS      x3efffffe<>+0(SB), Y10, Y10
-	VADDPS      x3efffffe<>+0(SB), Y11, Y11
-	VMULPS      Y8, Y8, Y8
-	VMULPS      Y9, Y9, Y9
-	VMULPS      Y8, Y10, Y8
-	VMULPS      Y9, Y11, Y9
-	VSUBPS      Y6, Y8, Y6
-	VSUBPS      Y7, Y9, Y7
-	VADDPS      Y1, Y6, Y1
-	VADDPS      Y2, Y7, Y2
-	VADDPS      x3f800000<>+0(SB), Y1, Y1
-	VADDPS      x3f800000<>+0(SB), Y2, Y2
-	VPSRAD      $0x01, Y4, Y6
-	VPSRAD      $0x01, Y5, Y7
-	VPSLLD      $0x17, Y6, Y8
-	VPSLLD      $0x17, Y7, Y9
-	VMULPS      Y8, Y1, Y1
-	VMULPS      Y9, Y2, Y2
-	VPSUBD      Y6, Y4, Y4
-	VPSUBD      Y7, Y5, Y5
-	VPSLLD      $0x17, Y4, Y4
-	VPSLLD      $0x17, Y5, Y5
-	VMULPS      Y4, Y1, Y1
-	VMULPS      Y5, Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
-	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
-	DECQ        R12
-	JNZ         expStore
-	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
-	VMOVUPS     Y1, (CX)
-	DECQ        R11
-	JNZ         exp
-	JMP         done
+	VCVTPH2PS    (SI), Y1
+	VCVTPH2PS    16(SI), Y2
+	VMOVUPS      xc2d00000<>+0(SB), Y4
+	VMAXPS       Y1, Y4, Y1
+	VMAXPS       Y2, Y4, Y2
+	VMOVUPS      x42b20000<>+0(SB), Y4
+	VMINPS       Y1, Y4, Y1
+	VMINPS       Y2, Y4, Y2
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y4
+	VMULPS       x3fb8aa3b<>+0(SB), Y2, Y5
+	VADDPS       x4b4000fe<>+0(SB), Y4, Y4
+	VADDPS       x4b4000fe<>+0(SB), Y5, Y5
+	VSUBPS       x4b4000fe<>+0(SB), Y4, Y6
+	VSUBPS       x4b4000fe<>+0(SB), Y5, Y7
+	VFNMADD231PS x3f318000<>+0(SB), Y6, Y1
+	VFNMADD231PS x3f318000<>+0(SB), Y7, Y2
+	VMULPS       xb95e8083<>+0(SB), Y6, Y6
+	VMULPS       xb95e8083<>+0(SB), Y7, Y7
+	VSUBPS       Y6, Y1, Y8
+	VSUBPS       Y7, Y2, Y9
+	VMOVUPS      x3ab51219<>+0(SB), Y10
+	VMULPS       Y8, Y10, Y11
+	VMULPS       Y9, Y10, Y10
+	VMOVUPS      x3c091cf1<>+0(SB), Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y8, Y11, Y11
+	VMULPS       Y9, Y10, Y10
+	VMOVUPS      x3d2aac79<>+0(SB), Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y8, Y11, Y11
+	VMULPS       Y9, Y10, Y10
+	VMOVUPS      x3e2aaa49<>+0(SB), Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y8, Y11, Y11
+	VMULPS       Y9, Y10, Y10
+	VMOVUPS      x3efffffe<>+0(SB), Y12
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y8, Y8, Y8
+	VMULPS       Y9, Y9, Y9
+	VMULPS       Y8, Y11, Y8
+	VMULPS       Y9, Y10, Y9
+	VSUBPS       Y6, Y8, Y6
+	VSUBPS       Y7, Y9, Y7
+	VADDPS       Y1, Y6, Y1
+	VADDPS       Y2, Y7, Y2
+	VADDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       x3f800000<>+0(SB), Y2, Y2
+	VPSRAD       $0x01, Y4, Y6
+	VPSRAD       $0x01, Y5, Y7
+	VPSLLD       $0x17, Y6, Y8
+	VPSLLD       $0x17, Y7, Y9
+	VMULPS       Y8, Y1, Y1
+	VMULPS       Y9, Y2, Y2
+	VPSUBD       Y6, Y4, Y4
+	VPSUBD       Y7, Y5, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y5, Y2, Y2
+	VCVTPS2PH    $0x00, Y1, X3
+	VCVTPS2PH    $0x00, Y2, X1
+	VINSERTI128  $0x01, X1, Y3, Y3
+	VMOVUPS      Y3, Y1
+	DECQ         R12
+	JNZ          expStore
+	VMOVUPS      (R13), Y2
+	VANDPS       Y2, Y1, Y4
+	VANDPS       x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW      Y4, Y0, Y0
+	VMOVUPS      (CX), Y4
+	VPBLENDVB    Y2, Y1, Y4, Y1
+	VMOVUPS      Y1, (CX)
+	DECQ         R11
+	JNZ          exp
+	JMP          done
 
 ln:
 	MOVQ AX, CX
@@ -593,20 +1559,24 @@ lnCompute:
 	VDIVPS      Y9, Y7, Y9
 	VMULPS      Y8, Y8, Y10
 	VMULPS      Y9, Y9, Y11
-	VMULPS      x3e638e39<>+0(SB), Y10, Y12
-	VMULPS      x3e638e39<>+0(SB), Y11, Y13
-	VADDPS      x3e924925<>+0(SB), Y12, Y12
-	VADDPS      x3e924925<>+0(SB), Y13, Y13
-	VMULPS      Y10, Y12, Y12
-	VMULPS      Y11, Y13, Y13
-	VADDPS      x3ecccccd<>+0(SB), Y12, Y12
-	VADDPS      x3ecccccd<>+0(SB), Y13, Y13
-	VMULPS      Y10, Y12, Y12
-	VMULPS      Y11, Y13, Y13
-	VADDPS      x3f2aaaab<>+0(SB), Y12, Y12
-	VADDPS      x3f2aaaab<>+0(SB), Y13, Y13
-	VMULPS      Y10, Y12, Y10
-	VMULPS      Y11, Y13, Y11
+	VMOVUPS     x3e638e39<>+0(SB), Y12
+	VMULPS      Y10, Y12, Y13
+	VMULPS      Y11, Y12, Y12
+	VMOVUPS     x3e924925<>+0(SB), Y14
+	VADDPS      Y14, Y13, Y13
+	VADDPS      Y14, Y12, Y12
+	VMULPS      Y10, Y13, Y13
+	VMULPS      Y11, Y12, Y12
+	VMOVUPS     x3ecccccd<>+0(SB), Y14
+	VADDPS      Y14, Y13, Y13
+	VADDPS      Y14, Y12, Y12
+	VMULPS      Y10, Y13, Y13
+	VMULPS      Y11, Y12, Y12
+	VMOVUPS     x3f2aaaab<>+0(SB), Y14
+	VADDPS      Y14, Y13, Y13
+	VADDPS      Y14, Y12, Y12
+	VMULPS      Y10, Y13, Y10
+	VMULPS      Y11, Y12, Y11
 	VMULPS      Y6, Y6, Y12
 	VMULPS      Y7, Y7, Y13
 	VMULPS      x3f000000<>+0(SB), Y12, Y12
@@ -662,7 +1632,80 @@ sqrt:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  sqrtCompute
+	CMPB dense+104(FP), $0x00
+	JE   sqrtGroupDone
+	CMPQ R12, $0x07
+	JL   sqrtGroupDone
+
+sqrtGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y3, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y3, (CX)
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X4
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y4, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y4, 32(CX)
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, 64(CX)
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 96(CX)
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 128(CX)
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VSQRTPS     Y1, Y1
+	VSQRTPS     Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 160(CX)
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         sqrtGroup
+
+sqrtGroupDone:
+	JMP sqrtCompute
 
 sqrtStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -676,18 +1719,18 @@ sqrtCompute:
 	VCVTPH2PS   16(SI), Y2
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPS2PH   $0x00, Y1, X9
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VMOVUPS     Y9, Y1
 	DECQ        R12
 	JNZ         sqrtStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y10
+	VPMAXUW     Y10, Y0, Y0
+	VMOVUPS     (CX), Y10
+	VPBLENDVB   Y2, Y1, Y10, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         sqrt
@@ -699,7 +1742,80 @@ abs:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  absCompute
+	CMPB dense+104(FP), $0x00
+	JE   absGroupDone
+	CMPQ R12, $0x07
+	JL   absGroupDone
+
+absGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y3, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y3, (CX)
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X4
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y4, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y4, 32(CX)
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, 64(CX)
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 96(CX)
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 128(CX)
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 160(CX)
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         absGroup
+
+absGroupDone:
+	JMP absCompute
 
 absStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -713,18 +1829,18 @@ absCompute:
 	VCVTPH2PS   16(SI), Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y1
 	VANDPS      x7fffffff<>+0(SB), Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPS2PH   $0x00, Y1, X9
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VMOVUPS     Y9, Y1
 	DECQ        R12
 	JNZ         absStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y10
+	VANDPS      x7fff7fff<>+0(SB), Y10, Y10
+	VPMAXUW     Y10, Y0, Y0
+	VMOVUPS     (CX), Y10
+	VPBLENDVB   Y2, Y1, Y10, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         abs
@@ -736,7 +1852,98 @@ relu:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  reluCompute
+	CMPB dense+104(FP), $0x00
+	JE   reluGroupDone
+	CMPQ R12, $0x07
+	JL   reluGroupDone
+
+reluGroup:
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
+	VMOVUPS     x00000000<>+0(SB), Y3
+	VMAXPS      Y1, Y3, Y1
+	VMAXPS      Y2, Y3, Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X4
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y4, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y4, (CX)
+	VCVTPH2PS   32(SI), Y1
+	VCVTPH2PS   48(SI), Y2
+	VMOVUPS     x00000000<>+0(SB), Y3
+	VMAXPS      Y1, Y3, Y1
+	VMAXPS      Y2, Y3, Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, 32(CX)
+	VCVTPH2PS   64(SI), Y1
+	VCVTPH2PS   80(SI), Y2
+	VMOVUPS     x00000000<>+0(SB), Y3
+	VMAXPS      Y1, Y3, Y1
+	VMAXPS      Y2, Y3, Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 64(CX)
+	VCVTPH2PS   96(SI), Y1
+	VCVTPH2PS   112(SI), Y2
+	VMOVUPS     x00000000<>+0(SB), Y3
+	VMAXPS      Y1, Y3, Y1
+	VMAXPS      Y2, Y3, Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 96(CX)
+	VCVTPH2PS   128(SI), Y1
+	VCVTPH2PS   144(SI), Y2
+	VMOVUPS     x00000000<>+0(SB), Y3
+	VMAXPS      Y1, Y3, Y1
+	VMAXPS      Y2, Y3, Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 128(CX)
+	VCVTPH2PS   160(SI), Y1
+	VCVTPH2PS   176(SI), Y2
+	VMOVUPS     x00000000<>+0(SB), Y3
+	VMAXPS      Y1, Y3, Y1
+	VMAXPS      Y2, Y3, Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, 160(CX)
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, SI
+	SUBQ        $0x06, R12
+	CMPQ        R12, $0x07
+	JGE         reluGroup
+
+reluGroupDone:
+	JMP reluCompute
 
 reluStore:
 	VANDPS  x7fff7fff<>+0(SB), Y1, Y2
@@ -748,23 +1955,23 @@ reluStore:
 reluCompute:
 	VCVTPH2PS   (SI), Y1
 	VCVTPH2PS   16(SI), Y2
-	VMOVUPS     x00000000<>+0(SB), Y4
-	VMAXPS      Y1, Y4, Y1
-	VMAXPS      Y2, Y4, Y2
+	VMOVUPS     x00000000<>+0(SB), Y3
+	VMAXPS      Y1, Y3, Y1
+	VMAXPS      Y2, Y3, Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y1
 	VANDPS      x7fffffff<>+0(SB), Y2, Y2
-	VCVTPS2PH   $0x00, Y1, X3
+	VCVTPS2PH   $0x00, Y1, X10
 	VCVTPS2PH   $0x00, Y2, X1
-	VINSERTI128 $0x01, X1, Y3, Y3
-	VMOVUPS     Y3, Y1
+	VINSERTI128 $0x01, X1, Y10, Y10
+	VMOVUPS     Y10, Y1
 	DECQ        R12
 	JNZ         reluStore
 	VMOVUPS     (R13), Y2
-	VANDPS      Y2, Y1, Y4
-	VANDPS      x7fff7fff<>+0(SB), Y4, Y4
-	VPMAXUW     Y4, Y0, Y0
-	VMOVUPS     (CX), Y4
-	VPBLENDVB   Y2, Y1, Y4, Y1
+	VANDPS      Y2, Y1, Y3
+	VANDPS      x7fff7fff<>+0(SB), Y3, Y3
+	VPMAXUW     Y3, Y0, Y0
+	VMOVUPS     (CX), Y3
+	VPBLENDVB   Y2, Y1, Y3, Y1
 	VMOVUPS     Y1, (CX)
 	DECQ        R11
 	JNZ         relu
@@ -914,7 +2121,32 @@ move:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  moveCompute
+	CMPB dense+104(FP), $0x00
+	JE   moveGroupDone
+	CMPQ R12, $0x07
+	JL   moveGroupDone
+
+moveGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(SI), Y1
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS 64(SI), Y1
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS 96(SI), Y1
+	VMOVUPS Y1, 96(CX)
+	VMOVUPS 128(SI), Y1
+	VMOVUPS Y1, 128(CX)
+	VMOVUPS 160(SI), Y1
+	VMOVUPS Y1, 160(CX)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     moveGroup
+
+moveGroupDone:
+	JMP moveCompute
 
 moveStore:
 	VMOVUPS Y1, (CX)
@@ -923,6 +2155,7 @@ moveStore:
 
 moveCompute:
 	VMOVUPS   (SI), Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       moveStore
 	VMOVUPS   (R13), Y2
@@ -1195,9 +2428,9 @@ DATA x7bff7bff<>+16(SB)/8, $0x7bff7bff7bff7bff
 DATA x7bff7bff<>+24(SB)/8, $0x7bff7bff7bff7bff
 GLOBL x7bff7bff<>(SB), RODATA|NOPTR, $32
 
-// func applyF32(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk int, dstRep int, aRep int, bRep int, repeats int, blocks int, lastMask *byte, interleaveFrom int) (finite bool)
-// Requires: AVX, AVX2
-TEXT ·applyF32(SB), NOSPLIT, $0-113
+// func applyF32(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk int, dstRep int, aRep int, bRep int, repeats int, blocks int, lastMask *byte, dense bool) (finite bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·applyF32(SB), $576-113
 	MOVQ  dst+8(FP), AX
 	MOVQ  dstBlk+32(FP), DX
 	MOVQ  a+16(FP), BX
@@ -1251,7 +2484,62 @@ add:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  addCompute
+	CMPB dense+104(FP), $0x00
+	JE   addGroupDone
+	CMPQ R12, $0x07
+	JL   addGroupDone
+
+addGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS (R9), Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(SI), Y1
+	VMOVUPS (R9), Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(SI), Y1
+	VMOVUPS (R9), Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(SI), Y1
+	VMOVUPS (R9), Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(SI), Y1
+	VMOVUPS (R9), Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(SI), Y1
+	VMOVUPS (R9), Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     addGroup
+
+addGroupDone:
+	JMP addCompute
 
 addStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1287,7 +2575,62 @@ sub:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  subCompute
+	CMPB dense+104(FP), $0x00
+	JE   subGroupDone
+	CMPQ R12, $0x07
+	JL   subGroupDone
+
+subGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS (R9), Y2
+	VSUBPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(SI), Y1
+	VMOVUPS (R9), Y2
+	VSUBPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(SI), Y1
+	VMOVUPS (R9), Y2
+	VSUBPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(SI), Y1
+	VMOVUPS (R9), Y2
+	VSUBPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(SI), Y1
+	VMOVUPS (R9), Y2
+	VSUBPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(SI), Y1
+	VMOVUPS (R9), Y2
+	VSUBPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     subGroup
+
+subGroupDone:
+	JMP subCompute
 
 subStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1323,7 +2666,62 @@ mul:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  mulCompute
+	CMPB dense+104(FP), $0x00
+	JE   mulGroupDone
+	CMPQ R12, $0x07
+	JL   mulGroupDone
+
+mulGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS (R9), Y2
+	VMULPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(SI), Y1
+	VMOVUPS (R9), Y2
+	VMULPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(SI), Y1
+	VMOVUPS (R9), Y2
+	VMULPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(SI), Y1
+	VMOVUPS (R9), Y2
+	VMULPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(SI), Y1
+	VMOVUPS (R9), Y2
+	VMULPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(SI), Y1
+	VMOVUPS (R9), Y2
+	VMULPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     mulGroup
+
+mulGroupDone:
+	JMP mulCompute
 
 mulStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1359,7 +2757,62 @@ div:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  divCompute
+	CMPB dense+104(FP), $0x00
+	JE   divGroupDone
+	CMPQ R12, $0x07
+	JL   divGroupDone
+
+divGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS (R9), Y2
+	VDIVPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(SI), Y1
+	VMOVUPS (R9), Y2
+	VDIVPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(SI), Y1
+	VMOVUPS (R9), Y2
+	VDIVPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(SI), Y1
+	VMOVUPS (R9), Y2
+	VDIVPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(SI), Y1
+	VMOVUPS (R9), Y2
+	VDIVPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(SI), Y1
+	VMOVUPS (R9), Y2
+	VDIVPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     divGroup
+
+divGroupDone:
+	JMP divCompute
 
 divStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1395,7 +2848,86 @@ max:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  maxCompute
+	CMPB dense+104(FP), $0x00
+	JE   maxGroupDone
+	CMPQ R12, $0x07
+	JL   maxGroupDone
+
+maxGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS (R9), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y4
+	VANDPS  Y4, Y3, Y3
+	VCMPPS  $0x03, Y2, Y1, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(SI), Y1
+	VMOVUPS (R9), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y4
+	VANDPS  Y4, Y3, Y3
+	VCMPPS  $0x03, Y2, Y1, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(SI), Y1
+	VMOVUPS (R9), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y4
+	VANDPS  Y4, Y3, Y3
+	VCMPPS  $0x03, Y2, Y1, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(SI), Y1
+	VMOVUPS (R9), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y4
+	VANDPS  Y4, Y3, Y3
+	VCMPPS  $0x03, Y2, Y1, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(SI), Y1
+	VMOVUPS (R9), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y4
+	VANDPS  Y4, Y3, Y3
+	VCMPPS  $0x03, Y2, Y1, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(SI), Y1
+	VMOVUPS (R9), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y4
+	VANDPS  Y4, Y3, Y3
+	VCMPPS  $0x03, Y2, Y1, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     maxGroup
+
+maxGroupDone:
+	JMP maxCompute
 
 maxStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1435,7 +2967,74 @@ min:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  minCompute
+	CMPB dense+104(FP), $0x00
+	JE   minGroupDone
+	CMPQ R12, $0x07
+	JL   minGroupDone
+
+minGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS (R9), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(SI), Y1
+	VMOVUPS (R9), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(SI), Y1
+	VMOVUPS (R9), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(SI), Y1
+	VMOVUPS (R9), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(SI), Y1
+	VMOVUPS (R9), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(SI), Y1
+	VMOVUPS (R9), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VORPS   Y1, Y3, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     minGroup
+
+minGroupDone:
+	JMP minCompute
 
 minStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1473,7 +3072,74 @@ leakyRelu:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  leakyReluCompute
+	CMPB dense+104(FP), $0x00
+	JE   leakyReluGroupDone
+	CMPQ R12, $0x07
+	JL   leakyReluGroupDone
+
+leakyReluGroup:
+	VMOVUPS   (SI), Y1
+	VMOVUPS   (R9), Y2
+	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
+	VMULPS    Y2, Y1, Y2
+	VPBLENDVB Y3, Y2, Y1, Y1
+	VANDPS    x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD   Y2, Y0, Y0
+	VMOVUPS   Y1, (CX)
+	ADDQ      R10, R9
+	VMOVUPS   32(SI), Y1
+	VMOVUPS   (R9), Y2
+	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
+	VMULPS    Y2, Y1, Y2
+	VPBLENDVB Y3, Y2, Y1, Y1
+	VANDPS    x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD   Y2, Y0, Y0
+	VMOVUPS   Y1, 32(CX)
+	ADDQ      R10, R9
+	VMOVUPS   64(SI), Y1
+	VMOVUPS   (R9), Y2
+	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
+	VMULPS    Y2, Y1, Y2
+	VPBLENDVB Y3, Y2, Y1, Y1
+	VANDPS    x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD   Y2, Y0, Y0
+	VMOVUPS   Y1, 64(CX)
+	ADDQ      R10, R9
+	VMOVUPS   96(SI), Y1
+	VMOVUPS   (R9), Y2
+	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
+	VMULPS    Y2, Y1, Y2
+	VPBLENDVB Y3, Y2, Y1, Y1
+	VANDPS    x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD   Y2, Y0, Y0
+	VMOVUPS   Y1, 96(CX)
+	ADDQ      R10, R9
+	VMOVUPS   128(SI), Y1
+	VMOVUPS   (R9), Y2
+	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
+	VMULPS    Y2, Y1, Y2
+	VPBLENDVB Y3, Y2, Y1, Y1
+	VANDPS    x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD   Y2, Y0, Y0
+	VMOVUPS   Y1, 128(CX)
+	ADDQ      R10, R9
+	VMOVUPS   160(SI), Y1
+	VMOVUPS   (R9), Y2
+	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
+	VMULPS    Y2, Y1, Y2
+	VPBLENDVB Y3, Y2, Y1, Y1
+	VANDPS    x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD   Y2, Y0, Y0
+	VMOVUPS   Y1, 160(CX)
+	ADDQ      R10, R9
+	ADDQ      $0x000000c0, CX
+	ADDQ      $0x000000c0, SI
+	SUBQ      $0x06, R12
+	CMPQ      R12, $0x07
+	JGE       leakyReluGroup
+
+leakyReluGroupDone:
+	JMP leakyReluCompute
 
 leakyReluStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1511,7 +3177,74 @@ mulAddDst:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  mulAddDstCompute
+	CMPB dense+104(FP), $0x00
+	JE   mulAddDstGroupDone
+	CMPQ R12, $0x07
+	JL   mulAddDstGroupDone
+
+mulAddDstGroup:
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 32(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(CX), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(CX), Y1
+	VMOVUPS 96(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(CX), Y1
+	VMOVUPS 128(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(CX), Y1
+	VMOVUPS 160(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     mulAddDstGroup
+
+mulAddDstGroupDone:
+	JMP mulAddDstCompute
 
 mulAddDstStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1549,7 +3282,74 @@ fusedMulAdd:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	JMP  fusedMulAddCompute
+	CMPB dense+104(FP), $0x00
+	JE   fusedMulAddGroupDone
+	CMPQ R12, $0x07
+	JL   fusedMulAddGroupDone
+
+fusedMulAddGroup:
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y1, Y2, Y1
+	VADDPS  Y3, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	ADDQ    R10, R9
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 32(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y1, Y2, Y1
+	VADDPS  Y3, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	ADDQ    R10, R9
+	VMOVUPS 64(CX), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y1, Y2, Y1
+	VADDPS  Y3, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	ADDQ    R10, R9
+	VMOVUPS 96(CX), Y1
+	VMOVUPS 96(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y1, Y2, Y1
+	VADDPS  Y3, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	ADDQ    R10, R9
+	VMOVUPS 128(CX), Y1
+	VMOVUPS 128(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y1, Y2, Y1
+	VADDPS  Y3, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	ADDQ    R10, R9
+	VMOVUPS 160(CX), Y1
+	VMOVUPS 160(SI), Y2
+	VMOVUPS (R9), Y3
+	VMULPS  Y1, Y2, Y1
+	VADDPS  Y3, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    R10, R9
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     fusedMulAddGroup
+
+fusedMulAddGroupDone:
+	JMP fusedMulAddCompute
 
 fusedMulAddStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1585,118 +3385,195 @@ exp:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
+	CMPB dense+104(FP), $0x00
+	JE   expGroupDone
+	CMPQ R12, $0x07
+	JL   expGroupDone
 
-expTogether:
-	CMPQ    R12, interleaveFrom+104(FP)
-	JL      expTogetherDone
-	VMOVUPS (SI), Y1
-	ADDQ    DI, SI
-	VMOVUPS (SI), Y2
-	ADDQ    DI, SI
-	VMOVUPS (SI), Y3
-	ADDQ    DI, SI
-	VMOVUPS xc2d00000<>+0(SB), Y4
-	VMAXPS  Y1, Y4, Y1
-	VMAXPS  Y2, Y4, Y2
-	VMAXPS  Y3, Y4, Y3
-	VMOVUPS x42b20000<>+0(SB), Y4
-	VMINPS  Y1, Y4, Y1
-	VMINPS  Y2, Y4, Y2
-	VMINPS  Y3, Y4, Y3
-	VMULPS  x3fb8aa3b<>+0(SB), Y1, Y4
-	VMULPS  x3fb8aa3b<>+0(SB), Y2, Y5
-	VMULPS  x3fb8aa3b<>+0(SB), Y3, Y6
-	VADDPS  x4b4000fe<>+0(SB), Y4, Y4
-	VADDPS  x4b4000fe<>+0(SB), Y5, Y5
-	VADDPS  x4b4000fe<>+0(SB), Y6, Y6
-	VSUBPS  x4b4000fe<>+0(SB), Y4, Y7
-	VSUBPS  x4b4000fe<>+0(SB), Y5, Y8
-	VSUBPS  x4b4000fe<>+0(SB), Y6, Y9
-	VMULPS  x3f318000<>+0(SB), Y7, Y10
-	VMULPS  x3f318000<>+0(SB), Y8, Y11
-	VMULPS  x3f318000<>+0(SB), Y9, Y12
-	VSUBPS  Y10, Y1, Y1
-	VSUBPS  Y11, Y2, Y2
-	VSUBPS  Y12, Y3, Y3
-	VMULPS  xb95e8083<>+0(SB), Y7, Y7
-	VMULPS  xb95e8083<>+0(SB), Y8, Y8
-	VMULPS  xb95e8083<>+0(SB), Y9, Y9
-	VSUBPS  Y7, Y1, Y10
-	VSUBPS  Y8, Y2, Y11
-	VSUBPS  Y9, Y3, Y12
-	VMULPS  x3ab51219<>+0(SB), Y10, Y13
-	VMULPS  x3ab51219<>+0(SB), Y11, Y14
-	VMULPS  x3ab51219<>+0(SB), Y12, Y15
-	VADDPS  x3c091cf1<>+0(SB), Y13, Y13
-	VADDPS  x3c091cf1<>+0(SB), Y14, Y14
-	VADDPS  x3c091cf1<>+0(SB), Y15, Y15
-	VMULPS  Y10, Y13, Y13
-	VMULPS  Y11, Y14, Y14
-	VMULPS  Y12, Y15, Y15
-	VADDPS  x3d2aac79<>+0(SB), Y13, Y13
-	VADDPS  x3d2aac79<>+0(SB), Y14, Y14
-	VADDPS  x3d2aac79<>+0(SB), Y15, Y15
-	VMULPS  Y10, Y13, Y13
-	VMULPS  Y11, Y14, Y14
-	VMULPS  Y12, Y15, Y15
-	VADDPS  x3e2aaa49<>+0(SB), Y13, Y13
-	VADDPS  x3e2aaa49<>+0(SB), Y14, Y14
-	VADDPS  x3e2aaa49<>+0(SB), Y15, Y15
-	VMULPS  Y10, Y13, Y13
-	VMULPS  Y11, Y14, Y14
-	VMULPS  Y12, Y15, Y15
-	VADDPS  x3efffffe<>+0(SB), Y13, Y13
-	VADDPS  x3efffffe<>+0(SB), Y14, Y14
-	VADDPS  x3efffffe<>+0(SB), Y15, Y15
-	VMULPS  Y10, Y10, Y10
-	VMULPS  Y11, Y11, Y11
-	VMULPS  Y12, Y12, Y12
-	VMULPS  Y10, Y13, Y10
-	VMULPS  Y11, Y14, Y11
-	VMULPS  Y12, Y15, Y12
-	VSUBPS  Y7, Y10, Y7
-	VSUBPS  Y8, Y11, Y8
-	VSUBPS  Y9, Y12, Y9
-	VADDPS  Y1, Y7, Y1
-	VADDPS  Y2, Y8, Y2
-	VADDPS  Y3, Y9, Y3
-	VADDPS  x3f800000<>+0(SB), Y1, Y1
-	VADDPS  x3f800000<>+0(SB), Y2, Y2
-	VADDPS  x3f800000<>+0(SB), Y3, Y3
-	VPSRAD  $0x01, Y4, Y7
-	VPSRAD  $0x01, Y5, Y8
-	VPSRAD  $0x01, Y6, Y9
-	VPSLLD  $0x17, Y7, Y10
-	VPSLLD  $0x17, Y8, Y11
-	VPSLLD  $0x17, Y9, Y12
-	VMULPS  Y10, Y1, Y1
-	VMULPS  Y11, Y2, Y2
-	VMULPS  Y12, Y3, Y3
-	VPSUBD  Y7, Y4, Y4
-	VPSUBD  Y8, Y5, Y5
-	VPSUBD  Y9, Y6, Y6
-	VPSLLD  $0x17, Y4, Y4
-	VPSLLD  $0x17, Y5, Y5
-	VPSLLD  $0x17, Y6, Y6
-	VMULPS  Y4, Y1, Y1
-	VMULPS  Y5, Y2, Y2
-	VMULPS  Y6, Y3, Y3
-	VANDPS  x7fffffff<>+0(SB), Y1, Y4
-	VANDPS  x7fffffff<>+0(SB), Y2, Y5
-	VANDPS  x7fffffff<>+0(SB), Y3, Y6
-	VPMAXUD Y4, Y0, Y0
-	VPMAXUD Y5, Y0, Y0
-	VPMAXUD Y6, Y0, Y0
-	VMOVUPS Y1, (CX)
-	ADDQ    DX, CX
-	VMOVUPS Y2, (CX)
-	ADDQ    DX, CX
-	VMOVUPS Y3, (CX)
-	ADDQ    DX, CX
-	SUBQ    $0x03, R12
-	JMP     expTogether
+expGroup:
+	VMOVUPS      x7fffffff<>+0(SB), Y1
+	VANDPS       (SI), Y1, Y2
+	VANDPS       32(SI), Y1, Y3
+	VANDPS       64(SI), Y1, Y4
+	VANDPS       96(SI), Y1, Y5
+	VANDPS       128(SI), Y1, Y6
+	VANDPS       160(SI), Y1, Y1
+	VPMAXUD      Y3, Y2, Y2
+	VPMAXUD      Y4, Y2, Y2
+	VPMAXUD      Y5, Y2, Y2
+	VPMAXUD      Y6, Y2, Y2
+	VPMAXUD      Y1, Y2, Y1
+	VPCMPGTD     x42ac0000<>+0(SB), Y1, Y1
+	VTESTPS      Y1, Y1
+	JNE          expGroupDone
+	VMOVUPS      (SI), Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y2
+	VSUBPS       x4b400000<>+0(SB), Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VMULPS       xb95e8083<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y1, Y4
+	VMOVUPS      Y1, (SP)
+	VMOVUPS      Y3, 32(SP)
+	VPSLLD       $0x17, Y2, Y1
+	VMOVUPS      Y1, 64(SP)
+	VMOVUPS      32(SI), Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y2
+	VSUBPS       x4b400000<>+0(SB), Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VMULPS       xb95e8083<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y1, Y5
+	VMOVUPS      Y1, 96(SP)
+	VMOVUPS      Y3, 128(SP)
+	VPSLLD       $0x17, Y2, Y1
+	VMOVUPS      Y1, 160(SP)
+	VMOVUPS      64(SI), Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y2
+	VSUBPS       x4b400000<>+0(SB), Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VMULPS       xb95e8083<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y1, Y6
+	VMOVUPS      Y1, 192(SP)
+	VMOVUPS      Y3, 224(SP)
+	VPSLLD       $0x17, Y2, Y1
+	VMOVUPS      Y1, 256(SP)
+	VMOVUPS      96(SI), Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y2
+	VSUBPS       x4b400000<>+0(SB), Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VMULPS       xb95e8083<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y1, Y7
+	VMOVUPS      Y1, 288(SP)
+	VMOVUPS      Y3, 320(SP)
+	VPSLLD       $0x17, Y2, Y1
+	VMOVUPS      Y1, 352(SP)
+	VMOVUPS      128(SI), Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y2
+	VSUBPS       x4b400000<>+0(SB), Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VMULPS       xb95e8083<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y1, Y8
+	VMOVUPS      Y1, 384(SP)
+	VMOVUPS      Y3, 416(SP)
+	VPSLLD       $0x17, Y2, Y1
+	VMOVUPS      Y1, 448(SP)
+	VMOVUPS      160(SI), Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y2
+	VSUBPS       x4b400000<>+0(SB), Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VMULPS       xb95e8083<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y1, Y9
+	VMOVUPS      Y1, 480(SP)
+	VMOVUPS      Y3, 512(SP)
+	VPSLLD       $0x17, Y2, Y1
+	VMOVUPS      Y1, 544(SP)
+	VMOVUPS      x3ab51219<>+0(SB), Y1
+	VMULPS       Y4, Y1, Y2
+	VMULPS       Y5, Y1, Y3
+	VMULPS       Y6, Y1, Y10
+	VMULPS       Y7, Y1, Y11
+	VMULPS       Y8, Y1, Y12
+	VMULPS       Y9, Y1, Y1
+	VMOVUPS      x3c091cf1<>+0(SB), Y13
+	VADDPS       Y13, Y2, Y2
+	VADDPS       Y13, Y3, Y3
+	VADDPS       Y13, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y13, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y6, Y10, Y10
+	VMULPS       Y7, Y11, Y11
+	VMULPS       Y8, Y12, Y12
+	VMULPS       Y9, Y1, Y1
+	VMOVUPS      x3d2aac79<>+0(SB), Y13
+	VADDPS       Y13, Y2, Y2
+	VADDPS       Y13, Y3, Y3
+	VADDPS       Y13, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y13, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y6, Y10, Y10
+	VMULPS       Y7, Y11, Y11
+	VMULPS       Y8, Y12, Y12
+	VMULPS       Y9, Y1, Y1
+	VMOVUPS      x3e2aaa49<>+0(SB), Y13
+	VADDPS       Y13, Y2, Y2
+	VADDPS       Y13, Y3, Y3
+	VADDPS       Y13, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y13, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y6, Y10, Y10
+	VMULPS       Y7, Y11, Y11
+	VMULPS       Y8, Y12, Y12
+	VMULPS       Y9, Y1, Y1
+	VMOVUPS      x3efffffe<>+0(SB), Y13
+	VADDPS       Y13, Y2, Y2
+	VADDPS       Y13, Y3, Y3
+	VADDPS       Y13, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y13, Y1, Y1
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y6, Y6, Y6
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y8, Y8, Y8
+	VMULPS       Y9, Y9, Y9
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y6, Y10, Y4
+	VMULPS       Y7, Y11, Y5
+	VMULPS       Y8, Y12, Y6
+	VMULPS       Y9, Y1, Y1
+	VSUBPS       32(SP), Y2, Y2
+	VSUBPS       128(SP), Y3, Y3
+	VSUBPS       224(SP), Y4, Y4
+	VSUBPS       320(SP), Y5, Y5
+	VSUBPS       416(SP), Y6, Y6
+	VSUBPS       512(SP), Y1, Y1
+	VADDPS       (SP), Y2, Y2
+	VADDPS       96(SP), Y3, Y3
+	VADDPS       192(SP), Y4, Y4
+	VADDPS       288(SP), Y5, Y5
+	VADDPS       384(SP), Y6, Y6
+	VADDPS       480(SP), Y1, Y1
+	VADDPS       x3f800000<>+0(SB), Y2, Y2
+	VADDPS       x3f800000<>+0(SB), Y3, Y3
+	VADDPS       x3f800000<>+0(SB), Y4, Y4
+	VADDPS       x3f800000<>+0(SB), Y5, Y5
+	VADDPS       x3f800000<>+0(SB), Y6, Y6
+	VADDPS       x3f800000<>+0(SB), Y1, Y1
+	VPADDD       64(SP), Y2, Y2
+	VPADDD       160(SP), Y3, Y3
+	VPADDD       256(SP), Y4, Y4
+	VPADDD       352(SP), Y5, Y5
+	VPADDD       448(SP), Y6, Y6
+	VPADDD       544(SP), Y1, Y1
+	VMOVUPS      Y2, (CX)
+	VMOVUPS      Y3, 32(CX)
+	VMOVUPS      Y4, 64(CX)
+	VMOVUPS      Y5, 96(CX)
+	VMOVUPS      Y6, 128(CX)
+	VMOVUPS      Y1, 160(CX)
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, SI
+	SUBQ         $0x06, R12
+	CMPQ         R12, $0x07
+	JGE          expGroup
 
-expTogetherDone:
+expGroupDone:
 	JMP expCompute
 
 expStore:
@@ -1707,50 +3584,54 @@ expStore:
 	ADDQ    DI, SI
 
 expCompute:
-	VMOVUPS   (SI), Y1
-	VMOVUPS   xc2d00000<>+0(SB), Y2
-	VMAXPS    Y1, Y2, Y1
-	VMOVUPS   x42b20000<>+0(SB), Y2
-	VMINPS    Y1, Y2, Y1
-	VMULPS    x3fb8aa3b<>+0(SB), Y1, Y2
-	VADDPS    x4b4000fe<>+0(SB), Y2, Y2
-	VSUBPS    x4b4000fe<>+0(SB), Y2, Y3
-	VMULPS    x3f318000<>+0(SB), Y3, Y4
-	VSUBPS    Y4, Y1, Y1
-	VMULPS    xb95e8083<>+0(SB), Y3, Y3
-	VSUBPS    Y3, Y1, Y4
-	VMULPS    x3ab51219<>+0(SB), Y4, Y5
-	VADDPS    x3c091cf1<>+0(SB), Y5, Y5
-	VMULPS    Y4, Y5, Y5
-	VADDPS    x3d2aac79<>+0(SB), Y5, Y5
-	VMULPS    Y4, Y5, Y5
-	VADDPS    x3e2aaa49<>+0(SB), Y5, Y5
-	VMULPS    Y4, Y5, Y5
-	VADDPS    x3efffffe<>+0(SB), Y5, Y5
-	VMULPS    Y4, Y4, Y4
-	VMULPS    Y4, Y5, Y4
-	VSUBPS    Y3, Y4, Y3
-	VADDPS    Y1, Y3, Y1
-	VADDPS    x3f800000<>+0(SB), Y1, Y1
-	VPSRAD    $0x01, Y2, Y3
-	VPSLLD    $0x17, Y3, Y4
-	VMULPS    Y4, Y1, Y1
-	VPSUBD    Y3, Y2, Y2
-	VPSLLD    $0x17, Y2, Y2
-	VMULPS    Y2, Y1, Y1
-	VMOVUPS   Y1, Y1
-	DECQ      R12
-	JNZ       expStore
-	VMOVUPS   (R13), Y2
-	VANDPS    Y2, Y1, Y3
-	VANDPS    x7fffffff<>+0(SB), Y3, Y3
-	VPMAXUD   Y3, Y0, Y0
-	VMOVUPS   (CX), Y3
-	VPBLENDVB Y2, Y1, Y3, Y1
-	VMOVUPS   Y1, (CX)
-	DECQ      R11
-	JNZ       exp
-	JMP       done
+	VMOVUPS      (SI), Y1
+	VMOVUPS      xc2d00000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VMOVUPS      x42b20000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VADDPS       x4b4000fe<>+0(SB), Y2, Y2
+	VSUBPS       x4b4000fe<>+0(SB), Y2, Y3
+	VFNMADD231PS x3f318000<>+0(SB), Y3, Y1
+	VMULPS       xb95e8083<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y1, Y4
+	VMOVUPS      x3ab51219<>+0(SB), Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPS      x3c091cf1<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPS      x3d2aac79<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPS      x3e2aaa49<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPS      x3efffffe<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y5, Y4
+	VSUBPS       Y3, Y4, Y3
+	VADDPS       Y1, Y3, Y1
+	VADDPS       x3f800000<>+0(SB), Y1, Y1
+	VPSRAD       $0x01, Y2, Y3
+	VPSLLD       $0x17, Y3, Y4
+	VMULPS       Y4, Y1, Y1
+	VPSUBD       Y3, Y2, Y2
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y1
+	DECQ         R12
+	JNZ          expStore
+	VMOVUPS      (R13), Y2
+	VANDPS       Y2, Y1, Y3
+	VANDPS       x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD      Y3, Y0, Y0
+	VMOVUPS      (CX), Y3
+	VPBLENDVB    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, (CX)
+	DECQ         R11
+	JNZ          exp
+	JMP          done
 
 ln:
 	MOVQ AX, CX
@@ -1783,12 +3664,16 @@ lnCompute:
 	VADDPS    x40000000<>+0(SB), Y3, Y4
 	VDIVPS    Y4, Y3, Y4
 	VMULPS    Y4, Y4, Y5
-	VMULPS    x3e638e39<>+0(SB), Y5, Y6
-	VADDPS    x3e924925<>+0(SB), Y6, Y6
+	VMOVUPS   x3e638e39<>+0(SB), Y6
 	VMULPS    Y5, Y6, Y6
-	VADDPS    x3ecccccd<>+0(SB), Y6, Y6
+	VMOVUPS   x3e924925<>+0(SB), Y7
+	VADDPS    Y7, Y6, Y6
 	VMULPS    Y5, Y6, Y6
-	VADDPS    x3f2aaaab<>+0(SB), Y6, Y6
+	VMOVUPS   x3ecccccd<>+0(SB), Y7
+	VADDPS    Y7, Y6, Y6
+	VMULPS    Y5, Y6, Y6
+	VMOVUPS   x3f2aaaab<>+0(SB), Y7
+	VADDPS    Y7, Y6, Y6
 	VMULPS    Y5, Y6, Y5
 	VMULPS    Y3, Y3, Y6
 	VMULPS    x3f000000<>+0(SB), Y6, Y6
@@ -1826,7 +3711,50 @@ sqrt:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  sqrtCompute
+	CMPB dense+104(FP), $0x00
+	JE   sqrtGroupDone
+	CMPQ R12, $0x07
+	JL   sqrtGroupDone
+
+sqrtGroup:
+	VMOVUPS (SI), Y1
+	VSQRTPS Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(SI), Y1
+	VSQRTPS Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS 64(SI), Y1
+	VSQRTPS Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS 96(SI), Y1
+	VSQRTPS Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	VMOVUPS 128(SI), Y1
+	VSQRTPS Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	VMOVUPS 160(SI), Y1
+	VSQRTPS Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     sqrtGroup
+
+sqrtGroupDone:
+	JMP sqrtCompute
 
 sqrtStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1858,7 +3786,50 @@ abs:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  absCompute
+	CMPB dense+104(FP), $0x00
+	JE   absGroupDone
+	CMPQ R12, $0x07
+	JL   absGroupDone
+
+absGroup:
+	VMOVUPS (SI), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(SI), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS 64(SI), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS 96(SI), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	VMOVUPS 128(SI), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	VMOVUPS 160(SI), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     absGroup
+
+absGroupDone:
+	JMP absCompute
 
 absStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -1890,7 +3861,62 @@ relu:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  reluCompute
+	CMPB dense+104(FP), $0x00
+	JE   reluGroupDone
+	CMPQ R12, $0x07
+	JL   reluGroupDone
+
+reluGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMAXPS  Y1, Y2, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(SI), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMAXPS  Y1, Y2, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS 64(SI), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMAXPS  Y1, Y2, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS 96(SI), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMAXPS  Y1, Y2, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 96(CX)
+	VMOVUPS 128(SI), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMAXPS  Y1, Y2, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 128(CX)
+	VMOVUPS 160(SI), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMAXPS  Y1, Y2, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD Y2, Y0, Y0
+	VMOVUPS Y1, 160(CX)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     reluGroup
+
+reluGroupDone:
+	JMP reluCompute
 
 reluStore:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
@@ -2022,7 +4048,32 @@ move:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	JMP  moveCompute
+	CMPB dense+104(FP), $0x00
+	JE   moveGroupDone
+	CMPQ R12, $0x07
+	JL   moveGroupDone
+
+moveGroup:
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS 32(SI), Y1
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS 64(SI), Y1
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS 96(SI), Y1
+	VMOVUPS Y1, 96(CX)
+	VMOVUPS 128(SI), Y1
+	VMOVUPS Y1, 128(CX)
+	VMOVUPS 160(SI), Y1
+	VMOVUPS Y1, 160(CX)
+	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, SI
+	SUBQ    $0x06, R12
+	CMPQ    R12, $0x07
+	JGE     moveGroup
+
+moveGroupDone:
+	JMP moveCompute
 
 moveStore:
 	VMOVUPS Y1, (CX)
@@ -2031,6 +4082,7 @@ moveStore:
 
 moveCompute:
 	VMOVUPS   (SI), Y1
+	VMOVUPS   Y1, Y1
 	DECQ      R12
 	JNZ       moveStore
 	VMOVUPS   (R13), Y2
@@ -2081,6 +4133,18 @@ done:
 	VZEROUPPER
 	RET
 
+DATA x42ac0000<>+0(SB)/8, $0x42ac000042ac0000
+DATA x42ac0000<>+8(SB)/8, $0x42ac000042ac0000
+DATA x42ac0000<>+16(SB)/8, $0x42ac000042ac0000
+DATA x42ac0000<>+24(SB)/8, $0x42ac000042ac0000
+GLOBL x42ac0000<>(SB), RODATA|NOPTR, $32
+
+DATA x4b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+8(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+16(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+24(SB)/8, $0x4b4000004b400000
+GLOBL x4b400000<>(SB), RODATA|NOPTR, $32
+
 DATA x7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA x7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
 DATA x7f7fffff<>+16(SB)/8, $0x7f7fffff7f7fffff
@@ -2089,7 +4153,7 @@ GLOBL x7f7fffff<>(SB), RODATA|NOPTR, $32
 
 // func sumRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·sumRepeats(SB), NOSPLIT, $0-57
+TEXT ·sumRepeats(SB), $0-57
 	MOVQ    on+16(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -2165,7 +4229,7 @@ repeat:
 
 // func sumBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·sumBlocks(SB), NOSPLIT, $0-65
+TEXT ·sumBlocks(SB), $0-65
 	MOVQ    on+16(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -2238,7 +4302,7 @@ repeat:
 
 // func minRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, sign uint32) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·minRepeats(SB), NOSPLIT, $256-65
+TEXT ·minRepeats(SB), $256-65
 	MOVQ         on+16(FP), AX
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
@@ -2356,7 +4420,7 @@ repeat:
 
 // func minBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·minBlocks(SB), NOSPLIT, $256-73
+TEXT ·minBlocks(SB), $256-73
 	MOVQ         on+16(FP), AX
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
@@ -2477,13 +4541,54 @@ repeat:
 
 // func widenF16(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2, F16C
-TEXT ·widenF16(SB), NOSPLIT, $0-25
+TEXT ·widenF16(SB), $0-25
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
 	VPXOR Y0, Y0, Y0
 	MOVQ  groups+16(FP), DX
+	CMPQ  DX, $0x04
+	JL    groups4Done
 
-group:
+groups4:
+	VMOVUPS   (CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VCVTPH2PS (CX), Y1
+	VCVTPH2PS 16(CX), Y2
+	VMOVUPS   Y1, (AX)
+	VMOVUPS   Y2, 32(AX)
+	VMOVUPS   32(CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VCVTPH2PS 32(CX), Y1
+	VCVTPH2PS 48(CX), Y2
+	VMOVUPS   Y1, 64(AX)
+	VMOVUPS   Y2, 96(AX)
+	VMOVUPS   64(CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VCVTPH2PS 64(CX), Y1
+	VCVTPH2PS 80(CX), Y2
+	VMOVUPS   Y1, 128(AX)
+	VMOVUPS   Y2, 160(AX)
+	VMOVUPS   96(CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VCVTPH2PS 96(CX), Y1
+	VCVTPH2PS 112(CX), Y2
+	VMOVUPS   Y1, 192(AX)
+	VMOVUPS   Y2, 224(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x04, DX
+	CMPQ      DX, $0x04
+	JGE       groups4
+
+groups4Done:
+	CMPQ DX, $0x01
+	JL   groups1Done
+
+groups1:
 	VMOVUPS   (CX), Y1
 	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
 	VPMAXUW   Y1, Y0, Y0
@@ -2493,24 +4598,29 @@ group:
 	VMOVUPS   Y2, 32(AX)
 	ADDQ      $0x00000020, CX
 	ADDQ      $0x00000040, AX
-	DECQ      DX
-	JNZ       group
-	VPCMPGTW  x7bff7bff<>+0(SB), Y0, Y0
-	VPTEST    Y0, Y0
-	SETEQ     AL
-	MOVB      AL, finite+24(FP)
+	SUBQ      $0x01, DX
+	CMPQ      DX, $0x01
+	JGE       groups1
+
+groups1Done:
+	VPCMPGTW x7bff7bff<>+0(SB), Y0, Y0
+	VPTEST   Y0, Y0
+	SETEQ    AL
+	MOVB     AL, finite+24(FP)
 	VZEROUPPER
 	RET
 
 // func narrowF16Rint(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2, F16C
-TEXT ·narrowF16Rint(SB), NOSPLIT, $0-25
+TEXT ·narrowF16Rint(SB), $0-25
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
 	VPXOR Y0, Y0, Y0
 	MOVQ  groups+16(FP), DX
+	CMPQ  DX, $0x04
+	JL    groups4Done
 
-group:
+groups4:
 	VMOVUPS     (CX), Y1
 	VMOVUPS     32(CX), Y2
 	VCVTPS2PH   $0x00, Y1, X3
@@ -2519,26 +4629,74 @@ group:
 	VANDPS      x7fff7fff<>+0(SB), Y3, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y3, (AX)
+	VMOVUPS     64(CX), Y1
+	VMOVUPS     96(CX), Y2
+	VCVTPS2PH   $0x00, Y1, X4
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y4, Y4
+	VANDPS      x7fff7fff<>+0(SB), Y4, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y4, 32(AX)
+	VMOVUPS     128(CX), Y1
+	VMOVUPS     160(CX), Y2
+	VCVTPS2PH   $0x00, Y1, X5
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y5, 64(AX)
+	VMOVUPS     192(CX), Y1
+	VMOVUPS     224(CX), Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 96(AX)
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000080, AX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         groups4
+
+groups4Done:
+	CMPQ DX, $0x01
+	JL   groups1Done
+
+groups1:
+	VMOVUPS     (CX), Y1
+	VMOVUPS     32(CX), Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, (AX)
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000020, AX
-	DECQ        DX
-	JNZ         group
-	VPCMPGTW    x7bff7bff<>+0(SB), Y0, Y0
-	VPTEST      Y0, Y0
-	SETEQ       AL
-	MOVB        AL, finite+24(FP)
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         groups1
+
+groups1Done:
+	VPCMPGTW x7bff7bff<>+0(SB), Y0, Y0
+	VPTEST   Y0, Y0
+	SETEQ    AL
+	MOVB     AL, finite+24(FP)
 	VZEROUPPER
 	RET
 
 // func narrowF16Away(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2, F16C
-TEXT ·narrowF16Away(SB), NOSPLIT, $0-25
+TEXT ·narrowF16Away(SB), $0-25
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
 	VPXOR Y0, Y0, Y0
 	MOVQ  groups+16(FP), DX
+	CMPQ  DX, $0x04
+	JL    groups4Done
 
-group:
+groups4:
 	VMOVUPS     (CX), Y1
 	VMOVUPS     32(CX), Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y3
@@ -2555,26 +4713,153 @@ group:
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y5, (AX)
+	VMOVUPS     64(CX), Y1
+	VMOVUPS     96(CX), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y3
+	VANDPS      x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD      $0x1f, Y3, Y3
+	VPSRLD      $0x1f, Y4, Y4
+	VORPS       Y3, Y1, Y1
+	VORPS       Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X6
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y6, Y6
+	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y6, 32(AX)
+	VMOVUPS     128(CX), Y1
+	VMOVUPS     160(CX), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y3
+	VANDPS      x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD      $0x1f, Y3, Y3
+	VPSRLD      $0x1f, Y4, Y4
+	VORPS       Y3, Y1, Y1
+	VORPS       Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X7
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y7, Y7
+	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y7, 64(AX)
+	VMOVUPS     192(CX), Y1
+	VMOVUPS     224(CX), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y3
+	VANDPS      x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD      $0x1f, Y3, Y3
+	VPSRLD      $0x1f, Y4, Y4
+	VORPS       Y3, Y1, Y1
+	VORPS       Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X8
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y8, Y8
+	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y8, 96(AX)
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000080, AX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         groups4
+
+groups4Done:
+	CMPQ DX, $0x01
+	JL   groups1Done
+
+groups1:
+	VMOVUPS     (CX), Y1
+	VMOVUPS     32(CX), Y2
+	VANDPS      x7fffffff<>+0(SB), Y1, Y3
+	VANDPS      x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS      $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD      $0x1f, Y3, Y3
+	VPSRLD      $0x1f, Y4, Y4
+	VORPS       Y3, Y1, Y1
+	VORPS       Y4, Y2, Y2
+	VCVTPS2PH   $0x00, Y1, X9
+	VCVTPS2PH   $0x00, Y2, X1
+	VINSERTI128 $0x01, X1, Y9, Y9
+	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
+	VPMAXUW     Y1, Y0, Y0
+	VMOVUPS     Y9, (AX)
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000020, AX
-	DECQ        DX
-	JNZ         group
-	VPCMPGTW    x7bff7bff<>+0(SB), Y0, Y0
-	VPTEST      Y0, Y0
-	SETEQ       AL
-	MOVB        AL, finite+24(FP)
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         groups1
+
+groups1Done:
+	VPCMPGTW x7bff7bff<>+0(SB), Y0, Y0
+	VPTEST   Y0, Y0
+	SETEQ    AL
+	MOVB     AL, finite+24(FP)
 	VZEROUPPER
 	RET
 
 // func widenBF16(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·widenBF16(SB), NOSPLIT, $0-25
+TEXT ·widenBF16(SB), $0-25
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
 	VPXOR Y0, Y0, Y0
 	MOVQ  groups+16(FP), DX
+	CMPQ  DX, $0x04
+	JL    groups4Done
 
-group:
+groups4:
+	VMOVUPS   (CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VPMOVZXWD (CX), Y1
+	VPMOVZXWD 16(CX), Y2
+	VPSLLD    $0x10, Y1, Y1
+	VPSLLD    $0x10, Y2, Y2
+	VMOVUPS   Y1, (AX)
+	VMOVUPS   Y2, 32(AX)
+	VMOVUPS   32(CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VPMOVZXWD 32(CX), Y1
+	VPMOVZXWD 48(CX), Y2
+	VPSLLD    $0x10, Y1, Y1
+	VPSLLD    $0x10, Y2, Y2
+	VMOVUPS   Y1, 64(AX)
+	VMOVUPS   Y2, 96(AX)
+	VMOVUPS   64(CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VPMOVZXWD 64(CX), Y1
+	VPMOVZXWD 80(CX), Y2
+	VPSLLD    $0x10, Y1, Y1
+	VPSLLD    $0x10, Y2, Y2
+	VMOVUPS   Y1, 128(AX)
+	VMOVUPS   Y2, 160(AX)
+	VMOVUPS   96(CX), Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW   Y1, Y0, Y0
+	VPMOVZXWD 96(CX), Y1
+	VPMOVZXWD 112(CX), Y2
+	VPSLLD    $0x10, Y1, Y1
+	VPSLLD    $0x10, Y2, Y2
+	VMOVUPS   Y1, 192(AX)
+	VMOVUPS   Y2, 224(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x04, DX
+	CMPQ      DX, $0x04
+	JGE       groups4
+
+groups4Done:
+	CMPQ DX, $0x01
+	JL   groups1Done
+
+groups1:
 	VMOVUPS   (CX), Y1
 	VANDPS    x7fff7fff<>+0(SB), Y1, Y1
 	VPMAXUW   Y1, Y0, Y0
@@ -2586,12 +4871,15 @@ group:
 	VMOVUPS   Y2, 32(AX)
 	ADDQ      $0x00000020, CX
 	ADDQ      $0x00000040, AX
-	DECQ      DX
-	JNZ       group
-	VPCMPGTW  x7f7f7f7f<>+0(SB), Y0, Y0
-	VPTEST    Y0, Y0
-	SETEQ     AL
-	MOVB      AL, finite+24(FP)
+	SUBQ      $0x01, DX
+	CMPQ      DX, $0x01
+	JGE       groups1
+
+groups1Done:
+	VPCMPGTW x7f7f7f7f<>+0(SB), Y0, Y0
+	VPTEST   Y0, Y0
+	SETEQ    AL
+	MOVB     AL, finite+24(FP)
 	VZEROUPPER
 	RET
 
@@ -2603,13 +4891,110 @@ GLOBL x7f7f7f7f<>(SB), RODATA|NOPTR, $32
 
 // func narrowBF16Rint(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·narrowBF16Rint(SB), NOSPLIT, $0-25
+TEXT ·narrowBF16Rint(SB), $0-25
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
 	VPXOR Y0, Y0, Y0
 	MOVQ  groups+16(FP), DX
+	CMPQ  DX, $0x04
+	JL    groups4Done
 
-group:
+groups4:
+	VMOVUPS   (CX), Y1
+	VMOVUPS   32(CX), Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, (AX)
+	VMOVUPS   64(CX), Y1
+	VMOVUPS   96(CX), Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, 32(AX)
+	VMOVUPS   128(CX), Y1
+	VMOVUPS   160(CX), Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, 64(AX)
+	VMOVUPS   192(CX), Y1
+	VMOVUPS   224(CX), Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, 96(AX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x04, DX
+	CMPQ      DX, $0x04
+	JGE       groups4
+
+groups4Done:
+	CMPQ DX, $0x01
+	JL   groups1Done
+
+groups1:
 	VMOVUPS   (CX), Y1
 	VMOVUPS   32(CX), Y2
 	VCMPPS    $0x03, Y1, Y1, Y3
@@ -2633,12 +5018,15 @@ group:
 	VMOVUPS   Y1, (AX)
 	ADDQ      $0x00000040, CX
 	ADDQ      $0x00000020, AX
-	DECQ      DX
-	JNZ       group
-	VPCMPGTW  x7f7f7f7f<>+0(SB), Y0, Y0
-	VPTEST    Y0, Y0
-	SETEQ     AL
-	MOVB      AL, finite+24(FP)
+	SUBQ      $0x01, DX
+	CMPQ      DX, $0x01
+	JGE       groups1
+
+groups1Done:
+	VPCMPGTW x7f7f7f7f<>+0(SB), Y0, Y0
+	VPTEST   Y0, Y0
+	SETEQ    AL
+	MOVB     AL, finite+24(FP)
 	VZEROUPPER
 	RET
 
@@ -2656,13 +5044,142 @@ GLOBL x00007fff<>(SB), RODATA|NOPTR, $32
 
 // func narrowBF16Away(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·narrowBF16Away(SB), NOSPLIT, $0-25
+TEXT ·narrowBF16Away(SB), $0-25
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
 	VPXOR Y0, Y0, Y0
 	MOVQ  groups+16(FP), DX
+	CMPQ  DX, $0x04
+	JL    groups4Done
 
-group:
+groups4:
+	VMOVUPS   (CX), Y1
+	VMOVUPS   32(CX), Y2
+	VANDPS    x7fffffff<>+0(SB), Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD    $0x1f, Y3, Y3
+	VPSRLD    $0x1f, Y4, Y4
+	VORPS     Y3, Y1, Y1
+	VORPS     Y4, Y2, Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, (AX)
+	VMOVUPS   64(CX), Y1
+	VMOVUPS   96(CX), Y2
+	VANDPS    x7fffffff<>+0(SB), Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD    $0x1f, Y3, Y3
+	VPSRLD    $0x1f, Y4, Y4
+	VORPS     Y3, Y1, Y1
+	VORPS     Y4, Y2, Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, 32(AX)
+	VMOVUPS   128(CX), Y1
+	VMOVUPS   160(CX), Y2
+	VANDPS    x7fffffff<>+0(SB), Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD    $0x1f, Y3, Y3
+	VPSRLD    $0x1f, Y4, Y4
+	VORPS     Y3, Y1, Y1
+	VORPS     Y4, Y2, Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, 64(AX)
+	VMOVUPS   192(CX), Y1
+	VMOVUPS   224(CX), Y2
+	VANDPS    x7fffffff<>+0(SB), Y1, Y3
+	VANDPS    x7fffffff<>+0(SB), Y2, Y4
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y3, Y3
+	VCMPPS    $0x01, x7f800000<>+0(SB), Y4, Y4
+	VPSRLD    $0x1f, Y3, Y3
+	VPSRLD    $0x1f, Y4, Y4
+	VORPS     Y3, Y1, Y1
+	VORPS     Y4, Y2, Y2
+	VCMPPS    $0x03, Y1, Y1, Y3
+	VCMPPS    $0x03, Y2, Y2, Y4
+	VPBLENDVB Y3, x7fc00000<>+0(SB), Y1, Y1
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y1, Y3
+	VPSRLD    $0x10, Y2, Y4
+	VANDPS    x00000001<>+0(SB), Y3, Y3
+	VANDPS    x00000001<>+0(SB), Y4, Y4
+	VPADDD    x00007fff<>+0(SB), Y1, Y1
+	VPADDD    x00007fff<>+0(SB), Y2, Y2
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y4, Y2, Y2
+	VPSRLD    $0x10, Y1, Y1
+	VPSRLD    $0x10, Y2, Y2
+	VPACKUSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VANDPS    x7fff7fff<>+0(SB), Y1, Y2
+	VPMAXUW   Y2, Y0, Y0
+	VMOVUPS   Y1, 96(AX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x04, DX
+	CMPQ      DX, $0x04
+	JGE       groups4
+
+groups4Done:
+	CMPQ DX, $0x01
+	JL   groups1Done
+
+groups1:
 	VMOVUPS   (CX), Y1
 	VMOVUPS   32(CX), Y2
 	VANDPS    x7fffffff<>+0(SB), Y1, Y3
@@ -2694,29 +5211,59 @@ group:
 	VMOVUPS   Y1, (AX)
 	ADDQ      $0x00000040, CX
 	ADDQ      $0x00000020, AX
-	DECQ      DX
-	JNZ       group
-	VPCMPGTW  x7f7f7f7f<>+0(SB), Y0, Y0
-	VPTEST    Y0, Y0
-	SETEQ     AL
-	MOVB      AL, finite+24(FP)
+	SUBQ      $0x01, DX
+	CMPQ      DX, $0x01
+	JGE       groups1
+
+groups1Done:
+	VPCMPGTW x7f7f7f7f<>+0(SB), Y0, Y0
+	VPTEST   Y0, Y0
+	SETEQ    AL
+	MOVB     AL, finite+24(FP)
 	VZEROUPPER
 	RET
 
 // func allFiniteF16(src *byte, blocks int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·allFiniteF16(SB), NOSPLIT, $0-17
+TEXT ·allFiniteF16(SB), $0-17
 	MOVQ  src+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  blocks+8(FP), CX
+	CMPQ  CX, $0x04
+	JL    blocks4Done
 
-block:
-	VMOVUPS  (AX), Y1
-	VANDPS   x7fff7fff<>+0(SB), Y1, Y1
-	VPMAXUW  Y1, Y0, Y0
-	ADDQ     $0x00000020, AX
-	DECQ     CX
-	JNZ      block
+blocks4:
+	VMOVUPS (AX), Y1
+	VMOVUPS 32(AX), Y2
+	VMOVUPS 64(AX), Y3
+	VMOVUPS 96(AX), Y4
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y1
+	VANDPS  x7fff7fff<>+0(SB), Y2, Y2
+	VANDPS  x7fff7fff<>+0(SB), Y3, Y3
+	VANDPS  x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW Y1, Y0, Y0
+	VPMAXUW Y2, Y0, Y0
+	VPMAXUW Y3, Y0, Y0
+	VPMAXUW Y4, Y0, Y0
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     blocks4
+
+blocks4Done:
+	CMPQ CX, $0x01
+	JL   blocks1Done
+
+blocks1:
+	VMOVUPS (AX), Y1
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW Y1, Y0, Y0
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x01, CX
+	CMPQ    CX, $0x01
+	JGE     blocks1
+
+blocks1Done:
 	VPCMPGTW x7bff7bff<>+0(SB), Y0, Y0
 	VPTEST   Y0, Y0
 	SETEQ    AL
@@ -2726,18 +5273,45 @@ block:
 
 // func allFiniteBF16(src *byte, blocks int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·allFiniteBF16(SB), NOSPLIT, $0-17
+TEXT ·allFiniteBF16(SB), $0-17
 	MOVQ  src+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  blocks+8(FP), CX
+	CMPQ  CX, $0x04
+	JL    blocks4Done
 
-block:
-	VMOVUPS  (AX), Y1
-	VANDPS   x7fff7fff<>+0(SB), Y1, Y1
-	VPMAXUW  Y1, Y0, Y0
-	ADDQ     $0x00000020, AX
-	DECQ     CX
-	JNZ      block
+blocks4:
+	VMOVUPS (AX), Y1
+	VMOVUPS 32(AX), Y2
+	VMOVUPS 64(AX), Y3
+	VMOVUPS 96(AX), Y4
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y1
+	VANDPS  x7fff7fff<>+0(SB), Y2, Y2
+	VANDPS  x7fff7fff<>+0(SB), Y3, Y3
+	VANDPS  x7fff7fff<>+0(SB), Y4, Y4
+	VPMAXUW Y1, Y0, Y0
+	VPMAXUW Y2, Y0, Y0
+	VPMAXUW Y3, Y0, Y0
+	VPMAXUW Y4, Y0, Y0
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     blocks4
+
+blocks4Done:
+	CMPQ CX, $0x01
+	JL   blocks1Done
+
+blocks1:
+	VMOVUPS (AX), Y1
+	VANDPS  x7fff7fff<>+0(SB), Y1, Y1
+	VPMAXUW Y1, Y0, Y0
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x01, CX
+	CMPQ    CX, $0x01
+	JGE     blocks1
+
+blocks1Done:
 	VPCMPGTW x7f7f7f7f<>+0(SB), Y0, Y0
 	VPTEST   Y0, Y0
 	SETEQ    AL
@@ -2747,18 +5321,45 @@ block:
 
 // func allFiniteF32(src *byte, blocks int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·allFiniteF32(SB), NOSPLIT, $0-17
+TEXT ·allFiniteF32(SB), $0-17
 	MOVQ  src+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  blocks+8(FP), CX
+	CMPQ  CX, $0x04
+	JL    blocks4Done
 
-block:
-	VMOVUPS  (AX), Y1
-	VANDPS   x7fffffff<>+0(SB), Y1, Y1
-	VPMAXUD  Y1, Y0, Y0
-	ADDQ     $0x00000020, AX
-	DECQ     CX
-	JNZ      block
+blocks4:
+	VMOVUPS (AX), Y1
+	VMOVUPS 32(AX), Y2
+	VMOVUPS 64(AX), Y3
+	VMOVUPS 96(AX), Y4
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y2, Y2
+	VANDPS  x7fffffff<>+0(SB), Y3, Y3
+	VANDPS  x7fffffff<>+0(SB), Y4, Y4
+	VPMAXUD Y1, Y0, Y0
+	VPMAXUD Y2, Y0, Y0
+	VPMAXUD Y3, Y0, Y0
+	VPMAXUD Y4, Y0, Y0
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     blocks4
+
+blocks4Done:
+	CMPQ CX, $0x01
+	JL   blocks1Done
+
+blocks1:
+	VMOVUPS (AX), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VPMAXUD Y1, Y0, Y0
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x01, CX
+	CMPQ    CX, $0x01
+	JGE     blocks1
+
+blocks1Done:
 	VPCMPGTD x7f7fffff<>+0(SB), Y0, Y0
 	VPTEST   Y0, Y0
 	SETEQ    AL
@@ -2768,7 +5369,7 @@ block:
 
 // func broadcastB16(dst *byte, src *byte, dstBlk int, dstRep int, repeats int)
 // Requires: AVX, AVX2
-TEXT ·broadcastB16(SB), NOSPLIT, $0-40
+TEXT ·broadcastB16(SB), $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ dstBlk+16(FP), DX
 	MOVQ src+8(FP), BX
@@ -2809,7 +5410,7 @@ repeat:
 
 // func broadcastB32(dst *byte, src *byte, dstBlk int, dstRep int, repeats int)
 // Requires: AVX, AVX2
-TEXT ·broadcastB32(SB), NOSPLIT, $0-40
+TEXT ·broadcastB32(SB), $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ dstBlk+16(FP), DX
 	MOVQ src+8(FP), BX
@@ -2850,7 +5451,7 @@ repeat:
 
 // func transposeB16(dst *[512]byte, src *[512]byte)
 // Requires: AVX, AVX2, MMX+
-TEXT ·transposeB16(SB), NOSPLIT, $256-16
+TEXT ·transposeB16(SB), $256-16
 	MOVQ           dst+0(FP), AX
 	MOVQ           src+8(FP), CX
 	PREFETCHT0     512(CX)
@@ -2978,7 +5579,7 @@ TEXT ·transposeB16(SB), NOSPLIT, $256-16
 
 // func scatter(dst *byte, src *byte, dstStride int, srcStride int, count int)
 // Requires: AVX
-TEXT ·scatter(SB), NOSPLIT, $0-40
+TEXT ·scatter(SB), $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ dstStride+16(FP), DX
@@ -2997,7 +5598,7 @@ block:
 
 // func copyRows(dst *byte, src *byte, dstStride int, srcStride int, rows int, bytes int, dstAhead int, srcAhead int)
 // Requires: AVX, MMX+
-TEXT ·copyRows(SB), NOSPLIT, $0-64
+TEXT ·copyRows(SB), $0-64
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ dstAhead+48(FP), DX
@@ -3008,10 +5609,10 @@ row:
 	MOVQ AX, SI
 	MOVQ CX, DI
 	MOVQ bytes+40(FP), R9
+	CMPQ R9, $0x41
+	JL   lineDone
 
 line:
-	CMPQ       R9, $0x41
-	JL         lineDone
 	PREFETCHT0 (DI)(BX*1)
 	PREFETCHT0 (SI)(DX*1)
 	VMOVUPS    (DI), Y0
@@ -3021,7 +5622,8 @@ line:
 	ADDQ       $0x00000040, SI
 	ADDQ       $0x00000040, DI
 	SUBQ       $0x40, R9
-	JMP        line
+	CMPQ       R9, $0x41
+	JGE        line
 
 lineDone:
 	LEAQ       -64(SI)(R9*1), SI
@@ -3041,7 +5643,7 @@ lineDone:
 
 // func interleave(dst *byte, src *byte, stripStride int, rowStride int, blocks int)
 // Requires: AVX, MMX+
-TEXT ·interleave(SB), NOSPLIT, $0-40
+TEXT ·interleave(SB), $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ stripStride+16(FP), DX
@@ -3067,15 +5669,15 @@ strip:
 
 // func accumulateFused(c *byte, a *byte, b *byte, aStride int, m int, k int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·accumulateFused(SB), NOSPLIT, $0-48
+TEXT ·accumulateFused(SB), $0-48
 	MOVQ c+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ aStride+24(FP), DX
 	MOVQ m+32(FP), BX
+	CMPQ BX, $0x06
+	JL   rows6Done
 
 rows6:
-	CMPQ       BX, $0x06
-	JL         rows6Done
 	MOVQ       CX, SI
 	LEAQ       (SI)(DX*2), DI
 	ADDQ       DX, DI
@@ -3166,12 +5768,14 @@ rows6Step:
 	VMOVUPS      Y0, 352(AX)
 	ADDQ         $0x00000180, AX
 	SUBQ         $0x06, BX
-	JMP          rows6
+	CMPQ         BX, $0x06
+	JGE          rows6
 
 rows6Done:
+	CMPQ BX, $0x02
+	JL   rows2Done
+
 rows2:
-	CMPQ       BX, $0x02
-	JL         rows2Done
 	MOVQ       CX, SI
 	LEAQ       (SI)(DX*1), CX
 	ADDQ       DX, CX
@@ -3211,12 +5815,14 @@ rows2Step:
 	VMOVUPS      Y0, 96(AX)
 	ADDQ         $0x00000080, AX
 	SUBQ         $0x02, BX
-	JMP          rows2
+	CMPQ         BX, $0x02
+	JGE          rows2
 
 rows2Done:
+	CMPQ BX, $0x01
+	JL   rows1Done
+
 rows1:
-	CMPQ       BX, $0x01
-	JL         rows1Done
 	MOVQ       CX, SI
 	LEAQ       (SI), CX
 	ADDQ       DX, CX
@@ -3244,7 +5850,8 @@ rows1Step:
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x01, BX
-	JMP          rows1
+	CMPQ         BX, $0x01
+	JGE          rows1
 
 rows1Done:
 	VZEROUPPER
@@ -3252,15 +5859,15 @@ rows1Done:
 
 // func accumulateUnfused(c *byte, a *byte, b *byte, aStride int, m int, k int)
 // Requires: AVX, AVX2, MMX+
-TEXT ·accumulateUnfused(SB), NOSPLIT, $0-48
+TEXT ·accumulateUnfused(SB), $0-48
 	MOVQ c+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ aStride+24(FP), DX
 	MOVQ m+32(FP), BX
+	CMPQ BX, $0x06
+	JL   rows6Done
 
 rows6:
-	CMPQ       BX, $0x06
-	JL         rows6Done
 	MOVQ       CX, SI
 	LEAQ       (SI)(DX*2), DI
 	ADDQ       DX, DI
@@ -3363,12 +5970,14 @@ rows6Step:
 	VMOVUPS      Y0, 352(AX)
 	ADDQ         $0x00000180, AX
 	SUBQ         $0x06, BX
-	JMP          rows6
+	CMPQ         BX, $0x06
+	JGE          rows6
 
 rows6Done:
+	CMPQ BX, $0x02
+	JL   rows2Done
+
 rows2:
-	CMPQ       BX, $0x02
-	JL         rows2Done
 	MOVQ       CX, SI
 	LEAQ       (SI)(DX*1), CX
 	ADDQ       DX, CX
@@ -3412,12 +6021,14 @@ rows2Step:
 	VMOVUPS      Y0, 96(AX)
 	ADDQ         $0x00000080, AX
 	SUBQ         $0x02, BX
-	JMP          rows2
+	CMPQ         BX, $0x02
+	JGE          rows2
 
 rows2Done:
+	CMPQ BX, $0x01
+	JL   rows1Done
+
 rows1:
-	CMPQ       BX, $0x01
-	JL         rows1Done
 	MOVQ       CX, SI
 	LEAQ       (SI), CX
 	ADDQ       DX, CX
@@ -3447,7 +6058,8 @@ rows1Step:
 	VMOVUPS      Y0, 32(AX)
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x01, BX
-	JMP          rows1
+	CMPQ         BX, $0x01
+	JGE          rows1
 
 rows1Done:
 	VZEROUPPER
@@ -3455,7 +6067,7 @@ rows1Done:
 
 // func fillUniform(dst *byte, blocks int, counters *[8]uint32, step uint32, salt uint32, centre float32, radius float32, lowest float32, highest float32)
 // Requires: AVX, AVX2
-TEXT ·fillUniform(SB), NOSPLIT, $0-48
+TEXT ·fillUniform(SB), $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         counters+16(FP), CX
 	VMOVUPS      (CX), Y0
@@ -3466,10 +6078,87 @@ TEXT ·fillUniform(SB), NOSPLIT, $0-48
 	VBROADCASTSS lowest+40(FP), Y5
 	VBROADCASTSS highest+44(FP), Y6
 	MOVQ         blocks+8(FP), CX
+	CMPQ         CX, $0x04
+	JL           blocks4Done
 
-block:
+blocks4:
 	VPSRLD    $0x10, Y0, Y7
-	VXORPS    Y7, Y0, Y7
+	VPXOR     Y7, Y0, Y7
+	VPADDD    Y1, Y0, Y0
+	VPSRLD    $0x10, Y0, Y8
+	VPXOR     Y8, Y0, Y8
+	VPADDD    Y1, Y0, Y0
+	VPSRLD    $0x10, Y0, Y9
+	VPXOR     Y9, Y0, Y9
+	VPADDD    Y1, Y0, Y0
+	VPSRLD    $0x10, Y0, Y10
+	VPXOR     Y10, Y0, Y10
+	VPADDD    Y1, Y0, Y0
+	VPMULLD   x7feb352d<>+0(SB), Y7, Y7
+	VPMULLD   x7feb352d<>+0(SB), Y8, Y8
+	VPMULLD   x7feb352d<>+0(SB), Y9, Y9
+	VPMULLD   x7feb352d<>+0(SB), Y10, Y10
+	VPADDD    Y2, Y7, Y7
+	VPADDD    Y2, Y8, Y8
+	VPADDD    Y2, Y9, Y9
+	VPADDD    Y2, Y10, Y10
+	VPSRLD    $0x0f, Y7, Y11
+	VPSRLD    $0x0f, Y8, Y12
+	VPSRLD    $0x0f, Y9, Y13
+	VPSRLD    $0x0f, Y10, Y14
+	VXORPS    Y11, Y7, Y7
+	VXORPS    Y12, Y8, Y8
+	VXORPS    Y13, Y9, Y9
+	VXORPS    Y14, Y10, Y10
+	VPMULLD   x846ca68b<>+0(SB), Y7, Y7
+	VPMULLD   x846ca68b<>+0(SB), Y8, Y8
+	VPMULLD   x846ca68b<>+0(SB), Y9, Y9
+	VPMULLD   x846ca68b<>+0(SB), Y10, Y10
+	VPSRAD    $0x08, Y7, Y7
+	VPSRAD    $0x08, Y8, Y8
+	VPSRAD    $0x08, Y9, Y9
+	VPSRAD    $0x08, Y10, Y10
+	VCVTDQ2PS Y7, Y7
+	VCVTDQ2PS Y8, Y8
+	VCVTDQ2PS Y9, Y9
+	VCVTDQ2PS Y10, Y10
+	VMULPS    x34000000<>+0(SB), Y7, Y7
+	VMULPS    x34000000<>+0(SB), Y8, Y8
+	VMULPS    x34000000<>+0(SB), Y9, Y9
+	VMULPS    x34000000<>+0(SB), Y10, Y10
+	VMULPS    Y4, Y7, Y7
+	VMULPS    Y4, Y8, Y8
+	VMULPS    Y4, Y9, Y9
+	VMULPS    Y4, Y10, Y10
+	VADDPS    Y3, Y7, Y7
+	VADDPS    Y3, Y8, Y8
+	VADDPS    Y3, Y9, Y9
+	VADDPS    Y3, Y10, Y10
+	VMINPS    Y6, Y7, Y7
+	VMINPS    Y6, Y8, Y8
+	VMINPS    Y6, Y9, Y9
+	VMINPS    Y6, Y10, Y10
+	VMAXPS    Y5, Y7, Y7
+	VMAXPS    Y5, Y8, Y8
+	VMAXPS    Y5, Y9, Y9
+	VMAXPS    Y5, Y10, Y10
+	VMOVUPS   Y7, (AX)
+	VMOVUPS   Y8, 32(AX)
+	VMOVUPS   Y9, 64(AX)
+	VMOVUPS   Y10, 96(AX)
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x04, CX
+	CMPQ      CX, $0x04
+	JGE       blocks4
+
+blocks4Done:
+	CMPQ CX, $0x01
+	JL   blocks1Done
+
+blocks1:
+	VPSRLD    $0x10, Y0, Y7
+	VPXOR     Y7, Y0, Y7
+	VPADDD    Y1, Y0, Y0
 	VPMULLD   x7feb352d<>+0(SB), Y7, Y7
 	VPADDD    Y2, Y7, Y7
 	VPSRLD    $0x0f, Y7, Y8
@@ -3483,10 +6172,12 @@ block:
 	VMINPS    Y6, Y7, Y7
 	VMAXPS    Y5, Y7, Y7
 	VMOVUPS   Y7, (AX)
-	VPADDD    Y1, Y0, Y0
 	ADDQ      $0x00000020, AX
-	DECQ      CX
-	JNZ       block
+	SUBQ      $0x01, CX
+	CMPQ      CX, $0x01
+	JGE       blocks1
+
+blocks1Done:
 	VZEROUPPER
 	RET
 

@@ -8,7 +8,7 @@ const (
 	ln2Lo = math.Ln2 - ln2Hi
 )
 
-// exp computes e^x as 2^n·e^r with |r| ≤ ln(2)/2. The assembly takes the same steps in the same order.
+// exp computes e^x as 2^n·e^r with |r| ≤ ln(2)/2. The assembly rounds at the same steps.
 func exp(x float32) float32 {
 	if x != x {
 		return x

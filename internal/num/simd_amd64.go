@@ -4,7 +4,6 @@ package num
 
 import (
 	"bytes"
-	"math"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -37,24 +36,20 @@ func applyAVX2(op Op, t Type, w Walk, dst, a, b *Operand) (finite bool) {
 	blocks := w.blocks(t)
 	d, x, y := &dst.Mem[0], &a.Mem[0], unsafe.SliceData(b.Mem)
 	lastMask := firstBytes(w.Lanes*t.Size() - (blocks-1)*blockBytes)
-	interleaveFrom := math.MaxInt
-	if op == Exp && independentBlocks(dst, a, w.Repeats, blocks) {
-		interleaveFrom = 4 // three, and the last
-	}
+	dense := dst.BlkStride == blockBytes && a.BlkStride == blockBytes && (op != Exp || independentBlocks(dst, a, w.Repeats, blocks))
 	if t.Size() == 2 {
 		return applyF16(int(op), d, x, y, dst.BlkStride, a.BlkStride, b.BlkStride,
-			dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom)
+			dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, dense)
 	}
 	return applyF32(int(op), d, x, y, dst.BlkStride, a.BlkStride, b.BlkStride,
-		dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, interleaveFrom)
+		dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, dense)
 }
 
-// independentBlocks reports whether it is certain that no block reads what an earlier one of its repeat wrote.
+// independentBlocks reports whether it is certain that no adjacent block reads what an earlier one of its repeat wrote.
 func independentBlocks(dst, src *Operand, repeats, blocks int) bool {
 	ahead := int(uintptr(unsafe.Pointer(&dst.Mem[0])) - uintptr(unsafe.Pointer(&src.Mem[0])))
 	if ahead == 0 {
-		return dst.BlkStride == src.BlkStride && dst.BlkStride >= blockBytes &&
-			(dst.RepStride == src.RepStride || repeats == 1)
+		return dst.RepStride == src.RepStride || repeats == 1
 	}
 	return ahead >= src.extent(repeats, blocks) || -ahead >= dst.extent(repeats, blocks)
 }

@@ -58,6 +58,18 @@ func TestOneSourceOperationsEqualTheirTwinsEverywhere(t *testing.T) {
 	}
 }
 
+// A repeat leaves Exp's fast path at its first large argument, so here repeats are short.
+func TestExpEqualsItsTwinInShortRepeats(t *testing.T) {
+	needAssembly(t)
+	const repeat = 7 * blockBytes
+	src := Operand{sweep32(1<<12 - 1), blockBytes, repeat}
+	w := Walk{len(src.Mem) / repeat, repeat / 4}
+	got, want := Operand{make([]byte, len(src.Mem)), blockBytes, repeat}, Operand{make([]byte, len(src.Mem)), blockBytes, repeat}
+	applyPortable(Exp, F32, w, &want, &src, nil)
+	Apply(Exp, F32, w, got, src, Operand{})
+	requireSameBits(t, F32, want.Mem, got.Mem, "Exp")
+}
+
 func TestReduceEqualsItsTwin(t *testing.T) {
 	needAssembly(t)
 	r := seeded()

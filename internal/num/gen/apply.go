@@ -7,11 +7,15 @@ import (
 
 // operation is an element-wise operation on float32.
 type operation struct {
-	name     string
-	binary   func(a, b vec) vec
-	ternary  func(dst, a, b vec) vec
-	unary    func(a vec) vec // with none of the three, the operation moves bits
-	together int             // F32 blocks to interleave, where the chain of latency is long
+	name    string
+	binary  func(a, b vec) vec
+	ternary func(dst, a, b vec) vec
+	unary   func(a vec) vec // with none of the three, the operation moves bits
+	// together, where the chain of latency is long, interleaves several F32 blocks that lie in memory. It jumps to
+	// the label unless all results are sure to be finite.
+	together func(blocks vec, giveUp string) vec
+	// costly operations gain nothing from being unrolled.
+	costly bool
 }
 
 // operations are in the order of num.Op. All but the last leave it to the host which NaN they give.
@@ -26,15 +30,15 @@ func (g *gen) operations() []operation {
 		{name: "leakyRelu", binary: g.leakyRelu},
 		{name: "mulAddDst", ternary: func(dst, a, b vec) vec { return g.add(dst, g.mul(a, b)) }},
 		{name: "fusedMulAdd", ternary: func(dst, a, b vec) vec { return g.add(g.mul(a, dst), b) }},
-		{name: "exp", unary: g.exp, together: 3},
-		{name: "ln", unary: g.ln},
+		{name: "exp", unary: g.exp, together: g.expTogether},
+		{name: "ln", unary: g.ln, costly: true},
 		{name: "sqrt", unary: g.sqrt},
 		{name: "abs", unary: g.abs},
 		{name: "relu", unary: g.relu},
-		{name: "reciprocal", unary: g.reciprocal},
-		{name: "rsqrt", unary: g.rsqrt},
+		{name: "reciprocal", unary: g.reciprocal, costly: true},
+		{name: "rsqrt", unary: g.rsqrt, costly: true},
 		{name: "move"},
-		{name: "oneNaN", unary: g.oneNaN},
+		{name: "oneNaN", unary: g.oneNaN, costly: true},
 	}
 }
 
@@ -70,9 +74,9 @@ type walker struct {
 func (g *gen) apply(t floatType) {
 	g.function("apply"+t.name,
 		"(op int, dst, a, b *byte, dstBlk, aBlk, bBlk, dstRep, aRep, bRep, repeats, blocks int, "+
-			"lastMask *byte, interleaveFrom int) (finite bool)",
+			"lastMask *byte, dense bool) (finite bool)",
 		"is Apply. lastMask selects bytes of each repeat's last block. "+
-			"While interleaveFrom or more blocks are left, it may read ahead.")
+			"dense says that the blocks of dst and of a are adjacent, and that it may read ahead.")
 	w := walker{
 		gen: g, t: t, dst: g.cursor("dst"), a: g.cursor("a"), b: g.cursor("b"),
 		repeats: g.param("repeats"), blocks: g.GP64(), lastMask: vec{at(g.param("lastMask"), 0)}, finite: g.watch(t),
@@ -101,8 +105,8 @@ func (w walker) walk(op operation) {
 			w.ADDQ(c.repStride, c.repeat)
 		}
 		w.MOVQ(w.paramInMemory("blocks"), w.blocks)
-		if op.together > 1 && w.t == f32 {
-			w.interleaved(op)
+		if !op.costly {
+			w.inGroups(op, len(cursors) > 2)
 		}
 		w.blockByBlock(op, cursors)
 	})
@@ -124,7 +128,7 @@ func (w walker) blockByBlock(op operation, cursors []cursor) {
 			w.ADDQ(c.blkStride, c.block)
 		}
 		w.Label(compute)
-		w.VMOVUPS(w.compute(op)[0], result[0])
+		w.VMOVUPS(w.compute(op, 0)[0], result[0])
 	})
 
 	mask := w.load(w.lastMask)
@@ -136,33 +140,45 @@ func (w walker) blockByBlock(op operation, cursors []cursor) {
 
 func (op operation) moves() bool { return op.unary == nil && op.binary == nil && op.ternary == nil }
 
-// compute returns the result for the current block.
-func (w walker) compute(op operation) vec {
-	load := func(c cursor) vec { return w.loadBlock(w.t, at(c.block, 0)) }
+// compute returns the result for the current block of b, and for dst and a so many bytes further on.
+func (w walker) compute(op operation, offset int) vec {
+	load := func(c cursor, offset int) vec { return w.loadBlock(w.t, at(c.block, offset)) }
 	switch {
 	case op.unary != nil:
-		return w.narrow(w.t, op.unary(load(w.a)))
+		return w.narrow(w.t, op.unary(load(w.a, offset)))
 	case op.binary != nil:
-		return w.narrow(w.t, op.binary(load(w.a), load(w.b)))
+		return w.narrow(w.t, op.binary(load(w.a, offset), load(w.b, 0)))
 	case op.ternary != nil:
-		return w.narrow(w.t, op.ternary(load(w.dst), load(w.a), load(w.b)))
+		return w.narrow(w.t, op.ternary(load(w.dst, offset), load(w.a, offset), load(w.b, 0)))
 	}
-	return vec{at(w.a.block, 0)}
+	return w.load(vec{at(w.a.block, offset)})
 }
 
-// interleaved does the first blocks of a repeat several at a time, for an operation with one source.
-func (w walker) interleaved(op operation) {
-	w.inSteps(op.name+"Together", w.blocks, op.together, w.paramInMemory("interleaveFrom"), func() {
-		var x vec
-		for range op.together {
-			x = append(x, w.loadBlock(w.t, at(w.a.block, 0))...)
-			w.ADDQ(w.a.blkStride, w.a.block)
+// inGroups does the first blocks of a dense repeat several at a time, since a taken branch costs as much as a block.
+func (w walker) inGroups(op operation, usesB bool) {
+	const group = 6 // as many as Exp has registers for
+	label := op.name + "Group"
+	if op.together != nil && w.t != f32 {
+		return
+	}
+	w.CMPB(w.paramInMemory("dense"), imm(0))
+	w.JE(operand.LabelRef(label + "Done"))
+	w.inSteps(label, w.blocks, group, imm(group+1), func() {
+		if op.together != nil {
+			for i, result := range op.together(blocksAt(w.a.block, group), label+"Done") {
+				w.VMOVUPS(result, at(w.dst.block, i*blockBytes))
+			}
 		}
-		x = op.unary(x)
-		w.finite.see(x)
-		for _, block := range x {
-			w.VMOVUPS(block, at(w.dst.block, 0))
-			w.ADDQ(w.dst.blkStride, w.dst.block)
+		for i := 0; i < group && op.together == nil; i++ {
+			result := w.compute(op, i*blockBytes)
+			if !op.moves() {
+				w.finite.see(result)
+			}
+			if w.VMOVUPS(result[0], at(w.dst.block, i*blockBytes)); usesB {
+				w.ADDQ(w.b.blkStride, w.b.block)
+			}
 		}
+		w.advance(w.dst.block, group*blockBytes)
+		w.advance(w.a.block, group*blockBytes)
 	})
 }

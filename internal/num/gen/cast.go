@@ -16,13 +16,15 @@ func (g *gen) casts() {
 func (g *gen) widening(t floatType) {
 	g.function("widen"+t.name, "(dst, src *byte, groups int) (finite bool)", castDoc)
 	dst, src, finite := g.param("dst"), g.param("src"), g.watch(t)
-	g.countDown("group", g.param("groups"), func() {
-		finite.see(g.load(vec{at(src, 0)}))
-		for i, wide := range g.loadBlock(t, at(src, 0)) {
-			g.VMOVUPS(wide, at(dst, i*blockBytes))
+	g.unrolled("groups", g.param("groups"), 4, func(groups int) {
+		for i := range groups {
+			finite.see(g.load(vec{at(src, i*blockBytes)}))
+			for j, wide := range g.loadBlock(t, at(src, i*blockBytes)) {
+				g.VMOVUPS(wide, at(dst, (2*i+j)*blockBytes))
+			}
 		}
-		g.advance(src, blockBytes)
-		g.advance(dst, 2*blockBytes)
+		g.advance(src, groups*blockBytes)
+		g.advance(dst, groups*2*blockBytes)
 	})
 	finite.ret()
 }
@@ -30,12 +32,14 @@ func (g *gen) widening(t floatType) {
 func (g *gen) narrowing(t floatType, mode string, prepare func(vec) vec) {
 	g.function("narrow"+t.name+mode, "(dst, src *byte, groups int) (finite bool)", castDoc)
 	dst, src, finite := g.param("dst"), g.param("src"), g.watch(t)
-	g.countDown("group", g.param("groups"), func() {
-		x := g.narrow(t, prepare(g.load(vec{at(src, 0), at(src, blockBytes)})))
-		finite.see(x)
-		g.VMOVUPS(x[0], at(dst, 0))
-		g.advance(src, 2*blockBytes)
-		g.advance(dst, blockBytes)
+	g.unrolled("groups", g.param("groups"), 4, func(groups int) {
+		for i := range groups {
+			x := g.narrow(t, prepare(g.load(blocksAt(src, 2*groups)[2*i:][:2])))
+			finite.see(x)
+			g.VMOVUPS(x[0], at(dst, i*blockBytes))
+		}
+		g.advance(src, groups*2*blockBytes)
+		g.advance(dst, groups*blockBytes)
 	})
 	finite.ret()
 }
@@ -49,9 +53,9 @@ func (g *gen) breakTies(x vec) vec {
 func (g *gen) allFinite(t floatType) {
 	g.function("allFinite"+t.name, "(src *byte, blocks int) (finite bool)", "is AllFinite of whole blocks.")
 	src, finite := g.param("src"), g.watch(t)
-	g.countDown("block", g.param("blocks"), func() {
-		finite.see(g.load(vec{at(src, 0)}))
-		g.advance(src, blockBytes)
+	g.unrolled("blocks", g.param("blocks"), 4, func(blocks int) {
+		finite.see(g.load(blocksAt(src, blocks)))
+		g.advance(src, blocks*blockBytes)
 	})
 	finite.ret()
 }

@@ -1,6 +1,10 @@
 package main
 
-import "math"
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
+)
 
 const (
 	ln2Hi = 355.0 / 512
@@ -9,28 +13,61 @@ const (
 
 // horner evaluates a polynomial, given from its highest coefficient down.
 func (g *gen) horner(x vec, coefficients ...float32) vec {
-	p := g.add(g.mul(x, g.float(coefficients[0])), g.float(coefficients[1]))
-	for _, c := range coefficients[2:] {
-		p = g.add(g.mul(p, x), g.float(c))
+	p := g.like(x, g.float(coefficients[0]))
+	for _, c := range coefficients[1:] {
+		p = g.mul(p, x)
+		p = g.add(p, g.load(g.float(c)))
 	}
 	return p
 }
 
+// A reducedExp is e^x as 2^n·e^r, with r = hi - lo. The low bits of biased are n plus a bias.
+type reducedExp struct{ r, hi, lo, biased vec }
+
+// reduceExp overwrites x.
+func (g *gen) reduceExp(x vec, bias float32) reducedExp {
+	rounder := g.float(3<<22 + bias)
+	biased := g.add(g.mul(x, g.float(math.Log2E)), rounder)
+	n := g.sub(biased, rounder)
+	for i := range x {
+		g.VFNMADD231PS(g.float(ln2Hi)[0], n[i], x[i]) // the product is exact, so fusing changes no bit
+	}
+	lo := g.mul(n, g.float(ln2Lo))
+	return reducedExp{g.sub(x, lo), x, lo, biased}
+}
+
+func (g *gen) expOfR(e reducedExp) vec {
+	p := g.horner(e.r, 0.00138145977, 0.00836871696, 0.0416683881, 0.166665206, 0.499999934)
+	return g.add(g.add(g.sub(g.mul(p, g.mul(e.r, e.r)), e.lo), e.hi), g.float(1))
+}
+
 func (g *gen) exp(x vec) vec {
 	x = g.greater(g.like(x, g.float(-104)), x) // in this order a NaN passes
-	x = g.lesser(g.like(x, g.float(89)), x)
-	rounder := g.float(3<<22 + 2*127)
-	twiceBiased := g.add(g.mul(x, g.float(math.Log2E)), rounder) // its low bits are n plus two exponent biases
-	n := g.sub(twiceBiased, rounder)
-	hi := g.sub(x, g.mul(n, g.float(ln2Hi)))
-	lo := g.mul(n, g.float(ln2Lo))
-	r := g.sub(hi, lo)
+	e := g.reduceExp(g.lesser(g.like(x, g.float(89)), x), 2*127)
+	y, half := g.expOfR(e), g.shiftSigned(e.biased, 1)
+	return g.mul(g.mul(y, g.shiftLeft(half, 23)), g.shiftLeft(g.subInt(e.biased, half), 23))
+}
 
-	p := g.horner(r, 0.00138145977, 0.00836871696, 0.0416683881, 0.166665206, 0.499999934)
-	y := g.add(g.add(g.sub(g.mul(p, g.mul(r, r)), lo), hi), g.float(1))
+// expTogether is for arguments whose results are normal, so that n can just be added to the exponent. It keeps only r
+// in registers, which lets more polynomials be under way at once.
+func (g *gen) expTogether(blocks vec, giveUp string) vec {
+	const normalBelow = 86
+	magnitudes := g.binary(g.VANDPS, g.like(blocks, g.bits(math.MaxInt32)), blocks)
+	largest := magnitudes[:1]
+	for i := 1; i < len(blocks); i++ {
+		largest = g.binary(g.VPMAXUD, largest, magnitudes[i:i+1])
+	}
+	beyond := g.binary(g.VPCMPGTD, largest, g.float(normalBelow))[0]
+	g.VTESTPS(beyond, beyond)
+	g.JNE(operand.LabelRef(giveUp))
 
-	half := g.shiftSigned(twiceBiased, 1)
-	return g.mul(g.mul(y, g.shiftLeft(half, 23)), g.shiftLeft(g.subInt(twiceBiased, half), 23))
+	var all reducedExp
+	for i := range blocks {
+		e := g.reduceExp(g.load(blocks[i:i+1]), 0)
+		all = reducedExp{append(all.r, e.r...), append(all.hi, g.spill(e.hi)...), append(all.lo, g.spill(e.lo)...),
+			append(all.biased, g.spill(g.shiftLeft(e.biased, 23))...)}
+	}
+	return g.addInt(g.expOfR(all), all.biased)
 }
 
 func (g *gen) ln(x vec) vec {

@@ -1,7 +1,8 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/attr"
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -20,7 +21,6 @@ type gen struct {
 
 func (g *gen) function(name, signature, doc string) {
 	g.Function(name)
-	g.Attributes(attr.NOSPLIT)
 	g.Pragma("noescape")
 	g.SignatureExpr("func" + signature)
 	g.Doc(name + " " + doc)
@@ -55,13 +55,38 @@ func (g *gen) countDown(label string, n reg.Register, body func()) {
 
 // inSteps emits a loop that runs body and takes step from n, for as long as n is at least the operand least.
 func (g *gen) inSteps(label string, n reg.Register, step int, least operand.Op, body func()) {
-	g.Label(label)
 	g.CMPQ(n, least)
 	g.JL(operand.LabelRef(label + "Done"))
+	g.Label(label)
 	body()
 	g.SUBQ(imm(step), n)
-	g.JMP(operand.LabelRef(label))
+	g.CMPQ(n, least)
+	g.JGE(operand.LabelRef(label))
 	g.Label(label + "Done")
+}
+
+// unrolled emits a loop that does n steps. body does so many, and advances its pointers past them.
+func (g *gen) unrolled(label string, n reg.Register, most int, body func(steps int)) {
+	for _, steps := range []int{most, 1} {
+		g.inSteps(fmt.Sprint(label, steps), n, steps, imm(steps), func() { body(steps) })
+	}
+}
+
+// spill puts values on the stack, which frees their registers.
+func (g *gen) spill(x vec) (held vec) {
+	for _, v := range x {
+		held = append(held, g.AllocLocal(blockBytes))
+		g.VMOVUPS(v, held[len(held)-1])
+	}
+	return held
+}
+
+// blocksAt addresses n adjacent blocks.
+func blocksAt(pointer reg.Register, n int) (blocks vec) {
+	for i := range n {
+		blocks = append(blocks, at(pointer, i*blockBytes))
+	}
+	return blocks
 }
 
 func (g *gen) advance(pointer reg.Register, bytes int) { g.ADDQ(operand.U32(bytes), pointer) }

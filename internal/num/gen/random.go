@@ -1,5 +1,7 @@
 package main
 
+import "github.com/mmcloughlin/avo/reg"
+
 func (g *gen) uniform() {
 	g.function("fillUniform",
 		"(dst *byte, blocks int, counters *[8]uint32, step, salt uint32, centre, radius, lowest, highest float32)",
@@ -8,13 +10,18 @@ func (g *gen) uniform() {
 	step, salt := g.paramInLanes("step"), g.paramInLanes("salt")
 	centre, radius := g.paramInLanes("centre"), g.paramInLanes("radius")
 	lowest, highest := g.paramInLanes("lowest"), g.paramInLanes("highest")
-	g.countDown("block", g.param("blocks"), func() {
-		x := g.addInt(g.mulInt(g.xor(counters, g.shiftRight(counters, 16)), g.bits(0x7feb352d)), salt)
+	g.unrolled("blocks", g.param("blocks"), 4, func(blocks int) {
+		x := g.each(make(vec, blocks), func(_ int, out reg.VecVirtual) {
+			g.VPXOR(g.shiftRight(counters, 16)[0], counters[0], out)
+			g.VPADDD(step[0], counters[0], counters[0])
+		})
+		x = g.addInt(g.mulInt(x, g.bits(0x7feb352d)), salt)
 		x = g.mulInt(g.xor(x, g.shiftRight(x, 15)), g.bits(0x846ca68b))
 		v := g.add(g.mul(g.mul(g.toFloat(g.shiftSigned(x, 8)), g.float(0x1p-23)), radius), centre)
-		g.VMOVUPS(g.greater(g.lesser(v, highest), lowest)[0], at(dst, 0))
-		g.VPADDD(step[0], counters[0], counters[0])
-		g.advance(dst, blockBytes)
+		for i, block := range g.greater(g.lesser(v, highest), lowest) {
+			g.VMOVUPS(block, at(dst, i*blockBytes))
+		}
+		g.advance(dst, blocks*blockBytes)
 	})
 	g.ret()
 }
