@@ -1,9 +1,9 @@
 package chip
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -45,6 +45,10 @@ type architecture struct {
 	Split      bool
 	Calibrated bool
 	Rates      map[string]float64 // empty where the vendor's rates are unfit for timing
+
+	// layers hold for all its SoCs, the most general first, and chip is what they give.
+	layers []layer
+	chip   Chip
 }
 
 type soc struct {
@@ -55,9 +59,8 @@ type soc struct {
 	INIFreqMHz int     `toml:"ini_freq_mhz"` // only where the platform .ini misstates the clock
 	INIDDRRate float64 `toml:"ini_ddr_rate"`
 
-	arch    *architecture
-	chip    Chip
-	origins map[string]origin
+	arch *architecture
+	chip Chip
 }
 
 func loadCatalog() (*catalog, error) {
@@ -75,6 +78,12 @@ func loadCatalog() (*catalog, error) {
 	for key, f := range cat.byKey {
 		if f.key == "" {
 			return nil, fmt.Errorf("entry [%s] has no field", key)
+		}
+	}
+	for _, a := range cat.Architectures {
+		a.layers, a.chip = []layer{cat.defaults(a), a.rateLayer(), a.layer}, Chip{Arch: a.Arch, Calibrated: a.Calibrated, Split: a.Split}
+		if err := cat.apply(&a.chip, a.layers...); err != nil {
+			return nil, fmt.Errorf("architecture %d: %w", a.Arch, err)
 		}
 	}
 	for _, s := range cat.SoCs {
@@ -97,15 +106,27 @@ func decodeData(name string, into any) error {
 	return nil
 }
 
-// build makes the SoC's chip from its layers, the most general first.
+// build makes the SoC's chip from its architecture's.
 func (cat *catalog) build(s *soc) error {
 	a := cat.architectureOf(s.Family)
 	if a == nil {
 		return fmt.Errorf("no architecture has the family %q", s.Family)
 	}
-	s.arch, s.origins = a, map[string]origin{}
-	s.chip = Chip{Name: s.Name, Family: s.Family, Arch: a.Arch, Calibrated: a.Calibrated, Split: a.Split, base: s.Name}
-	for _, l := range []layer{cat.defaults(a), a.rateLayer(), a.layer, s.layer} {
+	s.arch, s.chip = a, a.chip
+	s.chip.Name, s.chip.Family, s.chip.base = s.Name, s.Family, s.Name
+	return cat.apply(&s.chip, s.layer)
+}
+
+// originOf is what the most particular layer says of a figure.
+func (s *soc) originOf(key string) (from origin) {
+	for _, l := range append(slices.Clip(s.arch.layers), s.layer) {
+		from = cmp.Or(l.Origins[key], from)
+	}
+	return from
+}
+
+func (cat *catalog) apply(c *Chip, layers ...layer) error {
+	for _, l := range layers {
 		for key, value := range l.Figures {
 			f := cat.byKey[key]
 			if f == nil {
@@ -115,9 +136,8 @@ func (cat *catalog) build(s *soc) error {
 			if err != nil {
 				return err
 			}
-			f.set(&s.chip, x)
+			f.set(c, x)
 		}
-		maps.Copy(s.origins, l.Origins)
 	}
 	return nil
 }

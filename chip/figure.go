@@ -39,7 +39,7 @@ func (c *Chip) Figures() []Figure {
 	_, changes := c.Changes()
 	var figures []Figure
 	for _, f := range builtIn().figuresOf(c.Arch) {
-		from := base.origins[f.key]
+		from := base.originOf(f.key)
 		if _, set := changes[f.key]; set {
 			from = origin{Basis: SetByUser}
 		} else if f.get(c) != f.get(&base.chip) {

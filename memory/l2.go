@@ -1,12 +1,18 @@
 package memory
 
-import "github.com/aicoresim/aicoresim/isa"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/isa"
+)
 
 // LineBytes is the size of an L2 line.
 const LineBytes = 512
 
 const (
-	pageLines = 1 << 12
+	pageBits  = 12
+	pageLines = 1 << pageBits
 	// The cache is cut into this many generations by age, which is how closely it follows true LRU.
 	generations = 256
 	// Rewriting hot lines opens generations without evicting, so more are remembered than can be full.
@@ -22,8 +28,9 @@ type L2 struct {
 	oldest, newest uint32
 	room           int // lines that the newest generation can still take
 	counts         [remembered]generation
-	pages          []*page
-	spare          []*page
+	// pages count from the start of each tensor, so that its tiles are aligned in them.
+	pages [][]*page
+	spare []*page
 }
 
 // A generation counts its lines, by their dirty bit.
@@ -31,9 +38,20 @@ type generation [2]int32
 
 const clean, dirty = 0, 1
 
+// A page has one stamp for every 1<<grain lines. Kernels mostly move aligned tiles, so it starts as one, and is cut
+// only as finely as they need.
 type page struct {
-	stamps [pageLines]uint32 // generation<<1 | dirty
+	stamps []uint32 // generation<<1 | dirty
+	grain  uint8
 	newest uint32
+}
+
+func (p *page) refine(grain uint8) {
+	n, finer := pageLines>>grain, p.grain-grain
+	p.stamps, p.grain = slices.Grow(p.stamps, n-len(p.stamps))[:n], grain
+	for i := n - 1; i > 0; i-- {
+		p.stamps[i] = p.stamps[i>>finer]
+	}
 }
 
 // Traffic counts the lines behind one access.
@@ -53,16 +71,21 @@ func NewL2(bytes int) *L2 {
 // Empty reports whether the cache holds no line.
 func (l *L2) Empty() bool { return l.live == 0 }
 
-// Touch brings a region into the cache.
-func (l *L2) Touch(r isa.Region, write bool) (t Traffic) {
+// Touch brings a region of a tensor into the cache.
+func (l *L2) Touch(tensor *isa.Buffer, r isa.Region, write bool) (t Traffic) {
 	var written uint32
 	if write {
 		written = 1
 	}
-	for addr := r.Addr; r.Count > 0; addr, r.Count = addr+r.Stride, r.Count-1 {
+	for addr := r.Addr - tensor.Addr; r.Count > 0; addr, r.Count = addr+r.Stride, r.Count-1 {
 		for line, last := uint(addr)/LineBytes, uint(addr+r.Bytes-1)/LineBytes; line <= last; {
-			stamps := l.page(line / pageLines).stamps[line%pageLines:]
-			stamps = stamps[:min(len(stamps), int(last-line)+1, l.room)]
+			p, first := l.page(tensor.Index, line/pageLines), line%pageLines
+			lines := min(pageLines-first, last-line+1, uint(l.room))
+			if grain := uint8(bits.TrailingZeros(first | lines)); grain < p.grain {
+				p.refine(grain)
+			}
+			grain := p.grain & 63
+			stamps := p.stamps[first>>grain : (first+lines)>>grain]
 
 			// Neighbours mostly share their history, so each run of equal stamps is booked at once.
 			old, run := stamps[0], 0
@@ -74,6 +97,7 @@ func (l *L2) Touch(r isa.Region, write bool) (t Traffic) {
 			for ; run < len(stamps) && stamps[run] == old; run++ {
 				stamps[run] = stamp
 			}
+			run <<= grain
 			line += uint(run)
 			if hit {
 				t.Hits += run
@@ -90,7 +114,9 @@ func (l *L2) Touch(r isa.Region, write bool) (t Traffic) {
 			}
 		}
 	}
-	t.WriteBacks += l.evict()
+	if l.live > l.capacity {
+		t.WriteBacks += l.evict()
+	}
 	return t
 }
 
@@ -133,33 +159,35 @@ func (l *L2) openGeneration() (writeBacks int) {
 
 // recyclePages keeps the table's size in step with the cache's, however large the tensors are.
 func (l *L2) recyclePages() {
-	for i, p := range l.pages {
-		if p != nil && p.newest < l.oldest {
-			l.pages[i], l.spare = nil, append(l.spare, p) // its stamps all read as evicted
+	for _, pages := range l.pages {
+		for i, p := range pages {
+			if p != nil && p.newest < l.oldest {
+				pages[i], l.spare = nil, append(l.spare, p)
+			}
 		}
 	}
 }
 
 // page returns a page for the newest generation to stamp.
-func (l *L2) page(index uint) *page {
-	if index < uint(len(l.pages)) {
-		if p := l.pages[index]; p != nil {
+func (l *L2) page(tensor int, index uint) *page {
+	if tensor < len(l.pages) && index < uint(len(l.pages[tensor])) {
+		if p := l.pages[tensor][index]; p != nil {
 			p.newest = l.newest
 			return p
 		}
 	}
-	return l.addPage(index)
+	return l.addPage(tensor, index)
 }
 
-func (l *L2) addPage(index uint) (p *page) {
-	if missing := int(index) + 1 - len(l.pages); missing > 0 {
-		l.pages = append(l.pages, make([]*page, missing)...)
-	}
+func (l *L2) addPage(tensor int, index uint) (p *page) {
+	l.pages = append(l.pages, make([][]*page, max(0, tensor+1-len(l.pages)))...)
+	pages := &l.pages[tensor]
+	*pages = append(*pages, make([]*page, max(0, int(index)+1-len(*pages)))...)
 	if n := len(l.spare); n > 0 {
 		p, l.spare = l.spare[n-1], l.spare[:n-1]
 	} else {
 		p = new(page)
 	}
-	l.pages[index], p.newest = p, l.newest
+	(*pages)[index], *p = p, page{append(p.stamps[:0], 0), pageBits, l.newest}
 	return p
 }

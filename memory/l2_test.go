@@ -60,15 +60,15 @@ func sum(a, b memory.Traffic) memory.Traffic {
 func TestL2OnPaper(t *testing.T) {
 	l2 := memory.NewL2(8 * memory.LineBytes)
 	assert.True(t, l2.Empty())
-	assert.Equal(t, memory.Traffic{Misses: 4}, l2.Touch(lineSpan(0, 4), true))
+	assert.Equal(t, memory.Traffic{Misses: 4}, l2.Touch(new(isa.Buffer), lineSpan(0, 4), true))
 	assert.False(t, l2.Empty())
-	assert.Equal(t, memory.Traffic{Hits: 2, Misses: 4}, l2.Touch(lineSpan(2, 6), false))
-	assert.Equal(t, memory.Traffic{Hits: 1}, l2.Touch(lineSpan(0, 1), false))
+	assert.Equal(t, memory.Traffic{Hits: 2, Misses: 4}, l2.Touch(new(isa.Buffer), lineSpan(2, 6), false))
+	assert.Equal(t, memory.Traffic{Hits: 1}, l2.Touch(new(isa.Buffer), lineSpan(0, 1), false))
 	// Lines 1 to 4 are now the oldest, and a read has left 2 and 3 dirty.
-	assert.Equal(t, memory.Traffic{Misses: 4, WriteBacks: 3}, l2.Touch(lineSpan(100, 4), false))
-	assert.Equal(t, memory.Traffic{Hits: 1}, l2.Touch(lineSpan(0, 1), false))
+	assert.Equal(t, memory.Traffic{Misses: 4, WriteBacks: 3}, l2.Touch(new(isa.Buffer), lineSpan(100, 4), false))
+	assert.Equal(t, memory.Traffic{Hits: 1}, l2.Touch(new(isa.Buffer), lineSpan(0, 1), false))
 	// Two bursts of 2 B, each across the end of a line.
-	assert.Equal(t, memory.Traffic{Misses: 4}, memory.NewL2(1<<20).Touch(isa.Strided(511, 2, 2, 1024), false))
+	assert.Equal(t, memory.Traffic{Misses: 4}, memory.NewL2(1<<20).Touch(new(isa.Buffer), isa.Strided(511, 2, 2, 1024), false))
 }
 
 func TestL2FollowsAPlainLRU(t *testing.T) {
@@ -93,7 +93,7 @@ func TestL2FollowsAPlainLRU(t *testing.T) {
 			var got, want memory.Traffic
 			for i := range 10_000 {
 				region, write := next(r, i), r.IntN(3) == 0
-				got, want = sum(got, l2.Touch(region, write)), sum(want, plain.touch(region, write))
+				got, want = sum(got, l2.Touch(new(isa.Buffer), region, write)), sum(want, plain.touch(region, write))
 			}
 			touched := want.Hits + want.Misses
 			assert.Equal(t, touched, got.Hits+got.Misses)
@@ -106,20 +106,20 @@ func TestL2FollowsAPlainLRU(t *testing.T) {
 func TestL2KeepsColdLinesWhileHotOnesAreRewritten(t *testing.T) {
 	const capacity = 1024
 	l2 := memory.NewL2(capacity * memory.LineBytes)
-	l2.Touch(lineSpan(5000, 100), true)
+	l2.Touch(new(isa.Buffer), lineSpan(5000, 100), true)
 	var hot memory.Traffic
 	for range 100 {
-		hot = sum(hot, l2.Touch(lineSpan(0, 200), true))
+		hot = sum(hot, l2.Touch(new(isa.Buffer), lineSpan(0, 200), true))
 	}
 	assert.Equal(t, memory.Traffic{Hits: 99 * 200, Misses: 200}, hot)
-	assert.Equal(t, memory.Traffic{Hits: 100}, l2.Touch(lineSpan(5000, 100), false))
+	assert.Equal(t, memory.Traffic{Hits: 100}, l2.Touch(new(isa.Buffer), lineSpan(5000, 100), false))
 }
 
 func BenchmarkL2Tiles(b *testing.B) {
 	const side, rows = 16 << 10, 256 // bytes of a matrix row, and rows of a tile
 	l2, tile := memory.NewL2(192<<20), 0
 	for b.Loop() {
-		l2.Touch(isa.Strided(tile/32%64*rows*side+tile%32*memory.LineBytes, memory.LineBytes, rows, side), false)
+		l2.Touch(new(isa.Buffer), isa.Strided(tile/32%64*rows*side+tile%32*memory.LineBytes, memory.LineBytes, rows, side), false)
 		tile++
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(tile*rows), "ns/line")
@@ -127,8 +127,8 @@ func BenchmarkL2Tiles(b *testing.B) {
 
 func ExampleL2() {
 	l2 := memory.NewL2(4 * memory.LineBytes)
-	fmt.Printf("%+v\n", l2.Touch(isa.Span(0, 2048), true))
-	fmt.Printf("%+v\n", l2.Touch(isa.Span(1024, 2048), false))
+	fmt.Printf("%+v\n", l2.Touch(new(isa.Buffer), isa.Span(0, 2048), true))
+	fmt.Printf("%+v\n", l2.Touch(new(isa.Buffer), isa.Span(1024, 2048), false))
 	// Output:
 	// {Hits:0 Misses:4 WriteBacks:0}
 	// {Hits:2 Misses:2 WriteBacks:2}

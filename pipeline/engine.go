@@ -100,7 +100,7 @@ func (c *core) startBlock() {
 		return
 	}
 	c.started, c.ending = c.pipes[isa.S].free.time, false
-	clear(c.flags)
+	clear(c.flags[:])
 	c.program = c.launch.Start(c.index, c.block, &c.Stream)
 }
 

@@ -78,7 +78,7 @@ func (f *fabric) lookUp(t *transfer, wire int) (dramBytes float64, missed int) {
 		}
 		return float64(wire), wire
 	}
-	lines := f.cache.Touch(t.region, t.path&store != 0)
+	lines := f.cache.Touch(t.tensor, t.region, t.path&store != 0)
 	fetched, written := lines.Misses*memory.LineBytes, lines.WriteBacks*memory.LineBytes
 	if t.path&(store|atomic) == store {
 		fetched = 0 // a plain store allocates its lines without reading them

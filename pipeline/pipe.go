@@ -59,10 +59,10 @@ func (c *core) run(p *pipe) {
 		case set:
 			until = later(start, p.drained)
 			p.free, done = r.mark(End, start.time), until.time
-			*c.flags[r.flag].push() = signal{mark: r.mark(Done, done+c.flag)}
+			*c.signals(r.flag).push() = signal{mark: r.mark(Done, done+c.flag)}
 			c.wake(r.flag)
 		case wait:
-			flag := &c.flags[r.flag]
+			flag := c.signals(r.flag)
 			if flag.len() == 0 {
 				p.heldBy = r.flag
 				return
@@ -119,7 +119,7 @@ func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 			p.events.front().Awaited = until.from.unpack()
 		}
 		start, end, done = until, until.time, until.time
-		*c.flags[r.flag].push() = signal{r.mark(Done, done+c.flag), p.lastEnd}
+		*c.signals(r.flag).push() = signal{r.mark(Done, done+c.flag), p.lastEnd}
 		c.wake(r.flag)
 	case crossSet:
 		p.free, done = r.mark(End, end), until.time

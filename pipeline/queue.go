@@ -52,11 +52,6 @@ func appointmentOf(t Time, core int, p isa.Pipe) appointment {
 func (a appointment) core() int      { return a.who >> pipeBits }
 func (a appointment) pipe() isa.Pipe { return isa.Pipe(a.who & (1<<pipeBits - 1)) }
 
-// before is 1 if a comes before b, and else 0. It takes no branch, since the host could not predict one.
-func (a appointment) before(b appointment) int {
-	return int(uint64(a.time-b.time+Time(a.who-b.who)>>63) >> 63)
-}
-
 func (g *agenda) empty() bool { return g.first == len(g.list) }
 
 func (g *agenda) push(a appointment) {
@@ -67,7 +62,11 @@ func (g *agenda) push(a appointment) {
 	due := g.list[g.first:]
 	place := 0
 	for n := uint(len(due)); n > 1; n -= n / 2 {
-		place += int(n/2) & -due[place+int(n/2)-1].before(a)
+		// It takes no branch, since the host could not predict one.
+		place += int(n/2) & int((due[place+int(n/2)-1].time-a.time)>>63)
+	}
+	for due[place].time == a.time && due[place].who < a.who {
+		place++
 	}
 	copy(due[place+1:], due[place:])
 	due[place] = a

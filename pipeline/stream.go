@@ -19,8 +19,8 @@ type Stream struct {
 	fetched, queued bool
 
 	pipes [isa.NumPipes]pipe
-	// flags are the signals of each slot that have been set and not consumed.
-	flags []ring[signal]
+	// flags has the signals that are set and not yet consumed, for each pair of pipes and id.
+	flags [1 << pairBits][]ring[signal]
 }
 
 // Work counts what a core executed.
@@ -60,7 +60,7 @@ type class struct {
 	pipe isa.Pipe
 	// variant is the latencyClass of local work, and the isa.CrossMode of a cross-core set.
 	variant uint8
-	// flag is a slot of Stream.flags, or a cross-core id.
+	// flag is a [flagSlot], or a cross-core id.
 	flag int32
 }
 
@@ -87,7 +87,8 @@ func (s *Stream) Add(in *isa.Instr, p *Plan) {
 		s.add(class{kind: global, pipe: in.Pipe}, p.issue, 0)
 		t := s.pipes[in.Pipe].transfers.push()
 		*t = p.transfer
-		t.region.Addr += gmOperand(in).Addr
+		gm := gmOperand(in)
+		t.tensor, t.region.Addr = gm.Buffer, t.region.Addr+gm.Addr
 	}
 	if s.traced {
 		s.keep(in)
@@ -108,9 +109,9 @@ func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 }
 
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
-func (s *Stream) AddCacheMiss(in *isa.Instr, line isa.Region) {
+func (s *Stream) AddCacheMiss(in *isa.Instr, tensor *isa.Buffer, line isa.Region) {
 	s.add(class{kind: global, pipe: isa.S}, 0, 0)
-	if *s.pipes[isa.S].transfers.push() = (transfer{region: line}); s.traced {
+	if *s.pipes[isa.S].transfers.push() = (transfer{tensor: tensor, region: line}); s.traced {
 		s.keep(in)
 	}
 }
@@ -177,8 +178,8 @@ func (s *Stream) AddSync(in *isa.Instr) {
 		} else if f.Unit {
 			kind = unitSet
 		}
-		for int(flag) >= len(s.flags) {
-			s.flags = append(s.flags, ring[signal]{})
+		for ids := &s.flags[flag&(1<<pairBits-1)]; int(flag>>pairBits) >= len(*ids); {
+			*ids = append(*ids, ring[signal]{})
 		}
 	case isa.CrossCoreSetFlag:
 		kind = crossSet
@@ -194,7 +195,11 @@ func (s *Stream) AddSync(in *isa.Instr) {
 	}
 }
 
-const pipeBits = 3
+const pipeBits, pairBits = 3, 6
+
+func (s *Stream) signals(slot int32) *ring[signal] {
+	return &s.flags[slot&(1<<pairBits-1)][slot>>pairBits]
+}
 
 // flagSlot numbers the flags. The lowest bits are the pipe that waits.
 func flagSlot(f *isa.Flag) int32 {

@@ -9,6 +9,7 @@ import (
 
 // A transfer is what is known of a GM access when it is issued. The rest depends on L2, and is settled at its start.
 type transfer struct {
+	tensor *isa.Buffer
 	region isa.Region
 	path   path
 	// least is what the core's own DMA engine needs for so many bursts, and convert what it needs to make them zN.

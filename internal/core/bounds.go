@@ -53,10 +53,13 @@ func (c *Core) checkBounds(in *isa.Instr) {
 	for i := range c.accesses {
 		a := &c.accesses[i]
 		b := a.Buffer
-		outside := a.Addr < b.Addr || a.End() > b.Addr+b.Bytes
+		reach := a.End() - b.Addr
+		outside := a.Addr < b.Addr || reach > b.Bytes
 		switch {
 		case b.Space == isa.GM:
-			c.checkGlobal(in, a, outside)
+			if c.touched[b.Index] = true; outside || a.Mode != isa.Read || reach > 1<<31 {
+				c.checkGlobal(in, a, outside)
+			}
 		case outside:
 			if !strayed || a.End() > memory.Capacity(c.Chip, b.Space) {
 				c.reportOutside(in, a)
@@ -93,7 +96,6 @@ func (c *Core) reportOutside(in *isa.Instr, a *isa.Access) {
 func (c *Core) checkGlobal(in *isa.Instr, a *isa.Access, outside bool) {
 	b := a.Buffer
 	t := c.GM.Tensors[b.Index]
-	c.touched[b.Index] = true
 	if outside {
 		c.overrun = true
 		c.checkOverrun(in, a)

@@ -114,10 +114,10 @@ func (c *Core) SyncAll(mixed bool, at *diag.Site) {
 func (c *Core) SoftSyncAll(area *isa.Operand, at *diag.Site) {
 	c.touched[area.Buffer.Index] = true
 	in := c.sync(isa.Scalar, isa.S, isa.Flag{}, syncAll, at)
-	c.stream.AddCacheMiss(in, isa.Span(area.Addr, isa.BlockBytes))
+	c.stream.AddCacheMiss(in, area.Buffer, isa.Span(area.Addr, isa.BlockBytes))
 	c.meet(false, at)
 	in = c.sync(isa.Scalar, isa.S, isa.Flag{}, syncAll, at)
-	c.stream.AddCacheMiss(in, isa.Span(area.Addr, c.BlockDim*isa.BlockBytes))
+	c.stream.AddCacheMiss(in, area.Buffer, isa.Span(area.Addr, c.BlockDim*isa.BlockBytes))
 }
 
 func (c *Core) meet(mixed bool, at *diag.Site) {

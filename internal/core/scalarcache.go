@@ -55,7 +55,7 @@ func (c *Core) useScalarCache(in *isa.Instr) {
 	missed := *slot != number+1
 	if missed {
 		*slot = number + 1
-		c.stream.AddCacheMiss(in, lineRegion(number))
+		c.stream.AddCacheMiss(in, a.Buffer, lineRegion(number))
 	}
 	if !c.writable(a.Buffer) || !c.Log.On(diag.CacheLineShared, diag.CacheStale) {
 		return

@@ -6,6 +6,11 @@
 package hazard
 
 import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -102,8 +107,13 @@ func (c *Core) Awaited(by isa.Pipe, access *Party) bool {
 
 // memoryLogs are a core's logs for one memory or GM tensor.
 type memoryLogs struct {
+	// kinds has a bit for each kind that has a log.
+	kinds uint32
+	// newest is the epoch of each log's last entry. Most searches need no more than that.
+	newest [numKinds]int64
+	of     [numKinds]*log
+	// all are in the order in which they were made.
 	all []*log
-	of  [isa.All + 1][isa.Atomic + 1]*log
 }
 
 func memoryOf(b *isa.Buffer) int {
@@ -113,72 +123,43 @@ func memoryOf(b *isa.Buffer) int {
 	return int(b.Space)
 }
 
-// logOf returns the log that an access belongs in, if that has been made.
-func (c *Core) logOf(a *isa.Access, pipe isa.Pipe) *log {
-	if m := c.logs[memoryOf(a.Buffer)]; m != nil {
-		return m.of[pipe&isa.All][a.Mode]
-	}
-	return nil
-}
-
-func (c *Core) newLog(a *isa.Access, pipe isa.Pipe) *log {
-	m := &c.logs[memoryOf(a.Buffer)]
-	if *m == nil {
-		*m = new(memoryLogs)
-	}
-	l := &log{core: c, pipe: pipe, mode: a.Mode}
-	if a.Buffer.Space != isa.GM {
-		l.needless = pipe == isa.S && a.Mode == isa.Read // it precedes all that is issued after it
-	} else if l.tensor = c.launch.tensors[a.Buffer.Index]; l.tensor != nil {
-		l.tensor.logs = append(l.tensor.logs, l)
-	} else {
-		l.needless = true // nobody writes it
-	}
-	(*m).all, (*m).of[pipe][a.Mode] = append((*m).all, l), l
-	for _, other := range (*m).all {
-		if c.needsOrder(other, l) {
-			l.rivals = append(l.rivals, other)
-		}
-		if other != l && c.needsOrder(l, other) {
-			other.rivals = append(other.rivals, l)
-		}
-	}
-	return l
-}
-
 // Unordered returns a bit for each pipe with earlier work that the instruction would race with.
 func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access) (pipes uint8) {
-	return c.search(in, footprint, false)
+	clock := &c.clocks[in.Pipe]
+	for i := range footprint {
+		a := &footprint[i]
+		m := c.logs[memoryOf(a.Buffer)]
+		if m == nil {
+			continue
+		}
+		for kinds := m.kinds & c.launch.rivals[kindOf(in.Pipe, a.Mode)]; kinds != 0; kinds &= kinds - 1 {
+			k := kind(bits.TrailingZeros32(kinds)) % numKinds
+			if p := k.pipe(); m.newest[k] > clock[p] && pipes>>p&1 == 0 && m.of[k].conflict(in, a.Region, clock[p]) != nil {
+				pipes |= 1 << p
+			}
+		}
+	}
+	return pipes
 }
 
 // Races returns one race for each of those pipes. The result is valid until the next call.
 func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 	c.races = c.races[:0]
-	c.search(in, footprint, true)
-	return c.races
-}
-
-func (c *Core) search(in *isa.Instr, footprint []isa.Access, describe bool) (pipes uint8) {
-	clock := &c.clocks[in.Pipe]
 	for i := range footprint {
 		a := &footprint[i]
-		own := c.logOf(a, in.Pipe)
-		if own == nil {
-			own = c.newLog(a, in.Pipe)
-		}
-		for _, l := range own.rivals {
-			pipe := l.pipe & isa.All
-			if l.newest <= clock[pipe] || pipes>>pipe&1 == 1 || a.Addr >= l.hi || pipe == isa.M && orderedByCube(in) {
+		m := c.logs[memoryOf(a.Buffer)]
+		for j := 0; m != nil && j < len(m.all); j++ {
+			l := m.all[j]
+			if c.launch.rivals[kindOf(in.Pipe, a.Mode)]>>kindOf(l.pipe, l.mode)&1 == 0 ||
+				slices.ContainsFunc(c.races, func(r Race) bool { return r.First.Pipe == l.pipe }) {
 				continue
 			}
-			if e := l.conflict(a.Region, clock[pipe]); e != nil {
-				if pipes |= 1 << pipe; describe {
-					c.races = append(c.races, c.race(l, e, in, a))
-				}
+			if e := l.conflict(in, a.Region, c.clocks[in.Pipe][l.pipe]); e != nil {
+				c.races = append(c.races, c.race(l, e, in, a))
 			}
 		}
 	}
-	return pipes
+	return c.races
 }
 
 func (c *Core) race(l *log, e *entry, in *isa.Instr, a *isa.Access) Race {
@@ -190,55 +171,34 @@ func (l *log) party(e *entry) Party {
 	return Party{l.core.launch.cores[l.core.index], l.core.block, l.pipe, l.mode, e.op, e.site, e.buffer, e.epoch}
 }
 
-func conflicting(a, b isa.AccessMode) bool { return a != b || a == isa.Write }
-
-// needsOrder reports whether an access of one log must be ordered after the overlapping ones of another.
-func (c *Core) needsOrder(earlier, later *log) bool {
-	switch {
-	case !conflicting(earlier.mode, later.mode):
-		return false
-	case earlier.pipe != later.pipe:
-		return earlier.pipe != isa.S || earlier.mode != isa.Read
-	case earlier.mode == isa.Read:
-		return false
-	}
-	switch later.pipe {
-	case isa.V:
-		return c.launch.vectorBarriers
-	case isa.MTE2, isa.MTE3:
-		return later.mode != isa.Read
-	case isa.FIX:
-		return later.mode != earlier.mode // an atomic and a plain store
-	case isa.M:
-		return later.mode == isa.Read
-	}
-	return false
-}
-
-// orderedByCube reports whether an instruction is an Mmad so large that the hardware keeps it behind the last one.
-func orderedByCube(in *isa.Instr) bool {
-	const fractalsOfC = 10
-	m, n, _ := in.Fractals()
-	return in.Pipe == isa.M && m*n >= fractalsOfC
-}
-
 // Record logs the accesses of an instruction.
 func (c *Core) Record(in *isa.Instr, footprint []isa.Access) {
+	epoch := c.epochs[in.Pipe&isa.All]
 	for i := range footprint {
 		a := &footprint[i]
-		l := c.logOf(a, in.Pipe)
-		if l == nil {
-			l = c.newLog(a, in.Pipe)
+		if a.Buffer.Space == isa.GM && c.launch.tensors[a.Buffer.Index] == nil {
+			continue // nobody writes it
 		}
-		switch {
-		case l.needless || !l.add(a, in):
-		case l.tensor != nil:
-			c.launch.logged(l.tensor, l)
-		case len(l.entries) >= l.limit:
-			l.dropRepeats(&c.launch.seen)
-			l.limit = max(16, 4*len(l.entries))
+		k, m := kindOf(in.Pipe, a.Mode), c.logs[memoryOf(a.Buffer)]
+		if k == kindOf(isa.S, isa.Read) && a.Buffer.Space != isa.GM {
+			continue // it precedes all that is issued after it
 		}
+		if m == nil || m.of[k] == nil {
+			m = c.addLog(a.Buffer, k)
+		}
+		m.newest[k] = epoch
+		m.of[k].add(in, a, epoch)
 	}
+}
+
+func (c *Core) addLog(b *isa.Buffer, k kind) *memoryLogs {
+	m, l := cmp.Or(c.logs[memoryOf(b)], new(memoryLogs)), &log{core: c, pipe: k.pipe(), mode: k.mode(), lo: math.MaxInt}
+	if b.Space == isa.GM {
+		l.tensor = c.launch.tensors[b.Index]
+		l.tensor.logs = append(l.tensor.logs, l)
+	}
+	c.logs[memoryOf(b)], m.kinds, m.of[k], m.all = m, m.kinds|1<<k, l, append(m.all, l)
+	return m
 }
 
 // End lets go of what only checks within the core need.

@@ -10,8 +10,8 @@ import (
 
 // A Launch follows the order between the cores of one launch.
 type Launch struct {
-	cores          []isa.Core
-	vectorBarriers bool
+	cores  []isa.Core
+	rivals [numKinds]uint32
 	// tensors has no logs for those that are only read.
 	tensors []*tensorLogs
 	onRace  func(Race)
@@ -87,7 +87,7 @@ func (k *knowledge) covers(l *log, e *entry) bool {
 
 // NewLaunch starts checking a launch. writable has an element for each GM tensor. onRace gets the races between cores.
 func NewLaunch(c *chip.Chip, cores []isa.Core, writable []bool, onRace func(Race)) *Launch {
-	l := &Launch{cores: cores, vectorBarriers: isa.Has(c, isa.VectorBarriers), onRace: onRace,
+	l := &Launch{cores: cores, rivals: rivalsOf(isa.Has(c, isa.VectorBarriers)), onRace: onRace,
 		tensors: make([]*tensorLogs, len(writable)), board: crosscore.NewBoard(cores, merge), waits: map[[2]int][]int64{}}
 	for i, w := range writable {
 		if w {

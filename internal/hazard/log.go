@@ -26,16 +26,11 @@ type log struct {
 	core *Core
 	pipe isa.Pipe
 	mode isa.AccessMode
-	// needless says that nothing can race with its accesses, so that it stays empty.
-	needless bool
 	// tensor is nil for a memory of the core.
-	tensor *tensorLogs
-	// rivals are the logs of the same memory whose entries an access of this one must be ordered after.
-	rivals  []*log
+	tensor  *tensorLogs
 	entries []entry
-	// lo and hi bound all entries, and newest is the epoch of the last.
+	// lo and hi bound all entries.
 	lo, hi int
-	newest int64
 	// swept counts the entries that have been compared with those of other cores.
 	swept int
 	// limit is the length at which the log is compacted.
@@ -44,10 +39,10 @@ type log struct {
 	repeated isa.Region
 }
 
-// conflict returns the newest entry after an epoch that overlaps r.
-func (l *log) conflict(r isa.Region, after int64) *entry {
+// conflict returns the newest entry after an epoch that overlaps an instruction's access to r.
+func (l *log) conflict(in *isa.Instr, r isa.Region, after int64) *entry {
 	end := r.End()
-	if end <= l.lo {
+	if r.Addr >= l.hi || end <= l.lo || l.pipe == isa.M && orderedByCube(in) {
 		return nil
 	}
 	for i := len(l.entries) - 1; i >= 0 && l.entries[i].epoch > after; i-- {
@@ -65,35 +60,58 @@ func (l *log) conflict(r isa.Region, after int64) *entry {
 	return nil
 }
 
-// add logs an access, and reports whether that took a new entry.
-func (l *log) add(a *isa.Access, in *isa.Instr) bool {
-	var known *knowledge
+// add logs an access.
+func (l *log) add(in *isa.Instr, a *isa.Access, epoch int64) {
+	if l.tensor == nil && l.renew(in, a, epoch) {
+		return
+	}
+	e := entry{Region: a.Region, epoch: epoch, site: in.Site, buffer: a.Buffer, op: in.Op}
 	if l.tensor != nil {
-		known = l.core.known
+		e.known, e.crossSets = l.core.known, l.core.crossSets
 	}
-	n, epoch := len(l.entries), l.core.epochs[l.pipe&isa.All]
-	if n == 0 {
-		l.lo, l.hi = a.Addr, a.Addr
+	if l.lo, l.hi = min(l.lo, a.Addr), max(l.hi, a.End()); l.extendLast(&e) {
+		return
 	}
-	l.lo, l.hi, l.newest = min(l.lo, a.Addr), max(l.hi, a.End()), epoch
-	if n > l.swept {
-		if last := &l.entries[n-1]; last.site == in.Site && last.known == known && last.buffer == a.Buffer {
-			if last.Region == a.Region {
-				last.epoch, last.crossSets, l.repeated = epoch, l.core.crossSets, a.Region
-				return false
-			}
-			if last.epoch == epoch && (join(&last.Region, a.Region) || l.completesRun(a.Region)) {
-				return false
-			}
+	if l.entries = append(l.entries, e); l.tensor != nil {
+		l.core.launch.logged(l.tensor, l)
+	} else if len(l.entries) >= l.limit {
+		l.dropRepeats(&l.core.launch.seen)
+		l.limit = max(16, 3*len(l.entries))
+	}
+}
+
+// renew reuses one of the last entries if it has the same region, as it mostly does in a kernel's few buffers.
+func (l *log) renew(in *isa.Instr, a *isa.Access, epoch int64) bool {
+	const reach = 6
+	recent := l.entries[max(0, len(l.entries)-reach):]
+	for i := len(recent) - 1; i >= 0; i-- {
+		if recent[i].Region != a.Region {
+			continue
 		}
+		for ; i+1 < len(recent); i++ {
+			recent[i] = recent[i+1]
+		}
+		e := &recent[i]
+		e.Region, e.epoch, e.site, e.buffer, e.op = a.Region, epoch, in.Site, a.Buffer, in.Op
+		return true
 	}
-	if n == cap(l.entries) {
-		l.entries = slices.Grow(l.entries, max(4, n))
+	return false
+}
+
+// extendLast makes the last entry stand for e too, if it can.
+func (l *log) extendLast(e *entry) bool {
+	if len(l.entries) == l.swept {
+		return false
 	}
-	l.entries = l.entries[:n+1]
-	e := &l.entries[n] // filled in place, which is much faster than a copy
-	e.Region, e.epoch, e.site, e.buffer, e.known, e.crossSets, e.op = a.Region, epoch, in.Site, a.Buffer, known, l.core.crossSets, in.Op
-	return true
+	last := &l.entries[len(l.entries)-1]
+	switch {
+	case last.site != e.site || last.known != e.known || last.buffer != e.buffer:
+		return false
+	case last.Region == e.Region:
+		last.epoch, last.crossSets, l.repeated = e.epoch, e.crossSets, e.Region
+		return true
+	}
+	return last.epoch == e.epoch && (join(&last.Region, e.Region) || l.completesRun(e.Region))
 }
 
 // completesRun joins r and the last two entries into one, if those are of one line and epoch.
