@@ -45,12 +45,17 @@ func (s *spreader) mayBeNeutral(r isa.Region) bool {
 		return s.folds()
 	}
 	ub := s.local[isa.UB].Bytes()
-	return s.plane(&s.in.Dst).AnyFirst(r.Addr, r.End(), func(firsts isa.Region) bool {
-		for i := range firsts.Count {
-			if binary.LittleEndian.Uint32(ub[firsts.Addr&^3+i*firsts.Stride:])<<1 == 0 { // either zero
-				return true
-			}
-		}
-		return false
+	return s.plane(&s.in.Dst).AnyFirst(r.Addr, r.End(), isa.RepeatBytes, func(firsts isa.Region) bool {
+		return anyZero(ub, firsts)
 	})
+}
+
+// anyZero reports whether one of the float32 in which the bursts of a region begin is either zero.
+func anyZero(mem []byte, r isa.Region) bool {
+	for addr, end := r.Addr&^3, r.Addr&^3+r.Count*r.Stride; addr < end; addr += r.Stride {
+		if binary.LittleEndian.Uint32(mem[addr:addr+4])<<1 == 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -33,11 +33,19 @@ func (c *Core) copy(in *isa.Instr) (finite bool) {
 	return finite
 }
 
+// hostCacheBytes is about the most that one host core can count on finding in its caches.
+const hostCacheBytes = 8 << 20
+
 // move is a copy that changes no bit.
 func move(in *isa.Instr, b isa.Bursts, dst, src []byte) {
 	last := b.Count - 1
 	inside := last*b.DstStride+b.SrcBytes <= len(dst) && last*b.SrcStride+b.SrcBytes <= len(src)
-	if inside && in.Dst.Buffer.Space != in.Src0.Buffer.Space {
+	switch to := in.Dst.Buffer; {
+	case !inside || to.Space == in.Src0.Buffer.Space:
+	case to.Bytes > hostCacheBytes:
+		num.StreamRows(dst, b.DstStride, src, b.SrcStride, b.Count, b.SrcBytes)
+		return
+	default:
 		num.CopyRows(dst, b.DstStride, src, b.SrcStride, b.Count, b.SrcBytes)
 		return
 	}
@@ -50,29 +58,16 @@ func move(in *isa.Instr, b isa.Bursts, dst, src []byte) {
 // loadPadded is a DataCopyPad that pads. Padding that has no stated value keeps what was there, which is arbitrary.
 func loadPadded(in *isa.Instr, b isa.Bursts, dst, src []byte) {
 	p, size := &in.Copy, in.Dst.Type.Size()
-	left, stated := p.LeftPad*size, repeated(in.Scalar[:size])
+	left, stated := p.LeftPad*size, num.Repeated(in.Scalar[:size])
+	if p.LeftPad|p.RightPad == 0 {
+		num.FillBlocks(size, dst[b.DstBytes-isa.BlockBytes:], b.DstStride, src, b.SrcStride, b.Count)
+	}
+	for i := 0; i < b.Count && p.IsPad && p.LeftPad|p.RightPad != 0; i++ {
+		burst := dst[i*b.DstStride:][:b.DstBytes]
+		fill(burst[:left], stated)
+		fill(burst[left+b.SrcBytes:], stated)
+	}
 	move(in, b, dst[left:], src)
-	for i := range b.Count {
-		if burst := dst[i*b.DstStride:][:b.DstBytes]; p.LeftPad|p.RightPad == 0 {
-			fill(burst[b.SrcBytes:], repeated(src[i*b.SrcStride:][:size]))
-		} else if p.IsPad {
-			fill(burst[:left], stated)
-			fill(burst[left+b.SrcBytes:], stated)
-		}
-	}
-}
-
-// repeated returns a word full of an element.
-func repeated(element []byte) uint64 {
-	switch len(element) {
-	case 1:
-		return uint64(element[0]) * 0x01_01_01_01_01_01_01_01
-	case 2:
-		return uint64(binary.LittleEndian.Uint16(element)) * 0x0001_0001_0001_0001
-	case 4:
-		return uint64(binary.LittleEndian.Uint32(element)) * 0x00000001_00000001
-	}
-	return binary.LittleEndian.Uint64(element)
 }
 
 // fill repeats a word from the end, since padding may start inside an element.

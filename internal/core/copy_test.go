@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/aicoresim/aicoresim/internal/num"
 )
 
 func TestFillEndsWithAWholeElement(t *testing.T) {
@@ -13,7 +15,7 @@ func TestFillEndsWithAWholeElement(t *testing.T) {
 		whole := bytes.Repeat(element, 40/size)
 		for n := range whole {
 			got := make([]byte, n)
-			fill(got, repeated(element))
+			fill(got, num.Repeated(element))
 			assert.Equal(t, whole[len(whole)-n:], got)
 		}
 	}

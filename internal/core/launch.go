@@ -123,9 +123,9 @@ func NewLaunch(config Config) *Launch {
 		l.locals[space] = memory.NewLocals(config.Chip, space, len(config.Cores))
 	}
 	// Short turns keep the records in the host's cache. With values, it matters more that a core's UB stays there.
-	l.turnCalls = 64
+	l.turnCalls = 128
 	if config.Values {
-		l.turnCalls = 512
+		l.turnCalls = 2048
 	}
 	writable := make([]bool, len(config.GM.Tensors))
 	for i, t := range config.GM.Tensors {

@@ -17,15 +17,15 @@ func (c *Core) rearrange(in *isa.Instr) {
 	dst, src := c.bytes(&in.Dst), c.bytes(&in.Src0)
 	switch {
 	case in.Op == isa.Transpose:
-		num.Transpose16(dst, src)
+		num.Transpose16(dst, 0, src, 0, 1)
 	case in.Op.Form() == isa.FormLoad && in.LoadFractals() == 1:
-		eachFractal(in, func(to, from, _ int) {
-			if to, from := dst[to-in.Dst.Addr:], src[from-in.Src0.Addr:]; transposes(in) {
-				num.Transpose16(to, from)
-			} else {
-				copy(to[:isa.FractalBytes], from)
-			}
-		})
+		p := &in.Load
+		src = src[p.StartIndex*isa.FractalBytes:]
+		if dstStride, srcStride := (1+p.DstGap)*isa.FractalBytes, p.SrcStride*isa.FractalBytes; transposes(in) {
+			num.Transpose16(dst, dstStride, src, srcStride, p.RepeatTimes)
+		} else {
+			num.CopyRows(dst, dstStride, src, srcStride, p.RepeatTimes, isa.FractalBytes)
+		}
 	default:
 		// The destination may overlap the source, so read everything first.
 		dst, src, kept := c.local[in.Dst.Buffer.Space].Bytes(), c.local[in.Src0.Buffer.Space].Bytes(), c.row[:0]

@@ -77,9 +77,7 @@ func (c *Core) elementwise(in *isa.Instr) (finite bool) {
 
 	t, size := num.Type(in.Dst.Type), in.Dst.Type.Size()
 	if in.Src1.Buffer == nil {
-		for i := range c.filled {
-			c.filled[i] = in.Scalar[i&(size-1)]
-		}
+		num.FillBlocks(size, c.filled[:], 0, in.Scalar[:], 0, 1)
 	}
 	source := func(o *isa.Operand, repeat int) num.Operand {
 		if o.Buffer == nil {

@@ -19,7 +19,7 @@ func (l *Launch) Unwritten(tensor *isa.Buffer, gap func(isa.Region)) (writer Par
 			}
 		}
 	}
-	heap.Init(&bursts)
+	bursts = joinAll(bursts) // in order, and so a heap
 	covered, end := tensor.Addr, tensor.Addr+tensor.Bytes
 	for len(bursts) > 0 && covered < end {
 		r := &bursts[0]

@@ -46,7 +46,7 @@ func (l *Launch) logged(t *tensorLogs, grown *log) {
 		t.kept += log.swept
 	}
 	if retire {
-		t.joinRetired()
+		t.retired = joinAll(t.retired)
 	}
 }
 
@@ -59,17 +59,17 @@ func (t *tensorLogs) retire(l *log) {
 	l.entries, l.limit = slices.Delete(l.entries, 0, old), 0
 }
 
-// joinRetired makes bands of tiles that lie side by side, and one region of bands that follow one another.
-func (t *tensorLogs) joinRetired() {
-	slices.SortFunc(t.retired, func(a, b isa.Region) int { return cmp.Compare(a.Addr, b.Addr) })
-	joined := t.retired[:0]
-	for _, r := range t.retired {
+// joinAll makes bands of tiles that lie side by side, and one region of bands that follow one another.
+func joinAll(regions []isa.Region) []isa.Region {
+	slices.SortFunc(regions, func(a, b isa.Region) int { return cmp.Compare(a.Addr, b.Addr) })
+	joined := regions[:0]
+	for _, r := range regions {
 		joined = append(joined, r)
 		for n := len(joined); n > 1 && join(&joined[n-2], joined[n-1]); n-- {
 			joined = joined[:n-1]
 		}
 	}
-	t.retired = joined
+	return joined
 }
 
 // Finish reports the races between cores that have not been reported yet.

@@ -39,6 +39,11 @@ func minBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep in
 //go:noescape
 func widenF16(dst *byte, src *byte, groups int) (finite bool)
 
+// widenFractalsF16 turns fractals that lie side by side into rows.
+//
+//go:noescape
+func widenFractalsF16(dst *byte, src *byte, dstStride int, fractals int)
+
 // narrowF16Rint converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
 //go:noescape
@@ -53,6 +58,11 @@ func narrowF16Away(dst *byte, src *byte, groups int) (finite bool)
 //
 //go:noescape
 func widenBF16(dst *byte, src *byte, groups int) (finite bool)
+
+// widenFractalsBF16 turns fractals that lie side by side into rows.
+//
+//go:noescape
+func widenFractalsBF16(dst *byte, src *byte, dstStride int, fractals int)
 
 // narrowBF16Rint converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //
@@ -79,20 +89,20 @@ func allFiniteBF16(src *byte, blocks int) (finite bool)
 //go:noescape
 func allFiniteF32(src *byte, blocks int) (finite bool)
 
-// broadcastB16 is Broadcast.
+// fillBlocksB16 is FillBlocks.
 //
 //go:noescape
-func broadcastB16(dst *byte, src *byte, dstBlk int, dstRep int, repeats int)
+func fillBlocksB16(dst *byte, src *byte, dstStride int, srcStride int, count int)
 
-// broadcastB32 is Broadcast.
+// fillBlocksB32 is FillBlocks.
 //
 //go:noescape
-func broadcastB32(dst *byte, src *byte, dstBlk int, dstRep int, repeats int)
+func fillBlocksB32(dst *byte, src *byte, dstStride int, srcStride int, count int)
 
 // transposeB16 is Transpose16.
 //
 //go:noescape
-func transposeB16(dst *[512]byte, src *[512]byte)
+func transposeB16(dst *byte, src *byte, dstStride int, srcStride int, count int)
 
 // scatter is ScatterBlocks.
 //
@@ -104,10 +114,15 @@ func scatter(dst *byte, src *byte, dstStride int, srcStride int, count int)
 //go:noescape
 func copyRows(dst *byte, src *byte, dstStride int, srcStride int, rows int, bytes int, dstAhead int, srcAhead int)
 
-// interleave is ToStrips of two rows.
+// streamRows is StreamRows, for whole lines of dst.
 //
 //go:noescape
-func interleave(dst *byte, src *byte, stripStride int, rowStride int, blocks int)
+func streamRows(dst *byte, src *byte, dstStride int, srcStride int, rows int, lines int)
+
+// interleave is ToStrips of eight rows, and pairs of blocks.
+//
+//go:noescape
+func interleave(dst *byte, src *byte, stripStride int, rowStride int, pairs int)
 
 // accumulateFused adds a·b to a strip of 16 columns.
 //

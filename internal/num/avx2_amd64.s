@@ -4610,6 +4610,103 @@ groups1Done:
 	VZEROUPPER
 	RET
 
+// func widenFractalsF16(dst *byte, src *byte, dstStride int, fractals int)
+// Requires: AVX, F16C
+TEXT ·widenFractalsF16(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+16(FP), DX
+	MOVQ fractals+24(FP), SI
+
+fractal:
+	MOVQ      AX, BX
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 32(CX), Y0
+	VCVTPH2PS 48(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 64(CX), Y0
+	VCVTPH2PS 80(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 96(CX), Y0
+	VCVTPH2PS 112(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 128(CX), Y0
+	VCVTPH2PS 144(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 160(CX), Y0
+	VCVTPH2PS 176(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 192(CX), Y0
+	VCVTPH2PS 208(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 224(CX), Y0
+	VCVTPH2PS 240(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 256(CX), Y0
+	VCVTPH2PS 272(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 288(CX), Y0
+	VCVTPH2PS 304(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 320(CX), Y0
+	VCVTPH2PS 336(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 352(CX), Y0
+	VCVTPH2PS 368(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 384(CX), Y0
+	VCVTPH2PS 400(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 416(CX), Y0
+	VCVTPH2PS 432(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 448(CX), Y0
+	VCVTPH2PS 464(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VCVTPH2PS 480(CX), Y0
+	VCVTPH2PS 496(CX), Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	ADDQ      $0x00000200, CX
+	ADDQ      $0x00000040, AX
+	DECQ      SI
+	JNZ       fractal
+	VZEROUPPER
+	RET
+
 // func narrowF16Rint(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2, F16C
 TEXT ·narrowF16Rint(SB), $0-25
@@ -4888,6 +4985,135 @@ DATA x7f7f7f7f<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA x7f7f7f7f<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA x7f7f7f7f<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
 GLOBL x7f7f7f7f<>(SB), RODATA|NOPTR, $32
+
+// func widenFractalsBF16(dst *byte, src *byte, dstStride int, fractals int)
+// Requires: AVX, AVX2
+TEXT ·widenFractalsBF16(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+16(FP), DX
+	MOVQ fractals+24(FP), SI
+
+fractal:
+	MOVQ      AX, BX
+	VPMOVZXWD (CX), Y0
+	VPMOVZXWD 16(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 32(CX), Y0
+	VPMOVZXWD 48(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 64(CX), Y0
+	VPMOVZXWD 80(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 96(CX), Y0
+	VPMOVZXWD 112(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 128(CX), Y0
+	VPMOVZXWD 144(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 160(CX), Y0
+	VPMOVZXWD 176(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 192(CX), Y0
+	VPMOVZXWD 208(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 224(CX), Y0
+	VPMOVZXWD 240(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 256(CX), Y0
+	VPMOVZXWD 272(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 288(CX), Y0
+	VPMOVZXWD 304(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 320(CX), Y0
+	VPMOVZXWD 336(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 352(CX), Y0
+	VPMOVZXWD 368(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 384(CX), Y0
+	VPMOVZXWD 400(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 416(CX), Y0
+	VPMOVZXWD 432(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 448(CX), Y0
+	VPMOVZXWD 464(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	VPMOVZXWD 480(CX), Y0
+	VPMOVZXWD 496(CX), Y1
+	VPSLLD    $0x10, Y0, Y0
+	VPSLLD    $0x10, Y1, Y1
+	VMOVUPS   Y0, (BX)
+	VMOVUPS   Y1, 32(BX)
+	ADDQ      DX, BX
+	ADDQ      $0x00000200, CX
+	ADDQ      $0x00000040, AX
+	DECQ      SI
+	JNZ       fractal
+	VZEROUPPER
+	RET
 
 // func narrowBF16Rint(dst *byte, src *byte, groups int) (finite bool)
 // Requires: AVX, AVX2
@@ -5367,93 +5593,145 @@ blocks1Done:
 	VZEROUPPER
 	RET
 
-// func broadcastB16(dst *byte, src *byte, dstBlk int, dstRep int, repeats int)
+// func fillBlocksB16(dst *byte, src *byte, dstStride int, srcStride int, count int)
 // Requires: AVX, AVX2
-TEXT ·broadcastB16(SB), $0-40
+TEXT ·fillBlocksB16(SB), $0-40
 	MOVQ dst+0(FP), AX
-	MOVQ dstBlk+16(FP), DX
-	MOVQ src+8(FP), BX
-	MOVQ repeats+32(FP), SI
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+16(FP), DX
+	MOVQ srcStride+24(FP), BX
+	MOVQ count+32(FP), SI
+	CMPQ SI, $0x08
+	JL   blocks8Done
 
-repeat:
-	MOVQ         AX, CX
-	VPBROADCASTW (BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTW 2(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTW 4(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTW 6(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTW 8(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTW 10(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTW 12(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTW 14(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	ADDQ         dstRep+24(FP), AX
-	ADDQ         $0x00000010, BX
-	DECQ         SI
-	JNZ          repeat
+blocks8:
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	SUBQ         $0x08, SI
+	CMPQ         SI, $0x08
+	JGE          blocks8
+
+blocks8Done:
+	CMPQ SI, $0x01
+	JL   blocks1Done
+
+blocks1:
+	VPBROADCASTW (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	SUBQ         $0x01, SI
+	CMPQ         SI, $0x01
+	JGE          blocks1
+
+blocks1Done:
 	VZEROUPPER
 	RET
 
-// func broadcastB32(dst *byte, src *byte, dstBlk int, dstRep int, repeats int)
+// func fillBlocksB32(dst *byte, src *byte, dstStride int, srcStride int, count int)
 // Requires: AVX, AVX2
-TEXT ·broadcastB32(SB), $0-40
+TEXT ·fillBlocksB32(SB), $0-40
 	MOVQ dst+0(FP), AX
-	MOVQ dstBlk+16(FP), DX
-	MOVQ src+8(FP), BX
-	MOVQ repeats+32(FP), SI
+	MOVQ src+8(FP), CX
+	MOVQ dstStride+16(FP), DX
+	MOVQ srcStride+24(FP), BX
+	MOVQ count+32(FP), SI
+	CMPQ SI, $0x08
+	JL   blocks8Done
 
-repeat:
-	MOVQ         AX, CX
-	VPBROADCASTD (BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTD 4(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTD 8(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTD 12(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTD 16(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTD 20(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTD 24(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	VPBROADCASTD 28(BX), Y0
-	VMOVUPS      Y0, (CX)
-	ADDQ         DX, CX
-	ADDQ         dstRep+24(FP), AX
-	ADDQ         $0x00000020, BX
-	DECQ         SI
-	JNZ          repeat
+blocks8:
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	SUBQ         $0x08, SI
+	CMPQ         SI, $0x08
+	JGE          blocks8
+
+blocks8Done:
+	CMPQ SI, $0x01
+	JL   blocks1Done
+
+blocks1:
+	VPBROADCASTD (CX), Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         BX, CX
+	ADDQ         DX, AX
+	SUBQ         $0x01, SI
+	CMPQ         SI, $0x01
+	JGE          blocks1
+
+blocks1Done:
 	VZEROUPPER
 	RET
 
-// func transposeB16(dst *[512]byte, src *[512]byte)
+// func transposeB16(dst *byte, src *byte, dstStride int, srcStride int, count int)
 // Requires: AVX, AVX2, MMX+
-TEXT ·transposeB16(SB), $256-16
-	MOVQ           dst+0(FP), AX
-	MOVQ           src+8(FP), CX
+TEXT ·transposeB16(SB), $256-40
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ srcStride+24(FP), DX
+	MOVQ count+32(FP), BX
+
+fractal:
 	PREFETCHT0     512(CX)
 	PREFETCHT0     576(CX)
 	PREFETCHT0     640(CX)
@@ -5574,6 +5852,10 @@ TEXT ·transposeB16(SB), $256-16
 	VMOVUPS        224(SP), Y1
 	VMOVUPS        Y1, 224(AX)
 	VMOVUPS        Y0, 480(AX)
+	ADDQ           dstStride+16(FP), AX
+	ADDQ           DX, CX
+	DECQ           BX
+	JNZ            fractal
 	VZEROUPPER
 	RET
 
@@ -5641,29 +5923,138 @@ lineDone:
 	VZEROUPPER
 	RET
 
-// func interleave(dst *byte, src *byte, stripStride int, rowStride int, blocks int)
+// func streamRows(dst *byte, src *byte, dstStride int, srcStride int, rows int, lines int)
+// Requires: AVX, MMX+
+TEXT ·streamRows(SB), $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ rows+32(FP), SI
+
+row:
+	MOVQ AX, DX
+	MOVQ CX, BX
+	MOVQ lines+40(FP), DI
+	CMPQ DI, $0x04
+	JL   lines4Done
+
+lines4:
+	VMOVUPS  (BX), Y0
+	VMOVUPS  32(BX), Y1
+	VMOVUPS  64(BX), Y2
+	VMOVUPS  96(BX), Y3
+	VMOVUPS  128(BX), Y4
+	VMOVUPS  160(BX), Y5
+	VMOVUPS  192(BX), Y6
+	VMOVUPS  224(BX), Y7
+	VMOVNTPS Y0, (DX)
+	VMOVNTPS Y1, 32(DX)
+	VMOVNTPS Y2, 64(DX)
+	VMOVNTPS Y3, 96(DX)
+	VMOVNTPS Y4, 128(DX)
+	VMOVNTPS Y5, 160(DX)
+	VMOVNTPS Y6, 192(DX)
+	VMOVNTPS Y7, 224(DX)
+	ADDQ     $0x00000100, DX
+	ADDQ     $0x00000100, BX
+	SUBQ     $0x04, DI
+	CMPQ     DI, $0x04
+	JGE      lines4
+
+lines4Done:
+	CMPQ DI, $0x01
+	JL   lines1Done
+
+lines1:
+	VMOVUPS  (BX), Y0
+	VMOVUPS  32(BX), Y1
+	VMOVNTPS Y0, (DX)
+	VMOVNTPS Y1, 32(DX)
+	ADDQ     $0x00000040, DX
+	ADDQ     $0x00000040, BX
+	SUBQ     $0x01, DI
+	CMPQ     DI, $0x01
+	JGE      lines1
+
+lines1Done:
+	ADDQ dstStride+16(FP), AX
+	ADDQ srcStride+24(FP), CX
+	DECQ SI
+	JNZ  row
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func interleave(dst *byte, src *byte, stripStride int, rowStride int, pairs int)
 // Requires: AVX, MMX+
 TEXT ·interleave(SB), $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ stripStride+16(FP), DX
 	MOVQ rowStride+24(FP), BX
-	LEAQ (CX)(BX*1), SI
-	MOVQ blocks+32(FP), DI
+	MOVQ pairs+32(FP), DI
 
-strip:
+pair:
+	MOVQ       CX, SI
+	PREFETCHT1 (SI)(BX*8)
 	PREFETCHT0 256(AX)
-	PREFETCHT0 (CX)(BX*8)
-	VMOVUPS    (CX), Y0
-	VMOVUPS    Y0, (AX)
-	ADDQ       $0x00000020, CX
-	PREFETCHT0 (SI)(BX*8)
 	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y1, (AX)(DX*1)
+	ADDQ       BX, SI
+	PREFETCHT1 (SI)(BX*8)
+	PREFETCHT0 256(AX)(DX*1)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
 	VMOVUPS    Y0, 32(AX)
-	ADDQ       $0x00000020, SI
-	ADDQ       DX, AX
+	VMOVUPS    Y1, 32(AX)(DX*1)
+	ADDQ       BX, SI
+	PREFETCHT1 (SI)(BX*8)
+	PREFETCHT0 320(AX)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
+	VMOVUPS    Y0, 64(AX)
+	VMOVUPS    Y1, 64(AX)(DX*1)
+	ADDQ       BX, SI
+	PREFETCHT1 (SI)(BX*8)
+	PREFETCHT0 320(AX)(DX*1)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
+	VMOVUPS    Y0, 96(AX)
+	VMOVUPS    Y1, 96(AX)(DX*1)
+	ADDQ       BX, SI
+	PREFETCHT1 (SI)(BX*8)
+	PREFETCHT0 384(AX)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
+	VMOVUPS    Y0, 128(AX)
+	VMOVUPS    Y1, 128(AX)(DX*1)
+	ADDQ       BX, SI
+	PREFETCHT1 (SI)(BX*8)
+	PREFETCHT0 384(AX)(DX*1)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
+	VMOVUPS    Y0, 160(AX)
+	VMOVUPS    Y1, 160(AX)(DX*1)
+	ADDQ       BX, SI
+	PREFETCHT1 (SI)(BX*8)
+	PREFETCHT0 448(AX)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
+	VMOVUPS    Y0, 192(AX)
+	VMOVUPS    Y1, 192(AX)(DX*1)
+	ADDQ       BX, SI
+	PREFETCHT1 (SI)(BX*8)
+	PREFETCHT0 448(AX)(DX*1)
+	VMOVUPS    (SI), Y0
+	VMOVUPS    32(SI), Y1
+	VMOVUPS    Y0, 224(AX)
+	VMOVUPS    Y1, 224(AX)(DX*1)
+	ADDQ       BX, SI
+	ADDQ       $0x00000040, CX
+	LEAQ       (AX)(DX*2), AX
 	DECQ       DI
-	JNZ        strip
+	JNZ        pair
 	VZEROUPPER
 	RET
 
@@ -5703,8 +6094,102 @@ rows6:
 	PREFETCHT0 640(AX)
 	PREFETCHT0 704(AX)
 	MOVQ       k+40(FP), R9
+	CMPQ       R9, $0x04
+	JL         rows6Step4Done
 
-rows6Step:
+rows6Step4:
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VBROADCASTSS (SI), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (SI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (SI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (DI), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (DI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (DI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      64(R8), Y12
+	VMOVUPS      96(R8), Y13
+	VBROADCASTSS 4(SI), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 4(SI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 4(SI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 4(DI), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 4(DI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 4(DI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      128(R8), Y12
+	VMOVUPS      160(R8), Y13
+	VBROADCASTSS 8(SI), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 8(SI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 8(SI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 8(DI), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 8(DI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 8(DI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	VMOVUPS      192(R8), Y12
+	VMOVUPS      224(R8), Y13
+	VBROADCASTSS 12(SI), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 12(SI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 12(SI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 12(DI), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 12(DI)(DX*1), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 12(DI)(DX*2), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000010, SI
+	ADDQ         $0x00000010, DI
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          rows6Step4
+
+rows6Step4Done:
+	CMPQ R9, $0x01
+	JL   rows6Step1Done
+
+rows6Step1:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (SI), Y14
@@ -5728,48 +6213,51 @@ rows6Step:
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x00000004, SI
 	ADDQ         $0x00000004, DI
-	DECQ         R9
-	JNZ          rows6Step
-	VCMPPS       $0x03, Y0, Y0, Y12
-	VPBLENDVB    Y12, x7fc00000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VCMPPS       $0x03, Y1, Y1, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y1, Y0
-	VMOVUPS      Y0, 32(AX)
-	VCMPPS       $0x03, Y2, Y2, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y2, Y0
-	VMOVUPS      Y0, 64(AX)
-	VCMPPS       $0x03, Y3, Y3, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y3, Y0
-	VMOVUPS      Y0, 96(AX)
-	VCMPPS       $0x03, Y4, Y4, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y4, Y0
-	VMOVUPS      Y0, 128(AX)
-	VCMPPS       $0x03, Y5, Y5, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y5, Y0
-	VMOVUPS      Y0, 160(AX)
-	VCMPPS       $0x03, Y6, Y6, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y6, Y0
-	VMOVUPS      Y0, 192(AX)
-	VCMPPS       $0x03, Y7, Y7, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y7, Y0
-	VMOVUPS      Y0, 224(AX)
-	VCMPPS       $0x03, Y8, Y8, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y8, Y0
-	VMOVUPS      Y0, 256(AX)
-	VCMPPS       $0x03, Y9, Y9, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y9, Y0
-	VMOVUPS      Y0, 288(AX)
-	VCMPPS       $0x03, Y10, Y10, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y10, Y0
-	VMOVUPS      Y0, 320(AX)
-	VCMPPS       $0x03, Y11, Y11, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y11, Y0
-	VMOVUPS      Y0, 352(AX)
-	ADDQ         $0x00000180, AX
-	SUBQ         $0x06, BX
-	CMPQ         BX, $0x06
-	JGE          rows6
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          rows6Step1
+
+rows6Step1Done:
+	VCMPPS    $0x03, Y0, Y0, Y12
+	VPBLENDVB Y12, x7fc00000<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VCMPPS    $0x03, Y1, Y1, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y1, Y0
+	VMOVUPS   Y0, 32(AX)
+	VCMPPS    $0x03, Y2, Y2, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y2, Y0
+	VMOVUPS   Y0, 64(AX)
+	VCMPPS    $0x03, Y3, Y3, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y3, Y0
+	VMOVUPS   Y0, 96(AX)
+	VCMPPS    $0x03, Y4, Y4, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y4, Y0
+	VMOVUPS   Y0, 128(AX)
+	VCMPPS    $0x03, Y5, Y5, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y5, Y0
+	VMOVUPS   Y0, 160(AX)
+	VCMPPS    $0x03, Y6, Y6, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y6, Y0
+	VMOVUPS   Y0, 192(AX)
+	VCMPPS    $0x03, Y7, Y7, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y7, Y0
+	VMOVUPS   Y0, 224(AX)
+	VCMPPS    $0x03, Y8, Y8, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y8, Y0
+	VMOVUPS   Y0, 256(AX)
+	VCMPPS    $0x03, Y9, Y9, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y9, Y0
+	VMOVUPS   Y0, 288(AX)
+	VCMPPS    $0x03, Y10, Y10, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y10, Y0
+	VMOVUPS   Y0, 320(AX)
+	VCMPPS    $0x03, Y11, Y11, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y11, Y0
+	VMOVUPS   Y0, 352(AX)
+	ADDQ      $0x00000180, AX
+	SUBQ      $0x06, BX
+	CMPQ      BX, $0x06
+	JGE       rows6
 
 rows6Done:
 	CMPQ BX, $0x02
@@ -5787,8 +6275,53 @@ rows2:
 	PREFETCHT0 128(AX)
 	PREFETCHT0 192(AX)
 	MOVQ       k+40(FP), R8
+	CMPQ       R8, $0x04
+	JL         rows2Step4Done
 
-rows2Step:
+rows2Step4:
+	VMOVUPS      (DI), Y4
+	VMOVUPS      32(DI), Y5
+	VBROADCASTSS (SI), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (SI)(DX*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	VMOVUPS      64(DI), Y4
+	VMOVUPS      96(DI), Y5
+	VBROADCASTSS 4(SI), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS 4(SI)(DX*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	VMOVUPS      128(DI), Y4
+	VMOVUPS      160(DI), Y5
+	VBROADCASTSS 8(SI), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS 8(SI)(DX*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	VMOVUPS      192(DI), Y4
+	VMOVUPS      224(DI), Y5
+	VBROADCASTSS 12(SI), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS 12(SI)(DX*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x04, R8
+	CMPQ         R8, $0x04
+	JGE          rows2Step4
+
+rows2Step4Done:
+	CMPQ R8, $0x01
+	JL   rows2Step1Done
+
+rows2Step1:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSS (SI), Y6
@@ -5799,24 +6332,27 @@ rows2Step:
 	VFMADD231PS  Y5, Y6, Y3
 	ADDQ         $0x00000040, DI
 	ADDQ         $0x00000004, SI
-	DECQ         R8
-	JNZ          rows2Step
-	VCMPPS       $0x03, Y0, Y0, Y4
-	VPBLENDVB    Y4, x7fc00000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VCMPPS       $0x03, Y1, Y1, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y1, Y0
-	VMOVUPS      Y0, 32(AX)
-	VCMPPS       $0x03, Y2, Y2, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y2, Y0
-	VMOVUPS      Y0, 64(AX)
-	VCMPPS       $0x03, Y3, Y3, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y3, Y0
-	VMOVUPS      Y0, 96(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x02, BX
-	CMPQ         BX, $0x02
-	JGE          rows2
+	SUBQ         $0x01, R8
+	CMPQ         R8, $0x01
+	JGE          rows2Step1
+
+rows2Step1Done:
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VCMPPS    $0x03, Y1, Y1, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y1, Y0
+	VMOVUPS   Y0, 32(AX)
+	VCMPPS    $0x03, Y2, Y2, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y2, Y0
+	VMOVUPS   Y0, 64(AX)
+	VCMPPS    $0x03, Y3, Y3, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y3, Y0
+	VMOVUPS   Y0, 96(AX)
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x02, BX
+	CMPQ      BX, $0x02
+	JGE       rows2
 
 rows2Done:
 	CMPQ BX, $0x01
@@ -5831,8 +6367,41 @@ rows1:
 	MOVQ       b+16(FP), DI
 	PREFETCHT0 64(AX)
 	MOVQ       k+40(FP), R8
+	CMPQ       R8, $0x04
+	JL         rows1Step4Done
 
-rows1Step:
+rows1Step4:
+	VMOVUPS      (DI), Y2
+	VMOVUPS      32(DI), Y3
+	VBROADCASTSS (SI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      96(DI), Y3
+	VBROADCASTSS 4(SI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      160(DI), Y3
+	VBROADCASTSS 8(SI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	VMOVUPS      192(DI), Y2
+	VMOVUPS      224(DI), Y3
+	VBROADCASTSS 12(SI), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x04, R8
+	CMPQ         R8, $0x04
+	JGE          rows1Step4
+
+rows1Step4Done:
+	CMPQ R8, $0x01
+	JL   rows1Step1Done
+
+rows1Step1:
 	VMOVUPS      (DI), Y2
 	VMOVUPS      32(DI), Y3
 	VBROADCASTSS (SI), Y4
@@ -5840,18 +6409,21 @@ rows1Step:
 	VFMADD231PS  Y3, Y4, Y1
 	ADDQ         $0x00000040, DI
 	ADDQ         $0x00000004, SI
-	DECQ         R8
-	JNZ          rows1Step
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VPBLENDVB    Y2, x7fc00000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VCMPPS       $0x03, Y1, Y1, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y1, Y0
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x01, BX
-	CMPQ         BX, $0x01
-	JGE          rows1
+	SUBQ         $0x01, R8
+	CMPQ         R8, $0x01
+	JGE          rows1Step1
+
+rows1Step1Done:
+	VCMPPS    $0x03, Y0, Y0, Y2
+	VPBLENDVB Y2, x7fc00000<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VCMPPS    $0x03, Y1, Y1, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y1, Y0
+	VMOVUPS   Y0, 32(AX)
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x01, BX
+	CMPQ      BX, $0x01
+	JGE       rows1
 
 rows1Done:
 	VZEROUPPER
@@ -5893,8 +6465,150 @@ rows6:
 	PREFETCHT0 640(AX)
 	PREFETCHT0 704(AX)
 	MOVQ       k+40(FP), R9
+	CMPQ       R9, $0x04
+	JL         rows6Step4Done
 
-rows6Step:
+rows6Step4:
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VBROADCASTSS (SI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y0, Y0
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y1, Y1
+	VBROADCASTSS (SI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y2, Y2
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y3, Y3
+	VBROADCASTSS (SI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y5, Y5
+	VBROADCASTSS (DI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y6, Y6
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y7, Y7
+	VBROADCASTSS (DI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y8, Y8
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y9, Y9
+	VBROADCASTSS (DI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y13, Y14, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVUPS      64(R8), Y12
+	VMOVUPS      96(R8), Y13
+	VBROADCASTSS 4(SI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y0, Y0
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y1, Y1
+	VBROADCASTSS 4(SI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y2, Y2
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y3, Y3
+	VBROADCASTSS 4(SI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y5, Y5
+	VBROADCASTSS 4(DI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y6, Y6
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y7, Y7
+	VBROADCASTSS 4(DI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y8, Y8
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y9, Y9
+	VBROADCASTSS 4(DI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y13, Y14, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVUPS      128(R8), Y12
+	VMOVUPS      160(R8), Y13
+	VBROADCASTSS 8(SI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y0, Y0
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y1, Y1
+	VBROADCASTSS 8(SI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y2, Y2
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y3, Y3
+	VBROADCASTSS 8(SI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y5, Y5
+	VBROADCASTSS 8(DI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y6, Y6
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y7, Y7
+	VBROADCASTSS 8(DI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y8, Y8
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y9, Y9
+	VBROADCASTSS 8(DI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y13, Y14, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVUPS      192(R8), Y12
+	VMOVUPS      224(R8), Y13
+	VBROADCASTSS 12(SI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y0, Y0
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y1, Y1
+	VBROADCASTSS 12(SI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y2, Y2
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y3, Y3
+	VBROADCASTSS 12(SI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y5, Y5
+	VBROADCASTSS 12(DI), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y6, Y6
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y7, Y7
+	VBROADCASTSS 12(DI)(DX*1), Y14
+	VMULPS       Y12, Y14, Y15
+	VADDPS       Y15, Y8, Y8
+	VMULPS       Y13, Y14, Y14
+	VADDPS       Y14, Y9, Y9
+	VBROADCASTSS 12(DI)(DX*2), Y14
+	VMULPS       Y12, Y14, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Y13, Y14, Y12
+	VADDPS       Y12, Y11, Y11
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000010, SI
+	ADDQ         $0x00000010, DI
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          rows6Step4
+
+rows6Step4Done:
+	CMPQ R9, $0x01
+	JL   rows6Step1Done
+
+rows6Step1:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (SI), Y14
@@ -5930,48 +6644,51 @@ rows6Step:
 	ADDQ         $0x00000040, R8
 	ADDQ         $0x00000004, SI
 	ADDQ         $0x00000004, DI
-	DECQ         R9
-	JNZ          rows6Step
-	VCMPPS       $0x03, Y0, Y0, Y12
-	VPBLENDVB    Y12, x7fc00000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VCMPPS       $0x03, Y1, Y1, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y1, Y0
-	VMOVUPS      Y0, 32(AX)
-	VCMPPS       $0x03, Y2, Y2, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y2, Y0
-	VMOVUPS      Y0, 64(AX)
-	VCMPPS       $0x03, Y3, Y3, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y3, Y0
-	VMOVUPS      Y0, 96(AX)
-	VCMPPS       $0x03, Y4, Y4, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y4, Y0
-	VMOVUPS      Y0, 128(AX)
-	VCMPPS       $0x03, Y5, Y5, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y5, Y0
-	VMOVUPS      Y0, 160(AX)
-	VCMPPS       $0x03, Y6, Y6, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y6, Y0
-	VMOVUPS      Y0, 192(AX)
-	VCMPPS       $0x03, Y7, Y7, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y7, Y0
-	VMOVUPS      Y0, 224(AX)
-	VCMPPS       $0x03, Y8, Y8, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y8, Y0
-	VMOVUPS      Y0, 256(AX)
-	VCMPPS       $0x03, Y9, Y9, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y9, Y0
-	VMOVUPS      Y0, 288(AX)
-	VCMPPS       $0x03, Y10, Y10, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y10, Y0
-	VMOVUPS      Y0, 320(AX)
-	VCMPPS       $0x03, Y11, Y11, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y11, Y0
-	VMOVUPS      Y0, 352(AX)
-	ADDQ         $0x00000180, AX
-	SUBQ         $0x06, BX
-	CMPQ         BX, $0x06
-	JGE          rows6
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          rows6Step1
+
+rows6Step1Done:
+	VCMPPS    $0x03, Y0, Y0, Y12
+	VPBLENDVB Y12, x7fc00000<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VCMPPS    $0x03, Y1, Y1, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y1, Y0
+	VMOVUPS   Y0, 32(AX)
+	VCMPPS    $0x03, Y2, Y2, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y2, Y0
+	VMOVUPS   Y0, 64(AX)
+	VCMPPS    $0x03, Y3, Y3, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y3, Y0
+	VMOVUPS   Y0, 96(AX)
+	VCMPPS    $0x03, Y4, Y4, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y4, Y0
+	VMOVUPS   Y0, 128(AX)
+	VCMPPS    $0x03, Y5, Y5, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y5, Y0
+	VMOVUPS   Y0, 160(AX)
+	VCMPPS    $0x03, Y6, Y6, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y6, Y0
+	VMOVUPS   Y0, 192(AX)
+	VCMPPS    $0x03, Y7, Y7, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y7, Y0
+	VMOVUPS   Y0, 224(AX)
+	VCMPPS    $0x03, Y8, Y8, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y8, Y0
+	VMOVUPS   Y0, 256(AX)
+	VCMPPS    $0x03, Y9, Y9, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y9, Y0
+	VMOVUPS   Y0, 288(AX)
+	VCMPPS    $0x03, Y10, Y10, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y10, Y0
+	VMOVUPS   Y0, 320(AX)
+	VCMPPS    $0x03, Y11, Y11, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y11, Y0
+	VMOVUPS   Y0, 352(AX)
+	ADDQ      $0x00000180, AX
+	SUBQ      $0x06, BX
+	CMPQ      BX, $0x06
+	JGE       rows6
 
 rows6Done:
 	CMPQ BX, $0x02
@@ -5989,8 +6706,69 @@ rows2:
 	PREFETCHT0 128(AX)
 	PREFETCHT0 192(AX)
 	MOVQ       k+40(FP), R8
+	CMPQ       R8, $0x04
+	JL         rows2Step4Done
 
-rows2Step:
+rows2Step4:
+	VMOVUPS      (DI), Y4
+	VMOVUPS      32(DI), Y5
+	VBROADCASTSS (SI), Y6
+	VMULPS       Y4, Y6, Y7
+	VADDPS       Y7, Y0, Y0
+	VMULPS       Y5, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VBROADCASTSS (SI)(DX*1), Y6
+	VMULPS       Y4, Y6, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y5, Y6, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      64(DI), Y4
+	VMOVUPS      96(DI), Y5
+	VBROADCASTSS 4(SI), Y6
+	VMULPS       Y4, Y6, Y7
+	VADDPS       Y7, Y0, Y0
+	VMULPS       Y5, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VBROADCASTSS 4(SI)(DX*1), Y6
+	VMULPS       Y4, Y6, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y5, Y6, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      128(DI), Y4
+	VMOVUPS      160(DI), Y5
+	VBROADCASTSS 8(SI), Y6
+	VMULPS       Y4, Y6, Y7
+	VADDPS       Y7, Y0, Y0
+	VMULPS       Y5, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VBROADCASTSS 8(SI)(DX*1), Y6
+	VMULPS       Y4, Y6, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y5, Y6, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      192(DI), Y4
+	VMOVUPS      224(DI), Y5
+	VBROADCASTSS 12(SI), Y6
+	VMULPS       Y4, Y6, Y7
+	VADDPS       Y7, Y0, Y0
+	VMULPS       Y5, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VBROADCASTSS 12(SI)(DX*1), Y6
+	VMULPS       Y4, Y6, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y5, Y6, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x04, R8
+	CMPQ         R8, $0x04
+	JGE          rows2Step4
+
+rows2Step4Done:
+	CMPQ R8, $0x01
+	JL   rows2Step1Done
+
+rows2Step1:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSS (SI), Y6
@@ -6005,24 +6783,27 @@ rows2Step:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x00000040, DI
 	ADDQ         $0x00000004, SI
-	DECQ         R8
-	JNZ          rows2Step
-	VCMPPS       $0x03, Y0, Y0, Y4
-	VPBLENDVB    Y4, x7fc00000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VCMPPS       $0x03, Y1, Y1, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y1, Y0
-	VMOVUPS      Y0, 32(AX)
-	VCMPPS       $0x03, Y2, Y2, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y2, Y0
-	VMOVUPS      Y0, 64(AX)
-	VCMPPS       $0x03, Y3, Y3, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y3, Y0
-	VMOVUPS      Y0, 96(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x02, BX
-	CMPQ         BX, $0x02
-	JGE          rows2
+	SUBQ         $0x01, R8
+	CMPQ         R8, $0x01
+	JGE          rows2Step1
+
+rows2Step1Done:
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VPBLENDVB Y4, x7fc00000<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VCMPPS    $0x03, Y1, Y1, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y1, Y0
+	VMOVUPS   Y0, 32(AX)
+	VCMPPS    $0x03, Y2, Y2, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y2, Y0
+	VMOVUPS   Y0, 64(AX)
+	VCMPPS    $0x03, Y3, Y3, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y3, Y0
+	VMOVUPS   Y0, 96(AX)
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x02, BX
+	CMPQ      BX, $0x02
+	JGE       rows2
 
 rows2Done:
 	CMPQ BX, $0x01
@@ -6037,8 +6818,49 @@ rows1:
 	MOVQ       b+16(FP), DI
 	PREFETCHT0 64(AX)
 	MOVQ       k+40(FP), R8
+	CMPQ       R8, $0x04
+	JL         rows1Step4Done
 
-rows1Step:
+rows1Step4:
+	VMOVUPS      (DI), Y2
+	VMOVUPS      32(DI), Y3
+	VBROADCASTSS (SI), Y4
+	VMULPS       Y2, Y4, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y3, Y4, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      96(DI), Y3
+	VBROADCASTSS 4(SI), Y4
+	VMULPS       Y2, Y4, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y3, Y4, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      160(DI), Y3
+	VBROADCASTSS 8(SI), Y4
+	VMULPS       Y2, Y4, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y3, Y4, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      192(DI), Y2
+	VMOVUPS      224(DI), Y3
+	VBROADCASTSS 12(SI), Y4
+	VMULPS       Y2, Y4, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y3, Y4, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000010, SI
+	SUBQ         $0x04, R8
+	CMPQ         R8, $0x04
+	JGE          rows1Step4
+
+rows1Step4Done:
+	CMPQ R8, $0x01
+	JL   rows1Step1Done
+
+rows1Step1:
 	VMOVUPS      (DI), Y2
 	VMOVUPS      32(DI), Y3
 	VBROADCASTSS (SI), Y4
@@ -6048,18 +6870,21 @@ rows1Step:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $0x00000040, DI
 	ADDQ         $0x00000004, SI
-	DECQ         R8
-	JNZ          rows1Step
-	VCMPPS       $0x03, Y0, Y0, Y2
-	VPBLENDVB    Y2, x7fc00000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VCMPPS       $0x03, Y1, Y1, Y0
-	VPBLENDVB    Y0, x7fc00000<>+0(SB), Y1, Y0
-	VMOVUPS      Y0, 32(AX)
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x01, BX
-	CMPQ         BX, $0x01
-	JGE          rows1
+	SUBQ         $0x01, R8
+	CMPQ         R8, $0x01
+	JGE          rows1Step1
+
+rows1Step1Done:
+	VCMPPS    $0x03, Y0, Y0, Y2
+	VPBLENDVB Y2, x7fc00000<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VCMPPS    $0x03, Y1, Y1, Y0
+	VPBLENDVB Y0, x7fc00000<>+0(SB), Y1, Y0
+	VMOVUPS   Y0, 32(AX)
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x01, BX
+	CMPQ      BX, $0x01
+	JGE       rows1
 
 rows1Done:
 	VZEROUPPER

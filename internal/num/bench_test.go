@@ -77,8 +77,9 @@ func BenchmarkMoves(b *testing.B) {
 	dst, src := filled(F32), filled(F32)
 	rate(b, "Broadcast2", 25*repeatBytes, "B", func() { Broadcast(2, 25, contiguous(dst), src) })
 	rate(b, "Broadcast4", 25*repeatBytes, "B", func() { Broadcast(4, 25, contiguous(dst), src) })
-	rate(b, "Transpose16", fractalBytes, "B", func() { Transpose16(dst, src) })
+	rate(b, "Transpose16", fractalBytes, "B", func() { Transpose16(dst, 0, src, 0, 1) })
 	rate(b, "CopyRows", 200*98, "B", func() { CopyRows(dst, 128, src, 98, 200, 98) })
+	rate(b, "StreamRows", 4*8192, "B", func() { StreamRows(dst, 8192, src, 8192, 4, 8192) })
 	rate(b, "ToStrips", 64*512, "B", func() { ToStrips(dst, 2048, src, 512, 64, 16) })
 	rate(b, "ScatterBlocks", 16*blockBytes, "B", func() { ScatterBlocks(dst, 2048, src, blockBytes, 16) })
 }

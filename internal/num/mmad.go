@@ -33,7 +33,7 @@ func Mmad(s *Scratch, c, a, b []byte, in, acc Type, m, n, k int, init bool) {
 		p.integers(c, s.rowsOfA(&p, a), b)
 		return
 	}
-	a = widen(&s.a, s.rowsOfA(&p, a), in)
+	a = s.floatsOfA(&p, a)
 	for strip := range ceilDiv(n, stripCols) {
 		col := strip * stripCols
 		s.multiplyStrip(&p, c[p.offsetInC(0, col):], a, s.stripOfB(&p, b, strip), min(stripCols, n-col))
@@ -73,22 +73,35 @@ func (s *Scratch) rowsOfA(p *product, a []byte) []byte {
 	return rows
 }
 
+// floatsOfA is rowsOfA in float32.
+func (s *Scratch) floatsOfA(p *product, a []byte) []byte {
+	if p.in == F32 || p.m == 1 || !accelerated {
+		return widen(&s.a, s.rowsOfA(p, a), p.in)
+	}
+	bands, bandBytes := ceilDiv(p.m, fractalRows), p.rowBlocks*fractalBytes
+	rows := resize(&s.a, 2*bands*bandBytes)
+	for i := range bands {
+		widenFractalsSIMD(rows[2*i*bandBytes:], prefix(a[i*bandBytes:], bandBytes), p.in, p.rowBlocks)
+	}
+	return rows[:2*p.m*p.rowBlocks*blockBytes]
+}
+
 // stripOfB returns 16 columns of b as row-major float32.
 func (s *Scratch) stripOfB(p *product, b []byte, strip int) []byte {
 	rows := resize(&s.narrow, p.rowBlocks*fractalBytes)
+	if p.in != F32 {
+		Transpose16(rows, fractalBytes, b[strip*fractalBytes:], ceilDiv(p.n, stripCols)*fractalBytes, p.rowBlocks)
+		return widen(&s.b, rows, p.in)
+	}
 	for i := range p.rowBlocks {
 		to, from := rows[i*fractalBytes:], p.fractalOfB(b, strip, i)
-		if p.in != F32 {
-			Transpose16(to, from)
-			continue
-		}
 		for col := range stripCols {
 			for row := range blockBytes / 4 {
 				*(*[4]byte)(to[row*stripRowBytes+4*col:]) = [4]byte(from[col*blockBytes+4*row:])
 			}
 		}
 	}
-	return widen(&s.b, rows, p.in)
+	return rows
 }
 
 // multiplyStrip computes the first cols columns of the strip that starts c.

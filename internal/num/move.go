@@ -4,39 +4,67 @@ import "encoding/binary"
 
 // Broadcast is Brcb: element 8r+j of src, of size 2 or 4 bytes, fills block j of repeat r of dst.
 func Broadcast(size, repeats int, dst Operand, src []byte) {
-	if repeats <= 0 {
-		return
-	}
 	if size != 2 && size != 4 {
 		panic("num: Broadcast takes elements of 2 or 4 bytes")
 	}
-	dst.mustHold(repeats, blocksPerRepeat)
-	src = prefix(src, repeats*blocksPerRepeat*size)
-	if !broadcastSIMD(size, repeats, &dst, src) {
-		broadcastPortable(size, repeats, &dst, src)
+	if dst.RepStride == blocksPerRepeat*dst.BlkStride {
+		FillBlocks(size, dst.Mem, dst.BlkStride, src, size, repeats*blocksPerRepeat)
+		return
+	}
+	for r := range repeats {
+		FillBlocks(size, dst.Mem[r*dst.RepStride:], dst.BlkStride, src[r*blocksPerRepeat*size:], size, blocksPerRepeat)
 	}
 }
 
-func broadcastPortable(size, repeats int, dst *Operand, src []byte) {
-	for i := range repeats * blocksPerRepeat {
-		var word uint64
-		if size == 2 {
-			word = uint64(binary.LittleEndian.Uint16(src[2*i:])) * 0x0001_0001_0001_0001
-		} else {
-			word = uint64(binary.LittleEndian.Uint32(src[4*i:])) * 0x00000001_00000001
-		}
-		block := dst.block(i/blocksPerRepeat, i%blocksPerRepeat)
+// FillBlocks fills count blocks, each with one element of src. The strides are in bytes, from start to start.
+func FillBlocks(size int, dst []byte, dstStride int, src []byte, srcStride, count int) {
+	if count <= 0 {
+		return
+	}
+	dst, src = rowsOf(dst, dstStride, count, blockBytes), rowsOf(src, srcStride, count, size)
+	if fillBlocksSIMD(size, dst, dstStride, src, srcStride, count) {
+		return
+	}
+	for i := range count {
+		word := Repeated(src[i*srcStride:][:size])
 		for at := 0; at < blockBytes; at += 8 {
-			binary.LittleEndian.PutUint64(block[at:], word)
+			binary.LittleEndian.PutUint64(dst[i*dstStride+at:], word)
 		}
 	}
 }
 
-// Transpose16 transposes one 16×16 fractal of 2-byte elements. It may work in place.
-func Transpose16(dst, src []byte) {
-	to, from := (*[fractalBytes]byte)(dst), (*[fractalBytes]byte)(src)
-	if !transposeSIMD(to, from) {
-		transposePortable(to, from)
+// Repeated returns a word full of an element.
+func Repeated(element []byte) uint64 {
+	switch len(element) {
+	case 1:
+		return uint64(element[0]) * 0x01_01_01_01_01_01_01_01
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(element)) * 0x0001_0001_0001_0001
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(element)) * 0x00000001_00000001
+	}
+	return binary.LittleEndian.Uint64(element)
+}
+
+// rowsOf cuts b down to some rows, at least one, and panics unless it holds them.
+func rowsOf(b []byte, stride, rows, bytes int) []byte {
+	if stride < 0 {
+		panic("num: negative stride")
+	}
+	return prefix(b, (rows-1)*stride+bytes)
+}
+
+// Transpose16 transposes count 16×16 fractals of 2-byte elements. It may work in place. The strides are in bytes.
+func Transpose16(dst []byte, dstStride int, src []byte, srcStride, count int) {
+	if count <= 0 {
+		return
+	}
+	dst, src = rowsOf(dst, dstStride, count, fractalBytes), rowsOf(src, srcStride, count, fractalBytes)
+	if transposeSIMD(dst, dstStride, src, srcStride, count) {
+		return
+	}
+	for i := range count {
+		transposePortable((*[fractalBytes]byte)(dst[i*dstStride:]), (*[fractalBytes]byte)(src[i*srcStride:]))
 	}
 }
 
@@ -54,8 +82,7 @@ func ScatterBlocks(dst []byte, dstStride int, src []byte, srcStride, count int) 
 	if count <= 0 {
 		return
 	}
-	(&Operand{Mem: dst, BlkStride: dstStride}).mustHold(1, count)
-	(&Operand{Mem: src, BlkStride: srcStride}).mustHold(1, count)
+	dst, src = rowsOf(dst, dstStride, count, blockBytes), rowsOf(src, srcStride, count, blockBytes)
 	if !scatterSIMD(dst, dstStride, src, srcStride, count) {
 		scatterPortable(dst, dstStride, src, srcStride, count)
 	}
@@ -86,12 +113,16 @@ func CopyRows(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int)
 	if rows <= 0 {
 		return
 	}
-	if dstStride < 0 || srcStride < 0 {
-		panic("num: negative stride")
-	}
-	dst, src = prefix(dst, (rows-1)*dstStride+bytes), prefix(src, (rows-1)*srcStride+bytes)
+	dst, src = rowsOf(dst, dstStride, rows, bytes), rowsOf(src, srcStride, rows, bytes)
 	if !copyRowsSIMD(dst, dstStride, src, srcStride, rows, bytes) {
 		copyRowsPortable(dst, dstStride, src, srcStride, rows, bytes)
+	}
+}
+
+// StreamRows is [CopyRows] for a dst that is too large for the host's caches, and so had better not pass through them.
+func StreamRows(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) {
+	if rows > 0 && !streamRowsSIMD(rowsOf(dst, dstStride, rows, bytes), dstStride, rowsOf(src, srcStride, rows, bytes), srcStride, rows, bytes) {
+		CopyRows(dst, dstStride, src, srcStride, rows, bytes)
 	}
 }
 

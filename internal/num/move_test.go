@@ -20,10 +20,12 @@ func TestBroadcastFillsABlockPerElement(t *testing.T) {
 }
 
 func TestTranspose16InPlace(t *testing.T) {
-	b := every16()[:512]
-	Transpose16(b, b)
+	b := every16()[:3*512]
+	Transpose16(b, 1024, b, 1024, 2)
 	for i := range 256 {
 		require.EqualValues(t, i%16*16+i/16, LoadInt(U16, b[2*i:]))
+		require.EqualValues(t, 256+i, LoadInt(U16, b[512+2*i:]))
+		require.EqualValues(t, 512+i%16*16+i/16, LoadInt(U16, b[1024+2*i:]))
 	}
 }
 
@@ -32,9 +34,13 @@ func TestCopyRowsEqualsCopyingEachByte(t *testing.T) {
 	for range 500 {
 		rows, n, dstStride, srcStride := 1+r.IntN(4), r.IntN(pick(r, 200, 3000)), r.IntN(3000), r.IntN(3000)
 		got, want := make([]byte, 12064), make([]byte, 12064)
-		CopyRows(got[3:], dstStride, src, srcStride, rows, n)
+		at := 3
+		if r.IntN(2) == 0 { // whole lines
+			at, n, dstStride = 0, n&^63, dstStride&^63
+		}
+		pick(r, CopyRows, StreamRows)(got[at:], dstStride, src, srcStride, rows, n)
 		for i := range rows * n {
-			want[3+i/n*dstStride+i%n] = src[i/n*srcStride+i%n]
+			want[at+i/n*dstStride+i%n] = src[i/n*srcStride+i%n]
 		}
 		require.True(t, bytes.Equal(want, got), "%d rows of %d B, %d and %d B apart", rows, n, dstStride, srcStride)
 	}
@@ -43,7 +49,7 @@ func TestCopyRowsEqualsCopyingEachByte(t *testing.T) {
 func TestToStripsEqualsScatteringEachRow(t *testing.T) {
 	r, src := seeded(), every16()
 	for range 500 {
-		rows, blocks, stripStride, rowStride := 1+r.IntN(9), 1+r.IntN(5), 32*r.IntN(16), r.IntN(300)
+		rows, blocks, stripStride, rowStride := 1+r.IntN(19), 1+r.IntN(5), 32*r.IntN(26), r.IntN(300)
 		got, want := make([]byte, 4096), make([]byte, 4096)
 		ToStrips(got, stripStride, src, rowStride, rows, blocks)
 		for row := range rows {

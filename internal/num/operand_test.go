@@ -21,7 +21,7 @@ func TestOperandsOutsideTheirSlicesPanic(t *testing.T) {
 		"Cast src":        func() { Cast(whole, F16, short, F32, 128, Rint) },
 		"Broadcast dst":   func() { Broadcast(4, 2, bad, whole) },
 		"Broadcast src":   func() { Broadcast(4, 2, ok, whole[:63]) },
-		"Transpose16":     func() { Transpose16(short, whole) },
+		"Transpose16":     func() { Transpose16(short, 0, whole, 0, 1) },
 		"Scatter dst":     func() { ScatterBlocks(short, 32, whole, 32, 16) },
 		"Scatter src":     func() { ScatterBlocks(whole, 32, short, 32, 16) },
 		"Mmad c":          func() { Mmad(new(Scratch), short, whole, whole, F16, F32, 8, 16, 16, true) },
@@ -41,7 +41,7 @@ func TestNothingAllocates(t *testing.T) {
 		Cast(x[:], F32, y[:], F16, 49, Rint)
 		AllFinite(F16, y[:])
 		Broadcast(4, 2, dst, y[:])
-		Transpose16(x[:], y[:])
+		Transpose16(x[:], 0, y[:], 0, 1)
 		ScatterBlocks(x[:], 64, y[:], 32, 4)
 		Mmad(&s, x[:], y[:], y[:], F16, F32, 9, 9, 9, false)
 	}))

@@ -130,20 +130,32 @@ func allFiniteSIMD(t Type, b []byte) (doneBytes int, finite bool) {
 	}
 }
 
-func broadcastSIMD(size, repeats int, dst *Operand, src []byte) (done bool) {
-	if accelerated && size == 2 {
-		broadcastB16(&dst.Mem[0], &src[0], dst.BlkStride, dst.RepStride, repeats)
-	} else if accelerated {
-		broadcastB32(&dst.Mem[0], &src[0], dst.BlkStride, dst.RepStride, repeats)
+func fillBlocksSIMD(size int, dst []byte, dstStride int, src []byte, srcStride, count int) (done bool) {
+	switch {
+	case accelerated && size == 2:
+		fillBlocksB16(&dst[0], &src[0], dstStride, srcStride, count)
+	case accelerated && size == 4:
+		fillBlocksB32(&dst[0], &src[0], dstStride, srcStride, count)
+	default:
+		return false
+	}
+	return true
+}
+
+func transposeSIMD(dst []byte, dstStride int, src []byte, srcStride, count int) (done bool) {
+	if accelerated {
+		transposeB16(&dst[0], &src[0], dstStride, srcStride, count)
 	}
 	return accelerated
 }
 
-func transposeSIMD(dst, src *[fractalBytes]byte) (done bool) {
-	if accelerated {
-		transposeB16(dst, src)
+// widenFractalsSIMD is only for a host that is accelerated.
+func widenFractalsSIMD(dst, src []byte, from Type, fractals int) {
+	if from == F16 {
+		widenFractalsF16(&dst[0], &src[0], 2*fractals*blockBytes, fractals)
+	} else {
+		widenFractalsBF16(&dst[0], &src[0], 2*fractals*blockBytes, fractals)
 	}
-	return accelerated
 }
 
 func scatterSIMD(dst []byte, dstStride int, src []byte, srcStride, count int) (done bool) {
@@ -156,27 +168,37 @@ func scatterSIMD(dst []byte, dstStride int, src []byte, srcStride, count int) (d
 // lineBytes is the size of a line of the host's caches.
 const lineBytes = 64
 
-// toStripsSIMD takes two rows at a time, which fill a line. Where strips overlap, that order would show.
+// toStripsSIMD works in whole lines. Where strips overlap, that order would show.
 func toStripsSIMD(dst []byte, stripStride int, src []byte, rowStride, rows, blocks int) (doneRows int) {
 	if !accelerated || stripStride < rows*blockBytes {
 		return 0
 	}
-	for ; doneRows+2 <= rows; doneRows += 2 {
-		interleave(&dst[doneRows*blockBytes], &src[doneRows*rowStride], stripStride, rowStride, blocks)
+	for last := blocks - 1; doneRows+8 <= rows; doneRows += 8 {
+		to, from := dst[doneRows*blockBytes:], src[doneRows*rowStride:]
+		if blocks > 1 {
+			interleave(&to[0], &from[0], stripStride, rowStride, blocks/2)
+		}
+		if blocks%2 == 1 {
+			scatter(&to[last*stripStride], &from[last*blockBytes], blockBytes, rowStride, 8)
+		}
 	}
 	return doneRows
 }
 
-func copyRowsSIMD(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) (done bool) {
-	if !accelerated || bytes < lineBytes {
+func streamRowsSIMD(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) (done bool) {
+	if !accelerated || bytes == 0 || (int(uintptr(unsafe.Pointer(&dst[0])))|dstStride|bytes)%lineBytes != 0 {
 		return false
 	}
+	streamRows(&dst[0], &src[0], dstStride, srcStride, rows, bytes/lineBytes)
+	return true
+}
+
+func copyRowsSIMD(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) (done bool) {
 	const aheadBytes = 2048 // about what arrives from DRAM while one line is awaited
-	dstAhead, srcAhead := aheadBytes, aheadBytes
-	if bytes <= aheadBytes {
-		dstAhead, srcAhead = aheadBytes/bytes*dstStride, aheadBytes/bytes*srcStride
+	if !accelerated || bytes < lineBytes || bytes > aheadBytes {
+		return false
 	}
-	copyRows(&dst[0], &src[0], dstStride, srcStride, rows, bytes, dstAhead, srcAhead)
+	copyRows(&dst[0], &src[0], dstStride, srcStride, rows, bytes, aheadBytes/bytes*dstStride, aheadBytes/bytes*srcStride)
 	return true
 }
 

@@ -14,9 +14,13 @@ func castSIMD([]byte, Type, []byte, Type, int, Round) (finite, done bool) { retu
 
 func allFiniteSIMD(Type, []byte) (doneBytes int, finite bool) { return 0, true }
 
-func broadcastSIMD(int, int, *Operand, []byte) (done bool) { return false }
+func fillBlocksSIMD(int, []byte, int, []byte, int, int) (done bool) { return false }
 
-func transposeSIMD(_, _ *[fractalBytes]byte) (done bool) { return false }
+func transposeSIMD([]byte, int, []byte, int, int) (done bool) { return false }
+
+func widenFractalsSIMD([]byte, []byte, Type, int) {}
+
+func streamRowsSIMD([]byte, int, []byte, int, int, int) (done bool) { return false }
 
 func scatterSIMD([]byte, int, []byte, int, int) (done bool) { return false }
 

@@ -33,11 +33,11 @@ func (p *Plane) Carry(dst, dstSize, src, srcSize, elements int) {
 	})
 }
 
-// AnyFirst reports whether test holds for the first marked byte of some block of [lo, hi), which starts on one.
-// Each burst of a region that it is given is such a byte.
-func (p *Plane) AnyFirst(lo, hi int, test func(firsts isa.Region) bool) (found bool) {
+// AnyFirst reports whether test holds for some byte that may begin a run of marks in [lo, hi), which starts on a block
+// and is cut into pieces of whole blocks. Each burst of a region that it is given is such a byte, the first of its block.
+func (p *Plane) AnyFirst(lo, hi, pieceBytes int, test func(firsts isa.Region) bool) (found bool) {
 	for i := range p.combs {
-		found = found || p.combs[i].near(lo, hi) && p.combs[i].anyFirst(lo, hi, test)
+		found = found || p.combs[i].near(lo, hi) && p.combs[i].anyFirst(lo, hi, pieceBytes, test)
 	}
 	first, end := blocksOf(lo, hi)
 	p.eachDirty(first, end, func(b int) {

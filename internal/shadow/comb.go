@@ -34,6 +34,9 @@ func (c *comb) touches(r isa.Region) bool {
 	if r.Count == 0 || r.Bytes == 0 {
 		return false
 	}
+	if gap := r.Addr - c.Addr; r.Stride == c.Stride && -c.Stride <= gap && gap+r.Bytes <= 0 && gap+c.Stride >= c.Bytes {
+		return false // the same rows, without their padding
+	}
 	_, ok := c.Overlap(r)
 	return ok
 }
@@ -48,7 +51,7 @@ func (c *comb) coveredBy(r isa.Region) (first, end int, ok bool) {
 // touching returns the index of a comb with a tooth in the region, or -1.
 func (p *Plane) touching(r isa.Region) int {
 	for i, end := 0, r.End(); i < len(p.combs); i++ {
-		if c := &p.combs[i]; c.near(r.Addr, end) && c.touches(r) {
+		if c := &p.combs[i]; c.Addr < end && c.End() > r.Addr && c.touches(r) {
 			return i
 		}
 	}
@@ -131,8 +134,11 @@ func (p *Plane) carryCombs(dst, dstSize int, src isa.Region, srcSize int) {
 }
 
 // anyFirst is AnyFirst for one comb.
-func (c *comb) anyFirst(lo, hi int, test func(firsts isa.Region) bool) bool {
+func (c *comb) anyFirst(lo, hi, pieceBytes int, test func(firsts isa.Region) bool) bool {
 	for addr := c.Addr; addr < c.Addr+c.Bytes; addr = addr&^(block-1) + block {
+		if addr != c.Addr && c.Stride%pieceBytes == 0 && (addr-lo)%pieceBytes != 0 {
+			continue
+		}
 		firsts := comb{Region: isa.Region{Addr: addr, Bytes: 1, Count: c.Count, Stride: c.Stride}}
 		if test(firsts.teeth(firsts.before(lo), firsts.before(hi)).Region) {
 			return true

@@ -30,7 +30,7 @@ func allRuns(p Plane) (runs []run) {
 }
 
 func firsts(p *Plane, lo, hi int) (addrs []int) {
-	p.AnyFirst(lo, hi, func(r isa.Region) bool {
+	p.AnyFirst(lo, hi, block, func(r isa.Region) bool {
 		addrs = append(addrs, addresses(r)...)
 		return false
 	})

@@ -5,6 +5,7 @@ const castDoc = "converts groups of 16 elements. Only those that round to BF16 m
 func (g *gen) casts() {
 	for _, t := range []floatType{f16, bf16} {
 		g.widening(t)
+		g.widenFractals(t)
 		g.narrowing(t, "Rint", func(x vec) vec { return x })
 		g.narrowing(t, "Away", g.breakTies)
 	}

@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	blockBytes = 32
-	lineBytes  = 64 // of the host's caches
+	blockBytes   = 32
+	fractalRows  = 16
+	fractalBytes = fractalRows * blockBytes
+	lineBytes    = 64 // of the host's caches
 )
 
 // gen emits assembly.

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -26,31 +27,48 @@ func (g *gen) accumulate(name string, fused bool) {
 	g.ret()
 }
 
+// widenFractals emits the conversion of a row of zZ fractals to 16 rows of float32.
+func (g *gen) widenFractals(t floatType) {
+	g.function("widenFractals"+t.name, "(dst, src *byte, dstStride, fractals int)", "turns fractals that lie side by side into rows.")
+	dst, src, stride, row := g.param("dst"), g.param("src"), g.param("dstStride"), g.GP64()
+	g.countDown("fractal", g.param("fractals"), func() {
+		g.MOVQ(dst, row)
+		for _, block := range blocksAt(src, fractalRows) {
+			for i, wide := range g.loadBlock(t, block.(operand.Mem)) {
+				g.VMOVUPS(wide, at(row, i*blockBytes))
+			}
+			g.ADDQ(stride, row)
+		}
+		g.advance(src, fractalBytes)
+		g.advance(dst, 2*blockBytes)
+	})
+	g.ret()
+}
+
 // tile keeps some rows of C in registers while it runs through k.
 func (g *gen) tile(label string, c reg.Register, aRows vec, aPointers []reg.Register, fused bool) {
-	var inMemory vec
-	for i := range 2 * len(aRows) {
-		inMemory = append(inMemory, at(c, i*blockBytes))
-	}
+	inMemory := blocksAt(c, 2*len(aRows))
 	sums, b := g.load(inMemory), g.param("b")
 	for i := range aRows { // the next tile's
 		g.PREFETCHT0(at(c, (len(aRows)+i)*stripRowBytes))
 	}
-	g.countDown(label, g.param("k"), func() {
-		bRow := g.load(vec{at(b, 0), at(b, blockBytes)})
-		for i := range aRows {
-			x := g.unary(g.VBROADCASTSS, aRows[i:i+1])
-			for j, sum := range sums[2*i : 2*i+2] {
-				if fused {
-					g.VFMADD231PS(bRow[j], x[0], sum)
-				} else {
-					g.VADDPS(g.mul(x, bRow[j:j+1])[0], sum, sum)
+	g.unrolled(label, g.param("k"), 4, func(steps int) {
+		for step := range steps {
+			bRow := g.load(blocksAt(b, 2*steps)[2*step:][:2])
+			for i, row := range aRows {
+				x := g.unary(g.VBROADCASTSS, vec{row.(operand.Mem).Offset(4 * step)})
+				for j, sum := range sums[2*i : 2*i+2] {
+					if fused {
+						g.VFMADD231PS(bRow[j], x[0], sum)
+					} else {
+						g.VADDPS(g.mul(x, bRow[j:j+1])[0], sum, sum)
+					}
 				}
 			}
 		}
-		g.advance(b, stripRowBytes)
+		g.advance(b, steps*stripRowBytes)
 		for _, p := range aPointers {
-			g.advance(p, 4)
+			g.advance(p, 4*steps)
 		}
 	})
 	for i, sum := range sums {

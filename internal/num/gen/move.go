@@ -7,44 +7,31 @@ import (
 )
 
 func (g *gen) moves() {
-	g.broadcast(2, g.VPBROADCASTW)
-	g.broadcast(4, g.VPBROADCASTD)
+	g.fillBlocks(2, g.VPBROADCASTW)
+	g.fillBlocks(4, g.VPBROADCASTD)
 	g.transpose()
 	g.scatter()
 	g.copyRows()
+	g.streamRows()
 	g.interleave()
 }
 
-func (g *gen) broadcast(size int, fill instruction) {
-	g.function(fmt.Sprint("broadcastB", 8*size), "(dst, src *byte, dstBlk, dstRep, repeats int)", "is Broadcast.")
-	dst, src := g.cursor("dst"), g.param("src")
-	g.countDown("repeat", g.param("repeats"), func() {
-		g.MOVQ(dst.repeat, dst.block)
-		for j := range blocksPerRepeat {
-			g.VMOVUPS(g.unary(fill, vec{at(src, j*size)})[0], at(dst.block, 0))
-			g.ADDQ(dst.blkStride, dst.block)
-		}
-		g.ADDQ(dst.repStride, dst.repeat)
-		g.advance(src, blocksPerRepeat*size)
-	})
-	g.ret()
-}
-
 func (g *gen) transpose() {
-	const fractalBytes = 16 * blockBytes
-	g.function("transposeB16", "(dst, src *[512]byte)", "is Transpose16.")
-	dst, src := g.param("dst"), g.param("src")
-	for line := range fractalBytes / lineBytes { // loads from L1 come to each fractal soon after its neighbour
-		g.PREFETCHT0(at(src, fractalBytes+line*lineBytes))
-	}
-	held := g.AllocLocal(8 * blockBytes) // dst may be src, so nothing is stored until all is read
-	for i, row := range g.eightColumns(src, 0) {
-		g.VMOVUPS(row, held.Offset(i*blockBytes))
-	}
-	for i, row := range g.eightColumns(src, blockBytes/2) {
-		g.VMOVUPS(g.load(vec{held.Offset(i * blockBytes)})[0], at(dst, i*blockBytes))
-		g.VMOVUPS(row, at(dst, (8+i)*blockBytes))
-	}
+	g.function("transposeB16", "(dst, src *byte, dstStride, srcStride, count int)", "is Transpose16.")
+	dst, src, srcStride := g.param("dst"), g.param("src"), g.param("srcStride")
+	g.countDown("fractal", g.param("count"), func() {
+		for line := range fractalBytes / lineBytes { // loads from L1 come to each fractal soon after its neighbour
+			g.PREFETCHT0(at(src, fractalBytes+line*lineBytes))
+		}
+		// dst may be src, so nothing is stored until all is read.
+		held := g.spill(g.eightColumns(src, 0))
+		for i, row := range g.eightColumns(src, blockBytes/2) {
+			g.VMOVUPS(g.load(held[i : i+1])[0], at(dst, i*blockBytes))
+			g.VMOVUPS(row, at(dst, (8+i)*blockBytes))
+		}
+		g.ADDQ(g.paramInMemory("dstStride"), dst)
+		g.ADDQ(srcStride, src)
+	})
 	g.ret()
 }
 
@@ -108,20 +95,56 @@ func (g *gen) copyRows() {
 	g.ret()
 }
 
-func (g *gen) interleave() {
-	const rowsAhead = 8 // the host does not foresee strides of a page or more
-	g.function("interleave", "(dst, src *byte, stripStride, rowStride, blocks int)", "is ToStrips of two rows.")
-	dst, src, stripStride, rowStride := g.param("dst"), g.param("src"), g.param("stripStride"), g.param("rowStride")
-	next := g.GP64()
-	g.LEAQ(strided(src, rowStride, 1), next)
-	g.countDown("strip", g.param("blocks"), func() {
-		g.PREFETCHT0(at(dst, rowsAhead*blockBytes))
-		for i, row := range []reg.Register{src, next} {
-			g.PREFETCHT0(strided(row, rowStride, rowsAhead))
-			g.VMOVUPS(g.load(vec{at(row, 0)})[0], at(dst, i*blockBytes))
-			g.advance(row, blockBytes)
+func (g *gen) streamRows() {
+	g.function("streamRows", "(dst, src *byte, dstStride, srcStride, rows, lines int)", "is StreamRows, for whole lines of dst.")
+	dstRow, srcRow, dst, src := g.param("dst"), g.param("src"), g.GP64(), g.GP64()
+	g.countDown("row", g.param("rows"), func() {
+		g.MOVQ(dstRow, dst)
+		g.MOVQ(srcRow, src)
+		g.unrolled("lines", g.param("lines"), 4, func(lines int) {
+			for i, block := range g.load(blocksAt(src, 2*lines)) {
+				g.VMOVNTPS(block, at(dst, i*blockBytes))
+			}
+			g.advance(dst, lines*lineBytes)
+			g.advance(src, lines*lineBytes)
+		})
+		g.ADDQ(g.paramInMemory("dstStride"), dstRow)
+		g.ADDQ(g.paramInMemory("srcStride"), srcRow)
+	})
+	g.SFENCE()
+	g.ret()
+}
+
+func (g *gen) fillBlocks(size int, fill instruction) {
+	g.function(fmt.Sprint("fillBlocksB", 8*size), "(dst, src *byte, dstStride, srcStride, count int)", "is FillBlocks.")
+	dst, src, dstStride, srcStride := g.param("dst"), g.param("src"), g.param("dstStride"), g.param("srcStride")
+	g.unrolled("blocks", g.param("count"), 8, func(blocks int) {
+		for range blocks {
+			g.VMOVUPS(g.unary(fill, vec{at(src, 0)})[0], at(dst, 0))
+			g.ADDQ(srcStride, src)
+			g.ADDQ(dstStride, dst)
 		}
-		g.ADDQ(stripStride, dst)
+	})
+	g.ret()
+}
+
+func (g *gen) interleave() {
+	const rows = 8
+	g.function("interleave", "(dst, src *byte, stripStride, rowStride, pairs int)", "is ToStrips of eight rows, and pairs of blocks.")
+	dst, src, stripStride, rowStride := g.param("dst"), g.param("src"), g.param("stripStride"), g.param("rowStride")
+	row := g.GP64()
+	g.countDown("pair", g.param("pairs"), func() {
+		g.MOVQ(src, row)
+		for i := range rows {
+			g.PREFETCHT1(strided(row, rowStride, rows)) // the host does not foresee strides of a page or more
+			g.PREFETCHT0(strided(dst, stripStride, i%2).Offset(rows*blockBytes + i/2*lineBytes))
+			for strip, block := range g.load(blocksAt(row, 2)) {
+				g.VMOVUPS(block, strided(dst, stripStride, strip).Offset(i*blockBytes))
+			}
+			g.ADDQ(rowStride, row)
+		}
+		g.advance(src, 2*blockBytes)
+		g.LEAQ(strided(dst, stripStride, 2), dst)
 	})
 	g.ret()
 }
