@@ -35,8 +35,9 @@ func TilingBytes(c *chip.Chip, space isa.Space) int {
 
 // FillWithJunk makes memory fresh. The junk is a small finite number in every float type: zeros would hide bugs.
 func FillWithJunk(b []byte) {
-	for done := copy(b, []byte{0x3b}); done < len(b); done *= 2 {
-		copy(b[done:], b[:done])
+	const hotBytes = 8 << 10 // of the start, which the rest is copied from
+	for done := copy(b, []byte{0x3b}); done < len(b); {
+		done += copy(b[done:], b[:min(done, hotBytes)])
 	}
 }
 
@@ -62,13 +63,20 @@ type Local struct {
 
 // A slab holds one memory of all cores. The host maps one large allocation several times as fast as many small ones.
 type slab struct {
-	cores int
-	rest  []byte
+	cores     int
+	all, rest []byte
 }
 
-// NewLocals returns one empty memory for each of some cores. Their bytes are allocated when first asked for.
-func NewLocals(c *chip.Chip, space isa.Space, cores int) []Local {
-	locals, shared := make([]Local, cores), &slab{cores: cores}
+// A Pool keeps the bytes of a chip's local memories from one launch to the next. The zero value is ready.
+type Pool struct{ slabs [isa.NumSpaces]slab }
+
+// Locals returns one empty memory for each of some cores, in place of those that it returned before. Their bytes are
+// allocated when first asked for.
+func (p *Pool) Locals(c *chip.Chip, space isa.Space, cores int) []Local {
+	locals, shared := make([]Local, cores), &p.slabs[space]
+	if shared.cores, shared.rest = cores, shared.all; len(shared.all) < cores*Capacity(c, space) {
+		shared.rest = nil
+	}
 	for i := range locals {
 		locals[i] = Local{chip: c, space: space, slab: shared, peak: Unused(c, space)}
 	}
@@ -91,7 +99,8 @@ func (l *Local) Bytes() []byte {
 func (l *Local) allocate() {
 	size, s := l.peak.CapacityBytes, l.slab
 	if s.rest == nil {
-		s.rest = tensor.Must(tensor.New(tensor.Uint8, s.cores*size)).Bytes()
+		s.all = tensor.Must(tensor.New(tensor.Uint8, s.cores*size)).Bytes()
+		s.rest = s.all
 	}
 	l.data, s.rest = s.rest[:size:size], s.rest[size:]
 	FillWithJunk(l.data)

@@ -21,6 +21,7 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/core"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/pipeline"
 )
 
@@ -31,6 +32,7 @@ type Device struct {
 
 	chip  *chip.Chip
 	masks map[isa.Core]core.MaskRegister
+	pool  memory.Pool
 }
 
 // NewDevice returns a device with a copy of the chip's figures.

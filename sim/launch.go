@@ -73,7 +73,7 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	}
 	log := findings.New(l.chip.Name, o.Checks)
 	config := core.Config{
-		Chip: l.chip, GM: gm, Cores: l.cores, BlockDim: l.kernel.BlockDim, Mixed: l.kernel.Type == MixedKernel && l.chip.Split,
+		Chip: l.chip, GM: gm, Pool: &l.pool, Cores: l.cores, BlockDim: l.kernel.BlockDim, Mixed: l.kernel.Type == MixedKernel && l.chip.Split,
 		Main:     func(c *core.Core) { ascendc.EnterKernel(c, l.kernel.Main) },
 		AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,

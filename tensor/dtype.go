@@ -81,12 +81,7 @@ const dtypeNames = "float16, bfloat16, float32, float64, int8 to int64 or uint8 
 func (t DType) valid() bool { return t >= Float16 && t <= Uint64 }
 
 // Size returns the bytes of one element.
-func (t DType) Size() int {
-	if !t.valid() {
-		return 0
-	}
-	return num.Type(t).Size()
-}
+func (t DType) Size() int { return num.Type(t).Size() }
 
 // IsFloat reports whether t is a floating-point type.
 func (t DType) IsFloat() bool { return t.valid() && num.Type(t).IsFloat() }

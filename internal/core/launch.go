@@ -33,6 +33,7 @@ func (e *NeedsValues) Error() string {
 type Config struct {
 	Chip  *chip.Chip
 	GM    *memory.Global
+	Pool  *memory.Pool
 	Cores []isa.Core
 	// BlockDim is the kernel's own count of blocks. In a mixed kernel each is a group of cores.
 	BlockDim int
@@ -120,7 +121,7 @@ func NewLaunch(config Config) *Launch {
 		unread:   tracker{plane: unreadPlane, on: on(diag.DeadStore)},
 	}
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
-		l.locals[space] = memory.NewLocals(config.Chip, space, len(config.Cores))
+		l.locals[space] = config.Pool.Locals(config.Chip, space, len(config.Cores))
 	}
 	// Short turns keep the records in the host's cache. With values, it matters more that a core's UB stays there.
 	l.turnCalls = 128

@@ -43,6 +43,9 @@ func Apply(op Op, t Type, w Walk, dst, a, b Operand) (finite bool) {
 	if op != Move && t != F16 && t != F32 {
 		panic("num: Apply computes in F16 or F32")
 	}
+	if w.Lanes*t.Size() == repeatBytes && dst.runsOn() && a.runsOn() && b.runsOn() {
+		w = Walk{1, w.Repeats * w.Lanes}
+	}
 	blocks := w.blocks(t)
 	dst.mustHold(w.Repeats, blocks)
 	a.mustHold(w.Repeats, blocks)

@@ -4,12 +4,12 @@
 
 package num
 
-// applyF16 is Apply. lastMask selects bytes of each repeat's last block. dense says that the blocks of dst and of a are adjacent, and that it may read ahead.
+// applyF16 is Apply. lastMask selects bytes of each repeat's last block. dense says that the blocks of dst and of a are adjacent, and that Exp may read ahead.
 //
 //go:noescape
 func applyF16(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk int, dstRep int, aRep int, bRep int, repeats int, blocks int, lastMask *byte, dense bool) (finite bool)
 
-// applyF32 is Apply. lastMask selects bytes of each repeat's last block. dense says that the blocks of dst and of a are adjacent, and that it may read ahead.
+// applyF32 is Apply. lastMask selects bytes of each repeat's last block. dense says that the blocks of dst and of a are adjacent, and that Exp may read ahead.
 //
 //go:noescape
 func applyF32(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk int, dstRep int, aRep int, bRep int, repeats int, blocks int, lastMask *byte, dense bool) (finite bool)

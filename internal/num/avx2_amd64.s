@@ -60,8 +60,6 @@ add:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   addGroupDone
 	CMPQ R12, $0x07
 	JL   addGroupDone
 
@@ -78,9 +76,11 @@ addGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y5, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VADDPS      Y3, Y1, Y1
@@ -90,10 +90,12 @@ addGroup:
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y6, 32(CX)
+	VMOVUPS     Y6, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VADDPS      Y3, Y1, Y1
@@ -103,10 +105,12 @@ addGroup:
 	VINSERTI128 $0x01, X1, Y7, Y7
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y7, 64(CX)
+	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VADDPS      Y3, Y1, Y1
@@ -116,10 +120,12 @@ addGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 96(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VADDPS      Y3, Y1, Y1
@@ -129,10 +135,12 @@ addGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 128(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VADDPS      Y3, Y1, Y1
@@ -142,10 +150,10 @@ addGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 160(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         addGroup
@@ -193,8 +201,6 @@ sub:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   subGroupDone
 	CMPQ R12, $0x07
 	JL   subGroupDone
 
@@ -211,9 +217,11 @@ subGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y5, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VSUBPS      Y3, Y1, Y1
@@ -223,10 +231,12 @@ subGroup:
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y6, 32(CX)
+	VMOVUPS     Y6, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VSUBPS      Y3, Y1, Y1
@@ -236,10 +246,12 @@ subGroup:
 	VINSERTI128 $0x01, X1, Y7, Y7
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y7, 64(CX)
+	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VSUBPS      Y3, Y1, Y1
@@ -249,10 +261,12 @@ subGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 96(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VSUBPS      Y3, Y1, Y1
@@ -262,10 +276,12 @@ subGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 128(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VSUBPS      Y3, Y1, Y1
@@ -275,10 +291,10 @@ subGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 160(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         subGroup
@@ -326,8 +342,6 @@ mul:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   mulGroupDone
 	CMPQ R12, $0x07
 	JL   mulGroupDone
 
@@ -344,9 +358,11 @@ mulGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y5, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMULPS      Y3, Y1, Y1
@@ -356,10 +372,12 @@ mulGroup:
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y6, 32(CX)
+	VMOVUPS     Y6, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMULPS      Y3, Y1, Y1
@@ -369,10 +387,12 @@ mulGroup:
 	VINSERTI128 $0x01, X1, Y7, Y7
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y7, 64(CX)
+	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMULPS      Y3, Y1, Y1
@@ -382,10 +402,12 @@ mulGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 96(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMULPS      Y3, Y1, Y1
@@ -395,10 +417,12 @@ mulGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 128(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMULPS      Y3, Y1, Y1
@@ -408,10 +432,10 @@ mulGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 160(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         mulGroup
@@ -459,8 +483,6 @@ div:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   divGroupDone
 	CMPQ R12, $0x07
 	JL   divGroupDone
 
@@ -477,9 +499,11 @@ divGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y5, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VDIVPS      Y3, Y1, Y1
@@ -489,10 +513,12 @@ divGroup:
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y6, 32(CX)
+	VMOVUPS     Y6, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VDIVPS      Y3, Y1, Y1
@@ -502,10 +528,12 @@ divGroup:
 	VINSERTI128 $0x01, X1, Y7, Y7
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y7, 64(CX)
+	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VDIVPS      Y3, Y1, Y1
@@ -515,10 +543,12 @@ divGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 96(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VDIVPS      Y3, Y1, Y1
@@ -528,10 +558,12 @@ divGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 128(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VDIVPS      Y3, Y1, Y1
@@ -541,10 +573,10 @@ divGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 160(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         divGroup
@@ -592,8 +624,6 @@ max:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   maxGroupDone
 	CMPQ R12, $0x07
 	JL   maxGroupDone
 
@@ -618,9 +648,11 @@ maxGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMAXPS      Y3, Y1, Y5
@@ -638,10 +670,12 @@ maxGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 32(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMAXPS      Y3, Y1, Y5
@@ -659,10 +693,12 @@ maxGroup:
 	VINSERTI128 $0x01, X1, Y11, Y11
 	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y11, 64(CX)
+	VMOVUPS     Y11, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMAXPS      Y3, Y1, Y5
@@ -680,10 +716,12 @@ maxGroup:
 	VINSERTI128 $0x01, X1, Y12, Y12
 	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y12, 96(CX)
+	VMOVUPS     Y12, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMAXPS      Y3, Y1, Y5
@@ -701,10 +739,12 @@ maxGroup:
 	VINSERTI128 $0x01, X1, Y13, Y13
 	VANDPS      x7fff7fff<>+0(SB), Y13, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y13, 128(CX)
+	VMOVUPS     Y13, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMAXPS      Y3, Y1, Y5
@@ -722,10 +762,10 @@ maxGroup:
 	VINSERTI128 $0x01, X1, Y14, Y14
 	VANDPS      x7fff7fff<>+0(SB), Y14, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y14, 160(CX)
+	VMOVUPS     Y14, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         maxGroup
@@ -781,8 +821,6 @@ min:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   minGroupDone
 	CMPQ R12, $0x07
 	JL   minGroupDone
 
@@ -803,9 +841,11 @@ minGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMINPS      Y3, Y1, Y5
@@ -819,10 +859,12 @@ minGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 32(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMINPS      Y3, Y1, Y5
@@ -836,10 +878,12 @@ minGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 64(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMINPS      Y3, Y1, Y5
@@ -853,10 +897,12 @@ minGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 96(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMINPS      Y3, Y1, Y5
@@ -870,10 +916,12 @@ minGroup:
 	VINSERTI128 $0x01, X1, Y11, Y11
 	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y11, 128(CX)
+	VMOVUPS     Y11, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VMINPS      Y3, Y1, Y5
@@ -887,10 +935,10 @@ minGroup:
 	VINSERTI128 $0x01, X1, Y12, Y12
 	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y12, 160(CX)
+	VMOVUPS     Y12, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         minGroup
@@ -942,8 +990,6 @@ leakyRelu:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   leakyReluGroupDone
 	CMPQ R12, $0x07
 	JL   leakyReluGroupDone
 
@@ -964,9 +1010,11 @@ leakyReluGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
@@ -980,10 +1028,12 @@ leakyReluGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 32(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
@@ -997,10 +1047,12 @@ leakyReluGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 64(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
@@ -1014,10 +1066,12 @@ leakyReluGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 96(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
@@ -1031,10 +1085,12 @@ leakyReluGroup:
 	VINSERTI128 $0x01, X1, Y11, Y11
 	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y11, 128(CX)
+	VMOVUPS     Y11, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VCVTPH2PS   (R9), Y3
 	VCVTPH2PS   16(R9), Y4
 	VCMPPS      $0x01, x00000000<>+0(SB), Y1, Y5
@@ -1048,10 +1104,10 @@ leakyReluGroup:
 	VINSERTI128 $0x01, X1, Y12, Y12
 	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y12, 160(CX)
+	VMOVUPS     Y12, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         leakyReluGroup
@@ -1103,8 +1159,6 @@ mulAddDst:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   mulAddDstGroupDone
 	CMPQ R12, $0x07
 	JL   mulAddDstGroupDone
 
@@ -1125,11 +1179,13 @@ mulAddDstGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(CX), Y1
-	VCVTPH2PS   48(CX), Y2
-	VCVTPH2PS   32(SI), Y3
-	VCVTPH2PS   48(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y5, Y3, Y3
@@ -1141,12 +1197,14 @@ mulAddDstGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 32(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(CX), Y1
-	VCVTPH2PS   80(CX), Y2
-	VCVTPH2PS   64(SI), Y3
-	VCVTPH2PS   80(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y5, Y3, Y3
@@ -1158,12 +1216,14 @@ mulAddDstGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 64(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(CX), Y1
-	VCVTPH2PS   112(CX), Y2
-	VCVTPH2PS   96(SI), Y3
-	VCVTPH2PS   112(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y5, Y3, Y3
@@ -1175,12 +1235,14 @@ mulAddDstGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 96(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(CX), Y1
-	VCVTPH2PS   144(CX), Y2
-	VCVTPH2PS   128(SI), Y3
-	VCVTPH2PS   144(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y5, Y3, Y3
@@ -1192,12 +1254,14 @@ mulAddDstGroup:
 	VINSERTI128 $0x01, X1, Y11, Y11
 	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y11, 128(CX)
+	VMOVUPS     Y11, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(CX), Y1
-	VCVTPH2PS   176(CX), Y2
-	VCVTPH2PS   160(SI), Y3
-	VCVTPH2PS   176(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y5, Y3, Y3
@@ -1209,10 +1273,10 @@ mulAddDstGroup:
 	VINSERTI128 $0x01, X1, Y12, Y12
 	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y12, 160(CX)
+	VMOVUPS     Y12, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         mulAddDstGroup
@@ -1264,8 +1328,6 @@ fusedMulAdd:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   fusedMulAddGroupDone
 	CMPQ R12, $0x07
 	JL   fusedMulAddGroupDone
 
@@ -1286,11 +1348,13 @@ fusedMulAddGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   32(CX), Y1
-	VCVTPH2PS   48(CX), Y2
-	VCVTPH2PS   32(SI), Y3
-	VCVTPH2PS   48(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y1, Y3, Y1
@@ -1302,12 +1366,14 @@ fusedMulAddGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 32(CX)
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   64(CX), Y1
-	VCVTPH2PS   80(CX), Y2
-	VCVTPH2PS   64(SI), Y3
-	VCVTPH2PS   80(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y1, Y3, Y1
@@ -1319,12 +1385,14 @@ fusedMulAddGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 64(CX)
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   96(CX), Y1
-	VCVTPH2PS   112(CX), Y2
-	VCVTPH2PS   96(SI), Y3
-	VCVTPH2PS   112(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y1, Y3, Y1
@@ -1336,12 +1404,14 @@ fusedMulAddGroup:
 	VINSERTI128 $0x01, X1, Y10, Y10
 	VANDPS      x7fff7fff<>+0(SB), Y10, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y10, 96(CX)
+	VMOVUPS     Y10, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   128(CX), Y1
-	VCVTPH2PS   144(CX), Y2
-	VCVTPH2PS   128(SI), Y3
-	VCVTPH2PS   144(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y1, Y3, Y1
@@ -1353,12 +1423,14 @@ fusedMulAddGroup:
 	VINSERTI128 $0x01, X1, Y11, Y11
 	VANDPS      x7fff7fff<>+0(SB), Y11, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y11, 128(CX)
+	VMOVUPS     Y11, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	VCVTPH2PS   160(CX), Y1
-	VCVTPH2PS   176(CX), Y2
-	VCVTPH2PS   160(SI), Y3
-	VCVTPH2PS   176(SI), Y4
+	VCVTPH2PS   (CX), Y1
+	VCVTPH2PS   16(CX), Y2
+	VCVTPH2PS   (SI), Y3
+	VCVTPH2PS   16(SI), Y4
 	VCVTPH2PS   (R9), Y5
 	VCVTPH2PS   16(R9), Y6
 	VMULPS      Y1, Y3, Y1
@@ -1370,10 +1442,10 @@ fusedMulAddGroup:
 	VINSERTI128 $0x01, X1, Y12, Y12
 	VANDPS      x7fff7fff<>+0(SB), Y12, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y12, 160(CX)
+	VMOVUPS     Y12, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	ADDQ        R10, R9
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         fusedMulAddGroup
@@ -1632,8 +1704,6 @@ sqrt:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   sqrtGroupDone
 	CMPQ R12, $0x07
 	JL   sqrtGroupDone
 
@@ -1648,8 +1718,10 @@ sqrtGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y3, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y3, (CX)
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X4
@@ -1657,9 +1729,11 @@ sqrtGroup:
 	VINSERTI128 $0x01, X1, Y4, Y4
 	VANDPS      x7fff7fff<>+0(SB), Y4, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y4, 32(CX)
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VMOVUPS     Y4, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X5
@@ -1667,9 +1741,11 @@ sqrtGroup:
 	VINSERTI128 $0x01, X1, Y5, Y5
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y5, 64(CX)
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VMOVUPS     Y5, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X6
@@ -1677,9 +1753,11 @@ sqrtGroup:
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y6, 96(CX)
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VMOVUPS     Y6, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X7
@@ -1687,9 +1765,11 @@ sqrtGroup:
 	VINSERTI128 $0x01, X1, Y7, Y7
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y7, 128(CX)
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VSQRTPS     Y1, Y1
 	VSQRTPS     Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X8
@@ -1697,9 +1777,9 @@ sqrtGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 160(CX)
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         sqrtGroup
@@ -1742,8 +1822,6 @@ abs:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   absGroupDone
 	CMPQ R12, $0x07
 	JL   absGroupDone
 
@@ -1758,8 +1836,10 @@ absGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y3, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y3, (CX)
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y1
 	VANDPS      x7fffffff<>+0(SB), Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X4
@@ -1767,9 +1847,11 @@ absGroup:
 	VINSERTI128 $0x01, X1, Y4, Y4
 	VANDPS      x7fff7fff<>+0(SB), Y4, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y4, 32(CX)
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VMOVUPS     Y4, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y1
 	VANDPS      x7fffffff<>+0(SB), Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X5
@@ -1777,9 +1859,11 @@ absGroup:
 	VINSERTI128 $0x01, X1, Y5, Y5
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y5, 64(CX)
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VMOVUPS     Y5, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y1
 	VANDPS      x7fffffff<>+0(SB), Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X6
@@ -1787,9 +1871,11 @@ absGroup:
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y6, 96(CX)
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VMOVUPS     Y6, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y1
 	VANDPS      x7fffffff<>+0(SB), Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X7
@@ -1797,9 +1883,11 @@ absGroup:
 	VINSERTI128 $0x01, X1, Y7, Y7
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y7, 128(CX)
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VANDPS      x7fffffff<>+0(SB), Y1, Y1
 	VANDPS      x7fffffff<>+0(SB), Y2, Y2
 	VCVTPS2PH   $0x00, Y1, X8
@@ -1807,9 +1895,9 @@ absGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 160(CX)
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         absGroup
@@ -1852,8 +1940,6 @@ relu:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   reluGroupDone
 	CMPQ R12, $0x07
 	JL   reluGroupDone
 
@@ -1871,8 +1957,10 @@ reluGroup:
 	VANDPS      x7fff7fff<>+0(SB), Y4, Y1
 	VPMAXUW     Y1, Y0, Y0
 	VMOVUPS     Y4, (CX)
-	VCVTPH2PS   32(SI), Y1
-	VCVTPH2PS   48(SI), Y2
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VMOVUPS     x00000000<>+0(SB), Y3
 	VMAXPS      Y1, Y3, Y1
 	VMAXPS      Y2, Y3, Y2
@@ -1883,9 +1971,11 @@ reluGroup:
 	VINSERTI128 $0x01, X1, Y5, Y5
 	VANDPS      x7fff7fff<>+0(SB), Y5, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y5, 32(CX)
-	VCVTPH2PS   64(SI), Y1
-	VCVTPH2PS   80(SI), Y2
+	VMOVUPS     Y5, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VMOVUPS     x00000000<>+0(SB), Y3
 	VMAXPS      Y1, Y3, Y1
 	VMAXPS      Y2, Y3, Y2
@@ -1896,9 +1986,11 @@ reluGroup:
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VANDPS      x7fff7fff<>+0(SB), Y6, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y6, 64(CX)
-	VCVTPH2PS   96(SI), Y1
-	VCVTPH2PS   112(SI), Y2
+	VMOVUPS     Y6, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VMOVUPS     x00000000<>+0(SB), Y3
 	VMAXPS      Y1, Y3, Y1
 	VMAXPS      Y2, Y3, Y2
@@ -1909,9 +2001,11 @@ reluGroup:
 	VINSERTI128 $0x01, X1, Y7, Y7
 	VANDPS      x7fff7fff<>+0(SB), Y7, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y7, 96(CX)
-	VCVTPH2PS   128(SI), Y1
-	VCVTPH2PS   144(SI), Y2
+	VMOVUPS     Y7, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VMOVUPS     x00000000<>+0(SB), Y3
 	VMAXPS      Y1, Y3, Y1
 	VMAXPS      Y2, Y3, Y2
@@ -1922,9 +2016,11 @@ reluGroup:
 	VINSERTI128 $0x01, X1, Y8, Y8
 	VANDPS      x7fff7fff<>+0(SB), Y8, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y8, 128(CX)
-	VCVTPH2PS   160(SI), Y1
-	VCVTPH2PS   176(SI), Y2
+	VMOVUPS     Y8, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
+	VCVTPH2PS   (SI), Y1
+	VCVTPH2PS   16(SI), Y2
 	VMOVUPS     x00000000<>+0(SB), Y3
 	VMAXPS      Y1, Y3, Y1
 	VMAXPS      Y2, Y3, Y2
@@ -1935,9 +2031,9 @@ reluGroup:
 	VINSERTI128 $0x01, X1, Y9, Y9
 	VANDPS      x7fff7fff<>+0(SB), Y9, Y1
 	VPMAXUW     Y1, Y0, Y0
-	VMOVUPS     Y9, 160(CX)
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x000000c0, SI
+	VMOVUPS     Y9, (CX)
+	ADDQ        DX, CX
+	ADDQ        DI, SI
 	SUBQ        $0x06, R12
 	CMPQ        R12, $0x07
 	JGE         reluGroup
@@ -2121,26 +2217,34 @@ move:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   moveGroupDone
 	CMPQ R12, $0x07
 	JL   moveGroupDone
 
 moveGroup:
 	VMOVUPS (SI), Y1
 	VMOVUPS Y1, (CX)
-	VMOVUPS 32(SI), Y1
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS 64(SI), Y1
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS 96(SI), Y1
-	VMOVUPS Y1, 96(CX)
-	VMOVUPS 128(SI), Y1
-	VMOVUPS Y1, 128(CX)
-	VMOVUPS 160(SI), Y1
-	VMOVUPS Y1, 160(CX)
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     moveGroup
@@ -2484,8 +2588,6 @@ add:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   addGroupDone
 	CMPQ R12, $0x07
 	JL   addGroupDone
 
@@ -2496,44 +2598,54 @@ addGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     addGroup
@@ -2575,8 +2687,6 @@ sub:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   subGroupDone
 	CMPQ R12, $0x07
 	JL   subGroupDone
 
@@ -2587,44 +2697,54 @@ subGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VSUBPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VSUBPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VSUBPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VSUBPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VSUBPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     subGroup
@@ -2666,8 +2786,6 @@ mul:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   mulGroupDone
 	CMPQ R12, $0x07
 	JL   mulGroupDone
 
@@ -2678,44 +2796,54 @@ mulGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMULPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMULPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMULPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMULPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMULPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     mulGroup
@@ -2757,8 +2885,6 @@ div:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   divGroupDone
 	CMPQ R12, $0x07
 	JL   divGroupDone
 
@@ -2769,44 +2895,54 @@ divGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VDIVPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VDIVPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VDIVPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VDIVPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VDIVPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     divGroup
@@ -2848,8 +2984,6 @@ max:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   maxGroupDone
 	CMPQ R12, $0x07
 	JL   maxGroupDone
 
@@ -2864,8 +2998,10 @@ maxGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y4
@@ -2874,9 +3010,11 @@ maxGroup:
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y4
@@ -2885,9 +3023,11 @@ maxGroup:
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y4
@@ -2896,9 +3036,11 @@ maxGroup:
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y4
@@ -2907,9 +3049,11 @@ maxGroup:
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y4
@@ -2918,10 +3062,10 @@ maxGroup:
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     maxGroup
@@ -2967,8 +3111,6 @@ min:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   minGroupDone
 	CMPQ R12, $0x07
 	JL   minGroupDone
 
@@ -2981,54 +3123,64 @@ minGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(SI), Y1
+	VMOVUPS (SI), Y1
 	VMOVUPS (R9), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
 	VORPS   Y1, Y3, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     minGroup
@@ -3072,8 +3224,6 @@ leakyRelu:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   leakyReluGroupDone
 	CMPQ R12, $0x07
 	JL   leakyReluGroupDone
 
@@ -3086,54 +3236,64 @@ leakyReluGroup:
 	VANDPS    x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD   Y2, Y0, Y0
 	VMOVUPS   Y1, (CX)
+	ADDQ      DX, CX
+	ADDQ      DI, SI
 	ADDQ      R10, R9
-	VMOVUPS   32(SI), Y1
+	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
 	VMULPS    Y2, Y1, Y2
 	VPBLENDVB Y3, Y2, Y1, Y1
 	VANDPS    x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   Y1, 32(CX)
+	VMOVUPS   Y1, (CX)
+	ADDQ      DX, CX
+	ADDQ      DI, SI
 	ADDQ      R10, R9
-	VMOVUPS   64(SI), Y1
+	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
 	VMULPS    Y2, Y1, Y2
 	VPBLENDVB Y3, Y2, Y1, Y1
 	VANDPS    x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   Y1, 64(CX)
+	VMOVUPS   Y1, (CX)
+	ADDQ      DX, CX
+	ADDQ      DI, SI
 	ADDQ      R10, R9
-	VMOVUPS   96(SI), Y1
+	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
 	VMULPS    Y2, Y1, Y2
 	VPBLENDVB Y3, Y2, Y1, Y1
 	VANDPS    x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   Y1, 96(CX)
+	VMOVUPS   Y1, (CX)
+	ADDQ      DX, CX
+	ADDQ      DI, SI
 	ADDQ      R10, R9
-	VMOVUPS   128(SI), Y1
+	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
 	VMULPS    Y2, Y1, Y2
 	VPBLENDVB Y3, Y2, Y1, Y1
 	VANDPS    x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   Y1, 128(CX)
+	VMOVUPS   Y1, (CX)
+	ADDQ      DX, CX
+	ADDQ      DI, SI
 	ADDQ      R10, R9
-	VMOVUPS   160(SI), Y1
+	VMOVUPS   (SI), Y1
 	VMOVUPS   (R9), Y2
 	VCMPPS    $0x01, x00000000<>+0(SB), Y1, Y3
 	VMULPS    Y2, Y1, Y2
 	VPBLENDVB Y3, Y2, Y1, Y1
 	VANDPS    x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD   Y2, Y0, Y0
-	VMOVUPS   Y1, 160(CX)
+	VMOVUPS   Y1, (CX)
+	ADDQ      DX, CX
+	ADDQ      DI, SI
 	ADDQ      R10, R9
-	ADDQ      $0x000000c0, CX
-	ADDQ      $0x000000c0, SI
 	SUBQ      $0x06, R12
 	CMPQ      R12, $0x07
 	JGE       leakyReluGroup
@@ -3177,8 +3337,6 @@ mulAddDst:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   mulAddDstGroupDone
 	CMPQ R12, $0x07
 	JL   mulAddDstGroupDone
 
@@ -3191,54 +3349,64 @@ mulAddDstGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 32(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y3, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(CX), Y1
-	VMOVUPS 64(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y3, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(CX), Y1
-	VMOVUPS 96(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y3, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(CX), Y1
-	VMOVUPS 128(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y3, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(CX), Y1
-	VMOVUPS 160(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y3, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     mulAddDstGroup
@@ -3282,8 +3450,6 @@ fusedMulAdd:
 	MOVQ R8, R9
 	ADDQ bRep+72(FP), R8
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   fusedMulAddGroupDone
 	CMPQ R12, $0x07
 	JL   fusedMulAddGroupDone
 
@@ -3296,54 +3462,64 @@ fusedMulAddGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 32(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y1, Y2, Y1
 	VADDPS  Y3, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 64(CX), Y1
-	VMOVUPS 64(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y1, Y2, Y1
 	VADDPS  Y3, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 96(CX), Y1
-	VMOVUPS 96(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y1, Y2, Y1
 	VADDPS  Y3, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 128(CX), Y1
-	VMOVUPS 128(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y1, Y2, Y1
 	VADDPS  Y3, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	VMOVUPS 160(CX), Y1
-	VMOVUPS 160(SI), Y2
+	VMOVUPS (CX), Y1
+	VMOVUPS (SI), Y2
 	VMOVUPS (R9), Y3
 	VMULPS  Y1, Y2, Y1
 	VADDPS  Y3, Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	ADDQ    R10, R9
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     fusedMulAddGroup
@@ -3711,8 +3887,6 @@ sqrt:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   sqrtGroupDone
 	CMPQ R12, $0x07
 	JL   sqrtGroupDone
 
@@ -3722,33 +3896,43 @@ sqrtGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
-	VMOVUPS 32(SI), Y1
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VSQRTPS Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS 64(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VSQRTPS Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS 96(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VSQRTPS Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
-	VMOVUPS 128(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VSQRTPS Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
-	VMOVUPS 160(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VSQRTPS Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     sqrtGroup
@@ -3786,8 +3970,6 @@ abs:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   absGroupDone
 	CMPQ R12, $0x07
 	JL   absGroupDone
 
@@ -3797,33 +3979,43 @@ absGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
-	VMOVUPS 32(SI), Y1
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS 64(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS 96(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
-	VMOVUPS 128(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
-	VMOVUPS 160(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     absGroup
@@ -3861,8 +4053,6 @@ relu:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   reluGroupDone
 	CMPQ R12, $0x07
 	JL   reluGroupDone
 
@@ -3874,43 +4064,53 @@ reluGroup:
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
 	VMOVUPS Y1, (CX)
-	VMOVUPS 32(SI), Y1
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VMOVUPS x00000000<>+0(SB), Y2
 	VMAXPS  Y1, Y2, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS 64(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VMOVUPS x00000000<>+0(SB), Y2
 	VMAXPS  Y1, Y2, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS 96(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VMOVUPS x00000000<>+0(SB), Y2
 	VMAXPS  Y1, Y2, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 96(CX)
-	VMOVUPS 128(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VMOVUPS x00000000<>+0(SB), Y2
 	VMAXPS  Y1, Y2, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 128(CX)
-	VMOVUPS 160(SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
 	VMOVUPS x00000000<>+0(SB), Y2
 	VMAXPS  Y1, Y2, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y1, Y2
 	VPMAXUD Y2, Y0, Y0
-	VMOVUPS Y1, 160(CX)
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     reluGroup
@@ -4048,26 +4248,34 @@ move:
 	MOVQ BX, SI
 	ADDQ aRep+64(FP), BX
 	MOVQ blocks+88(FP), R12
-	CMPB dense+104(FP), $0x00
-	JE   moveGroupDone
 	CMPQ R12, $0x07
 	JL   moveGroupDone
 
 moveGroup:
 	VMOVUPS (SI), Y1
 	VMOVUPS Y1, (CX)
-	VMOVUPS 32(SI), Y1
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS 64(SI), Y1
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS 96(SI), Y1
-	VMOVUPS Y1, 96(CX)
-	VMOVUPS 128(SI), Y1
-	VMOVUPS Y1, 128(CX)
-	VMOVUPS 160(SI), Y1
-	VMOVUPS Y1, 160(CX)
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, SI
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
+	VMOVUPS (SI), Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    DX, CX
+	ADDQ    DI, SI
 	SUBQ    $0x06, R12
 	CMPQ    R12, $0x07
 	JGE     moveGroup
@@ -5885,13 +6093,85 @@ TEXT ·copyRows(SB), $0-64
 	MOVQ src+8(FP), CX
 	MOVQ dstAhead+48(FP), DX
 	MOVQ srcAhead+56(FP), BX
-	MOVQ rows+32(FP), R8
+	MOVQ bytes+40(FP), R8
+	MOVQ rows+32(FP), R9
+	SUBQ $0x40, R8
+	CMPQ R8, $0x40
+	JG   longRow
+	CMPQ R9, $0x02
+	JL   shortRows2Done
 
-row:
+shortRows2:
+	PREFETCHT0 (CX)(BX*1)
+	PREFETCHT0 (AX)(DX*1)
+	VMOVUPS    (CX), Y0
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y1, 32(AX)
+	LEAQ       (AX)(R8*1), SI
+	LEAQ       (CX)(R8*1), DI
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 (SI)(DX*1)
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       dstStride+16(FP), AX
+	ADDQ       srcStride+24(FP), CX
+	PREFETCHT0 (CX)(BX*1)
+	PREFETCHT0 (AX)(DX*1)
+	VMOVUPS    (CX), Y0
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y1, 32(AX)
+	LEAQ       (AX)(R8*1), SI
+	LEAQ       (CX)(R8*1), DI
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 (SI)(DX*1)
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       dstStride+16(FP), AX
+	ADDQ       srcStride+24(FP), CX
+	SUBQ       $0x02, R9
+	CMPQ       R9, $0x02
+	JGE        shortRows2
+
+shortRows2Done:
+	CMPQ R9, $0x01
+	JL   shortRows1Done
+
+shortRows1:
+	PREFETCHT0 (CX)(BX*1)
+	PREFETCHT0 (AX)(DX*1)
+	VMOVUPS    (CX), Y0
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y1, 32(AX)
+	LEAQ       (AX)(R8*1), SI
+	LEAQ       (CX)(R8*1), DI
+	PREFETCHT0 (DI)(BX*1)
+	PREFETCHT0 (SI)(DX*1)
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    Y0, (SI)
+	VMOVUPS    Y1, 32(SI)
+	ADDQ       dstStride+16(FP), AX
+	ADDQ       srcStride+24(FP), CX
+	SUBQ       $0x01, R9
+	CMPQ       R9, $0x01
+	JGE        shortRows1
+
+shortRows1Done:
+	VZEROUPPER
+	RET
+
+longRow:
 	MOVQ AX, SI
 	MOVQ CX, DI
-	MOVQ bytes+40(FP), R9
-	CMPQ R9, $0x41
+	MOVQ R8, R10
+	CMPQ R10, $0x01
 	JL   lineDone
 
 line:
@@ -5903,13 +6183,13 @@ line:
 	VMOVUPS    Y1, 32(SI)
 	ADDQ       $0x00000040, SI
 	ADDQ       $0x00000040, DI
-	SUBQ       $0x40, R9
-	CMPQ       R9, $0x41
+	SUBQ       $0x40, R10
+	CMPQ       R10, $0x01
 	JGE        line
 
 lineDone:
-	LEAQ       -64(SI)(R9*1), SI
-	LEAQ       -64(DI)(R9*1), DI
+	LEAQ       (AX)(R8*1), SI
+	LEAQ       (CX)(R8*1), DI
 	PREFETCHT0 (DI)(BX*1)
 	PREFETCHT0 (SI)(DX*1)
 	VMOVUPS    (DI), Y0
@@ -5918,8 +6198,8 @@ lineDone:
 	VMOVUPS    Y1, 32(SI)
 	ADDQ       dstStride+16(FP), AX
 	ADDQ       srcStride+24(FP), CX
-	DECQ       R8
-	JNZ        row
+	DECQ       R9
+	JNZ        longRow
 	VZEROUPPER
 	RET
 

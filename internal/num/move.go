@@ -7,7 +7,7 @@ func Broadcast(size, repeats int, dst Operand, src []byte) {
 	if size != 2 && size != 4 {
 		panic("num: Broadcast takes elements of 2 or 4 bytes")
 	}
-	if dst.RepStride == blocksPerRepeat*dst.BlkStride {
+	if dst.runsOn() {
 		FillBlocks(size, dst.Mem, dst.BlkStride, src, size, repeats*blocksPerRepeat)
 		return
 	}

@@ -27,6 +27,9 @@ func (o *Operand) block(repeat, block int) []byte {
 	return o.Mem[repeat*o.RepStride+block*o.BlkStride:][:blockBytes]
 }
 
+// runsOn reports whether each repeat begins where the last one's next block would.
+func (o *Operand) runsOn() bool { return o.RepStride == blocksPerRepeat*o.BlkStride }
+
 // mustHold panics unless Mem holds that many repeats of that many blocks, at least one of each.
 func (o *Operand) mustHold(repeats, blocks int) {
 	if o.BlkStride < 0 || o.RepStride < 0 {

@@ -36,7 +36,7 @@ func applyAVX2(op Op, t Type, w Walk, dst, a, b *Operand) (finite bool) {
 	blocks := w.blocks(t)
 	d, x, y := &dst.Mem[0], &a.Mem[0], unsafe.SliceData(b.Mem)
 	lastMask := firstBytes(w.Lanes*t.Size() - (blocks-1)*blockBytes)
-	dense := dst.BlkStride == blockBytes && a.BlkStride == blockBytes && (op != Exp || independentBlocks(dst, a, w.Repeats, blocks))
+	dense := op == Exp && dst.BlkStride == blockBytes && a.BlkStride == blockBytes && independentBlocks(dst, a, w.Repeats, blocks)
 	if t.Size() == 2 {
 		return applyF16(int(op), d, x, y, dst.BlkStride, a.BlkStride, b.BlkStride,
 			dst.RepStride, a.RepStride, b.RepStride, w.Repeats, blocks, lastMask, dense)

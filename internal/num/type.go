@@ -26,10 +26,10 @@ const (
 	U64
 )
 
-var sizes = [...]int{F16: 2, BF16: 2, F32: 4, F64: 8, S8: 1, U8: 1, S16: 2, U16: 2, S32: 4, U32: 4, S64: 8, U64: 8}
+var sizes = [1 << 8]uint8{F16: 2, BF16: 2, F32: 4, F64: 8, S8: 1, U8: 1, S16: 2, U16: 2, S32: 4, U32: 4, S64: 8, U64: 8}
 
 // Size returns the bytes in one element.
-func (t Type) Size() int { return sizes[t] }
+func (t Type) Size() int { return int(sizes[t]) }
 
 // IsFloat reports whether t is a floating-point type.
 func (t Type) IsFloat() bool { return F16 <= t && t <= F64 }

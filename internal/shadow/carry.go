@@ -48,10 +48,8 @@ func (p *Plane) AnyFirst(lo, hi, pieceBytes int, test func(firsts isa.Region) bo
 }
 
 func (p *Plane) eachDirty(first, end int, visit func(b int)) {
-	for w := first >> 6; w<<6 < end; w++ {
-		for word := p.dirty[w] & blocksIn(w, first, end); word != 0; word &= word - 1 {
-			visit(w<<6 + bits.TrailingZeros64(word))
-		}
+	for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
+		visit(b)
 	}
 }
 
@@ -65,7 +63,7 @@ func (p *Plane) add(b int, marks uint32, origin Origin) {
 	if marks == 0 {
 		return
 	}
-	p.holes[b], p.origins[b] = ^(p.marksOf(b) | marks), origin
+	p.holes[b], p.origins[b], p.everDirty = ^(p.marksOf(b) | marks), origin, true
 	p.dirty[b>>6] |= 1 << (b & 63)
 }
 

@@ -34,6 +34,9 @@ func (c *comb) touches(r isa.Region) bool {
 	if r.Count == 0 || r.Bytes == 0 {
 		return false
 	}
+	if r.Count == 1 && r.Addr <= c.Addr {
+		return r.Addr+r.Bytes > c.Addr
+	}
 	if gap := r.Addr - c.Addr; r.Stride == c.Stride && -c.Stride <= gap && gap+r.Bytes <= 0 && gap+c.Stride >= c.Bytes {
 		return false // the same rows, without their padding
 	}
@@ -43,6 +46,9 @@ func (c *comb) touches(r isa.Region) bool {
 
 // coveredBy returns the teeth within a region that touches the comb. It fails unless each is plainly in or out.
 func (c *comb) coveredBy(r isa.Region) (first, end int, ok bool) {
+	if r.Count == 1 && r.Addr <= c.Addr && c.End() <= r.End() {
+		return 0, c.Count, true
+	}
 	first, end = c.before(r.Addr), c.before(r.End())
 	inStep := r.Count == 1 || r.Stride == c.Stride && (c.tooth(first).Addr-r.Addr)%r.Stride+c.Bytes <= r.Bytes
 	return first, end, inStep && (first == 0 || c.tooth(first-1).End() <= r.Addr) && c.tooth(end-1).End() <= r.End()
@@ -50,7 +56,8 @@ func (c *comb) coveredBy(r isa.Region) (first, end int, ok bool) {
 
 // touching returns the index of a comb with a tooth in the region, or -1.
 func (p *Plane) touching(r isa.Region) int {
-	for i, end := 0, r.End(); i < len(p.combs); i++ {
+	end := r.End()
+	for i := range p.combs {
 		if c := &p.combs[i]; c.Addr < end && c.End() > r.Addr && c.touches(r) {
 			return i
 		}
@@ -97,14 +104,18 @@ func (p *Plane) pull(r isa.Region) {
 	}
 }
 
-// setComb marks a comb, as one with the comb that it continues, if any.
+// continues reports whether the comb's teeth would be the next ones of another.
+func (c *comb) continues(head *comb) bool {
+	return head.Addr+head.Count*head.Stride == c.Addr && head.teeth(head.Count, head.Count+c.Count) == *c
+}
+
+// setComb marks a comb, as one with those that it continues or that continue it.
 func (p *Plane) setComb(c comb) {
 	p.pull(c.Region)
-	for i := range p.combs {
-		if head := &p.combs[i]; head.teeth(head.Count, head.Count+c.Count) == c {
-			c = head.teeth(0, head.Count+c.Count)
+	for i := len(p.combs) - 1; i >= 0; i-- {
+		if other := &p.combs[i]; c.continues(other) || other.continues(&c) {
+			c.Addr, c.Count = min(c.Addr, other.Addr), c.Count+other.Count
 			p.take(i)
-			break
 		}
 	}
 	if p.Near(c.Addr, c.End()) {
@@ -116,12 +127,15 @@ func (p *Plane) setComb(c comb) {
 
 // carryCombs is Carry for the combs in the source, bar those that it has to spill.
 func (p *Plane) carryCombs(dst, dstSize int, src isa.Region, srcSize int) {
-	var sources [maxCombs]comb // Set changes the list
-	for i := range copy(sources[:], p.combs) {
-		c := &sources[i]
-		if !c.near(src.Addr, src.End()) || !c.touches(src) {
-			continue
+	var room [maxCombs]comb
+	sources := room[:0] // Set changes the list
+	for i := range p.combs {
+		if c := &p.combs[i]; c.near(src.Addr, src.End()) && c.touches(src) {
+			sources = append(sources, *c)
 		}
+	}
+	for i := range sources {
+		c := &sources[i]
 		first, end, ok := c.coveredBy(src)
 		if !ok || (c.Addr|c.Bytes)%srcSize != 0 {
 			p.spill(c.Addr, c.End())

@@ -18,6 +18,8 @@ type Plane struct {
 	Size int
 	// dirty has a bit for each block with a mark. Only for those do holes and origins mean anything.
 	dirty []uint64
+	// everDirty saves a plane that has only had combs from looking at those bits.
+	everDirty bool
 	// holes has a bit for each byte without a mark, so that fresh memory reads as wholly marked.
 	holes   []uint32
 	origins []Origin
@@ -32,7 +34,7 @@ func (p *Plane) allocate() {
 
 // Reset marks all bytes with origin 0, or none.
 func (p *Plane) Reset(marked bool) {
-	if p.combs = p.combs[:0]; !marked {
+	if p.combs, p.everDirty = p.combs[:0], marked; !marked {
 		clear(p.dirty)
 		return
 	}
@@ -58,7 +60,7 @@ func bytesOf(b, lo, hi int) uint32 {
 
 // nextDirty returns the first block from b on that has a mark, or one at or past end.
 func (p *Plane) nextDirty(b, end int) int {
-	if b >= end {
+	if b >= end || !p.everDirty {
 		return end
 	}
 	if word := p.dirty[b>>6] >> (b & 63); word != 0 {
@@ -85,7 +87,7 @@ func (p *Plane) Near(lo, hi int) bool {
 
 func (p *Plane) anyDirty(lo, hi int) bool {
 	first, end := blocksOf(lo, hi)
-	return p.dirty != nil && p.nextDirty(first, end) < end
+	return p.everDirty && p.nextDirty(first, end) < end
 }
 
 // Any reports whether a byte of the region is marked.
@@ -155,8 +157,7 @@ func (p *Plane) Set(r isa.Region, origin Origin) {
 func (p *Plane) setBlocks(r isa.Region, origin Origin) {
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
 		for b, end := blocksOf(lo, lo+r.Bytes); b < end; b++ {
-			p.holes[b], p.origins[b] = ^(p.marksOf(b) | bytesOf(b, lo, lo+r.Bytes)), origin
-			p.dirty[b>>6] |= 1 << (b & 63)
+			p.add(b, bytesOf(b, lo, lo+r.Bytes), origin)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (g *gen) operations() []operation {
 		{name: "leakyRelu", binary: g.leakyRelu},
 		{name: "mulAddDst", ternary: func(dst, a, b vec) vec { return g.add(dst, g.mul(a, b)) }},
 		{name: "fusedMulAdd", ternary: func(dst, a, b vec) vec { return g.add(g.mul(a, dst), b) }},
-		{name: "exp", unary: g.exp, together: g.expTogether},
+		{name: "exp", unary: g.exp, together: g.expTogether, costly: true},
 		{name: "ln", unary: g.ln, costly: true},
 		{name: "sqrt", unary: g.sqrt},
 		{name: "abs", unary: g.abs},
@@ -76,7 +76,7 @@ func (g *gen) apply(t floatType) {
 		"(op int, dst, a, b *byte, dstBlk, aBlk, bBlk, dstRep, aRep, bRep, repeats, blocks int, "+
 			"lastMask *byte, dense bool) (finite bool)",
 		"is Apply. lastMask selects bytes of each repeat's last block. "+
-			"dense says that the blocks of dst and of a are adjacent, and that it may read ahead.")
+			"dense says that the blocks of dst and of a are adjacent, and that Exp may read ahead.")
 	w := walker{
 		gen: g, t: t, dst: g.cursor("dst"), a: g.cursor("a"), b: g.cursor("b"),
 		repeats: g.param("repeats"), blocks: g.GP64(), lastMask: vec{at(g.param("lastMask"), 0)}, finite: g.watch(t),
@@ -105,8 +105,10 @@ func (w walker) walk(op operation) {
 			w.ADDQ(c.repStride, c.repeat)
 		}
 		w.MOVQ(w.paramInMemory("blocks"), w.blocks)
-		if !op.costly {
-			w.inGroups(op, len(cursors) > 2)
+		if op.together != nil && w.t == f32 {
+			w.interleaved(op)
+		} else if !op.costly {
+			w.inGroups(op, cursors)
 		}
 		w.blockByBlock(op, cursors)
 	})
@@ -120,15 +122,9 @@ func (w walker) blockByBlock(op operation, cursors []cursor) {
 
 	result := vec{w.YMM()}
 	w.countDown(store, w.blocks, func() {
-		if !op.moves() {
-			w.finite.see(result)
-		}
-		w.VMOVUPS(result[0], dst)
-		for _, c := range cursors {
-			w.ADDQ(c.blkStride, c.block)
-		}
+		w.finishBlock(op, result, cursors)
 		w.Label(compute)
-		w.VMOVUPS(w.compute(op, 0)[0], result[0])
+		w.VMOVUPS(w.compute(op)[0], result[0])
 	})
 
 	mask := w.load(w.lastMask)
@@ -140,45 +136,53 @@ func (w walker) blockByBlock(op operation, cursors []cursor) {
 
 func (op operation) moves() bool { return op.unary == nil && op.binary == nil && op.ternary == nil }
 
-// compute returns the result for the current block of b, and for dst and a so many bytes further on.
-func (w walker) compute(op operation, offset int) vec {
-	load := func(c cursor, offset int) vec { return w.loadBlock(w.t, at(c.block, offset)) }
+// compute returns the result for the current block.
+func (w walker) compute(op operation) vec {
+	load := func(c cursor) vec { return w.loadBlock(w.t, at(c.block, 0)) }
 	switch {
 	case op.unary != nil:
-		return w.narrow(w.t, op.unary(load(w.a, offset)))
+		return w.narrow(w.t, op.unary(load(w.a)))
 	case op.binary != nil:
-		return w.narrow(w.t, op.binary(load(w.a, offset), load(w.b, 0)))
+		return w.narrow(w.t, op.binary(load(w.a), load(w.b)))
 	case op.ternary != nil:
-		return w.narrow(w.t, op.ternary(load(w.dst, offset), load(w.a, offset), load(w.b, 0)))
+		return w.narrow(w.t, op.ternary(load(w.dst), load(w.a), load(w.b)))
 	}
-	return w.load(vec{at(w.a.block, offset)})
+	return w.load(vec{at(w.a.block, 0)})
 }
 
-// inGroups does the first blocks of a dense repeat several at a time, since a taken branch costs as much as a block.
-func (w walker) inGroups(op operation, usesB bool) {
-	const group = 6 // as many as Exp has registers for
+// group is the blocks that one round of a loop takes: as many as Exp has registers for.
+const group = 6
+
+// inGroups does the first blocks of a repeat several at a time, since a taken branch costs as much as a block.
+func (w walker) inGroups(op operation, cursors []cursor) {
+	w.inSteps(op.name+"Group", w.blocks, group, imm(group+1), func() {
+		for range group {
+			w.finishBlock(op, w.compute(op), cursors)
+		}
+	})
+}
+
+// interleaved is inGroups for an operation that does them together.
+func (w walker) interleaved(op operation) {
 	label := op.name + "Group"
-	if op.together != nil && w.t != f32 {
-		return
-	}
 	w.CMPB(w.paramInMemory("dense"), imm(0))
 	w.JE(operand.LabelRef(label + "Done"))
 	w.inSteps(label, w.blocks, group, imm(group+1), func() {
-		if op.together != nil {
-			for i, result := range op.together(blocksAt(w.a.block, group), label+"Done") {
-				w.VMOVUPS(result, at(w.dst.block, i*blockBytes))
-			}
-		}
-		for i := 0; i < group && op.together == nil; i++ {
-			result := w.compute(op, i*blockBytes)
-			if !op.moves() {
-				w.finite.see(result)
-			}
-			if w.VMOVUPS(result[0], at(w.dst.block, i*blockBytes)); usesB {
-				w.ADDQ(w.b.blkStride, w.b.block)
-			}
+		for i, result := range op.together(blocksAt(w.a.block, group), label+"Done") {
+			w.VMOVUPS(result, at(w.dst.block, i*blockBytes))
 		}
 		w.advance(w.dst.block, group*blockBytes)
 		w.advance(w.a.block, group*blockBytes)
 	})
+}
+
+// finishBlock stores a whole block, and goes on to the next.
+func (w walker) finishBlock(op operation, result vec, cursors []cursor) {
+	if !op.moves() {
+		w.finite.see(result)
+	}
+	w.VMOVUPS(result[0], at(w.dst.block, 0))
+	for _, c := range cursors {
+		w.ADDQ(c.blkStride, c.block)
+	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -69,28 +70,44 @@ func (g *gen) copyRows() {
 		"is CopyRows, for rows of a line or more. It prefetches so many bytes ahead.")
 	dstRow, srcRow, dstAhead, srcAhead := g.param("dst"), g.param("src"), g.param("dstAhead"), g.param("srcAhead")
 	dst, src := g.GP64(), g.GP64()
-	line := func() {
+	line := func(dst, src reg.Register) {
 		g.PREFETCHT0(strided(src, srcAhead, 1))
 		g.PREFETCHT0(strided(dst, dstAhead, 1))
 		for i, block := range g.load(vec{at(src, 0), at(src, blockBytes)}) {
 			g.VMOVUPS(block, at(dst, i*blockBytes))
 		}
 	}
-	g.countDown("row", g.param("rows"), func() {
+	// The last line ends with the row, and may overlap the one before.
+	last, rows := g.param("bytes"), g.param("rows")
+	g.SUBQ(imm(lineBytes), last)
+	endRow := func() {
+		g.LEAQ(strided(dstRow, last, 1), dst)
+		g.LEAQ(strided(srcRow, last, 1), src)
+		line(dst, src)
+		g.ADDQ(g.paramInMemory("dstStride"), dstRow)
+		g.ADDQ(g.paramInMemory("srcStride"), srcRow)
+	}
+	g.CMPQ(last, imm(lineBytes))
+	g.JG(operand.LabelRef("longRow"))
+	g.unrolled("shortRows", rows, 2, func(rows int) {
+		for range rows {
+			line(dstRow, srcRow)
+			endRow()
+		}
+	})
+	g.ret()
+
+	g.countDown("longRow", rows, func() {
+		left := g.GP64()
 		g.MOVQ(dstRow, dst)
 		g.MOVQ(srcRow, src)
-		left := g.param("bytes")
-		g.inSteps("line", left, lineBytes, imm(lineBytes+1), func() {
-			line()
+		g.MOVQ(last, left)
+		g.inSteps("line", left, lineBytes, imm(1), func() {
+			line(dst, src)
 			g.advance(dst, lineBytes)
 			g.advance(src, lineBytes)
 		})
-		for _, p := range []reg.Register{dst, src} { // the last line ends with the row, and may overlap the one before
-			g.LEAQ(strided(p, left, 1).Offset(-lineBytes), p)
-		}
-		line()
-		g.ADDQ(g.paramInMemory("dstStride"), dstRow)
-		g.ADDQ(g.paramInMemory("srcStride"), srcRow)
+		endRow()
 	})
 	g.ret()
 }
