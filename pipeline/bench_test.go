@@ -65,7 +65,7 @@ func runAdd(t testing.TB, cores, tiles int) (instructions int64) {
 							in.Dst.Addr = block<<18 + done*bytes%(1<<18)
 						}
 						if body[i].Op.Form() == isa.FormSync {
-							s.AddSync(&body[i])
+							s.AddFlag(body[i].Op, body[i].Flag.Src, body[i].Flag.Dst, body[i].Flag.ID, "", nil)
 						} else {
 							s.Add(&body[i], &plans[i])
 						}

@@ -20,6 +20,8 @@ type core struct {
 	// ending says that the batch is the program's last.
 	ending bool
 
+	// flags has the signals that are set and not yet consumed, for each pair of pipes and id.
+	flags [1 << pairBits][]ring[signal]
 	// awake has a bit for each pipe that may now be able to go on.
 	awake uint8
 	// waitingOn is the cross-core id that the scalar unit waits for, or -1.
@@ -42,7 +44,7 @@ func (c *core) advance() {
 			c.awake &^= 1 << i
 			c.run(&c.pipes[i])
 		}
-		if !scalar.idle() && scalar.at(scalar.settled).kind == barrierAll {
+		if !scalar.idle() && scalar.at(scalar.settled).kind() == barrierAll {
 			c.run(scalar) // the other pipes may have drained by now
 		}
 		switch {
@@ -68,6 +70,7 @@ func (c *core) refill() bool {
 		more := false
 		if c.err == nil {
 			more, c.err = c.program()
+			c.longestBatch = max(c.longestBatch, len(c.batch))
 		}
 		c.ending = !more
 		return true
@@ -94,36 +97,43 @@ func (c *core) allDrained() (end mark, ok bool) {
 
 // issue spends the scalar unit's time on the batch, up to a record of its own or a FIFO whose next start is not known
 // yet. It reports whether the core can go on.
-func (c *core) issue() bool {
-	scalar, depth := &c.pipes[isa.S], c.fifoDepth
-	for ; c.next < len(c.batch); c.next++ {
-		r := &c.batch[c.next]
-		p := &c.pipes[r.pipe]
+func (c *core) issue() (more bool) {
+	scalar, depth, batch := &c.pipes[isa.S], c.fifoDepth, c.batch
+	for next := uint(c.next); next < uint(len(batch)); next++ {
+		r := &batch[next]
+		p := &c.pipes[r.pipe()]
 		switch p.issued - p.settled {
 		case depth:
+			c.next = int(next)
 			return c.awake != 0
 		case 0:
-			if c.awake |= 1 << (r.pipe & isa.All); p.fifo == nil {
+			if c.awake |= 1 << (r.pipe() & isa.All); p.fifo == nil {
 				p.fifo = make([]queued, 1<<bits.Len(uint(depth-1)))
 			}
 		}
 		// The call's own cycles pass while it waits, so it makes no difference how scalar work is folded.
-		begins, issued := scalar.free, scalar.free.time+r.time
-		if room := p.at(p.issued - depth); room.time > issued {
-			begins, issued = room.mark(Start, room.time), room.time
-		}
+		room, q := p.at(p.issued-depth), p.at(p.issued)
 		if c.traced {
-			e := p.events.at(p.issued)
-			e.Core, e.Block, e.IssueStart, e.IssueAfter = c.index, c.block, begins.time, begins.from.unpack()
+			c.traceIssue(r, p, room)
 		}
+		issued := max(scalar.free.time+r.time, room.time)
 		scalar.busy += r.time
-		q := p.at(p.issued)
-		q.record, q.id, c.id = *r, c.id, c.id.next()
-		q.time, scalar.free = issued, q.mark(Issued, issued)
+		*q = queued{record{issued, r.busy, r.class}, c.id}
+		scalar.free, c.id = q.mark(Issued, issued), c.id.next()
 		if p.issued++; p == scalar {
-			c.next++
-			break
+			c.next = int(next) + 1
+			return true
 		}
 	}
+	c.next = len(batch)
 	return true
+}
+
+func (c *core) traceIssue(r *record, p *pipe, room *queued) {
+	begins := c.pipes[isa.S].free
+	if room.time > begins.time+r.time {
+		begins = room.mark(Start, room.time)
+	}
+	e := p.events.at(p.issued)
+	e.Core, e.Block, e.IssueStart, e.IssueAfter = c.index, c.block, begins.time, begins.from.unpack()
 }

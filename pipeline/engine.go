@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/internal/crosscore"
@@ -57,6 +58,8 @@ type engine struct {
 	fabric    *fabric
 	board     *crosscore.Board[mark]
 	nextBlock int
+	// longestBatch sizes the batch of the next core to start, which saves growing it.
+	longestBatch int
 }
 
 // freeCore stands for the pipe in the appointment of a core that wants another block.
@@ -100,6 +103,7 @@ func (c *core) startBlock() {
 		return
 	}
 	c.started, c.ending = c.pipes[isa.S].free.time, false
+	c.batch, c.next = slices.Grow(c.batch[:0], c.longestBatch), 0
 	clear(c.flags[:])
 	c.program = c.launch.Start(c.index, c.block, &c.Stream)
 }
@@ -111,7 +115,7 @@ func (c *core) finishBlock(end mark) {
 }
 
 func (c *core) setCrossFlag(r *queued, arrives mark) {
-	for _, i := range c.board.Set(c.index, isa.CrossMode(r.variant), int(r.flag), arrives) {
+	for _, i := range c.board.Set(c.index, isa.CrossMode(r.detail()>>crossIDBits), r.detail()&(1<<crossIDBits-1), arrives) {
 		c.cores[i].bookCrossWait()
 	}
 }

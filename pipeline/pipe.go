@@ -10,7 +10,7 @@ type pipe struct {
 	issued, settled int
 	name            isa.Pipe
 	// heldBy is the slot of the flag that the pipe is known to wait for, if any.
-	heldBy int32
+	heldBy int
 
 	free, drained mark
 	// lastStart and lastEnd are those of the last work, which a unit flag lets the next pipe trail.
@@ -47,10 +47,10 @@ func (c *core) run(p *pipe) {
 		// A record that does no work lasts until some other moment.
 		until := start
 		var done Time
-		switch r.kind {
+		switch r.kind() {
 		case local, moved:
-			ready, latency := start.time+r.busy, c.latencies[r.variant]
-			if r.kind == moved {
+			ready, latency := start.time+r.busy, c.latencies[r.detail()]
+			if r.kind() == moved {
 				ready, latency = p.flow.end, p.flow.latency
 			}
 			p.lastStart, p.lastEnd = r.mark(Start, start.time), max(ready, p.notBefore)
@@ -59,12 +59,12 @@ func (c *core) run(p *pipe) {
 		case set:
 			until = later(start, p.drained)
 			p.free, done = r.mark(End, start.time), until.time
-			*c.signals(r.flag).push() = signal{mark: r.mark(Done, done+c.flag)}
-			c.wake(r.flag)
+			*c.signals(r.detail()).push() = signal{mark: r.mark(Done, done+c.flag)}
+			c.wake(r.detail())
 		case wait:
-			flag := c.signals(r.flag)
+			flag := c.signals(r.detail())
 			if flag.len() == 0 {
-				p.heldBy = r.flag
+				p.heldBy = r.detail()
 				return
 			}
 			s := flag.take()
@@ -100,8 +100,16 @@ func (p *pipe) finish(done mark) {
 	}
 }
 
+func (c *core) signals(slot int) *ring[signal] {
+	ids := &c.flags[slot&(1<<pairBits-1)]
+	for slot>>pairBits >= len(*ids) {
+		*ids = append(*ids, ring[signal]{})
+	}
+	return &(*ids)[slot>>pairBits]
+}
+
 // wake lets the pipe go on that waits for a flag, if it has come to that wait.
-func (c *core) wake(slot int32) {
+func (c *core) wake(slot int) {
 	if waiter := &c.pipes[slot&(1<<pipeBits-1)]; waiter.heldBy == slot {
 		waiter.heldBy = 0
 		c.awake |= 1 << (slot & (1<<pipeBits - 1))
@@ -111,7 +119,7 @@ func (c *core) wake(slot int32) {
 // runRare is run for the kinds that are few in any kernel. It reports whether it settled the record.
 func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 	until, end, done := later(start, p.drained), start.time, Time(0)
-	switch r.kind {
+	switch r.kind() {
 	case unitSet:
 		// It fired while the work before it was still going on.
 		p.free, until = r.mark(End, start.time), p.lastStart
@@ -119,13 +127,13 @@ func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 			p.events.front().Awaited = until.from.unpack()
 		}
 		start, end, done = until, until.time, until.time
-		*c.signals(r.flag).push() = signal{r.mark(Done, done+c.flag), p.lastEnd}
-		c.wake(r.flag)
+		*c.signals(r.detail()).push() = signal{r.mark(Done, done+c.flag), p.lastEnd}
+		c.wake(r.detail())
 	case crossSet:
 		p.free, done = r.mark(End, end), until.time
 		c.setCrossFlag(r, r.mark(Done, done+c.crossFlag))
 	case crossWait:
-		c.waitingOn = int(r.flag)
+		c.waitingOn = r.detail()
 		c.bookCrossWait()
 		return false
 	case crossed:
@@ -149,8 +157,8 @@ func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 // keep goes on with the record whose appointment has come.
 func (c *core) keep(p *pipe, now Time) {
 	r := p.at(p.settled)
-	if r.kind == crossWait {
-		r.kind, c.arrival = crossed, c.takeCrossFlag(now)
+	if r.kind() == crossWait {
+		r.class, c.arrival = classOf(crossed, isa.S, 0), c.takeCrossFlag(now)
 		c.awake |= 1 << isa.S
 		return
 	}
@@ -166,7 +174,7 @@ func (c *core) keep(p *pipe, now Time) {
 		return
 	}
 	c.fabric.close(&p.flow, cost)
-	r.kind = moved
+	r.class = classOf(moved, p.name, 0)
 	c.awake |= 1 << p.name
 }
 
@@ -177,7 +185,7 @@ func (c *core) emit(r *queued, p *pipe, start, until mark, end, done Time) {
 	if until != start {
 		e.Awaited = until.from.unpack()
 	}
-	switch r.kind {
+	switch r.kind() {
 	case local, moved:
 		e.End = p.lastEnd
 		e.Cost[Latency] += done - start.time - e.Cost.total()

@@ -19,8 +19,6 @@ type Stream struct {
 	fetched, queued bool
 
 	pipes [isa.NumPipes]pipe
-	// flags has the signals that are set and not yet consumed, for each pair of pipes and id.
-	flags [1 << pairBits][]ring[signal]
 }
 
 // Work counts what a core executed.
@@ -55,14 +53,15 @@ type record struct {
 	class
 }
 
-type class struct {
-	kind kind
-	pipe isa.Pipe
-	// variant is the latencyClass of local work, and the isa.CrossMode of a cross-core set.
-	variant uint8
-	// flag is a [flagSlot], or a cross-core id.
-	flag int32
-}
+// A class packs a record's kind, its pipe and a detail into one word, which Go moves faster than three fields.
+type class uint64
+
+// The detail is the [latencyClass] of local work, the [flagSlot] of a flag, and the [crossSlot] of a cross-core one.
+func classOf(k kind, p isa.Pipe, detail int) class { return class(k) | class(p)<<8 | class(detail)<<16 }
+
+func (c class) kind() kind     { return kind(c) }
+func (c class) pipe() isa.Pipe { return isa.Pipe(c >> 8) }
+func (c class) detail() int    { return int(c >> 16) }
 
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
 func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
@@ -77,14 +76,14 @@ func (s *Stream) Add(in *isa.Instr, p *Plan) {
 		if s.scalar += s.scalarTime(in); !s.traced {
 			return
 		}
-		s.add(class{pipe: isa.S}, 0, 0)
+		s.add(classOf(local, isa.S, 0), 0, 0)
 	case !p.global:
 		s.addLocal(in, p)
 		return
 	case p.transfer.region.Count == 0: // an empty copy is only issued
-		s.add(class{pipe: in.Pipe}, p.issue, 0)
+		s.add(classOf(local, in.Pipe, 0), p.issue, 0)
 	default:
-		s.add(class{kind: global, pipe: in.Pipe}, p.issue, 0)
+		s.add(classOf(global, in.Pipe, 0), p.issue, 0)
 		t := s.pipes[in.Pipe].transfers.push()
 		*t = p.transfer
 		gm := gmOperand(in)
@@ -104,13 +103,13 @@ func (s *Stream) AddQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 }
 
 func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
-	s.add(class{pipe: isa.S}, 0, 0)
+	s.add(classOf(local, isa.S, 0), 0, 0)
 	s.keep(&isa.Instr{Op: isa.QueueCall, Site: at, Call: call, Dst: isa.Operand{Buffer: buffer, Addr: buffer.Addr}})
 }
 
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
 func (s *Stream) AddCacheMiss(in *isa.Instr, tensor *isa.Buffer, line isa.Region) {
-	s.add(class{kind: global, pipe: isa.S}, 0, 0)
+	s.add(classOf(global, isa.S, 0), 0, 0)
 	if *s.pipes[isa.S].transfers.push() = (transfer{tensor: tensor, region: line}); s.traced {
 		s.keep(in)
 	}
@@ -124,7 +123,7 @@ func (s *Stream) add(c class, issue, busy Time) {
 //
 //go:noinline
 func (s *Stream) keep(in *isa.Instr) *Event {
-	e := s.pipes[s.batch[len(s.batch)-1].pipe].events.push()
+	e := s.pipes[s.batch[len(s.batch)-1].pipe()].events.push()
 	*e = Event{Index: s.kept, Instr: new(*in)}
 	s.kept++
 	return e
@@ -154,7 +153,7 @@ func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 	if s.queued && p.vector {
 		fixed, s.queued = fixed+cycles(s.model.VecQueueCycles), false
 	}
-	s.add(class{pipe: in.Pipe, variant: uint8(p.cost.latency)}, p.issue, fixed+p.cost.rate+p.cost.conflict)
+	s.add(classOf(local, in.Pipe, int(p.cost.latency)), p.issue, fixed+p.cost.rate+p.cost.conflict)
 	if s.traced {
 		cost := &s.keep(in).Cost
 		p.cost.split(in, cost)
@@ -162,50 +161,48 @@ func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 	}
 }
 
-// AddSync takes a flag or a barrier, which most instructions are.
+// AddFlag takes a set or a wait, which most instructions are. Only a listener needs it as an [isa.Instr].
+func (s *Stream) AddFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) {
+	kind, pipe := set, src
+	if op == isa.WaitFlag {
+		kind, pipe = wait, dst
+	}
+	s.work.Instructions++
+	if s.add(classOf(kind, pipe, flagSlot(src, dst, 2*id)), s.model.issue, 0); s.traced {
+		s.keepFlag(op, pipe, src, dst, id, call, at)
+	}
+}
+
+func (s *Stream) keepFlag(op isa.Op, pipe, src, dst isa.Pipe, id int, call string, at *diag.Site) {
+	s.keep(&isa.Instr{Op: op, Pipe: pipe, Site: at, Call: call, Flag: isa.Flag{Src: src, Dst: dst, ID: id}})
+}
+
+// AddSync takes any other instruction of [isa.FormSync]: a barrier, a cross-core flag or the unit flag.
 func (s *Stream) AddSync(in *isa.Instr) {
-	f, to, issue := &in.Flag, in.Pipe, s.model.issue
-	if f.Unit {
-		issue = 0
-	} else {
+	f, c, issue := &in.Flag, classOf(barrier, in.Pipe, 0), s.model.issue
+	switch {
+	case f.Unit && in.Op == isa.SetFlag:
+		c, issue = classOf(unitSet, in.Pipe, flagSlot(f.Src, f.Dst, 2*f.ID+1)), 0
+	case f.Unit:
+		c, issue = classOf(wait, in.Pipe, flagSlot(f.Src, f.Dst, 2*f.ID+1)), 0
+	case in.Op == isa.CrossCoreSetFlag:
+		c = classOf(crossSet, in.Pipe, crossSlot(f.Mode, f.ID))
+	case in.Op == isa.CrossCoreWaitFlag:
+		c = classOf(crossWait, in.Pipe, f.ID)
+	case f.Src == isa.All:
+		c = classOf(barrierAll, isa.S, 0)
+	}
+	if !f.Unit {
 		s.work.Instructions++
 	}
-	kind, flag := barrier, int32(f.ID)
-	switch in.Op {
-	case isa.SetFlag, isa.WaitFlag:
-		if kind, flag = set, flagSlot(f); in.Op == isa.WaitFlag {
-			kind = wait
-		} else if f.Unit {
-			kind = unitSet
-		}
-		for ids := &s.flags[flag&(1<<pairBits-1)]; int(flag>>pairBits) >= len(*ids); {
-			*ids = append(*ids, ring[signal]{})
-		}
-	case isa.CrossCoreSetFlag:
-		kind = crossSet
-	case isa.CrossCoreWaitFlag:
-		kind = crossWait
-	default:
-		if f.Src == isa.All {
-			kind, to = barrierAll, isa.S
-		}
-	}
-	if s.add(class{kind, to, uint8(f.Mode), flag}, issue, 0); s.traced {
+	if s.add(c, issue, 0); s.traced {
 		s.keep(in)
 	}
 }
 
-const pipeBits, pairBits = 3, 6
+const pipeBits, pairBits, crossIDBits = 3, 6, 8
 
-func (s *Stream) signals(slot int32) *ring[signal] {
-	return &s.flags[slot&(1<<pairBits-1)][slot>>pairBits]
-}
+// flagSlot numbers the flags, of which the unit flag has the odd ids. The lowest bits are the pipe that waits.
+func flagSlot(src, dst isa.Pipe, id int) int { return (id<<pipeBits|int(src))<<pipeBits | int(dst) }
 
-// flagSlot numbers the flags. The lowest bits are the pipe that waits.
-func flagSlot(f *isa.Flag) int32 {
-	id := 2 * f.ID
-	if f.Unit {
-		id++
-	}
-	return int32((id<<pipeBits|int(f.Src))<<pipeBits | int(f.Dst))
-}
+func crossSlot(mode isa.CrossMode, id int) int { return int(mode)<<crossIDBits | id }

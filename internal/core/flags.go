@@ -31,12 +31,15 @@ type flag struct {
 	setBy string
 }
 
-func (c *Core) flag(f isa.Flag) *flag {
-	flags := &c.flags.byPipes[f.Src][f.Dst]
-	if *flags == nil {
+// flag finds a flag's state. Only the first use of a pair of pipes, or an id out of range, needs validation. Flags are
+// passed in parts because only then does Go keep them in registers.
+func (c *Core) flag(op isa.Op, src, dst isa.Pipe, id int, at *diag.Site) *flag {
+	flags := &c.flags.byPipes[src&isa.All][dst&isa.All]
+	if uint(id) >= uint(len(*flags)) {
+		c.validate(c.sync(op, src, isa.Flag{Src: src, Dst: dst, ID: id}, "", at))
 		*flags = make([]flag, c.Chip.EventIDs)
 	}
-	return &(*flags)[f.ID]
+	return &(*flags)[id]
 }
 
 // sync prepares one of the instructions of [isa.FormSync].
@@ -46,58 +49,52 @@ func (c *Core) sync(op isa.Op, pipe isa.Pipe, f isa.Flag, call string, at *diag.
 	return in
 }
 
-// flagInstr prepares a set or a wait, and finds its flag. It takes the flag apart, since only then does Go pass it in
-// registers; and skips validation for a pair of pipes that has passed before.
-func (c *Core) flagInstr(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) *flag {
-	in, f := &c.own, &c.own.Flag
-	in.Op, in.Pipe, in.Site, in.Call = op, src, at, call
-	f.Src, f.Dst, f.Mode, f.Unit, f.ID = src, dst, 0, false, id
-	if flags := c.flags.byPipes[src&isa.All][dst&isa.All]; uint(id) < uint(len(flags)) {
-		return &flags[id]
-	}
-	c.validate(in)
-	return c.flag(*f)
-}
-
 // SetFlag executes a set. call names the library call that it belongs to, if any.
 func (c *Core) SetFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	in, f, state := &c.own, &c.own.Flag, c.flagInstr(isa.SetFlag, src, dst, id, call, at)
+	state := c.flag(isa.SetFlag, src, dst, id, at)
 	if state.sets > 0 {
-		c.Report(about(in, diag.FlagDoubleSet), func(d *diag.Finding) {
-			d.Message = fmt.Sprintf("%s id %d is set again with no wait between; the chip may lose one and hang", f, f.ID)
-			d.Related = []diag.Related{{Message: "set before here", Site: state.setAt}}
-			d.Remedy = "wait for the first set, or use another id"
-			if call != "" || state.setBy != "" {
-				d.Remedy = "queues use this event too: take ids from the TPipe, with FetchEventID or AllocEventID"
-			}
-		})
+		c.reportDoubleSet(isa.Flag{Src: src, Dst: dst, ID: id}, state, call, at)
 	}
 	state.sets++
 	state.setAt, state.setBy = at, call
 	c.order.Set(src, &state.signal)
-	c.stream.AddSync(in)
+	c.stream.AddFlag(isa.SetFlag, src, dst, id, call, at)
 	c.count(at)
+}
+
+func (c *Core) reportDoubleSet(f isa.Flag, state *flag, call string, at *diag.Site) {
+	c.Report(about(c.sync(isa.SetFlag, f.Src, f, call, at), diag.FlagDoubleSet), func(d *diag.Finding) {
+		d.Message = fmt.Sprintf("%s id %d is set again with no wait between; the chip may lose one and hang", f, f.ID)
+		d.Related = []diag.Related{{Message: "set before here", Site: state.setAt}}
+		d.Remedy = "wait for the first set, or use another id"
+		if call != "" || state.setBy != "" {
+			d.Remedy = "queues use this event too: take ids from the TPipe, with FetchEventID or AllocEventID"
+		}
+	})
 }
 
 // WaitFlag executes a wait. Its set must come before it in the program.
 func (c *Core) WaitFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	in, f, state := &c.own, &c.own.Flag, c.flagInstr(isa.WaitFlag, src, dst, id, call, at)
-	in.Pipe = dst
+	state := c.flag(isa.WaitFlag, src, dst, id, at)
 	if state.sets == 0 {
-		d := about(in, diag.Deadlock)
-		d.Message = fmt.Sprintf("%s waits for %s id %d, which %s has not set", f.Dst, f, f.ID, f.Src)
-		d.Remedy = fmt.Sprintf("call SetFlag(%s, %d) before this wait; in a loop, once before the first round too", f, f.ID)
-		if state.setAt != nil {
-			d.Related = []diag.Related{{Message: "it was last set here", Site: state.setAt},
-				{Message: "and this wait consumed that", Site: state.waitedAt}}
-		}
-		c.Fail(d)
+		c.failNeverSet(isa.Flag{Src: src, Dst: dst, ID: id}, state, at)
 	}
 	state.sets--
 	state.waitedAt, c.flags.orderedAt[src][dst] = at, at
 	c.order.Wait(dst, &state.signal)
-	c.stream.AddSync(in)
+	c.stream.AddFlag(isa.WaitFlag, src, dst, id, call, at)
 	c.count(at)
+}
+
+func (c *Core) failNeverSet(f isa.Flag, state *flag, at *diag.Site) {
+	d := about(c.sync(isa.WaitFlag, f.Dst, f, "", at), diag.Deadlock)
+	d.Message = fmt.Sprintf("%s waits for %s id %d, which %s has not set", f.Dst, f, f.ID, f.Src)
+	d.Remedy = fmt.Sprintf("call SetFlag(%s, %d) before this wait; in a loop, once before the first round too", f, f.ID)
+	if state.setAt != nil {
+		d.Related = []diag.Related{{Message: "it was last set here", Site: state.setAt},
+			{Message: "and this wait consumed that", Site: state.waitedAt}}
+	}
+	c.Fail(d)
 }
 
 // PipeBarrier executes a barrier on one pipe or on all.
@@ -124,9 +121,8 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 
 // FreeFlag returns the lowest id of a pair of pipes that is not set.
 func (c *Core) FreeFlag(f isa.Flag, at *diag.Site) int {
-	c.flagInstr(isa.SetFlag, f.Src, f.Dst, f.ID, "", at)
 	for ; f.ID < c.Chip.EventIDs; f.ID++ {
-		if c.flag(f).sets == 0 {
+		if c.flag(isa.SetFlag, f.Src, f.Dst, f.ID, at).sets == 0 {
 			return f.ID
 		}
 	}
@@ -137,15 +133,15 @@ func (c *Core) FreeFlag(f isa.Flag, at *diag.Site) int {
 
 // Handshake is a set with its wait right behind it, as the compiler and the library emit. It needs no id of the kernel's.
 func (c *Core) Handshake(src, dst isa.Pipe, call string, at *diag.Site) {
-	f := isa.Flag{Src: src, Dst: dst, ID: c.Chip.EventIDs - 1}
-	if c.flag(f).sets > 0 {
-		f.ID++
+	id := c.Chip.EventIDs - 1
+	if flags := c.flags.byPipes[src][dst]; flags != nil && flags[id].sets > 0 {
+		id++
 	}
 	var signal hazard.Signal
 	c.order.Set(src, &signal)
-	c.stream.AddSync(c.sync(isa.SetFlag, src, f, call, at))
+	c.stream.AddFlag(isa.SetFlag, src, dst, id, call, at)
 	c.order.Wait(dst, &signal)
-	c.stream.AddSync(c.sync(isa.WaitFlag, dst, f, call, at))
+	c.stream.AddFlag(isa.WaitFlag, src, dst, id, call, at)
 	c.flags.orderedAt[src][dst] = at
 }
 
