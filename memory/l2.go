@@ -77,9 +77,18 @@ func (l *L2) Touch(tensor *isa.Buffer, r isa.Region, write bool) (t Traffic) {
 	if write {
 		written = 1
 	}
+	for tensor.Index >= len(l.pages) {
+		l.pages = append(l.pages, nil)
+	}
+	pages := &l.pages[tensor.Index]
 	for addr := r.Addr - tensor.Addr; r.Count > 0; addr, r.Count = addr+r.Stride, r.Count-1 {
 		for line, last := uint(addr)/LineBytes, uint(addr+r.Bytes-1)/LineBytes; line <= last; {
-			p, first := l.page(tensor.Index, line/pageLines), line%pageLines
+			index, first := line/pageLines, line%pageLines
+			if index >= uint(len(*pages)) || (*pages)[index] == nil {
+				l.addPage(pages, index)
+			}
+			p := (*pages)[index]
+			p.newest = l.newest
 			lines := min(pageLines-first, last-line+1, uint(l.room))
 			if grain := uint8(bits.TrailingZeros(first | lines)); grain < p.grain {
 				p.refine(grain)
@@ -168,20 +177,8 @@ func (l *L2) recyclePages() {
 	}
 }
 
-// page returns a page for the newest generation to stamp.
-func (l *L2) page(tensor int, index uint) *page {
-	if tensor < len(l.pages) && index < uint(len(l.pages[tensor])) {
-		if p := l.pages[tensor][index]; p != nil {
-			p.newest = l.newest
-			return p
-		}
-	}
-	return l.addPage(tensor, index)
-}
-
-func (l *L2) addPage(tensor int, index uint) (p *page) {
-	l.pages = append(l.pages, make([][]*page, max(0, tensor+1-len(l.pages)))...)
-	pages := &l.pages[tensor]
+func (l *L2) addPage(pages *[]*page, index uint) {
+	var p *page
 	*pages = append(*pages, make([]*page, max(0, int(index)+1-len(*pages)))...)
 	if n := len(l.spare); n > 0 {
 		p, l.spare = l.spare[n-1], l.spare[:n-1]
@@ -189,5 +186,4 @@ func (l *L2) addPage(tensor int, index uint) (p *page) {
 		p = new(page)
 	}
 	(*pages)[index], *p = p, page{append(p.stamps[:0], 0), pageBits, l.newest}
-	return p
 }

@@ -16,13 +16,14 @@ type model struct {
 	prologue, tilingData Time
 	startup              [4]Time
 	latencies            [3]Time
+	shapes               map[shape]*shape
 	banks                bankMemo
 }
 
 func newModel(l *Launch) *model {
 	c, t := l.Chip, &l.Chip.Timing
 	m := &model{
-		Timing: t, chip: c,
+		Timing: t, chip: c, shapes: map[shape]*shape{},
 		issue: cycles(t.IssueCycles), cubeIssue: cycles(t.CubeIssueCycles),
 		queueCall: cycles(t.QueueCallCycles), scalarOp: cycles(t.ScalarOpCycles),
 		flag: cycles(t.FlagCycles), barrier: cycles(t.BarrierCycles),

@@ -73,20 +73,20 @@ func (f *fabric) read(t *transfer, wire, missed int) (moving, latency Time) {
 func (f *fabric) lookUp(t *transfer, wire int) (dramBytes float64, missed int) {
 	if t.path&bypass != 0 {
 		f.traffic.DRAMBytes += int64(wire)
-		if t.region.Bytes <= shortestBurst {
+		if t.bursts.Bytes <= shortestBurst {
 			return float64(wire) * f.BypassShortFactor, wire
 		}
 		return float64(wire), wire
 	}
-	lines := f.cache.Touch(t.tensor, t.region, t.path&store != 0)
+	lines := f.cache.Touch(t.tensor, t.region(), t.path&store != 0)
 	fetched, written := lines.Misses*memory.LineBytes, lines.WriteBacks*memory.LineBytes
 	if t.path&(store|atomic) == store {
 		fetched = 0 // a plain store allocates its lines without reading them
 	} else if lines.Misses > 0 {
 		missed = max(1, share(wire, lines.Misses, lines.Hits+lines.Misses))
-		if t.region.Bytes >= memory.LineBytes && lines.Misses > lines.Hits {
+		if t.bursts.Bytes >= memory.LineBytes && lines.Misses > lines.Hits {
 			// The line that two misaligned bursts share is fetched for both.
-			fetched = min(wire, fetched+t.region.Count*memory.LineBytes)
+			fetched = min(wire, fetched+t.bursts.Count*memory.LineBytes)
 		}
 	}
 	f.traffic.DRAMBytes += int64(fetched + written)

@@ -22,11 +22,11 @@ type flow struct {
 
 // open looks a transfer up in L2, and works out what it needs. cost is nil unless somebody listens.
 func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
-	payload := t.region.Bytes * t.region.Count
-	aligned, wire := wireBytes(t.region)
+	payload := t.bursts.Bytes * t.bursts.Count
+	aligned, wire := wireBytes(t.region())
 	dramBytes, missed := f.lookUp(t, wire)
 	f.count(t, payload, share(payload, wire-missed, wire))
-	fl.addr, fl.turns = t.region.Addr, Time((wire+turnBytes-1)/turnBytes)
+	fl.addr, fl.turns = t.addr, Time((wire+turnBytes-1)/turnBytes)
 	fl.reads, fl.leads, fl.follows = t.path&store == 0, false, false
 
 	var moving Time

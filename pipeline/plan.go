@@ -7,22 +7,20 @@ import "github.com/aicoresim/aicoresim/isa"
 type Plan struct {
 	issue Time
 	work  Work
-	// global picks between cost and transfer, whose address counts from the operand's.
-	global, vector bool
-	cost           localCost
-	transfer       transfer
+	// An instruction that reaches GM has a shape, and any other a cost.
+	shape *shape
+	cost  localCost
+	// vector is for those of the vector unit, but for its registers.
+	vector bool
 }
 
 // Plan fills in the plan of a valid instruction, from its footprint.
 func (s *Stream) Plan(p *Plan, in *isa.Instr, footprint []isa.Access) {
-	form := in.Op.Form()
-	p.issue, p.work = s.model.issueTime(in), Work{}
-	p.global, p.vector = inGM(&in.Src0) || inGM(&in.Dst), in.Pipe == isa.V && form != isa.FormRegister
+	*p = Plan{issue: s.model.issueTime(in), vector: in.Pipe == isa.V && in.Op.Form() != isa.FormRegister}
 	switch {
 	case in.Pipe == isa.S:
-	case p.global:
-		s.model.describe(&p.transfer, in, footprint)
-		p.transfer.region.Addr -= gmOperand(in).Addr
+	case inGM(&in.Src0) || inGM(&in.Dst):
+		p.shape = s.model.shapeOf(in, footprint)
 	default:
 		p.cost = s.model.localCost(in, &p.work)
 	}

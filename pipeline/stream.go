@@ -77,17 +77,15 @@ func (s *Stream) Add(in *isa.Instr, p *Plan) {
 			return
 		}
 		s.add(classOf(local, isa.S, 0), 0, 0)
-	case !p.global:
+	case p.shape == nil:
 		s.addLocal(in, p)
 		return
-	case p.transfer.region.Count == 0: // an empty copy is only issued
+	case p.shape.bursts.Count == 0: // an empty copy is only issued
 		s.add(classOf(local, in.Pipe, 0), p.issue, 0)
 	default:
 		s.add(classOf(global, in.Pipe, 0), p.issue, 0)
-		t := s.pipes[in.Pipe].transfers.push()
-		*t = p.transfer
 		gm := gmOperand(in)
-		t.tensor, t.region.Addr = gm.Buffer, t.region.Addr+gm.Addr
+		*s.pipes[in.Pipe].transfers.push() = transfer{p.shape, gm.Buffer, gm.Addr}
 	}
 	if s.traced {
 		s.keep(in)
@@ -110,7 +108,7 @@ func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
 func (s *Stream) AddCacheMiss(in *isa.Instr, tensor *isa.Buffer, line isa.Region) {
 	s.add(classOf(global, isa.S, 0), 0, 0)
-	if *s.pipes[isa.S].transfers.push() = (transfer{tensor: tensor, region: line}); s.traced {
+	if *s.pipes[isa.S].transfers.push() = (transfer{s.model.shared(&shape{bursts: isa.Span(0, line.Bytes)}), tensor, line.Addr}); s.traced {
 		s.keep(in)
 	}
 }

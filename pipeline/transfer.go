@@ -9,12 +9,39 @@ import (
 
 // A transfer is what is known of a GM access when it is issued. The rest depends on L2, and is settled at its start.
 type transfer struct {
+	*shape
 	tensor *isa.Buffer
-	region isa.Region
+	addr   int
+}
+
+// A shape is all of a transfer but its place. Thousands of transfers wait at a time, and they share a few of these.
+type shape struct {
+	// bursts are at address 0.
+	bursts isa.Region
 	path   path
 	// least is what the core's own DMA engine needs for so many bursts, and convert what it needs to make them zN.
 	least, convert Time
 	crowding       float64
+}
+
+func (t *transfer) region() isa.Region {
+	r := t.bursts
+	r.Addr = t.addr
+	return r
+}
+
+// shared returns a copy of a shape that never changes.
+func (m *model) shared(s *shape) *shape {
+	const most = 1 << 12
+	known := m.shapes[*s]
+	if known == nil {
+		if len(m.shapes) == most {
+			clear(m.shapes)
+		}
+		known = new(*s)
+		m.shapes[*s] = known
+	}
+	return known
 }
 
 // A path says how a transfer goes between GM and the core.
@@ -28,8 +55,8 @@ const (
 	fixpipe
 )
 
-func (m *model) describe(t *transfer, in *isa.Instr, footprint []isa.Access) {
-	t.path, t.least, t.convert = 0, cycles(m.CopyMinCycles), 0
+func (m *model) shapeOf(in *isa.Instr, footprint []isa.Access) *shape {
+	t := &shape{least: cycles(m.CopyMinCycles)}
 	gm, local := &in.Src0, &in.Dst
 	if inGM(local) {
 		gm, local = local, gm
@@ -44,21 +71,22 @@ func (m *model) describe(t *transfer, in *isa.Instr, footprint []isa.Access) {
 	if local.Buffer.Space != isa.UB {
 		t.path |= cubeSide
 	}
-	t.region = regionIn(gm.Buffer, footprint)
-	t.crowding = crowding(t.region)
+	t.bursts = regionIn(gm.Buffer, footprint)
+	t.bursts.Addr, t.crowding = 0, crowding(t.bursts)
 
 	switch burst := cycles(m.BurstMinCycles); in.Op.Form() {
 	case isa.FormCopy:
-		if in.Op == isa.DataCopyPad && t.path&store != 0 && (t.region.Addr|t.region.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
+		if in.Op == isa.DataCopyPad && t.path&store != 0 && (gm.Addr|t.bursts.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
 			burst = max(burst, cycles(m.RaggedStoreCycles)) // part of a block has to be merged with what is there
 		}
 		t.least = max(t.least, Time(in.Copy.BlockCount)*burst)
 	case isa.FormND2NZ:
 		t.least = max(t.least, Time(in.Nd2Nz.NdNum*in.Nd2Nz.NValue)*burst)
-		t.convert = at(t.region.Bytes*t.region.Count, m.ND2NZBpc)
+		t.convert = at(t.bursts.Bytes*t.bursts.Count, m.ND2NZBpc)
 	case isa.FormFixpipe:
 		t.path, t.least = t.path|fixpipe, cycles(m.FixpipeMinCycles)
 	}
+	return m.shared(t)
 }
 
 // regionIn is a footprint's part of one tensor. Several matrices in one call are timed as further rows of the first.

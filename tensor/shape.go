@@ -17,7 +17,10 @@ func ParseShape(text string) (Shape, error) {
 	if sizes == "" || sizes == "scalar" {
 		return shape, nil
 	}
-	sizes = strings.NewReplacer("x", ",", "X", ",", "×", ",").Replace(strings.TrimSuffix(sizes, ","))
+	sizes = strings.TrimSuffix(sizes, ",")
+	for _, times := range []string{"x", "X", "×"} {
+		sizes = strings.ReplaceAll(sizes, times, ",")
+	}
 	for item := range strings.SplitSeq(sizes, ",") {
 		size, err := strconv.Atoi(strings.TrimSpace(item))
 		if errors.Is(err, strconv.ErrRange) {

@@ -64,7 +64,7 @@ func (l *Launch) newCore(index, block int, stream *pipeline.Stream) *Core {
 	if left, ok := l.Masks[id]; ok {
 		c.Mask = left
 	}
-	clear(c.cached[:])
+	clear(c.cached)
 	c.marked[uninitPlane]++
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
 		c.local[space].Reset()

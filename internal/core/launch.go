@@ -99,8 +99,8 @@ type hardware struct {
 	marks [numPlanes]planes
 	// marked counts, for each plane, the times that it has gained marks.
 	marked [numPlanes]uint32
-	// cached holds one more than the GM line in each slot of the scalar cache.
-	cached [scalarCacheBytes / scalarLineBytes]int
+	// cached holds one more than the GM line in each slot of the scalar cache. It is nil until that is used.
+	cached []int
 }
 
 // NewLaunch prepares a launch. Start is then its half of a [pipeline.Launch].

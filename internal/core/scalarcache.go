@@ -50,6 +50,9 @@ func (c *Core) useScalarCache(in *isa.Instr) {
 	if in.Pipe != isa.S || a.Buffer.Space != isa.GM {
 		return
 	}
+	if c.cached == nil {
+		c.cached = make([]int, scalarCacheLines)
+	}
 	number := a.Addr / scalarLineBytes
 	slot := &c.cached[number%scalarCacheLines]
 	missed := *slot != number+1
@@ -212,8 +215,8 @@ func (c *Core) FlushScalarCache(element *isa.Operand, at *diag.Site) {
 
 func (c *Core) flushScalarCache(element *isa.Operand) {
 	if element == nil {
-		clear(c.cached[:])
-	} else if number := element.Addr / scalarLineBytes; c.cached[number%scalarCacheLines] == number+1 {
+		clear(c.cached)
+	} else if number := element.Addr / scalarLineBytes; c.cached != nil && c.cached[number%scalarCacheLines] == number+1 {
 		c.cached[number%scalarCacheLines] = 0
 	}
 	c.dirtyLines = slices.DeleteFunc(c.dirtyLines, func(line *scalarLine) bool {

@@ -260,7 +260,7 @@ func marked(t *testing.T, file, mark string) (lines []int) {
 }
 
 func pairs() []pair {
-	return slices.Concat(reported, ofSpace, ofQueues, ofData, withinCore, betweenCores)
+	return slices.Concat(reported, ofSpace, ofQueues, ofData, ofRepeats, withinCore, betweenCores)
 }
 
 func TestPairs(t *testing.T) {

@@ -11,8 +11,9 @@ import (
 // Unwritten calls gap for each run of a writable GM tensor that no core wrote, in order. It returns a line that wrote
 // some of the tensor, if any did.
 func (l *Launch) Unwritten(tensor *isa.Buffer, gap func(isa.Region)) (writer Party) {
-	bursts := byAddr(slices.Clone(l.tensors[tensor.Index].retired))
-	for _, log := range l.tensors[tensor.Index].logs {
+	t := l.tensors[tensor.Index]
+	bursts := append(make(byAddr, 0, len(t.retired)+t.kept+t.fresh), t.retired...)
+	for _, log := range t.logs {
 		for i := range log.entries {
 			if log.mode != isa.Read {
 				bursts, writer = append(bursts, log.entries[i].Region), log.party(&log.entries[i])

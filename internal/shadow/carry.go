@@ -17,7 +17,7 @@ func (p *Plane) Carry(dst, dstSize, src, srcSize, elements int) {
 	first, end := blocksOf(src, hi)
 	to := dst / block
 	p.eachDirty(first, end, func(b int) {
-		marks, i, origin := ^p.holes[b], b-first, p.origins[b]
+		marks, i, origin := ^p.cell(b).holes, b-first, p.cell(b).origin
 		if b == end-1 {
 			marks &= bytesOf(b, src, hi)
 		}
@@ -41,7 +41,7 @@ func (p *Plane) AnyFirst(lo, hi, pieceBytes int, test func(firsts isa.Region) bo
 	}
 	first, end := blocksOf(lo, hi)
 	p.eachDirty(first, end, func(b int) {
-		addr := b*block + bits.TrailingZeros32(^p.holes[b])
+		addr := b*block + bits.TrailingZeros32(^p.cell(b).holes)
 		found = found || addr < hi && test(isa.Span(addr, 1))
 	})
 	return found
@@ -63,7 +63,8 @@ func (p *Plane) add(b int, marks uint32, origin Origin) {
 	if marks == 0 {
 		return
 	}
-	p.holes[b], p.origins[b], p.everDirty = ^(p.marksOf(b) | marks), origin, true
+	p.setCell(b, cell{^(p.marksOf(b) | marks), origin})
+	p.everDirty = true
 	p.dirty[b>>6] |= 1 << (b & 63)
 }
 

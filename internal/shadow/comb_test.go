@@ -23,8 +23,7 @@ func randomRows(rng *rand.Rand) isa.Region {
 
 // allRuns spills the combs of a copy.
 func allRuns(p Plane) (runs []run) {
-	p.dirty, p.holes = slices.Clone(p.dirty), slices.Clone(p.holes)
-	p.origins, p.combs = slices.Clone(p.origins), slices.Clone(p.combs)
+	p.dirty, p.cells, p.combs = slices.Clone(p.dirty), slices.Clone(p.cells), slices.Clone(p.combs)
 	p.Runs(0, size, func(addr, bytes int, origin Origin) { runs = append(runs, run{addr, bytes, origin}) })
 	return runs
 }
@@ -70,7 +69,9 @@ func TestCombsEqualTheirBlocks(t *testing.T) {
 
 // relabel gives all marks one origin.
 func (p *Plane) relabel() {
-	clear(p.origins)
+	for b := range p.cells {
+		p.cells[b].origin = 0
+	}
 	for i := range p.combs {
 		p.combs[i].origin = 0
 	}

@@ -16,20 +16,39 @@ type Origin uint16
 // given Size has no marks.
 type Plane struct {
 	Size int
-	// dirty has a bit for each block with a mark. Only for those do holes and origins mean anything.
+	// dirty has a bit for each block with a mark. Only for those does the cell mean anything.
 	dirty []uint64
 	// everDirty saves a plane that has only had combs from looking at those bits.
 	everDirty bool
-	// holes has a bit for each byte without a mark, so that fresh memory reads as wholly marked.
-	holes   []uint32
-	origins []Origin
+	// cells are all zero while they are nil, as they stay if fresh memory is only written in whole blocks.
+	cells []cell
 	// combs are more marks, which the blocks do not show.
 	combs []comb
 }
 
-func (p *Plane) allocate() {
-	blocks := (p.Size + block - 1) / block
-	p.dirty, p.holes, p.origins = make([]uint64, (blocks+63)/64), make([]uint32, blocks), make([]Origin, blocks)
+// A cell describes the marks of one block.
+type cell struct {
+	// holes has a bit for each byte without a mark, so that fresh memory reads as wholly marked.
+	holes  uint32
+	origin Origin
+}
+
+func (p *Plane) blocks() int { return (p.Size + block - 1) / block }
+
+func (p *Plane) allocate() { p.dirty = make([]uint64, (p.blocks()+63)/64) }
+
+func (p *Plane) cell(b int) cell {
+	if p.cells == nil {
+		return cell{}
+	}
+	return p.cells[b]
+}
+
+func (p *Plane) setCell(b int, c cell) {
+	if p.cells == nil {
+		p.cells = make([]cell, p.blocks())
+	}
+	p.cells[b] = c
 }
 
 // Reset marks all bytes with origin 0, or none.
@@ -40,10 +59,8 @@ func (p *Plane) Reset(marked bool) {
 	}
 	if p.dirty == nil {
 		p.allocate()
-	} else {
-		clear(p.holes)
-		clear(p.origins)
 	}
+	clear(p.cells)
 	for i := range p.dirty {
 		p.dirty[i] = ^uint64(0)
 	}
@@ -101,7 +118,7 @@ func (p *Plane) Any(r isa.Region) bool {
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
 		first, end := blocksOf(lo, lo+r.Bytes)
 		for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
-			if bytesOf(b, lo, lo+r.Bytes)&^p.holes[b] != 0 {
+			if bytesOf(b, lo, lo+r.Bytes)&^p.cell(b).holes != 0 {
 				return true
 			}
 		}
@@ -129,7 +146,7 @@ func (p *Plane) All(r isa.Region) bool {
 func (p *Plane) Block(addr int) (marks uint32, origin Origin) {
 	p.spill(addr, addr+1)
 	if b := addr / block; p.dirty != nil && p.marksOf(b) != 0 {
-		return p.marksOf(b), p.origins[b]
+		return p.marksOf(b), p.cell(b).origin
 	}
 	return 0, 0
 }
@@ -138,7 +155,7 @@ func (p *Plane) marksOf(b int) uint32 {
 	if p.dirty[b>>6]>>(b&63)&1 == 0 {
 		return 0
 	}
-	return ^p.holes[b]
+	return ^p.cell(b).holes
 }
 
 // Set marks a region.
@@ -177,8 +194,10 @@ func (p *Plane) Clear(r isa.Region) {
 		}
 		for _, b := range [...]int{first, end - 1} {
 			if first < end && p.dirty[b>>6]>>(b&63)&1 == 1 {
-				if p.holes[b] |= bytesOf(b, lo, lo+r.Bytes); p.holes[b] == ^uint32(0) {
+				if c := p.cell(b); c.holes|bytesOf(b, lo, lo+r.Bytes) == ^uint32(0) {
 					p.dirty[b>>6] &^= 1 << (b & 63)
+				} else {
+					p.setCell(b, cell{c.holes | bytesOf(b, lo, lo+r.Bytes), c.origin})
 				}
 			}
 		}
@@ -195,15 +214,15 @@ func (p *Plane) Runs(lo, hi int, yield func(addr, bytes int, origin Origin)) {
 	var origin Origin
 	first, end := blocksOf(lo, hi)
 	for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
-		for marks := uint64(bytesOf(b, lo, hi) &^ p.holes[b]); marks != 0; {
+		for marks := uint64(bytesOf(b, lo, hi) &^ p.cell(b).holes); marks != 0; {
 			start := bits.TrailingZeros64(marks)
 			length := bits.TrailingZeros64(^(marks >> start))
 			marks &^= (1<<length - 1) << start
-			if addr := b*block + start; addr != to || p.origins[b] != origin || from == to {
+			if addr := b*block + start; addr != to || p.cell(b).origin != origin || from == to {
 				if from < to {
 					yield(from, to-from, origin)
 				}
-				from, origin = addr, p.origins[b]
+				from, origin = addr, p.cell(b).origin
 			}
 			to = b*block + start + length
 		}

@@ -14,9 +14,10 @@ func (g *gen) accumulate(name string, fused bool) {
 	g.function(name, "(c, a, b *byte, aStride, m, k int)", "adds a·b to a strip of 16 columns.")
 	c, a, aStride, m := g.param("c"), g.param("a"), g.param("aStride"), g.param("m")
 	// Six rows are 12 sums, as many as leave registers for a row of B, an element of A and a product.
-	for _, height := range []int{6, 2, 1} {
-		label := fmt.Sprint("rows", height)
-		g.inSteps(label, m, height, imm(height), func() {
+	// Two are too few to hide the latency, so the last eight go as four and four.
+	for _, step := range []struct{ height, least int }{{6, 9}, {4, 4}, {1, 1}} {
+		height, label := step.height, fmt.Sprint("rows", step.height)
+		g.inSteps(label, m, height, imm(step.least), func() {
 			rows, pointers := g.rows(a, aStride, height)
 			g.LEAQ(rows[height-1], a)
 			g.ADDQ(aStride, a)
@@ -71,7 +72,17 @@ func (g *gen) tile(label string, c reg.Register, aRows vec, aPointers []reg.Regi
 			g.advance(p, 4*steps)
 		}
 	})
+	nan := g.compare(sums[:1], unordered, sums[1:2])
+	for i := 2; i < len(sums); i += 2 {
+		nan = g.or(nan, g.compare(sums[i:i+1], unordered, sums[i+1:i+2]))
+	}
+	g.VTESTPS(nan[0], nan[0])
+	g.JE(operand.LabelRef(label + "Store"))
+	for _, sum := range sums {
+		g.VMOVUPS(g.oneNaN(vec{sum})[0], sum)
+	}
+	g.Label(label + "Store")
 	for i, sum := range sums {
-		g.VMOVUPS(g.oneNaN(vec{sum})[0], inMemory[i])
+		g.VMOVUPS(sum, inMemory[i])
 	}
 }

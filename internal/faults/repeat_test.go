@@ -1,0 +1,42 @@
+package faults_test
+
+import (
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/diag"
+)
+
+// Faults of an instruction that has passed before, and so is not decoded again.
+var ofRepeats = []pair{
+	{name: "junkInTheThirdRound", setup: setup{gm: justY(all(192, 1))}, kind: diag.UninitEscapes, says: []string{`element 128 of "y"`},
+		main: func(k *Core, fixed bool) {
+			pipe := NewTPipe(k)
+			t, junk := buffer[float32](pipe, "t", 64), buffer[float32](pipe, "junk", 64)
+			Duplicate(t, 1, 64)
+			for round := range 3 {
+				if round == 2 && !fixed {
+					Abs(t, junk, 64) // <- junkInTheThirdRound note
+				}
+				k.PipeBarrier(PIPE_ALL)
+				DataCopy(f32(k, "y").At(64*round), t, 64) // <- junkInTheThirdRound
+				k.PipeBarrier(PIPE_ALL)
+			}
+		}},
+	{name: "sameCopyFromAShorterTensor", setup: setup{gm: []gmTensor{in[float32]("long", ramp(64)), in[float32]("short", ramp(32))}},
+		kind: diag.GMBounds, says: []string{`"short"[0,256)`},
+		main: func(k *Core, fixed bool) {
+			t := buffer[float32](NewTPipe(k), "t", 64)
+			for _, name := range []string{"long", choose(fixed, "long", "short")} {
+				DataCopy(t, f32(k, name), 64) // <- sameCopyFromAShorterTensor
+				k.PipeBarrier(PIPE_MTE2)
+			}
+		}},
+	{name: "sameAddressInAShorterBuffer", kind: diag.LocalBounds, says: []string{`"second"[0,256)`},
+		main: func(k *Core, fixed bool) {
+			first := NewLocalTensor[float32](k, "first", VECCALC, 0, 64)
+			second := NewLocalTensor[float32](k, "second", VECCALC, 0, choose(fixed, 64, 32)) // <- sameAddressInAShorterBuffer note
+			for _, t := range []LocalTensor[float32]{first, second} {
+				Duplicate(t, 1, 64) // <- sameAddressInAShorterBuffer
+				k.PipeBarrier(PIPE_V)
+			}
+		}},
+}
