@@ -25,7 +25,7 @@ func (c *Core) apply(in *isa.Instr, d *decoded) {
 	if !finite && !c.Chip.InfNaN {
 		finite = c.saturate(in)
 	}
-	if c.infinite.on {
+	if c.infinite.on && (!finite || c.marked[infinitePlane] > 0) {
 		c.markInfinite(in, finite)
 	}
 	if !c.Values {
