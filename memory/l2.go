@@ -49,8 +49,8 @@ type page struct {
 func (p *page) refine(grain uint8) {
 	n, finer := pageLines>>grain, p.grain-grain
 	p.stamps, p.grain = slices.Grow(p.stamps, n-len(p.stamps))[:n], grain
-	for i := n - 1; i > 0; i-- {
-		p.stamps[i] = p.stamps[i>>finer]
+	for i, stamps := n-1, p.stamps; i > 0; i-- {
+		stamps[i] = stamps[i>>(finer&63)]
 	}
 }
 

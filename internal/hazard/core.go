@@ -201,5 +201,15 @@ func (c *Core) addLog(b *isa.Buffer, k kind) *memoryLogs {
 	return m
 }
 
-// End lets go of what only checks within the core need.
-func (c *Core) End() { c.logs, c.races = nil, nil }
+// End lets go of what only checks within the core need. If it has signalled no other core, that includes all epochs.
+func (c *Core) End() {
+	for _, m := range c.logs[isa.NumSpaces:] {
+		for i := 0; m != nil && c.crossSets == 0 && i < len(m.all); i++ {
+			l := m.all[i]
+			before := len(l.entries)
+			l.coarsen(l.swept, 0)
+			l.tensor.fresh -= before - len(l.entries)
+		}
+	}
+	c.logs, c.races = nil, nil
+}

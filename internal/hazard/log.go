@@ -174,10 +174,11 @@ func (l *log) dropRepeats(seen *regionSet) {
 // exactEntries is how many of a GM log's newest entries keep their own epoch.
 const exactEntries = 32
 
-// coarsen joins, from an index on, old entries of one line between two cross-core sets, so that streaming through a tensor takes constant
-// memory. The joined entry keeps the older epoch: that can hide a race with a much earlier access, and never invents one.
-func (l *log) coarsen(from int) {
-	old := max(from, len(l.entries)-exactEntries)
+// coarsen joins entries of one line between two cross-core sets, from an index on and but for some newest, so that
+// streaming through a tensor takes constant memory. The joined entry keeps the older epoch: that can hide a race with a
+// much earlier access, and never invents one.
+func (l *log) coarsen(from, exact int) {
+	old := max(from, len(l.entries)-exact)
 	kept := l.entries[from:from]
 	for i := from; i < old; i++ {
 		kept = absorb(kept, &l.entries[i])

@@ -21,7 +21,7 @@ func (l *Launch) logged(t *tensorLogs, grown *log) {
 	const leastBatch, mostKept = 4096, 1 << 13
 	t.fresh++
 	if before := len(grown.entries); before >= max(grown.limit, grown.swept+2*exactEntries) {
-		grown.coarsen(grown.swept)
+		grown.coarsen(grown.swept, exactEntries)
 		t.fresh -= before - len(grown.entries)
 		grown.limit = 2*len(grown.entries) - grown.swept
 	}
@@ -38,7 +38,7 @@ func (l *Launch) logged(t *tensorLogs, grown *log) {
 			log.entries[i].known = nil
 		}
 		log.dropRepeats(&l.seen)
-		log.coarsen(0)
+		log.coarsen(0, exactEntries)
 		if retire {
 			t.retire(log)
 		}
