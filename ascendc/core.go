@@ -20,6 +20,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -116,7 +117,7 @@ func (k *Core) fail(kind diag.Kind, remedy, format string, args ...any) {
 // needs ends the launch if the chip lacks something.
 func (k *Core) needs(what string, has func(*chip.Chip) bool) {
 	if !has(k.Chip()) {
-		f := isa.Lacks(k.Chip(), what, has)
+		f := findings.Lacks(k.Chip(), what, has)
 		f.Site = k.core.Here()
 		k.core.Fail(*f)
 	}

@@ -106,6 +106,14 @@ func run[E Extent](k *Core, e E) {
 	}
 }
 
+// runKeepingMask is run for a library's own instruction, which must neither heed nor change the kernel's mask.
+func runKeepingMask[E Extent](k *Core, e E) {
+	mask, at := k.core.Mask, k.core.MaskAt
+	k.restoreMask(at)
+	run(k, e)
+	k.core.Mask, k.core.MaskAt = mask, at
+}
+
 func (k *Core) setStrides(dst, src0, src1 Strides) {
 	in := &k.in
 	lanes := in.Lanes()

@@ -107,8 +107,8 @@ func (s *ubStaging) storeEnds(p *product, t cubeTile, src view, pitch int) {
 		k.handOver(V_S)
 		for i := range batch {
 			if block, _ := p.blockAround(t.row+first+i, t.column, t.n); p.atomic {
-				withScalar(isa.Duplicate, s.ends.atBlock(i), view{}, Int(0)).runKeepingMask(
-					&Repeat{Mask: isa.BlockBytes / bits.Size(), Times: 1})
+				runKeepingMask(withScalar(isa.Duplicate, s.ends.atBlock(i), view{}, Int(0)),
+					Repeat{Mask: isa.BlockBytes / bits.Size(), Times: 1})
 			} else {
 				copyRows(s.ends.atBlock(i), block, 1, 1, 0, 0)
 			}

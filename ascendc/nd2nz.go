@@ -123,8 +123,8 @@ func moveBlocks(dst, src view, rows, blocks int, to, from Strides) {
 	const perRepeat, lanesPerBlock = isa.RepeatBytes / isa.BlockBytes, isa.BlockBytes / 2
 	for block := 0; block < blocks; block += perRepeat {
 		source := src.atBlock(block * from.blk).as(tensor.Int16)
-		vector(isa.Or, dst.atBlock(block*to.blk).as(tensor.Int16), source, source).runKeepingMask(
-			&Repeat{Mask: min(perRepeat, blocks-block) * lanesPerBlock, Times: rows, Dst: to, Src0: from, Src1: from})
+		runKeepingMask(vector(isa.Or, dst.atBlock(block*to.blk).as(tensor.Int16), source, source),
+			Repeat{Mask: min(perRepeat, blocks-block) * lanesPerBlock, Times: rows, Dst: to, Src0: from, Src1: from})
 	}
 }
 
@@ -137,7 +137,7 @@ func zeroTails(first view, rows, pitch, keepBytes int) {
 	}
 	for row := 0; row < rows && r.MaskBits[0] != 0; row += most {
 		r.Times = min(most, rows-row)
-		withScalar(isa.Duplicate, first.atBlock(row*pitch).as(tensor.Int16), view{}, Int(0)).runKeepingMask(&r)
+		runKeepingMask(withScalar(isa.Duplicate, first.atBlock(row*pitch).as(tensor.Int16), view{}, Int(0)), r)
 	}
 	if keepBytes%2 != 0 { // a lane has at least 16 bits
 		k.handOver(V_S)
@@ -147,12 +147,4 @@ func zeroTails(first view, rows, pitch, keepBytes int) {
 		k.handOver(S_V)
 	}
 	k.PipeBarrier(PIPE_V)
-}
-
-// runKeepingMask runs a vector instruction for a call that, being a copy, must neither heed nor change the kernel's mask.
-func (k *Core) runKeepingMask(r *Repeat) {
-	mask, at := k.core.Mask, k.core.MaskAt
-	k.restoreMask(at)
-	k.runRepeat(r)
-	k.core.Mask, k.core.MaskAt = mask, at
 }

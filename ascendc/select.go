@@ -76,9 +76,7 @@ func (k *Core) loadSelection(mode SelMode) {
 	c, at := k.Chip(), k.core.Here()
 	if mode != isa.SelCmpMask && isa.Has(c, isa.SelectStreams) && c.UBScratchOffset+LibraryScratchBytes <= c.UBBytes {
 		const words = 32
-		mask, maskAt := k.core.Mask, k.core.MaskAt
-		withScalar(isa.Duplicate, k.libraryScratch("Select", tensor.Uint32), view{}, Int(0)).runCount(words)
-		k.core.Mask, k.core.MaskAt = mask, maskAt
+		runKeepingMask(withScalar(isa.Duplicate, k.libraryScratch("Select", tensor.Uint32), view{}, Int(0)), words)
 		k.core.PipeBarrier(isa.V, "Select", at)
 	}
 	k.core.Exec(k.instr(isa.SetCmpMask))

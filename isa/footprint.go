@@ -180,14 +180,6 @@ func (f *footprint) reduced(passes *[2]Pass) {
 	}
 }
 
-// PatternPicks reports whether one of GatherMask's built-in patterns keeps a lane.
-func PatternPicks(pattern, lane int) bool {
-	if pattern <= 2 {
-		return lane%2 == pattern-1
-	}
-	return pattern == 7 || lane%4 == pattern-3
-}
-
 func (f *footprint) gatherMask(passes *[2]Pass) {
 	in, kept := f.in, 0
 	for _, p := range passes {

@@ -79,18 +79,9 @@ func (v *validator) overflow(what string, value, highest int) {
 		"%s: %s %d exceeds %d and would act as %d", v.in.Op, what, value, highest, value&highest)
 }
 
-// Lacks returns the finding for something that chip c does not have, naming the chips that do.
-func Lacks(c *chip.Chip, what string, has func(*chip.Chip) bool) *diag.Finding {
-	others := "no chip has it"
-	if families := findings.Families(has); families != "" {
-		others = "the " + families + " chips have it"
-	}
-	return &diag.Finding{Kind: diag.Parameter, Message: fmt.Sprintf("%s lacks %s; %s", c.Name, what, others)}
-}
-
 func (v *validator) lacks(what string, has func(*chip.Chip) bool) {
 	if v.finding == nil {
-		v.finding = Lacks(v.chip, what, has)
+		v.finding = findings.Lacks(v.chip, what, has)
 	}
 }
 

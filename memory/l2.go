@@ -54,8 +54,8 @@ func (p *page) refine(grain uint8) {
 	}
 }
 
-// Traffic counts the lines behind one access.
-type Traffic struct {
+// Lines counts the lines behind one access.
+type Lines struct {
 	Hits, Misses int
 	// WriteBacks are the dirty lines that the access pushed out.
 	WriteBacks int
@@ -72,7 +72,7 @@ func NewL2(bytes int) *L2 {
 func (l *L2) Empty() bool { return l.live == 0 }
 
 // Touch brings a region of a tensor into the cache.
-func (l *L2) Touch(tensor *isa.Buffer, r isa.Region, write bool) (t Traffic) {
+func (l *L2) Touch(tensor *isa.Buffer, r isa.Region, write bool) (t Lines) {
 	var written uint32
 	if write {
 		written = 1

@@ -24,7 +24,7 @@ type plainLine struct {
 	dirty bool
 }
 
-func (c *plainLRU) touch(r isa.Region, write bool) (t memory.Traffic) {
+func (c *plainLRU) touch(r isa.Region, write bool) (t memory.Lines) {
 	for burst := range r.Count {
 		addr := r.Addr + burst*r.Stride
 		for index := addr / memory.LineBytes; index <= (addr+r.Bytes-1)/memory.LineBytes; index++ {
@@ -53,22 +53,22 @@ func lineSpan(first, lines int) isa.Region {
 	return isa.Span(first*memory.LineBytes, lines*memory.LineBytes)
 }
 
-func sum(a, b memory.Traffic) memory.Traffic {
-	return memory.Traffic{Hits: a.Hits + b.Hits, Misses: a.Misses + b.Misses, WriteBacks: a.WriteBacks + b.WriteBacks}
+func sum(a, b memory.Lines) memory.Lines {
+	return memory.Lines{Hits: a.Hits + b.Hits, Misses: a.Misses + b.Misses, WriteBacks: a.WriteBacks + b.WriteBacks}
 }
 
 func TestL2OnPaper(t *testing.T) {
 	l2 := memory.NewL2(8 * memory.LineBytes)
 	assert.True(t, l2.Empty())
-	assert.Equal(t, memory.Traffic{Misses: 4}, l2.Touch(new(isa.Buffer), lineSpan(0, 4), true))
+	assert.Equal(t, memory.Lines{Misses: 4}, l2.Touch(new(isa.Buffer), lineSpan(0, 4), true))
 	assert.False(t, l2.Empty())
-	assert.Equal(t, memory.Traffic{Hits: 2, Misses: 4}, l2.Touch(new(isa.Buffer), lineSpan(2, 6), false))
-	assert.Equal(t, memory.Traffic{Hits: 1}, l2.Touch(new(isa.Buffer), lineSpan(0, 1), false))
+	assert.Equal(t, memory.Lines{Hits: 2, Misses: 4}, l2.Touch(new(isa.Buffer), lineSpan(2, 6), false))
+	assert.Equal(t, memory.Lines{Hits: 1}, l2.Touch(new(isa.Buffer), lineSpan(0, 1), false))
 	// Lines 1 to 4 are now the oldest, and a read has left 2 and 3 dirty.
-	assert.Equal(t, memory.Traffic{Misses: 4, WriteBacks: 3}, l2.Touch(new(isa.Buffer), lineSpan(100, 4), false))
-	assert.Equal(t, memory.Traffic{Hits: 1}, l2.Touch(new(isa.Buffer), lineSpan(0, 1), false))
+	assert.Equal(t, memory.Lines{Misses: 4, WriteBacks: 3}, l2.Touch(new(isa.Buffer), lineSpan(100, 4), false))
+	assert.Equal(t, memory.Lines{Hits: 1}, l2.Touch(new(isa.Buffer), lineSpan(0, 1), false))
 	// Two bursts of 2 B, each across the end of a line.
-	assert.Equal(t, memory.Traffic{Misses: 4}, memory.NewL2(1<<20).Touch(new(isa.Buffer), isa.Strided(511, 2, 2, 1024), false))
+	assert.Equal(t, memory.Lines{Misses: 4}, memory.NewL2(1<<20).Touch(new(isa.Buffer), isa.Strided(511, 2, 2, 1024), false))
 }
 
 func TestL2FollowsAPlainLRU(t *testing.T) {
@@ -90,7 +90,7 @@ func TestL2FollowsAPlainLRU(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := rand.New(rand.NewPCG(1, 2))
 			l2, plain := memory.NewL2(capacity*memory.LineBytes), plainLRU{capacity: capacity, lines: map[int]*list.Element{}}
-			var got, want memory.Traffic
+			var got, want memory.Lines
 			for i := range 10_000 {
 				region, write := next(r, i), r.IntN(3) == 0
 				got, want = sum(got, l2.Touch(new(isa.Buffer), region, write)), sum(want, plain.touch(region, write))
@@ -107,12 +107,12 @@ func TestL2KeepsColdLinesWhileHotOnesAreRewritten(t *testing.T) {
 	const capacity = 1024
 	l2 := memory.NewL2(capacity * memory.LineBytes)
 	l2.Touch(new(isa.Buffer), lineSpan(5000, 100), true)
-	var hot memory.Traffic
+	var hot memory.Lines
 	for range 100 {
 		hot = sum(hot, l2.Touch(new(isa.Buffer), lineSpan(0, 200), true))
 	}
-	assert.Equal(t, memory.Traffic{Hits: 99 * 200, Misses: 200}, hot)
-	assert.Equal(t, memory.Traffic{Hits: 100}, l2.Touch(new(isa.Buffer), lineSpan(5000, 100), false))
+	assert.Equal(t, memory.Lines{Hits: 99 * 200, Misses: 200}, hot)
+	assert.Equal(t, memory.Lines{Hits: 100}, l2.Touch(new(isa.Buffer), lineSpan(5000, 100), false))
 }
 
 func BenchmarkL2Tiles(b *testing.B) {

@@ -1,8 +1,8 @@
 // Package memory models the memories of a chip: each core's UB, L1, L0A, L0B and L0C, the GM that the cores share,
 // and which parts of GM are in L2.
 //
-// Memories hold real bytes in the chip's layouts. Kernel authors reach them through the kernel API, and have no need
-// of this package.
+// Memories hold real bytes in the chip's layouts. Kernel authors reach them through the kernel API. The package is
+// for tools that lay out buffers, or ask what a pattern of accesses does to [L2], without running a kernel.
 package memory
 
 import (

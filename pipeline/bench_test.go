@@ -67,7 +67,7 @@ func runAdd(t testing.TB, cores, tiles int) (instructions int64) {
 						if body[i].Op.Form() == isa.FormSync {
 							s.AddFlag(body[i].Op, body[i].Flag.Src, body[i].Flag.Dst, body[i].Flag.ID, "", nil)
 						} else {
-							s.Add(&body[i], &plans[i])
+							s.AddPlanned(&body[i], &plans[i])
 						}
 					}
 				}

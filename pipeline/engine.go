@@ -17,7 +17,8 @@ type Program func() (more bool, err error)
 
 // A Launch is a kernel to be timed.
 type Launch struct {
-	Chip  *chip.Chip
+	Chip *chip.Chip
+	// L2 is the cache as earlier launches left it. If it is nil, the launch begins with an empty one.
 	L2    *memory.L2
 	Cores []isa.Core
 	// Blocks is the number of programs. Core i starts with block i, and the rest go to the first core that is free.
@@ -67,6 +68,9 @@ const freeCore = isa.All
 
 // Run times a launch. After the first error of a program or of ctx, it times only what the programs have added so far.
 func Run(ctx context.Context, l Launch) (Stats, error) {
+	if l.L2 == nil {
+		l.L2 = memory.NewL2(l.Chip.L2Bytes)
+	}
 	m := newModel(&l)
 	e := &engine{model: m, ctx: ctx, launch: &l, fifoDepth: m.FIFODepth, cores: make([]core, len(l.Cores)),
 		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later)}

@@ -6,7 +6,8 @@
 // all cores share, and a read takes longer the more those are loaded. Instruction caches (beyond a kernel's start-up),
 // TLBs, and DMA's share of the ports of UB and L1 are left out. docs/accuracy.md has the rules and their errors.
 //
-// Tool builders need only [Listener] and [Event]. The rest is how a launch drives the engine.
+// A [Listener] sees the events of a launch. A tool that has instructions but no kernel, such as a compiler, can time
+// them with [Run], which checks nothing and computes no values.
 package pipeline
 
 import "github.com/aicoresim/aicoresim/isa"

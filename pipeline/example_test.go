@@ -9,6 +9,7 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/pipeline"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A costPrinter says where the time of each instruction goes.
@@ -22,6 +23,25 @@ func (costPrinter) Event(e *pipeline.Event) {
 			fmt.Printf("%s: %.0f cycles of %s\n", e.Instr.Op, t.Cycles(), pipeline.Cause(cause))
 		}
 	}
+}
+
+func ExampleRun() {
+	c, ub := chip.Default(), &isa.Buffer{Name: "x", Space: isa.UB, Bytes: 8192}
+	x := isa.Operand{Buffer: ub, BlkStride: 1, RepStride: 8, Type: tensor.Float32}
+	fill := isa.Instr{Op: isa.Duplicate, Dst: x, Mask: isa.Mask{Count: 64}, Repeat: 32}
+	if fault := fill.Validate(c, isa.AIV); fault != nil {
+		fmt.Println(fault)
+	}
+	stats, err := pipeline.Run(context.Background(), pipeline.Launch{Chip: c, Cores: []isa.Core{{Kind: isa.AIV}}, Blocks: 1,
+		Start: func(_, _ int, s *pipeline.Stream) pipeline.Program {
+			return func() (more bool, err error) {
+				s.Add(&fill)
+				s.Add(&fill)
+				return false, nil
+			}
+		}})
+	fmt.Println(stats.Cores[0].Busy[isa.V].Cycles(), err) // twice 23 cycles of start-up and 32 repeats
+	// Output: 110 <nil>
 }
 
 func ExampleListener() {

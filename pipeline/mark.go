@@ -24,14 +24,6 @@ type mark struct {
 	from moment
 }
 
-// A queued record has been issued.
-type queued struct {
-	record
-	id moment
-}
-
-func (r *queued) mark(phase Phase, t Time) mark { return mark{t, r.id | moment(phase)} }
-
 func later(a, b mark) mark {
 	if b.time > a.time {
 		return b

@@ -29,54 +29,39 @@ type Work struct {
 	CubeOps, VectorOps int64
 }
 
-type kind uint8
-
-const (
-	local kind = iota
-	global
-	moved // a global record whose transfer is over
-	set
-	wait
-	barrier
-	unitSet
-	barrierAll
-	crossSet
-	crossWait
-	crossed // a crossWait whose signal has come
-)
-
-// A record is what the engine keeps of an instruction. The host's cache holds thousands, so it is small.
-type record struct {
-	// time is at first the scalar time that the call takes, then when it was issued, and at last when it started.
-	time Time
-	busy Time
-	class
-}
-
-// A class packs a record's kind, its pipe and a detail into one word, which Go moves faster than three fields.
-type class uint64
-
-// The detail is the [latencyClass] of local work, the [flagSlot] of a flag, and the [crossSlot] of a cross-core one.
-func classOf(k kind, p isa.Pipe, detail int) class { return class(k) | class(p)<<8 | class(detail)<<16 }
-
-func (c class) kind() kind     { return kind(c) }
-func (c class) pipe() isa.Pipe { return isa.Pipe(c >> 8) }
-func (c class) detail() int    { return int(c >> 16) }
-
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
 func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
 
-// Add takes the next instruction, with its plan. Those of [isa.FormScalar] need none.
-func (s *Stream) Add(in *isa.Instr, p *Plan) {
-	if p != nil {
-		s.work.Instructions++
+// Add takes the next instruction, which has passed [isa.Instr.Validate] and lies within the chip's memories.
+func (s *Stream) Add(in *isa.Instr) {
+	switch form := in.Op.Form(); {
+	case form == isa.FormSync:
+		s.addSync(in)
+	case in.Op == isa.QueueCall:
+		s.AddQueueCall(in.Call, in.Dst.Buffer, in.Site)
+	case form == isa.FormScalar:
+		s.addScalar(in)
+	default:
+		var p Plan
+		s.Plan(&p, in, in.Footprint(nil))
+		s.AddPlanned(in, &p)
 	}
+}
+
+func (s *Stream) addScalar(in *isa.Instr) {
+	if s.scalar += s.scalarTime(in); s.traced {
+		s.add(classOf(local, isa.S, 0), 0, 0)
+		s.keep(in)
+	}
+}
+
+// AddPlanned is a faster [Stream.Add], for an instruction with operands whose plan is known.
+func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
+	s.work.Instructions++
 	switch {
 	case in.Pipe == isa.S:
-		if s.scalar += s.scalarTime(in); !s.traced {
-			return
-		}
-		s.add(classOf(local, isa.S, 0), 0, 0)
+		s.addScalar(in)
+		return
 	case p.shape == nil:
 		s.addLocal(in, p)
 		return
@@ -92,7 +77,7 @@ func (s *Stream) Add(in *isa.Instr, p *Plan) {
 	}
 }
 
-// AddQueueCall takes a queue's bookkeeping for one of its buffers, which only a listener needs as an instruction.
+// AddQueueCall is a faster [Stream.Add], for a queue's bookkeeping for one of its buffers.
 func (s *Stream) AddQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 	s.scalar, s.queued = s.scalar+s.model.queueCall, true
 	if s.traced {
@@ -108,7 +93,8 @@ func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
 func (s *Stream) AddCacheMiss(in *isa.Instr, tensor *isa.Buffer, line isa.Region) {
 	s.add(classOf(global, isa.S, 0), 0, 0)
-	if *s.pipes[isa.S].transfers.push() = (transfer{s.model.shared(&shape{bursts: isa.Span(0, line.Bytes)}), tensor, line.Addr}); s.traced {
+	*s.pipes[isa.S].transfers.push() = transfer{s.model.shared(&shape{bursts: isa.Span(0, line.Bytes)}), tensor, line.Addr}
+	if s.traced {
 		s.keep(in)
 	}
 }
@@ -159,7 +145,7 @@ func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 	}
 }
 
-// AddFlag takes a set or a wait, which most instructions are. Only a listener needs it as an [isa.Instr].
+// AddFlag is a faster [Stream.Add], for a SetFlag or a WaitFlag, which most instructions are.
 func (s *Stream) AddFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) {
 	kind, pipe := set, src
 	if op == isa.WaitFlag {
@@ -175,14 +161,16 @@ func (s *Stream) keepFlag(op isa.Op, pipe, src, dst isa.Pipe, id int, call strin
 	s.keep(&isa.Instr{Op: op, Pipe: pipe, Site: at, Call: call, Flag: isa.Flag{Src: src, Dst: dst, ID: id}})
 }
 
-// AddSync takes any other instruction of [isa.FormSync]: a barrier, a cross-core flag or the unit flag.
-func (s *Stream) AddSync(in *isa.Instr) {
+func (s *Stream) addSync(in *isa.Instr) {
 	f, c, issue := &in.Flag, classOf(barrier, in.Pipe, 0), s.model.issue
 	switch {
 	case f.Unit && in.Op == isa.SetFlag:
 		c, issue = classOf(unitSet, in.Pipe, flagSlot(f.Src, f.Dst, 2*f.ID+1)), 0
 	case f.Unit:
 		c, issue = classOf(wait, in.Pipe, flagSlot(f.Src, f.Dst, 2*f.ID+1)), 0
+	case in.Op == isa.SetFlag, in.Op == isa.WaitFlag:
+		s.AddFlag(in.Op, f.Src, f.Dst, f.ID, in.Call, in.Site)
+		return
 	case in.Op == isa.CrossCoreSetFlag:
 		c = classOf(crossSet, in.Pipe, crossSlot(f.Mode, f.ID))
 	case in.Op == isa.CrossCoreWaitFlag:
@@ -197,10 +185,3 @@ func (s *Stream) AddSync(in *isa.Instr) {
 		s.keep(in)
 	}
 }
-
-const pipeBits, pairBits, crossIDBits = 3, 6, 8
-
-// flagSlot numbers the flags, of which the unit flag has the odd ids. The lowest bits are the pipe that waits.
-func flagSlot(src, dst isa.Pipe, id int) int { return (id<<pipeBits|int(src))<<pipeBits | int(dst) }
-
-func crossSlot(mode isa.CrossMode, id int) int { return int(mode)<<crossIDBits | id }

@@ -31,8 +31,13 @@ func (l *launch) run(ctx context.Context) (*Result, error) {
 	if l.options.TimingOnly {
 		measured = timingOnly
 	}
+	printed := &usedWriter{Writer: cmp.Or(l.options.Print, io.Discard)}
+	l.options.Print = printed
 	result, err := l.warmAndRun(ctx, timingOnly, measured)
 	if needs, ok := errors.AsType[*core.NeedsValues](err); ok {
+		if printed.used {
+			fmt.Fprintf(printed, "[starting again with values, since %s]\n", needs)
+		}
 		if result, err = l.warmAndRun(ctx, privateValues, max(measured, privateValues)); errors.Is(err, ErrNeedsValues) {
 			return nil, fmt.Errorf("%w: %w", needs, err)
 		}
@@ -48,6 +53,16 @@ func (l *launch) run(ctx context.Context) (*Result, error) {
 		}
 	}
 	return result, err
+}
+
+type usedWriter struct {
+	io.Writer
+	used bool
+}
+
+func (w *usedWriter) Write(p []byte) (int, error) {
+	w.used = true
+	return w.Writer.Write(p)
 }
 
 func (l *launch) warmAndRun(ctx context.Context, warming, measured mode) (*Result, error) {
@@ -77,10 +92,7 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 		Main:     func(c *core.Core) { ascendc.EnterKernel(c, l.kernel.Main) },
 		AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
-		Print: o.Print, Masks: maps.Clone(l.masks),
-	}
-	if config.Print == nil {
-		config.Print = io.Discard
+		Print: cmp.Or(o.Print, io.Discard), Masks: maps.Clone(l.masks),
 	}
 	cores := core.NewLaunch(config)
 	timed := pipeline.Launch{Chip: l.chip, L2: l2, Cores: l.cores, Blocks: max(l.kernel.BlockDim, len(l.cores)), Start: cores.Start}

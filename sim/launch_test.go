@@ -108,3 +108,13 @@ func TestTimingOnlyKnowsIndicesAndChangesNothing(t *testing.T) {
 	assert.Regexp(t, `^\[aiv0 launch_test.go:\d+\] 7\n.* ub \(UB int32 2\):\n\[7 4\]\n.*\nnot computed`, printed.String())
 	assert.EqualValues(t, 3, counts.Ints()[0])
 }
+
+func TestPrintingSaysWhenTheLaunchStartsAgain(t *testing.T) {
+	var printed strings.Builder
+	_, err := simtest.Device(t, "a2").Launch(t.Context(), sim.Kernel{BlockDim: 1, Main: func(k *Core) {
+		k.Printf("begun")
+		k.Printf("%g", Global[float32](k, "x").GetValue(0).Sqrt().Float())
+	}}, []sim.Arg{sim.In("x", tensor.Must(tensor.Of([]float32{9})))}, sim.Options{TimingOnly: true, Print: &printed})
+	require.NoError(t, err)
+	assert.Regexp(t, `^.* begun\n\[starting again with values, since launch_test.go:.*\n.* begun\n.* 3\n$`, printed.String())
+}

@@ -165,7 +165,7 @@ func (c *Core) Exec(in *isa.Instr) {
 		}
 		c.apply(in, d)
 	}
-	c.stream.Add(in, &d.plan)
+	c.stream.AddPlanned(in, &d.plan)
 	if unitFlag(in) == unitFlagFlips && len(c.accesses) > 0 {
 		c.raiseUnitFlag(in)
 	}
@@ -177,7 +177,7 @@ func (c *Core) Scalar(op isa.Op, ops int, at *diag.Site) {
 	in := &c.own
 	in.Op, in.Pipe, in.Site, in.Ops, in.Call, in.Flag = op, isa.S, at, ops, "", isa.Flag{}
 	c.validate(in)
-	c.stream.Add(in, nil)
+	c.stream.Add(in)
 	c.count(at)
 }
 

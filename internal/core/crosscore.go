@@ -6,6 +6,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/crosscore"
+	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -37,7 +38,7 @@ func (c *Core) history() *crossHistory {
 
 func (c *Core) needCrossFlags(what string, at *diag.Site) {
 	if !c.Chip.CrossCoreFlags {
-		f := isa.Lacks(c.Chip, what, func(other *chip.Chip) bool { return other.CrossCoreFlags })
+		f := findings.Lacks(c.Chip, what, func(other *chip.Chip) bool { return other.CrossCoreFlags })
 		f.Site = at
 		c.Fail(*f)
 	}
@@ -77,7 +78,7 @@ func (c *Core) CrossCoreSetFlag(mode isa.CrossMode, pipe isa.Pipe, id int, at *d
 func (c *Core) crossSet(f isa.Flag, call string, at *diag.Site) {
 	c.history().setAt[f.ID] = at
 	c.order.CrossSet(f)
-	c.stream.AddSync(c.sync(isa.CrossCoreSetFlag, f.Src, f, call, at))
+	c.stream.Add(c.sync(isa.CrossCoreSetFlag, f.Src, f, call, at))
 	c.count(at)
 }
 
@@ -88,7 +89,7 @@ func (c *Core) crossWait(id int, call string, at *diag.Site) {
 	w := c.history()
 	w.id, w.call, w.waitAt[id] = id, call, at
 	in := c.sync(isa.CrossCoreWaitFlag, isa.S, isa.Flag{ID: id}, call, at)
-	c.stream.AddSync(in)
+	c.stream.Add(in)
 	c.park()
 	if !c.order.CrossWait(id) {
 		f := about(in, diag.CrossFlagRange)

@@ -115,7 +115,7 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 		c.flags.barriers[p] = barrier{at, c.order.Epoch(p)}
 	}
 	c.order.Barrier(p)
-	c.stream.AddSync(in)
+	c.stream.Add(in)
 	c.count(at)
 }
 

@@ -34,7 +34,7 @@ func (c *Core) checkOrder(in *isa.Instr) {
 
 func (c *Core) addVectorBarrier(before *isa.Instr) {
 	c.order.Barrier(isa.V)
-	c.stream.AddSync(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, before.Site))
+	c.stream.Add(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, before.Site))
 }
 
 // autoSynced reports whether the compiler adds anything on this core. It leaves cube cores alone.

@@ -156,7 +156,7 @@ func (c *Core) gatherMoves(in *isa.Instr, move mover) {
 func (c *Core) gatherMaskMoves(in *isa.Instr, move mover) {
 	size, dst, b := in.Src0.Type.Size(), in.Dst.Addr, in.Dst.Buffer
 	eachLane(in, func(repeat, lane int) {
-		if in.Src1.Buffer == nil && !isa.PatternPicks(in.Pattern, lane) ||
+		if in.Src1.Buffer == nil && !patternPicks(in.Pattern, lane) ||
 			in.Src1.Buffer != nil && c.bytes(&in.Src1)[repeat*in.Src1.RepStride*isa.BlockBytes+lane/8]>>(lane%8)&1 == 0 {
 			return
 		}
@@ -166,4 +166,12 @@ func (c *Core) gatherMaskMoves(in *isa.Instr, move mover) {
 		move(dst, in.Src0.LaneAddr(repeat, lane), size)
 		dst += size
 	})
+}
+
+// patternPicks reports whether one of GatherMask's built-in patterns keeps a lane.
+func patternPicks(pattern, lane int) bool {
+	if pattern <= 2 {
+		return lane%2 == pattern-1
+	}
+	return pattern == 7 || lane%4 == pattern-3
 }

@@ -62,7 +62,7 @@ func (c *Core) awaitUnitFlag(in *isa.Instr) {
 		if u.signalled {
 			u.signalled = false
 			c.order.Wait(in.Pipe, &u.signal)
-			c.stream.AddSync(c.sync(isa.WaitFlag, in.Pipe, isa.Flag{Src: other, Dst: in.Pipe, ID: u.id, Unit: true}, "unit flag", in.Site))
+			c.stream.Add(c.sync(isa.WaitFlag, in.Pipe, isa.Flag{Src: other, Dst: in.Pipe, ID: u.id, Unit: true}, "unit flag", in.Site))
 		}
 	}
 	if wantsFull && !found {
@@ -123,7 +123,7 @@ func (c *Core) flipUnitFlag(in *isa.Instr, u *unitRegion) {
 	u.full, u.signalled, u.at = in.Op == isa.Mmad, true, in.Site
 	c.order.Set(in.Pipe, &u.signal)
 	f := isa.Flag{Src: in.Pipe, Dst: otherSide(in.Pipe), ID: u.id, Unit: true}
-	c.stream.AddSync(c.sync(isa.SetFlag, in.Pipe, f, "unit flag", in.Site))
+	c.stream.Add(c.sync(isa.SetFlag, in.Pipe, f, "unit flag", in.Site))
 }
 
 func (c *Core) checkUnitFlagsConsumed() {
