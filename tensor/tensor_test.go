@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -142,6 +143,14 @@ func TestParse(t *testing.T) {
 	assert.EqualError(t, errorOf(ParseValues(Float16, "1e5")), `value 1, "1e5", is outside the range of float16`)
 	assert.EqualError(t, errorOf(ParseValues(Float32, "1,,2")), `value 2, "", is not a valid float32`)
 	assert.EqualError(t, errorOf(ParseValues(Int8, "1,2,3", 2, 2)), "the count of values is 3, but shape 2x2 holds 4")
+}
+
+func TestRandomIsTheSameOnAnyNumberOfThreads(t *testing.T) {
+	const elements = 3<<20 + 77
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := Must(Random(Float16, 1, -1, 1, elements)).Bytes()
+	runtime.GOMAXPROCS(3)
+	assert.True(t, slices.Equal(alone, Must(Random(Float16, 1, -1, 1, elements)).Bytes()))
 }
 
 func TestRandom(t *testing.T) {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/aicoresim/aicoresim/internal/num"
 )
@@ -102,7 +104,15 @@ func Random(t DType, seed uint64, lo, hi float64, shape ...int) (*Tensor, error)
 		return nil, err
 	}
 	if t.IsFloat() {
-		num.Random(num.Type(t), x.memory, seed, float32(lo), float32(hi))
+		// Most of the time goes on the host's page faults, which several threads take side by side.
+		elements, threads := x.Elements(), runtime.GOMAXPROCS(0)
+		share := max(1<<20, (elements/threads/num.RandomBatch+1)*num.RandomBatch)
+		var filling sync.WaitGroup
+		for first := 0; first < elements; first += share {
+			part := x.memory[first*t.Size() : min(elements, first+share)*t.Size()]
+			filling.Go(func() { num.RandomFrom(first, num.Type(t), part, seed, float32(lo), float32(hi)) })
+		}
+		filling.Wait()
 		return x, nil
 	}
 	source := rand.New(rand.NewPCG(seed, 0))

@@ -126,7 +126,8 @@ func (c *Core) markPadding(t *tracker, in *isa.Instr, ofThatKind bool) {
 	for _, pad := range [...]isa.Region{isa.Span(0, left), isa.Span(left+b.SrcBytes, b.DstBytes-left-b.SrcBytes)} {
 		pad.Addr += in.Dst.Addr
 		if pad.Bytes > 0 {
-			c.mark(t.plane, isa.UB, isa.Strided(pad.Addr, pad.Bytes, b.Count, b.DstStride), t.number(in, in.Dst.Buffer, pad))
+			rows := isa.Region{Addr: pad.Addr, Bytes: pad.Bytes, Count: b.Count, Stride: b.DstStride} // even one has a stride
+			c.mark(t.plane, isa.UB, rows, t.number(in, in.Dst.Buffer, pad))
 		}
 	}
 }

@@ -5,12 +5,18 @@ import "math"
 // Random fills b with values of the float type t, uniform in [lo, hi) and at most 24 bits fine. Element i depends on
 // seed and i alone, so a short fill is a prefix of a longer one. If t has no value in that range, all are the first
 // one above it.
-func Random(t Type, b []byte, seed uint64, lo, hi float32) {
-	const batch = 1024 // elements that share a key; as float32 they stay in the L1 cache
+func Random(t Type, b []byte, seed uint64, lo, hi float32) { RandomFrom(0, t, b, seed, lo, hi) }
+
+// RandomBatch is the elements that share a key. As float32 they stay in the L1 cache.
+const RandomBatch = 1024
+
+// RandomFrom is [Random] for the elements from a multiple of [RandomBatch] on.
+func RandomFrom(first int, t Type, b []byte, seed uint64, lo, hi float32) {
+	const batch = RandomBatch
 	var values [4 * batch]byte
 	u := newUniform(t, lo, hi)
 	seed = mix64(seed)
-	for i, left := uint64(1), len(b)/t.Size(); left > 0; i, left = i+1, left-batch {
+	for i, left := uint64(1+first/batch), len(b)/t.Size(); left > 0; i, left = i+1, left-batch {
 		key := mix64(seed + i*0x9e3779b97f4a7c15)
 		u.start, u.salt = uint32(key), uint32(key>>32)
 		n := min(left, batch)

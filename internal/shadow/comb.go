@@ -143,7 +143,7 @@ func (p *Plane) carryCombs(dst, dstSize int, src isa.Region, srcSize int) {
 		}
 		*c = c.teeth(first, end)
 		scaled := func(bytes int) int { return bytes / srcSize * dstSize }
-		p.Set(isa.Strided(dst+scaled(c.Addr-src.Addr), scaled(c.Bytes), c.Count, scaled(c.Stride)), c.origin)
+		p.Set(isa.Region{Addr: dst + scaled(c.Addr-src.Addr), Bytes: scaled(c.Bytes), Count: c.Count, Stride: scaled(c.Stride)}, c.origin)
 	}
 }
 

@@ -18,7 +18,7 @@ func randomRows(rng *rand.Rand) isa.Region {
 	if rng.IntN(4) == 0 {
 		return isa.Span(addr+pick(0, 0, 0, 40), rows*stride)
 	}
-	return isa.Strided(addr+pick(0, 32, 34, 34, 34, 35), pick(4, 30, 30, 30, 32, 60), rows, stride)
+	return isa.Region{Addr: addr + pick(0, 32, 34, 34, 34, 35), Bytes: pick(4, 30, 30, 30, 32, 60), Count: rows, Stride: stride}
 }
 
 // allRuns spills the combs of a copy.

@@ -163,7 +163,7 @@ func (p *Plane) Set(r isa.Region, origin Origin) {
 	if p.dirty == nil {
 		p.allocate()
 	}
-	if r.Count > 1 && r.Bytes > 0 && r.Stride%block == 0 && r.Stride-r.Bytes >= block {
+	if r.Count > 0 && r.Bytes > 0 && r.Stride%block == 0 && r.Stride-r.Bytes >= block {
 		p.setComb(comb{r, origin})
 		return
 	}
