@@ -162,7 +162,7 @@ func (e *engine) stats() Stats {
 				c.stats.Overflowed |= 1 << id
 			}
 		}
-		c.stats.Work, c.stats.Hung = c.Stream.work, e.err == nil && c.program != nil
+		c.stats.Work, c.stats.Hung = c.work, e.err == nil && c.program != nil
 		s.End, s.Cores = max(s.End, end), append(s.Cores, c.stats)
 	}
 	return s
