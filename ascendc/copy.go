@@ -15,7 +15,7 @@ type DataCopyParams struct {
 	SrcGap, DstGap int
 }
 
-// Nd2NzParams describe a load of row-major matrices into the cube's zN layout.
+// Nd2NzParams describe a load of row-major matrices into the cube's zN layout. See [isa.Nd2NzParams] for the fields.
 type Nd2NzParams = isa.Nd2NzParams
 
 // A CopyExtent says what DataCopy moves: a count of contiguous elements, bursts, or matrices that become zN.

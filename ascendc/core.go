@@ -67,6 +67,7 @@ func (k *Core) GetSubBlockIdx() int {
 }
 
 // GetTaskRation is 2 on the vector cores of a mixed kernel, and 1 elsewhere. GetBlockIdx over it is the group's number.
+// The spelling is Ascend C's.
 func (k *Core) GetTaskRation() int {
 	if k.core.Mixed && k.core.ID.Kind == isa.AIV {
 		return 2

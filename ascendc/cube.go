@@ -2,6 +2,7 @@ package ascendc
 
 import "github.com/aicoresim/aicoresim/isa"
 
+// The cube's parameters. Package isa documents their fields, as in [isa.MmadParams].
 type (
 	// LoadDataParams describe a load of whole fractals of 512 B into L0A or L0B.
 	LoadDataParams = isa.LoadDataParams

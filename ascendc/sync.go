@@ -63,7 +63,7 @@ const (
 	MTE3_FIX  = HardEvent(isa.MTE3<<3 | isa.FIX)
 )
 
-func (e HardEvent) src() isa.Pipe { return isa.Pipe(e >> 3 & 7) }
+func (e HardEvent) src() isa.Pipe { return isa.Pipe(e >> 3) }
 func (e HardEvent) dst() isa.Pipe { return isa.Pipe(e & 7) }
 
 func (e HardEvent) flag() isa.Flag { return isa.Flag{Src: e.src(), Dst: e.dst()} }

@@ -26,7 +26,7 @@ func scale() *sim.Operator {
 		Outputs: []sim.Output{{Name: "y"}},
 		Attrs:   []sim.Attr{{Name: "factor", Default: 2.0}},
 		Tunings: []sim.Tuning{
-			{Name: "tile", Doc: "elements at a time", Default: "1024", Min: 16, Max: 1 << 20},
+			{Name: "tile", Doc: "elements at a time", DefaultDoc: "1024", Min: 16, Max: 1 << 20},
 			{Name: "buffers", Min: 1, Max: 4},
 			{Name: "quirk", Min: quirkNone, Max: quirkEndless},
 		},

@@ -140,7 +140,7 @@ func describeOperator(ctx context.Context, op *sim.Operator) opInfo {
 		info.Attrs = append(info.Attrs, attrInfo{attr.Name, attr.Doc, fmt.Sprint(attr.Default)})
 	}
 	for _, t := range op.Tunings {
-		info.Tunings = append(info.Tunings, tuningInfo{t.Name, t.Doc, t.Default, t.Min, t.Max})
+		info.Tunings = append(info.Tunings, tuningInfo{t.Name, t.Doc, t.DefaultDoc, t.Min, t.Max})
 	}
 	return info
 }

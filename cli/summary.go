@@ -232,7 +232,7 @@ func (s summary) values() {
 		if c.Result.OK() {
 			tolerance := c.Result.Tolerance
 			lines = append(lines, fmt.Sprintf("%s %s %s in %s (rtol %.3g, atol %.3g)",
-				c.Output, s.good("matches"), against, counted(c.Result.Elements, "element"), tolerance.Rel, tolerance.Abs))
+				c.Output, s.good("matches"), against, counted(c.Result.Elements, "element"), tolerance.Rtol, tolerance.Atol))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s %s %s: %s", c.Output, s.bad("differs from"), against, c.Result))
 			if nearZero(c.Result) {

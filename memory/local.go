@@ -153,5 +153,5 @@ func (l *Local) largerChips(bytes int) string {
 	if families == "" {
 		return ""
 	}
-	return "; as far as it goes, it would fit the " + families + " chips"
+	return "; later buffers are not counted, and those so far would fit the " + families + " chips"
 }

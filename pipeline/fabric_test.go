@@ -176,3 +176,13 @@ func TestTheScalarUnitWaitsForItsMisses(t *testing.T) {
 	})
 	assert.EqualValues(t, 128/64+200+2, o.Cycles)
 }
+
+func TestALoadFromGMTouchesTheFractalsFromItsStartIndex(t *testing.T) {
+	o := experiment{kind: sim.CubeKernel}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		l0 := NewLocalTensor[Half](k, "a", A2, 0, 4*256)
+		for _, start := range []int{0, 4, 2} { // the last is half of each of the others
+			LoadData(l0, ReinterpretGlobal[Half](gm), LoadDataParams{StartIndex: start, RepeatTimes: 4, SrcStride: 1})
+		}
+	})
+	assert.EqualValues(t, 8*512, o.Traffic.DRAMBytes)
+}

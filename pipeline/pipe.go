@@ -139,7 +139,7 @@ func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 	case crossed:
 		until, c.consumed = later(start, c.arrival), c.arrival.from
 		p.free, end, done = r.mark(End, until.time), until.time, until.time
-	default:
+	case barrierAll:
 		all, ok := c.allDrained()
 		if !ok {
 			return false

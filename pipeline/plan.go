@@ -9,7 +9,9 @@ type Plan struct {
 	work  Work
 	// An instruction that reaches GM has a shape, and any other a cost.
 	shape *shape
-	cost  localCost
+	// offset is from the address of the operand in GM to the first burst.
+	offset int
+	cost   localCost
 	// vector is for those of the vector unit, but for its registers.
 	vector bool
 }
@@ -20,7 +22,8 @@ func (s *Stream) Plan(p *Plan, in *isa.Instr, footprint []isa.Access) {
 	switch {
 	case in.Pipe == isa.S:
 	case inGM(&in.Src0) || inGM(&in.Dst):
-		p.shape = s.model.shapeOf(in, footprint)
+		bursts := regionIn(gmOperand(in).Buffer, footprint)
+		p.shape, p.offset = s.model.shapeOf(in, bursts), bursts.Addr-gmOperand(in).Addr
 	default:
 		p.cost = s.model.localCost(in, &p.work)
 	}

@@ -70,7 +70,7 @@ func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
 	default:
 		s.add(classOf(global, in.Pipe, 0), p.issue, 0)
 		gm := gmOperand(in)
-		*s.pipes[in.Pipe].transfers.push() = transfer{p.shape, gm.Buffer, gm.Addr}
+		*s.pipes[in.Pipe].transfers.push() = transfer{p.shape, gm.Buffer, gm.Addr + p.offset}
 	}
 	if s.traced {
 		s.keep(in)

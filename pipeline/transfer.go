@@ -55,8 +55,9 @@ const (
 	fixpipe
 )
 
-func (m *model) shapeOf(in *isa.Instr, footprint []isa.Access) *shape {
-	t := &shape{least: cycles(m.CopyMinCycles)}
+func (m *model) shapeOf(in *isa.Instr, bursts isa.Region) *shape {
+	t := &shape{bursts: bursts, least: cycles(m.CopyMinCycles), crowding: crowding(bursts)}
+	t.bursts.Addr = 0
 	gm, local := &in.Src0, &in.Dst
 	if inGM(local) {
 		gm, local = local, gm
@@ -71,8 +72,6 @@ func (m *model) shapeOf(in *isa.Instr, footprint []isa.Access) *shape {
 	if local.Buffer.Space != isa.UB {
 		t.path |= cubeSide
 	}
-	t.bursts = regionIn(gm.Buffer, footprint)
-	t.bursts.Addr, t.crowding = 0, crowding(t.bursts)
 
 	switch burst := cycles(m.BurstMinCycles); in.Op.Form() {
 	case isa.FormCopy:

@@ -27,13 +27,28 @@ type Call struct {
 }
 
 // Bool returns an attribute whose default is a bool.
-func (c *Call) Bool(attr string) bool { return c.Attrs[attr].(bool) }
+func (c *Call) Bool(attr string) bool { return attrOf[bool](c, attr) }
 
 // Int returns an attribute whose default is an int.
-func (c *Call) Int(attr string) int { return c.Attrs[attr].(int) }
+func (c *Call) Int(attr string) int { return attrOf[int](c, attr) }
 
 // Float returns an attribute whose default is a float64.
-func (c *Call) Float(attr string) float64 { return c.Attrs[attr].(float64) }
+func (c *Call) Float(attr string) float64 { return attrOf[float64](c, attr) }
+
+// A misuse is the panic of an accessor that an operator calls wrongly. Its caller gets it as an error with the line.
+type misuse struct{ error }
+
+func attrOf[T any](c *Call, name string) T {
+	value, declared := c.Attrs[name]
+	if !declared {
+		panic(misuse{fmt.Errorf("the attribute %q is not among %q", name, slices.Sorted(maps.Keys(c.Attrs)))})
+	}
+	typed, ok := value.(T)
+	if !ok {
+		panic(misuse{fmt.Errorf("the attribute %q is read as %T, but its Default makes it %T", name, typed, value)})
+	}
+	return typed
+}
 
 // normalised checks the call's names, and returns a copy that has every attribute and no nil tensor.
 func (op *Operator) normalised(call Call) (*Call, error) {
@@ -64,7 +79,7 @@ func (op *Operator) normalised(call Call) (*Call, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Tune)) {
-		t, err := find(op, "tuning", op.Tunings, name, func(t Tuning) string { return t.Name })
+		t, err := op.tuning(name)
 		if err != nil {
 			return nil, err
 		}
@@ -73,6 +88,10 @@ func (op *Operator) normalised(call Call) (*Call, error) {
 		}
 	}
 	return c, nil
+}
+
+func (op *Operator) tuning(name string) (Tuning, error) {
+	return find(op, "tuning", op.Tunings, name, func(t Tuning) string { return t.Name })
 }
 
 func (op *Operator) checkTensorName(name string) error {
@@ -86,11 +105,16 @@ type TilingContext struct {
 	Chip *chip.Chip
 	Log  *zap.Logger
 
+	op     *Operator
 	chosen map[string]int
 }
 
-// Tuning returns the caller's value for a design choice, or else the given one. The report says which was used.
+// Tuning returns the caller's value for one of the operator's Tunings, or else the given one. The report says which
+// was used.
 func (c *TilingContext) Tuning(name string, otherwise int) int {
+	if _, err := c.op.tuning(name); err != nil {
+		panic(misuse{err})
+	}
 	value, tuned := c.Tune[name]
 	if !tuned {
 		value = otherwise

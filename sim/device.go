@@ -25,7 +25,8 @@ import (
 	"github.com/aicoresim/aicoresim/pipeline"
 )
 
-// A Device is one chip. As on a real one, each core's vector mask passes from one launch to the next.
+// A Device is one chip. As on a real one, each core's vector mask passes from one launch to the next. It runs
+// one launch at a time.
 type Device struct {
 	// Log receives validation, tiling decisions and launches. It is silent unless replaced.
 	Log *zap.Logger

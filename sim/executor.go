@@ -63,7 +63,7 @@ func (e *Executor) tile() (err error) {
 			return Refuse(StatusParamNull, "%s is required, and is null", name)
 		}
 	}
-	if e.plan, err = op.Tiling(&TilingContext{Call: c, Chip: chip, Log: e.device.Log, chosen: e.tuning}); err != nil {
+	if e.plan, err = op.Tiling(&TilingContext{Call: c, Chip: chip, Log: e.device.Log, op: op, chosen: e.tuning}); err != nil {
 		return err
 	}
 	for _, out := range op.Outputs {
@@ -92,7 +92,11 @@ func (op *Operator) like(out Output, c *Call) (tensor.DType, tensor.Shape) {
 
 // survive turns a panic in one of the operator's own functions into an error with its line.
 func (op *Operator) survive(function string, err *error) {
-	if r := recover(); r != nil {
+	switch r := recover().(type) {
+	case nil:
+	case misuse:
+		*err = fmt.Errorf("%s: %w", site.Current(), r.error)
+	default:
 		*err = fmt.Errorf("%s: %s of %s panicked: %v", site.Current(), function, op.Name, r)
 	}
 }
@@ -131,5 +135,11 @@ func (e *Executor) Execute(ctx context.Context, workspace *tensor.Tensor, o Opti
 		r.Completed, r.Notes = true, append(r.Notes, "there is nothing to compute, so no kernel was launched")
 		return r, nil
 	}
-	return e.device.Launch(ctx, e.plan.Kernel, args, o)
+	result, err := e.device.Launch(ctx, e.plan.Kernel, args, o)
+	for _, name := range slices.Sorted(maps.Keys(e.call.Tune)) {
+		if _, read := e.tuning[name]; !read && result != nil {
+			result.Notes = append(result.Notes, fmt.Sprintf("the tuning %s has no effect: Tiling did not ask for it", name))
+		}
+	}
+	return result, err
 }

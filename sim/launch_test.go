@@ -118,3 +118,24 @@ func TestPrintingSaysWhenTheLaunchStartsAgain(t *testing.T) {
 	require.NoError(t, err)
 	assert.Regexp(t, `^.* begun\n\[starting again with values, since launch_test.go:.*\n.* begun\n.* 3\n$`, printed.String())
 }
+
+func TestProgressIsToldEvenIfEveryBlockIsShort(t *testing.T) {
+	var told []int64
+	_, err := simtest.Device(t, "a2").Launch(t.Context(), sim.Kernel{BlockDim: 5000, Main: func(k *Core) {
+		for range 10 {
+			k.Scalar(1)
+		}
+	}}, nil, sim.Options{Progress: func(calls int64) { told = append(told, calls) }})
+	require.NoError(t, err)
+	require.Greater(t, len(told), 1)
+	assert.IsIncreasing(t, told)
+}
+
+func TestAnEventThatDoesNotExistIsRefused(t *testing.T) {
+	result := simtest.Try(t, "a2", sim.Kernel{BlockDim: 1, Main: func(k *Core) {
+		k.SetWaitFlag(MTE2_V)
+		k.SetWaitFlag(64 + MTE2_V)
+	}})
+	require.Len(t, result.Diagnostics, 1)
+	assert.Equal(t, diag.Parameter, result.Diagnostics[0].Kind)
+}

@@ -69,9 +69,9 @@ type Attr struct {
 // A Tuning is a design choice of the kernel. A tuned value is used as given, so it can overflow.
 type Tuning struct {
 	Name, Doc string
-	// Default says in words what Tiling chooses.
-	Default  string
-	Min, Max int
+	// DefaultDoc says in words what Tiling chooses.
+	DefaultDoc string
+	Min, Max   int
 }
 
 // A Plan is what Tiling decides. A Kernel with no blocks launches nothing, as for an empty tensor.
@@ -85,7 +85,8 @@ type Expected struct {
 	Name string
 	// Values are in C order.
 	Values []float64
-	// Tolerance, unless zero, replaces the default for the output's type, also when a job expects a given tensor.
+	// Each field of Tolerance that is not zero replaces the default for the output's type, also when a job expects a
+	// given tensor.
 	Tolerance tensor.Tolerance
 }
 

@@ -199,7 +199,7 @@ func TestExpectTakesTheOperatorsTolerance(t *testing.T) {
 	x := floats(64)
 	coarse := scale(func(_ *Core, _ LocalTensor[float32], asked float64) float64 { return asked * 1.001 })
 	exact := coarse.Reference
-	for tolerance, passes := range map[tensor.Tolerance]bool{{}: false, {Rel: 0.01}: true} {
+	for tolerance, passes := range map[tensor.Tolerance]bool{{}: false, {Rtol: 0.01}: true} {
 		coarse.Reference = func(c *sim.Call) []sim.Expected {
 			return []sim.Expected{{Name: "y", Values: exact(c)[0].Values, Tolerance: tolerance}}
 		}
@@ -210,4 +210,42 @@ func TestExpectTakesTheOperatorsTolerance(t *testing.T) {
 		assert.Len(t, report.Comparisons, 1)
 		assert.Equal(t, passes, report.Err() == nil)
 	}
+}
+
+func TestAMisspeltNameInTilingIsAnErrorWithItsLine(t *testing.T) {
+	for says, read := range map[string]func(*sim.TilingContext){
+		`scale has no tuning "buffer"; it has buffers`:                        func(c *sim.TilingContext) { c.Tuning("buffer", 1) },
+		`the attribute "factor" is not among \["by"\]`:                        func(c *sim.TilingContext) { c.Float("factor") },
+		`the attribute "by" is read as int, but its Default makes it float64`: func(c *sim.TilingContext) { c.Int("by") },
+	} {
+		op := scale(asAsked)
+		op.Tiling = func(c *sim.TilingContext) (sim.Plan, error) {
+			read(c)
+			return sim.Plan{}, nil
+		}
+		_, _, err := op.GetWorkspaceSize(simtest.Device(t, "a2"), call(floats(64), floats(64)))
+		require.Error(t, err)
+		assert.Regexp(t, `^operator_test.go:\d+: `+says+`$`, err.Error())
+	}
+}
+
+func TestATuningThatIsNeverReadGetsANote(t *testing.T) {
+	op := scale(asAsked)
+	op.Tunings = append(op.Tunings, sim.Tuning{Name: "tile", Max: 64})
+	report, err := op.Run(t.Context(), simtest.Device(t, "a2"), sim.Job{Call: sim.Call{Tune: map[string]int{"tile": 8, "buffers": 2}}})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"the tuning tile has no effect: Tiling did not ask for it"}, report.Notes)
+}
+
+func TestAToleranceKeepsTheDefaultOfAFieldLeftOut(t *testing.T) {
+	op := scale(asAsked)
+	reference := op.Reference
+	op.Reference = func(c *sim.Call) []sim.Expected {
+		expected := reference(c)
+		expected[0].Tolerance.Atol = 1e-3
+		return expected
+	}
+	report, err := op.Run(t.Context(), simtest.Device(t, "a2"), sim.Job{Verify: true})
+	require.NoError(t, err)
+	assert.Equal(t, tensor.Tolerance{Rtol: 2e-5, Atol: 1e-3}, report.Comparisons[0].Result.Tolerance)
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -43,14 +44,13 @@ func (r *runner) compare(expected []Expected) ([]Comparison, error) {
 	comparisons := []Comparison{}
 	add := func(name, against string, want *tensor.Tensor, tolerance tensor.Tolerance) error {
 		got := r.call.Tensors[name]
-		if tolerance == (tensor.Tolerance{}) {
-			tolerance = tensor.DefaultTolerance(got.DType())
-		}
+		usual := tensor.DefaultTolerance(got.DType())
+		tolerance = tensor.Tolerance{Rtol: cmp.Or(tolerance.Rtol, usual.Rtol), Atol: cmp.Or(tolerance.Atol, usual.Atol)}
 		if r.job.Rtol != nil {
-			tolerance.Rel = *r.job.Rtol
+			tolerance.Rtol = *r.job.Rtol
 		}
 		if r.job.Atol != nil {
-			tolerance.Abs = *r.job.Atol
+			tolerance.Atol = *r.job.Atol
 		}
 		result, err := tensor.Compare(got, want, tolerance)
 		if err != nil {

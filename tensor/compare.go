@@ -10,10 +10,10 @@ import (
 	"strings"
 )
 
-// Tolerance admits a value if |got - want| <= Abs + Rel*|want|, as NumPy's isclose does.
+// Tolerance admits a value if |got - want| <= Atol + Rtol*|want|, as NumPy's isclose does.
 type Tolerance struct {
-	Rel float64 `json:"rtol"`
-	Abs float64 `json:"atol"`
+	Rtol float64 `json:"rtol"`
+	Atol float64 `json:"atol"`
 }
 
 // DefaultTolerance suits a result of type t that was computed in float32 and rounded once, to nearest.
@@ -21,11 +21,11 @@ type Tolerance struct {
 func DefaultTolerance(t DType) Tolerance {
 	switch t {
 	case Float16:
-		return Tolerance{Rel: 6e-4, Abs: 4e-8}
+		return Tolerance{Rtol: 6e-4, Atol: 4e-8}
 	case BFloat16:
-		return Tolerance{Rel: 4.2e-3, Abs: 1e-12}
+		return Tolerance{Rtol: 4.2e-3, Atol: 1e-12}
 	case Float32, Float64:
-		return Tolerance{Rel: 2e-5, Abs: 1e-12}
+		return Tolerance{Rtol: 2e-5, Atol: 1e-12}
 	default:
 		return Tolerance{}
 	}
@@ -58,7 +58,7 @@ func Compare(got, want *Tensor, tol Tolerance) (Comparison, error) {
 		got.ReadFloats(gots, start)
 		for i, w := range wants[:want.ReadFloats(wants, start)] {
 			g := gots[i]
-			distance, allowed := math.Abs(g-w), tol.Abs+float64(tol.Rel*math.Abs(w))
+			distance, allowed := math.Abs(g-w), tol.Atol+float64(tol.Rtol*math.Abs(w))
 			switch {
 			case !(distance <= math.MaxFloat64):
 				distance, allowed = nonFiniteDistance(g, w, got.dtype), 0
@@ -84,8 +84,8 @@ func checkComparable(got, want *Tensor, tol Tolerance) error {
 		return fmt.Errorf("shapes differ: got %v, want %v", got.shape, want.shape)
 	case !got.HasData() || !want.HasData():
 		return errNoData
-	case !(tol.Rel >= 0 && tol.Abs >= 0) || math.IsInf(tol.Rel+tol.Abs, 0):
-		return fmt.Errorf("tolerances must be finite and not negative: rtol %g, atol %g", tol.Rel, tol.Abs)
+	case !(tol.Rtol >= 0 && tol.Atol >= 0) || math.IsInf(tol.Rtol+tol.Atol, 0):
+		return fmt.Errorf("tolerances must be finite and not negative: rtol %g, atol %g", tol.Rtol, tol.Atol)
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func (c Comparison) OK() bool { return c.Mismatches == 0 }
 
 // String gives the verdict in one line, with the worst mismatch if there is one.
 func (c Comparison) String() string {
-	tolerance := fmt.Sprintf("(rtol %.3g, atol %.3g)", c.Tolerance.Rel, c.Tolerance.Abs)
+	tolerance := fmt.Sprintf("(rtol %.3g, atol %.3g)", c.Tolerance.Rtol, c.Tolerance.Atol)
 	if c.OK() {
 		return fmt.Sprintf("%d of %[1]d elements match %s", c.Elements, tolerance)
 	}

@@ -28,7 +28,7 @@ func TestWhatMatches(t *testing.T) {
 		{inf, 65505, true}, {-inf, -1e9, true}, {inf, 65504, false}, {-inf, 1e9, false},
 	} {
 		got, want := Must(FromFloats(Float16, []float64{c.got})), Must(Of([]float64{c.want}))
-		assert.Equal(t, c.ok, compare(t, got, want, Tolerance{Rel: 0.25, Abs: 1}).OK(), c)
+		assert.Equal(t, c.ok, compare(t, got, want, Tolerance{Rtol: 0.25, Atol: 1}).OK(), c)
 	}
 }
 
@@ -37,7 +37,7 @@ func TestWorstMismatchIsRelativeToTheTolerance(t *testing.T) {
 	values := want.Floats()
 	values[99*100+1] *= 3 // in the last chunk
 	values[99] *= 2       // the larger difference
-	c := compare(t, Must(Of(values, 100, 100)), want, Tolerance{Rel: 0.01})
+	c := compare(t, Must(Of(values, 100, 100)), want, Tolerance{Rtol: 0.01})
 	assert.Equal(t, "2 of 10000 elements differ (rtol 0.01, atol 0); the worst is at [99, 1]: got 597, want 199", c.String())
 }
 
@@ -61,7 +61,7 @@ func TestDefaultToleranceAdmitsRoundingToNearestOnly(t *testing.T) {
 }
 
 func TestComparisonAsJSON(t *testing.T) {
-	c := compare(t, Must(Of([]float32{1, float32(math.Inf(-1))})), Must(Of([]float32{9, 2})), Tolerance{Abs: 0.5})
+	c := compare(t, Must(Of([]float32{1, float32(math.Inf(-1))})), Must(Of([]float32{9, 2})), Tolerance{Atol: 0.5})
 	text, err := json.Marshal(c)
 	require.NoError(t, err)
 	const want = `{"elements":2,"mismatches":2,"worst_index":[1],"got":"-Inf","want":2,"rtol":0,"atol":0.5}`
@@ -80,7 +80,7 @@ func TestWhatCannotBeCompared(t *testing.T) {
 	assert.EqualError(t, errorOf(Compare(x, counting(Float32, 6), Tolerance{})), "shapes differ: got 2x3, want 6")
 	assert.ErrorIs(t, errorOf(Compare(x, Must(Placeholder(Float32, 2, 3)), Tolerance{})), errNoData)
 	assert.ErrorContains(t, errorOf(Compare(x, nil, Tolerance{})), "nil")
-	for _, tol := range []Tolerance{{Rel: -1}, {Abs: math.NaN()}, {Rel: math.Inf(1)}} {
+	for _, tol := range []Tolerance{{Rtol: -1}, {Atol: math.NaN()}, {Rtol: math.Inf(1)}} {
 		assert.ErrorContains(t, errorOf(Compare(x, x, tol)), "finite and not negative")
 	}
 }

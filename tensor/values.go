@@ -110,7 +110,7 @@ func Random(t DType, seed uint64, lo, hi float64, shape ...int) (*Tensor, error)
 		var filling sync.WaitGroup
 		for first := 0; first < elements; first += share {
 			part := x.memory[first*t.Size() : min(elements, first+share)*t.Size()]
-			filling.Go(func() { num.RandomFrom(first, num.Type(t), part, seed, float32(lo), float32(hi)) })
+			filling.Go(func() { num.Random(num.Type(t), part, seed, first, float32(lo), float32(hi)) })
 		}
 		filling.Wait()
 		return x, nil

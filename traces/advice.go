@@ -35,7 +35,8 @@ type remedy struct {
 
 var remedies = map[string]remedy{
 	bankConflicts.String(): {true, "Operands meet in the same UB banks. " +
-		"Pad the buffers so that the two sources do not lie a multiple of 512 B apart."},
+		"Pad the buffers so that the two sources do not lie a multiple of 512 B apart. If that changes nothing, " +
+		"look at block strides, and at a destination in the bank of a source."},
 	vectorStartup.String(): {true, "Every vector call pays a start-up. Give each call more elements: " +
 		"larger tiles, or several rows at once with repeats and strides."},
 	cubeStartup.String(): {true, "Every Mmad pays a start-up and a latency. " +

@@ -14,8 +14,8 @@ func operator() *sim.Operator {
 		Inputs:  []sim.Input{{Name: "x", Doc: "any shape"}},
 		Outputs: []sim.Output{{Name: "y", Doc: "x's shape and type"}},
 		Tunings: []sim.Tuning{
-			{Name: "tile", Doc: "elements per tile, a multiple of 16", Default: "4096", Min: 16, Max: 1 << 20},
-			{Name: "buffers", Doc: "buffers per queue", Default: "2", Min: 1, Max: 4},
+			{Name: "tile", Doc: "elements per tile, a multiple of 16", DefaultDoc: "4096", Min: 16, Max: 1 << 20},
+			{Name: "buffers", Doc: "buffers per queue", DefaultDoc: "2", Min: 1, Max: 4},
 		},
 		Shapes:    func(*sim.Call) map[string]tensor.Shape { return map[string]tensor.Shape{"x": {2048, 4096}} },
 		Tiling:    plan,

@@ -22,9 +22,9 @@ func operator() *sim.Operator {
 		},
 		Outputs: []sim.Output{{Name: "out", Doc: "query's shape"}},
 		Tunings: []sim.Tuning{
-			{Name: "queries", Doc: "queries per step", Default: "128", Min: 1, Max: 256},
-			{Name: "keys", Doc: "keys per step, a multiple of 64", Default: "256", Min: 64, Max: 512},
-			{Name: "buffers", Doc: "buffers per queue", Default: "1", Min: 1, Max: 2},
+			{Name: "queries", Doc: "queries per step", DefaultDoc: "128", Min: 1, Max: 256},
+			{Name: "keys", Doc: "keys per step, a multiple of 64", DefaultDoc: "256", Min: 64, Max: 512},
+			{Name: "buffers", Doc: "buffers per queue", DefaultDoc: "1", Min: 1, Max: 2},
 		},
 		Shapes:    shapes,
 		Tiling:    plan,

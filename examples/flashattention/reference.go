@@ -26,7 +26,7 @@ func reference(c *sim.Call) []sim.Expected {
 	}
 	// The cube takes the weights as half, which moves each by up to 2⁻¹¹ of itself. They add up to 1.
 	tolerance := tensor.DefaultTolerance(tensor.Float16)
-	tolerance.Abs += 0x1p-11 * max(slices.Max(value), -slices.Min(value))
+	tolerance.Atol += 0x1p-11 * max(slices.Max(value), -slices.Min(value))
 	return []sim.Expected{{Name: "out", Values: out, Tolerance: tolerance}}
 }
 

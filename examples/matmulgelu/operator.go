@@ -24,9 +24,9 @@ func operator() *sim.Operator {
 			return tensor.Float16, tensor.Shape{m, n}
 		}}},
 		Tunings: []sim.Tuning{
-			{Name: "slots", Doc: "tiles of workspace for each cube core", Default: "2", Min: 1, Max: 8},
-			{Name: "rows", Doc: "rows that a vector core takes at a time", Default: "16", Min: 1, Max: 256},
-			{Name: "buffers", Doc: "buffers per queue", Default: "2", Min: 1, Max: 4},
+			{Name: "slots", Doc: "tiles of workspace for each cube core", DefaultDoc: "2", Min: 1, Max: 8},
+			{Name: "rows", Doc: "rows that a vector core takes at a time", DefaultDoc: "16", Min: 1, Max: 256},
+			{Name: "buffers", Doc: "buffers per queue", DefaultDoc: "2", Min: 1, Max: 4},
 		},
 		Shapes: func(c *sim.Call) map[string]tensor.Shape {
 			m, n, k := sizes(c)

@@ -25,6 +25,6 @@ func reference(c *sim.Call) []sim.Expected {
 	}
 	// Terms that cancel leave float32's rounding errors behind: about one of the largest sum's, times the root of K.
 	tolerance := tensor.DefaultTolerance(tensor.Float16)
-	tolerance.Abs += largest * 0x1p-24 * math.Sqrt(float64(k))
+	tolerance.Atol += largest * 0x1p-24 * math.Sqrt(float64(k))
 	return []sim.Expected{{Name: "y", Values: y, Tolerance: tolerance}}
 }

@@ -28,7 +28,8 @@ func (s *spreader) tryCarryPadding() bool {
 		}
 		inPlace = inPlace || same
 	}
-	if s.marked[paddingPlane]++; !inPlace {
+	s.marked[paddingPlane]++
+	if !inPlace {
 		plane.Clear(written.Region)
 	}
 	for _, a := range sources {

@@ -127,8 +127,8 @@ func (c *Core) abort(err error) {
 
 // unwind ends the kernel. If it recovers, or has deferred calls, each of those ends it again.
 func (c *Core) unwind() {
-	c.charge()
 	c.stopped = true
+	c.charge()
 	panic(unwind{})
 }
 
@@ -200,18 +200,18 @@ func (c *Core) endTurn(at *diag.Site) {
 			Message: fmt.Sprintf("the kernel is still running after %d instructions", c.MaxCalls),
 			Remedy:  "look for a loop that never ends, or raise the budget (--max-instructions)"})
 	}
+	c.park()
+}
+
+// charge ends the turn, and adds its calls to those of the launch, of which it tells now and then.
+func (c *Core) charge() {
+	c.calls += c.granted - c.turn
+	c.turn, c.granted = 0, 0
 	const reportEvery = 1 << 14
 	if c.calls >= c.nextProgress && c.Progress != nil && !c.stopped {
 		c.nextProgress = c.calls + reportEvery
 		c.Progress(c.calls)
 	}
-	c.park()
-}
-
-// charge adds the calls of the turn so far to the launch's, and ends the turn.
-func (c *Core) charge() {
-	c.calls += c.granted - c.turn
-	c.turn, c.granted = 0, 0
 }
 
 // beginTurn grants the calls until the next pause, or one more than the budget has left.

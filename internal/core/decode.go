@@ -16,6 +16,7 @@ type decoded struct {
 	kind   isa.CoreKind
 	places places
 
+	// accesses get their buffers and addresses anew from origins. Their operands are stale.
 	accesses []isa.Access
 	origins  []accessOrigin
 	plan     pipeline.Plan

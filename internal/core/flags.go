@@ -35,7 +35,7 @@ type flag struct {
 // passed in parts because only then does Go keep them in registers.
 func (c *Core) flag(op isa.Op, src, dst isa.Pipe, id int, at *diag.Site) *flag {
 	flags := &c.flags.byPipes[src&isa.All][dst&isa.All]
-	if uint(id) >= uint(len(*flags)) {
+	if uint(id) >= uint(len(*flags)) || src > isa.All {
 		c.validate(c.sync(op, src, isa.Flag{Src: src, Dst: dst, ID: id}, "", at))
 		*flags = make([]flag, c.Chip.EventIDs)
 	}

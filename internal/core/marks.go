@@ -60,7 +60,7 @@ func (t *tracker) number(in *isa.Instr, b *isa.Buffer, r isa.Region) shadow.Orig
 
 func (t *tracker) origin(n shadow.Origin) *origin { return &t.origins[n-1] }
 
-// mark is how a plane gains marks.
+// mark sets marks, and counts that. Whatever else gives a plane marks must count it too.
 func (h *hardware) mark(plane int, space isa.Space, r isa.Region, n shadow.Origin) {
 	h.marked[plane]++
 	h.marks[plane][space].Set(r, n)

@@ -40,7 +40,7 @@ func (l laneSet) each(visit func(lane int)) {
 	})
 }
 
-// marked returns the lanes of one repeat of an operand that are on and marked.
+// markedLanes returns the lanes of one repeat of an operand that are on and marked.
 func (s *spreader) markedLanes(o *isa.Operand, repeat, lanes int) (set laneSet, origin shadow.Origin) {
 	if o.Buffer == nil {
 		return set, 0

@@ -142,7 +142,7 @@ func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access) (pipes uint8) {
 	return pipes
 }
 
-// Races returns one race for each of those pipes. The result is valid until the next call.
+// Races returns one race for each pipe that [Core.Unordered] gives. The result is valid until the next call.
 func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 	c.races = c.races[:0]
 	for i := range footprint {

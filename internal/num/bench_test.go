@@ -10,7 +10,7 @@ const elements = 16384
 
 func filled(t Type) []byte {
 	b := make([]byte, elements*t.Size())
-	Random(t, b, 1, 0.5, 2)
+	Random(t, b, 1, 0, 0.5, 2)
 	return b
 }
 
@@ -69,7 +69,7 @@ func BenchmarkAllFinite(b *testing.B) {
 func BenchmarkRandom(b *testing.B) {
 	for _, t := range []Type{F16, BF16, F32} {
 		x := filled(t)
-		rate(b, typeNames[t], elements, "elem", func() { Random(t, x, 1, -1, 1) })
+		rate(b, typeNames[t], elements, "elem", func() { Random(t, x, 1, 0, -1, 1) })
 	}
 }
 

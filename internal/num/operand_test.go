@@ -35,7 +35,7 @@ func TestNothingAllocates(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(3, func() {
 		var x, y [1024]byte // an operand that escaped would count too
 		dst, src := contiguous(x[:]), contiguous(y[:])
-		Random(F16, y[:], 1, 0, 1)
+		Random(F16, y[:], 1, 0, 0, 1)
 		Apply(Exp, F32, Walk{2, 49}, dst, src, src)
 		Reduce(Max, F32, Walk{2, 49}, 64, x[:], 4, src)
 		Cast(x[:], F32, y[:], F16, 49, Rint)

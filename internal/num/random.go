@@ -2,16 +2,13 @@ package num
 
 import "math"
 
-// Random fills b with values of the float type t, uniform in [lo, hi) and at most 24 bits fine. Element i depends on
-// seed and i alone, so a short fill is a prefix of a longer one. If t has no value in that range, all are the first
-// one above it.
-func Random(t Type, b []byte, seed uint64, lo, hi float32) { RandomFrom(0, t, b, seed, lo, hi) }
-
 // RandomBatch is the elements that share a key. As float32 they stay in the L1 cache.
 const RandomBatch = 1024
 
-// RandomFrom is [Random] for the elements from a multiple of [RandomBatch] on.
-func RandomFrom(first int, t Type, b []byte, seed uint64, lo, hi float32) {
+// Random fills b with values of the float type t, uniform in [lo, hi) and at most 24 bits fine: the elements of a seed's
+// sequence from first on, which is a multiple of [RandomBatch]. If t has no value in that range, all are the first one
+// above it.
+func Random(t Type, b []byte, seed uint64, first int, lo, hi float32) {
 	const batch = RandomBatch
 	var values [4 * batch]byte
 	u := newUniform(t, lo, hi)

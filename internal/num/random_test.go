@@ -10,7 +10,7 @@ import (
 
 func random(t Type, n int, seed uint64, lo, hi float32) []float64 {
 	b := make([]byte, n*t.Size())
-	Random(t, b, seed, lo, hi)
+	Random(t, b, seed, 0, lo, hi)
 	return decode(t, b, n)
 }
 

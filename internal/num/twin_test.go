@@ -126,10 +126,10 @@ func TestBitsAreTheSameOnEveryHost(t *testing.T) {
 	sum := crc32.NewIEEE()
 	for _, typ := range []Type{F16, F32} {
 		dst, ordinary := make([]byte, 1<<16), make([]byte, 1<<16)
-		Random(typ, ordinary, 1, -9.3, 20.1)
+		Random(typ, ordinary, 1, 0, -9.3, 20.1)
 		for _, a := range [][]byte{ordinary, sweep32(1<<18 - 1)[:1<<16]} {
 			for op := range Move + 1 {
-				Random(typ, dst, uint64(op), -2, 3)
+				Random(typ, dst, uint64(op), 0, -2, 3)
 				Apply(op, typ, Walk{1, len(dst) / typ.Size()}, contiguous(dst), contiguous(a), contiguous(ordinary))
 				sum.Write(dst)
 			}

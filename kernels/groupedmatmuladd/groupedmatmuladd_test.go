@@ -69,7 +69,7 @@ func TestReferenceAgainstPaper(t *testing.T) {
 		"y":          kerneltest.Filled(tensor.Float32, []float64{1, 2, 3, 4, 5, 6}, 3, 2),
 	}})[0]
 	assert.Equal(t, []float64{-3, 2, 3, 4, 10, 56}, got.Values)
-	assert.Equal(t, tensor.Tolerance{Rel: 1e-5, Abs: 64.0 / (1 << 20)}, got.Tolerance) // 4*8 + |-4*8|
+	assert.Equal(t, tensor.Tolerance{Rtol: 1e-5, Atol: 64.0 / (1 << 20)}, got.Tolerance) // 4*8 + |-4*8|
 }
 
 func TestRefusals(t *testing.T) {

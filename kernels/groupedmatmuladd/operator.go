@@ -42,7 +42,7 @@ func Operator() *sim.Operator {
 			{Name: "group-type", Doc: "must be 2, which groups along K", Default: groupAlongK},
 		},
 		Tunings: append(cube.Tunings("x", "weight", buffers), sim.Tuning{Name: "mixed", Max: 1,
-			Doc: "1 has the vector cores add the tiles to y, as the vendor's kernel does", Default: "0"}),
+			Doc: "1 has the vector cores add the tiles to y, as the vendor's kernel does", DefaultDoc: "0"}),
 		Tiling:    plan,
 		Shapes:    shapes,
 		Reference: reference,

@@ -9,10 +9,10 @@ import (
 func reference(c *sim.Call) []sim.Expected {
 	x, weight := cube.VectorsOf(c.Tensors["x"], true), cube.VectorsOf(c.Tensors["weight"], true)
 	y, ends := c.Tensors["y"].Floats(), c.Tensors["group-list"].Ints()
-	from, tolerance := 0, tensor.Tolerance{Rel: 1e-5}
+	from, tolerance := 0, tensor.Tolerance{Rtol: 1e-5}
 	for g, end := range ends {
 		if to := int(end); to > from {
-			tolerance.Abs = max(tolerance.Abs, cube.AddProduct(y[g*(len(y)/len(ends)):], x, weight, from, to))
+			tolerance.Atol = max(tolerance.Atol, cube.AddProduct(y[g*(len(y)/len(ends)):], x, weight, from, to))
 			from = to
 		}
 	}

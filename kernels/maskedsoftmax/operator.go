@@ -38,9 +38,9 @@ func Operator() *sim.Operator {
 		},
 		Tunings: []sim.Tuning{
 			kit.Buffers("2"),
-			{Name: "rows", Doc: "rows per tile", Default: "as many as fit UB, up to half a core's share", Min: 1, Max: 1 << 16},
+			{Name: "rows", Doc: "rows per tile", DefaultDoc: "as many as fit UB, up to half a core's share", Min: 1, Max: 1 << 16},
 			{Name: "split", Doc: "0 gives a core the same rows of many batches, so that mask and bias stay in UB; " +
-				"1 gives it adjacent rows, and loads them for every tile", Default: "0", Max: 1},
+				"1 gives it adjacent rows, and loads them for every tile", DefaultDoc: "0", Max: 1},
 		},
 		Tiling:    plan,
 		Shapes:    shapes,

@@ -31,7 +31,7 @@ func Operator() *sim.Operator {
 			{Name: "transpose-b", Doc: "b is stored transposed, as the weight of a linear layer is", Default: false},
 		},
 		Tunings: append(cube.Tunings("a", "b", buffers), sim.Tuning{Name: "runs", Max: 1,
-			Doc: "1 gives each core consecutive tiles; 0 deals them out in turn", Default: "1 if that keeps an input in L1"}),
+			Doc: "1 gives each core consecutive tiles; 0 deals them out in turn", DefaultDoc: "1 if that keeps an input in L1"}),
 		Tiling:    plan,
 		Shapes:    shapes,
 		Reference: reference,

@@ -11,6 +11,6 @@ func reference(c *sim.Call) []sim.Expected {
 	_, k := sizes(a, c.Bool("transpose-a"))
 	values, tolerance := make([]float64, out.Elements()), tensor.DefaultTolerance(out.DType())
 	rows, columns := cube.VectorsOf(a, c.Bool("transpose-a")), cube.VectorsOf(b, !c.Bool("transpose-b"))
-	tolerance.Abs += cube.AddProduct(values, rows, columns, 0, k)
+	tolerance.Atol += cube.AddProduct(values, rows, columns, 0, k)
 	return []sim.Expected{{Name: "c", Values: values, Tolerance: tolerance}}
 }

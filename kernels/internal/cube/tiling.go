@@ -18,18 +18,18 @@ func Tunings(left, right string, buffers int) []sim.Tuning {
 	)
 	return []sim.Tuning{
 		{Name: "buffers", Doc: "buffers for each matrix in L1; from 2 on, loads overlap the cube",
-			Default: fmt.Sprint(buffers), Min: 1, Max: 4},
-		{Name: "l0-buffers", Doc: "buffers in each of L0A and L0B", Default: "2", Min: 1, Max: 2},
-		{Name: "l0c-buffers", Doc: "buffers in L0C", Default: "2 if they fit", Min: 1, Max: 2},
-		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", Default: base, Min: 16, Max: 2048},
-		{Name: "base-n", Doc: "columns of a tile, rounded up to 16", Default: base, Min: 16, Max: 2048},
-		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 16", Default: "the deepest that L0 holds", Min: 16, Max: 2048},
-		{Name: "step-ka", Doc: "base blocks of " + left + " per load into L1", Default: steps, Min: 1, Max: 512},
-		{Name: "step-kb", Doc: "base blocks of " + right + " per load into L1", Default: steps, Min: 1, Max: 512},
-		{Name: "unit-flag", Doc: "1 lets Fixpipe follow Mmad without flags", Default: "1 where the chip has it", Max: 1},
-		{Name: "bypass-l2", Doc: "read past L2: 1 " + left + ", 2 " + right + ", 3 both", Default: "0", Max: 3},
+			DefaultDoc: fmt.Sprint(buffers), Min: 1, Max: 4},
+		{Name: "l0-buffers", Doc: "buffers in each of L0A and L0B", DefaultDoc: "2", Min: 1, Max: 2},
+		{Name: "l0c-buffers", Doc: "buffers in L0C", DefaultDoc: "2 if they fit", Min: 1, Max: 2},
+		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048},
+		{Name: "base-n", Doc: "columns of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048},
+		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 16", DefaultDoc: "the deepest that L0 holds", Min: 16, Max: 2048},
+		{Name: "step-ka", Doc: "base blocks of " + left + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512},
+		{Name: "step-kb", Doc: "base blocks of " + right + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512},
+		{Name: "unit-flag", Doc: "1 lets Fixpipe follow Mmad without flags", DefaultDoc: "1 where the chip has it", Max: 1},
+		{Name: "bypass-l2", Doc: "read past L2: 1 " + left + ", 2 " + right + ", 3 both", DefaultDoc: "0", Max: 3},
 		{Name: "band", Doc: "tile order: row by row within bands of this many columns of tiles",
-			Default: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30},
+			DefaultDoc: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30},
 	}
 }
 

@@ -16,19 +16,19 @@ const maxTile = 1 << 18
 
 // Buffers describes the tuning that every operator has.
 func Buffers(byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; 2 overlap copies and arithmetic", Default: byDefault,
+	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; 2 overlap copies and arithmetic", DefaultDoc: byDefault,
 		Min: 1, Max: 4}
 }
 
 // TileElements describes the tuning "tile".
 func TileElements(doc, byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "tile", Doc: doc, Default: byDefault, Min: MinTile, Max: maxTile}
+	return sim.Tuning{Name: "tile", Doc: doc, DefaultDoc: byDefault, Min: MinTile, Max: maxTile}
 }
 
 // BypassL2 describes the tuning "bypass-l2", which [Input] applies.
 func BypassL2(byDefault string) sim.Tuning {
 	return sim.Tuning{Name: "bypass-l2", Doc: "1 reads the input past L2, which leaves L2 to the output",
-		Default: byDefault, Max: 1}
+		DefaultDoc: byDefault, Max: 1}
 }
 
 // Input returns a tensor of the launch that is read once, past L2 if asked.
