@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,6 +95,7 @@ func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	defer headroom(runtime.GOMAXPROCS(0))()
 	return profile.Compare(ctx, correlate.Options{Operators: a.operators, Chip: c, L2: l2, Progress: func(done, total int) {
 		a.stderr.progress(func() string {
 			full, empty := bar(float64(done) / float64(total))

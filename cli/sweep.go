@@ -93,6 +93,7 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 	if resumed > 0 {
 		fmt.Fprintf(a.stderr, "going on from %s in %s\n", counted(resumed, "finished point"), saved.path)
 	}
+	defer headroom(f.workers())()
 	meter := sweepMeter{console: a.stderr, began: time.Now(), total: total, left: total - resumed}
 	points, err := s.Run(ctx, sweep.Options{
 		Shard: f.shard, Build: saved.build, Workers: f.workers(), Log: log, Done: saved.done(),
