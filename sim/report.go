@@ -15,7 +15,7 @@ import (
 
 const (
 	// Version is the simulator's.
-	Version = "0.1.0"
+	Version = "1.0.0"
 	// Schema is the version of a report's format.
 	Schema = 1
 )
