@@ -5,6 +5,7 @@
 package tutorial
 
 import (
+	"errors"
 	"flag"
 	"io/fs"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -87,6 +89,9 @@ func newReader(t *testing.T) *reader {
 	bin := t.TempDir()
 	output, err := exec.Command("go", "build", "-o", bin, "../../cmd/aicoresim").CombinedOutput()
 	require.NoError(t, err, "%s", output)
+	if errors.Is(exec.Command(filepath.Join(bin, "aicoresim")).Run(), syscall.ENOEXEC) {
+		t.Skip("under an emulator, the shell cannot start what was built")
+	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Setenv("GOPROXY", "off")
 	return &reader{t, t.TempDir()}
