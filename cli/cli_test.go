@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -33,7 +34,7 @@ func testProgram(t *testing.T) string {
 	program, err := os.Executable()
 	require.NoError(t, err)
 	t.Setenv(asProgram, "1")
-	if exec.Command(program, "--version").Run() != nil {
+	if errors.Is(exec.Command(program, "--version").Run(), syscall.ENOEXEC) {
 		t.Skip("the test binary cannot start itself, as under an emulator")
 	}
 	return program

@@ -2,9 +2,10 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -39,7 +40,7 @@ func TestTableGivesRatiosAndVerdicts(t *testing.T) {
 		{"broken", []command{saying("done"), saying("1")}, ratios},
 		{"work", []command{saying("warming up\n0.75"), saying("0.25")}, ratios},
 	}, 1)
-	if err != nil && strings.Contains(err.Error(), "exec format error") {
+	if errors.Is(err, syscall.ENOEXEC) {
 		t.Skip("under an emulator, a program cannot start itself")
 	}
 	assert.ErrorContains(t, err, `ends in "done"`)
