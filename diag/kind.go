@@ -22,6 +22,7 @@ const (
 	CopyLength       Kind = "copy-length"
 	Parameter        Kind = "parameter"
 	FieldOverflow    Kind = "field-overflow"
+	ZeroField        Kind = "zero-field"
 	OffsetWidth      Kind = "offset-width"
 	OperandOverlap   Kind = "operand-overlap"
 	RacePipes        Kind = "race-pipes"
@@ -89,6 +90,7 @@ var kinds = []kindRow{
 	{CopyLength, failing, "a count that the chip silently rounds down"},
 	{Parameter, fatal, "an argument is out of range, or the chip lacks the call or type"},
 	{FieldOverflow, fatal, "a count or stride does not fit its field"},
+	{ZeroField, warning, "a field that was left out is 0, where Ascend C's default is not"},
 	{OffsetWidth, warning, "a GM element offset reaches 2^31"},
 	{OperandOverlap, failing, "a vector instruction's source and destination overlap in part"},
 	{RacePipes, failing, "two pipes of a core touch the same bytes in no fixed order"},

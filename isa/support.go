@@ -150,8 +150,6 @@ func (f Feature) String() string { return features[f].name }
 // Has reports whether the chip has the feature.
 func Has(c *chip.Chip, f Feature) bool { return slices.Contains(features[f].archs, c.Arch) }
 
-var atomicTypes = all(floats|s16).but(chip.Arch2201, floats|bf16|signed|s8).but(chip.Arch3002, floats|signed).but(chip.Arch1001, f32)
-
 // A roundSet has one bit per rounding mode.
 type roundSet uint8
 
@@ -195,39 +193,4 @@ func SupportsCast(c *chip.Chip, to, from tensor.DType, mode RoundMode) bool {
 		}
 	}
 	return false
-}
-
-// routes lists the copies between memories, and the pipe that makes each.
-var routes = []struct {
-	op       Op
-	from, to Space
-	pipe     Pipe
-	on       support
-}{
-	{DataCopy, GM, UB, MTE2, untyped},
-	{DataCopy, UB, GM, MTE3, untyped},
-	{DataCopyPad, GM, UB, MTE2, untyped},
-	{DataCopyPad, UB, GM, MTE3, untyped},
-	{LoadData, L1, L0A, MTE1, untyped},
-	{LoadData, L1, L0B, MTE1, untyped},
-	{DataCopyND2NZ, GM, L1, MTE2, untyped},
-	{Fixpipe, L0C, GM, FIX, untyped},
-	{Fixpipe, L0C, L1, FIX, untyped},
-	{DataCopy, GM, L1, MTE2, untyped},
-	{DataCopy, UB, UB, V, untyped.but(chip.Arch3002, none)},
-	{DataCopy, UB, L1, MTE3, early(anyType)},
-	{DataCopy, L1, UB, MTE1, early(anyType)},
-	{DataCopy, L1, GM, MTE3, all(none).but(chip.Arch2201, anyType)},
-	{DataCopy, L1, BT, MTE1, recent(anyType)},
-	{DataCopyMatrix, L0C, UB, V, untyped},
-	{LoadData, GM, L0A, MTE2, untyped},
-	{LoadData, GM, L0B, MTE2, untyped},
-	{LoadDataWithTranspose, L1, L0A, MTE1, untyped},
-	{LoadDataWithTranspose, L1, L0B, MTE1, untyped},
-}
-
-// flagPairs lists the pipes that a flag may join on a cube core, in either direction.
-var flagPairs = [][2]Pipe{
-	{M, MTE1}, {M, MTE2}, {M, FIX}, {MTE1, MTE2}, {MTE1, MTE3}, {MTE1, FIX}, {MTE2, MTE3}, {MTE2, FIX},
-	{S, MTE2}, {S, MTE3}, {S, M}, {S, FIX},
 }

@@ -1,0 +1,51 @@
+package isa
+
+import "github.com/aicoresim/aicoresim/chip"
+
+// The element types of the copies and of the cube.
+var (
+	copyTypes           = movable
+	copyPadTypes        = recent(anyType)
+	nd2nzTypes          = recent(b8 | b16 | b32)
+	copyMatrixTypes     = early(floats | s32)
+	loadTypes           = movable.only(b8|b16|b32).but(chip.Arch2002, b8|b16&^bf16).but(chip.Arch1001, b8|b16&^bf16)
+	loadTransposedTypes = recent(b8 | b16 | b32)
+	mmadTypes           = all(f16|s8).but(chip.Arch2201, floats|bf16|s8).but(chip.Arch3002, floats|bf16|s8)
+	fixpipeTypes        = recent(f32 | s32)
+	atomicTypes         = all(floats|s16).but(chip.Arch2201, floats|bf16|signed|s8).but(chip.Arch3002, floats|signed).but(chip.Arch1001, f32)
+)
+
+// routes lists the copies between memories, and the pipe that makes each.
+var routes = []struct {
+	op       Op
+	from, to Space
+	pipe     Pipe
+	on       support
+}{
+	{DataCopy, GM, UB, MTE2, untyped},
+	{DataCopy, UB, GM, MTE3, untyped},
+	{DataCopyPad, GM, UB, MTE2, untyped},
+	{DataCopyPad, UB, GM, MTE3, untyped},
+	{LoadData, L1, L0A, MTE1, untyped},
+	{LoadData, L1, L0B, MTE1, untyped},
+	{DataCopyND2NZ, GM, L1, MTE2, untyped},
+	{Fixpipe, L0C, GM, FIX, untyped},
+	{Fixpipe, L0C, L1, FIX, untyped},
+	{DataCopy, GM, L1, MTE2, untyped},
+	{DataCopy, UB, UB, V, untyped.but(chip.Arch3002, none)},
+	{DataCopy, UB, L1, MTE3, early(anyType)},
+	{DataCopy, L1, UB, MTE1, early(anyType)},
+	{DataCopy, L1, GM, MTE3, all(none).but(chip.Arch2201, anyType)},
+	{DataCopy, L1, BT, MTE1, recent(anyType)},
+	{DataCopyMatrix, L0C, UB, V, untyped},
+	{LoadData, GM, L0A, MTE2, untyped},
+	{LoadData, GM, L0B, MTE2, untyped},
+	{LoadDataWithTranspose, L1, L0A, MTE1, untyped},
+	{LoadDataWithTranspose, L1, L0B, MTE1, untyped},
+}
+
+// flagPairs lists the pipes that a flag may join on a cube core, in either direction.
+var flagPairs = [][2]Pipe{
+	{M, MTE1}, {M, MTE2}, {M, FIX}, {MTE1, MTE2}, {MTE1, MTE3}, {MTE1, FIX}, {MTE2, MTE3}, {MTE2, FIX},
+	{S, MTE2}, {S, MTE3}, {S, M}, {S, FIX},
+}
