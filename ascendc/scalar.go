@@ -124,6 +124,7 @@ func (s Scalar) Div(o Scalar) Scalar {
 	if o.integer != 0 {
 		quotient = s.integer / o.integer
 	}
+	o.doubt = o.doubt.AsDivisor()
 	return s.with(o, quotient, s.asFloat()/o.asFloat())
 }
 

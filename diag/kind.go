@@ -28,6 +28,7 @@ const (
 	RacePipes        Kind = "race-pipes"
 	RaceInPipe       Kind = "race-in-pipe"
 	RaceCores        Kind = "race-cores"
+	AtomicOrder      Kind = "atomic-order"
 	CacheLineShared  Kind = "cache-line-shared"
 	CacheStale       Kind = "cache-stale"
 	Deadlock         Kind = "deadlock"
@@ -49,6 +50,7 @@ const (
 	Uninit           Kind = "uninit"
 	DeadStore        Kind = "dead-store"
 	Unused           Kind = "unused"
+	CheckLimit       Kind = "check-limit"
 	Panic            Kind = "panic"
 	Runaway          Kind = "runaway"
 )
@@ -96,7 +98,8 @@ var kinds = []kindRow{
 	{RacePipes, failing, "two pipes of a core touch the same bytes in no fixed order"},
 	{RaceInPipe, failing, "two instructions of one pipe need a barrier between them"},
 	{RaceCores, failing, "two cores touch the same GM bytes in no fixed order"},
-	{CacheLineShared, failing, "scalar stores from two cores fall in one 64 B line"},
+	{AtomicOrder, optIn, "atomic additions of floats land in no fixed order"},
+	{CacheLineShared, failing, "a scalar store shares a 64 B line with another store, which its write-back undoes"},
 	{CacheStale, failing, "a scalar store to GM is read before it is flushed"},
 	{Deadlock, fatal, "a wait that nothing can satisfy"},
 	{BarrierMismatch, fatal, "not every core can reach a SyncAll"},
@@ -117,6 +120,7 @@ var kinds = []kindRow{
 	{Uninit, optIn, "a read of never-written bytes"},
 	{DeadStore, optIn, "bytes are overwritten before anything reads them"},
 	{Unused, optIn, "a GM tensor is never touched"},
+	{CheckLimit, failing, "the run was too irregular for the race check to compare all of it"},
 	{Panic, fatal, "the kernel's own Go code panicked"},
 	{Runaway, fatal, "the kernel used up its budget of instructions"},
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/internal/crosscore"
@@ -43,8 +44,9 @@ type CoreStats struct {
 	Busy [isa.NumPipes]Time
 	// Hung says that the core waits for a cross-core flag that never comes.
 	Hung bool
-	// Overflowed has a bit for each cross-core flag whose counter passed its limit.
-	Overflowed uint16
+	// Overflowed has a bit for each cross-core flag whose counter passed its limit, and HighestCount how far it got.
+	Overflowed   uint16
+	HighestCount [crosscore.IDs]int
 }
 
 type engine struct {
@@ -138,9 +140,15 @@ func (c *core) takeCrossFlag(now Time) mark {
 	id := c.waitingOn
 	c.waitingOn, c.booked = -1, false
 	if pending := c.board.Pending(c.index, id); len(pending) > crosscore.MaxCount && pending[crosscore.MaxCount].time < now {
-		c.stats.Overflowed |= 1 << id
+		arrived := sort.Search(len(pending), func(i int) bool { return pending[i].time >= now })
+		c.overflow(id, max(arrived, crosscore.MaxCount+1))
 	}
 	return c.board.Take(c.index, id)
+}
+
+func (c *core) overflow(id, count int) {
+	c.stats.Overflowed |= 1 << id
+	c.stats.HighestCount[id] = max(c.stats.HighestCount[id], count)
 }
 
 func (e *engine) stats() Stats {
@@ -158,8 +166,8 @@ func (e *engine) stats() Stats {
 			c.stats.Time += end - c.started
 		}
 		for id := range crosscore.IDs {
-			if e.err == nil && len(e.board.Pending(i, id)) > crosscore.MaxCount {
-				c.stats.Overflowed |= 1 << id
+			if left := len(e.board.Pending(i, id)); e.err == nil && left > crosscore.MaxCount {
+				c.overflow(id, left)
 			}
 		}
 		c.stats.Work, c.stats.Hung = c.work, e.err == nil && c.program != nil

@@ -18,6 +18,7 @@ type flow struct {
 	// useful is the part of its bytes on a bus that are not there for misalignment, and plain the part of its DRAM time
 	// that is not for conflicts. They apportion its waits.
 	useful, plain float64
+	arrival       *Time
 }
 
 // open looks a transfer up in L2, and works out what it needs. cost is nil unless somebody listens.
@@ -26,7 +27,7 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	aligned, wire := wireBytes(t.region())
 	dramBytes, missed := f.lookUp(t, wire)
 	f.count(t, payload, share(payload, wire-missed, wire))
-	fl.addr, fl.turns = t.addr, Time((wire+turnBytes-1)/turnBytes)
+	fl.addr, fl.arrival, fl.turns = t.addr, t.arrival, Time((wire+turnBytes-1)/turnBytes)
 	fl.reads, fl.leads, fl.follows = t.path&store == 0, false, false
 
 	var moving Time
@@ -106,6 +107,9 @@ func (f *fabric) close(fl *flow, cost *Cost) {
 		cost[DRAMBandwidth] += atDRAM
 	}
 	fl.latency += atL2 + atDRAM
+	if fl.arrival != nil {
+		*fl.arrival = fl.end + fl.latency
+	}
 }
 
 func share[N Time | int](n N, part, whole int) N {

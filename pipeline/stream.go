@@ -70,7 +70,7 @@ func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
 	default:
 		s.add(classOf(global, in.Pipe, 0), p.issue, 0)
 		gm := gmOperand(in)
-		*s.pipes[in.Pipe].transfers.push() = transfer{p.shape, gm.Buffer, gm.Addr + p.offset}
+		*s.pipes[in.Pipe].transfers.push() = transfer{shape: p.shape, tensor: gm.Buffer, addr: gm.Addr + p.offset}
 	}
 	if s.traced {
 		s.keep(in)
@@ -93,10 +93,16 @@ func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
 func (s *Stream) AddCacheMiss(in *isa.Instr, tensor *isa.Buffer, line isa.Region) {
 	s.add(classOf(global, isa.S, 0), 0, 0)
-	*s.pipes[isa.S].transfers.push() = transfer{s.model.shared(&shape{bursts: isa.Span(0, line.Bytes)}), tensor, line.Addr}
+	*s.pipes[isa.S].transfers.push() = transfer{shape: s.model.shared(&shape{bursts: isa.Span(0, line.Bytes)}), tensor: tensor, addr: line.Addr}
 	if s.traced {
 		s.keep(in)
 	}
+}
+
+// OnArrival asks for the time at which the copy that was just added to a pipe is over. It is set once that is known.
+func (s *Stream) OnArrival(p isa.Pipe, t *Time) {
+	transfers := &s.pipes[p].transfers
+	transfers.at(transfers.tail - 1).arrival = t
 }
 
 func (s *Stream) add(c class, issue, busy Time) {

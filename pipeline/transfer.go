@@ -12,6 +12,8 @@ type transfer struct {
 	*shape
 	tensor *isa.Buffer
 	addr   int
+	// arrival, if set, gets the time at which the transfer is over.
+	arrival *Time
 }
 
 // A shape is all of a transfer but its place. Thousands of transfers wait at a time, and they share a few of these.

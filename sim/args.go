@@ -18,21 +18,24 @@ type Arg struct {
 // In is a tensor that the kernel only reads.
 func In(name string, t *tensor.Tensor) Arg { return Arg{name, t, memory.Input} }
 
-// Out is a tensor of which the kernel must write every element.
+// Out is a tensor of which the kernel must write every element. What it holds before counts as never written.
 func Out(name string, t *tensor.Tensor) Arg { return Arg{name, t, memory.Output} }
 
 // InOut is a tensor that the kernel updates in place.
 func InOut(name string, t *tensor.Tensor) Arg { return Arg{name, t, memory.InOut} }
 
-// Workspace is scratch of any type, which the kernel finds with [ascendc.GetUserWorkspace].
+// Workspace is scratch of any type, which the kernel finds with [ascendc.GetUserWorkspace]. It too starts as never
+// written.
 func Workspace(t *tensor.Tensor) Arg { return Arg{"workspace", t, memory.Workspace} }
 
 func (a Arg) isRead() bool { return a.role == memory.Input || a.role == memory.InOut }
 
-// isAliasOf finds the plain case of two arguments that would lie apart in GM, and so hide their races.
+// isAliasOf finds two arguments that share memory on the host, but would lie apart in GM and so hide their races. A
+// strided one is packed first, as on a chip, so it may well share memory with an input or be one.
 func (a Arg) isAliasOf(b Arg) bool {
-	mine, theirs := a.tensor.Bytes(), b.tensor.Bytes()
-	return (a.role != memory.Input || b.role != memory.Input) && len(mine) > 0 && len(theirs) > 0 && &mine[0] == &theirs[0]
+	aWritten, bWritten := a.role != memory.Input, b.role != memory.Input
+	inPlace := a.tensor.IsContiguous() && b.tensor.IsContiguous()
+	return (aWritten && bWritten || inPlace && (aWritten || bWritten)) && a.tensor.Overlaps(b.tensor)
 }
 
 func (d *Device) checkArgs(args []Arg, timingOnly bool) error {
@@ -47,7 +50,7 @@ func (d *Device) checkArgs(args []Arg, timingOnly bool) error {
 			return fmt.Errorf("two tensors are named %q", a.name)
 		}
 		if j := slices.IndexFunc(args[:i], a.isAliasOf); j >= 0 {
-			return fmt.Errorf("%q and %q are the same memory, and one is written: pass it once, with InOut", args[j].name, a.name)
+			return fmt.Errorf("%q and %q are the same memory, in whole or in part, and one is written: pass it once, with InOut, or pass a Clone", args[j].name, a.name)
 		}
 		bytes += a.tensor.SizeBytes()
 	}
@@ -111,7 +114,7 @@ func (a Arg) inGM(m mode) (*tensor.Tensor, error) {
 	case m == timingOnly && (!a.isRead() || t.DType().IsFloat() || !t.HasData()):
 		return nil, nil
 	case m == privateValues && !a.isRead():
-		return tensor.New(t.DType(), t.Shape()...)
+		return fresh(t.DType(), t.Shape()...)
 	case !t.HasData():
 		return nil, fmt.Errorf("%w, and %q has none", ErrNeedsValues, a.name)
 	case t.IsContiguous() && (m != privateValues || a.role == memory.Input):
@@ -122,4 +125,13 @@ func (a Arg) inGM(m mode) (*tensor.Tensor, error) {
 		return nil, err
 	}
 	return own, own.CopyFrom(t)
+}
+
+// fresh returns a tensor as a chip hands one out: zeros would hide a kernel that relies on them.
+func fresh(dtype tensor.DType, shape ...int) (*tensor.Tensor, error) {
+	t, err := tensor.New(dtype, shape...)
+	if err == nil {
+		memory.FillWithJunk(t.Bytes())
+	}
+	return t, err
 }

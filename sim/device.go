@@ -25,8 +25,8 @@ import (
 	"github.com/aicoresim/aicoresim/pipeline"
 )
 
-// A Device is one chip. As on a real one, each core's vector mask passes from one launch to the next. It runs
-// one launch at a time.
+// A Device is one chip. As on a real one, each core's vector mask passes from one launch to the next. Launches from
+// several goroutines take turns.
 type Device struct {
 	// Log receives validation, tiling decisions and launches. It is silent unless replaced.
 	Log *zap.Logger
@@ -34,6 +34,8 @@ type Device struct {
 	chip  *chip.Chip
 	masks map[isa.Core]core.MaskRegister
 	pool  memory.Pool
+	// busy holds a token while a launch runs.
+	busy chan struct{}
 }
 
 // NewDevice returns a device with a copy of the chip's figures.
@@ -44,7 +46,7 @@ func NewDevice(c *chip.Chip) (*Device, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	return &Device{Log: zap.NewNop(), chip: new(*c), masks: map[isa.Core]core.MaskRegister{}}, nil
+	return &Device{Log: zap.NewNop(), chip: new(*c), masks: map[isa.Core]core.MaskRegister{}, busy: make(chan struct{}, 1)}, nil
 }
 
 // Chip returns the device's figures. Do not change them.
@@ -133,6 +135,10 @@ func (d *Device) Launch(ctx context.Context, kernel Kernel, args []Arg, o Option
 	if err := errors.Join(d.checkKernel(kernel), o.validate(), d.checkArgs(args, o.TimingOnly)); err != nil {
 		return nil, err
 	}
+	if err := d.acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer func() { <-d.busy }()
 	d.Log.Info("launch", zap.String("chip", d.chip.Name), zap.Int("blocks", kernel.BlockDim), zap.Bool("timing_only", o.TimingOnly))
 	l := &launch{Device: d, kernel: kernel, args: args, options: o, cores: d.coresFor(kernel)}
 	result, err := l.run(ctx)
@@ -146,6 +152,21 @@ func (d *Device) Launch(ctx context.Context, kernel Kernel, args []Arg, o Option
 		}
 	}
 	return result, nil
+}
+
+// acquire waits for the device. One that is free is taken even if ctx has ended, so that the launch gives a result.
+func (d *Device) acquire(ctx context.Context) error {
+	select {
+	case d.busy <- struct{}{}:
+		return nil
+	default:
+	}
+	select {
+	case d.busy <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (d *Device) checkKernel(k Kernel) error {

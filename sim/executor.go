@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"go.uber.org/zap"
 
@@ -21,7 +22,7 @@ type Executor struct {
 	call   *Call
 	plan   Plan
 	tuning map[string]int
-	used   bool
+	used   atomic.Bool
 }
 
 // GetWorkspaceSize is aclnn's first phase. It validates and tiles a call, and returns the bytes of GM scratch that the
@@ -124,12 +125,11 @@ func (e *Executor) Execute(ctx context.Context, workspace *tensor.Tensor, o Opti
 		have, args = workspace.SizeBytes(), append(args, Workspace(workspace))
 	}
 	switch {
-	case e.used:
-		return nil, errors.New("this executor has run already; get a new one from GetWorkspaceSize")
 	case have < e.plan.WorkspaceBytes:
 		return nil, fmt.Errorf("the workspace has %d B, and %s needs %d B", have, e.op.Name, e.plan.WorkspaceBytes)
+	case e.used.Swap(true):
+		return nil, errors.New("this executor has run already; get a new one from GetWorkspaceSize")
 	}
-	e.used = true
 	if e.plan.Kernel.BlockDim == 0 {
 		r := newResult(e.device.chip)
 		r.Completed, r.Notes = true, append(r.Notes, "there is nothing to compute, so no kernel was launched")

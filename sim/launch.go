@@ -15,6 +15,7 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/pipeline"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A launch may pass over its kernel more than once: to warm L2, and again when it turns out to need values.
@@ -33,16 +34,31 @@ func (l *launch) run(ctx context.Context) (*Result, error) {
 	}
 	printed := &usedWriter{Writer: cmp.Or(l.options.Print, io.Discard)}
 	l.options.Print = printed
-	result, err := l.warmAndRun(ctx, timingOnly, measured)
-	if needs, ok := errors.AsType[*core.NeedsValues](err); ok {
+	masks := l.masks
+	again := func(why error) (*Result, error) {
 		if printed.used {
-			fmt.Fprintf(printed, "[starting again with values, since %s]\n", needs)
+			fmt.Fprintf(printed, "[starting again with values, since %s]\n", why)
 		}
-		if result, err = l.warmAndRun(ctx, privateValues, max(measured, privateValues)); errors.Is(err, ErrNeedsValues) {
-			return nil, fmt.Errorf("%w: %w", needs, err)
+		l.masks = masks
+		result, err := l.warmAndRun(ctx, privateValues, max(measured, privateValues))
+		if errors.Is(err, ErrNeedsValues) {
+			return nil, fmt.Errorf("%w: %w", why, err)
 		}
 		if result != nil && l.options.TimingOnly {
-			result.Notes = append(result.Notes, fmt.Sprintf("values were computed after all: %s", needs))
+			result.Notes = append(result.Notes, fmt.Sprintf("values were computed after all: %s", why))
+		}
+		return result, err
+	}
+
+	result, err := l.warmAndRun(ctx, timingOnly, measured)
+	if needs, ok := errors.AsType[*core.NeedsValues](err); ok {
+		result, err = again(needs)
+	} else if err == nil && result.undecided != nil {
+		why := fmt.Errorf("%s: two stores race, and only values tell whether their bytes differ", result.undecided)
+		if l.canComputeValues() {
+			result, err = again(why)
+		} else {
+			result.Notes, result.lacksInputs = append(result.Notes, why.Error()+"; this run cannot have any, so it assumes that they do"), true
 		}
 	}
 	if result != nil {
@@ -53,6 +69,19 @@ func (l *launch) run(ctx context.Context) (*Result, error) {
 		}
 	}
 	return result, err
+}
+
+func (l *launch) canComputeValues() bool {
+	copied := 0
+	for _, a := range l.args {
+		if a.isRead() && !a.tensor.HasData() {
+			return false
+		}
+		if a.role != memory.Input {
+			copied += a.tensor.SizeBytes()
+		}
+	}
+	return tensor.CheckHostMemory(copied) == nil
 }
 
 type usedWriter struct {
@@ -105,7 +134,7 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	cores.Finish(&stats, err == nil)
 	result := newResult(l.chip)
 	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, log.All(), cores.Skipped()
-	result.Completed = err == nil
+	result.Completed, result.undecided = err == nil, cores.Undecided()
 	result.summarise(l.cores, &stats, cores.Usage)
 	if err == nil || errors.Is(err, core.ErrFault) {
 		err = download()

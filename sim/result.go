@@ -46,6 +46,10 @@ type Result struct {
 
 	// Cores has each core's share. It is not stored in reports.
 	Cores []CoreResult `json:"-"`
+
+	// undecided is a race that may be harmless, which only values can tell. lacksInputs says that some inputs had none.
+	undecided   *diag.Site
+	lacksInputs bool
 }
 
 // PipeUse is how long a pipe had work under way, latency included and waits for flags not.

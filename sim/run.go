@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -62,6 +61,8 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 
 	err = r.execute(ctx, report, executor, !job.TimingOnly)
 	if errors.Is(err, ErrNeedsValues) {
+		err = r.execute(ctx, report, executor, true)
+	} else if err == nil && report.lacksInputs && r.fitsHost() {
 		err = r.execute(ctx, report, executor, true)
 	}
 	if refusal, ok := errors.AsType[*Refusal](err); ok { // of contents that Tiling could not see before
@@ -165,6 +166,11 @@ func (r *runner) bytes(counts func(*tensor.Tensor) bool) (total int) {
 	return total
 }
 
+// fitsHost reports whether a timing-only job could compute values, for which it copies what the kernel writes.
+func (r *runner) fitsHost() bool {
+	return tensor.CheckHostMemory(2*r.bytes(func(*tensor.Tensor) bool { return true })) == nil
+}
+
 // fill gives contents to the chosen placeholders among the inputs, and among the outputs if asked.
 func (r *runner) fill(chosen func(*tensor.Tensor) bool, outputs bool) (err error) {
 	defer r.op.survive("Generate", &err)
@@ -181,7 +187,7 @@ func (r *runner) fill(chosen func(*tensor.Tensor) bool, outputs bool) (err error
 		case i < len(r.op.Inputs):
 			t, err = tensor.Random(t.DType(), r.seed(name), lowest(t.DType()), 2, t.Shape()...)
 		case outputs:
-			t, err = tensor.New(t.DType(), t.Shape()...)
+			t, err = fresh(t.DType(), t.Shape()...)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -217,7 +223,7 @@ func (r *runner) execute(ctx context.Context, report *Report, executor *Executor
 			return err
 		}
 	}
-	newWorkspace := tensor.New
+	newWorkspace := fresh
 	if r.job.TimingOnly {
 		newWorkspace = tensor.Placeholder
 	}
@@ -226,7 +232,6 @@ func (r *runner) execute(ctx context.Context, report *Report, executor *Executor
 		if workspace, err = newWorkspace(tensor.Uint8, workspaceBytes); err != nil {
 			return fmt.Errorf("workspace: %w", err)
 		}
-		memory.FillWithJunk(workspace.Bytes())
 	}
 	expected, err := r.reference() // before the inputs are updated in place
 	if err != nil {

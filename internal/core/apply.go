@@ -7,26 +7,31 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// apply gives an instruction its effect on memory, and on the marks that shadow memory.
-func (c *Core) apply(in *isa.Instr, d *decoded) {
+// apply gives an instruction its effect on memory, and on the marks that shadow memory. unmarked may be nil.
+func (c *Core) apply(in *isa.Instr, unmarked *[numPlanes]uint32) {
 	computed := c.Values || c.inputsKnown(in)
 	if computed && in.Op == isa.GatherMask && in.Src1.Buffer != nil {
 		c.narrowGatherMask(in)
 	}
 	doubt := c.Doubt
-	c.Doubt = Doubt{Unknown: !computed}
+	c.Doubt = Doubt{Unknown: !computed, fromData: true}
 	c.reported = false
-	c.moveMarks(in, d, computed, doubt)
+	c.moveMarks(in, unmarked, computed, doubt)
+	if (len(c.fills) > 0 || in.Src0.Buffer == nil) && in.Dst.Buffer != nil && in.Dst.Buffer.Space == isa.UB {
+		c.noteFills(in, doubt)
+	}
 	if !computed {
 		c.forget(in)
 		return
 	}
-	finite := c.compute(in)
-	if !finite && !c.Chip.InfNaN {
-		finite = c.saturate(in)
+	var finite bool
+	if c.infinite.on {
+		finite = c.computeWatched(in, doubt)
+	} else {
+		finite = c.compute(in)
 	}
-	if c.infinite.on && (!finite || c.marked[infinitePlane] > 0) {
-		c.markInfinite(in, finite)
+	if !finite && !c.Chip.InfNaN {
+		c.saturate(in)
 	}
 	if !c.Values {
 		for _, a := range c.writes() {
@@ -125,22 +130,25 @@ func (c *Core) eachResult(in *isa.Instr, visit func(addr int, element []byte)) {
 }
 
 // saturate turns the instruction's infinities into the largest finite values, and its NaNs into 0.
-func (c *Core) saturate(in *isa.Instr) (finite bool) {
+func (c *Core) saturate(in *isa.Instr) {
 	if t := num.Type(in.Dst.Type); in.Dst.Buffer != nil && t.IsFloat() {
 		c.eachResult(in, func(_ int, element []byte) { c.storeFloat(t, element, num.LoadFloat(t, element)) })
 	}
-	return true
 }
 
 // storeFloat rounds a result as the chip does, and reports whether it is finite.
 func (c *Core) storeFloat(t num.Type, element []byte, v float64) (finite bool) {
-	if !c.Chip.InfNaN {
-		if v = max(-num.MaxFinite(t), min(num.MaxFinite(t), v)); math.IsNaN(v) {
-			v = 0
-		}
-	} else if math.IsNaN(v) {
+	if math.IsNaN(v) {
 		v = float64(math.Float32frombits(0x7fc00000)) // the one NaN of package num
 	}
 	num.StoreFloat(t, element, v)
-	return num.AllFinite(t, element[:t.Size()])
+	if finite = num.AllFinite(t, element[:t.Size()]); finite || c.Chip.InfNaN {
+		return finite
+	}
+	if v = max(-num.MaxFinite(t), min(num.MaxFinite(t), v)); math.IsNaN(v) {
+		v = 0
+	}
+	num.StoreFloat(t, element, v)
+	c.clamped = true
+	return true
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/aicoresim/aicoresim/diag"
@@ -26,6 +27,8 @@ type Core struct {
 	yield   func(struct{}) bool
 	stop    func()
 	stopped bool
+	// ended says that the kernel has returned, and waiting that it is at a cross-core wait.
+	ended, waiting bool
 	// turn is what is left of the calls that were granted until the next pause.
 	turn, granted int64
 
@@ -35,23 +38,38 @@ type Core struct {
 	// Doubt is that of the scalar operand of the next instruction; and afterwards, of its scalar result.
 	Doubt Doubt
 
-	atomic   atomicState
-	flags    flagState
-	units    []unitRegion
-	cross    *crossHistory
-	own      isa.Instr // for the instructions that have no operands
-	accesses []isa.Access
-	spread   []spreadMark
-	overrun  bool                  // the instruction in progress passes the end of a GM tensor, as a copy of whole blocks may
-	reported bool                  // a mark of the instruction in progress has raised its finding
-	filled   [isa.BlockBytes]byte  // a scalar operand, as a block
-	aside    [isa.RepeatBytes]byte // one repeat
+	atomic      atomicState
+	flags       flagState
+	units       []unitRegion
+	unitSignals []*hazard.Signal
+	cross       *crossHistory
+	// issued counts each pipe's instructions that have operands, and trusted the values that Go code has taken.
+	issued  [isa.All + 1]int
+	trusted int
+	fills   []constantFill
+	// partlyMarked are the bytes of Compare's results in which only some lanes have a mark.
+	partlyMarked []markedBits
+	pollerState
+	// softSynced is the area that SoftSyncAll last used.
+	softSynced isa.Region
+	// executing is the last instruction that was begun in counter mode.
+	executing *isa.Instr
+	own       isa.Instr // for the instructions that have no operands
+	accesses  []isa.Access
+	spread    []spreadMark
+	overrun   bool                  // the instruction in progress passes the end of a GM tensor, as a copy of whole blocks may
+	clamped   bool                  // the instruction in progress has saturated a value as it stored it
+	reported  bool                  // a mark of the instruction in progress has raised its finding
+	filled    [isa.BlockBytes]byte  // a scalar operand, as a block
+	aside     [isa.RepeatBytes]byte // one repeat
 }
 
 // A MaskRegister is the state that vector instructions use when they bring no mask of their own.
 type MaskRegister struct {
 	Mask    isa.Mask
 	Counter bool
+	// counterAt is where the kernel that left it so began counter mode.
+	counterAt *diag.Site
 }
 
 // FullMask is the state that a kernel should find, and leave.
@@ -87,11 +105,12 @@ func (c *Core) run() {
 	}()
 	c.beginTurn()
 	c.Main(c)
+	c.flushAtEnd()
 	c.charge()
 	c.checkFlagsConsumed()
 	c.checkStateRestored()
-	c.flushScalarCache(nil)
-	c.Masks[c.ID] = c.Mask
+	c.Mask.counterAt = cmp.Or(c.MaskAt, c.Mask.counterAt)
+	c.Masks[c.ID], c.ended = c.Mask, true
 	c.order.End()
 }
 
@@ -107,7 +126,16 @@ func (c *Core) Local(space isa.Space) *memory.Local { return c.local[space] }
 // Report logs a finding on this core. describe, if not nil, fills in its text when it is the first of its line.
 func (c *Core) Report(f diag.Finding, describe func(*diag.Finding)) {
 	f.Core = c.name
-	c.Log.Add(f, describe)
+	if !c.Mask.Counter {
+		c.Log.Add(f, describe)
+		return
+	}
+	c.Log.Add(f, func(f *diag.Finding) {
+		if describe != nil {
+			describe(f)
+		}
+		c.blameCounterMode(f)
+	})
 }
 
 // Fail logs a finding and ends the launch.
@@ -146,30 +174,101 @@ func (c *Core) validate(in *isa.Instr) {
 
 // Exec executes an instruction that has operands. One with a scalar result leaves it in in.Scalar.
 func (c *Core) Exec(in *isa.Instr) {
-	if in.Dst.Buffer != nil && in.Dst.Buffer.Space == isa.GM && in.Op != isa.SetValue {
+	if in.Op != isa.GetValue || !c.byCopy {
+		c.work++
+	}
+	if c.Mask.Counter {
+		c.executing = in
+		c.checkCounterMode(in)
+	}
+	switch from, to := in.Src0.Buffer, in.Dst.Buffer; {
+	case to != nil && to.Space == isa.GM:
+		c.execStore(in)
+	case c.writable(from):
+		if r, ok := smallAccess(in, &in.Src0, mostPollBytes); ok && len(c.Cores) > 1 {
+			c.poll(in, r)
+		} else {
+			c.execShared(in)
+		}
+	default:
+		d := c.begin(in)
+		if len(c.accesses) > 0 {
+			c.checkOrder(in)
+			if in.Pipe == isa.S {
+				c.useScalarCache(in)
+			}
+			c.apply(in, d.unmarkedOn(c.index))
+		}
+		c.finish(in, d)
+	}
+	c.count(in.Site)
+}
+
+// execShared executes a read of a tensor that the launch may write.
+func (c *Core) execShared(in *isa.Instr) {
+	d := c.begin(in)
+	if len(c.accesses) > 0 {
+		if c.uninit.on && c.startsUnwritten(in.Src0.Buffer) {
+			c.follow(in.Src0.Buffer)
+		}
+		c.checkOrder(in)
+		c.useScalarCache(in)
+		c.apply(in, nil)
+	}
+	c.finish(in, d)
+}
+
+func (c *Core) execStore(in *isa.Instr) {
+	if in.Op != isa.SetValue {
 		in.Atomic = c.atomic.store(in)
 	}
+	d := c.begin(in)
+	if len(c.accesses) == 0 {
+		c.finish(in, d)
+		return
+	}
+	if in.Atomic != isa.AtomicNone && c.uninit.on && c.startsUnwritten(in.Dst.Buffer) {
+		c.follow(in.Dst.Buffer)
+	}
+	c.checkOrder(in)
+	c.useScalarCache(in)
+	var versions []*version
+	if c.Values && len(c.Cores) > 1 {
+		versions = c.prepareVersions(in)
+	}
+	c.apply(in, nil)
+	c.noteStored(in)
+	c.settleContests()
+	c.finish(in, d)
+	c.publish(in, versions)
+	if c.spinning = false; len(c.watches) > 0 {
+		c.forgetWatches()
+	}
+}
+
+// begin decodes an instruction, and makes the checks that need nothing else.
+func (c *Core) begin(in *isa.Instr) *decoded {
 	d := c.decode(in)
 	c.checkBounds(in)
 	if !d.complete {
 		c.stream.Plan(&d.plan, in, c.accesses)
 		d.complete = c.checkOverlap(in)
 	}
-	if len(c.accesses) > 0 {
-		if unitFlag(in) != 0 {
-			c.awaitUnitFlag(in)
-		}
-		c.checkOrder(in)
-		if in.Pipe == isa.S || len(c.scalarLines) > 0 {
-			c.useScalarCache(in)
-		}
-		c.apply(in, d)
+	if unitFlag(in) != 0 && len(c.accesses) > 0 {
+		c.awaitUnitFlag(in)
 	}
-	c.stream.AddPlanned(in, &d.plan)
+	return d
+}
+
+// finish hands an instruction to the timing engine.
+func (c *Core) finish(in *isa.Instr, d *decoded) {
+	if !c.free {
+		c.stream.AddPlanned(in, &d.plan)
+	}
+	c.issued[in.Pipe&isa.All]++
 	if unitFlag(in) == unitFlagFlips && len(c.accesses) > 0 {
 		c.raiseUnitFlag(in)
 	}
-	c.count(in.Site)
 }
 
 // Scalar spends the scalar unit's time on an instruction of [isa.FormScalar].
@@ -183,6 +282,7 @@ func (c *Core) Scalar(op isa.Op, ops int, at *diag.Site) {
 
 // QueueCall spends the scalar unit's time on a queue's bookkeeping for one of its buffers.
 func (c *Core) QueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
+	c.flags.queued = buffer
 	c.stream.AddQueueCall(call, buffer, at)
 	c.count(at)
 }

@@ -77,7 +77,7 @@ func (c *Core) CrossCoreSetFlag(mode isa.CrossMode, pipe isa.Pipe, id int, at *d
 
 func (c *Core) crossSet(f isa.Flag, call string, at *diag.Site) {
 	c.history().setAt[f.ID] = at
-	c.order.CrossSet(f)
+	c.order.CrossSet(f, call, at)
 	c.stream.Add(c.sync(isa.CrossCoreSetFlag, f.Src, f, call, at))
 	c.count(at)
 }
@@ -90,13 +90,14 @@ func (c *Core) crossWait(id int, call string, at *diag.Site) {
 	w.id, w.call, w.waitAt[id] = id, call, at
 	in := c.sync(isa.CrossCoreWaitFlag, isa.S, isa.Flag{ID: id}, call, at)
 	c.stream.Add(in)
+	c.waiting = true
 	c.park()
-	if !c.order.CrossWait(id) {
+	if c.waiting = false; !c.order.CrossWait(id) {
 		f := about(in, diag.CrossFlagRange)
 		f.Severity = diag.Warning
 		c.Report(f, func(f *diag.Finding) {
-			f.Message = fmt.Sprintf("nothing keeps the other cores from setting flag %d more than %d times ahead of this wait",
-				id, crosscore.MaxCount)
+			f.Message = fmt.Sprintf("nothing keeps the other cores from setting flag %d more than %d times ahead of this wait of %s",
+				id, crosscore.MaxCount, c.name)
 			f.Remedy = "signal back with a second flag, and let the setter wait for it"
 		})
 	}
@@ -108,25 +109,23 @@ func (c *Core) SyncAll(mixed bool, at *diag.Site) {
 	c.needCrossFlags("the hardware SyncAll", at)
 	c.syncAllAt = at
 	c.checkReservedIDs()
-	c.meet(mixed && c.Mixed, at)
+	if mixed && !c.Mixed {
+		c.Fail(diag.Finding{Kind: diag.BarrierMismatch, Site: at, Instruction: syncAll, Remedy: "call SyncAll, or launch a mixed kernel",
+			Message: "SyncAllMixed waits for ever for cube and vector cores alike, and this kernel runs on only one kind"})
+	}
+	c.beginMeeting(at)
+	c.meet(mixed, at)
 }
 
-// SoftSyncAll is the barrier that polls a GM area. Its time is that of the hardware's, plus a write and a read there.
-func (c *Core) SoftSyncAll(area *isa.Operand, at *diag.Site) {
-	c.touched[area.Buffer.Index] = true
-	in := c.sync(isa.Scalar, isa.S, isa.Flag{}, syncAll, at)
-	c.stream.AddCacheMiss(in, area.Buffer, isa.Span(area.Addr, isa.BlockBytes))
-	c.meet(false, at)
-	in = c.sync(isa.Scalar, isa.S, isa.Flag{}, syncAll, at)
-	c.stream.AddCacheMiss(in, area.Buffer, isa.Span(area.Addr, c.BlockDim*isa.BlockBytes))
-}
-
-func (c *Core) meet(mixed bool, at *diag.Site) {
+func (c *Core) beginMeeting(at *diag.Site) {
 	if c.inRounds() {
 		c.Fail(diag.Finding{Kind: diag.BarrierMismatch, Site: at, Remedy: "launch no more blocks than there are cores",
 			Message: fmt.Sprintf("SyncAll waits for %d blocks, but only %d cores can run at a time", c.BlockDim, len(c.Cores))})
 	}
 	c.PipeBarrier(isa.All, syncAll, at)
+}
+
+func (c *Core) meet(mixed bool, at *diag.Site) {
 	set := func(mode isa.CrossMode, id int) { c.crossSet(isa.Flag{Src: isa.MTE3, Mode: mode, ID: id}, syncAll, at) }
 	wait := func(id int) { c.crossWait(id, syncAll, at) }
 	switch {

@@ -130,3 +130,11 @@ func (c *Core) workOut(d *decoded, in *isa.Instr) {
 	c.adjustFootprint(in)
 	d.accesses, d.complete = c.accesses, false
 }
+
+// unmarkedOn is nil for an instruction that is not kept.
+func (d *decoded) unmarkedOn(core int) *[numPlanes]uint32 {
+	if d.unmarked == nil {
+		return nil
+	}
+	return &d.unmarked[core]
+}

@@ -15,6 +15,8 @@ type flagState struct {
 	orderedAt [isa.NumPipes][isa.NumPipes]*diag.Site
 	// barriers has the last one that the author put on each pipe.
 	barriers [isa.NumPipes]barrier
+	// queued is the buffer of the last queue call.
+	queued *isa.Buffer
 }
 
 type barrier struct {
@@ -27,8 +29,11 @@ type flag struct {
 	sets            int
 	signal          hazard.Signal
 	setAt, waitedAt *diag.Site
-	// setBy is the library call that last set it, if any.
-	setBy string
+	// setBy is the library call that last set it, if any. If that is a queue's, it was for the buffer.
+	setBy  string
+	buffer *isa.Buffer
+	// workBefore counts the instructions of the waiting pipe before the last wait.
+	workBefore int
 }
 
 // flag finds a flag's state. Only the first use of a pair of pipes, or an id out of range, needs validation. Flags are
@@ -56,7 +61,7 @@ func (c *Core) SetFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
 		c.reportDoubleSet(isa.Flag{Src: src, Dst: dst, ID: id}, state, call, at)
 	}
 	state.sets++
-	state.setAt, state.setBy = at, call
+	state.setAt, state.setBy, state.buffer = at, call, c.flags.queued
 	c.order.Set(src, &state.signal)
 	c.stream.AddFlag(isa.SetFlag, src, dst, id, call, at)
 	c.count(at)
@@ -80,7 +85,7 @@ func (c *Core) WaitFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
 		c.failNeverSet(isa.Flag{Src: src, Dst: dst, ID: id}, state, at)
 	}
 	state.sets--
-	state.waitedAt, c.flags.orderedAt[src][dst] = at, at
+	state.waitedAt, state.workBefore, c.flags.orderedAt[src][dst] = at, c.issued[dst&isa.All], at
 	c.order.Wait(dst, &state.signal)
 	c.stream.AddFlag(isa.WaitFlag, src, dst, id, call, at)
 	c.count(at)
@@ -137,10 +142,8 @@ func (c *Core) Handshake(src, dst isa.Pipe, call string, at *diag.Site) {
 	if flags := c.flags.byPipes[src][dst]; flags != nil && flags[id].sets > 0 {
 		id++
 	}
-	var signal hazard.Signal
-	c.order.Set(src, &signal)
+	c.order.Handshake(src, dst)
 	c.stream.AddFlag(isa.SetFlag, src, dst, id, call, at)
-	c.order.Wait(dst, &signal)
 	c.stream.AddFlag(isa.WaitFlag, src, dst, id, call, at)
 	c.flags.orderedAt[src][dst] = at
 }

@@ -144,9 +144,7 @@ func (l *Launch) checkCrossFlags(stats *pipeline.Stats) {
 		for id := range crosscore.IDs {
 			overflowed, left := stats.Cores[i].Overflowed>>id&1 == 1, l.hazards.Unconsumed(i, id)
 			if overflowed {
-				c.Report(diag.Finding{Kind: diag.CrossFlagRange, Site: l.setterOf(id),
-					Message: fmt.Sprintf("the counter of cross-core flag %d passed %d, which stops the chip", id, crosscore.MaxCount),
-					Remedy:  "signal back with a second flag, and let the setter wait for it"}, nil)
+				c.reportOverflow(id, stats.Cores[i].HighestCount[id])
 			} else if left > 0 {
 				c.Report(diag.Finding{Kind: diag.FlagUnpaired, Site: l.setterOf(id),
 					Message: fmt.Sprintf("cross-core flag %d of %s still counts %d when the kernel ends", id, c.name, left),
@@ -156,6 +154,18 @@ func (l *Launch) checkCrossFlags(stats *pipeline.Stats) {
 			}
 		}
 	}
+}
+
+func (c *Core) reportOverflow(id, count int) {
+	f := diag.Finding{Kind: diag.CrossFlagRange, Site: c.setterOf(id), Remedy: "signal back with a second flag, and let the setter wait for it",
+		Message: fmt.Sprintf("%s's counter of cross-core flag %d passed %d, which stops the chip: it reached %d", c.name, id, crosscore.MaxCount, count)}
+	if at := c.history().waitAt[id]; at != nil {
+		f.Related = []diag.Related{{Message: c.name + " waits here, and falls behind", Site: at}}
+	} else {
+		f.Message += ", since that core never waits for it"
+		f.Remedy = "give every set a CrossCoreWaitFlag on each core that it reaches"
+	}
+	c.Report(f, nil)
 }
 
 // checkRoundsComplete reports sets that raised no counter, because another core on the same side made fewer.

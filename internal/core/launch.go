@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/internal/hazard"
 	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/internal/shadow"
 	"github.com/aicoresim/aicoresim/internal/site"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
@@ -76,18 +78,34 @@ type Launch struct {
 	infinite tracker
 	unread   tracker
 	touched  []bool // by GM tensor
-	// inputsFinite is nil until somebody needs to know.
-	inputsFinite *bool
-	scalarLines  map[int]*scalarLine
-	dirtyLines   []*scalarLine
+	// givenInfinite says that an input holds Inf or NaN. ieee is the chip, were it not to saturate.
+	givenInfinite bool
+	ieee          *chip.Chip
+	globalState
+	pollState
+	scalarLines map[int]*scalarLine
+	dirtyLines  []*scalarLine
+	sharedLines []sharedLine
+	lostStores  []lostStore
+	// undecided is the first race that only values could judge.
+	undecided *diag.Site
+	// partlyChecked are the kinds that the launch could not follow everywhere.
+	partlyChecked []diag.Kind
+	// counterSlip is set once a call has run in counter mode that seems not to be meant for it.
+	counterSlip *diag.Related
 
 	syncAllAt, reservedIDAt *diag.Site
 	cube                    num.Scratch
 
 	// Working memory that is kept between instructions.
-	row     []byte
-	places  []isa.Region
-	written []bool
+	row            []byte
+	places         []isa.Region
+	written        []bool
+	footprint      []isa.Access
+	saved          []byte
+	markedSources  []markedSource
+	undecidedLanes []spreadMark
+	contests       []contest
 }
 
 // checks caches which of the costly checks are on.
@@ -99,8 +117,9 @@ type hardware struct {
 	marks [numPlanes]planes
 	// marked counts, for each plane, the times that it has gained marks.
 	marked [numPlanes]uint32
-	// cached holds one more than the GM line in each slot of the scalar cache. It is nil until that is used.
-	cached []int
+	// cached is the scalar cache, or nil until that is used. fetches counts the core's trips to GM for small reads.
+	cached  []cacheSlot
+	fetches int
 }
 
 // NewLaunch prepares a launch. Start is then its half of a [pipeline.Launch].
@@ -111,8 +130,13 @@ func NewLaunch(config Config) *Launch {
 		hardware: make([]*hardware, len(config.Cores)),
 		running:  make([]*Core, len(config.Cores)),
 		touched:  make([]bool, len(config.GM.Tensors)),
+		globalState: globalState{unstored: shadow.Paged{Fresh: true}, followed: make([]bool, len(config.GM.Tensors)),
+			racedAt: map[*diag.Site]bool{}, raced: map[[2]*diag.Site]bool{}},
+		pollState:   pollState{versions: map[int][]*version{}, flagStores: map[*diag.Site]bool{}, polls: map[*diag.Site]bool{}},
+		scalarLines: map[int]*scalarLine{},
+		ieee:        new(*config.Chip),
 		checks: checks{
-			races:   on(diag.RacePipes, diag.RaceInPipe, diag.RaceCores, diag.OutputUnwritten),
+			races:   on(raceKinds...) || on(diag.AtomicOrder, diag.OutputUnwritten, diag.UninitEscapes, diag.Uninit, diag.CacheLineShared, diag.CacheStale),
 			overlap: on(diag.OperandOverlap), uninitRead: on(diag.Uninit), offsetWidth: on(diag.OffsetWidth),
 		},
 		uninit:   tracker{plane: uninitPlane, on: on(diag.UninitEscapes, diag.Uninit)},
@@ -131,8 +155,12 @@ func NewLaunch(config Config) *Launch {
 	writable := make([]bool, len(config.GM.Tensors))
 	for i, t := range config.GM.Tensors {
 		writable[i] = t.Role != memory.Input
+		l.followed[i] = config.Values && l.checks.races
 	}
-	l.hazards = hazard.NewLaunch(config.Chip, config.Cores, writable, l.reportRaceOfCores)
+	l.hazards = hazard.NewLaunch(config.Chip, config.Cores, writable, l.judgeRaceOfCores)
+	l.hazards.ReportRounding = on(diag.AtomicOrder)
+	l.ieee.InfNaN = true
+	l.givenInfinite = l.infinite.on && hasInfiniteInput(config.GM)
 	return l
 }
 
@@ -174,9 +202,14 @@ func (l *Launch) Finish(stats *pipeline.Stats, completed bool) {
 			c.stop()
 		}
 	}
-	if l.Log.On(diag.RaceCores) {
+	if l.checks.races {
 		l.hazards.Finish()
+		l.reportSuspects()
+		l.reportScalarLines()
+		l.checkLimits()
 	}
+	l.reportOutputs(&l.uninit)
+	l.reportOutputs(&l.infinite)
 	if completed && !hung {
 		l.checkCrossFlags(stats)
 		l.checkTensors()
@@ -194,9 +227,14 @@ func (l *Launch) Usage(space isa.Space) memory.Usage {
 	return fullest
 }
 
-// Skipped lists the enabled checks that this launch could not make.
+// Skipped lists the enabled checks that this launch could not make, or not everywhere.
 func (l *Launch) Skipped() []diag.Kind {
 	skipped := []diag.Kind{}
+	for _, kind := range l.partlyChecked {
+		if l.Log.On(kind) && !slices.Contains(skipped, kind) {
+			skipped = append(skipped, kind)
+		}
+	}
 	if l.Log.On(diag.PaddingReduced) && !l.padding.on {
 		skipped = append(skipped, diag.PaddingReduced)
 	}

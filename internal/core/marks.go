@@ -3,13 +3,10 @@ package core
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/internal/shadow"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/memory"
 )
 
 // Bytes on the chip can bear several kinds of mark. The first three spread from sources to results; a fault is a mark
@@ -32,6 +29,57 @@ type tracker struct {
 	// origins are numbered from 1. Origin 0 is memory that nothing has touched yet.
 	origins []origin
 	numbers map[*diag.Site]shadow.Origin
+	// gm has the marks in GM. Those in outputs have origins that also name their store.
+	gm     shadow.Paged
+	stores map[storedOrigin]shadow.Origin
+	// outputBytes counts the marked bytes that have been stored to outputs.
+	outputBytes int
+}
+
+type storedOrigin struct {
+	made *diag.Site
+	by   store
+}
+
+// A plane is the marks of one kind in one memory. It is no interface, since that would move its callers to the heap.
+type plane struct {
+	local  *shadow.Plane
+	global *shadow.Paged
+	// unstored, if set, has more marks for Runs.
+	unstored *shadow.Paged
+}
+
+func (c *Core) planeOf(t *tracker, b *isa.Buffer) plane {
+	if b.Space == isa.GM {
+		return plane{global: &t.gm}
+	}
+	return plane{local: &c.marks[t.plane][b.Space]}
+}
+
+func (p plane) Any(r isa.Region) bool {
+	if p.local != nil {
+		return p.local.Any(r)
+	}
+	return p.global.Any(r)
+}
+
+func (p plane) Clear(r isa.Region) {
+	if p.local != nil {
+		p.local.Clear(r)
+	} else {
+		p.global.Clear(r)
+	}
+}
+
+func (p plane) Runs(lo, hi int, yield func(addr, bytes int, n shadow.Origin)) {
+	if p.local != nil {
+		p.local.Runs(lo, hi, yield)
+		return
+	}
+	if p.unstored != nil {
+		p.unstored.Runs(lo, hi, yield)
+	}
+	p.global.Runs(lo, hi, yield)
 }
 
 type origin struct {
@@ -42,6 +90,9 @@ type origin struct {
 	space isa.Space
 	// repeatsData is for padding that repeats an element of its row, and so changes no maximum or minimum.
 	repeatsData bool
+	// atomic is for the bytes that an atomic store found, and pastEnd for those behind a tensor.
+	atomic, pastEnd bool
+	stored          store
 }
 
 // number returns the origin for marks that an instruction makes.
@@ -51,11 +102,31 @@ func (t *tracker) number(in *isa.Instr, b *isa.Buffer, r isa.Region) shadow.Orig
 		if t.numbers == nil {
 			t.numbers = map[*diag.Site]shadow.Origin{}
 		}
-		t.origins = append(t.origins, origin{in.Site, in.Op, span(b, r), b.Space, in.Copy.LeftPad|in.Copy.RightPad == 0})
-		n = shadow.Origin(min(len(t.origins), math.MaxUint16))
+		n = t.add(origin{at: in.Site, op: in.Op, bytes: span(b, r), space: b.Space,
+			repeatsData: in.Copy.LeftPad|in.Copy.RightPad == 0, atomic: in.Atomic != isa.AtomicNone && b.Space == isa.GM,
+			pastEnd: r.Addr >= b.Addr+b.Bytes})
 		t.numbers[in.Site] = n
 	}
 	return n
+}
+
+func (t *tracker) add(o origin) shadow.Origin {
+	t.origins = append(t.origins, o)
+	return shadow.Origin(min(len(t.origins), math.MaxUint16))
+}
+
+// storedBy returns the origin for a mark that a store takes to an output.
+func (t *tracker) storedBy(n shadow.Origin, by store) shadow.Origin {
+	o := *t.origin(n)
+	key := storedOrigin{o.at, by}
+	if t.stores[key] == 0 {
+		if t.stores == nil {
+			t.stores = map[storedOrigin]shadow.Origin{}
+		}
+		o.stored = by
+		t.stores[key] = t.add(o)
+	}
+	return t.stores[key]
 }
 
 func (t *tracker) origin(n shadow.Origin) *origin { return &t.origins[n-1] }
@@ -67,18 +138,23 @@ func (h *hardware) mark(plane int, space isa.Space, r isa.Region, n shadow.Origi
 }
 
 // moveMarks runs before the values change. doubt is that of the scalar operand.
-func (c *Core) moveMarks(in *isa.Instr, d *decoded, computed bool, doubt Doubt) {
+func (c *Core) moveMarks(in *isa.Instr, unmarked *[numPlanes]uint32, computed bool, doubt Doubt) {
 	// Most instructions meet no mark, and then meet none again until their plane gains some.
-	unmarked := new([numPlanes]uint32)
-	if d.unmarked != nil {
-		unmarked = &d.unmarked[c.index]
+	if unmarked == nil {
+		unmarked = &[numPlanes]uint32{uninitPlane: math.MaxUint32, paddingPlane: math.MaxUint32}
 	}
 	if c.unread.on {
 		c.checkDeadStores(in)
 	}
 	if c.uninit.on {
+		if len(c.partlyMarked) > 0 {
+			c.takePartlyMarked(in)
+		}
 		if unmarked[uninitPlane] != c.marked[uninitPlane] && !c.spreadMarks(&c.uninit, in, computed) {
 			unmarked[uninitPlane] = c.marked[uninitPlane]
+		}
+		if len(c.undecidedLanes) > 0 {
+			c.markUndecidedLanes(in)
 		}
 		if doubt.uninit != 0 || in.Op == isa.DataCopyPad || c.overrun {
 			c.markUninit(in, doubt)
@@ -90,7 +166,14 @@ func (c *Core) moveMarks(in *isa.Instr, d *decoded, computed bool, doubt Doubt) 
 		}
 		c.markPadding(&c.padding, in, in.Copy.IsPad || in.Copy.LeftPad|in.Copy.RightPad == 0)
 	}
-	if c.infinite.on && c.marked[infinitePlane] > 0 {
+	if !c.infinite.on {
+		return
+	}
+	c.markedSources = c.markedSources[:0]
+	if c.marked[infinitePlane] > 0 || !c.infinite.gm.Empty() {
+		if (c.givenInfinite || !c.Chip.InfNaN) && calculates(in) {
+			c.findMarkedSources(in)
+		}
 		c.spreadMarks(&c.infinite, in, computed)
 	}
 }
@@ -101,11 +184,9 @@ func (c *Core) markUninit(in *isa.Instr, doubt Doubt) {
 		return
 	}
 	switch space := in.Dst.Buffer.Space; {
-	case doubt.uninit != 0 && space == isa.GM:
-		c.reachesGM(&c.uninit, in, in.Dst.Addr, doubt.uninit)
 	case doubt.uninit != 0:
 		for _, a := range c.writes() {
-			c.mark(uninitPlane, space, a.Region, doubt.uninit)
+			c.markIn(&c.uninit, in, a.Region, doubt.uninit)
 		}
 	case in.Op == isa.DataCopyPad:
 		c.markPadding(&c.uninit, in, !in.Copy.IsPad && in.Copy.LeftPad|in.Copy.RightPad != 0)
@@ -132,93 +213,47 @@ func (c *Core) markPadding(t *tracker, in *isa.Instr, ofThatKind bool) {
 	}
 }
 
-// markInfinite runs after the values have changed. It keeps the marks of the results that are not finite, and gives
-// a new one to those that have none.
-func (c *Core) markInfinite(in *isa.Instr, finite bool) {
-	if in.Dst.Buffer == nil || !in.Dst.Type.IsFloat() {
-		return
-	}
-	plane := &c.marks[infinitePlane][in.Dst.Buffer.Space]
-	form := in.Op.Form()
-	if finite {
-		calculates := form == isa.FormReduce || form == isa.FormElementwise && in.Op != isa.Copy
-		if calculates && !plane.Untouched() {
-			for _, a := range c.writes() {
-				plane.Clear(a.Region)
-			}
+// clearResults takes one kind of mark off all that an instruction writes.
+func (c *Core) clearResults(t *tracker, in *isa.Instr) {
+	if space := in.Dst.Buffer.Space; space == isa.GM {
+		for i := 0; !t.gm.Empty() && i < len(c.writes()); i++ {
+			t.gm.Clear(c.writes()[i].Region)
 		}
-		return
-	}
-	if !c.allInputsFinite() {
-		c.infinite.on = false
-		return
-	}
-	t := num.Type(in.Dst.Type)
-	c.eachResult(in, func(addr int, element []byte) {
-		switch r := isa.Span(addr, t.Size()); {
-		case num.AllFinite(t, element[:r.Bytes]):
-			plane.Clear(r)
-		case in.Dst.Buffer.Space == isa.GM:
-			c.reachesGM(&c.infinite, in, addr, c.infinite.number(in, in.Dst.Buffer, r))
-		case !plane.Any(r):
-			c.mark(infinitePlane, in.Dst.Buffer.Space, r, c.infinite.number(in, in.Dst.Buffer, r))
+	} else if plane := &c.marks[t.plane][space]; !plane.Untouched() {
+		for _, a := range c.writes() {
+			plane.Clear(a.Region)
 		}
-	})
-}
-
-// allInputsFinite is asked only once something is not finite. If an input has such values, there is no telling them
-// from those that the kernel made.
-func (l *Launch) allInputsFinite() bool {
-	if l.inputsFinite == nil {
-		l.inputsFinite = new(!slices.ContainsFunc(l.GM.Tensors, func(t *memory.Tensor) bool {
-			return (t.Role == memory.Input || t.Role == memory.InOut) && t.Type.IsFloat() && !num.AllFinite(num.Type(t.Type), t.Data)
-		}))
 	}
-	return *l.inputsFinite
-}
-
-// reachesGM reports a mark that a store takes to an address in GM, if that is within an output.
-func (c *Core) reachesGM(t *tracker, in *isa.Instr, addr int, n shadow.Origin) {
-	out := c.GM.Tensors[in.Dst.Buffer.Index]
-	if out.Role == memory.Workspace || addr >= out.Addr+out.Bytes || t == &c.padding || c.reported {
-		return
-	}
-	c.reported = true // once an instruction is enough
-	element := fmt.Sprintf("element %d of %q", (addr-out.Addr)/out.Type.Size(), out.Name)
-	if t == &c.uninit {
-		c.reportEscape(about(in, ""), element, n)
-		return
-	}
-	made := t.origin(n)
-	c.Report(diag.Finding{Kind: diag.NotFinite, Site: made.at, Instruction: made.op.String()}, func(f *diag.Finding) {
-		f.Message = fmt.Sprintf("%s makes Inf or NaN from finite inputs, and it reaches %s", made.op, element)
-		if made.op == isa.Fixpipe {
-			f.Message = "Inf or NaN from finite inputs, made by the Mmads before or by this Fixpipe, reaches " + element
-		}
-		f.Related = []diag.Related{{Message: "stored here", Site: in.Site}}
-		f.Remedy = "compute in float32, subtract the maximum before Exp, or keep divisors from 0"
-	})
 }
 
 func (c *Core) reportEscape(f diag.Finding, into string, n shadow.Origin) {
 	f.Kind = diag.UninitEscapes
-	c.Report(f, func(f *diag.Finding) {
-		o := c.uninit.origin(n)
-		f.Message = fmt.Sprintf("%s depends on %s, which was never written", into, o.bytes)
-		f.Related = []diag.Related{{Message: fmt.Sprintf("%s first reads those bytes here", o.op), Site: o.at}}
-		f.Remedy = "write them first, or mask them off; multiplying by 0 is not enough, since they may hold a NaN"
-		switch {
-		case o.op == isa.DataCopyPad && !o.repeatsData:
-			f.Related[0].Message = "DataCopyPad leaves that padding arbitrary here, since IsPad is off"
-		case o.op == isa.Mmad && o.space == isa.L0C:
-			f.Remedy = "set CmatrixInitVal on the first Mmad of a result"
-		}
-	})
+	c.Report(f, func(f *diag.Finding) { c.describeEscape(f, into, c.uninit.origin(n)) })
+}
+
+func (l *Launch) describeEscape(f *diag.Finding, into string, o *origin) {
+	f.Message = fmt.Sprintf("%s depends on %s, which was never written", into, o.bytes)
+	f.Related = []diag.Related{{Message: fmt.Sprintf("%s first reads those bytes here", o.op), Site: o.at}}
+	f.Remedy = "write them first, or mask them off; multiplying by 0 is not enough, since they may hold a NaN"
+	switch {
+	case o.atomic:
+		f.Related[0].Message = "this atomic store combines with those bytes"
+		f.Remedy = "clear them first, in an order that all cores keep; or declare the tensor as updated in place, and clear it on the host"
+	case o.space == isa.GM && !o.pastEnd:
+		f.Remedy = "write them first; a tensor whose contents count must be declared as updated in place"
+	case o.op == isa.DataCopyPad && !o.repeatsData:
+		f.Related[0].Message = "DataCopyPad leaves that padding arbitrary here, since IsPad is off"
+	case o.op == isa.Mmad && o.space == isa.L0C:
+		f.Remedy = "set CmatrixInitVal on the first Mmad of a result"
+	case l.counterSlip != nil:
+		f.Related = append(f.Related, *l.counterSlip)
+		f.Remedy = "a call that was meant to write them may have run in counter mode: " + counterRemedy
+	}
 }
 
 func (c *Core) checkDeadStores(in *isa.Instr) {
 	for _, a := range c.accesses {
-		plane := &c.marks[unreadPlane][a.Buffer.Space]
+		plane := c.planeOf(&c.unread, a.Buffer)
 		switch {
 		case a.Buffer.Space == isa.GM:
 		case a.Mode == isa.Read:
@@ -236,10 +271,17 @@ func (c *Core) checkDeadStores(in *isa.Instr) {
 	}
 }
 
+// eachRun visits the marked bytes of a region.
+func eachRun(p plane, r isa.Region, visit func(run isa.Region, n shadow.Origin)) {
+	for i := range r.Count {
+		p.Runs(r.Addr+i*r.Stride, r.Addr+i*r.Stride+r.Bytes, func(addr, bytes int, n shadow.Origin) { visit(isa.Span(addr, bytes), n) })
+	}
+}
+
 // firstRun returns the first marked bytes of a region.
-func firstRun(plane *shadow.Plane, r isa.Region) (run isa.Region, n shadow.Origin, ok bool) {
+func firstRun(p plane, r isa.Region) (run isa.Region, n shadow.Origin, ok bool) {
 	for i := 0; i < r.Count && !ok; i++ {
-		plane.Runs(r.Addr+i*r.Stride, r.Addr+i*r.Stride+r.Bytes, func(addr, bytes int, origin shadow.Origin) {
+		p.Runs(r.Addr+i*r.Stride, r.Addr+i*r.Stride+r.Bytes, func(addr, bytes int, origin shadow.Origin) {
 			if !ok {
 				run, n, ok = isa.Span(addr, bytes), origin, true
 			}

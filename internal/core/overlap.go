@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
@@ -14,7 +15,7 @@ func (c *Core) checkOverlap(in *isa.Instr) (harmless bool) {
 	if !c.checks.overlap || in.Pipe != isa.V || in.Dst.Buffer == nil {
 		return true
 	}
-	shared, ok := c.readAndWritten()
+	read, shared, ok := c.readAndWritten(in)
 	if !ok {
 		return true
 	}
@@ -34,25 +35,52 @@ func (c *Core) checkOverlap(in *isa.Instr) (harmless bool) {
 	}
 	if problem != "" {
 		c.Report(about(in, diag.OperandOverlap), func(f *diag.Finding) {
-			f.Message = fmt.Sprintf("%s's source and destination %s, at %s", in.Op, problem, span(in.Dst.Buffer, shared))
+			f.Message = fmt.Sprintf("%s's source and destination %s: it writes %s and reads %s, which share %s",
+				in.Op, problem, span(in.Dst.Buffer, extent(c.reallyWritten(in))), span(read.Buffer, extent(c.accessesOf(read))), span(in.Dst.Buffer, shared))
 			f.Remedy = "make them the same bytes or separate bytes, and let no repeat read what an earlier one wrote"
 		})
 	}
 	return problem == ""
 }
 
-func (c *Core) readAndWritten() (isa.Region, bool) {
-	for i := len(c.accesses) - 1; i > 0 && c.accesses[i].Mode != isa.Read; i-- {
-		written := &c.accesses[i]
-		for j := 0; j < i && c.accesses[j].Mode == isa.Read; j++ {
-			if read := &c.accesses[j]; read.Buffer.Space == isa.UB {
-				if shared, ok := read.Overlap(written.Region); ok {
-					return shared, true
-				}
+// readAndWritten returns a read that shares bytes with what the instruction writes.
+func (c *Core) readAndWritten(in *isa.Instr) (read *isa.Access, shared isa.Region, ok bool) {
+	for _, written := range c.reallyWritten(in) {
+		for i := 0; i < len(c.accesses) && c.accesses[i].Mode == isa.Read; i++ {
+			read = &c.accesses[i]
+			if shared, ok = read.Overlap(written.Region); ok && read.Buffer.Space == isa.UB && written.Bytes > 0 && read.Operand != written.Operand {
+				return read, shared, true
 			}
 		}
 	}
-	return isa.Region{}, false
+	return nil, shared, false
+}
+
+// reallyWritten is the footprint's writes, unless those are the worst case of a GatherMask whose pattern is known.
+func (c *Core) reallyWritten(in *isa.Instr) []isa.Access {
+	if in.Op != isa.GatherMask || in.Src1.Buffer == nil {
+		return c.writes()
+	}
+	pattern := extent(slices.DeleteFunc(slices.Clone(c.accesses), func(a isa.Access) bool { return a.Operand != &in.Src1 }))
+	if c.Peek(&in.Src1, pattern.End()-in.Src1.Addr) == nil {
+		return c.writes()
+	}
+	kept := 0
+	c.gatherMaskMoves(in, func(_, _, bytes int) { kept += bytes })
+	return []isa.Access{{Region: isa.Span(in.Dst.Addr, kept), Operand: &in.Dst, Buffer: in.Dst.Buffer, Mode: isa.Write}}
+}
+
+func (c *Core) accessesOf(read *isa.Access) []isa.Access {
+	return slices.DeleteFunc(slices.Clone(c.accesses), func(a isa.Access) bool { return a.Operand != read.Operand })
+}
+
+// extent is the range from the first byte of some accesses to the last.
+func extent(accesses []isa.Access) isa.Region {
+	lo, hi := math.MaxInt, 0
+	for _, a := range accesses {
+		lo, hi = min(lo, a.Addr), max(hi, a.End())
+	}
+	return isa.Span(lo, hi-lo)
 }
 
 // laneOverlap says what is wrong between the destination and one source of an element-wise instruction, if anything.
@@ -72,6 +100,8 @@ func (c *Core) laneOverlap(in *isa.Instr, src *isa.Operand, accumulates bool) st
 		return ""
 	case dst.Addr == src.Addr && dst.Type.Size() > src.Type.Size():
 		return "may not overlap when it widens"
+	case in.Op == isa.Cast && widensBehind(in, repeats, lanes):
+		return ""
 	case inPlace && dst.Type.Size() < src.Type.Size() && dst.RepStride <= src.RepStride:
 		return "" // the writes stay behind the reads
 	case inPlace && dst.RepStride == src.RepStride && repeatsAreApart(dst, repeats, lanes):
@@ -89,6 +119,26 @@ func (c *Core) laneOverlap(in *isa.Instr, src *isa.Operand, accumulates bool) st
 		}
 	}
 	return ""
+}
+
+// widensBehind reports whether a widening Cast writes each result where only sources of earlier lanes lay, or its own.
+// So it does when the source is the upper half of the destination.
+func widensBehind(in *isa.Instr, repeats, lanes int) bool {
+	dst, src := &in.Dst, &in.Src0
+	if dst.Type.Size() <= src.Type.Size() || dst.BlkStride != 1 || src.BlkStride != 1 || repeats > 1 && src.RepStride*isa.BlockBytes < lanes*src.Type.Size() {
+		return false
+	}
+	for _, p := range in.Passes() {
+		if p.Repeats == 0 {
+			continue
+		}
+		for _, repeat := range [...]int{p.First, p.First + p.Repeats - 1} {
+			if dst.LaneAddr(repeat, p.Lanes-1)+dst.Type.Size() > src.LaneAddr(repeat, p.Lanes-1)+src.Type.Size() {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func blocksOf(o *isa.Operand, lanes int) int {

@@ -11,12 +11,15 @@ import (
 
 const autoSync = "auto-sync"
 
+var raceKinds = []diag.Kind{diag.RacePipes, diag.RaceInPipe, diag.RaceCores}
+
 // checkOrder finds the earlier accesses that nothing orders before this instruction. The compiler's auto-sync cures
 // some of them, at their usual cost; the rest are races.
 func (c *Core) checkOrder(in *isa.Instr) {
 	if !c.checks.races && !c.autoSynced() {
 		return
 	}
+	contested := false
 	switch unordered := c.order.Unordered(in, c.accesses); {
 	case unordered == 1<<isa.V && in.Pipe == isa.V && c.autoSynced():
 		c.addVectorBarrier(in)
@@ -26,10 +29,19 @@ func (c *Core) checkOrder(in *isa.Instr) {
 			races = c.order.Races(in, c.accesses)
 		}
 		for i := range races {
-			c.reportRace(in, &races[i], races)
+			if races[i].Overwrites() {
+				contested = true
+			} else {
+				c.reportRace(&races[i], races, false)
+			}
 		}
 	}
-	c.order.Record(in, c.accesses)
+	var store hazard.Store
+	if in.Dst.Buffer != nil && in.Dst.Buffer.Space == isa.GM && c.checks.races {
+		store = c.storeOf(in)
+		c.findRivals(in, store, contested)
+	}
+	c.order.Record(in, c.accesses, store)
 }
 
 func (c *Core) addVectorBarrier(before *isa.Instr) {
@@ -44,6 +56,8 @@ func (c *Core) cure(in *isa.Instr, races []hazard.Race) (cured bool) {
 	vectorSide := func(p isa.Pipe) bool { return p == isa.V || p == isa.MTE2 || p == isa.MTE3 }
 	for i := range races {
 		switch first := races[i].First.Pipe; {
+		case slices.ContainsFunc(races[:i], func(r hazard.Race) bool { return r.First.Pipe == first }):
+			continue
 		case first == isa.V && in.Pipe == isa.V:
 			c.addVectorBarrier(in)
 		case first == isa.S && vectorSide(in.Pipe), in.Pipe == isa.S && vectorSide(first):
@@ -66,77 +80,81 @@ func hazardName(r *hazard.Race) string {
 	return "WAW"
 }
 
-func (c *Core) reportRace(in *isa.Instr, r *hazard.Race, all []hazard.Race) {
-	first, kind := &r.First, diag.RacePipes
-	if first.Pipe == in.Pipe {
-		kind = diag.RaceInPipe
+// reportRace reports a race of the instruction in progress, which has all those. equal is for two stores of the same values.
+func (c *Core) reportRace(r *hazard.Race, all []hazard.Race, equal bool) {
+	first, second := &r.First, &r.Second
+	f := diag.Finding{Kind: diag.RacePipes, Site: second.Site, Pipe: second.Pipe.String(), Instruction: second.Op.String()}
+	if first.Pipe == second.Pipe {
+		f.Kind = diag.RaceInPipe
 	}
-	c.Report(about(in, kind), func(f *diag.Finding) {
-		bytes, before := span(r.Second.Buffer, r.Shared), span(first.Buffer, r.Shared)
+	c.grade(&f, r, equal)
+	c.Report(f, func(f *diag.Finding) {
+		bytes, before := span(second.Buffer, r.Shared), span(first.Buffer, r.Shared)
 		f.Message = fmt.Sprintf("%s on %s: %s on %s %s what an earlier %s on %s %s, and nothing orders them", hazardName(r),
-			bytes, in.Op, in.Pipe, verb(r.Second.Mode), first.Op, first.Pipe, verb(first.Mode))
+			bytes, second.Op, second.Pipe, verb(second.Mode), first.Op, first.Pipe, verb(first.Mode))
 		if before != bytes {
 			before += ", the same bytes,"
 		}
 		f.Related = []diag.Related{{Message: fmt.Sprintf("%s %s %s here", first.Op, verb(first.Mode), before), Site: first.Site}}
-		if kind == diag.RaceInPipe {
-			f.Remedy = fmt.Sprintf("call PipeBarrier(PIPE_%s) between the two", in.Pipe)
-			if i := slices.IndexFunc(all, func(o hazard.Race) bool { return c.order.Awaited(o.First.Pipe, first) }); i >= 0 {
-				f.Remedy = fmt.Sprintf("the %s flag that this line also lacks would order these too",
-					isa.Flag{Src: all[i].First.Pipe, Dst: in.Pipe})
-			}
-			return
-		}
-		f.Related = append(f.Related, c.nearMisses(first, in.Pipe)...)
-		missing := isa.Flag{Src: first.Pipe, Dst: in.Pipe}
-		f.Remedy = c.flagRemedy(missing)
-		if b := r.Second.Buffer; b.Owed == missing {
-			f.Remedy = fmt.Sprintf("pass %q through EnQue and DeQue between the two, or %s", b.Name, f.Remedy)
-		}
+		c.adviseWithinCore(f, r, all)
+		describeStores(f, r, fmt.Sprintf("%s on %s and an earlier %s on %s", second.Op, second.Pipe, first.Op, first.Pipe), bytes)
 	})
 }
 
-// nearMisses are the lines that an author may have taken to order an access before the work of another pipe.
-func (c *Core) nearMisses(first *hazard.Party, second isa.Pipe) (related []diag.Related) {
-	if b := c.flags.barriers[first.Pipe]; b.epoch >= first.Epoch {
-		related = append(related, diag.Related{Site: b.at, Message: fmt.Sprintf("this barrier orders only %s", first.Pipe)})
+func (c *Core) adviseWithinCore(f *diag.Finding, r *hazard.Race, all []hazard.Race) {
+	first, pipe := &r.First, r.Second.Pipe
+	if first.Pipe == pipe {
+		f.Remedy = fmt.Sprintf("call PipeBarrier(PIPE_%s) between the two", pipe)
+		if i := slices.IndexFunc(all, func(o hazard.Race) bool { return c.order.Awaited(o.First.Pipe, first) }); i >= 0 {
+			f.Remedy = fmt.Sprintf("the %s flag that this line also lacks would order these too", isa.Flag{Src: all[i].First.Pipe, Dst: pipe})
+		}
+		return
 	}
-	if at := c.flags.orderedAt[first.Pipe][second]; at != nil {
-		related = append(related, diag.Related{Site: at,
-			Message: fmt.Sprintf("%s last waited for %s here, but only for the work before that %s", second, first.Pipe, first.Op)})
+	if c.blameFlag(f, r) {
+		return
 	}
-	return related
+	f.Related = append(f.Related, c.nearMisses(first, pipe)...)
+	missing := isa.Flag{Src: first.Pipe, Dst: pipe}
+	f.Remedy = c.flagRemedy(missing)
+	if b := r.Second.Buffer; b.Owed == missing {
+		f.Remedy = fmt.Sprintf("pass %q through EnQue and DeQue between the two, or %s", b.Name, f.Remedy)
+	}
 }
 
-func (c *Core) flagRemedy(f isa.Flag) string {
-	if set := (isa.Instr{Op: isa.SetFlag, Flag: f}); set.Validate(c.Chip, c.ID.Kind) != nil {
-		return fmt.Sprintf("call PipeBarrier(PIPE_ALL) between the two, since this core has no %s flag", f)
+// judgeRaceOfCores takes what the race checker's sweeps find.
+func (l *Launch) judgeRaceOfCores(r hazard.Race) (reported bool) {
+	if l.Values && r.Overwrites() || l.excuse(r) {
+		return false
 	}
-	return fmt.Sprintf("set and wait %s between the two, as SetWaitFlag(%s) does", f, f)
+	l.reportRaceOfCores(r, false)
+	return true
 }
 
-func (l *Launch) reportRaceOfCores(r hazard.Race) {
-	// The finding goes to the reader, or else to the atomic store.
+func (l *Launch) reportRaceOfCores(r hazard.Race, equal bool) {
+	// The finding goes to the reader, or else to the atomic store, or else to the later block.
 	first, second := &r.First, &r.Second
-	if first.Mode == isa.Read || second.Mode == isa.Write && (first.Mode == isa.Atomic || first.Block > second.Block) {
-		first, second = second, first
+	if first.Mode == isa.Read || first.Mode == isa.Atomic && second.Mode == isa.Write || first.Mode == second.Mode && first.Block > second.Block {
+		r.First, r.Second = r.Second, r.First
 	}
 	f := diag.Finding{Kind: diag.RaceCores, Site: second.Site, Core: second.Core.String(), Pipe: second.Pipe.String(),
 		Instruction: second.Op.String()}
+	l.grade(&f, &r, equal)
 	l.Log.Add(f, func(f *diag.Finding) {
 		bytes, writer, other := span(second.Buffer, r.Shared), l.nameOf(first), l.nameOf(second)
+		f.Related = []diag.Related{{Message: fmt.Sprintf("%s on %s writes them here", first.Op, writer), Site: first.Site}}
 		switch second.Mode {
 		case isa.Read:
 			f.Message = fmt.Sprintf("%s reads %s, which %s writes, and nothing orders them", other, bytes, writer)
-			f.Remedy = l.crossRemedy(first, second)
 		case isa.Atomic:
 			f.Message = fmt.Sprintf("%s stores atomically to %s, which %s overwrites, and nothing orders them", other, bytes, writer)
-			f.Remedy = l.crossRemedy(first, second)
 		default:
 			f.Message = fmt.Sprintf("%s and %s both write %s, and whichever is later wins", writer, other, bytes)
 			f.Remedy = "give each core bytes of its own, in whole blocks of 32 B if it stores with DataCopy; or make the stores atomic"
 		}
-		f.Related = []diag.Related{{Message: fmt.Sprintf("%s on %s writes them here", first.Op, writer), Site: first.Site}}
+		if f.Remedy == "" && f.Kind == diag.RaceCores && !l.blameSignal(f, first, second) && !l.blameSignal(f, second, first) {
+			f.Remedy = l.crossRemedy(first, second)
+		}
+		describeStores(f, &r, writer+" and "+other, bytes)
 	})
 }
 

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/shadow"
@@ -32,7 +33,11 @@ func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) (met bool) 
 	s := spreader{Core: c, t: t, in: in}
 	inPlace := true
 	for i := range c.accesses {
-		if a := &c.accesses[i]; a.Mode == isa.Read && planes[a.Buffer.Space].Any(a.Region) {
+		a := &c.accesses[i]
+		if a.Mode != isa.Read {
+			break
+		}
+		if space := a.Buffer.Space; space != isa.GM && planes[space].Any(a.Region) || space == isa.GM && c.hasMarksInGM(t, a) {
 			if s.first == nil {
 				s.first = a
 			}
@@ -47,19 +52,28 @@ func (c *Core) spreadMarks(t *tracker, in *isa.Instr, computed bool) (met bool) 
 		}
 		s.collect(computed)
 	}
-	if in.Dst.Buffer == nil || in.Dst.Buffer.Space == isa.GM {
+	if in.Dst.Buffer == nil {
 		return met
 	}
-	plane := &planes[in.Dst.Buffer.Space]
-	if accumulates := in.Op == isa.Mmad && !in.Mmad.CmatrixInitVal && in.Src2.Buffer == nil; !accumulates && !plane.Untouched() {
-		for _, a := range c.writes() {
-			plane.Clear(a.Region)
-		}
+	if accumulates := in.Op == isa.Mmad && !in.Mmad.CmatrixInitVal && in.Src2.Buffer == nil; !accumulates && in.Atomic == isa.AtomicNone {
+		c.clearResults(t, in)
 	}
 	for _, m := range c.spread {
-		c.mark(t.plane, in.Dst.Buffer.Space, m.Region, m.origin)
+		c.markIn(t, in, m.Region, m.origin)
 	}
 	return met
+}
+
+func (c *Core) hasMarksInGM(t *tracker, a *isa.Access) bool {
+	return c.writable(a.Buffer) && (t.gm.Any(a.Region) || t.plane == uninitPlane && c.startsUnwritten(a.Buffer) && c.unstored.Any(a.Region))
+}
+
+// marksOf is the plane of a source. In GM, bytes are also marked by never having been stored.
+func (s *spreader) marksOf(b *isa.Buffer) plane {
+	if b.Space == isa.GM && s.t.plane == uninitPlane && s.startsUnwritten(b) {
+		return plane{global: &s.t.gm, unstored: &s.unstored}
+	}
+	return s.planeOf(s.t, b)
 }
 
 // keepsMarks reports whether an instruction whose only marked source is its destination leaves the marks as they are.
@@ -78,7 +92,7 @@ func (s *spreader) plane(o *isa.Operand) *shadow.Plane { return &s.marks[s.t.pla
 func (s *spreader) named(n shadow.Origin) shadow.Origin {
 	if n == 0 && s.fresh == 0 {
 		if s.fresh = s.t.numbers[s.in.Site]; s.fresh == 0 {
-			run, _, _ := firstRun(&s.marks[s.t.plane][s.first.Buffer.Space], s.first.Region)
+			run, _, _ := firstRun(s.marksOf(s.first.Buffer), s.first.Region)
 			s.fresh = s.t.number(s.in, s.first.Buffer, run)
 		}
 	}
@@ -90,14 +104,12 @@ func (s *spreader) named(n shadow.Origin) shadow.Origin {
 
 func (s *spreader) add(r isa.Region, n shadow.Origin) {
 	switch n = s.named(n); {
-	case s.in.Dst.Buffer == nil:
-		if s.t.plane == uninitPlane {
-			s.Doubt.uninit = n
-		}
-	case s.in.Dst.Buffer.Space == isa.GM:
-		s.reachesGM(s.t, s.in, r.Addr, n)
-	default:
+	case s.in.Dst.Buffer != nil:
 		s.spread = append(s.spread, spreadMark{r, n})
+	case s.t.plane == uninitPlane:
+		s.Doubt.uninit = n
+	case s.t.plane == infinitePlane:
+		s.Doubt.infinite = n
 	}
 }
 
@@ -107,9 +119,11 @@ func (s *spreader) collect(computed bool) {
 		s.reportRead()
 	}
 	switch form := in.Op.Form(); {
-	case form == isa.FormValue, form == isa.FormFixpipe:
-		_, n, _ := firstRun(s.plane(&in.Src0), s.first.Region)
-		s.add(s.accesses[len(s.accesses)-1].Region, n)
+	case form == isa.FormValue:
+		_, n, _ := firstRun(s.marksOf(in.Src0.Buffer), s.first.Region)
+		s.add(s.first.Region, n)
+	case form == isa.FormCopy, form == isa.FormND2NZ, form == isa.FormFixpipe:
+		eachTransfer(in, s.moved)
 	case form == isa.FormMmad:
 		s.product()
 	case form == isa.FormBrcb:
@@ -127,14 +141,23 @@ func (s *spreader) collect(computed bool) {
 		s.checkIndices()
 		if computed || in.Pattern != 0 {
 			s.eachMove(in, s.moved)
+		} else {
+			s.lostTrack()
 		}
 	default:
 		s.eachMove(in, s.moved)
 	}
 }
 
+// lostTrack notes that only values, which the run lacks, would tell where a mark goes.
+func (s *spreader) lostTrack() {
+	if s.Log.On(diag.UninitEscapes) && !slices.Contains(s.partlyChecked, diag.UninitEscapes) {
+		s.partlyChecked = append(s.partlyChecked, diag.UninitEscapes)
+	}
+}
+
 func (s *spreader) reportRead() {
-	if run, n, _ := firstRun(&s.marks[uninitPlane][s.first.Buffer.Space], s.first.Region); n == 0 {
+	if run, n, _ := firstRun(s.marksOf(s.first.Buffer), s.first.Region); n == 0 {
 		s.Report(about(s.in, diag.Uninit), func(f *diag.Finding) {
 			f.Message = fmt.Sprintf("%s reads %s, which was never written", s.in.Op, span(s.first.Buffer, run))
 			f.Remedy = "write it first, unless it is padding that reaches no output"
@@ -144,7 +167,7 @@ func (s *spreader) reportRead() {
 
 func (s *spreader) checkIndices() {
 	if in := s.in; in.Op == isa.Gather && s.t.plane == uninitPlane {
-		if _, n, ok := firstRun(s.plane(&in.Src1), s.accesses[1].Region); ok {
+		if _, n, ok := firstRun(s.marksOf(in.Src1.Buffer), s.accesses[1].Region); ok {
 			s.reportEscape(about(in, ""), "an address", s.named(n))
 		}
 	}
@@ -152,7 +175,7 @@ func (s *spreader) checkIndices() {
 
 func (s *spreader) moved(dst, src, bytes int) {
 	to, from := s.in.Dst.Type.Size(), s.in.Src0.Type.Size()
-	s.plane(&s.in.Src0).Runs(src, src+bytes, func(addr, bytes int, n shadow.Origin) {
+	s.marksOf(s.in.Src0.Buffer).Runs(src, src+bytes, func(addr, bytes int, n shadow.Origin) {
 		s.add(isa.Span(dst+(addr-src)*to/from, max(1, bytes*to/from)), n)
 	})
 }
@@ -203,7 +226,7 @@ func (s *spreader) product() {
 		}
 	})
 	if in.Src2.Buffer != nil {
-		if _, n, ok := firstRun(s.plane(&in.Src2), s.accesses[2].Region); ok {
+		if _, n, ok := firstRun(s.marksOf(in.Src2.Buffer), s.accesses[2].Region); ok {
 			s.add(s.accesses[3].Region, n)
 		}
 	} else if c := s.accesses[2]; !p.CmatrixInitVal {

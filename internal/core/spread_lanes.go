@@ -3,6 +3,7 @@ package core
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/num"
@@ -107,14 +108,20 @@ func (s *spreader) markResults(o *isa.Operand, repeat, lanes int, set laneSet, n
 	case form == isa.FormCompare:
 		// Lanes share bytes here. A byte is marked only if all its lanes are, so that padding spoils no neighbour.
 		for i := 0; i < lanes && s.t.plane == uninitPlane; i += 8 {
-			if uint8(set[i/64]>>(i%64)) == 0xff {
-				s.add(isa.Span(in.Dst.Addr+(repeat*in.Lanes()+i)/8, 1), n)
+			addr := in.Dst.Addr + (repeat*in.Lanes()+i)/8
+			if marked := uint8(set[i/64] >> (i % 64)); marked == 0xff {
+				s.add(isa.Span(addr, 1), n)
+			} else if marked != 0 {
+				s.partlyMarked = append(s.partlyMarked, markedBits{addr, marked, s.named(n)})
 			}
 		}
 		return
+	case form == isa.FormSelect && !computed:
+		s.lostTrack()
+		return
 	case form == isa.FormSelect:
 		set.each(func(lane int) {
-			if !computed || s.chosen(in, repeat, lane) != o {
+			if s.chosen(in, repeat, lane) != o {
 				set.drop(lane)
 			}
 		})
@@ -181,4 +188,41 @@ func (s *spreader) reduced(repeat, lanes int, set laneSet, n shadow.Origin) {
 			})
 		}
 	}
+}
+
+// markedBits are the lanes in one byte of Compare's result that have a mark. Only Select looks at single bits.
+type markedBits struct {
+	addr   int
+	lanes  uint8
+	origin shadow.Origin
+}
+
+// takePartlyMarked runs before the marks move. It finds the lanes of a Select that such bits decide, and forgets the
+// bits that are overwritten.
+func (c *Core) takePartlyMarked(in *isa.Instr) {
+	if in.Op == isa.Select {
+		decides := map[int]markedBits{}
+		for _, m := range c.partlyMarked {
+			decides[m.addr] = markedBits{m.addr, m.lanes | decides[m.addr].lanes, m.origin}
+		}
+		eachLane(in, func(repeat, lane int) {
+			bit := selectBit(in, repeat, lane)
+			if m := decides[in.Src2.Addr+bit/8]; m.lanes>>(bit%8)&1 == 1 {
+				c.undecidedLanes = append(c.undecidedLanes, spreadMark{isa.Span(in.Dst.LaneAddr(repeat, lane), in.Dst.Type.Size()), m.origin})
+			}
+		})
+	}
+	for _, a := range c.writes() {
+		c.partlyMarked = slices.DeleteFunc(c.partlyMarked, func(m markedBits) bool {
+			_, overwritten := a.Overlap(isa.Span(m.addr, 1))
+			return overwritten && a.Buffer.Space == isa.UB
+		})
+	}
+}
+
+func (c *Core) markUndecidedLanes(in *isa.Instr) {
+	for _, m := range c.undecidedLanes {
+		c.markIn(&c.uninit, in, m.Region, m.origin)
+	}
+	c.undecidedLanes = c.undecidedLanes[:0]
 }

@@ -20,7 +20,7 @@ type unitRegion struct {
 	// unread is what the Fixpipes have yet to take, in elements.
 	unread int
 	id     int
-	signal hazard.Signal
+	signal *hazard.Signal
 	at     *diag.Site
 }
 
@@ -61,7 +61,7 @@ func (c *Core) awaitUnitFlag(in *isa.Instr) {
 		}
 		if u.signalled {
 			u.signalled = false
-			c.order.Wait(in.Pipe, &u.signal)
+			c.order.WaitUnitFlag(in.Pipe, other, u.Region, u.signal)
 			c.stream.Add(c.sync(isa.WaitFlag, in.Pipe, isa.Flag{Src: other, Dst: in.Pipe, ID: u.id, Unit: true}, "unit flag", in.Site))
 		}
 	}
@@ -91,7 +91,10 @@ func (c *Core) raiseUnitFlag(in *isa.Instr) {
 		for slices.ContainsFunc(c.units, func(u unitRegion) bool { return u.id == id }) {
 			id++
 		}
-		c.units = append(c.units, unitRegion{Region: region, unread: in.Mmad.M * in.Mmad.N, id: id})
+		if id == len(c.unitSignals) {
+			c.unitSignals = append(c.unitSignals, new(hazard.Signal))
+		}
+		c.units = append(c.units, unitRegion{Region: region, unread: in.Mmad.M * in.Mmad.N, id: id, signal: c.unitSignals[id]})
 		c.flipUnitFlag(in, &c.units[len(c.units)-1])
 		return
 	}
@@ -121,7 +124,7 @@ func otherSide(p isa.Pipe) isa.Pipe {
 
 func (c *Core) flipUnitFlag(in *isa.Instr, u *unitRegion) {
 	u.full, u.signalled, u.at = in.Op == isa.Mmad, true, in.Site
-	c.order.Set(in.Pipe, &u.signal)
+	c.order.Set(in.Pipe, u.signal)
 	f := isa.Flag{Src: in.Pipe, Dst: otherSide(in.Pipe), ID: u.id, Unit: true}
 	c.stream.Add(c.sync(isa.SetFlag, in.Pipe, f, "unit flag", in.Site))
 }

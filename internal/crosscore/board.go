@@ -86,3 +86,17 @@ func (b *Board[T]) Take(core, id int) T {
 	b.counts[counter{core, id}] = pending[1:]
 	return pending[0]
 }
+
+// Each visits the values of all sets and counts that have yet to be taken, in no fixed order.
+func (b *Board[T]) Each(visit func(T)) {
+	for _, values := range b.sets {
+		for _, v := range values {
+			visit(v)
+		}
+	}
+	for _, values := range b.counts {
+		for _, v := range values {
+			visit(v)
+		}
+	}
+}

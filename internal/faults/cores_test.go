@@ -8,9 +8,11 @@ import (
 )
 
 // ones returns a block of ones that is ready to be stored, followed by a block to load into.
-func ones(k *Core, pipe *TPipe) LocalTensor[float32] {
+func ones(k *Core, pipe *TPipe) LocalTensor[float32] { return filled(k, pipe, 1) }
+
+func filled(k *Core, pipe *TPipe, value int) LocalTensor[float32] {
 	t := buffer[float32](pipe, "t", 16)
-	Duplicate(t, 1, 8)
+	Duplicate(t, value, 8)
 	k.SetWaitFlag(V_MTE3)
 	return t
 }
@@ -35,7 +37,7 @@ var betweenCores = []pair{
 			barrier := func() { SoftSyncAll(Global[int32](k, "sync"), buffer[int32](pipe, "sync", 32)) }
 			readNeighbour(k, pipe, choose(fixed, barrier, func() {}))
 		}},
-	{name: "setOnWrongPipe", setup: fourBlocks, kind: diag.RaceCores, says: []string{"nothing orders them"},
+	{name: "setOnWrongPipe", setup: fourBlocks, kind: diag.RaceCores, says: []string{"nothing orders them", "PIPE_V does not wait", "fix: make that set of aiv0 on PIPE_MTE3"},
 		main: func(k *Core, fixed bool) {
 			readNeighbour(k, NewTPipe(k), func() {
 				k.CrossCoreSetFlag(0, choose(fixed, PIPE_MTE3, PIPE_V), 0)
@@ -62,10 +64,10 @@ var betweenCores = []pair{
 			DataCopy(f32(k, "y"), t, 8) // <- clearedLate
 			SetAtomicNone(k)
 		}},
-	{name: "columnsOverlap", setup: setup{blocks: 2, gm: justY(all(80, 1))}, kind: diag.RaceCores, says: []string{`both write "y"[20,24)`},
+	{name: "columnsOverlap", setup: setup{blocks: 2, gm: justY(each(80, func(i int) float64 { return float64(i % 10 / 5) }))}, kind: diag.RaceCores, says: []string{`both write "y"[20,24)`},
 		main: func(k *Core, fixed bool) {
 			t, columns := buffer[float32](NewTPipe(k), "t", 64), choose(fixed, 5, 6-k.GetBlockIdx())
-			Duplicate(t, 1, 64)
+			Duplicate(t, k.GetBlockIdx(), 64)
 			k.SetWaitFlag(V_MTE3)
 			rows := DataCopyExtParams{BlockCount: 8, BlockLen: 4 * columns, DstStride: 4 * (10 - columns)}
 			DataCopyPad(f32(k, "y").At(5*k.GetBlockIdx()), t, rows) // <- columnsOverlap
@@ -74,10 +76,10 @@ var betweenCores = []pair{
 		says: []string{"block 0 and block 40 both write"},
 		main: func(k *Core, fixed bool) {
 			slot := k.GetBlockIdx() % choose(fixed, 100, 40)
-			DataCopy(GetUserWorkspace[float32](k).At(8*slot), ones(k, NewTPipe(k)), 8) // <- laterRound
+			DataCopy(GetUserWorkspace[float32](k).At(8*slot), filled(k, NewTPipe(k), k.GetBlockIdx()), 8) // <- laterRound
 		}},
 	{name: "afterTheBarrier", setup: setup{blocks: 2, gm: []gmTensor{workspace(32 * manyTiles)}}, kind: diag.RaceCores,
-		says: []string{`aiv1 reads "workspace"[3200,3232)`},
+		says: []string{`aiv1 reads "workspace"[3200,3232)`, "fix: move the SyncAll at"},
 		main: func(k *Core, fixed bool) {
 			t, scratch := ones(k, NewTPipe(k)), GetUserWorkspace[float32](k)
 			for tile := range manyTiles {
@@ -155,7 +157,7 @@ var betweenCores = []pair{
 			k.CrossCoreSetFlag(0, PIPE_MTE3, choose(fixed, 10, 12)) // <- syncAllsID
 			k.CrossCoreWaitFlag(choose(fixed, 10, 12))
 		}},
-	{name: "counterOverflows", setup: oneGroup, kind: diag.CrossFlagRange, says: []string{"passed 15"},
+	{name: "counterOverflows", setup: oneGroup, kind: diag.CrossFlagRange, says: []string{"aiv0's counter of cross-core flag 0 passed 15", "it reached 16", "aiv0 waits here"},
 		main: func(k *Core, fixed bool) { runAhead(k, choose(fixed, 15, 16), k.IsAIV()) }},
 	{name: "counterMayOverflow", setup: oneGroup, kind: diag.CrossFlagRange, severity: diag.Warning, says: []string{"more than 15 times ahead"},
 		main: func(k *Core, fixed bool) { runAhead(k, choose(fixed, 15, 16), k.IsAIC()) }},
@@ -254,7 +256,7 @@ func runAhead(k *Core, rounds int, slow bool) {
 		if k.IsAIC() {
 			k.CrossCoreSetFlag(2, PIPE_FIX, 0) // <- counterOverflows
 		} else {
-			k.CrossCoreWaitFlag(0) // <- counterMayOverflow
+			k.CrossCoreWaitFlag(0) // <- counterMayOverflow, counterOverflows note
 		}
 	}
 }

@@ -260,7 +260,7 @@ func marked(t *testing.T, file, mark string) (lines []int) {
 }
 
 func pairs() []pair {
-	return slices.Concat(reported, ofSpace, ofQueues, ofData, ofRepeats, withinCore, betweenCores)
+	return slices.Concat(reported, ofSpace, ofQueues, ofData, ofRepeats, withinCore, betweenCores, throughGM, ofLongRuns, ofEqualStores, ofPolling, ofCauses)
 }
 
 func TestPairs(t *testing.T) {
@@ -270,8 +270,8 @@ func TestPairs(t *testing.T) {
 }
 
 func TestEveryKindHasAPair(t *testing.T) {
-	// These take more than one ordinary launch: TestF14, TestF17 and TestF18 have them.
-	covered := []diag.Kind{diag.OffsetWidth, diag.StateLeak, diag.TilingInfeasible}
+	// These take more than one ordinary launch: TestF14, TestF17, TestF18 and TestPastTheLimit have them.
+	covered := []diag.Kind{diag.OffsetWidth, diag.StateLeak, diag.TilingInfeasible, diag.CheckLimit}
 	for _, p := range pairs() {
 		covered = append(covered, p.kind)
 	}

@@ -37,10 +37,10 @@ var withinCore = []pair{
 		main: storeFromVecin},
 	{name: "followsFromAnother", setup: setup{gm: xy(128, same)}, main: storeFromVecin, kind: diag.RaceInPipe, also: []diag.Kind{diag.RacePipes},
 		says: []string{"the MTE3_MTE2 flag that this line also lacks would order these too"}},
-	{name: "setTooEarly", setup: setup{gm: justY(all(64, 1))}, kind: diag.RacePipes, says: []string{"only for the work before that Duplicate"},
+	{name: "setTooEarly", setup: setup{gm: justY(all(64, 1))}, kind: diag.RacePipes, says: []string{"only for the work before that Duplicate", "fix: move the SetFlag at"},
 		main: func(k *Core, fixed bool) {
 			t := buffer[float32](NewTPipe(k), "t", 64)
-			k.SetFlag(V_MTE3, 0)
+			k.SetFlag(V_MTE3, 0)  // <- setTooEarly note
 			Duplicate(t, 1, 64)   // <- setTooEarly note
 			k.WaitFlag(V_MTE3, 0) // <- setTooEarly note
 			flagIf(k, fixed, V_MTE3)
@@ -97,17 +97,17 @@ var withinCore = []pair{
 			pipe.Reset()
 			Duplicate(buffer[float32](pipe, "second", 64), 2, 64) // <- acrossReset
 		}},
-	{name: "tailMovedBack", setup: setup{chip: atlas300, gm: justY(all(12, 1))}, kind: diag.RaceInPipe,
+	{name: "tailOverOtherValues", setup: setup{chip: atlas300, gm: justY(append(ramp(4), ramp(8)...))}, kind: diag.RaceInPipe,
 		says: []string{`WAW on "y"[16,32)`, "PipeBarrier(PIPE_MTE3)"},
 		main: func(k *Core, fixed bool) {
 			t := buffer[float32](NewTPipe(k), "t", 8)
-			Duplicate(t, 1, 8)
+			CreateVecIndex(t, 1, 8)
 			k.SetWaitFlag(V_MTE3)
-			DataCopy(f32(k, "y"), t, 8) // <- tailMovedBack note
+			DataCopy(f32(k, "y"), t, 8) // <- tailOverOtherValues note
 			if fixed {
 				k.PipeBarrier(PIPE_MTE3)
 			}
-			DataCopy(f32(k, "y").At(4), t, 8) // <- tailMovedBack
+			DataCopy(f32(k, "y").At(4), t, 8) // <- tailOverOtherValues
 		}},
 	{name: "overlappingLoads", setup: setup{gm: []gmTensor{in[float32]("x", ramp(16))}}, kind: diag.RaceInPipe, says: []string{"PipeBarrier(PIPE_MTE2)"},
 		main: func(k *Core, fixed bool) {

@@ -145,7 +145,10 @@ type localRace struct {
 func (p *program) replay(dropped []bool) (local []localRace, betweenCores []hazard.Race) {
 	const mostTensors = 16
 	launch := hazard.NewLaunch(p.chip, p.cores, slices.Repeat([]bool{true}, mostTensors),
-		func(r hazard.Race) { betweenCores = append(betweenCores, r) })
+		func(r hazard.Race) bool {
+			betweenCores = append(betweenCores, r)
+			return true
+		})
 	blocks, signals := map[int]*hazard.Core{}, make([]hazard.Signal, len(p.steps))
 	for i, s := range p.steps {
 		if blocks[s.block] == nil {
@@ -160,14 +163,16 @@ func (p *program) replay(dropped []bool) (local []localRace, betweenCores []haza
 		case s.Op == isa.PipeBarrier:
 			c.Barrier(s.Flag.Src)
 		case s.Op == isa.CrossCoreSetFlag:
-			c.CrossSet(s.Flag)
+			c.CrossSet(s.Flag, "", nil)
 		case s.Op == isa.CrossCoreWaitFlag:
 			c.CrossWait(s.Flag.ID)
 		default:
 			for _, r := range c.Races(s.Instr, s.footprint) {
-				local = append(local, localRace{i, r.First.Pipe})
+				if race := (localRace{i, r.First.Pipe}); !slices.Contains(local[max(0, len(local)-isa.NumPipes):], race) {
+					local = append(local, race)
+				}
 			}
-			c.Record(s.Instr, s.footprint)
+			c.Record(s.Instr, s.footprint, hazard.Store{Atomic: s.Atomic})
 		}
 	}
 	launch.Finish()

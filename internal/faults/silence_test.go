@@ -9,12 +9,14 @@ import (
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// Shipping kernels do all of these, so none may give a finding.
-var harmless = []struct {
+type correct struct {
 	name string
 	setup
 	main func(*Core)
-}{
+}
+
+// Shipping kernels do all of these, so none may give a finding.
+var harmless = []correct{
 	{"Brcb reads eight values for three rows", setup{gm: []gmTensor{in[float32]("x", ramp(24)),
 		out[float32]("y", slices.Concat(all(8, 8), all(8, 16), all(8, 24)))}}, func(k *Core) {
 		pipe := NewTPipe(k)
@@ -199,7 +201,7 @@ var harmless = []struct {
 }
 
 func TestSilence(t *testing.T) {
-	for _, kernel := range harmless {
+	for _, kernel := range slices.Concat(harmless, harmlessInGM, harmlessStores, harmlessPolls) {
 		t.Run(kernel.name, func(t *testing.T) {
 			for _, m := range modes {
 				kernel.launch(t, m, sim.Options{}, kernel.main).assertCorrect(t, m)

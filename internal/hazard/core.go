@@ -15,15 +15,19 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// A clock holds one epoch per pipe. Its last element counts the cross-core waits that the core has passed.
-type clock [isa.NumPipes + 1]int64
+// A clock holds one epoch per pipe, and two more counts.
+type clock [isa.NumPipes + 2]int64
 
-const crossWaits = isa.NumPipes
+const (
+	crossWaits = isa.NumPipes + iota // the cross-core waits that the core has passed
+	byUnitFlag                       // the epoch up to which pipe M has read its operands
+)
 
 func (c *clock) join(o *clock) {
 	// Written out, because every wait does this and Go does not unroll.
 	c[0], c[1], c[2], c[3] = max(c[0], o[0]), max(c[1], o[1]), max(c[2], o[2]), max(c[3], o[3])
 	c[4], c[5], c[6], c[7] = max(c[4], o[4]), max(c[5], o[5]), max(c[6], o[6]), max(c[7], o[7])
+	c[8] = max(c[8], o[8])
 }
 
 // A Party is one side of a race.
@@ -37,6 +41,12 @@ type Party struct {
 	Buffer *isa.Buffer
 	// Epoch is that of its pipe, as [Core.Epoch] gave it then.
 	Epoch int64
+	Store Store
+	// Signals counts the signals that its core had sent to others by then.
+	Signals uint32
+	// Heard is the last signal of the other party's core that this one had waited for, if it may have been meant to
+	// order the two.
+	Heard *Notice
 }
 
 // A Race is two accesses that nothing orders. First is the one that was executed first, as far as that is known.
@@ -47,7 +57,11 @@ type Race struct {
 }
 
 // A Signal is what a set carries to its wait.
-type Signal struct{ clock clock }
+// It must not move once it has been set.
+type Signal struct {
+	clock  clock
+	listed bool
+}
 
 // A Core follows the order within one block's run on one core.
 type Core struct {
@@ -58,8 +72,12 @@ type Core struct {
 	// logs has an element for each on-chip memory, and then one for each GM tensor. It is nil until one is needed.
 	logs  []*memoryLogs
 	known *knowledge
-	// crossSets counts the core's cross-core sets.
-	crossSets uint32
+	// signals are all that were ever set.
+	signals []*Signal
+	// signalled counts the core's cross-core sets and releases.
+	signalled uint32
+	// flagLines are the lines whose copies another core has polled.
+	flagLines map[*diag.Site]bool
 	races     []Race
 }
 
@@ -68,10 +86,27 @@ func (c *Core) Epoch(p isa.Pipe) int64 { return c.epochs[p] }
 
 // Set ends the epoch of a pipe, and fills in the signal for the matching Wait.
 func (c *Core) Set(src isa.Pipe, s *Signal) {
-	s.clock = c.clocks[src]
-	s.clock[src] = c.epochs[src]
-	c.epochs[src]++
+	if !s.listed {
+		s.listed, c.signals = true, append(c.signals, s)
+	}
+	c.endEpoch(src, &s.clock)
 }
+
+func (c *Core) endEpoch(p isa.Pipe, over *clock) {
+	*over = c.clocks[p]
+	over[p] = c.epochs[p]
+	c.epochs[p]++
+}
+
+// Handshake is a Set with its Wait right behind it.
+func (c *Core) Handshake(src, dst isa.Pipe) {
+	var s Signal
+	c.endEpoch(src, &s.clock)
+	c.Wait(dst, &s)
+}
+
+// Covers reports whether waiting for the signal orders an access.
+func (s *Signal) Covers(access *Party) bool { return s.clock[access.Pipe] >= access.Epoch }
 
 // Wait orders what follows on dst after all that came before the signal's Set.
 func (c *Core) Wait(dst isa.Pipe, s *Signal) {
@@ -123,6 +158,13 @@ func memoryOf(b *isa.Buffer) int {
 	return int(b.Space)
 }
 
+func (c *Core) logsOf(b *isa.Buffer) []*log {
+	if m := c.logs[memoryOf(b)]; m != nil {
+		return m.all
+	}
+	return nil
+}
+
 // Unordered returns a bit for each pipe with earlier work that the instruction would race with.
 func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access) (pipes uint8) {
 	clock := &c.clocks[in.Pipe]
@@ -142,37 +184,44 @@ func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access) (pipes uint8) {
 	return pipes
 }
 
-// Races returns one race for each pipe that [Core.Unordered] gives. The result is valid until the next call.
+// Races returns one race for each pipe that [Core.Unordered] gives, and a second where the first is of two plain stores
+// to GM, which may be harmless. The result is valid until the next call.
 func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 	c.races = c.races[:0]
 	for i := range footprint {
 		a := &footprint[i]
-		m := c.logs[memoryOf(a.Buffer)]
-		for j := 0; m != nil && j < len(m.all); j++ {
-			l := m.all[j]
+		for _, l := range c.logsOf(a.Buffer) {
 			if c.launch.rivals[kindOf(in.Pipe, a.Mode)]>>kindOf(l.pipe, l.mode)&1 == 0 ||
-				slices.ContainsFunc(c.races, func(r Race) bool { return r.First.Pipe == l.pipe }) {
+				slices.ContainsFunc(c.races, func(r Race) bool { return r.First.Pipe == l.pipe && !r.Overwrites() }) {
 				continue
 			}
 			if e := l.conflict(in, a.Region, c.clocks[in.Pipe][l.pipe]); e != nil {
-				c.races = append(c.races, c.race(l, e, in, a))
+				c.races = append(c.races, c.race(l, e, in, a, Store{}))
 			}
 		}
 	}
 	return c.races
 }
 
-func (c *Core) race(l *log, e *entry, in *isa.Instr, a *isa.Access) Race {
+// Overwrites reports whether the race is of two plain stores to GM.
+func (r *Race) Overwrites() bool {
+	return r.First.Mode == isa.Write && r.Second.Mode == isa.Write && r.Second.Buffer.Space == isa.GM
+}
+
+func (c *Core) race(l *log, e *entry, in *isa.Instr, a *isa.Access, s Store) Race {
 	shared, _ := e.Overlap(a.Region)
-	return Race{l.party(e), Party{c.launch.cores[c.index], c.block, in.Pipe, a.Mode, in.Op, in.Site, a.Buffer, c.epochs[in.Pipe]}, shared}
+	second := Party{Core: c.launch.cores[c.index], Block: c.block, Pipe: in.Pipe, Mode: a.Mode, Op: in.Op, Site: in.Site,
+		Buffer: a.Buffer, Epoch: c.epochs[in.Pipe], Store: s, Signals: c.signalled}
+	return Race{l.party(e), second, shared}
 }
 
 func (l *log) party(e *entry) Party {
-	return Party{l.core.launch.cores[l.core.index], l.core.block, l.pipe, l.mode, e.op, e.site, e.buffer, e.epoch}
+	return Party{Core: l.core.launch.cores[l.core.index], Block: l.core.block, Pipe: l.pipe, Mode: l.mode, Op: e.op, Site: e.site,
+		Buffer: e.buffer, Epoch: e.epoch, Store: e.store, Signals: e.signals}
 }
 
-// Record logs the accesses of an instruction.
-func (c *Core) Record(in *isa.Instr, footprint []isa.Access) {
+// Record logs the accesses of an instruction. s is what it puts in GM, if anything.
+func (c *Core) Record(in *isa.Instr, footprint []isa.Access, s Store) {
 	epoch := c.epochs[in.Pipe&isa.All]
 	for i := range footprint {
 		a := &footprint[i]
@@ -187,7 +236,7 @@ func (c *Core) Record(in *isa.Instr, footprint []isa.Access) {
 			m = c.addLog(a.Buffer, k)
 		}
 		m.newest[k] = epoch
-		m.of[k].add(in, a, epoch)
+		m.of[k].add(in, a, epoch, s)
 	}
 }
 
@@ -201,15 +250,12 @@ func (c *Core) addLog(b *isa.Buffer, k kind) *memoryLogs {
 	return m
 }
 
-// End lets go of what only checks within the core need. If it has signalled no other core, that includes all epochs.
+// End lets go of what only checks within the core need.
 func (c *Core) End() {
 	for _, m := range c.logs[isa.NumSpaces:] {
-		for i := 0; m != nil && c.crossSets == 0 && i < len(m.all); i++ {
-			l := m.all[i]
-			before := len(l.entries)
-			l.coarsen(l.swept, 0)
-			l.tensor.fresh -= before - len(l.entries)
+		for i := 0; m != nil && i < len(m.all); i++ {
+			m.all[i].coarsenFresh(nil, 0)
 		}
 	}
-	c.logs, c.races = nil, nil
+	c.logs, c.races, c.signals = nil, nil, nil
 }

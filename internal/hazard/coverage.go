@@ -41,6 +41,19 @@ func (l *Launch) Unwritten(tensor *isa.Buffer, gap func(isa.Region)) (writer Par
 	return writer
 }
 
+// EachStore visits what has been written of a writable GM tensor so far.
+func (l *Launch) EachStore(tensor *isa.Buffer, visit func(isa.Region)) {
+	t := l.tensors[tensor.Index]
+	for _, r := range t.retired {
+		visit(r)
+	}
+	for _, log := range t.logs {
+		for i := 0; log.mode != isa.Read && i < len(log.entries); i++ {
+			visit(log.entries[i].Region)
+		}
+	}
+}
+
 // Rewritten returns some bytes of a writable GM tensor that plain stores wrote twice, if it knows of any.
 func (l *Launch) Rewritten(tensor *isa.Buffer) (isa.Region, bool) {
 	var stores []isa.Region

@@ -27,40 +27,37 @@ func newLaunch(cores int, onRace func(Race)) *Launch {
 	for i := range ids {
 		ids[i] = isa.Core{Kind: isa.AIV, Index: i, Group: i / 2}
 	}
-	return NewLaunch(chip.Default(), ids, []bool{true}, onRace)
+	return NewLaunch(chip.Default(), ids, []bool{true}, func(r Race) bool {
+		onRace(r)
+		return true
+	})
 }
 
 // access returns the number of races that it has within its core.
 func access(c *Core, pipe isa.Pipe, mode isa.AccessMode, b *isa.Buffer, r isa.Region) int {
 	in, footprint := isa.Instr{Op: isa.DataCopy, Pipe: pipe}, [...]isa.Access{{Region: r, Buffer: b, Mode: mode}}
 	races := len(c.Races(&in, footprint[:]))
-	c.Record(&in, footprint[:])
+	c.Record(&in, footprint[:], Store{})
 	return races
-}
-
-func flag(c *Core, src, dst isa.Pipe) {
-	var s Signal
-	c.Set(src, &s)
-	c.Wait(dst, &s)
 }
 
 // stream takes one tile through a core, with two buffers in UB.
 func stream(c *Core, round, index int) (races int) {
 	local := tileAt(round % 2)
 	races += access(c, isa.MTE2, isa.Read, gm, tileAt(index)) + access(c, isa.MTE2, isa.Write, ub, local)
-	flag(c, isa.MTE2, isa.V)
+	c.Handshake(isa.MTE2, isa.V)
 	races += access(c, isa.V, isa.Write, ub, local)
-	flag(c, isa.V, isa.MTE3)
+	c.Handshake(isa.V, isa.MTE3)
 	races += access(c, isa.MTE3, isa.Read, ub, local) + access(c, isa.MTE3, isa.Write, gm, tileAt(index))
-	flag(c, isa.MTE3, isa.MTE2)
+	c.Handshake(isa.MTE3, isa.MTE2)
 	return races
 }
 
 // handOver has one core of a pair store a tile, and the other load it between two barriers of the pair.
 func handOver(writer, reader *Core, r isa.Region) {
 	meet := func() {
-		writer.CrossSet(isa.Flag{Src: isa.MTE3, Mode: isa.CrossVectors})
-		reader.CrossSet(isa.Flag{Src: isa.MTE2, Mode: isa.CrossVectors})
+		writer.CrossSet(isa.Flag{Src: isa.MTE3, Mode: isa.CrossVectors}, "", nil)
+		reader.CrossSet(isa.Flag{Src: isa.MTE2, Mode: isa.CrossVectors}, "", nil)
 		writer.CrossWait(0)
 		reader.CrossWait(0)
 	}
@@ -164,9 +161,10 @@ func BenchmarkPingPong(b *testing.B) {
 	}
 }
 
-func TestTilesThatDoNotMergeAreRetiredAndStillCount(t *testing.T) {
+func TestPastTheLimitOldTilesAreRetiredAndStillCount(t *testing.T) {
 	const cores, across, bands, rows, missing = 3, 8, 20000, 4, 12345
 	l := newLaunch(cores, func(r Race) { t.Errorf("%+v", r) })
+	l.maxEntries = 8192
 	var running [cores]*Core
 	for i := range running {
 		running[i] = l.NewCore(i, i)
@@ -183,6 +181,7 @@ func TestTilesThatDoNotMergeAreRetiredAndStillCount(t *testing.T) {
 	l.Finish()
 	logs := l.tensors[0]
 	assert.Less(t, logs.kept+logs.fresh+len(logs.retired), across*bands/3)
+	assert.True(t, l.Forgot(gm))
 
 	var gaps []isa.Region
 	l.Unwritten(&isa.Buffer{Bytes: bands * rows * across * tile}, func(gap isa.Region) { gaps = append(gaps, gap) })

@@ -1,24 +1,37 @@
 package hazard
 
 import (
+	"math"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/crosscore"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
 // A Launch follows the order between the cores of one launch.
 type Launch struct {
-	cores  []isa.Core
-	rivals [numKinds]uint32
+	// ReportRounding makes a race of atomic additions of floats, whose order decides the last bit.
+	ReportRounding bool
+
+	cores []isa.Core
+	// running has the latest block of each core, and releases that core's newest releases.
+	running    []*Core
+	releases   [][]*Release
+	rivals     [numKinds]uint32
+	maxEntries int
 	// tensors has no logs for those that are only read.
 	tensors []*tensorLogs
-	onRace  func(Race)
+	onRace  func(Race) bool
 	board   *crosscore.Board[*knowledge]
 	// waits holds, for each core and id, the ordinals of the core's latest cross-core waits on it.
 	waits map[[2]int][]int64
-	seen  regionSet
+
+	// Working memory.
+	seen        regionSet
+	cuts        cuts
+	rivalStores []Rival
 }
 
 // knowledge says how far the work of each core is certain to be over. It never changes once made.
@@ -27,6 +40,21 @@ type knowledge struct{ of []progress }
 type progress struct {
 	block int
 	clock *clock
+	// flagEpoch is that of the core's last copy that has been polled. It covers only the lines that store flags.
+	flagEpoch int64
+	notice    *Notice
+}
+
+// A Notice is a signal from one core to others, for reports.
+type Notice struct {
+	At *diag.Site
+	// Call names the library call that it belongs to, if any.
+	Call string
+	Pipe isa.Pipe
+	// ThroughGM tells a store that was polled from a cross-core set.
+	ThroughGM bool
+	// Ordinal counts the signals of its core, from 1.
+	Ordinal uint32
 }
 
 // includes reports whether p says all that o does.
@@ -42,7 +70,7 @@ func (p progress) includes(o progress) bool {
 			return false
 		}
 	}
-	return true
+	return p.flagEpoch >= o.flagEpoch
 }
 
 func (p progress) merge(o progress) progress {
@@ -54,7 +82,10 @@ func (p progress) merge(o progress) progress {
 	}
 	joined := *p.clock
 	joined.join(o.clock)
-	return progress{p.block, &joined}
+	if o.notice.Ordinal > p.notice.Ordinal {
+		p.notice = o.notice
+	}
+	return progress{p.block, &joined, max(p.flagEpoch, o.flagEpoch), p.notice}
 }
 
 func (k *knowledge) includes(o *knowledge) bool {
@@ -76,18 +107,42 @@ func merge(a, b *knowledge) *knowledge {
 	return merged
 }
 
+// epochOf gives the epoch up to which a pipe of another core is certain to be done.
+func (k *knowledge) epochOf(c *Core, pipe isa.Pipe) int64 {
+	switch {
+	case k == nil || k.of[c.index].clock == nil || k.of[c.index].block < c.block:
+		return 0
+	case k.of[c.index].block > c.block:
+		return math.MaxInt64 // it had ended when that block took its core
+	}
+	return k.of[c.index].clock[pipe]
+}
+
 // covers reports whether an access is certain to be over.
 func (k *knowledge) covers(l *log, e *entry) bool {
-	if k == nil {
+	if k.epochOf(l.core, l.pipe) >= e.epoch {
+		return true
+	}
+	if k == nil || l.core.flagLines == nil {
 		return false
 	}
 	p := k.of[l.core.index]
-	return p.clock != nil && p.block == l.core.block && p.clock[l.pipe] >= e.epoch
+	return p.block == l.core.block && p.flagEpoch >= e.epoch && l.core.flagLines[e.site]
 }
 
-// NewLaunch starts checking a launch. writable has an element for each GM tensor. onRace gets the races between cores.
-func NewLaunch(c *chip.Chip, cores []isa.Core, writable []bool, onRace func(Race)) *Launch {
-	l := &Launch{cores: cores, rivals: rivalsOf(isa.Has(c, isa.VectorBarriers)), onRace: onRace,
+// heardFrom returns the last signal of a core's that has arrived, if any.
+func (k *knowledge) heardFrom(c *Core) *Notice {
+	if k == nil || k.of[c.index].block != c.block {
+		return nil
+	}
+	return k.of[c.index].notice
+}
+
+// NewLaunch starts checking a launch. writable has an element for each GM tensor. onRace gets the races between cores,
+// and says whether it reported one.
+func NewLaunch(c *chip.Chip, cores []isa.Core, writable []bool, onRace func(Race) (reported bool)) *Launch {
+	l := &Launch{cores: cores, rivals: rivalsOf(isa.Has(c, isa.VectorBarriers)), onRace: onRace, maxEntries: MaxEntries,
+		running: make([]*Core, len(cores)), releases: make([][]*Release, len(cores)),
 		tensors: make([]*tensorLogs, len(writable)), board: crosscore.NewBoard(cores, merge), waits: map[[2]int][]int64{}}
 	for i, w := range writable {
 		if w {
@@ -103,34 +158,46 @@ func (l *Launch) NewCore(index, block int) *Core {
 	for p := range isa.NumPipes {
 		c.epochs[p] = 1
 	}
+	l.running[index] = c
 	return c
 }
 
 // CrossSet passes on all that is ordered before the end of a pipe's work so far.
-func (c *Core) CrossSet(f isa.Flag) {
-	var s Signal
-	c.Set(f.Src, &s)
-	s.clock[isa.S], s.clock[crossWaits] = c.epochs[isa.S], c.epochs[crossWaits]
+func (c *Core) CrossSet(f isa.Flag, call string, at *diag.Site) {
+	over := new(clock)
+	c.endEpoch(f.Src, over)
+	over[isa.S], over[crossWaits] = c.epochs[isa.S], c.epochs[crossWaits]
 	c.epochs[isa.S]++
-	c.crossSets++
-	told := &knowledge{make([]progress, len(c.launch.cores))}
-	if c.known != nil {
-		copy(told.of, c.known.of)
+	c.signalled++
+	notice := &Notice{At: at, Call: call, Pipe: f.Src, Ordinal: c.signalled}
+	c.launch.board.Set(c.index, f.Mode, f.ID, c.launch.tell(c.known, c, over, notice))
+}
+
+// tell adds a core's own progress to what it knew of the others.
+func (l *Launch) tell(known *knowledge, c *Core, over *clock, notice *Notice) *knowledge {
+	told := &knowledge{make([]progress, len(l.cores))}
+	if known != nil {
+		copy(told.of, known.of)
 	}
-	told.of[c.index] = told.of[c.index].merge(progress{c.block, new(s.clock)})
-	c.launch.board.Set(c.index, f.Mode, f.ID, told)
+	told.of[c.index] = told.of[c.index].merge(progress{block: c.block, clock: over, notice: notice})
+	return told
+}
+
+// learn orders all that the core issues from now on after what it is told, of its own work too.
+func (c *Core) learn(told *knowledge) {
+	c.known = merge(c.known, told)
+	if own := told.of[c.index]; own.clock != nil && own.block == c.block {
+		c.Wait(isa.S, &Signal{clock: *own.clock})
+	}
 }
 
 // CrossWait takes in what the other cores passed on, which they must have done by now. It reports whether order
 // alone keeps the flag's counter in range: this count's set must follow the wait that made room for it.
 func (c *Core) CrossWait(id int) (inRange bool) {
 	learnt := c.launch.board.Take(c.index, id)
-	c.known = merge(c.known, learnt)
+	c.learn(learnt)
 	c.epochs[crossWaits]++
 	own := learnt.of[c.index]
-	if own.clock != nil && own.block == c.block {
-		c.Wait(isa.S, &Signal{*own.clock})
-	}
 
 	key := [2]int{c.index, id}
 	waits := append(c.launch.waits[key], c.epochs[crossWaits])
@@ -148,5 +215,5 @@ func (l *Launch) Unconsumed(core, id int) int { return len(l.board.Pending(core,
 
 // Follows reports whether all that c issues from now on comes after an epoch of another core's scalar unit.
 func (c *Core) Follows(other *Core, epoch int64) bool {
-	return c.known.covers(&log{core: other, pipe: isa.S}, &entry{epoch: epoch})
+	return c.known.epochOf(other, isa.S) >= epoch
 }

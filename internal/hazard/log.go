@@ -5,6 +5,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // An entry is an access that later ones may still conflict with.
@@ -15,9 +16,22 @@ type entry struct {
 	buffer *isa.Buffer
 	// known is what the core knew of the others when it issued the access.
 	known *knowledge
-	// crossSets is how often the core had signalled others by then.
-	crossSets uint32
-	op        isa.Op
+	store Store
+	// signals is how often the core had signalled others by then.
+	signals uint32
+	op      isa.Op
+}
+
+// isLike reports whether one entry may stand for both, as far as that does not depend on their epochs.
+func (e *entry) isLike(o *entry) bool {
+	return e.site == o.site && e.known == o.known && e.buffer == o.buffer && e.store.Atomic == o.store.Atomic && e.store.Type == o.store.Type
+}
+
+// share keeps of an entry's constant only what also holds for another, for which it now stands too.
+func (e *entry) share(o *entry) {
+	if e.store != o.store {
+		e.store = Store{}
+	}
 }
 
 // A log holds the accesses of one core, pipe and mode to one memory or GM tensor, oldest first. Flags order a pipe's
@@ -29,6 +43,7 @@ type log struct {
 	// tensor is nil for a memory of the core.
 	tensor  *tensorLogs
 	entries []entry
+	index   index
 	// lo and hi bound all entries.
 	lo, hi int
 	// swept counts the entries that have been compared with those of other cores.
@@ -39,21 +54,29 @@ type log struct {
 	repeated isa.Region
 }
 
-// conflict returns the newest entry after an epoch that overlaps an instruction's access to r.
-func (l *log) conflict(in *isa.Instr, r isa.Region, after int64) *entry {
+// conflict returns an entry after an epoch that overlaps an instruction's access to r: the newest, unless that is far back.
+func (l *log) conflict(in *isa.Instr, r isa.Region, after int64) (found *entry) {
 	end := r.End()
-	if r.Addr >= l.hi || end <= l.lo || l.pipe == isa.M && orderedByCube(in) {
+	if r.Addr >= l.hi || end <= l.lo {
 		return nil
 	}
+	if l.pipe == isa.M {
+		if orderedByCube(in) {
+			return nil
+		}
+		if l.mode == isa.Read && len(l.entries) > 0 && l.entries[0].buffer.Space != isa.L0C {
+			after = max(after, l.core.clocks[in.Pipe][byUnitFlag])
+		}
+	}
+	if len(l.entries) >= scanned {
+		l.eachOverlap(r, after, func(e *entry) bool {
+			found = e
+			return false
+		})
+		return found
+	}
 	for i := len(l.entries) - 1; i >= 0 && l.entries[i].epoch > after; i-- {
-		e := &l.entries[i]
-		if e.Addr >= end || e.End() <= r.Addr {
-			continue
-		}
-		if e.Addr == r.Addr {
-			return e
-		}
-		if _, ok := e.Overlap(r); ok {
+		if e := &l.entries[i]; e.Addr < end && e.End() > r.Addr && (e.Addr == r.Addr || e.overlaps(r)) {
 			return e
 		}
 	}
@@ -61,13 +84,13 @@ func (l *log) conflict(in *isa.Instr, r isa.Region, after int64) *entry {
 }
 
 // add logs an access.
-func (l *log) add(in *isa.Instr, a *isa.Access, epoch int64) {
+func (l *log) add(in *isa.Instr, a *isa.Access, epoch int64, s Store) {
 	if l.tensor == nil && l.renew(in, a, epoch) {
 		return
 	}
 	e := entry{Region: a.Region, epoch: epoch, site: in.Site, buffer: a.Buffer, op: in.Op}
 	if l.tensor != nil {
-		e.known, e.crossSets = l.core.known, l.core.crossSets
+		e.known, e.signals, e.store = l.core.known, l.core.signalled, s
 	}
 	if l.lo, l.hi = min(l.lo, a.Addr), max(l.hi, a.End()); l.extendLast(&e) {
 		return
@@ -105,13 +128,14 @@ func (l *log) extendLast(e *entry) bool {
 	}
 	last := &l.entries[len(l.entries)-1]
 	switch {
-	case last.site != e.site || last.known != e.known || last.buffer != e.buffer:
+	case !last.isLike(e):
 		return false
 	case last.Region == e.Region:
-		last.epoch, last.crossSets, l.repeated = e.epoch, e.crossSets, e.Region
+		last.epoch, last.signals, last.store, l.repeated = e.epoch, e.signals, e.store, e.Region
 		return true
 	}
-	return last.epoch == e.epoch && (join(&last.Region, e.Region) || l.completesRun(e.Region))
+	return last.epoch == e.epoch && last.signals == e.signals && last.store == e.store &&
+		(join(&last.Region, e.Region) || l.completesRun(e.Region))
 }
 
 // completesRun joins r and the last two entries into one, if those are of one line and epoch.
@@ -121,7 +145,7 @@ func (l *log) completesRun(r isa.Region) bool {
 		return false
 	}
 	first, last := &l.entries[n-2], &l.entries[n-1]
-	if first.site != last.site || first.epoch != last.epoch || first.known != last.known || first.buffer != last.buffer ||
+	if !first.isLike(last) || first.epoch != last.epoch || first.signals != last.signals || first.store != last.store ||
 		!startRun(&first.Region, last.Region, r) {
 		return false
 	}
@@ -161,52 +185,25 @@ func (l *log) dropRepeats(seen *regionSet) {
 	seen.reset(len(l.entries))
 	kept := len(l.entries)
 	for i := len(l.entries) - 1; i >= 0; i-- {
-		if e := &l.entries[i]; seen.add(e.Region) {
+		if e := &l.entries[i]; seen.add(e) {
 			kept--
 			l.entries[kept] = *e
 		} else {
 			l.repeated = e.Region
 		}
 	}
-	l.entries = slices.Delete(l.entries, 0, kept)
-}
-
-// exactEntries is how many of a GM log's newest entries keep their own epoch.
-const exactEntries = 32
-
-// coarsen joins entries of one line between two cross-core sets, from an index on and but for some newest, so that
-// streaming through a tensor takes constant memory. The joined entry keeps the older epoch: that can hide a race with a
-// much earlier access, and never invents one.
-func (l *log) coarsen(from, exact int) {
-	old := max(from, len(l.entries)-exact)
-	kept := l.entries[from:from]
-	for i := from; i < old; i++ {
-		kept = absorb(kept, &l.entries[i])
-	}
-	l.entries = slices.Delete(l.entries, from+len(kept), old)
-}
-
-// absorb joins e to one of the last entries of its line, or else appends it.
-func absorb(kept []entry, e *entry) []entry {
-	const reach = 16 // entries of other lines and shapes that may lie between
-	previous := -1
-	for i := len(kept) - 1; i >= max(0, len(kept)-reach); i-- {
-		switch earlier := &kept[i]; {
-		case earlier.site != e.site || earlier.crossSets != e.crossSets || earlier.known != e.known:
-		case join(&earlier.Region, e.Region):
-			return kept
-		case earlier.Bytes != e.Bytes:
-		case previous < 0:
-			previous = i
-		case startRun(&earlier.Region, kept[previous].Region, e.Region):
-			return append(kept[:previous], kept[previous+1:]...)
-		}
-	}
-	return append(kept, *e)
+	l.entries, l.index = slices.Delete(l.entries, 0, kept), index{}
 }
 
 // A regionSet is a hash set that may forget a member, which only costs a repeated entry.
-type regionSet struct{ slots []isa.Region }
+type regionSet struct{ slots []member }
+
+// Atomic stores of different kinds do not stand for one another.
+type member struct {
+	isa.Region
+	atomic isa.AtomicMode
+	dtype  tensor.DType
+}
 
 func (s *regionSet) reset(members int) {
 	size := 32
@@ -217,11 +214,12 @@ func (s *regionSet) reset(members int) {
 	clear(s.slots)
 }
 
-// add reports whether r is new.
-func (s *regionSet) add(r isa.Region) bool {
-	hash := uint64(r.Addr+r.Bytes<<20+r.Count<<40) * 0x9e3779b97f4a7c15
+// add reports whether an entry's region is new.
+func (s *regionSet) add(e *entry) bool {
+	m := member{e.Region, e.store.Atomic, e.store.Type}
+	hash := uint64(m.Addr+m.Bytes<<20+m.Count<<40) * 0x9e3779b97f4a7c15
 	slot := &s.slots[hash>>32&uint64(len(s.slots)-1)]
-	isNew := *slot != r
-	*slot = r
+	isNew := *slot != m
+	*slot = m
 	return isNew
 }

@@ -14,49 +14,69 @@ type tensorLogs struct {
 	fresh, kept int
 	// retired is what was written by the entries that have been let go of.
 	retired []isa.Region
+	// forgot says that some entries have been let go of, so that a race may be missed.
+	forgot bool
+	// atomicsRace says that the order of the atomic stores may matter, as it does if one is unlike the first.
+	atomicsRace bool
+	firstAtomic Store
+}
+
+// MaxEntries is how many accesses to one tensor are kept once all that follow a pattern have been joined.
+const MaxEntries = 1 << 21
+
+// Forgot reports whether a tensor had more accesses than that.
+func (l *Launch) Forgot(tensor *isa.Buffer) bool {
+	t := l.tensors[tensor.Index]
+	return t != nil && t.forgot
 }
 
 // logged keeps a tensor's logs short, after one of them has grown.
 func (l *Launch) logged(t *tensorLogs, grown *log) {
-	const leastBatch, mostKept = 4096, 1 << 13
+	const leastBatch = 4096
 	t.fresh++
-	if before := len(grown.entries); before >= max(grown.limit, grown.swept+2*exactEntries) {
-		grown.coarsen(grown.swept, exactEntries)
-		t.fresh -= before - len(grown.entries)
+	if len(grown.entries) >= max(grown.limit, grown.swept+2*exactEntries) {
+		grown.coarsenFresh(grown.core.ownCuts(grown.pipe), exactEntries)
 		grown.limit = 2*len(grown.entries) - grown.swept
 	}
-	if t.fresh < max(leastBatch, t.kept) {
+	if t.fresh < max(leastBatch, min(t.kept, l.maxEntries+1-t.kept)) {
 		return
 	}
 
 	l.sweep(t)
-	retire := t.kept > mostKept
 	t.fresh, t.kept = 0, 0
+	told := l.toldClocks()
 	for _, log := range t.logs {
 		// From now on these entries can only be the earlier of two accesses, so what they knew no longer matters.
 		for i := range log.entries {
 			log.entries[i].known = nil
 		}
-		log.dropRepeats(&l.seen)
-		log.coarsen(0, exactEntries)
-		if retire {
-			t.retire(log)
+		if len(log.entries) > 1 {
+			at := log.core.ownCuts(log.pipe)
+			for clock := range told[log.core.index] {
+				at = append(at, clock[log.pipe])
+			}
+			log.dropRepeats(&l.seen)
+			log.coarsen(0, exactEntries, at)
 		}
 		log.swept = len(log.entries)
 		t.kept += log.swept
 	}
-	if retire {
-		t.retired = joinAll(t.retired)
+	if t.kept > l.maxEntries {
+		t.retire()
 	}
 }
 
-// retire lets go of all but a log's newest entries, when they follow no pattern that coarsen can use.
-func (t *tensorLogs) retire(l *log) {
-	old := max(0, len(l.entries)-exactEntries)
-	for i := 0; i < old && l.mode != isa.Read; i++ {
-		t.retired = append(t.retired, l.entries[i].Region)
+// retire lets go of all but the newest entries of each log.
+func (t *tensorLogs) retire() {
+	for _, l := range t.logs {
+		old := max(0, len(l.entries)-exactEntries)
+		for i := 0; i < old && l.mode != isa.Read; i++ {
+			t.retired = append(t.retired, l.entries[i].Region)
+		}
+		l.entries, l.index, l.limit = slices.Clone(l.entries[old:]), index{}, 0
+		l.swept, t.kept, t.forgot = l.swept-old, t.kept-old, true
 	}
-	l.entries, l.limit = slices.Delete(l.entries, 0, old), 0
+	t.retired = joinAll(t.retired)
 }
 
 // joinAll makes bands of tiles that lie side by side, and one region of bands that follow one another.
@@ -116,7 +136,8 @@ func (t *tensorLogs) chains() []chain {
 	for i, it := range items {
 		log := t.logs[it.log]
 		region := log.entries[it.index].Region
-		if n := len(chains) - 1; n >= 0 && chains[n].log == log && chains[n].Region == region {
+		if n := len(chains) - 1; n >= 0 && chains[n].log == log && chains[n].Region == region &&
+			chains[n].entry(0).store == log.entries[it.index].store {
 			chains[n].items = chains[n].items[:len(chains[n].items)+1]
 		} else {
 			chains = append(chains, chain{log, region, region.End(), items[i : i+1]})
@@ -135,7 +156,7 @@ func (l *Launch) sweep(t *tensorLogs) {
 	for i := range chains {
 		b := &chains[i]
 		for mode := range open {
-			if !conflicting(isa.AccessMode(mode), b.mode) {
+			if !conflicting(isa.AccessMode(mode), b.mode) && !(b.mode == isa.Atomic && t.atomicsRace) {
 				continue
 			}
 			open[mode] = slices.DeleteFunc(open[mode], func(a *chain) bool { return a.end <= b.Addr })
@@ -156,7 +177,7 @@ func (l *Launch) compare(a, b *chain) (raced bool) {
 		return false
 	}
 	shared, ok := a.Overlap(b.Region)
-	if !ok {
+	if !ok || l.harmless(a.entry(0).store, b.entry(0).store) {
 		return false
 	}
 	over := 0
@@ -170,9 +191,17 @@ func (l *Launch) compare(a, b *chain) (raced bool) {
 			i++ // an earlier sweep compared these
 		}
 		if i < len(a.items) && !a.entry(i).known.covers(b.log, mine) {
-			l.onRace(Race{a.party(a.entry(i)), b.party(mine), shared})
-			raced = true
+			raced = l.onRace(Race{a.side(a.entry(i), b), b.side(mine, a), shared}) || raced
 		}
 	}
 	return raced
+}
+
+// side describes an access that races with one of another chain.
+func (c *chain) side(e *entry, other *chain) Party {
+	p := c.party(e)
+	if !e.known.covers(other.log, other.entry(0)) { // or else the signal was meant for that one, and did its job
+		p.Heard = e.known.heardFrom(other.core)
+	}
+	return p
 }

@@ -1,4 +1,4 @@
-// Package shadow marks bytes of an on-chip memory, for example as never written, and remembers where each mark came from.
+// Package shadow marks bytes of a memory, for example as never written, and remembers where each mark came from.
 package shadow
 
 import (

@@ -1,0 +1,65 @@
+package hazard
+
+import (
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// A Release is what a store to GM would tell a core that polls those bytes: all that was over before the store began.
+type Release struct {
+	core  *Core
+	clock clock
+	known *knowledge
+	// epoch is that of the store itself.
+	epoch int64
+	Notice
+}
+
+// MaxReleases is how many of each core's releases can be acquired. An older one has expired.
+const MaxReleases = 1 << 12
+
+// Release is called after a store that may be a flag has been recorded. With an earlier release of the same bytes,
+// which nobody can have seen, it renews that.
+func (c *Core) Release(earlier *Release, pipe isa.Pipe, at *diag.Site) *Release {
+	r := earlier
+	if r == nil || r.Expired() {
+		r = new(Release)
+		kept := append(c.launch.releases[c.index], r)
+		if len(kept) > MaxReleases {
+			kept[0].core, kept = nil, kept[1:]
+		}
+		c.launch.releases[c.index] = kept
+	}
+	c.signalled++
+	*r = Release{c, c.clocks[pipe], c.known, c.epochs[pipe], Notice{At: at, Pipe: pipe, ThroughGM: true, Ordinal: c.signalled}}
+	r.clock[isa.S], r.clock[crossWaits] = c.epochs[isa.S], c.epochs[crossWaits]
+	if c.epochs[isa.S]++; pipe != isa.S {
+		c.epochs[pipe]++
+	}
+	return r
+}
+
+// Expired reports whether the core has made too many releases since.
+func (r *Release) Expired() bool { return r.core == nil }
+
+// Epoch is that of the store on its pipe.
+func (r *Release) Epoch() int64 { return r.epoch }
+
+// Sees reports whether the store of a release is the core's own, or is certain to be over.
+func (c *Core) Sees(r *Release) bool {
+	return r.core == c || c.known.covers(&log{core: r.core, pipe: r.Pipe}, &entry{epoch: r.epoch, site: r.At})
+}
+
+// Acquire orders all that the core issues from now on after a release, and after its store.
+func (c *Core) Acquire(r *Release) {
+	told := c.launch.tell(r.known, r.core, new(r.clock), new(r.Notice))
+	if r.Pipe != isa.S {
+		own := &told.of[r.core.index]
+		own.flagEpoch = max(own.flagEpoch, r.epoch)
+		if r.core.flagLines == nil {
+			r.core.flagLines = map[*diag.Site]bool{}
+		}
+		r.core.flagLines[r.At] = true
+	}
+	c.learn(told)
+}
