@@ -1,6 +1,8 @@
 package swiglu
 
 import (
+	"math"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/kernels/internal/kit"
 )
@@ -13,11 +15,13 @@ type swiGlu[T Element] struct {
 	x, out                   GlobalTensor[T]
 	aQueue, bQueue, outQueue TQue[T]
 	gate, wide               LocalTensor[float32]
+	saturates                bool
 }
 
 func kernel[T Element](k *Core, t *tiling) {
 	k.GetTilingData()
 	s := swiGlu[T]{k: k, x: kit.Input[T](k, "x", t.bypassL2), out: Global[T](k, "out")}
+	s.saturates = kit.SaturatesFloat32(k.Chip(), t.dtype)
 	pipe := NewTPipe(k)
 	s.aQueue = NewTQue[T](pipe, "a", VECIN, t.buffers, t.tile*SizeOf[T]())
 	s.bQueue = NewTQue[T](pipe, "b", VECIN, t.buffers, t.tile*SizeOf[T]())
@@ -51,6 +55,9 @@ func (s *swiGlu[T]) compute(n int) {
 	Exp(s.gate, s.gate, n)
 	Adds(s.gate, s.gate, 1, n)
 	Div(s.gate, a, s.gate, n)
+	if s.saturates {
+		s.undoSaturation(a, n)
+	}
 	s.aQueue.FreeTensor(aLocal)
 
 	bLocal, outLocal := s.bQueue.DeQue(), s.outQueue.AllocTensor()
@@ -59,6 +66,15 @@ func (s *swiGlu[T]) compute(n int) {
 	s.bQueue.FreeTensor(bLocal)
 	kit.Narrow(s.k, outLocal, product, n)
 	s.outQueue.EnQue(outLocal)
+}
+
+// undoSaturation shrinks the gate by as much as exp(-a) fell short, where that stopped at the largest float32. It
+// spoils a. In float16 the error is below the least result.
+func (s *swiGlu[T]) undoSaturation(a LocalTensor[float32], n int) {
+	Adds(a, a, math.Log(math.MaxFloat32), n)
+	Mins(a, a, 0, n)
+	Exp(a, a, n)
+	Mul(s.gate, s.gate, a, n)
 }
 
 func (s *swiGlu[T]) copyOut(tile kit.Tile) {

@@ -141,3 +141,14 @@ func TestRefusals(t *testing.T) {
 	})
 	OddShapes(t, swiglu.Operator())
 }
+
+func TestTheGateClosesWhereExpSaturates(t *testing.T) {
+	x := make([]float64, 32)
+	copy(x, []float64{-88, -88.7, -88.8, -90, -100, -1000, -1e30, -math.MaxFloat32, 1, 1e8})
+	for i := 16; i < len(x); i++ {
+		x[i] = 1e30
+	}
+	out := Check(t, swiglu.Operator(), job(Filled(tensor.Float32, x), -1), "310p").Tensors["out"].Floats()
+	assert.InEpsilon(t, -90*math.Exp(-90)*1e30, out[3], 2e-5)
+	assert.Equal(t, []float64{0, 0, 0}, out[5:8])
+}

@@ -70,6 +70,12 @@ func ForType[F any](dtype tensor.DType, half, bfloat16, float F) F {
 // IsFloat32 reports whether T is float32, and so needs no Cast.
 func IsFloat32[T Element]() bool { return tensor.DTypeOf[T]() == tensor.Float32 }
 
+// SaturatesFloat32 reports whether dtype is float32 on a chip where an overflow gives the largest finite value. That
+// passes for a result in what follows, as an infinity would not.
+func SaturatesFloat32(c *chip.Chip, dtype tensor.DType) bool {
+	return dtype == tensor.Float32 && !c.InfNaN
+}
+
 // Wide returns the place for a float32 result that belongs in t: t itself if it is float32, and else spare.
 func Wide[T Element](t LocalTensor[T], spare LocalTensor[float32]) LocalTensor[float32] {
 	if IsFloat32[T]() {
