@@ -1,6 +1,8 @@
 package rmsnorm
 
 import (
+	"math"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/kernels/internal/kit"
@@ -11,6 +13,10 @@ const (
 	tileOps = 4
 	// longRowGroup is the number of rows larger than a tile that share each load of a piece of gamma.
 	longRowGroup = 64
+	// shrink makes any float32 small enough for sums of its square.
+	shrink = 0x1p-80
+	// shrunkenNoise is above what underflow does to a shrunken mean square, and far below one that is needed.
+	shrunkenNoise = 0x1p-100
 )
 
 type rmsNorm[T Element] struct {
@@ -19,7 +25,11 @@ type rmsNorm[T Element] struct {
 	x, gamma, y                         GlobalTensor[T]
 	inQueue, outQueue                   TQue[T]
 	weights, wide, work, sums, inverses LocalTensor[float32]
+	shrunkenSums                        LocalTensor[float32]
 }
+
+// squareSums is a row's sum of x², and where that may saturate, its sum of (x * shrink)².
+type squareSums struct{ plain, shrunken Scalar }
 
 func kernel[T Element](k *Core, t *tiling) {
 	k.GetTilingData()
@@ -32,6 +42,9 @@ func kernel[T Element](k *Core, t *tiling) {
 	n.sums = NewTBuf[float32](pipe, "sums", VECCALC, sumsBytes).Get()
 	if !kit.IsFloat32[T]() {
 		n.wide = NewTBuf[float32](pipe, "wide", VECCALC, t.tile*4).Get()
+	}
+	if t.saturates {
+		n.shrunkenSums = NewTBuf[float32](pipe, "shrunkenSums", VECCALC, sumsBytes).Get()
 	}
 	if t.broadcast {
 		n.inverses = NewTBuf[float32](pipe, "inverses", VECCALC, inversesBytes).Get()
@@ -70,7 +83,7 @@ func (n *rmsNorm[T]) wholeRows(from, to int) {
 				return
 			}
 			for r := range tile.Rows {
-				Muls(n.work.At(r*n.pitch), x.At(r*n.pitch), n.inverseRMS(n.sums.GetValue(r)), n.pitch)
+				Muls(n.work.At(r*n.pitch), x.At(r*n.pitch), n.inverseRMS(n.sumsOf(r)), n.pitch)
 			}
 		})
 		n.weighAndCopyOut(tile, count)
@@ -81,13 +94,14 @@ func (n *rmsNorm[T]) wholeRows(from, to int) {
 func (n *rmsNorm[T]) longRows(first, rows int) {
 	inverses := make([]Scalar, rows)
 	for r := range rows {
-		sum := Float(0)
+		var total squareSums
 		for col, cols := range kit.Columns[T](n.cols, n.tile) {
 			n.copyIn(kit.Span((first+r)*n.cols+col, cols))
 			n.withX(cols, func(x LocalTensor[float32]) { n.sumSquares(x, 1, cols, cols) })
-			sum = sum.Add(n.sums.GetValue(0))
+			piece := n.sumsOf(0)
+			total = squareSums{total.plain.Add(piece.plain), total.shrunken.Add(piece.shrunken)}
 		}
-		inverses[r] = n.inverseRMS(sum)
+		inverses[r] = n.inverseRMS(total)
 	}
 	for col, cols := range kit.Columns[T](n.cols, n.tile) {
 		n.loadGamma(col, cols)
@@ -134,12 +148,33 @@ func (n *rmsNorm[T]) withX(count int, use func(x LocalTensor[float32])) {
 
 func (n *rmsNorm[T]) sumSquares(x LocalTensor[float32], rows, cols, pitch int) {
 	Mul(n.work, x, x, rows*pitch)
-	kit.ReduceRows(n.k, kit.Sum, n.sums, kit.Matrix{LocalTensor: n.work, Rows: rows, Cols: cols, Pitch: pitch})
+	squares := kit.Matrix{LocalTensor: n.work, Rows: rows, Cols: cols, Pitch: pitch}
+	kit.ReduceRows(n.k, kit.Sum, n.sums, squares)
+	if n.saturates {
+		Muls(n.work, x, shrink, rows*pitch)
+		Mul(n.work, n.work, n.work, rows*pitch)
+		kit.ReduceRows(n.k, kit.Sum, n.shrunkenSums, squares)
+	}
+}
+
+func (n *rmsNorm[T]) sumsOf(row int) squareSums {
+	sums := squareSums{plain: n.sums.GetValue(row)}
+	if n.saturates {
+		sums.shrunken = n.shrunkenSums.GetValue(row)
+	}
+	return sums
 }
 
 // inverseRMS is 1 / sqrt(mean + epsilon) on the scalar unit.
-func (n *rmsNorm[T]) inverseRMS(sum Scalar) Scalar {
-	return Float(1).Div(sum.Mul(Float(1 / float64(n.cols))).Add(Float(n.epsilon)).Sqrt())
+func (n *rmsNorm[T]) inverseRMS(sums squareSums) Scalar {
+	perColumn := Float(1 / float64(n.cols))
+	if !n.saturates {
+		return Float(1).Div(sums.plain.Mul(perColumn).Add(Float(n.epsilon)).Sqrt())
+	}
+	// Each is right or too small: the first if it saturated, and the second if it underflowed.
+	plain := sums.plain.Min(Float(math.MaxFloat32)).Mul(perColumn).Add(Float(n.epsilon))
+	shrunken := sums.shrunken.Mul(perColumn).Add(Float(n.epsilon*shrink*shrink - shrunkenNoise)).Max(Float(0))
+	return Float(1).Div(plain.Sqrt()).Min(Float(shrink).Div(shrunken.Sqrt()))
 }
 
 // scaleAll sets work to each row of x times its inverse RMS, with no wait on the scalar unit. Rsqrt would be too coarse.

@@ -59,6 +59,23 @@ func TestARowEndsJustPastATile(t *testing.T) {
 	}
 }
 
+func TestSquaresThatSaturate(t *testing.T) {
+	const cols = 100
+	var x []float64
+	for _, size := range []float64{0, 1e-30, 1, 50, 1e9, 1e12, 1e18, 1e19, 1e20, 1e30, math.MaxFloat32} {
+		for i := range cols {
+			x = append(x, size*math.Cos(float64(i)))
+		}
+	}
+	for _, chipName := range []string{"310p", "310b", "910"} {
+		for _, tile := range []int{32, 512} {
+			j := sim.Job{Call: sim.Call{Tensors: Tensors{"x": Filled(tensor.Float32, x, len(x)/cols, cols)}, MaxCores: 2}}
+			j.Tune = map[string]int{"tile": tile}
+			Check(t, rmsnorm.Operator(), j, chipName)
+		}
+	}
+}
+
 func TestReferenceOnPaper(t *testing.T) {
 	// The mean squares are 25 and 5, and with epsilon 36 and 16.
 	call := sim.Call{

@@ -25,6 +25,8 @@ type tiling struct {
 	tileRows int
 	// broadcast says that a tile's scales stay in the vector unit.
 	broadcast bool
+	// saturates says that a sum of squares may stop at the largest float32, so a second one is taken of a shrunken x.
+	saturates bool
 	bypassL2  bool
 	epsilon   float64
 }
@@ -37,12 +39,13 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	dtype, cols := x.DType(), c.Tensors["gamma"].Elements()
 	t := tiling{rows: x.Elements() / cols, cols: cols, pitch: kit.Pitch(dtype, cols), grain: kit.RowGrain(c.Chip, dtype, cols)}
 	t.buffers, t.bypassL2, t.epsilon = c.Tuning("buffers", 1), c.Tuning("bypass-l2", 0) == 1, c.Float("epsilon")
+	t.saturates = kit.SaturatesFloat32(c.Chip, dtype)
 	blocks := kit.Blocks(t.rows, t.grain, c.Cores(sim.VectorKernel))
 	share := CeilDiv(CeilDiv(t.rows, t.grain), blocks) * t.grain
 
 	t.tile = kit.WholeBlocks(dtype, c.Tuning("tile", defaultTile(c, &t, share)))
 	t.tileRows = min(t.tile/t.pitch, maxRows, share)
-	t.broadcast = t.tileRows > 1 && t.pitch <= shortRow &&
+	t.broadcast = t.tileRows > 1 && t.pitch <= shortRow && !t.saturates &&
 		isa.Supports(c.Chip, isa.Brcb, tensor.Float32) && !isa.Has(c.Chip, isa.SoftwareBrcb)
 
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
@@ -56,9 +59,13 @@ func defaultTile(c *sim.TilingContext, t *tiling, share int) int {
 	if dtype != tensor.Float32 {
 		bytesPerElement += 4
 	}
-	if t.pitch > shortRow {
-		return min(t.pitch, kit.LargestTile(c.Chip, dtype, bytesPerElement, sumsBytes))
+	reserved := sumsBytes
+	if t.saturates {
+		reserved += sumsBytes
 	}
-	largest := kit.LargestTile(c.Chip, dtype, bytesPerElement, sumsBytes+inversesBytes)
+	if t.pitch > shortRow {
+		return min(t.pitch, kit.LargestTile(c.Chip, dtype, bytesPerElement, reserved))
+	}
+	largest := kit.LargestTile(c.Chip, dtype, bytesPerElement, reserved+inversesBytes)
 	return min(largest, max(kit.MinTile, min(share, maxRows)*t.pitch))
 }
