@@ -2,19 +2,14 @@ package embeddingrenorm
 
 import (
 	"iter"
-	"math"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/kernels/internal/kit"
 )
 
-const (
-	// rowOps is the scalar work of finding a row in GM and in its tile.
-	rowOps = 2
-	// selectLanes is the most lanes in a repeat of Select.
-	selectLanes = isa.RepeatBytes / 2
-)
+// rowOps is the scalar work of finding a row in GM and in its tile.
+const rowOps = 2
 
 // A batch is the same columns of some rows, which lie pitch apart in a tile.
 type batch struct {
@@ -23,6 +18,12 @@ type batch struct {
 }
 
 func (b batch) elements() int { return (len(b.rows)-1)*b.pitch + b.cols }
+
+// A source is whole rows: a batch that lies in x, or one long row, which each pass must load piece by piece.
+type source struct {
+	batch
+	x LocalTensor[float32]
+}
 
 type renorm[T Element] struct {
 	*tiling
@@ -34,6 +35,8 @@ type renorm[T Element] struct {
 	norms, partial          LocalTensor[float32]
 	spreadNorm, spreadLimit LocalTensor[float32]
 	tooLarge                LocalTensor[uint8]
+	// What the other methods than the plain one need besides, with an element for each row.
+	units, logPeaks, sums, spare, constant LocalTensor[float32]
 }
 
 func kernel[T Element](k *Core, t *tiling) {
@@ -72,7 +75,12 @@ func newRenorm[T Element](k *Core, pipe *TPipe, t *tiling) *renorm[T] {
 	r.spreadNorm = NewTBuf[float32](pipe, "spreadNorm", VECCALC, selectLanes*4).Get()
 	r.spreadLimit = NewTBuf[float32](pipe, "spreadLimit", VECCALC, selectLanes*4).Get()
 	r.tooLarge = NewTBuf[uint8](pipe, "tooLarge", VECCALC, selectLanes/8).Get()
-	Duplicate(r.spreadLimit, t.maxNorm, selectLanes)
+	if t.method != plainMethod {
+		perRow := NewTBuf[float32](pipe, "perRow", VECCALC, perRowBytes).Get()
+		r.units, r.logPeaks, r.sums = perRow, perRow.At(maxRows), perRow.At(2*maxRows)
+		r.spare, r.constant = perRow.At(3*maxRows), perRow.At(4*maxRows)
+	}
+	Duplicate(r.spreadLimit, t.limit(), selectLanes)
 	return r
 }
 
@@ -99,36 +107,28 @@ func (t *tiling) batches(rows iter.Seq[int]) iter.Seq[batch] {
 func (r *renorm[T]) wholeRows(b batch) {
 	local := r.inQueue.DeQue()
 	x := kit.Widen(r.wide, local, b.elements())
-	r.sumPowers(r.norms, x, b)
-	r.takeRoots(len(b.rows))
+	r.findNorms(source{b, x})
 	r.scaleAndCopyOut(local, x, b)
 }
 
-// longRow reads a row that is larger than a tile twice: for its norm, and to scale it.
+// longRow reads a row that is larger than a tile once or twice for its norm, and again to scale it.
 func (r *renorm[T]) longRow(row int) {
-	rows := []int{row}
-	pieces := func(yield func(batch) bool) {
-		for col, cols := range kit.Columns[T](r.cols, r.tile) {
-			if !yield(batch{rows: rows, col: col, cols: cols, pitch: r.tile}) {
+	whole := batch{rows: []int{row}, cols: r.cols}
+	r.findNorms(source{batch: whole})
+	kit.Prefetch(r.pieces(whole), r.buffers, r.copyIn, func(b batch) {
+		local := r.inQueue.DeQue()
+		r.scaleAndCopyOut(local, kit.Widen(r.wide, local, b.cols), b)
+	})
+}
+
+func (r *renorm[T]) pieces(row batch) iter.Seq[batch] {
+	return func(yield func(batch) bool) {
+		for col, cols := range kit.Columns[T](row.cols, r.tile) {
+			if !yield(batch{rows: row.rows, col: col, cols: cols, pitch: r.tile}) {
 				return
 			}
 		}
 	}
-	kit.Prefetch(pieces, r.buffers, r.copyIn, func(b batch) {
-		local := r.inQueue.DeQue()
-		if x := kit.Widen(r.wide, local, b.cols); b.col == 0 {
-			r.sumPowers(r.norms, x, b)
-		} else {
-			r.sumPowers(r.partial, x, b)
-			kit.Combine(r.reduction(), r.norms, r.partial, 1)
-		}
-		r.inQueue.FreeTensor(local)
-	})
-	r.takeRoots(1)
-	kit.Prefetch(pieces, r.buffers, r.copyIn, func(b batch) {
-		local := r.inQueue.DeQue()
-		r.scaleAndCopyOut(local, kit.Widen(r.wide, local, b.cols), b)
-	})
 }
 
 func (r *renorm[T]) copyIn(b batch) {
@@ -140,72 +140,57 @@ func (r *renorm[T]) copyIn(b batch) {
 	r.inQueue.EnQue(local)
 }
 
-// sumPowers sets dst to each row's sum of |x|^p, or for an infinite p to its largest or smallest |x|.
-func (r *renorm[T]) sumPowers(dst, x LocalTensor[float32], b batch) {
-	n := b.elements()
-	if r.p == 2 {
-		Mul(r.work, x, x, n)
-	} else {
-		Abs(r.work, x, n)
-	}
-	switch {
-	case r.p == 0:
-		// As an integer, the bits of a magnitude are 0 or at least 1.
-		bits := ReinterpretCast[int32](r.work)
-		Min(bits, bits, r.ones, n)
-		Cast(r.work, bits, CAST_NONE, n)
-	case r.needsPow():
-		pow(r.work, r.p, n)
-	}
-	kit.ReduceRows(r.k, r.reduction(), dst, kit.Matrix{LocalTensor: r.work, Rows: len(b.rows), Cols: b.cols, Pitch: b.pitch})
-}
-
-func (r *renorm[T]) takeRoots(rows int) {
-	switch {
-	case r.p == 2:
-		Sqrt(r.norms, r.norms, rows)
-	case r.needsPow():
-		pow(r.norms, 1/r.p, rows)
+func (r *renorm[T]) findNorms(s source) {
+	switch r.method {
+	case plainMethod:
+		r.plainNorms(s)
+	case fixedMethod:
+		r.fixedNorms(s)
+	case extendedMethod:
+		r.extendedNorms(s)
 	}
 }
 
-func (t *tiling) needsPow() bool { return t.p != 0 && t.p != 1 && t.p != 2 && !math.IsInf(t.p, 0) }
-
-func (t *tiling) reduction() kit.Reduction {
-	switch {
-	case math.IsInf(t.p, 1):
-		return kit.Greatest
-	case math.IsInf(t.p, -1):
-		return kit.Least
+// reduce makes one pass over the source, and sets dst to each row's reduction of what terms leaves in work.
+func (r *renorm[T]) reduce(dst LocalTensor[float32], how kit.Reduction, s source, terms func(LocalTensor[float32], batch)) {
+	reduceBatch := func(dst, x LocalTensor[float32], b batch) {
+		terms(x, b)
+		kit.ReduceRows(r.k, how, dst, kit.Matrix{LocalTensor: r.work, Rows: len(b.rows), Cols: b.cols, Pitch: b.pitch})
 	}
-	return kit.Sum
+	if r.tileRows > 0 {
+		reduceBatch(dst, s.x, s.batch)
+		return
+	}
+	kit.Prefetch(r.pieces(s.batch), r.buffers, r.copyIn, func(b batch) {
+		local := r.inQueue.DeQue()
+		x := kit.Widen(r.wide, local, b.cols)
+		if b.col == 0 {
+			reduceBatch(dst, x, b)
+		} else {
+			reduceBatch(r.partial, x, b)
+			kit.Combine(how, dst, r.partial, 1)
+		}
+		r.inQueue.FreeTensor(local)
+	})
 }
 
-func pow(x LocalTensor[float32], p float64, n int) {
-	Ln(x, x, n)
-	Muls(x, x, p, n)
-	Exp(x, x, n)
-}
-
-// scaleAndCopyOut scales every row, and then puts back the very bits of those whose norm is not too large. With no
-// branch on a norm, the time does not depend on the table's values.
 func (r *renorm[T]) scaleAndCopyOut(in LocalTensor[T], x LocalTensor[float32], b batch) {
 	out := r.outQueue.AllocTensor()
 	scaled := kit.Wide(out, r.work)
 	var room [maxRows]Scalar
 	norms := room[:len(b.rows)]
-	for i := range b.rows {
-		norms[i] = r.norms.GetValue(i)
-		Muls(scaled.At(i*b.pitch), x.At(i*b.pitch), Float(r.maxNorm).Div(norms[i].Add(Float(epsilon))), b.cols)
+	switch r.method {
+	case plainMethod:
+		r.divideByNorms(scaled, x, b, norms, r.maxNorm, epsilon)
+	case fixedMethod:
+		// The whole factor may be too small for float32, so maxNorm comes afterwards.
+		r.divideByNorms(scaled, x, b, norms, 1, epsilon/fixedUnit)
+		Muls(scaled, scaled, r.limit(), b.elements())
+	case extendedMethod:
+		r.scaleInSteps(scaled, x, b, norms)
 	}
 	kit.Narrow(r.k, out, scaled, b.elements())
-	for i, norm := range norms {
-		Duplicate(r.spreadNorm, norm, selectLanes)
-		Compare(r.tooLarge, r.spreadNorm, r.spreadLimit, GT, selectLanes)
-		// Select only moves bits, so it can take any type for halves.
-		row, original := ReinterpretCast[Half](out.At(i*b.pitch)), ReinterpretCast[Half](in.At(i*b.pitch))
-		Select(row, r.tooLarge, row, original, VSEL_CMPMASK_SPR, b.cols*SizeOf[T]()/2)
-	}
+	r.restoreSmallRows(out, in, b, norms)
 	r.inQueue.FreeTensor(in)
 	r.outQueue.EnQue(out)
 

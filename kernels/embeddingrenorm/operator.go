@@ -4,6 +4,9 @@
 //	norm = (sum |self[i]|^p)^(1/p)
 //	if norm > maxNorm: self[i] *= maxNorm / (norm + 1e-7)
 //
+// No intermediate overflows, or underflows where that would matter, for any p, maxNorm and finite table. The precision
+// stays float32's: the root multiplies the rounding error of the sum by 1/|p|.
+//
 // The vendor chains a gather, a norm and a scatter through GM. This is one kernel instead: every row has one owning
 // core, and every core scans all indices for its own rows. So a repeated index needs no lock, and scales its row once.
 package embeddingrenorm

@@ -22,6 +22,20 @@ const (
 	maxSeenBytes = 16 << 10
 	// smallBytes is room for the buffers that grow with none of the tile, the scan and the bitmap.
 	smallBytes = 2048
+	// perRowBytes is the five float32 that any but the plain method may take for each row.
+	perRowBytes = 5 * maxRows * 4
+)
+
+// A method keeps the intermediates of the formula within float32's range. Each costs more than the one before.
+type method int
+
+const (
+	// plainMethod is the formula as it stands.
+	plainMethod method = iota
+	// fixedMethod counts all norms in fixedUnit.
+	fixedMethod
+	// extendedMethod gives each row's norm a unit of its own, and serves any call.
+	extendedMethod
 )
 
 // The table is cut into periods of 2^periodBits rows, and each core owns the same stripe of every period.
@@ -40,6 +54,7 @@ type tiling struct {
 	// tileRows is the number of whole rows in a tile, or 0 if not even one fits.
 	tileRows   int
 	maxNorm, p float64
+	method     method
 }
 
 func plan(c *sim.TilingContext) (sim.Plan, error) {
@@ -65,12 +80,30 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	t.seenBytes = AlignUp(CeilDiv(t.windowPeriods*stripe, 8), isa.BlockBytes)
 
 	t.buffers = c.Tuning("buffers", 2)
-	largest := kit.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), smallBytes+t.scanChunk*bytesPerIndex+t.seenBytes)
+	t.method = t.cheapestMethod(dtype)
+	reserved := smallBytes + t.scanChunk*bytesPerIndex + t.seenBytes
+	if t.method != plainMethod {
+		reserved += perRowBytes
+	}
+	largest := kit.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), reserved)
 	t.tile = kit.WholeBlocks(dtype, c.Tuning("tile", min(largest, maxRows*t.pitch)))
 	t.tileRows = min(t.tile/t.pitch, maxRows)
 
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, &t) }}}, nil
+}
+
+// cheapestMethod picks one that is right whatever the table holds, so that the kernel need not branch on values.
+func (t *tiling) cheapestMethod(dtype tensor.DType) method {
+	switch limit := math.Abs(t.maxNorm); {
+	case limit < leastOrdinaryNorm || limit > fixedUnit || t.needsPow():
+		return extendedMethod
+	case t.p == 0 || dtype == tensor.Float16:
+		return plainMethod
+	case t.p > 0:
+		return fixedMethod
+	}
+	return extendedMethod
 }
 
 // stripedRows is the rows of one period that exist.
