@@ -119,6 +119,16 @@ const (
 	AtomicMinMax
 	// PipeResetsMask says that a TPipe starts with a full mask in normal mode.
 	PipeResetsMask
+	// PipeFlushesCache says that the end of a TPipe flushes the scalar cache.
+	PipeFlushesCache
+	// LoadDataGap offers LoadData's DstGap.
+	LoadDataGap
+	// UnsignedAccumulator says that Mmad sums products of two uint8 in uint32, and not in int32.
+	UnsignedAccumulator
+	// ND2NZIntoUB offers the library's ND2NZ copy from GM to UB.
+	ND2NZIntoUB
+	// SystemCounter offers GetSystemCycle.
+	SystemCounter
 )
 
 var features = [...]struct {
@@ -143,6 +153,11 @@ var features = [...]struct {
 	UnitFlag:             {"the unit flag", []chip.Arch{chip.Arch2201}},
 	AtomicMinMax:         {"atomic max and min", []chip.Arch{chip.Arch2201}},
 	PipeResetsMask:       {"a TPipe that resets the mask", []chip.Arch{chip.Arch2201}},
+	PipeFlushesCache:     {"a TPipe whose end flushes the scalar cache", []chip.Arch{chip.Arch2002}},
+	LoadDataGap:          {"LoadData with a DstGap", []chip.Arch{chip.Arch2201, chip.Arch3002, chip.Arch2002}},
+	UnsignedAccumulator:  {"Mmad into uint32", []chip.Arch{chip.Arch1001}},
+	ND2NZIntoUB:          {"ND2NZ copies into UB", []chip.Arch{chip.Arch2201, chip.Arch2002, chip.Arch1001}},
+	SystemCounter:        {"GetSystemCycle", []chip.Arch{chip.Arch2201, chip.Arch3002}},
 }
 
 func (f Feature) String() string { return features[f].name }
