@@ -10,6 +10,7 @@ import (
 
 // DataCopyParams describe BlockCount bursts of BlockLen blocks of 32 B.
 type DataCopyParams struct {
+	// BlockCount must be set: Ascend C's default is 1, and 0 moves nothing.
 	BlockCount, BlockLen int
 	// The gaps are in blocks, from the end of one burst to the start of the next.
 	SrcGap, DstGap int
@@ -31,7 +32,7 @@ func DataCopy[T Element, D, S Tensor[T], E CopyExtent](dst D, src S, e E) {
 	case int:
 		copyCount(to, from, e)
 	case DataCopyParams:
-		copyBursts(isa.DataCopy, to, from, e).exec()
+		copyBursts(isa.DataCopy, to, from, e).execGivenBursts()
 	case Nd2NzParams:
 		copyND2NZ(to, from, &e)
 	}
@@ -52,6 +53,17 @@ func copyBursts(op isa.Op, dst, src view, p DataCopyParams) *Core {
 	c := &k.in.Copy
 	c.BlockCount, c.BlockLen, c.SrcGap, c.DstGap = p.BlockCount, p.BlockLen, p.SrcGap, p.DstGap
 	return k
+}
+
+// execGivenBursts executes a copy whose parameters the kernel wrote, and so may have left the count out of.
+func (k *Core) execGivenBursts() {
+	k.exec()
+	if p := &k.in.Copy; p.BlockCount == 0 && p.BlockLen > 0 {
+		k.core.Report(diag.Finding{Kind: diag.ZeroField, Site: k.in.Site, Instruction: k.in.Op.String()}, func(f *diag.Finding) {
+			f.Message = fmt.Sprintf("%s moves nothing: BlockCount is 0, as a field that is left out is in Go; Ascend C's default is 1", k.in.Op)
+			f.Remedy = "set BlockCount, or skip the call when there is nothing to move"
+		})
+	}
 }
 
 func copyCount(dst, src view, count int) {
@@ -75,6 +87,7 @@ func copyCount(dst, src view, count int) {
 
 // DataCopyExtParams describe BlockCount bursts of BlockLen bytes. In UB each burst starts on a block.
 type DataCopyExtParams struct {
+	// BlockCount must be set: Ascend C's default is 1, and 0 moves nothing.
 	BlockCount, BlockLen int
 	// The strides are gaps from the end of one burst to the start of the next: in bytes in GM, and in blocks in UB.
 	SrcStride, DstStride int
@@ -92,16 +105,19 @@ type DataCopyPadExtParams struct {
 // DataCopyPad moves bursts of any length between GM and UB. A store writes exactly those bytes; a load fills up its
 // last block, and may be given one set of padding parameters.
 func DataCopyPad[T Element, D, S Tensor[T]](dst D, src S, p DataCopyExtParams, padding ...DataCopyPadExtParams) {
-	to := viewOf[T](dst)
-	k := copyBursts(isa.DataCopyPad, to, viewOf[T](src), DataCopyParams{p.BlockCount, p.BlockLen, p.SrcStride, p.DstStride})
+	copyPadded(viewOf[T](dst), viewOf[T](src), p, padding)
+}
+
+func copyPadded(dst, src view, p DataCopyExtParams, padding []DataCopyPadExtParams) {
+	k := copyBursts(isa.DataCopyPad, dst, src, DataCopyParams{p.BlockCount, p.BlockLen, p.SrcStride, p.DstStride})
 	if len(padding) > 1 {
 		k.fail(diag.Parameter, "", "DataCopyPad takes one set of padding parameters, not %d", len(padding))
 	}
 	for _, pad := range padding {
 		k.in.Copy.IsPad, k.in.Copy.LeftPad, k.in.Copy.RightPad = pad.IsPad, pad.LeftPadding, pad.RightPadding
-		k.setScalar(pad.PaddingValue, to.dtype)
+		k.setScalar(pad.PaddingValue, dst.dtype)
 	}
-	k.exec()
+	k.execGivenBursts()
 }
 
 // SetAtomicAdd makes the following stores of T, Fixpipe's too, add to what GM holds.

@@ -54,5 +54,5 @@ func Fixpipe[T, C Element, D Tensor[T]](dst D, src LocalTensor[C], p FixpipePara
 func DataCopyMatrix[T, C Element](dst LocalTensor[T], src LocalTensor[C], p DataCopyParams, relu bool) {
 	k := copyBursts(isa.DataCopyMatrix, dst.v, src.v, p)
 	k.in.Copy.Relu = relu
-	k.exec()
+	k.execGivenBursts()
 }
