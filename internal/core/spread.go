@@ -202,7 +202,7 @@ func (s *spreader) product() {
 			s.add(isa.Strided(in.Dst.Addr+strip*stripBytes+row*accSize, accSize, p.M, rowBytes), n)
 		}
 	})
-	if in.Src2.Buffer != nil {
+	if in.Src2.Buffer != nil && !p.CmatrixInitVal {
 		if _, n, ok := firstRun(s.plane(&in.Src2), s.accesses[2].Region); ok {
 			s.add(s.accesses[3].Region, n)
 		}
