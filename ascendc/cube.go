@@ -30,15 +30,20 @@ func LoadDataWithTranspose[T Element](dst, src LocalTensor[T], p LoadDataParams)
 // Mmad adds the product of a (zZ, in L0A) and b (nZ, in L0B) to c (zN, in L0C). With M = 1 it reads a as K contiguous
 // elements instead. Accumulating into fewer than 10 fractals needs PipeBarrier(PIPE_M) between the calls.
 func Mmad[C, T Element](c LocalTensor[C], a, b LocalTensor[T], p MmadParams) {
-	k := transfer(isa.Mmad, c.v, a.v)
-	k.in.Src1, k.in.Mmad = b.v.operand(), p
-	k.exec()
+	mmad(c.v, a.v, b.v, view{}, p)
 }
 
-// MmadWithBias is Mmad that starts every row of c from a row of N values in the bias table.
+// MmadWithBias is Mmad that starts every row of c from a row of N values in the bias table. With p.CmatrixInitVal it
+// starts from zero, and ignores the bias.
 func MmadWithBias[C, T Element](c LocalTensor[C], a, b LocalTensor[T], bias LocalTensor[C], p MmadParams) {
-	k := transfer(isa.Mmad, c.v, a.v)
-	k.in.Src1, k.in.Src2, k.in.Mmad = b.v.operand(), bias.v.operand(), p
+	mmad(c.v, a.v, b.v, bias.v, p)
+}
+
+func mmad(c, a, b, bias view, p MmadParams) {
+	k := transfer(isa.Mmad, c, a)
+	b.put(&k.in.Src1)
+	bias.put(&k.in.Src2)
+	k.in.Mmad = p
 	k.exec()
 }
 

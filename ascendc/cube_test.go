@@ -174,7 +174,7 @@ func TestCubeLayoutsAndResults(t *testing.T) {
 			k.SetWaitFlag(MTE2_MTE1)
 			DataCopy(table, l1, 32)
 			k.SetWaitFlag(MTE1_M)
-			MmadWithBias(l0c(k), a, b, table, whole)
+			MmadWithBias(l0c(k), a, b, table, MmadParams{M: 32, N: 32, K: 32})
 			k.SetWaitFlag(M_FIX)
 			Fixpipe(out, l0c(k), rows)
 		})

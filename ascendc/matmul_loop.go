@@ -127,18 +127,18 @@ func (mm *matmul) multiply(p *product) {
 	mm.result.awaitEmpty()
 
 	// With M = 1, Mmad would read A as a vector and not as fractals.
-	mmad := MmadParams{M: max(mm.tile.m, 2), N: mm.tile.n}
-	m1, n1 := fractalsOf(mmad.M), fractalsOf(mmad.N)
+	step := MmadParams{M: max(mm.tile.m, 2), N: mm.tile.n}
+	m1, n1 := fractalsOf(step.M), fractalsOf(step.N)
 	for from := 0; from < p.k; from += t.BaseK {
-		mmad.K, mmad.CmatrixInitVal = min(t.BaseK, p.k-from), from == 0
+		step.K, step.CmatrixInitVal = min(t.BaseK, p.k-from), from == 0
 		if t.UnitFlag {
-			mmad.UnitFlag = 2
-			if from+mmad.K == p.k {
-				mmad.UnitFlag = 3
+			step.UnitFlag = 2
+			if from+step.K == p.k {
+				step.UnitFlag = 3
 			}
 		}
 		k.Scalar(mm.work.perStep)
-		turn, k1 := mm.steps%len(mm.l0a), fractalsOf(mmad.K)
+		turn, k1 := mm.steps%len(mm.l0a), fractalsOf(step.K)
 		a := &mm.l0a[turn]
 		b := k.viewOfBuffer(&mm.l0b[turn], a.dtype)
 		mm.steps++
@@ -151,9 +151,7 @@ func (mm *matmul) multiply(p *product) {
 		if from > 0 && m1*n1 < orderedByHardware {
 			k.PipeBarrier(PIPE_M)
 		}
-		transfer(isa.Mmad, mm.result.view, a.view)
-		k.in.Src1, k.in.Mmad = b.operand(), mmad
-		k.exec()
+		mmad(mm.result.view, a.view, b, view{}, step)
 		a.setEmpty()
 		mm.prefetch()
 	}

@@ -98,9 +98,11 @@ func (f *footprint) mmad() {
 	}
 	f.add(&in.Src0, Read, 0, aBytes, 1, 0)
 	f.add(&in.Src1, Read, 0, k*n*FractalBytes, 1, 0)
-	if in.Src2.Buffer != nil {
+	switch {
+	case p.CmatrixInitVal:
+	case in.Src2.Buffer != nil:
 		f.add(&in.Src2, Read, 0, p.N*in.Dst.Type.Size(), 1, 0)
-	} else if !p.CmatrixInitVal {
+	default:
 		f.add(&in.Dst, Read, 0, cBytes, 1, 0)
 	}
 	f.add(&in.Dst, Write, 0, cBytes, 1, 0)

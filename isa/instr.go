@@ -220,7 +220,8 @@ type LoadDataParams struct {
 // MmadParams describe a product of an M x K and a K x N matrix.
 type MmadParams struct {
 	M, N, K int
-	// CmatrixInitVal starts the sum from zero, not from what L0C holds. Unlike in Ascend C, it defaults to false.
+	// CmatrixInitVal starts the sum from zero, not from the bias or what L0C holds. Unlike in Ascend C, it
+	// defaults to false.
 	CmatrixInitVal bool
 	// UnitFlag replaces the M_FIX and FIX_M flags: 2 for every step along K but the last, 3 for the last, 0 for off.
 	UnitFlag int

@@ -7,9 +7,7 @@ import (
 
 func (c *Core) mmad(in *isa.Instr) {
 	p, result := &in.Mmad, c.bytes(&in.Dst)
-	fromZero := p.CmatrixInitVal
-	if in.Src2.Buffer != nil {
-		fromZero = false
+	if in.Src2.Buffer != nil && !p.CmatrixInitVal {
 		rows, _, _ := in.Fractals()
 		stripBytes := isa.FractalRows * in.Dst.Type.Size()
 		bias := c.bytes(&in.Src2)[:p.N*in.Dst.Type.Size()]
@@ -20,7 +18,7 @@ func (c *Core) mmad(in *isa.Instr) {
 		}
 	}
 	num.Mmad(&c.cube, result, c.bytes(&in.Src0), c.bytes(&in.Src1), num.Type(in.Src0.Type), num.Type(in.Dst.Type),
-		p.M, p.N, p.K, fromZero)
+		p.M, p.N, p.K, p.CmatrixInitVal)
 }
 
 func (c *Core) fixpipe(in *isa.Instr) (finite bool) {

@@ -1,0 +1,66 @@
+package ascendc_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/sim/simtest"
+)
+
+func filledWith(value float64, n int) []float64 { return slices.Repeat([]float64{value}, n) }
+
+// ofConstants runs the body on an A and a B of one fractal each, whose elements are all a and all b, and returns the
+// fractal that it leaves in C.
+func ofConstants[C, A, B Element](t *testing.T, chip string, a, b float64, body func(k *Core, c LocalTensor[C], a LocalTensor[A], b LocalTensor[B]), more ...sim.Arg) []float64 {
+	t.Helper()
+	out := tensorOf[C](make([]float64, 256))
+	args := append(more, sim.In("a", tensorOf[A](filledWith(a, 512))), sim.In("b", tensorOf[B](filledWith(b, 512))), sim.Out("c", out))
+	simtest.Launch(t, chip, onCube(func(k *Core) {
+		l0a, l0b, l0c := placedAt[A](k, A2), placedAt[B](k, B2), placedAt[C](k, CO1)
+		LoadData(l0a, Global[A](k, "a"), LoadDataParams{RepeatTimes: 1})
+		LoadData(l0b, Global[B](k, "b"), LoadDataParams{RepeatTimes: 1})
+		k.PipeBarrier(PIPE_ALL)
+		body(k, l0c, l0a, l0b)
+		k.PipeBarrier(PIPE_ALL)
+		if k.Chip().Fixpipe {
+			Fixpipe(Global[C](k, "c"), l0c, FixpipeParams{NSize: 16, MSize: 16, SrcStride: 16, DstStride: 16})
+			return
+		}
+		ub := placedAt[C](k, CO2)
+		DataCopyMatrix(ub, l0c, DataCopyParams{BlockCount: 1, BlockLen: 1}, false)
+		k.PipeBarrier(PIPE_ALL)
+		DataCopy(Global[C](k, "c"), ub, 256)
+	}), args...)
+	return out.Floats()
+}
+
+// biasTable loads 64 values to L1, and lets fill take some of them to the bias table.
+func biasTable[C Element](k *Core, fill func(table, l1 LocalTensor[C])) LocalTensor[C] {
+	l1, table := placedAt[C](k, C1), NewLocalTensor[C](k, "table", C2, 0, 64)
+	DataCopy(l1, Global[C](k, "bias"), 64)
+	k.SetWaitFlag(MTE2_MTE1)
+	fill(table, l1)
+	k.SetWaitFlag(MTE1_M)
+	return table
+}
+
+func TestBiasIsAddedOnlyWithoutCmatrixInitVal(t *testing.T) {
+	for _, chip := range []string{"a2", "310b"} {
+		for fromZero, want := range map[bool]float64{false: 16*2*3 + 5, true: 16 * 2 * 3} {
+			got := ofConstants(t, chip, 2, 3, func(k *Core, c LocalTensor[float32], a, b LocalTensor[Half]) {
+				table := biasTable(k, func(table, l1 LocalTensor[float32]) { DataCopy(table, l1, 16) })
+				MmadWithBias(c, a, b, table, MmadParams{M: 16, N: 16, K: 16, CmatrixInitVal: fromZero})
+			}, sim.In("bias", tensorOf[float32](filledWith(5, 64))))
+			assert.Equal(t, filledWith(want, 256), got)
+		}
+	}
+	got := ofConstants(t, "a2", 2, 3, func(k *Core, c LocalTensor[float32], a, b LocalTensor[Half]) {
+		neverWritten := NewLocalTensor[float32](k, "table", C2, 0, 16)
+		MmadWithBias(c, a, b, neverWritten, MmadParams{M: 16, N: 16, K: 16, CmatrixInitVal: true})
+	})
+	assert.Equal(t, filledWith(96, 256), got)
+}
