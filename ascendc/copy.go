@@ -8,7 +8,8 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// DataCopyParams describe BlockCount bursts of BlockLen blocks of 32 B.
+// DataCopyParams describe BlockCount bursts of BlockLen blocks of 32 B. Into the bias table, BlockLen and DstGap count
+// 64 B instead.
 type DataCopyParams struct {
 	// BlockCount must be set: Ascend C's default is 1, and 0 moves nothing.
 	BlockCount, BlockLen int
@@ -25,7 +26,8 @@ type CopyExtent interface {
 }
 
 // DataCopy moves whole blocks between GM and the core, or within the core. The two memories decide the pipe: MTE2
-// loads, MTE3 stores, and V copies within UB. A count that is no multiple of 32 B is rounded down, and reported.
+// loads, MTE3 stores, and V copies within UB. A count that is no multiple of 32 B, or of 64 B into the bias table, is
+// rounded down, and reported.
 func DataCopy[T Element, D, S Tensor[T], E CopyExtent](dst D, src S, e E) {
 	to, from := viewOf[T](dst), viewOf[T](src)
 	switch e := any(e).(type) {
@@ -71,18 +73,31 @@ func copyCount(dst, src view, count int) {
 		dst.k.fail(diag.Parameter, "", "DataCopy: the count is %d; it must be 0 to 2^32 - 1", count)
 	}
 	bytes := count * dst.dtype.Size()
-	k := copyBursts(isa.DataCopy, dst, src, DataCopyParams{BlockCount: 1, BlockLen: bytes / isa.BlockBytes})
-	if bytes%isa.BlockBytes != 0 {
-		k.core.Report(diag.Finding{Kind: diag.CopyLength, Site: k.in.Site, Instruction: isa.DataCopy.String()}, func(f *diag.Finding) {
-			f.Message = fmt.Sprintf("DataCopy from %q to %q is asked for %d B and moves %d B: the chip rounds down to whole blocks",
-				src.buffer.Name, dst.buffer.Name, bytes, bytes-bytes%isa.BlockBytes)
-			f.Remedy = "round the count up, or move the last block back so that it ends on the last element"
-			if k.Chip().DataCopyPad {
-				f.Remedy = fmt.Sprintf("use DataCopyPad with a BlockLen of %d", bytes)
-			}
-		})
+	length, dropped := bytes/isa.BlockBytes, bytes%isa.BlockBytes
+	if dst.buffer != nil && dst.buffer.Space == isa.BT {
+		length, dropped = bytes/isa.BT.AlignBytes(), bytes%isa.BT.AlignBytes()
+	}
+	k := copyBursts(isa.DataCopy, dst, src, DataCopyParams{BlockCount: 1, BlockLen: length})
+	if dropped != 0 {
+		k.reportRoundedDown(bytes, bytes-dropped)
 	}
 	k.exec()
+}
+
+func (k *Core) reportRoundedDown(askedBytes, movedBytes int) {
+	dst, src := k.in.Dst.Buffer, k.in.Src0.Buffer
+	k.core.Report(diag.Finding{Kind: diag.CopyLength, Site: k.in.Site, Instruction: isa.DataCopy.String()}, func(f *diag.Finding) {
+		f.Message = fmt.Sprintf("DataCopy from %q to %q is asked for %d B and moves %d B: the chip rounds down to whole blocks",
+			src.Name, dst.Name, askedBytes, movedBytes)
+		switch {
+		case dst.Space == isa.BT:
+			f.Remedy = fmt.Sprintf("round the count up: a block of the bias table is %d B", isa.BT.AlignBytes())
+		case k.Chip().DataCopyPad:
+			f.Remedy = fmt.Sprintf("use DataCopyPad with a BlockLen of %d", askedBytes)
+		default:
+			f.Remedy = "round the count up, or move the last block back so that it ends on the last element"
+		}
+	})
 }
 
 // DataCopyExtParams describe BlockCount bursts of BlockLen bytes. In UB each burst starts on a block.

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/sim/simtest"
 )
@@ -63,4 +64,19 @@ func TestBiasIsAddedOnlyWithoutCmatrixInitVal(t *testing.T) {
 		MmadWithBias(c, a, b, neverWritten, MmadParams{M: 16, N: 16, K: 16, CmatrixInitVal: true})
 	})
 	assert.Equal(t, filledWith(96, 256), got)
+}
+
+func TestCopiesIntoTheBiasTableCount64Bytes(t *testing.T) {
+	// The second burst starts 64 + 32 B into L1, at value 24, and 64 + 64 B into the table.
+	got := ofConstants(t, "a2", 0, 0, func(k *Core, c LocalTensor[float32], a, b LocalTensor[Half]) {
+		table := biasTable(k, func(table, l1 LocalTensor[float32]) {
+			DataCopy(table, l1, DataCopyParams{BlockCount: 2, BlockLen: 1, SrcGap: 1, DstGap: 1})
+		})
+		MmadWithBias(c, a, b, table.At(32), MmadParams{M: 16, N: 16, K: 16})
+	}, sim.In("bias", tensorOf[float32](counting(0, 64))))
+	assert.Equal(t, slices.Repeat(counting(24, 16), 16), got)
+
+	requireFault(t, "a2", onCube(func(k *Core) {
+		DataCopy(NewLocalTensor[float32](k, "table", C2, 0, 32), placedAt[float32](k, C1), 24)
+	}), diag.CopyLength, "asked for 96 B and moves 64 B")
 }

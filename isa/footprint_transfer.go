@@ -19,6 +19,9 @@ func (in *Instr) Bursts() Bursts {
 		const elements = FractalRows * FractalRows
 		fractal := elements * in.Src0.Type.Size()
 		src, srcGap, dst = p.BlockLen*fractal, p.SrcGap*fractal, p.BlockLen*elements*in.Dst.Type.Size()
+	case in.Dst.Buffer.Space == BT:
+		unit := BT.AlignBytes()
+		src, dst, dstGap = p.BlockLen*unit, p.BlockLen*unit, p.DstGap*unit
 	case in.Op != DataCopyPad:
 	case in.Dst.Buffer.Space == GM:
 		src, dst, dstGap = p.BlockLen, p.BlockLen, p.DstGap

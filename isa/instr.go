@@ -183,7 +183,7 @@ type CopyParams struct {
 	// BlockLen counts blocks for DataCopy, bytes for DataCopyPad and fractals for DataCopyMatrix.
 	BlockCount, BlockLen int
 	// The gaps run from the end of one burst to the start of the next, in blocks. DataCopyPad counts bytes on the GM
-	// side, and DataCopyMatrix fractals in L0C.
+	// side, and DataCopyMatrix fractals in L0C. Into the bias table, BlockLen and DstGap count 64 B.
 	SrcGap, DstGap int
 	// LeftPad and RightPad are elements around each burst that DataCopyPad loads. With IsPad they hold the Scalar.
 	LeftPad, RightPad int
