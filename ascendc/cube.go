@@ -33,6 +33,11 @@ func Mmad[C, T Element](c LocalTensor[C], a, b LocalTensor[T], p MmadParams) {
 	mmad(c.v, a.v, b.v, view{}, p)
 }
 
+// MmadMixed is Mmad for an a and a b of two types. The one such pair is uint8 by int8, into int32.
+func MmadMixed[C, A, B Element](c LocalTensor[C], a LocalTensor[A], b LocalTensor[B], p MmadParams) {
+	mmad(c.v, a.v, b.v, view{}, p)
+}
+
 // MmadWithBias is Mmad that starts every row of c from a row of N values in the bias table. With p.CmatrixInitVal it
 // starts from zero, and ignores the bias.
 func MmadWithBias[C, T Element](c LocalTensor[C], a, b LocalTensor[T], bias LocalTensor[C], p MmadParams) {

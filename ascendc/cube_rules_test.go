@@ -1,6 +1,7 @@
 package ascendc_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -79,4 +80,40 @@ func TestCopiesIntoTheBiasTableCount64Bytes(t *testing.T) {
 	requireFault(t, "a2", onCube(func(k *Core) {
 		DataCopy(NewLocalTensor[float32](k, "table", C2, 0, 32), placedAt[float32](k, C1), 24)
 	}), diag.CopyLength, "asked for 96 B and moves 64 B")
+}
+
+func productOfBytes[C, A, B Element](_ *Core, c LocalTensor[C], a LocalTensor[A], b LocalTensor[B]) {
+	MmadMixed(c, a, b, MmadParams{M: 16, N: 16, K: 32, CmatrixInitVal: true})
+}
+
+func TestMmadOnUint8(t *testing.T) {
+	assert.Equal(t, filledWith(32*200*250, 256), ofConstants(t, "310p", 200, 250, productOfBytes[int32, uint8, uint8]))
+	assert.Equal(t, filledWith(32*200*250, 256), ofConstants(t, "910", 200, 250, productOfBytes[uint32, uint8, uint8]))
+	for _, chip := range []string{"310p", "910"} {
+		assert.Equal(t, filledWith(32*200*-100, 256), ofConstants(t, chip, 200, -100, productOfBytes[int32, uint8, int8]))
+	}
+}
+
+func bytesAtTheirPlaces[C, A, B Element](k *Core) {
+	productOfBytes(k, placedAt[C](k, CO1), placedAt[A](k, A2), placedAt[B](k, B2))
+}
+
+func TestMmadRefusesOtherPairsOfTypes(t *testing.T) {
+	requireFault(t, "a2", onCube(bytesAtTheirPlaces[int32, uint8, uint8]), diag.Parameter, "lacks Mmad on uint8", "310P")
+	requireFault(t, "310p", onCube(bytesAtTheirPlaces[uint32, uint8, uint8]), diag.Parameter, "make C int32")
+	requireFault(t, "910", onCube(bytesAtTheirPlaces[int32, uint8, uint8]), diag.Parameter, "make C uint32")
+	requireFault(t, "310p", onCube(func(k *Core) {
+		bytesAtTheirPlaces[int32, int8, int8](k) // so that one that differs only in B has been decoded
+		bytesAtTheirPlaces[int32, int8, uint8](k)
+	}), diag.Parameter, "cannot multiply int8 by uint8")
+}
+
+func TestIntegerSumsSaturate(t *testing.T) {
+	for sign, limit := range map[float64]float64{1: math.MaxInt32, -1: math.MinInt32} {
+		got := ofConstants(t, "a2", sign, 1, func(k *Core, c LocalTensor[int32], a, b LocalTensor[int8]) {
+			table := biasTable(k, func(table, l1 LocalTensor[int32]) { DataCopy(table, l1, 16) })
+			MmadWithBias(c, a, b, table, MmadParams{M: 16, N: 16, K: 32})
+		}, sim.In("bias", tensorOf[int32](filledWith(limit-sign, 64))))
+		assert.Equal(t, filledWith(limit, 256), got)
+	}
 }

@@ -7,10 +7,10 @@ var (
 	copyTypes           = movable
 	copyPadTypes        = recent(anyType)
 	nd2nzTypes          = recent(b8 | b16 | b32)
-	copyMatrixTypes     = early(floats | s32)
+	copyMatrixTypes     = early(floats | s32 | u32)
 	loadTypes           = movable.only(b8|b16|b32).but(chip.Arch2002, b8|b16&^bf16).but(chip.Arch1001, b8|b16&^bf16)
 	loadTransposedTypes = recent(b8 | b16 | b32)
-	mmadTypes           = all(f16|s8).but(chip.Arch2201, floats|bf16|s8).but(chip.Arch3002, floats|bf16|s8)
+	mmadTypes           = all(f16|b8).but(chip.Arch2201, floats|bf16|s8).but(chip.Arch3002, floats|bf16|s8)
 	fixpipeTypes        = recent(f32 | s32)
 	atomicTypes         = all(floats|s16).but(chip.Arch2201, floats|bf16|signed|s8).but(chip.Arch3002, floats|signed).but(chip.Arch1001, f32)
 )

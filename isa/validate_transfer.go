@@ -169,12 +169,7 @@ func (v *validator) mmad() {
 	v.field("N", p.N, 12)
 	v.field("K", p.K, 12)
 	v.unitFlag(p.UnitFlag)
-	switch acc, t := in.Dst.Type, in.Src0.Type; {
-	case acc == tensor.Float16 && t == tensor.Float16:
-		v.needs(HalfAccumulator)
-	case acc != tensor.Float32 && t.IsFloat(), acc != tensor.Int32 && !t.IsFloat():
-		v.fail(diag.Parameter, "floats accumulate in float32, and int8 in int32", "Mmad cannot accumulate %s in %s", t, acc)
-	}
+	v.mmadTypes(in.Dst.Type, in.Src0.Type, in.Src1.Type)
 	if in.Src2.Buffer != nil {
 		v.needs(MmadBias)
 	}
@@ -182,4 +177,23 @@ func (v *validator) mmad() {
 	v.placed("left matrix", &in.Src0, L0A, FractalBytes)
 	v.placed("right matrix", &in.Src1, L0B, FractalBytes)
 	v.placed("bias", &in.Src2, BT, BT.AlignBytes())
+}
+
+func (v *validator) mmadTypes(c, a, b tensor.DType) {
+	if a != b && (a != tensor.Uint8 || b != tensor.Int8) {
+		v.fail(diag.Parameter, "give A and B one type; only uint8 by int8 may differ", "Mmad cannot multiply %s by %s", a, b)
+	}
+	usual := tensor.Int32
+	switch {
+	case a.IsFloat():
+		usual = tensor.Float32
+	case b == tensor.Uint8 && Has(v.chip, UnsignedAccumulator):
+		usual = tensor.Uint32
+	}
+	switch {
+	case c == tensor.Float16 && a == tensor.Float16:
+		v.needs(HalfAccumulator)
+	case c != usual:
+		v.fail(diag.Parameter, fmt.Sprintf("make C %s", usual), "Mmad cannot accumulate %s in %s", a, c)
+	}
 }

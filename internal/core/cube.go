@@ -17,8 +17,13 @@ func (c *Core) mmad(in *isa.Instr) {
 			}
 		}
 	}
-	num.Mmad(&c.cube, result, c.bytes(&in.Src0), c.bytes(&in.Src1), num.Type(in.Src0.Type), num.Type(in.Dst.Type),
-		p.M, p.N, p.K, p.CmatrixInitVal)
+	a, b := c.bytes(&in.Src0), c.bytes(&in.Src1)
+	typeA, typeB, acc := num.Type(in.Src0.Type), num.Type(in.Src1.Type), num.Type(in.Dst.Type)
+	if typeA == typeB {
+		num.Mmad(&c.cube, result, a, b, typeA, acc, p.M, p.N, p.K, p.CmatrixInitVal)
+	} else {
+		num.MmadIntegers(&c.cube, result, a, b, typeA, typeB, acc, p.M, p.N, p.K, p.CmatrixInitVal)
+	}
 }
 
 func (c *Core) fixpipe(in *isa.Instr) (finite bool) {

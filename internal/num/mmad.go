@@ -1,9 +1,6 @@
 package num
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "slices"
 
 // C is computed in strips of 16 columns, which zN keeps contiguous.
 const (
@@ -22,17 +19,17 @@ type Scratch struct {
 // Mmad computes c += a·b, or c = a·b if init is set. a is m×k in zZ, b is k×n in nZ and c is m×n in zN; for m = 1,
 // a is k contiguous elements. Elements beyond those sizes are ignored in a and b, and left unchanged in c.
 //
-// in is F16, BF16 or F32 with an acc of F32 or F16, or S8 with an acc of S32. Floats are multiplied and added in
+// in is F16, BF16 or F32 with an acc of F32 or F16, or as for [MmadIntegers]. Floats are multiplied and added in
 // float32, unfused, k ascending, and an F16 c is rounded once at the end.
 func Mmad(s *Scratch, c, a, b []byte, in, acc Type, m, n, k int, init bool) {
+	if !in.IsFloat() {
+		MmadIntegers(s, c, a, b, in, in, acc, m, n, k, init)
+		return
+	}
 	if m <= 0 || n <= 0 || k <= 0 {
 		return
 	}
 	p := product{in: in, acc: acc, m: m, n: n, k: k, init: init, rowBlocks: ceilDiv(k*in.Size(), blockBytes)}
-	if in == S8 {
-		p.integers(c, s.rowsOfA(&p, a), b)
-		return
-	}
 	a = s.floatsOfA(&p, a)
 	for strip := range ceilDiv(n, stripCols) {
 		col := strip * stripCols
@@ -146,26 +143,6 @@ func accumulatePortable(c, a, b []byte, m, k int) {
 				s3 += float32(x * loadF32(y[12:]))
 			}
 			storeLanes(F32, out[:], []float32{s0, s1, s2, s3})
-		}
-	}
-}
-
-// integers is Mmad for S8, given A in row-major order. Sums wrap.
-func (p *product) integers(c, a, b []byte) {
-	for col := range p.n {
-		for row := range p.m {
-			out, sum := c[p.offsetInC(row, col):], int32(0)
-			if !p.init {
-				sum = int32(binary.LittleEndian.Uint32(out))
-			}
-			for i := range p.rowBlocks {
-				xs := a[(row*p.rowBlocks+i)*blockBytes:][:min(blockBytes, p.k-i*blockBytes)]
-				ys := p.fractalOfB(b, col/stripCols, i)[col%stripCols*blockBytes:][:len(xs)]
-				for j, x := range xs {
-					sum += int32(int8(x)) * int32(int8(ys[j]))
-				}
-			}
-			binary.LittleEndian.PutUint32(out, uint32(sum))
 		}
 	}
 }
