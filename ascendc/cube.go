@@ -52,7 +52,8 @@ func mmad(c, a, b, bias view, p MmadParams) {
 	k.exec()
 }
 
-// Fixpipe moves a result from L0C to GM or L1, as rows unless p.NZ is set, and rounds it to the type of dst.
+// Fixpipe moves a result from L0C to GM, as rows unless p.NZ is set, and rounds it to the type of dst. Some chips can
+// also send it to L1, with p.NZ and a 16-bit dst. No byte may be written twice.
 func Fixpipe[T, C Element, D Tensor[T]](dst D, src LocalTensor[C], p FixpipeParams) {
 	k := transfer(isa.Fixpipe, viewOf[T](dst), src.v)
 	k.in.Fixpipe = p

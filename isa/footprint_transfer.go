@@ -118,18 +118,17 @@ func (f *footprint) fixpipe() {
 	}
 	const rowBytes = FractalRows * 4 // one row of a strip in L0C
 	size, whole, rest := in.Dst.Type.Size(), p.NSize/FractalRows, p.NSize%FractalRows
-	for i := range max(1, p.NdNum) {
+	for i := range p.Matrices() {
 		base := i * p.SrcNdStride * FractalRows * rowBytes
 		f.add(&in.Src0, Read, base, p.MSize*rowBytes, whole, p.SrcStride*rowBytes)
 		f.add(&in.Src0, Read, base+whole*p.SrcStride*rowBytes, rest*4, p.MSize, rowBytes)
 	}
-	for i := range max(1, p.NdNum) {
+	for i := range p.Matrices() {
 		base := i * p.DstNdStride * size
 		if !p.NZ {
 			f.add(&in.Dst, in.storeMode(), base, p.NSize*size, p.MSize, p.DstStride*size)
 			continue
 		}
 		f.add(&in.Dst, in.storeMode(), base, p.MSize*FractalRows*size, whole, p.DstStride*BlockBytes)
-		f.add(&in.Dst, in.storeMode(), base+whole*p.DstStride*BlockBytes, rest*size, p.MSize, FractalRows*size)
 	}
 }

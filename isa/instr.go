@@ -235,11 +235,19 @@ type FixpipeParams struct {
 	SrcStride int
 	// DstStride is the destination's row length in elements, or with NZ the blocks from one strip to the next.
 	DstStride int
-	// NZ keeps the zN layout instead of writing rows.
+	// NZ keeps the zN layout instead of writing rows. NSize is then a multiple of 16, and the destination starts on a block.
 	NZ     bool
 	ReluEn bool
-	// NdNum, if above 1, repeats the copy at SrcNdStride fractals and DstNdStride elements.
+	// NdNum, if above 1, repeats a copy of rows at SrcNdStride fractals and DstNdStride elements. NZ ignores it.
 	NdNum, SrcNdStride, DstNdStride int
 	// UnitFlag is 3 after an Mmad that has one.
 	UnitFlag int
+}
+
+// Matrices is the number of matrices that the copy moves.
+func (p *FixpipeParams) Matrices() int {
+	if p.NZ {
+		return 1
+	}
+	return max(1, p.NdNum)
 }

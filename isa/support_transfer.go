@@ -30,7 +30,7 @@ var routes = []struct {
 	{LoadData, L1, L0B, MTE1, untyped},
 	{DataCopyND2NZ, GM, L1, MTE2, untyped},
 	{Fixpipe, L0C, GM, FIX, untyped},
-	{Fixpipe, L0C, L1, FIX, untyped},
+	{Fixpipe, L0C, L1, FIX, all(none).but(chip.Arch2201, anyType)},
 	{DataCopy, GM, L1, MTE2, untyped},
 	{DataCopy, UB, UB, V, untyped.but(chip.Arch3002, none)},
 	{DataCopy, UB, L1, MTE3, early(anyType)},

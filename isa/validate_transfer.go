@@ -34,12 +34,17 @@ func (v *validator) transfer(form Form) {
 	}
 }
 
-// alignBytes is what a copy needs of an operand. In GM that is a whole element, but for DataCopyPad.
+// alignBytes is what a copy needs of an operand. Most take any byte of GM.
 func (in *Instr) alignBytes(o *Operand) int {
-	if o.Buffer.Space == GM && in.Op != DataCopyPad {
+	switch {
+	case o.Buffer.Space != GM:
+		return o.Buffer.Space.AlignBytes()
+	case in.Op == Fixpipe && in.Fixpipe.NZ:
+		return BlockBytes
+	case in.Op == DataCopy && (in.Dst.Buffer.Space == UB || in.Src0.Buffer.Space == UB):
 		return o.Type.Size()
 	}
-	return o.Buffer.Space.AlignBytes()
+	return 1
 }
 
 func (v *validator) route(from, to Space) {
@@ -139,7 +144,11 @@ func (v *validator) load(p *LoadDataParams) {
 
 func (v *validator) fixpipe(p *FixpipeParams) {
 	v.field("NSize", p.NSize, 12)
-	v.within("MSize", p.MSize, 0, 1<<13)
+	if p.NZ {
+		v.field("MSize", p.MSize, 16)
+	} else {
+		v.within("MSize", p.MSize, 0, 1<<13)
+	}
 	v.field("SrcStride", p.SrcStride, 16)
 	v.field("DstStride", p.DstStride, 32)
 	v.field("NdNum", p.NdNum, 16)
@@ -148,6 +157,24 @@ func (v *validator) fixpipe(p *FixpipeParams) {
 	v.unitFlag(p.UnitFlag)
 	if to, from := v.in.Dst.Type, v.in.Src0.Type; to != from && (from != tensor.Float32 || !(f16 | bf16).has(to)) {
 		v.fail(diag.Parameter, "integer quantisation is not modelled", "Fixpipe cannot turn %s into %s", from, to)
+	}
+	if v.in.Dst.Buffer.Space == L1 && (!p.NZ || v.in.Dst.Type == v.in.Src0.Type) {
+		v.fail(diag.Parameter, "set NZ and round float32 to 16 bits, or send the result through GM",
+			"Fixpipe to L1 writes only the NZ layout, and neither float32 nor int32")
+	}
+	if p.MSize > 0 && p.NSize > 0 {
+		v.fixpipeLayout(p)
+	}
+}
+
+func (v *validator) fixpipeLayout(p *FixpipeParams) {
+	v.within("DstStride", p.DstStride, 1, 1<<32-1)
+	if p.NZ && p.NSize%FractalRows != 0 {
+		v.fail(diag.Parameter, "round it up, or write rows", "Fixpipe: NSize is %d; with NZ it must be a multiple of %d", p.NSize, FractalRows)
+	}
+	if p.NdNum > 1 {
+		v.within("SrcNdStride", p.SrcNdStride, 1, 512)
+		v.within("DstNdStride", p.DstNdStride, 1, 1<<16-1)
 	}
 }
 

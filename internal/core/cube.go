@@ -43,7 +43,7 @@ func (c *Core) fixpipe(in *isa.Instr) (finite bool) {
 	}
 
 	finite = true
-	for matrix := range max(1, p.NdNum) {
+	for matrix := range p.Matrices() {
 		src := c.bytes(&in.Src0)[matrix*p.SrcNdStride*isa.FractalRows*stripBytes:]
 		dst := c.bytes(&in.Dst)[matrix*p.DstNdStride*size:]
 		for row := range p.MSize {
@@ -56,7 +56,7 @@ func (c *Core) fixpipe(in *isa.Instr) (finite bool) {
 				continue
 			}
 			for strip, width := 0, isa.FractalRows*size; strip < strips; strip++ {
-				store(dst[strip*p.DstStride*isa.BlockBytes+row*width:], converted[strip*width:min((strip+1)*width, len(converted))])
+				store(dst[strip*p.DstStride*isa.BlockBytes+row*width:], converted[strip*width:][:width])
 			}
 		}
 	}

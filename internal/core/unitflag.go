@@ -98,7 +98,7 @@ func (c *Core) raiseUnitFlag(in *isa.Instr) {
 	for i := range c.units {
 		u, p := &c.units[i], &in.Fixpipe
 		if _, ok := u.Overlap(region); ok && u.full {
-			u.unread -= max(1, p.NdNum) * p.MSize * p.NSize
+			u.unread -= p.Matrices() * p.MSize * p.NSize
 			if u.unread <= 0 || u.isSpannedBy(region) {
 				c.flipUnitFlag(in, u)
 			}
