@@ -100,7 +100,7 @@ func (m *model) localCost(in *isa.Instr, work *Work) localCost {
 	case isa.FormFixpipe:
 		const elementsPerCycle = 64
 		p := &in.Fixpipe
-		return localCost{rate: at(max(1, p.NdNum)*p.MSize*p.NSize, elementsPerCycle), latency: loadLatency}
+		return localCost{rate: at(p.Matrices()*p.MSize*p.NSize, elementsPerCycle), latency: loadLatency}
 	}
 	return m.vectorCost(in, work)
 }
