@@ -37,6 +37,7 @@ func copyND2NZ(dst, src view, p *Nd2NzParams) {
 		f.Site = k.in.Site
 		k.core.Fail(*f)
 	}
+	k.core.CheckOwnWrites(&k.in)
 	for i := 0; i < p.NdNum && p.NValue*p.DValue > 0; i++ {
 		to, from := dst.at(i*p.DstNzMatrixStride), src.at(i*p.SrcNdMatrixStride)
 		if toUB {
