@@ -153,7 +153,7 @@ func (c *Core) Exec(in *isa.Instr) {
 	c.checkBounds(in)
 	if !d.complete {
 		c.stream.Plan(&d.plan, in, c.accesses)
-		d.complete = c.checkOverlap(in)
+		d.complete = c.checkOverlap(in) && c.CheckOwnWrites(in)
 	}
 	if len(c.accesses) > 0 {
 		if unitFlag(in) != 0 {
