@@ -76,3 +76,20 @@ func TestFixpipeRepeatsOnlyRows(t *testing.T) {
 		assert.Equal(t, want, got[:512])
 	}
 }
+
+func TestFixpipeMayNotWriteTwice(t *testing.T) {
+	for says, p := range map[string]FixpipeParams{
+		`"workspace"[30,32) twice`:   {NSize: 16, MSize: 2, DstStride: 15},
+		`"workspace"[480,512) twice`: {NSize: 32, MSize: 16, SrcStride: 16, DstStride: 15, NZ: true},
+		`"workspace"[64,80) twice`:   {NSize: 16, MSize: 2, DstStride: 32, NdNum: 2, SrcNdStride: 1, DstNdStride: 24},
+	} {
+		requireFault(t, "a2", fixpipeToGM(0, p), diag.OperandOverlap, says)
+	}
+	for _, p := range []FixpipeParams{
+		{NSize: 16, MSize: 1, DstStride: 1},
+		{NSize: 16, MSize: 4, DstStride: 32, NdNum: 2, SrcNdStride: 1, DstNdStride: 16},
+		{NSize: 16, MSize: 3, DstStride: 32, NdNum: 2, SrcNdStride: 1, DstNdStride: 48}, // rows at 0, 32, 64 and 48, 80, 112
+	} {
+		simtest.Launch(t, "a2", fixpipeToGM(0, p), roomyWorkspace())
+	}
+}

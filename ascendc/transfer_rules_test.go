@@ -8,6 +8,7 @@ import (
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/sim/simtest"
 )
 
 func onCube(main func(k *Core)) sim.Kernel {
@@ -44,4 +45,38 @@ func TestBlockCountLeftOut(t *testing.T) {
 		DataCopy(ub, ub.At(16), DataCopyParams{})
 	})
 	assert.Equal(t, counting(1, 32), got)
+}
+
+func nd2nzInto[T Element](position TPosition, p Nd2NzParams) sim.Kernel {
+	load := func(k *Core) { DataCopy(placedAt[T](k, position), GetUserWorkspace[T](k), p) }
+	if position == VECIN {
+		return onVector(load)
+	}
+	return onCube(load)
+}
+
+func TestND2NZMayNotWriteTwice(t *testing.T) {
+	stripsMeet := Nd2NzParams{NdNum: 1, NValue: 17, DValue: 32, SrcDValue: 32, DstNzC0Stride: 16, DstNzNStride: 1}
+	matricesMeet := Nd2NzParams{NdNum: 2, NValue: 2, DValue: 16, SrcDValue: 16, DstNzC0Stride: 16, DstNzNStride: 1, DstNzMatrixStride: 16}
+	vendorsExample := Nd2NzParams{NdNum: 2, NValue: 2, DValue: 24, SrcNdMatrixStride: 144, SrcDValue: 48,
+		DstNzC0Stride: 11, DstNzNStride: 2, DstNzMatrixStride: 96}
+	for _, chip := range []string{"a2", "310p"} {
+		for _, position := range []TPosition{A1, VECIN} {
+			requireFault(t, chip, nd2nzInto[Half](position, stripsMeet), diag.OperandOverlap, "[512,544) twice")
+			requireFault(t, chip, nd2nzInto[Half](position, matricesMeet), diag.OperandOverlap, "[32,64) twice")
+			simtest.Launch(t, chip, nd2nzInto[Half](position, vendorsExample), roomyWorkspace())
+		}
+	}
+}
+
+func transposing[T Element](p LoadDataParams) sim.Kernel {
+	return onCube(func(k *Core) { LoadDataWithTranspose(placedAt[T](k, B2), placedAt[T](k, B1), p) })
+}
+
+func TestTransposedSquaresMayNotMeet(t *testing.T) {
+	requireFault(t, "a2", transposing[int8](LoadDataParams{RepeatTimes: 3, SrcStride: 1}), diag.OperandOverlap, "[512,1024) twice")
+	// The vendor's two examples, and a square that is one fractal.
+	simtest.Launch(t, "a2", transposing[int8](LoadDataParams{RepeatTimes: 3, SrcStride: 1, DstGap: 1}))
+	simtest.Launch(t, "a2", transposing[int8](LoadDataParams{RepeatTimes: 3, SrcStride: 1, DstFracGap: 2}))
+	simtest.Launch(t, "a2", transposing[Half](LoadDataParams{RepeatTimes: 3, SrcStride: 1}))
 }
