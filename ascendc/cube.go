@@ -4,7 +4,7 @@ import "github.com/aicoresim/aicoresim/isa"
 
 // The cube's parameters. Package isa documents their fields, as in [isa.MmadParams].
 type (
-	// LoadDataParams describe a load of whole fractals of 512 B into L0A or L0B.
+	// LoadDataParams describe a load of whole fractals of 512 B.
 	LoadDataParams = isa.LoadDataParams
 	// MmadParams describe a product of an M x K and a K x N matrix.
 	MmadParams = isa.MmadParams
@@ -12,7 +12,7 @@ type (
 	FixpipeParams = isa.FixpipeParams
 )
 
-// LoadData moves fractals from L1, or straight from GM, into L0A or L0B.
+// LoadData moves fractals from L1 or GM into L0A or L0B, or from GM into L1.
 func LoadData[T Element, S Tensor[T]](dst LocalTensor[T], src S, p LoadDataParams) {
 	k := transfer(isa.LoadData, dst.v, viewOf[T](src))
 	k.in.Load = p

@@ -137,7 +137,7 @@ func loadFractals(dst, src view, outer, inner fractalAxis, transpose bool) {
 	}
 	if outer.src == inner.count*inner.src && outer.dst == inner.count*inner.dst {
 		outer.count, inner.count = 1, outer.count*inner.count
-	} else if outer.count > inner.count {
+	} else if outer.count > inner.count && (outer.dst == 1 || isa.Has(dst.k.Chip(), isa.LoadDataGap)) {
 		outer, inner = inner, outer
 	}
 	for i := range outer.count {

@@ -80,3 +80,33 @@ func TestTransposedSquaresMayNotMeet(t *testing.T) {
 	simtest.Launch(t, "a2", transposing[int8](LoadDataParams{RepeatTimes: 3, SrcStride: 1, DstFracGap: 2}))
 	simtest.Launch(t, "a2", transposing[Half](LoadDataParams{RepeatTimes: 3, SrcStride: 1}))
 }
+
+func TestLoadDataFromGMToL1(t *testing.T) {
+	for _, chip := range []string{"a2", "310b", "310p", "910"} {
+		// A is fractal 1 of the source, and B fractal 3.
+		source := laidOut(256, nil, filledWith(2, 256), nil, filledWith(3, 256))
+		got := ofConstants(t, chip, 0, 0, func(k *Core, c LocalTensor[float32], a, b LocalTensor[Half]) {
+			l1 := placedAt[Half](k, A1).At(16)
+			LoadData(l1, Global[Half](k, "source"), LoadDataParams{StartIndex: 1, RepeatTimes: 2, SrcStride: 2})
+			k.SetWaitFlag(MTE2_MTE1)
+			LoadData(a, l1, LoadDataParams{RepeatTimes: 1})
+			LoadData(b, l1, LoadDataParams{StartIndex: 1, RepeatTimes: 1})
+			k.SetWaitFlag(MTE1_M)
+			Mmad(c, a, b, MmadParams{M: 16, N: 16, K: 16, CmatrixInitVal: true})
+		}, sim.In("source", tensorOf[Half](source)))
+		assert.Equal(t, filledWith(16*2*3, 256), got, chip)
+	}
+}
+
+func TestLoadDataFields(t *testing.T) {
+	load := func(position TPosition, offset int, p LoadDataParams) sim.Kernel {
+		return onCube(func(k *Core) { LoadData(placedAt[Half](k, position).At(offset), GetUserWorkspace[Half](k), p) })
+	}
+	requireFault(t, "a2", load(A1, 0, LoadDataParams{RepeatTimes: 1, IfTranspose: true}), diag.Parameter, "only out of L1")
+	requireFault(t, "a2", load(A1, 8, LoadDataParams{RepeatTimes: 1}), diag.Misaligned, "multiple of 32")
+	for _, position := range []TPosition{A1, A2} {
+		withGap := load(position, 0, LoadDataParams{RepeatTimes: 2, DstGap: 1})
+		requireFault(t, "910", withGap, diag.Parameter, "lacks LoadData with a DstGap")
+		simtest.Launch(t, "310p", withGap, roomyWorkspace())
+	}
+}

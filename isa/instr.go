@@ -205,11 +205,11 @@ type Nd2NzParams struct {
 	DstNzMatrixStride int
 }
 
-// LoadDataParams describe a load of whole fractals into L0A or L0B.
+// LoadDataParams describe a load of whole fractals into L0A, L0B or L1.
 type LoadDataParams struct {
 	// Repeat r takes source fractal StartIndex + r*SrcStride. LoadDataWithTranspose counts squares.
 	StartIndex, RepeatTimes, SrcStride int
-	// DstGap is the fractals skipped after each repeat.
+	// DstGap is the fractals skipped after each repeat, on chips with [LoadDataGap].
 	DstGap int
 	// DstFracGap is the fractals between the halves of LoadDataWithTranspose's square.
 	DstFracGap int

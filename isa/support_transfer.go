@@ -38,6 +38,7 @@ var routes = []struct {
 	{DataCopy, L1, GM, MTE3, all(none).but(chip.Arch2201, anyType)},
 	{DataCopy, L1, BT, MTE1, recent(anyType)},
 	{DataCopyMatrix, L0C, UB, V, untyped},
+	{LoadData, GM, L1, MTE2, untyped},
 	{LoadData, GM, L0A, MTE2, untyped},
 	{LoadData, GM, L0B, MTE2, untyped},
 	{LoadDataWithTranspose, L1, L0A, MTE1, untyped},

@@ -137,6 +137,9 @@ func (v *validator) load(p *LoadDataParams) {
 	v.field("SrcStride", p.SrcStride, 16)
 	v.field("DstGap", p.DstGap, 16)
 	v.field("DstFracGap", p.DstFracGap, 16)
+	if p.DstGap > 0 && p.RepeatTimes > 1 {
+		v.needs(LoadDataGap)
+	}
 	if src := &v.in.Src0; v.in.Op == LoadData && p.IfTranspose && (src.Type.Size() != 2 || src.Buffer.Space != L1) {
 		v.fail(diag.Parameter, "use LoadDataWithTranspose", "LoadData transposes only 16-bit elements, and only out of L1")
 	}
