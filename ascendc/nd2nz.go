@@ -24,9 +24,9 @@ func copyND2NZ(dst, src view, p *Nd2NzParams) {
 	toUB := known && dst.buffer.Space == isa.UB
 	throughUB := known && dst.buffer.Space == isa.L1 && !isa.Supports(k.Chip(), isa.DataCopyND2NZ, tensor.Float16)
 	transfer(isa.DataCopyND2NZ, dst, src).in.Nd2Nz = *p
-	if p.NdNum > 1 && p.DstNzMatrixStride > safeNzMatrixStride {
+	if !toUB && p.NdNum > 1 && p.DstNzMatrixStride > safeNzMatrixStride {
 		k.core.Report(diag.Finding{Kind: diag.Parameter, Severity: diag.Warning, Site: k.in.Site,
-			Message: fmt.Sprintf("DstNzMatrixStride is %d, and one page of the manual allows only %d", p.DstNzMatrixStride, safeNzMatrixStride),
+			Message: fmt.Sprintf("DstNzMatrixStride is %d, and into L1 the manual allows only %d", p.DstNzMatrixStride, safeNzMatrixStride),
 			Remedy:  "load the matrices one by one"}, nil)
 	}
 	if !toUB && !throughUB {

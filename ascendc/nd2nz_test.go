@@ -59,14 +59,16 @@ func checkND2NZ[T Element](t *testing.T, chip string, position TPosition, p Nd2N
 }
 
 func TestND2NZSequences(t *testing.T) {
-	for chip, positions := range map[string][]TPosition{"910B3": {VECIN}, "310B1": {VECIN}, "310P3": {VECIN, A1}, "910A": {VECIN, A1}} {
+	for chip, positions := range map[string][]TPosition{"910B3": {VECIN}, "310P3": {VECIN, A1}, "910A": {VECIN, A1}} {
 		for _, position := range positions {
 			t.Run(fmt.Sprint(chip, "/", position), func(t *testing.T) {
 				r := rand.New(rand.NewPCG(3, 4))
 				for range 10 {
 					p := Nd2NzParams{NdNum: 1 + r.IntN(2), NValue: 1 + r.IntN(40), DValue: 1 + r.IntN(160), DstNzNStride: 1 + r.IntN(2)}
 					p.SrcDValue, p.DstNzC0Stride = AlignUp(p.DValue, []int{1, 32}[r.IntN(2)]), p.NValue*p.DstNzNStride+r.IntN(3)
-					checkND2NZ[int8](t, chip, position, p)
+					if position == VECIN {
+						checkND2NZ[int8](t, chip, position, p)
+					}
 					checkND2NZ[Half](t, chip, position, p)
 					checkND2NZ[float32](t, chip, position, p)
 				}

@@ -110,3 +110,24 @@ func TestLoadDataFields(t *testing.T) {
 		simtest.Launch(t, "310p", withGap, roomyWorkspace())
 	}
 }
+
+func TestTypesAndPathsThatTheVendorLacks(t *testing.T) {
+	oneRow := Nd2NzParams{NdNum: 1, NValue: 1, DValue: 32, SrcDValue: 32, DstNzC0Stride: 16, DstNzNStride: 1}
+	requireFault(t, "310b", nd2nzInto[Half](VECIN, oneRow), diag.Parameter, "lacks ND2NZ copies into UB")
+	requireFault(t, "310p", nd2nzInto[int8](A1, oneRow), diag.Parameter, "lacks an ND2NZ copy of int8 into L1")
+	requireFault(t, "a2", nd2nzInto[int64](VECIN, oneRow), diag.Parameter, "lacks an ND2NZ copy of int64 into UB")
+	requireFault(t, "a2", transposing[int16](LoadDataParams{RepeatTimes: 1}), diag.Parameter, "lacks LoadDataWithTranspose on int16")
+
+	wide := onVector(func(k *Core) {
+		DataCopyPad(placedAt[int64](k, VECIN), GetUserWorkspace[int64](k), DataCopyExtParams{BlockCount: 1, BlockLen: 8})
+	})
+	requireFault(t, "310b", wide, diag.Parameter, "lacks DataCopyPad on int64")
+	simtest.Launch(t, "a2", wide, roomyWorkspace())
+}
+
+func TestMatricesMayLieFarApartInUB(t *testing.T) {
+	simtest.Launch(t, "a2", onVector(func(k *Core) {
+		DataCopy(NewLocalTensor[Half](k, "ub", VECIN, 0, 1<<16), GetUserWorkspace[Half](k),
+			Nd2NzParams{NdNum: 2, NValue: 1, DValue: 16, SrcDValue: 16, DstNzC0Stride: 1, DstNzNStride: 1, DstNzMatrixStride: 1 << 15})
+	}), roomyWorkspace())
+}

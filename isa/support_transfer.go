@@ -5,15 +5,19 @@ import "github.com/aicoresim/aicoresim/chip"
 // The element types of the copies and of the cube.
 var (
 	copyTypes           = movable
-	copyPadTypes        = recent(anyType)
+	copyPadTypes        = recent(anyType).but(chip.Arch3002, b8|b16|b32)
 	nd2nzTypes          = recent(b8 | b16 | b32)
 	copyMatrixTypes     = early(floats | s32 | u32)
 	loadTypes           = movable.only(b8|b16|b32).but(chip.Arch2002, b8|b16&^bf16).but(chip.Arch1001, b8|b16&^bf16)
-	loadTransposedTypes = recent(b8 | b16 | b32)
+	loadTransposedTypes = recent(b8 | f16 | bf16 | b32)
 	mmadTypes           = all(f16|b8).but(chip.Arch2201, floats|bf16|s8).but(chip.Arch3002, floats|bf16|s8)
 	fixpipeTypes        = recent(f32 | s32)
 	atomicTypes         = all(floats|s16).but(chip.Arch2201, floats|bf16|signed|s8).but(chip.Arch3002, floats|signed).but(chip.Arch1001, f32)
 )
+
+// nd2nzSequenceTypes are those of the library's ND2NZ copies, by their destination. The one into L1 reorders with
+// vector instructions, which take no 8-bit type.
+var nd2nzSequenceTypes = [NumSpaces]support{UB: movable.only(b8 | b16 | b32), L1: movable.only(b16 | b32)}
 
 // routes lists the copies between memories, and the pipe that makes each.
 var routes = []struct {

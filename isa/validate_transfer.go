@@ -109,6 +109,13 @@ func (v *validator) copy() {
 // ValidateND2NZ holds the library's own ND2NZ sequences to the rules of the instruction.
 func (in *Instr) ValidateND2NZ(c *chip.Chip) *diag.Finding {
 	v := validator{in: in, chip: c}
+	to, t := in.Dst.Buffer.Space, in.Dst.Type
+	if to == UB {
+		v.needs(ND2NZIntoUB)
+	}
+	if types := nd2nzSequenceTypes[to].on(c.Arch); !types.has(t) {
+		v.fail(diag.Parameter, fmt.Sprintf("here it takes %s", types), "%s lacks an ND2NZ copy of %s into %s", c.Name, t, to)
+	}
 	v.nd2nz(&in.Nd2Nz)
 	return v.finding
 }
