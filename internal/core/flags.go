@@ -70,6 +70,10 @@ func (c *Core) reportDoubleSet(f isa.Flag, state *flag, call string, at *diag.Si
 		if call != "" || state.setBy != "" {
 			d.Remedy = "queues use this event too: take ids from the TPipe, with FetchEventID or AllocEventID"
 		}
+		if state.setBy == "TPipe" {
+			d.Remedy = "a TPipe keeps ids 0 to 2 of this event set: wait before setting one, or take another with AllocEventID. " +
+				"Reset hands those three out again, so Destroy the pipe and make a new one instead"
+		}
 	})
 }
 
