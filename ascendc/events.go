@@ -6,8 +6,37 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 )
 
-// keptByTPipe is the number of M_MTE1 ids that no queue gets, on chips with Fixpipe.
+// keptByTPipe is the number of M_MTE1 ids that a TPipe takes and sets, on the cube of chips with Fixpipe.
 const keptByTPipe = 3
+
+func (p *TPipe) ownFlags() int {
+	if c := p.k.Chip(); c.Fixpipe && p.k.IsAIC() {
+		return min(keptByTPipe, c.EventIDs)
+	}
+	return 0
+}
+
+func (p *TPipe) setOwnFlags() {
+	p.holdOwnIDs()
+	for id := range p.ownFlags() {
+		p.k.core.SetFlag(M_MTE1.src(), M_MTE1.dst(), id, "TPipe", p.at)
+	}
+}
+
+// holdOwnIDs keeps the ids of the pipe's own flags from being handed out.
+func (p *TPipe) holdOwnIDs() {
+	for id := range p.ownFlags() {
+		if h := &p.holdersOf(M_MTE1)[id]; h.at == nil {
+			*h = holder{"TPipe itself", p.at}
+		}
+	}
+}
+
+func (p *TPipe) awaitOwnFlags(at *diag.Site) {
+	for id := range p.ownFlags() {
+		p.k.core.WaitFlag(M_MTE1.src(), M_MTE1.dst(), id, "~TPipe", at)
+	}
+}
 
 type holder struct {
 	name string
@@ -34,9 +63,6 @@ func (p *TPipe) holdersOf(event HardEvent) []holder {
 	holders := &p.holders[int(event)%len(p.holders)]
 	if *holders == nil {
 		*holders = make([]holder, p.k.Chip().EventIDs)
-		for id := 0; event == M_MTE1 && p.k.Chip().Fixpipe && id < min(keptByTPipe, len(*holders)); id++ {
-			(*holders)[id] = holder{"TPipe itself", p.at}
-		}
 	}
 	return *holders
 }

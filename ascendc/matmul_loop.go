@@ -42,6 +42,7 @@ var (
 func newMatmul(pipe *TPipe, t TCubeTiling, in, out tensor.DType) *matmul {
 	k := pipe.k
 	k.checkTiling(&t)
+	pipe.holdOwnIDs() // which a Reset has given back
 	mm := &matmul{k: k, tiling: t, work: runtimeTilingWork}
 	mm.setup = product{tiling: &mm.tiling, orgM: t.M, orgN: t.N, orgK: t.K, rowC: t.N,
 		m: t.SingleCoreM, n: t.SingleCoreN, k: t.SingleCoreK}

@@ -18,6 +18,8 @@ type TPipe struct {
 }
 
 // NewTPipe starts a kernel that uses queues. It turns atomics off, and on some chips resets the vector mask.
+// On the cube of chips with Fixpipe it sets M_MTE1 ids 0 to 2, for which its end waits: a kernel that uses one of
+// them waits first, and sets it again afterwards.
 func NewTPipe(k *Core) *TPipe {
 	if k.pipe != nil {
 		k.core.Fail(diag.Finding{Kind: diag.Parameter, Site: k.core.Here(), Message: "a kernel has one TPipe at a time",
@@ -26,6 +28,7 @@ func NewTPipe(k *Core) *TPipe {
 	k.pipe = &TPipe{k: k, at: k.core.Here()}
 	k.core.Scalar(isa.InitPipe, 0, k.pipe.at)
 	k.pipe.resetModes(k.pipe.at)
+	k.pipe.setOwnFlags()
 	return k.pipe
 }
 
@@ -58,18 +61,27 @@ func (p *TPipe) initBuffer(name string, position TPosition, count, bytes int) []
 	return k.reserve(name, position, k.core.Local(k.spaceOf(position)).Top(), count, bytes)
 }
 
-// Reset waits for the queues' pending flags, and gives back all memory and ids. It is no barrier.
+// Reset waits for the queues' pending flags, and gives back all memory and ids. It is no barrier. As in Ascend C,
+// the ids include those of the pipe's own flags, which stay set: before new A2 or B2 queues, use Destroy instead.
 func (p *TPipe) Reset() {
 	at := p.k.core.Here()
 	p.release(at)
 	p.resetModes(at)
 }
 
-// Destroy ends the pipe before the kernel returns, which otherwise does so. It ends with a barrier on all pipes.
-func (p *TPipe) Destroy() { p.destroy(p.k.core.Here()) }
+// Destroy ends the pipe before the kernel returns, which otherwise does so. It ends with a barrier on all pipes,
+// and on some chips flushes the scalar cache.
+func (p *TPipe) Destroy() {
+	at := p.k.core.Here()
+	p.destroy(at)
+	if isa.Has(p.k.Chip(), isa.PipeFlushesCache) {
+		p.k.core.FlushScalarCache(nil, at)
+	}
+}
 
 func (p *TPipe) destroy(at *diag.Site) {
 	p.release(at)
+	p.awaitOwnFlags(at)
 	p.k.core.PipeBarrier(isa.All, "~TPipe", at)
 	p.k.pipe = nil
 }

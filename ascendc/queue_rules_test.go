@@ -1,0 +1,77 @@
+package ascendc_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/sim/simtest"
+)
+
+func TestTPipeSetsThreeFlags(t *testing.T) {
+	withPipe := func(calls ...func(k *Core, event HardEvent, id int)) sim.Kernel {
+		return onCube(func(k *Core) {
+			NewTPipe(k)
+			for _, call := range calls {
+				call(k, M_MTE1, 2)
+			}
+		})
+	}
+	set, wait := (*Core).SetFlag, (*Core).WaitFlag
+	for _, chip := range []string{"a2", "310b"} {
+		simtest.Launch(t, chip, withPipe(wait, set))
+		requireFault(t, chip, withPipe(set, wait), diag.FlagDoubleSet, "M_MTE1 id 2", "a TPipe keeps ids 0 to 2")
+		requireFault(t, chip, withPipe(wait), diag.Deadlock, "M_MTE1 id 2")
+		simtest.Launch(t, chip, onCube(func(k *Core) {
+			NewTPipe(k).Destroy()
+			assert.Equal(t, 3, NewTPipe(k).FetchEventID(M_MTE1))
+		}))
+	}
+	simtest.Launch(t, "310p", withPipe(set, wait))
+}
+
+func TestResetGivesBackIDsWhoseFlagsStaySet(t *testing.T) {
+	requireFault(t, "a2", onCube(func(k *Core) {
+		pipe := NewTPipe(k)
+		pipe.Reset()
+		q := NewTQue[Half](pipe, "a", A2, 1, 512)
+		q.FreeTensor(q.AllocTensor())
+	}), diag.FlagDoubleSet, "M_MTE1 id 0", "Destroy the pipe")
+}
+
+func TestMatmulAfterReset(t *testing.T) {
+	p := newPaperProduct(16, 32, 48)
+	assert.Equal(t, p.c, byMatmul(t, p, (*TPipe).Reset, func(Matmul[Half, float32]) {}))
+}
+
+func byMatmul(t *testing.T, p paperProduct, first func(*TPipe), setUp func(Matmul[Half, float32])) []float64 {
+	t.Helper()
+	out := tensorOf[float32](make([]float64, len(p.c)))
+	simtest.Launch(t, "a2", onCube(func(k *Core) {
+		pipe := NewTPipe(k)
+		first(pipe)
+		tiling := TCubeTiling{M: p.m, N: p.n, K: p.k, SingleCoreM: p.m, SingleCoreN: p.n}
+		mm := NewMatmul[Half, float32](pipe, GetMatmulTiling(k.Chip(), tiling, MatmulLayout{}))
+		setUp(mm)
+		mm.SetTensorA(Global[Half](k, "a"), false)
+		mm.SetTensorB(Global[Half](k, "b"), false)
+		mm.IterateAll(Global[float32](k, "c"), false)
+		mm.End()
+	}), sim.In("a", tensorOf[Half](p.a)), sim.In("b", tensorOf[Half](p.b)), sim.Out("c", out))
+	return out.Floats()
+}
+
+func TestDestroyFlushesTheScalarCacheOn310P(t *testing.T) {
+	storeThenLoad := onVector(func(k *Core) {
+		pipe, gm := NewTPipe(k), GetUserWorkspace[int32](k)
+		gm.SetValue(0, Int(7))
+		pipe.Destroy()
+		k.PipeBarrier(PIPE_ALL)
+		DataCopy(placedAt[int32](k, VECIN), gm, 8)
+	})
+	simtest.Launch(t, "310p", storeThenLoad, roomyWorkspace())
+	requireFault(t, "a2", storeThenLoad, diag.CacheStale)
+}
