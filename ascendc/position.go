@@ -17,23 +17,38 @@ const (
 	VECCALC                  // UB, for the vector unit's own use
 	A1                       // L1, left matrix
 	B1                       // L1, right matrix
-	C1                       // L1, bias
+	C1                       // bias: L1, or UB on chips whose Mmad takes none
 	A2                       // L0A
 	B2                       // L0B
-	C2                       // the bias table
+	C2                       // the bias table, or L0C on those chips
 	CO1                      // L0C
 	CO2                      // UB, for a cube result on chips without Fixpipe
 )
 
-var positions = [...]struct {
-	name    string
+// A placement is a position's memory, and the event by which its queue hands a buffer on.
+type placement struct {
 	space   isa.Space
 	forward HardEvent
+}
+
+// withinV is the event of a queue that pipe V both fills and reads. It is a barrier, and takes no id.
+const withinV = HardEvent(isa.V<<3 | isa.V)
+
+var positions = [...]struct {
+	name string
+	placement
 }{
-	VECIN: {"VECIN", isa.UB, MTE2_V}, VECOUT: {"VECOUT", isa.UB, V_MTE3}, VECCALC: {"VECCALC", isa.UB, 0},
-	A1: {"A1", isa.L1, MTE2_MTE1}, B1: {"B1", isa.L1, MTE2_MTE1}, C1: {"C1", isa.L1, MTE2_MTE1},
-	A2: {"A2", isa.L0A, MTE1_M}, B2: {"B2", isa.L0B, MTE1_M}, C2: {"C2", isa.BT, MTE1_M},
-	CO1: {"CO1", isa.L0C, M_FIX}, CO2: {"CO2", isa.UB, V_MTE3},
+	VECIN:   {"VECIN", placement{isa.UB, MTE2_V}},
+	VECOUT:  {"VECOUT", placement{isa.UB, V_MTE3}},
+	VECCALC: {"VECCALC", placement{isa.UB, 0}},
+	A1:      {"A1", placement{isa.L1, MTE2_MTE1}},
+	B1:      {"B1", placement{isa.L1, MTE2_MTE1}},
+	C1:      {"C1", placement{isa.L1, MTE2_MTE1}},
+	A2:      {"A2", placement{isa.L0A, MTE1_M}},
+	B2:      {"B2", placement{isa.L0B, MTE1_M}},
+	C2:      {"C2", placement{isa.BT, MTE1_M}},
+	CO1:     {"CO1", placement{isa.L0C, M_FIX}},
+	CO2:     {"CO2", placement{isa.UB, V_MTE3}},
 }
 
 func (p TPosition) String() string {
@@ -43,14 +58,24 @@ func (p TPosition) String() string {
 	return positions[p].name
 }
 
-func (k *Core) spaceOf(position TPosition) isa.Space {
-	if int(position) >= len(positions) {
+func (k *Core) placementOf(position TPosition) placement {
+	switch c := k.Chip(); {
+	case int(position) >= len(positions):
 		k.fail(diag.Parameter, "", "there is no %s", position)
+	case position == CO2 && c.Split:
+		k.fail(diag.Parameter, "send the result to GM with Fixpipe", "on %s, CO2 is GM and has no buffers", c.Name)
+	case position == C1 && !isa.Has(c, isa.MmadBias):
+		return placement{isa.UB, MTE2_V}
+	case position == C2 && !isa.Has(c, isa.MmadBias):
+		return placement{isa.L0C, withinV}
+	case position == CO1 && !c.Fixpipe:
+		return placement{isa.L0C, M_V}
 	}
-	if position == CO2 && k.Chip().Split {
-		k.fail(diag.Parameter, "send the result to GM with Fixpipe", "on %s, CO2 is GM and has no buffers", k.Chip().Name)
-	}
-	space := positions[position].space
+	return positions[position].placement
+}
+
+func (k *Core) spaceOf(position TPosition) isa.Space {
+	space := k.placementOf(position).space
 	if !k.core.ID.Kind.HasSpace(space) {
 		k.fail(diag.Parameter, "choose the kernel type that has this memory, or guard the call with IsAIC or IsAIV",
 			"%s is in %s, which an %s core lacks", position, space, k.core.ID.Kind)

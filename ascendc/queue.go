@@ -20,10 +20,7 @@ func NewTQue[T Element](pipe *TPipe, name string, position TPosition, num, bytes
 	}
 	q := &queue{pipe: pipe, name: name, dtype: tensor.DTypeOf[T](), depth: num}
 	buffers := pipe.initBuffer(name, position, num, bytes)
-	q.forward = positions[position].forward
-	if position == CO1 && !pipe.k.Chip().Fixpipe {
-		q.forward = M_V
-	}
+	q.forward = pipe.k.placementOf(position).forward
 	for _, b := range buffers {
 		q.slots = append(q.slots, slot{buffer: b, id: noID})
 	}
@@ -119,6 +116,12 @@ func (q *queue) call(name string, s *slot) *diag.Site {
 }
 
 func (q *queue) signal(s *slot, event HardEvent, call string, at *diag.Site) {
+	if event == withinV {
+		if s.state == queued {
+			q.pipe.k.core.PipeBarrier(isa.V, call, at)
+		}
+		return
+	}
 	s.id = q.pipe.takeID(event, s.buffer.Name, at)
 	q.pipe.k.core.SetFlag(event.src(), event.dst(), s.id, call, at)
 }

@@ -75,3 +75,40 @@ func TestDestroyFlushesTheScalarCacheOn310P(t *testing.T) {
 	simtest.Launch(t, "310p", storeThenLoad, roomyWorkspace())
 	requireFault(t, "a2", storeThenLoad, diag.CacheStale)
 }
+
+func TestC1IsInUBOnEarlyChips(t *testing.T) {
+	for _, chip := range []string{"310p", "910"} {
+		data := tensorOf[Half](counting(0, 16))
+		simtest.Launch(t, chip, onVector(func(k *Core) {
+			q, gm := NewTQue[Half](NewTPipe(k), "bias", C1, 1, 32), Global[Half](k, "data")
+			bias := q.AllocTensor()
+			DataCopy(bias, gm, 16)
+			q.EnQue(bias)
+			Adds(q.DeQue(), bias, 5, 16)
+			k.SetWaitFlag(V_MTE3)
+			DataCopy(gm, bias, 16)
+			q.FreeTensor(bias)
+		}), sim.InOut("data", data))
+		assert.Equal(t, counting(5, 16), data.Floats())
+	}
+	requireFault(t, "310b", onVector(func(k *Core) { Duplicate(placedAt[Half](k, C1), 0, 16) }), diag.Parameter, "is in L1")
+}
+
+func TestC2IsInL0COnEarlyChips(t *testing.T) {
+	for _, chip := range []string{"310p", "910"} {
+		got := ofConstants(t, chip, 2, 3, func(k *Core, _ LocalTensor[float32], a, b LocalTensor[Half]) {
+			Mmad(placedAt[float32](k, C2), a, b, MmadParams{M: 16, N: 16, K: 16, CmatrixInitVal: true})
+		})
+		assert.Equal(t, filledWith(16*2*3, 256), got, "CO1 has the same bytes")
+
+		simtest.Launch(t, chip, onCube(func(k *Core) {
+			pipe := NewTPipe(k)
+			q := NewTQue[float32](pipe, "bias", C2, 1, 1024)
+			for range 2 {
+				q.EnQue(q.AllocTensor())
+				q.FreeTensor(q.DeQue())
+			}
+			assert.Zero(t, pipe.FetchEventID(M_MTE1), "the queue holds no id")
+		}))
+	}
+}
