@@ -83,6 +83,25 @@ func (k *Core) spaceOf(position TPosition) isa.Space {
 	return space
 }
 
+// binding gives the position of a TQueBind's buffers, and its event.
+func (k *Core) binding(src, dst TPosition) (TPosition, HardEvent) {
+	switch [2]TPosition{src, dst} {
+	case [2]TPosition{VECIN, VECOUT}:
+		return VECIN, MTE2_MTE3
+	case [2]TPosition{VECOUT, VECIN}, [2]TPosition{VECOUT, A1}, [2]TPosition{VECOUT, B1}, [2]TPosition{VECOUT, C1}:
+		if k.spaceOf(src) == k.spaceOf(dst) {
+			return dst, MTE2_MTE3
+		}
+		return dst, MTE3_MTE1
+	case [2]TPosition{A1, A2}, [2]TPosition{B1, B2}, [2]TPosition{C1, C2}:
+		return dst, k.placementOf(dst).forward
+	case [2]TPosition{CO1, CO2}:
+		return src, k.placementOf(src).forward
+	}
+	k.fail(diag.Parameter, "bind VECIN to VECOUT, or use a TQue", "a TQueBind from %s to %s is not offered", src, dst)
+	return 0, 0
+}
+
 // reserve takes count adjacent buffers at an address.
 func (k *Core) reserve(name string, position TPosition, addr, count, bytes int) []isa.Buffer {
 	const furthest = 1 << 48

@@ -28,14 +28,13 @@ func NewTQue[T Element](pipe *TPipe, name string, position TPosition, num, bytes
 	return TQue[T]{q}
 }
 
-// NewTQueBind makes a queue between two positions. VECIN to VECOUT, for data that passes through UB untouched, is the
-// one pair that is offered.
+// NewTQueBind makes a queue between two positions. VECIN to VECOUT, or back, is for data that passes through UB
+// untouched, and VECOUT to A1, B1 or C1 for a vector result that goes to the cube. A1 to A2, B1 to B2 and C1 to C2 are
+// the TQue of the second position, and CO1 to CO2 is that of the first.
 func NewTQueBind[T Element](pipe *TPipe, name string, src, dst TPosition, num, bytes int) TQue[T] {
-	if src != VECIN || dst != VECOUT {
-		pipe.k.fail(diag.Parameter, "bind VECIN to VECOUT, or use a TQue", "a TQueBind from %s to %s is not offered", src, dst)
-	}
-	t := NewTQue[T](pipe, name, VECIN, num, bytes)
-	t.q.forward = MTE2_MTE3
+	position, forward := pipe.k.binding(src, dst)
+	t := NewTQue[T](pipe, name, position, num, bytes)
+	t.q.forward = forward
 	return t
 }
 

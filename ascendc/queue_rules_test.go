@@ -112,3 +112,22 @@ func TestC2IsInL0COnEarlyChips(t *testing.T) {
 		}))
 	}
 }
+
+func TestTQueBindTakesTheVendorsEvents(t *testing.T) {
+	for _, c := range []struct {
+		chip     string
+		src, dst TPosition
+		forward  HardEvent
+	}{
+		{"310p", VECIN, VECOUT, MTE2_MTE3}, {"310p", VECOUT, VECIN, MTE2_MTE3}, {"310p", VECOUT, A1, MTE3_MTE1},
+		{"310p", CO1, CO2, M_V}, {"a2", CO1, CO2, M_FIX}, {"a2", B1, B2, MTE1_M}, {"a2", C1, C2, MTE1_M},
+	} {
+		simtest.Launch(t, c.chip, onCube(func(k *Core) {
+			pipe := NewTPipe(k)
+			q := NewTQueBind[Half](pipe, "q", c.src, c.dst, 1, 512)
+			q.EnQue(q.AllocTensor())
+			assert.Equal(t, 1, pipe.FetchEventID(c.forward), "%s to %s holds id 0 of %s", c.src, c.dst, c.forward)
+			q.FreeTensor(q.DeQue())
+		}))
+	}
+}
