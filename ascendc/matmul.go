@@ -1,6 +1,8 @@
 package ascendc
 
 import (
+	"cmp"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -56,7 +58,9 @@ func (mm Matmul[T, U]) SetTail(m, n, k int) {
 }
 
 // SetOrgShape replaces the tiling's M, N and K, which give the row lengths of A and B, and sets that of C.
+// A rowC of 0 means n.
 func (mm Matmul[T, U]) SetOrgShape(m, n, k, rowC int) {
+	rowC = cmp.Or(rowC, n)
 	if min(m, n, k, rowC) < 1 {
 		mm.k.fail(diag.Parameter, "", "Matmul: SetOrgShape is given %d, %d, %d and %d; each must be 1 or more", m, n, k, rowC)
 	}

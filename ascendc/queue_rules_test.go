@@ -131,3 +131,8 @@ func TestTQueBindTakesTheVendorsEvents(t *testing.T) {
 		}))
 	}
 }
+
+func TestRowsOfCAreAsLongAsThoseOfBByDefault(t *testing.T) {
+	p := newPaperProduct(16, 32, 48)
+	assert.Equal(t, p.c, byMatmul(t, p, func(*TPipe) {}, func(mm Matmul[Half, float32]) { mm.SetOrgShape(16, 32, 48, 0) }))
+}
