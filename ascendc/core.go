@@ -79,6 +79,7 @@ func (k *Core) GetTaskRation() int {
 // PipeBarrier(PIPE_ALL) before it to include the work of the other pipes.
 func (k *Core) GetSystemCycle() int {
 	const counterMHz = 50
+	k.needs(isa.SystemCounter.String(), func(c *chip.Chip) bool { return isa.Has(c, isa.SystemCounter) })
 	k.Scalar(1)
 	return int(k.core.Now().Microseconds(k.Chip().FreqMHz) * counterMHz)
 }

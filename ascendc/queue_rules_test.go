@@ -136,3 +136,9 @@ func TestRowsOfCAreAsLongAsThoseOfBByDefault(t *testing.T) {
 	p := newPaperProduct(16, 32, 48)
 	assert.Equal(t, p.c, byMatmul(t, p, func(*TPipe) {}, func(mm Matmul[Half, float32]) { mm.SetOrgShape(16, 32, 48, 0) }))
 }
+
+func TestEarlyChipsHaveNoSystemCounter(t *testing.T) {
+	for _, chip := range []string{"310p", "910"} {
+		requireFault(t, chip, onVector(func(k *Core) { k.GetSystemCycle() }), diag.Parameter, "lacks GetSystemCycle")
+	}
+}
