@@ -85,6 +85,12 @@ var ofSpace = []pair{
 				DataCopyPad(t, f32(k, "x"), DataCopyExtParams{BlockCount: 1, BlockLen: 20}) // <- padOn310P
 			}
 		}},
+	{name: "countLeftOut", setup: setup{gm: []gmTensor{in[uint8]("x", all(64, 0))}}, kind: diag.ZeroField, says: []string{"BlockCount", "default is 1"},
+		main: func(k *Core, fixed bool) {
+			t := buffer[uint8](NewTPipe(k), "t", 64)
+			DataCopy(t, Global[uint8](k, "x"), 32)
+			DataCopy(t.At(32), Global[uint8](k, "x"), DataCopyParams{BlockCount: choose(fixed, 1, 0), BlockLen: 1}) // <- countLeftOut
+		}},
 	{name: "longGap", setup: setup{gm: []gmTensor{in[uint8]("x", all(64, 0))}}, kind: diag.FieldOverflow, says: []string{"65536", "65535"},
 		main: func(k *Core, fixed bool) {
 			t := buffer[uint8](NewTPipe(k), "t", 64)
