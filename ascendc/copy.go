@@ -8,8 +8,10 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// DataCopyParams describe BlockCount bursts of BlockLen blocks of 32 B.
+// DataCopyParams describe BlockCount bursts of BlockLen blocks of 32 B. Into the bias table, BlockLen and DstGap count
+// 64 B instead.
 type DataCopyParams struct {
+	// BlockCount must be set: Ascend C's default is 1, and 0 moves nothing.
 	BlockCount, BlockLen int
 	// The gaps are in blocks, from the end of one burst to the start of the next.
 	SrcGap, DstGap int
@@ -24,14 +26,15 @@ type CopyExtent interface {
 }
 
 // DataCopy moves whole blocks between GM and the core, or within the core. The two memories decide the pipe: MTE2
-// loads, MTE3 stores, and V copies within UB. A count that is no multiple of 32 B is rounded down, and reported.
+// loads, MTE3 stores, and V copies within UB. A count that is no multiple of 32 B, or of 64 B into the bias table, is
+// rounded down, and reported.
 func DataCopy[T Element, D, S Tensor[T], E CopyExtent](dst D, src S, e E) {
 	to, from := viewOf[T](dst), viewOf[T](src)
 	switch e := any(e).(type) {
 	case int:
 		copyCount(to, from, e)
 	case DataCopyParams:
-		copyBursts(isa.DataCopy, to, from, e).exec()
+		copyBursts(isa.DataCopy, to, from, e).execGivenBursts()
 	case Nd2NzParams:
 		copyND2NZ(to, from, &e)
 	}
@@ -54,27 +57,52 @@ func copyBursts(op isa.Op, dst, src view, p DataCopyParams) *Core {
 	return k
 }
 
+// execGivenBursts executes a copy whose parameters the kernel wrote, and so may have left the count out of.
+func (k *Core) execGivenBursts() {
+	k.exec()
+	if p := &k.in.Copy; p.BlockCount == 0 && p.BlockLen > 0 {
+		k.core.Report(diag.Finding{Kind: diag.ZeroField, Site: k.in.Site, Instruction: k.in.Op.String()}, func(f *diag.Finding) {
+			f.Message = fmt.Sprintf("%s moves nothing: BlockCount is 0, as a field that is left out is in Go; Ascend C's default is 1", k.in.Op)
+			f.Remedy = "set BlockCount, or skip the call when there is nothing to move"
+		})
+	}
+}
+
 func copyCount(dst, src view, count int) {
 	if count < 0 || count >= 1<<32 {
 		dst.k.fail(diag.Parameter, "", "DataCopy: the count is %d; it must be 0 to 2^32 - 1", count)
 	}
 	bytes := count * dst.dtype.Size()
-	k := copyBursts(isa.DataCopy, dst, src, DataCopyParams{BlockCount: 1, BlockLen: bytes / isa.BlockBytes})
-	if bytes%isa.BlockBytes != 0 {
-		k.core.Report(diag.Finding{Kind: diag.CopyLength, Site: k.in.Site, Instruction: isa.DataCopy.String()}, func(f *diag.Finding) {
-			f.Message = fmt.Sprintf("DataCopy from %q to %q is asked for %d B and moves %d B: the chip rounds down to whole blocks",
-				src.buffer.Name, dst.buffer.Name, bytes, bytes-bytes%isa.BlockBytes)
-			f.Remedy = "round the count up, or move the last block back so that it ends on the last element"
-			if k.Chip().DataCopyPad {
-				f.Remedy = fmt.Sprintf("use DataCopyPad with a BlockLen of %d", bytes)
-			}
-		})
+	length, dropped := bytes/isa.BlockBytes, bytes%isa.BlockBytes
+	if dst.buffer != nil && dst.buffer.Space == isa.BT {
+		length, dropped = bytes/isa.BT.AlignBytes(), bytes%isa.BT.AlignBytes()
+	}
+	k := copyBursts(isa.DataCopy, dst, src, DataCopyParams{BlockCount: 1, BlockLen: length})
+	if dropped != 0 {
+		k.reportRoundedDown(bytes, bytes-dropped)
 	}
 	k.exec()
 }
 
+func (k *Core) reportRoundedDown(askedBytes, movedBytes int) {
+	dst, src := k.in.Dst.Buffer, k.in.Src0.Buffer
+	k.core.Report(diag.Finding{Kind: diag.CopyLength, Site: k.in.Site, Instruction: isa.DataCopy.String()}, func(f *diag.Finding) {
+		f.Message = fmt.Sprintf("DataCopy from %q to %q is asked for %d B and moves %d B: the chip rounds down to whole blocks",
+			src.Name, dst.Name, askedBytes, movedBytes)
+		switch {
+		case dst.Space == isa.BT:
+			f.Remedy = fmt.Sprintf("round the count up: a block of the bias table is %d B", isa.BT.AlignBytes())
+		case k.Chip().DataCopyPad:
+			f.Remedy = fmt.Sprintf("use DataCopyPad with a BlockLen of %d", askedBytes)
+		default:
+			f.Remedy = "round the count up, or move the last block back so that it ends on the last element"
+		}
+	})
+}
+
 // DataCopyExtParams describe BlockCount bursts of BlockLen bytes. In UB each burst starts on a block.
 type DataCopyExtParams struct {
+	// BlockCount must be set: Ascend C's default is 1, and 0 moves nothing.
 	BlockCount, BlockLen int
 	// The strides are gaps from the end of one burst to the start of the next: in bytes in GM, and in blocks in UB.
 	SrcStride, DstStride int
@@ -92,16 +120,19 @@ type DataCopyPadExtParams struct {
 // DataCopyPad moves bursts of any length between GM and UB. A store writes exactly those bytes; a load fills up its
 // last block, and may be given one set of padding parameters.
 func DataCopyPad[T Element, D, S Tensor[T]](dst D, src S, p DataCopyExtParams, padding ...DataCopyPadExtParams) {
-	to := viewOf[T](dst)
-	k := copyBursts(isa.DataCopyPad, to, viewOf[T](src), DataCopyParams{p.BlockCount, p.BlockLen, p.SrcStride, p.DstStride})
+	copyPadded(viewOf[T](dst), viewOf[T](src), p, padding)
+}
+
+func copyPadded(dst, src view, p DataCopyExtParams, padding []DataCopyPadExtParams) {
+	k := copyBursts(isa.DataCopyPad, dst, src, DataCopyParams{p.BlockCount, p.BlockLen, p.SrcStride, p.DstStride})
 	if len(padding) > 1 {
 		k.fail(diag.Parameter, "", "DataCopyPad takes one set of padding parameters, not %d", len(padding))
 	}
 	for _, pad := range padding {
 		k.in.Copy.IsPad, k.in.Copy.LeftPad, k.in.Copy.RightPad = pad.IsPad, pad.LeftPadding, pad.RightPadding
-		k.setScalar(pad.PaddingValue, to.dtype)
+		k.setScalar(pad.PaddingValue, dst.dtype)
 	}
-	k.exec()
+	k.execGivenBursts()
 }
 
 // SetAtomicAdd makes the following stores of T, Fixpipe's too, add to what GM holds.

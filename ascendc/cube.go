@@ -4,7 +4,7 @@ import "github.com/aicoresim/aicoresim/isa"
 
 // The cube's parameters. Package isa documents their fields, as in [isa.MmadParams].
 type (
-	// LoadDataParams describe a load of whole fractals of 512 B into L0A or L0B.
+	// LoadDataParams describe a load of whole fractals of 512 B.
 	LoadDataParams = isa.LoadDataParams
 	// MmadParams describe a product of an M x K and a K x N matrix.
 	MmadParams = isa.MmadParams
@@ -12,7 +12,7 @@ type (
 	FixpipeParams = isa.FixpipeParams
 )
 
-// LoadData moves fractals from L1, or straight from GM, into L0A or L0B.
+// LoadData moves fractals from L1 or GM into L0A or L0B, or from GM into L1.
 func LoadData[T Element, S Tensor[T]](dst LocalTensor[T], src S, p LoadDataParams) {
 	k := transfer(isa.LoadData, dst.v, viewOf[T](src))
 	k.in.Load = p
@@ -30,19 +30,30 @@ func LoadDataWithTranspose[T Element](dst, src LocalTensor[T], p LoadDataParams)
 // Mmad adds the product of a (zZ, in L0A) and b (nZ, in L0B) to c (zN, in L0C). With M = 1 it reads a as K contiguous
 // elements instead. Accumulating into fewer than 10 fractals needs PipeBarrier(PIPE_M) between the calls.
 func Mmad[C, T Element](c LocalTensor[C], a, b LocalTensor[T], p MmadParams) {
-	k := transfer(isa.Mmad, c.v, a.v)
-	k.in.Src1, k.in.Mmad = b.v.operand(), p
-	k.exec()
+	mmad(c.v, a.v, b.v, view{}, p)
 }
 
-// MmadWithBias is Mmad that starts every row of c from a row of N values in the bias table.
+// MmadMixed is Mmad for an a and a b of two types. The one such pair is uint8 by int8, into int32.
+func MmadMixed[C, A, B Element](c LocalTensor[C], a LocalTensor[A], b LocalTensor[B], p MmadParams) {
+	mmad(c.v, a.v, b.v, view{}, p)
+}
+
+// MmadWithBias is Mmad that starts every row of c from a row of N values in the bias table. With p.CmatrixInitVal it
+// starts from zero, and ignores the bias.
 func MmadWithBias[C, T Element](c LocalTensor[C], a, b LocalTensor[T], bias LocalTensor[C], p MmadParams) {
-	k := transfer(isa.Mmad, c.v, a.v)
-	k.in.Src1, k.in.Src2, k.in.Mmad = b.v.operand(), bias.v.operand(), p
+	mmad(c.v, a.v, b.v, bias.v, p)
+}
+
+func mmad(c, a, b, bias view, p MmadParams) {
+	k := transfer(isa.Mmad, c, a)
+	b.put(&k.in.Src1)
+	bias.put(&k.in.Src2)
+	k.in.Mmad = p
 	k.exec()
 }
 
-// Fixpipe moves a result from L0C to GM or L1, as rows unless p.NZ is set, and rounds it to the type of dst.
+// Fixpipe moves a result from L0C to GM, as rows unless p.NZ is set, and rounds it to the type of dst. Some chips can
+// also send it to L1, with p.NZ and a 16-bit dst. No byte may be written twice.
 func Fixpipe[T, C Element, D Tensor[T]](dst D, src LocalTensor[C], p FixpipeParams) {
 	k := transfer(isa.Fixpipe, viewOf[T](dst), src.v)
 	k.in.Fixpipe = p
@@ -54,5 +65,5 @@ func Fixpipe[T, C Element, D Tensor[T]](dst D, src LocalTensor[C], p FixpipePara
 func DataCopyMatrix[T, C Element](dst LocalTensor[T], src LocalTensor[C], p DataCopyParams, relu bool) {
 	k := copyBursts(isa.DataCopyMatrix, dst.v, src.v, p)
 	k.in.Copy.Relu = relu
-	k.exec()
+	k.execGivenBursts()
 }

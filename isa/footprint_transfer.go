@@ -19,6 +19,9 @@ func (in *Instr) Bursts() Bursts {
 		const elements = FractalRows * FractalRows
 		fractal := elements * in.Src0.Type.Size()
 		src, srcGap, dst = p.BlockLen*fractal, p.SrcGap*fractal, p.BlockLen*elements*in.Dst.Type.Size()
+	case in.Dst.Buffer.Space == BT:
+		unit := BT.AlignBytes()
+		src, dst, dstGap = p.BlockLen*unit, p.BlockLen*unit, p.DstGap*unit
 	case in.Op != DataCopyPad:
 	case in.Dst.Buffer.Space == GM:
 		src, dst, dstGap = p.BlockLen, p.BlockLen, p.DstGap
@@ -98,9 +101,11 @@ func (f *footprint) mmad() {
 	}
 	f.add(&in.Src0, Read, 0, aBytes, 1, 0)
 	f.add(&in.Src1, Read, 0, k*n*FractalBytes, 1, 0)
-	if in.Src2.Buffer != nil {
+	switch {
+	case p.CmatrixInitVal:
+	case in.Src2.Buffer != nil:
 		f.add(&in.Src2, Read, 0, p.N*in.Dst.Type.Size(), 1, 0)
-	} else if !p.CmatrixInitVal {
+	default:
 		f.add(&in.Dst, Read, 0, cBytes, 1, 0)
 	}
 	f.add(&in.Dst, Write, 0, cBytes, 1, 0)
@@ -113,18 +118,17 @@ func (f *footprint) fixpipe() {
 	}
 	const rowBytes = FractalRows * 4 // one row of a strip in L0C
 	size, whole, rest := in.Dst.Type.Size(), p.NSize/FractalRows, p.NSize%FractalRows
-	for i := range max(1, p.NdNum) {
+	for i := range p.Matrices() {
 		base := i * p.SrcNdStride * FractalRows * rowBytes
 		f.add(&in.Src0, Read, base, p.MSize*rowBytes, whole, p.SrcStride*rowBytes)
 		f.add(&in.Src0, Read, base+whole*p.SrcStride*rowBytes, rest*4, p.MSize, rowBytes)
 	}
-	for i := range max(1, p.NdNum) {
+	for i := range p.Matrices() {
 		base := i * p.DstNdStride * size
 		if !p.NZ {
 			f.add(&in.Dst, in.storeMode(), base, p.NSize*size, p.MSize, p.DstStride*size)
 			continue
 		}
 		f.add(&in.Dst, in.storeMode(), base, p.MSize*FractalRows*size, whole, p.DstStride*BlockBytes)
-		f.add(&in.Dst, in.storeMode(), base+whole*p.DstStride*BlockBytes, rest*size, p.MSize, FractalRows*size)
 	}
 }

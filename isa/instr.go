@@ -183,7 +183,7 @@ type CopyParams struct {
 	// BlockLen counts blocks for DataCopy, bytes for DataCopyPad and fractals for DataCopyMatrix.
 	BlockCount, BlockLen int
 	// The gaps run from the end of one burst to the start of the next, in blocks. DataCopyPad counts bytes on the GM
-	// side, and DataCopyMatrix fractals in L0C.
+	// side, and DataCopyMatrix fractals in L0C. Into the bias table, BlockLen and DstGap count 64 B.
 	SrcGap, DstGap int
 	// LeftPad and RightPad are elements around each burst that DataCopyPad loads. With IsPad they hold the Scalar.
 	LeftPad, RightPad int
@@ -205,11 +205,11 @@ type Nd2NzParams struct {
 	DstNzMatrixStride int
 }
 
-// LoadDataParams describe a load of whole fractals into L0A or L0B.
+// LoadDataParams describe a load of whole fractals into L0A, L0B or L1.
 type LoadDataParams struct {
 	// Repeat r takes source fractal StartIndex + r*SrcStride. LoadDataWithTranspose counts squares.
 	StartIndex, RepeatTimes, SrcStride int
-	// DstGap is the fractals skipped after each repeat.
+	// DstGap is the fractals skipped after each repeat, on chips with [LoadDataGap].
 	DstGap int
 	// DstFracGap is the fractals between the halves of LoadDataWithTranspose's square.
 	DstFracGap int
@@ -220,7 +220,8 @@ type LoadDataParams struct {
 // MmadParams describe a product of an M x K and a K x N matrix.
 type MmadParams struct {
 	M, N, K int
-	// CmatrixInitVal starts the sum from zero, not from what L0C holds. Unlike in Ascend C, it defaults to false.
+	// CmatrixInitVal starts the sum from zero, not from the bias or what L0C holds. Unlike in Ascend C, it
+	// defaults to false.
 	CmatrixInitVal bool
 	// UnitFlag replaces the M_FIX and FIX_M flags: 2 for every step along K but the last, 3 for the last, 0 for off.
 	UnitFlag int
@@ -234,11 +235,19 @@ type FixpipeParams struct {
 	SrcStride int
 	// DstStride is the destination's row length in elements, or with NZ the blocks from one strip to the next.
 	DstStride int
-	// NZ keeps the zN layout instead of writing rows.
+	// NZ keeps the zN layout instead of writing rows. NSize is then a multiple of 16, and the destination starts on a block.
 	NZ     bool
 	ReluEn bool
-	// NdNum, if above 1, repeats the copy at SrcNdStride fractals and DstNdStride elements.
+	// NdNum, if above 1, repeats a copy of rows at SrcNdStride fractals and DstNdStride elements. NZ ignores it.
 	NdNum, SrcNdStride, DstNdStride int
 	// UnitFlag is 3 after an Mmad that has one.
 	UnitFlag int
+}
+
+// Matrices is the number of matrices that the copy moves.
+func (p *FixpipeParams) Matrices() int {
+	if p.NZ {
+		return 1
+	}
+	return max(1, p.NdNum)
 }

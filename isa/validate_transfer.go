@@ -34,12 +34,17 @@ func (v *validator) transfer(form Form) {
 	}
 }
 
-// alignBytes is what a copy needs of an operand. In GM that is a whole element, but for DataCopyPad.
+// alignBytes is what a copy needs of an operand. Most take any byte of GM.
 func (in *Instr) alignBytes(o *Operand) int {
-	if o.Buffer.Space == GM && in.Op != DataCopyPad {
+	switch {
+	case o.Buffer.Space != GM:
+		return o.Buffer.Space.AlignBytes()
+	case in.Op == Fixpipe && in.Fixpipe.NZ:
+		return BlockBytes
+	case in.Op == DataCopy && (in.Dst.Buffer.Space == UB || in.Src0.Buffer.Space == UB):
 		return o.Type.Size()
 	}
-	return o.Buffer.Space.AlignBytes()
+	return 1
 }
 
 func (v *validator) route(from, to Space) {
@@ -104,6 +109,13 @@ func (v *validator) copy() {
 // ValidateND2NZ holds the library's own ND2NZ sequences to the rules of the instruction.
 func (in *Instr) ValidateND2NZ(c *chip.Chip) *diag.Finding {
 	v := validator{in: in, chip: c}
+	to, t := in.Dst.Buffer.Space, in.Dst.Type
+	if to == UB {
+		v.needs(ND2NZIntoUB)
+	}
+	if types := nd2nzSequenceTypes[to].on(c.Arch); !types.has(t) {
+		v.fail(diag.Parameter, fmt.Sprintf("here it takes %s", types), "%s lacks an ND2NZ copy of %s into %s", c.Name, t, to)
+	}
 	v.nd2nz(&in.Nd2Nz)
 	return v.finding
 }
@@ -132,6 +144,9 @@ func (v *validator) load(p *LoadDataParams) {
 	v.field("SrcStride", p.SrcStride, 16)
 	v.field("DstGap", p.DstGap, 16)
 	v.field("DstFracGap", p.DstFracGap, 16)
+	if p.DstGap > 0 && p.RepeatTimes > 1 {
+		v.needs(LoadDataGap)
+	}
 	if src := &v.in.Src0; v.in.Op == LoadData && p.IfTranspose && (src.Type.Size() != 2 || src.Buffer.Space != L1) {
 		v.fail(diag.Parameter, "use LoadDataWithTranspose", "LoadData transposes only 16-bit elements, and only out of L1")
 	}
@@ -139,7 +154,11 @@ func (v *validator) load(p *LoadDataParams) {
 
 func (v *validator) fixpipe(p *FixpipeParams) {
 	v.field("NSize", p.NSize, 12)
-	v.within("MSize", p.MSize, 0, 1<<13)
+	if p.NZ {
+		v.field("MSize", p.MSize, 16)
+	} else {
+		v.within("MSize", p.MSize, 0, 1<<13)
+	}
 	v.field("SrcStride", p.SrcStride, 16)
 	v.field("DstStride", p.DstStride, 32)
 	v.field("NdNum", p.NdNum, 16)
@@ -148,6 +167,24 @@ func (v *validator) fixpipe(p *FixpipeParams) {
 	v.unitFlag(p.UnitFlag)
 	if to, from := v.in.Dst.Type, v.in.Src0.Type; to != from && (from != tensor.Float32 || !(f16 | bf16).has(to)) {
 		v.fail(diag.Parameter, "integer quantisation is not modelled", "Fixpipe cannot turn %s into %s", from, to)
+	}
+	if v.in.Dst.Buffer.Space == L1 && (!p.NZ || v.in.Dst.Type == v.in.Src0.Type) {
+		v.fail(diag.Parameter, "set NZ and round float32 to 16 bits, or send the result through GM",
+			"Fixpipe to L1 writes only the NZ layout, and neither float32 nor int32")
+	}
+	if p.MSize > 0 && p.NSize > 0 {
+		v.fixpipeLayout(p)
+	}
+}
+
+func (v *validator) fixpipeLayout(p *FixpipeParams) {
+	v.within("DstStride", p.DstStride, 1, 1<<32-1)
+	if p.NZ && p.NSize%FractalRows != 0 {
+		v.fail(diag.Parameter, "round it up, or write rows", "Fixpipe: NSize is %d; with NZ it must be a multiple of %d", p.NSize, FractalRows)
+	}
+	if p.NdNum > 1 {
+		v.within("SrcNdStride", p.SrcNdStride, 1, 512)
+		v.within("DstNdStride", p.DstNdStride, 1, 1<<16-1)
 	}
 }
 
@@ -169,12 +206,7 @@ func (v *validator) mmad() {
 	v.field("N", p.N, 12)
 	v.field("K", p.K, 12)
 	v.unitFlag(p.UnitFlag)
-	switch acc, t := in.Dst.Type, in.Src0.Type; {
-	case acc == tensor.Float16 && t == tensor.Float16:
-		v.needs(HalfAccumulator)
-	case acc != tensor.Float32 && t.IsFloat(), acc != tensor.Int32 && !t.IsFloat():
-		v.fail(diag.Parameter, "floats accumulate in float32, and int8 in int32", "Mmad cannot accumulate %s in %s", t, acc)
-	}
+	v.mmadTypes(in.Dst.Type, in.Src0.Type, in.Src1.Type)
 	if in.Src2.Buffer != nil {
 		v.needs(MmadBias)
 	}
@@ -182,4 +214,23 @@ func (v *validator) mmad() {
 	v.placed("left matrix", &in.Src0, L0A, FractalBytes)
 	v.placed("right matrix", &in.Src1, L0B, FractalBytes)
 	v.placed("bias", &in.Src2, BT, BT.AlignBytes())
+}
+
+func (v *validator) mmadTypes(c, a, b tensor.DType) {
+	if a != b && (a != tensor.Uint8 || b != tensor.Int8) {
+		v.fail(diag.Parameter, "give A and B one type; only uint8 by int8 may differ", "Mmad cannot multiply %s by %s", a, b)
+	}
+	usual := tensor.Int32
+	switch {
+	case a.IsFloat():
+		usual = tensor.Float32
+	case b == tensor.Uint8 && Has(v.chip, UnsignedAccumulator):
+		usual = tensor.Uint32
+	}
+	switch {
+	case c == tensor.Float16 && a == tensor.Float16:
+		v.needs(HalfAccumulator)
+	case c != usual:
+		v.fail(diag.Parameter, fmt.Sprintf("make C %s", usual), "Mmad cannot accumulate %s in %s", a, c)
+	}
 }

@@ -252,7 +252,7 @@ func (c *Core) begin(in *isa.Instr) *decoded {
 	c.checkBounds(in)
 	if !d.complete {
 		c.stream.Plan(&d.plan, in, c.accesses)
-		d.complete = c.checkOverlap(in)
+		d.complete = c.checkOverlap(in) && c.CheckOwnWrites(in)
 	}
 	if unitFlag(in) != 0 && len(c.accesses) > 0 {
 		c.awaitUnitFlag(in)

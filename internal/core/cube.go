@@ -7,9 +7,7 @@ import (
 
 func (c *Core) mmad(in *isa.Instr) {
 	p, result := &in.Mmad, c.bytes(&in.Dst)
-	fromZero := p.CmatrixInitVal
-	if in.Src2.Buffer != nil {
-		fromZero = false
+	if in.Src2.Buffer != nil && !p.CmatrixInitVal {
 		rows, _, _ := in.Fractals()
 		stripBytes := isa.FractalRows * in.Dst.Type.Size()
 		bias := c.bytes(&in.Src2)[:p.N*in.Dst.Type.Size()]
@@ -19,8 +17,13 @@ func (c *Core) mmad(in *isa.Instr) {
 			}
 		}
 	}
-	num.Mmad(&c.cube, result, c.bytes(&in.Src0), c.bytes(&in.Src1), num.Type(in.Src0.Type), num.Type(in.Dst.Type),
-		p.M, p.N, p.K, fromZero)
+	a, b := c.bytes(&in.Src0), c.bytes(&in.Src1)
+	typeA, typeB, acc := num.Type(in.Src0.Type), num.Type(in.Src1.Type), num.Type(in.Dst.Type)
+	if typeA == typeB {
+		num.Mmad(&c.cube, result, a, b, typeA, acc, p.M, p.N, p.K, p.CmatrixInitVal)
+	} else {
+		num.MmadIntegers(&c.cube, result, a, b, typeA, typeB, acc, p.M, p.N, p.K, p.CmatrixInitVal)
+	}
 }
 
 func (c *Core) fixpipe(in *isa.Instr) (finite bool) {
@@ -40,7 +43,7 @@ func (c *Core) fixpipe(in *isa.Instr) (finite bool) {
 	}
 
 	finite = true
-	for matrix := range max(1, p.NdNum) {
+	for matrix := range p.Matrices() {
 		src := c.bytes(&in.Src0)[matrix*p.SrcNdStride*isa.FractalRows*stripBytes:]
 		dst := c.bytes(&in.Dst)[matrix*p.DstNdStride*size:]
 		for row := range p.MSize {
@@ -53,7 +56,7 @@ func (c *Core) fixpipe(in *isa.Instr) (finite bool) {
 				continue
 			}
 			for strip, width := 0, isa.FractalRows*size; strip < strips; strip++ {
-				store(dst[strip*p.DstStride*isa.BlockBytes+row*width:], converted[strip*width:min((strip+1)*width, len(converted))])
+				store(dst[strip*p.DstStride*isa.BlockBytes+row*width:], converted[strip*width:][:width])
 			}
 		}
 	}

@@ -225,7 +225,7 @@ func (s *spreader) product() {
 			s.add(isa.Strided(in.Dst.Addr+strip*stripBytes+row*accSize, accSize, p.M, rowBytes), n)
 		}
 	})
-	if in.Src2.Buffer != nil {
+	if in.Src2.Buffer != nil && !p.CmatrixInitVal {
 		if _, n, ok := firstRun(s.marksOf(in.Src2.Buffer), s.accesses[2].Region); ok {
 			s.add(s.accesses[3].Region, n)
 		}
