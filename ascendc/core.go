@@ -31,6 +31,7 @@ type Core struct {
 	pipe *TPipe
 	// scratch and stack are the parts of UB that library calls take without asking.
 	scratch, stack *isa.Buffer
+	deqScale       *Scalar // nil until the kernel calls SetDeqScale
 }
 
 // EnterKernel runs one block of a kernel. It is for package sim, and is not part of the API.
