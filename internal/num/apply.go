@@ -13,7 +13,7 @@ const (
 	Div
 	Max         // NaN propagates, and +0 is above -0
 	Min         // likewise
-	LeakyRelu   // a < 0 ? a·b : a
+	LeakyRelu   // a·b where a has its sign bit, as -0 has; else a
 	MulAddDst   // dst + a·b, rounded to float32 in between
 	FusedMulAdd // a·dst + b, likewise
 	Exp
@@ -101,7 +101,7 @@ func (op Op) eval(dst, a, b float32) float32 {
 	case Min:
 		return min(a, b)
 	case LeakyRelu:
-		if a < 0 {
+		if math.Signbit(float64(a)) {
 			return a * b
 		}
 		return a

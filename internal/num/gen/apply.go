@@ -43,7 +43,7 @@ func (g *gen) operations() []operation {
 }
 
 func (g *gen) leakyRelu(a, b vec) vec {
-	return g.replace(a, g.compare(a, less, g.float(0)), g.mul(a, b))
+	return g.replace(a, g.shiftSigned(a, 31), g.mul(a, b))
 }
 
 // relu lets a NaN or a -0 through the maximum, and then clears the sign.
