@@ -23,13 +23,14 @@ const (
 	u32  typeSet = 1 << tensor.Uint32
 	s64  typeSet = 1 << tensor.Int64
 
-	none    typeSet = 0
-	anyType         = ^none
-	floats          = f16 | f32
-	signed          = s16 | s32
-	b8              = s8 | u8
-	b16             = f16 | bf16 | s16 | u16
-	b32             = f32 | s32 | u32
+	none     typeSet = 0
+	anyType          = ^none
+	floats           = f16 | f32
+	signed           = s16 | s32
+	integers         = signed | u16 | u32
+	b8               = s8 | u8
+	b16              = f16 | bf16 | s16 | u16
+	b32              = f32 | s32 | u32
 )
 
 func (s typeSet) has(t tensor.DType) bool { return s>>t&1 == 1 }
@@ -119,6 +120,17 @@ const (
 	AtomicMinMax
 	// PipeResetsMask says that a TPipe starts with a full mask in normal mode.
 	PipeResetsMask
+	// RegisterLoops says that vector calls are loops over registers, which have no repeat field to overflow and bring
+	// their own masks.
+	RegisterLoops
+	// LongGatherMask gives GatherMask's repeat count 16 bits instead of 8.
+	LongGatherMask
+	// DeqScale says that Cast from int32 to float16 multiplies by a scale, and ignores its rounding mode.
+	DeqScale
+	// SelectEndsInBarrier says that Select by count between two tensors ends with a barrier on pipe V, and
+	// SelectScalarEndsInBarrier that it does so between a tensor and a scalar.
+	SelectEndsInBarrier
+	SelectScalarEndsInBarrier
 )
 
 var features = [...]struct {
@@ -143,6 +155,12 @@ var features = [...]struct {
 	UnitFlag:             {"the unit flag", []chip.Arch{chip.Arch2201}},
 	AtomicMinMax:         {"atomic max and min", []chip.Arch{chip.Arch2201}},
 	PipeResetsMask:       {"a TPipe that resets the mask", []chip.Arch{chip.Arch2201}},
+
+	RegisterLoops:             {"vector calls as loops over registers", []chip.Arch{chip.Arch3002}},
+	LongGatherMask:            {"GatherMask with over 255 repeats", []chip.Arch{chip.Arch2201, chip.Arch3002}},
+	DeqScale:                  {"SetDeqScale", []chip.Arch{chip.Arch2201, chip.Arch2002}},
+	SelectEndsInBarrier:       {"a barrier after Select by count", []chip.Arch{chip.Arch2201, chip.Arch2002}},
+	SelectScalarEndsInBarrier: {"a barrier after SelectScalar by count", []chip.Arch{chip.Arch2002}},
 }
 
 func (f Feature) String() string { return features[f].name }
@@ -174,6 +192,7 @@ var casts = []struct {
 	{bf16, s32, [...]roundSet{five, five, absent, absent}},
 	{floats, s32, [...]roundSet{five, five, five, five}},
 	{s32, f32, [...]roundSet{five | exact, five | exact, exact, exact}},
+	{s32, f16, [...]roundSet{five | odd | exact, exact, five | odd | exact, absent}},
 	{s16, f16, [...]roundSet{five | exact, five | exact, exact, exact}},
 	{f16, b8, [...]roundSet{five | exact, five | exact, five&^rint | exact, five&^rint | exact}},
 	{f16, s16, [...]roundSet{five, five, rint, absent}},

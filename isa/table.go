@@ -130,7 +130,9 @@ var (
 	laterFloats = all(floats).but(chip.Arch1001, none)
 	reducible   = all(floats).but(chip.Arch1001, f16)
 	movable     = all(anyType&^bf16).but(chip.Arch2201, anyType).but(chip.Arch3002, anyType)
-	untyped     = all(anyType)
+	// packable has bfloat16 only where the vendor's routine is written for it.
+	packable = movable.only(b16|b32).but(chip.Arch3002, b16&^bf16|b32)
+	untyped  = all(anyType)
 )
 
 var table = [...]row{
@@ -143,7 +145,8 @@ var table = [...]row{
 	And: {name: "And", effect: "a & b", types: all(s16 | u16)},
 	Or:  {name: "Or", effect: "bitwise or", types: all(s16 | u16)},
 
-	MulAddDst:   {name: "MulAddDst", effect: "dst + a * b", types: laterFloats, rate: [2]int{6, 6}, accumulates: true},
+	MulAddDst: {name: "MulAddDst", effect: "dst + a * b", types: laterFloats.but(chip.Arch3002, floats|integers),
+		rate: [2]int{6, 6}, accumulates: true},
 	FusedMulAdd: {name: "FusedMulAdd", effect: "a * dst + b", types: laterFloats, rate: [2]int{6, 6}, accumulates: true},
 
 	Adds:       {name: "Adds", effect: "a + scalar", types: arithmetic.but(chip.Arch1001, floats), scalar: true},
@@ -152,27 +155,27 @@ var table = [...]row{
 	Mins:       {name: "Mins", effect: "min(a, scalar)", types: arithmetic.but(chip.Arch1001, none), scalar: true},
 	LeakyRelu:  {name: "LeakyRelu", effect: "a * scalar if a < 0, else a", types: laterFloats, scalar: true},
 	Axpy:       {name: "Axpy", effect: "dst + a * scalar", types: all(floats), scalar: true, accumulates: true},
-	ShiftLeft:  {name: "ShiftLeft", effect: "a << scalar", types: recent(signed | u16 | u32), scalar: true},
-	ShiftRight: {name: "ShiftRight", effect: "a >> scalar", types: recent(signed | u16 | u32), scalar: true},
+	ShiftLeft:  {name: "ShiftLeft", effect: "a << scalar; a sign bit stays", types: recent(integers), scalar: true},
+	ShiftRight: {name: "ShiftRight", effect: "a >> scalar", types: recent(integers), scalar: true},
 
 	Exp:        {name: "Exp", effect: "e^a", types: all(floats), rate: [2]int{4, 2}, startup: StartupSlow},
 	Ln:         {name: "Ln", effect: "ln(a)", types: all(floats), rate: [2]int{4, 2}, startup: StartupSlow},
 	Sqrt:       {name: "Sqrt", effect: "sqrt(a)", types: all(floats), rate: [2]int{4, 2}, startup: StartupSlow},
 	Reciprocal: {name: "Reciprocal", effect: "1 / a, to 9 bits", types: all(floats)},
 	Rsqrt:      {name: "Rsqrt", effect: "1 / sqrt(a), to 9 bits", types: all(floats)},
-	Abs:        {name: "Abs", effect: "abs(a)", types: all(floats)},
+	Abs:        {name: "Abs", effect: "abs(a)", types: all(floats).but(chip.Arch3002, floats|s16)},
 	Relu:       {name: "Relu", effect: "max(a, 0)", types: all(floats|s32).but(chip.Arch1001, f16)},
 	Not:        {name: "Not", effect: "^a", types: all(s16 | u16)},
 
 	Copy:           {name: "Copy", effect: "a", types: recent(b16 | b32)},
-	Duplicate:      {name: "Duplicate", effect: "scalar", types: movable.only(b16 | b32), scalar: true},
+	Duplicate:      {name: "Duplicate", effect: "scalar", types: packable, scalar: true},
 	CreateVecIndex: {name: "CreateVecIndex", effect: "scalar + position", types: arithmetic.but(chip.Arch1001, none), scalar: true},
 	Cast:           {name: "Cast", effect: "a, in the destination's type", types: untyped, startup: StartupSlow},
 
 	Compare: {name: "Compare", effect: "one bit per lane: a cmp b", form: FormCompare,
 		types: all(floats).but(chip.Arch2201, floats|s32)},
 	CompareScalar: {name: "CompareScalar", effect: "one bit per lane: a cmp scalar", form: FormCompare,
-		types: laterFloats.but(chip.Arch2201, floats|s32), scalar: true},
+		types: laterFloats.but(chip.Arch2201, floats|s32).but(chip.Arch3002, floats|integers), scalar: true},
 	Select: {name: "Select", effect: "a where the bit is 1, else b", form: FormSelect, types: all(floats)},
 	Brcb: {name: "Brcb", effect: "fills one block from each element", form: FormBrcb,
 		types: movable.only(b16|b32).but(chip.Arch3002, none).but(chip.Arch1001, none)},
@@ -194,12 +197,12 @@ var table = [...]row{
 		types: all(none).but(chip.Arch2201, floats), rate: [2]int{7, 7}, startup: StartupWholeReduce},
 
 	Gather: {name: "Gather", effect: "the elements at byte offsets", form: FormGather,
-		types: movable.only(b16|b32).but(chip.Arch1001, none), rate: [2]int{24, 12}},
+		types: movable.only(b16|b32).but(chip.Arch3002, b8|b16|b32).but(chip.Arch1001, none), rate: [2]int{24, 12}},
 	GatherMask: {name: "GatherMask", effect: "packs the elements that a pattern picks", form: FormGatherMask,
-		types: movable.only(b16|b32).but(chip.Arch1001, none), rate: [2]int{14, 14}, startup: StartupSlow},
-	Transpose: {name: "Transpose", effect: "transposes 16 x 16 elements", form: FormTranspose, types: movable.only(b16)},
+		types: packable.but(chip.Arch1001, none), rate: [2]int{14, 14}, startup: StartupSlow},
+	Transpose: {name: "Transpose", effect: "transposes 16 x 16 elements", form: FormTranspose, types: all(b16 &^ bf16)},
 	TransDataTo5HD: {name: "TransDataTo5HD", effect: "transposes 16 listed blocks", form: FormTranspose,
-		types: movable.only(b8|b16|b32).but(chip.Arch1001, b8|b16&^bf16)},
+		types: all(b8|b16&^bf16|b32).but(chip.Arch1001, b8|b16&^bf16)},
 
 	SetVectorMask: {name: "SetVectorMask", effect: "writes the mask or its mode", form: FormRegister, types: untyped},
 	SetCmpMask:    {name: "SetCmpMask", effect: "loads the compare register for Select", form: FormRegister, types: untyped},

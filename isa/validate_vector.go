@@ -25,7 +25,7 @@ func (v *validator) vector(form Form) {
 		v.fail(diag.Parameter, "", "%s: the mask's high word must be 0 for elements of 32 bits or more", in.Op)
 	}
 	if in.Mask.Form != MaskCounter {
-		v.field("repeat count", in.Repeat, 8)
+		v.field("repeat count", in.Repeat, v.repeatBits())
 	}
 
 	dstAlign := BlockBytes
@@ -39,7 +39,7 @@ func (v *validator) vector(form Form) {
 		dstAlign = v.reduce()
 	case FormCompare:
 		v.within("the comparison", int(in.Cmp), 0, int(NE))
-		if t == tensor.Int32 && in.Cmp != EQ {
+		if t == tensor.Int32 && in.Cmp != EQ && !Has(v.chip, RegisterLoops) {
 			v.fail(diag.Parameter, "cast to float32 first", "%s has only EQ for int32", in.Op)
 		}
 	case FormSelect:
@@ -49,14 +49,9 @@ func (v *validator) vector(form Form) {
 		}
 		v.destinationMoves()
 	case FormGather:
-		v.field("base address", in.BaseBytes, 32)
+		v.gather()
 	case FormGatherMask:
-		if in.Src1.Buffer == nil {
-			v.within("the pattern", in.Pattern, 1, 7)
-		}
-		if in.Pattern == 7 {
-			v.needs(GatherMaskPerRepeat)
-		}
+		v.gatherMask()
 	case FormTranspose:
 		for i := 0; in.Trans != nil && i < FractalRows; i++ {
 			v.placed("destination", &in.Trans.Dst[i], UB, BlockBytes)
@@ -68,6 +63,44 @@ func (v *validator) vector(form Form) {
 	v.placed("source", &in.Src0, UB, BlockBytes)
 	v.placed("second source", &in.Src1, UB, BlockBytes)
 	v.placed("selection", &in.Src2, UB, BlockBytes)
+}
+
+func (v *validator) repeatBits() uint {
+	if v.in.Op == GatherMask && Has(v.chip, LongGatherMask) {
+		return 16
+	}
+	return 8
+}
+
+func (v *validator) gather() {
+	in := v.in
+	v.field("base address", in.BaseBytes, 32)
+	count, lanes := in.Mask.Count, in.Lanes()
+	if repeats := count / lanes; repeats > MaxRepeat && !Has(v.chip, RegisterLoops) {
+		v.fail(diag.FieldOverflow, fmt.Sprintf("gather at most %d elements a call", MaxRepeat*lanes),
+			"Gather: a count of %d is %d whole repeats, which exceeds %d and would act as %d", count, repeats, MaxRepeat, repeats&MaxRepeat)
+	}
+}
+
+func (v *validator) gatherMask() {
+	in := v.in
+	v.field("source block stride", in.Src0.BlkStride, 8)
+	v.field("pattern's repeat stride", in.Src1.RepStride, 8)
+	if in.Pattern == 7 {
+		v.needs(GatherMaskPerRepeat)
+	}
+	if in.Src1.Buffer == nil {
+		v.within("the pattern", in.Pattern, 1, 7)
+		return
+	}
+	want := tensor.Uint32
+	if in.Src0.Type.Size() == 2 {
+		want = tensor.Uint16
+	}
+	if in.Src1.Type != want {
+		v.fail(diag.Parameter, fmt.Sprintf("pass ReinterpretCast[%s](pattern)", want),
+			"GatherMask on %s takes a pattern of %s, not %s", in.Src0.Type, want, in.Src1.Type)
+	}
 }
 
 func (v *validator) mask() {
