@@ -141,12 +141,23 @@ func (c *Core) narrowGatherMask(in *isa.Instr) {
 
 func (c *Core) gatherMoves(in *isa.Instr, move mover) {
 	size, offsets := in.Src0.Type.Size(), c.bytes(&in.Src1)
+	reach := math.MaxInt
+	if size < 4 && isa.Has(c.Chip, isa.RegisterLoops) {
+		reach = size << 16 // narrow elements get an index of 16 bits
+	}
 	for i := range in.Mask.Count {
 		offset := in.BaseBytes + int(num.LoadInt(num.U32, offsets[4*i:]))
 		if offset%size != 0 {
 			f := about(in, diag.Misaligned)
 			f.Message = fmt.Sprintf("Gather: offset %d is %d B, which is no multiple of the element's %d B", i, offset, size)
 			f.Remedy = "write every offset, and give it in bytes"
+			c.Fail(f)
+		}
+		if offset-in.BaseBytes >= reach {
+			f := about(in, diag.FieldOverflow)
+			f.Message = fmt.Sprintf("Gather: offset %d is %d B, which exceeds %d and would act as %d",
+				i, offset-in.BaseBytes, reach-1, (offset-in.BaseBytes)%reach)
+			f.Remedy = "move the source or the base closer to the elements"
 			c.Fail(f)
 		}
 		move(in.Dst.Addr+i*size, in.Src0.Addr+offset, size)

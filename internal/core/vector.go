@@ -1,8 +1,11 @@
 package core
 
 import (
+	"math"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // floatOps gives the routine behind each instruction that has one. A scalar form is its two-source routine.
@@ -65,6 +68,9 @@ func (c *Core) elementwise(in *isa.Instr) (finite bool) {
 		return c.cast(in)
 	}
 	routine := floatOps[in.Op]
+	if in.Dst.Type == tensor.Float16 && (routine.op == num.MulAddDst || routine.op == num.FusedMulAdd) {
+		return c.halfMultiplyAdd(in)
+	}
 	if in.Op == isa.Or && in.Src0 == in.Src1 { // how chips without Copy move blocks
 		routine = floatOps[isa.Copy]
 	}
@@ -108,6 +114,40 @@ func (c *Core) elementwise(in *isa.Instr) (finite bool) {
 	return finite
 }
 
+// halfMultiplyAdd takes two steps, since the product is a half: it overflows, or saturates, before the sum can undo that.
+func (c *Core) halfMultiplyAdd(in *isa.Instr) (finite bool) {
+	const size = 2
+	factor, addend := &in.Src1, &in.Dst
+	if in.Op == isa.FusedMulAdd {
+		factor, addend = addend, factor
+	}
+	num.FillBlocks(size, c.filled[:], 0, in.Scalar[:], 0, 1)
+	aside := num.Operand{Mem: c.aside[:], BlkStride: isa.BlockBytes}
+	finite = true
+	for _, p := range in.Passes() {
+		w := num.Walk{Repeats: 1, Lanes: p.Lanes}
+		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+			by := num.Operand{Mem: c.filled[:]}
+			if factor.Buffer != nil {
+				by = c.walk(factor, repeat)
+			}
+			inRange := num.Apply(num.Mul, num.F16, w, aside, c.walk(&in.Src0, repeat), by)
+			if inRange && in.Mask.Form != isa.MaskBitwise {
+				finite = num.Apply(num.Add, num.F16, w, c.walk(&in.Dst, repeat), aside, c.walk(addend, repeat)) && finite
+				continue
+			}
+			for lane := range p.Lanes {
+				if product := c.aside[lane*size:]; in.Mask.On(lane) {
+					c.storeFloat(num.F16, product, num.LoadFloat(num.F16, product))
+					sum := num.LoadFloat(num.F16, product) + num.LoadFloat(num.F16, c.lane(in, addend, repeat, lane))
+					finite = c.storeFloat(num.F16, c.lane(in, &in.Dst, repeat, lane), sum) && finite
+				}
+			}
+		}
+	}
+	return finite
+}
+
 // oneLane computes the instructions that are too rare to have a routine over many lanes.
 func (c *Core) oneLane(in *isa.Instr, repeat, lane int) (finite bool) {
 	t, dst := num.Type(in.Dst.Type), c.lane(in, &in.Dst, repeat, lane)
@@ -115,7 +155,11 @@ func (c *Core) oneLane(in *isa.Instr, repeat, lane int) (finite bool) {
 	position := repeat*in.Lanes() + lane
 	switch {
 	case !t.IsFloat():
-		num.StoreInt(t, dst, c.integer(in.Op, t, num.LoadInt(t, a), num.LoadInt(t, b), int64(position)))
+		addend := int64(position)
+		if in.Op == isa.MulAddDst {
+			addend = num.LoadInt(t, dst)
+		}
+		num.StoreInt(t, dst, c.integer(in.Op, t, num.LoadInt(t, a), num.LoadInt(t, b), addend))
 		return true
 	case in.Op == isa.CreateVecIndex:
 		return c.storeFloat(t, dst, num.LoadFloat(t, a)+float64(position))
@@ -124,7 +168,8 @@ func (c *Core) oneLane(in *isa.Instr, repeat, lane int) (finite bool) {
 	return c.storeFloat(t, dst, float64(float32(num.LoadFloat(t, dst))+product))
 }
 
-func (c *Core) integer(op isa.Op, t num.Type, a, b, position int64) int64 {
+// integer computes one lane. addend is the lane's position for CreateVecIndex, and its old value for MulAddDst.
+func (c *Core) integer(op isa.Op, t num.Type, a, b, addend int64) int64 {
 	var result int64
 	switch op {
 	case isa.Add, isa.Adds:
@@ -133,6 +178,13 @@ func (c *Core) integer(op isa.Op, t num.Type, a, b, position int64) int64 {
 		result = a - b
 	case isa.Mul, isa.Muls:
 		result = a * b
+	case isa.MulAddDst:
+		result = addend + a*b
+		if t == num.U32 && result < 0 {
+			result = result&math.MaxUint32 | 1<<32 // past int64, so keep the low bits and stay above the range
+		}
+	case isa.Abs:
+		result = max(a, -a)
 	case isa.Max, isa.Maxs:
 		return max(a, b)
 	case isa.Min, isa.Mins:
@@ -146,11 +198,12 @@ func (c *Core) integer(op isa.Op, t num.Type, a, b, position int64) int64 {
 	case isa.Not:
 		return ^a
 	case isa.ShiftLeft:
-		return a << uint64(b)
+		belowSign := int64(num.MaxFinite(t)) // every bit of an unsigned type
+		return a&^belowSign | a<<uint64(b)&belowSign
 	case isa.ShiftRight:
 		return a >> uint64(b)
 	default:
-		return a + position
+		return a + addend
 	}
 	if highest := int64(num.MaxFinite(t)); !c.Chip.InfNaN {
 		return max(-highest-1, min(highest, result))
@@ -158,7 +211,21 @@ func (c *Core) integer(op isa.Op, t num.Type, a, b, position int64) int64 {
 	return result
 }
 
+// scaledCast converts int32 to half by way of float32, where it multiplies by the instruction's scalar.
+func (c *Core) scaledCast(in *isa.Instr) (finite bool) {
+	scale := float32(num.LoadFloat(num.F16, in.Scalar[:]))
+	finite = true
+	eachLane(in, func(repeat, lane int) {
+		scaled := float32(num.LoadInt(num.S32, c.lane(in, &in.Src0, repeat, lane))) * scale
+		finite = c.storeFloat(num.F16, c.lane(in, &in.Dst, repeat, lane), float64(scaled)) && finite
+	})
+	return finite
+}
+
 func (c *Core) cast(in *isa.Instr) (finite bool) {
+	if in.Src0.Type == tensor.Int32 && in.Dst.Type == tensor.Float16 && isa.Has(c.Chip, isa.DeqScale) {
+		return c.scaledCast(in)
+	}
 	to, from, ub := num.Type(in.Dst.Type), num.Type(in.Src0.Type), c.local[isa.UB].Bytes()
 	finite = true
 	for _, p := range passes(in) {
