@@ -1,6 +1,11 @@
 package ascendc
 
-import "github.com/aicoresim/aicoresim/isa"
+import (
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
 
 // vector starts a vector instruction. A source that it lacks is the zero view.
 func vector(op isa.Op, dst, src0, src1 view) *Core {
@@ -90,19 +95,27 @@ func Mins[T Element, S ScalarArg, E Extent](dst, src LocalTensor[T], scalar S, e
 	run(withScalar(isa.Mins, dst.v, src.v, scalarOf(scalar)), e)
 }
 
-// LeakyRelu sets dst to src * scalar where src < 0, and to src elsewhere.
+// LeakyRelu sets dst to src * scalar where src is negative or -0, and to src elsewhere.
 func LeakyRelu[T Element, S ScalarArg, E Extent](dst, src LocalTensor[T], scalar S, e E) {
 	run(withScalar(isa.LeakyRelu, dst.v, src.v, scalarOf(scalar)), e)
 }
 
-// ShiftLeft sets dst to src << scalar.
+// ShiftLeft sets dst to src << scalar, which is 0 to the bits of T. A signed element keeps its sign bit.
 func ShiftLeft[T Element, S ScalarArg, E Extent](dst, src LocalTensor[T], scalar S, e E) {
-	run(withScalar(isa.ShiftLeft, dst.v, src.v, scalarOf(scalar)), e)
+	run(shift(isa.ShiftLeft, dst.v, src.v, scalarOf(scalar)), e)
 }
 
-// ShiftRight sets dst to src >> scalar.
+// ShiftRight sets dst to src >> scalar, which is 0 to the bits of T.
 func ShiftRight[T Element, S ScalarArg, E Extent](dst, src LocalTensor[T], scalar S, e E) {
-	run(withScalar(isa.ShiftRight, dst.v, src.v, scalarOf(scalar)), e)
+	run(shift(isa.ShiftRight, dst.v, src.v, scalarOf(scalar)), e)
+}
+
+func shift(op isa.Op, dst, src view, by Scalar) *Core {
+	k := withScalar(op, dst, src, by)
+	if n, bits := by.asInteger(), int64(8*dst.dtype.Size()); (n < 0 || n > bits) && !by.doubt.Unknown {
+		k.fail(diag.Parameter, "", "%s: the shift is %d; for %s it must be 0 to %d", op, n, dst.dtype, bits)
+	}
+	return k
 }
 
 // Axpy adds src * scalar to dst, which may be float32 for a half source.
@@ -155,11 +168,6 @@ func Duplicate[T Element, S ScalarArg, E Extent](dst LocalTensor[T], scalar S, e
 	run(withScalar(isa.Duplicate, dst.v, view{}, scalarOf(scalar)), e)
 }
 
-// CreateVecIndex fills dst with first, first + 1, and so on.
-func CreateVecIndex[T Element, S ScalarArg, E Extent](dst LocalTensor[T], first S, e E) {
-	run(withScalar(isa.CreateVecIndex, dst.v, view{}, scalarOf(first)), e)
-}
-
 // Copy moves elements within UB, with repeat strides of up to 4095. In counter mode its mask counts per repeat.
 func Copy[T Element, E Extent](dst, src LocalTensor[T], e E) {
 	run(vector(isa.Copy, dst.v, src.v, view{}), e)
@@ -177,8 +185,32 @@ const (
 )
 
 // Cast converts src to the type of dst. The wider type decides the lanes of a repeat.
+//
+// From int32 to half, A2, A3 and 310P multiply by the scale of [SetDeqScale], and ignore the mode.
 func Cast[T, U Element, E Extent](dst LocalTensor[T], src LocalTensor[U], mode RoundMode, e E) {
-	k := vector(isa.Cast, dst.v, src.v, view{})
-	k.in.Round = mode
-	run(k, e)
+	run(cast(dst.v, src.v, mode), e)
 }
+
+func cast(dst, src view, mode RoundMode) *Core {
+	k := vector(isa.Cast, dst, src, view{})
+	k.in.Round = mode
+	if src.dtype == tensor.Int32 && dst.dtype == tensor.Float16 && hasDeqScale(k.Chip()) {
+		if k.deqScale == nil {
+			k.fail(diag.Parameter, "call SetDeqScale first, with 1 for a plain conversion",
+				"Cast from int32 to float16 multiplies by a scale that its kernel never set, so it gets whatever an earlier kernel left")
+		}
+		k.setScalar(*k.deqScale, tensor.Float16)
+	}
+	return k
+}
+
+// SetDeqScale sets the half by which [Cast] multiplies on the way from int32 to half.
+func SetDeqScale[S ScalarArg](k *Core, scale S) { k.setDeqScale(scalarOf(scale)) }
+
+func (k *Core) setDeqScale(scale Scalar) {
+	k.needs("SetDeqScale", hasDeqScale)
+	k.Scalar(1)
+	k.deqScale = &scale
+}
+
+func hasDeqScale(c *chip.Chip) bool { return isa.Has(c, isa.DeqScale) }

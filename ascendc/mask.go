@@ -1,6 +1,8 @@
 package ascendc
 
 import (
+	"math"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/core"
 	"github.com/aicoresim/aicoresim/isa"
@@ -13,13 +15,14 @@ type Extent interface{ int | Repeat }
 // 64 of 32-bit ones. It stands for the mask, repeatTimes and repeatParams of Ascend C.
 type Repeat struct {
 	// Mask turns on the first lanes of every repeat. After [Core.SetMaskCount] it counts the elements of all repeats,
-	// and Times is ignored. Lanes that are off leave the destination as it is.
+	// and Times is ignored. Lanes that are off leave the destination as it is. More lanes than a repeat has act as all
+	// of them, and 0 does nothing; both get a warning.
 	Mask int
 	// MaskBits, unless zero, turns on the lanes of its set bits instead.
 	MaskBits [2]uint64
 	// KeepMask uses the mask that the core has, as isSetMask = false does.
 	KeepMask bool
-	// Times is the number of repeats, up to 255.
+	// Times is the number of repeats, up to 255. 0 does nothing, and gets a warning.
 	Times int
 	// The operands' strides. Those left out are contiguous.
 	Dst, Src0, Src1 Strides
@@ -47,13 +50,31 @@ func (s Strides) apply(o *isa.Operand, contiguous int) {
 // SetMaskCount puts the mask in counter mode.
 func (k *Core) SetMaskCount() { k.writeMask(core.MaskRegister{Mask: k.core.Mask.Mask, Counter: true}) }
 
-// SetMaskNorm puts the mask in normal mode.
-func (k *Core) SetMaskNorm() { k.writeMask(core.MaskRegister{Mask: k.core.Mask.Mask}) }
+// SetMaskNorm puts the mask in normal mode. The bits of a count then stand for lanes, until the mask is set again.
+func (k *Core) SetMaskNorm() {
+	m := k.core.Mask.Mask
+	switch {
+	case m == everyBit():
+		m = core.FullMask().Mask
+	case k.core.Mask.Counter && m.Form != isa.MaskBitwise:
+		m = bitsOf(m.Count)
+	}
+	k.writeMask(core.MaskRegister{Mask: m})
+}
+
+func everyBit() isa.Mask {
+	return isa.Mask{Form: isa.MaskBitwise, Bits: [2]uint64{math.MaxUint64, math.MaxUint64}}
+}
+
+// bitsOf is what a count in the register means in normal mode.
+func bitsOf(count int) isa.Mask {
+	return isa.Mask{Form: isa.MaskBitwise, Bits: [2]uint64{uint64(count)}}
+}
 
 // SetVectorMask turns on the first lanes, or in counter mode sets the count.
 func (k *Core) SetVectorMask(lanes int) {
 	if most := isa.RepeatBytes / 2; lanes > most && !k.core.Mask.Counter {
-		k.fail(diag.Parameter, "for a count, call SetMaskCount first", "SetVectorMask: the mask is %d; it must be 0 to %d", lanes, most)
+		k.warnOfLongMask("SetVectorMask", lanes, most)
 	}
 	k.writeMask(core.MaskRegister{Mask: isa.Mask{Count: lanes}, Counter: k.core.Mask.Counter})
 }
@@ -64,13 +85,22 @@ func (k *Core) SetVectorMaskBits(high, low uint64) {
 }
 
 // ResetMask turns on every lane.
-func (k *Core) ResetMask() {
-	k.writeMask(core.MaskRegister{Mask: core.FullMask().Mask, Counter: k.core.Mask.Counter})
+func (k *Core) ResetMask() { k.writeMask(k.fullMask()) }
+
+// fullMask is the register with every bit set, in the mode that it has. As a count, that is more than UB holds.
+func (k *Core) fullMask() core.MaskRegister {
+	if k.core.Mask.Counter {
+		return core.MaskRegister{Mask: everyBit(), Counter: true}
+	}
+	return core.FullMask()
 }
 
 func (k *Core) writeMask(m core.MaskRegister) {
 	in := k.instr(isa.SetVectorMask)
 	in.Mask = keptMask(m, isa.RepeatBytes/2)
+	if m.Counter && m.Mask.Form == isa.MaskBitwise {
+		in.Mask.Count = 0 // the bits are judged as a count only if an instruction uses them
+	}
 	k.core.Exec(in)
 	if !m.Counter || !k.core.Mask.Counter || k.core.MaskAt == nil {
 		k.core.MaskAt = in.Site // in counter mode it stays the line that began it
@@ -79,6 +109,11 @@ func (k *Core) writeMask(m core.MaskRegister) {
 }
 
 func (k *Core) restoreMask(at *diag.Site) { k.core.Mask, k.core.MaskAt = core.FullMask(), at }
+
+// leaveMask records the normal mask that a call sets on its way, and does not restore.
+func (k *Core) leaveMask(m isa.Mask, at *diag.Site) {
+	k.core.Mask, k.core.MaskAt = core.MaskRegister{Mask: m}, at
+}
 
 // keptMask is what the register means for an instruction with that many lanes.
 func keptMask(r core.MaskRegister, lanes int) isa.Mask {
@@ -132,18 +167,41 @@ func (k *Core) setStrides(dst, src0, src1 Strides) {
 }
 
 func (k *Core) runRepeat(r *Repeat) {
+	k.prepareRepeat(r)
+	k.core.Exec(&k.in)
+}
+
+// prepareRepeat gives the instruction in progress its strides, repeats and mask.
+func (k *Core) prepareRepeat(r *Repeat) {
 	in, c := &k.in, k.core
 	k.setStrides(r.Dst, r.Src0, r.Src1)
-	if c.MaskAt == nil && (r.KeepMask || c.Mask.Counter) {
+	ignoresMask := k.ignoresMask()
+	if c.MaskAt == nil && (r.KeepMask && !ignoresMask || c.Mask.Counter) {
 		c.Report(diag.Finding{Kind: diag.StateLeak, Site: in.Site, Instruction: in.Op.String(),
 			Message: "this call uses a mask that its kernel never set, so it gets whatever an earlier kernel left",
 			Remedy:  "call SetMaskNorm and SetVectorMask first"}, nil)
 	}
-	if !r.KeepMask {
+	if !r.KeepMask && !ignoresMask {
+		if r.Mask == 0 || r.Mask > in.Lanes() {
+			k.checkMask(in.Op.String(), r, in.Lanes())
+		}
 		k.loadMask(r)
 	}
-	in.Repeat, in.Mask = r.Times, k.effectiveMask(r)
-	c.Exec(in)
+	if r.Times == 0 && (!c.Mask.Counter || in.Op == isa.Copy) {
+		k.warnOfNoTimes(in.Op.String())
+	}
+	in.Repeat, in.Mask = r.Times, keptMask(c.Mask, in.Lanes())
+	switch {
+	case c.Mask.Counter && in.Op == isa.Copy:
+		in.Mask.Form = isa.MaskPerRepeat
+	case !c.Mask.Counter && ignoresMask:
+		in.Mask = isa.Mask{Count: in.Lanes()}
+	}
+}
+
+// ignoresMask reports whether the call in progress neither sets the mask nor, in normal mode, heeds it.
+func (k *Core) ignoresMask() bool {
+	return k.in.Op.Form() == isa.FormCompare && !isa.Has(k.Chip(), isa.MaskedCompare)
 }
 
 // loadMask leaves a call's mask in the register.
@@ -158,27 +216,14 @@ func (k *Core) loadMask(r *Repeat) {
 	}
 }
 
-// effectiveMask is what the instruction in progress makes of the register.
-func (k *Core) effectiveMask(r *Repeat) isa.Mask {
-	in, register := &k.in, k.core.Mask
-	m := register.Mask
-	if r.KeepMask || register.Counter {
-		m = keptMask(register, in.Lanes())
-	}
-	switch {
-	case register.Counter && in.Op == isa.Copy:
-		m.Form = isa.MaskPerRepeat
-	case !register.Counter && in.Op.Form() == isa.FormCompare && !isa.Has(k.Chip(), isa.MaskedCompare):
-		m = isa.Mask{Count: in.Lanes()}
-	}
-	return m
-}
-
 // runCount is one instruction in counter mode, or where there is none, whole repeats and then a masked tail.
 func (k *Core) runCount(n int) {
 	in := &k.in
 	k.setStrides(Strides{}, Strides{}, Strides{})
-	k.restoreMask(in.Site)
+	ignoresMask := k.ignoresMask()
+	if !ignoresMask {
+		k.restoreMask(in.Site)
+	}
 	if n <= 0 || isa.Has(k.Chip(), isa.CounterMask) && in.Op.Form() != isa.FormCompare {
 		in.Mask.Count = n
 		if n > 0 {
@@ -198,6 +243,9 @@ func (k *Core) runCount(n int) {
 		k.core.Exec(in)
 		n -= in.Mask.Count * in.Repeat
 		advance(in)
+	}
+	if !isa.Has(k.Chip(), isa.CounterMask) && !ignoresMask {
+		k.leaveMask(in.Mask, in.Site)
 	}
 }
 

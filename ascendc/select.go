@@ -18,8 +18,8 @@ const (
 	NE = isa.NE
 )
 
-// Compare writes one bit per lane, from bit 0 of dst's first byte on. A count must be a multiple of 256 B, and most
-// chips ignore a mask.
+// Compare writes one bit per lane, from bit 0 of dst's first byte on. Except on 310B, a count must be a multiple of
+// 256 B, and the call neither heeds nor sets a mask; in counter mode, it does the count that the core has.
 func Compare[T Element, E Extent](dst LocalTensor[uint8], src0, src1 LocalTensor[T], mode CmpMode, e E) {
 	compare(vector(isa.Compare, dst.v, src0.v, src1.v), mode, e)
 }
@@ -33,11 +33,23 @@ func compare[E Extent](k *Core, mode CmpMode, e E) {
 	in := &k.in
 	in.Cmp = mode
 	n, isCount := any(e).(int)
-	if !isCount || n < 0 || n%in.Lanes() == 0 {
+	switch {
+	case !isCount || n <= 0 || !k.ignoresMask():
 		run(k, e)
+	case k.core.Mask.Counter:
+		k.runRepeat(&Repeat{KeepMask: true})
+	default:
+		k.compareWholeRepeats(n)
+	}
+}
+
+func (k *Core) compareWholeRepeats(n int) {
+	in := &k.in
+	kept := n - n%in.Lanes()
+	if kept == n {
+		k.runCount(n)
 		return
 	}
-	kept := n - n%in.Lanes()
 	k.core.Report(diag.Finding{Kind: diag.CopyLength, Site: in.Site, Instruction: in.Op.String()}, func(f *diag.Finding) {
 		f.Message = fmt.Sprintf("%s is asked for %d elements and does %d: the chip rounds down to 256 B", in.Op, n, kept)
 		f.Remedy = fmt.Sprintf("round the count up to a multiple of %d", in.Lanes())
@@ -57,7 +69,7 @@ func Select[T Element, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src
 	k.loadSelection(mode)
 	vector(isa.Select, dst.v, src0.v, src1.v)
 	k.in.Src2, k.in.Sel = sel.v.operand(), mode
-	run(k, e)
+	runSelect(k, e, isa.SelectEndsInBarrier)
 }
 
 // SelectScalar is Select in VSEL_TENSOR_SCALAR_MODE: the bits run on, and the second choice is a scalar. It writes to
@@ -67,7 +79,14 @@ func SelectScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[T], sel Loca
 	k.loadSelection(isa.SelTensorScalar)
 	withScalar(isa.Select, dst.v, src.v, scalarOf(scalar))
 	k.in.Src2, k.in.Sel = sel.v.operand(), isa.SelTensorScalar
+	runSelect(k, e, isa.SelectScalarEndsInBarrier)
+}
+
+func runSelect[E Extent](k *Core, e E, endsInBarrier isa.Feature) {
 	run(k, e)
+	if _, isCount := any(e).(int); isCount && isa.Has(k.Chip(), endsInBarrier) {
+		k.core.PipeBarrier(isa.V, "Select", k.in.Site)
+	}
 }
 
 // loadSelection is what the library does before a select: the compare register is loaded, by way of its scratch in the
