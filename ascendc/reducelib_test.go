@@ -95,7 +95,7 @@ func TestReduceStridedBeyond255Repeats(t *testing.T) {
 		got, index := reduceOn(t, chip, values, func(dst, src, work LocalTensor[float32]) {
 			ReduceMaxWithIndex(dst, src, work, firstThree)
 		})
-		assert.Equal(t, []any{12.0, 280*64 + 1}, []any{got, index}, chip)
+		assert.Equal(t, []any{12.0, 280*16 + 1}, []any{got, index}, chip)
 	}
 }
 
