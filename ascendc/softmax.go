@@ -30,6 +30,7 @@ type SoftMaxParams struct {
 	// below 2048. It has no effect in NZ, or on 310B.
 	IsBasicBlock bool
 	// IsDataFormatNZ says that src and dst are slabs of 16 columns: element (i, j) is at (j/16*SrcM + i)*16 + j%16.
+	// A row then takes 4 * (SrcK + 16) B of scratch.
 	IsDataFormatNZ bool
 }
 
@@ -165,6 +166,9 @@ func (s *softMax) statsPerRow() int {
 }
 
 func (s *softMax) rowBytes() int {
+	if s.IsDataFormatNZ {
+		return floatBytes * (s.ShapeInfo.SrcK + slabColumns)
+	}
 	return softMaxRowBytes(s.ShapeInfo.SrcK, s.statsPerRow(), s.src.dtype.Size())
 }
 
@@ -177,10 +181,18 @@ func (s *softMax) tile(t SoftMaxTiling) (rows int, scratch view) {
 	if fit == 0 {
 		s.failScratch(scratch, s.rowBytes(), fmt.Sprintf("a row of %d", k), "pass a SharedTmpBuffer of at least that size")
 	}
-	if t.SrcM != m || t.SrcK != k || t.OutMaxK != s.statsPerRow() || t.SplitM <= 0 || t.SplitM > m {
+	if t.SrcM != m || t.SrcK != k || t.OutMaxK != s.statsPerRow() || t.SplitM < 0 || t.SplitM > m {
 		const fields = 16
 		s.k.Scalar(fields)
-		t = tileSoftMax(m, k, s.statsPerRow(), fit)
+		if s.IsBasicBlock {
+			return rowsOfBasicPass(m, k, rowsOfPass(m, fit)), scratch
+		}
+		return rowsOfPass(m, fit), scratch
+	}
+	if t.SplitM == 0 {
+		s.k.fail(diag.TmpTooSmall, "give SoftMaxTilingFunc at least GetSoftMaxMinTmpSize, or pass the zero tiling to have one made on the core",
+			"SoftMax's tiling has no row in a pass: it was made for less than the %d B that SoftMaxTilingFunc allows a row of %d",
+			GetSoftMaxMinTmpSize(tensor.Shape{k}, s.src.dtype.Size()), k)
 	}
 	if t.SplitM > fit {
 		s.failScratch(scratch, t.SplitM*s.rowBytes(), fmt.Sprintf("its tiling's %d rows a pass", t.SplitM),

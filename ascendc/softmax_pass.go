@@ -28,11 +28,15 @@ type softMaxPass struct {
 	first, rows int
 	// values has 8 floats of scratch for each row, and ends up with one result for each. lanes has 64: rows are folded
 	// into it, and then it has one block for each, filled with the row's result. copied is for a half source.
+	// In NZ, values and lanes are the halves of 16 floats a row, rows are folded into both, and any source is copied.
 	values, lanes, copied view
 }
 
 func (s *softMax) newPass(first, rows int, scratch view) softMaxPass {
 	values := scratch.as(tensor.Float32)
+	if s.IsDataFormatNZ {
+		return softMaxPass{*s, first, rows, values, values.at(rows * floatsPerBlock), values.at(rows * slabColumns)}
+	}
 	lanes := values.at(rows * s.statsPerRow())
 	return softMaxPass{*s, first, rows, values, lanes, lanes.at(rows * floatsPerRepeat)}
 }
@@ -41,12 +45,19 @@ func (p *softMaxPass) run() {
 	src, dst := p.rowsOf(p.src), p.rowsOf(p.dst)
 	x, e, quotient := src, dst, dst
 	p.barrier()
-	if src.dtype == tensor.Float16 {
-		x = slabs{p.copied, src.width, p.rows * src.width}
-		e, quotient = x, x
+	copied := slabs{p.copied, src.width, p.rows * src.width}
+	switch {
+	case src.dtype == tensor.Float16:
+		x, e, quotient = copied, copied, copied
 		p.everyElement(isa.Cast, x, src, CAST_NONE)
 		p.barrier()
-	} else if p.IsReuseSource {
+	case p.IsDataFormatNZ:
+		x, e = copied, copied
+		for column := 0; column < p.ShapeInfo.SrcK; column += slabColumns {
+			p.lanewise(p.move(), x.from(column), src.from(column), slabs{}, slabColumns)
+		}
+		p.barrier()
+	case p.IsReuseSource:
 		e = src
 	}
 
@@ -106,7 +117,7 @@ var (
 func (p *softMaxPass) reduce(r rowReduction, x slabs) (pitch int) {
 	k, folded := p.ShapeInfo.OriSrcK, slabs{view: p.lanes, width: floatsPerRepeat}
 	if p.IsDataFormatNZ {
-		folded.width = slabColumns
+		folded = slabs{view: p.values, width: slabColumns}
 	}
 	if k < folded.width {
 		return p.reduceShortRows(r, x, k)
@@ -211,12 +222,18 @@ func (p *softMaxPass) lanewise(op isa.Op, dst, a, b slabs, columns int) {
 // spread fills a block of lanes with each row's result, and stores those in stats if the call has them.
 func (p *softMaxPass) spread(pitch int, stats view) {
 	blocks := LocalTensor[float32]{p.lanes}
+	eights := 0
 	if p.brcb {
+		eights = CeilDiv(p.rows, floatsPerBlock)
+		if p.IsDataFormatNZ { // the scratch has no room for blocks past the last row
+			eights = p.rows / floatsPerBlock
+		}
 		p.barrier()
-		Brcb(blocks, LocalTensor[float32]{p.values}, CeilDiv(p.rows, floatsPerBlock), Strides{})
-	} else {
+		brcb(p.lanes, p.values, eights, Strides{})
+	}
+	if done := eights * floatsPerBlock; done < p.rows {
 		p.k.core.Handshake(isa.V, isa.S, "SoftMax", p.k.core.Here())
-		for row := range p.rows {
+		for row := done; row < p.rows; row++ {
 			Duplicate(blocks.At(row*floatsPerBlock), p.values.at(row*pitch).get(), floatsPerBlock)
 		}
 	}

@@ -26,6 +26,7 @@ type softMaxCase struct {
 	// scratchBytes is the size of the shared buffer, or 0 for the framework's scratch.
 	scratchBytes                            int
 	dstOnly, nz, basicBlock, inPlace, reuse bool
+	tiledOnCore                             bool
 }
 
 func (c softMaxCase) index(row, column int) int {
@@ -49,6 +50,8 @@ func softMaxKernel[T, U Element](c softMaxCase) sim.Kernel {
 		var tiling SoftMaxTiling
 		if c.scratchBytes > 0 {
 			p.SharedTmpBuffer = NewTBuf[uint8](pipe, "scratch", VECCALC, c.scratchBytes).Get()
+		}
+		if c.scratchBytes > 0 && !c.tiledOnCore {
 			tiling = SoftMaxTilingFunc(tensor.Shape{c.m, c.pitch}, SizeOf[T](), c.scratchBytes)
 		}
 
@@ -116,8 +119,9 @@ func checkSoftMaxOverloads(t *testing.T, c softMaxCase, scratchRows int) {
 	t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 		for _, rows := range []int{0, scratchRows} {
 			half, float := c, c
-			half.scratchBytes = rows * GetSoftMaxMinTmpSize(tensor.Shape{cmp.Or(c.pitch, AlignUp(c.k, 16))}, 2)
-			float.scratchBytes = rows * 288
+			row := tensor.Shape{cmp.Or(c.pitch, AlignUp(c.k, 16))}
+			half.scratchBytes = rows * GetSoftMaxMinTmpSize(row, 2)
+			float.scratchBytes = rows * GetSoftMaxMinTmpSize(row, 4)
 			checkSoftMax[Half, Half](t, half)
 			checkSoftMax[Half, float32](t, half)
 			checkSoftMax[float32, float32](t, float)
@@ -168,7 +172,7 @@ func TestSoftMaxIsFasterWithBasicBlocksAndMoreScratch(t *testing.T) {
 	}
 	plain := cycles(softMaxCase{chip: "910B3"})
 	assert.Less(t, cycles(softMaxCase{chip: "910B3", basicBlock: true}), plain)
-	assert.Greater(t, cycles(softMaxCase{chip: "910B3", scratchBytes: 288}), plain)
+	assert.Greater(t, cycles(softMaxCase{chip: "910B3", scratchBytes: 800}), plain)
 	assert.Equal(t, cycles(softMaxCase{chip: "310B1"}), cycles(softMaxCase{chip: "310B1", basicBlock: true}))
 }
 
@@ -194,13 +198,14 @@ func TestSoftMaxTiling(t *testing.T) {
 		m, k, size, bytes, splitM, tailM int
 		basicBlock                       bool
 	}{
-		{50, 144, 4, 20 * 288, 16, 2, false},     // down to a multiple of 8
-		{50, 144, 4, 99 * 288, 50, 0, false},     // but not when all fit
-		{40, 64, 4, 33 * 288, 8, 0, true},        // 32, 24 and 16 do not divide 40
-		{64, 1024, 4, 64 * 288, 8, 0, true},      // halved to below 16384 elements
+		{50, 144, 4, 20 * 864, 16, 2, false}, // down to a multiple of 8
+		{50, 144, 4, 99 * 864, 50, 0, false}, // but not when all fit
+		{40, 64, 4, 33 * 544, 8, 0, true},    // 32, 24 and 16 do not divide 40
+		{64, 1024, 4, 64 * 4384, 8, 0, true},
+		{64, 1024, 4, 4384, 1, 0, true},          // the least scratch      // halved to below 16384 elements
 		{16, 64, 2, 16 * 576, 16, 0, false},      // half needs rows of 128
-		{8, 128, 4, 3 * 288, 3, 2, false},        // a tail
-		{8, 2048, 4, 8 * 288, 8, 0, false},       // too long
+		{8, 128, 4, 3 * 800, 3, 2, false},        // a tail
+		{8, 2048, 4, 8 * 8480, 8, 0, false},      // too long
 		{8, 1024, 2, 4*(16+64) + 8, 0, 0, false}, // no row fits
 	} {
 		tiling := SoftMaxTilingFunc(tensor.Shape{c.m, c.k}, c.size, c.bytes)

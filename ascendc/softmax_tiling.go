@@ -26,7 +26,7 @@ type SoftMaxTiling struct {
 }
 
 // GetSoftMaxMinTmpSize is the scratch, in bytes, with which [SoftMax] takes one row a pass. The last axis of srcShape
-// is the row as stored. As the vendor's does, it gives more than float32 needs, which is 288 B for a row of any length.
+// is the row as stored. As the vendor's does, it gives more than float32 needs in ND, which is 288 B for any row.
 func GetSoftMaxMinTmpSize(srcShape tensor.Shape, dataTypeSize int) int {
 	_, k := rowsAndColumns(srcShape)
 	return floatBytes * (isa.BlockBytes/max(1, dataTypeSize) + k + floatsPerRepeat)
@@ -38,11 +38,13 @@ func GetSoftMaxMaxTmpSize(srcShape tensor.Shape, dataTypeSize int) int {
 	return m * GetSoftMaxMinTmpSize(srcShape, dataTypeSize)
 }
 
-// SoftMaxTilingFunc tiles [SoftMax] for a scratch of localWorkSpaceSize bytes. SplitM is 0 if that holds no row.
+// SoftMaxTilingFunc tiles [SoftMax] for a scratch of localWorkSpaceSize bytes, of which it allows a row
+// [GetSoftMaxMinTmpSize]. SplitM is 0 if that holds no row.
 func SoftMaxTilingFunc(srcShape tensor.Shape, dataTypeSize, localWorkSpaceSize int) SoftMaxTiling {
 	m, k := rowsAndColumns(srcShape)
 	b := isa.BlockBytes / max(1, dataTypeSize)
-	return tileSoftMax(m, k, b, localWorkSpaceSize/softMaxRowBytes(k, b, dataTypeSize))
+	rows := rowsOfPass(m, localWorkSpaceSize/GetSoftMaxMinTmpSize(srcShape, dataTypeSize))
+	return tileSoftMax(m, k, b, rowsOfBasicPass(m, k, rows))
 }
 
 // IsBasicBlockInSoftMax reports whether a tiling has the row length of the basic-block path, and no last pass of fewer
@@ -63,7 +65,7 @@ func rowsAndColumns(shape tensor.Shape) (m, k int) {
 	return m, k
 }
 
-// softMaxRowBytes is the scratch of one row: its b results, 64 lanes to fold it into, and for half a float32 copy.
+// softMaxRowBytes is the scratch of one ND row: its b results, 64 lanes to fold it into, and for half a float32 copy.
 func softMaxRowBytes(k, b, srcTypeSize int) int {
 	if srcTypeSize == floatBytes {
 		k = 0
@@ -71,12 +73,18 @@ func softMaxRowBytes(k, b, srcTypeSize int) int {
 	return floatBytes * (b + k + floatsPerRepeat)
 }
 
-func tileSoftMax(m, k, b, rowsThatFit int) SoftMaxTiling {
-	const passEnd = (isa.MaxRepeat + 1) * floatsPerRepeat
+// rowsOfPass is all m rows if they fit, and otherwise whole eights if it can be.
+func rowsOfPass(m, rowsThatFit int) int {
 	r := max(0, min(rowsThatFit, m))
 	if r > basicBlockRows && r < m {
 		r -= r % basicBlockRows
 	}
+	return r
+}
+
+// rowsOfBasicPass lowers the r rows of a pass to what the basic-block path takes, if the shape allows that path.
+func rowsOfBasicPass(m, k, r int) int {
+	const passEnd = (isa.MaxRepeat + 1) * floatsPerRepeat
 	if r > basicBlockRows && m%basicBlockRows == 0 && k%floatsPerRepeat == 0 {
 		for m%r != 0 {
 			r -= basicBlockRows
@@ -85,6 +93,11 @@ func tileSoftMax(m, k, b, rowsThatFit int) SoftMaxTiling {
 			r /= 2
 		}
 	}
+	return r
+}
+
+// tileSoftMax describes passes of r rows.
+func tileSoftMax(m, k, b, r int) SoftMaxTiling {
 	t := SoftMaxTiling{
 		SrcM: m, SrcK: k, SrcSize: m * k, OutMaxM: m, OutMaxK: b, OutMaxSize: m * b,
 		SplitM: r, SplitK: k, SplitSize: r * k, ReduceM: r, ReduceK: b, ReduceSize: r * b,

@@ -48,7 +48,9 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	t.tileRows = c.Tuning("rows", t.defaultRows(c.Chip.UBTilingBytes, cores))
 	t.stripeRows = max(1, t.tileRows/batchRows) * batchRows
 
-	t.softMax = SoftMaxTilingFunc(tensor.Shape{min(t.tileRows, t.stripeRows), t.pitch}, 4, t.tileRows*scratchPerRow)
+	// The host function allows a row more than scratchPerRow, so it is told of the size at which it takes a whole tile.
+	shape := tensor.Shape{min(t.tileRows, t.stripeRows), t.pitch}
+	t.softMax = SoftMaxTilingFunc(shape, 4, GetSoftMaxMaxTmpSize(shape, 4))
 	// That path divides with an instruction for every 64 columns, where long rows otherwise take one each.
 	t.basicBlock = IsBasicBlockInSoftMax(t.softMax) && t.pitch/64 <= t.softMax.SplitM
 

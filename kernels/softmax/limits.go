@@ -16,7 +16,7 @@ import (
 // queueBytes is what one row takes in one buffer of every queue: src, dst, and a block each of max and sum.
 func queueBytes(dtype tensor.DType, pitch int) int { return 2*pitch*dtype.Size() + 2*isa.BlockBytes }
 
-// scratchBytes is what SoftMax needs for one row. Only half needs room for a copy of it.
+// scratchBytes is what SoftMax needs for one row in ND. Only half needs room for a copy of it.
 func scratchBytes(dtype tensor.DType, pitch int) int {
 	if dtype == tensor.Float32 {
 		pitch = 0

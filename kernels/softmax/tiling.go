@@ -54,8 +54,10 @@ func (t *tiling) cut(c *sim.TilingContext, share int) {
 		rows = kit.WholeBlocks(tensor.Float32, rows)
 	}
 	t.tileRows = c.Tuning("rows", rows)
-	t.scratchBytes = c.Tuning("scratch", t.tileRows*scratchBytes(t.dtype, t.pitch))
-	t.softMax = SoftMaxTilingFunc(tensor.Shape{t.tileRows, t.pitch}, t.dtype.Size(), t.scratchBytes)
+	t.scratchBytes = c.Tuning("scratch", t.tileRows*t.scratchPerRow())
+	// The host function allows a row more than it may need, so it is told of the size at which it takes the rows that fit.
+	shape, size := tensor.Shape{t.tileRows, t.pitch}, t.dtype.Size()
+	t.softMax = SoftMaxTilingFunc(shape, size, t.scratchBytes/t.scratchPerRow()*GetSoftMaxMinTmpSize(shape, size))
 
 	// That path divides with an instruction for every 64 columns, where long rows otherwise take one each.
 	basicBlock := 0
@@ -70,5 +72,12 @@ func (t *tiling) rowsThatFit(c *sim.TilingContext, buffers int) int {
 	if tuned, ok := c.Tune["scratch"]; ok {
 		return max(0, free-tuned) / perRow
 	}
-	return free / (perRow + scratchBytes(t.dtype, t.pitch))
+	return free / (perRow + t.scratchPerRow())
+}
+
+func (t *tiling) scratchPerRow() int {
+	if t.nz {
+		return SizeOf[float32]() * (t.pitch + slabCols)
+	}
+	return scratchBytes(t.dtype, t.pitch)
 }
