@@ -209,7 +209,7 @@ func (p pair) test(t *testing.T) {
 			assert.Contains(t, r.SkippedChecks, p.kind)
 		default:
 			p.assertFound(t, m, r.Diagnostics)
-			assert.Equal(t, !p.kind.Fatal(), r.Completed, "only a fatal kind ends the launch")
+			assert.Equal(t, !p.kind.Fatal() || p.severity == diag.Warning, r.Completed, "only an error of a fatal kind ends the launch")
 		}
 	}
 }

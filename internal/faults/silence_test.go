@@ -142,8 +142,6 @@ var harmless = []struct {
 		x := loaded[float32](k, NewTPipe(k), "x")
 		DataCopy(x, f32(k, "x").At(8), 0)
 		Add(x, x, x, 0)
-		Add(x, x, x, Repeat{Mask: 64, Times: 0})
-		Add(x, x, x, Repeat{Mask: 0, Times: 1})
 		DataCopyPad(f32(k, "y"), x, DataCopyExtParams{BlockCount: 1, BlockLen: 0})
 		storeY(k, x)
 	}},

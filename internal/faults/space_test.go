@@ -67,10 +67,15 @@ var ofSpace = []pair{
 			t := buffer[float32](NewTPipe(k), "t", 64)
 			DataCopy(t.At(choose(fixed, 16, 12)), f32(k, "x"), 8) // <- oddRow
 		}},
-	{name: "wideMask", kind: diag.Parameter, says: []string{"mask", "129", "128"},
+	{name: "wideMask", kind: diag.Parameter, severity: diag.Warning, says: []string{"mask", "129", "128"},
 		main: func(k *Core, fixed bool) {
 			t := buffer[Half](NewTPipe(k), "t", 256)
 			Duplicate(t, 0, Repeat{Mask: choose(fixed, 128, 129), Times: 1}) // <- wideMask
+		}},
+	{name: "noTimes", kind: diag.ZeroField, says: []string{"Repeat.Times is 0", "does nothing"},
+		main: func(k *Core, fixed bool) {
+			t := buffer[Half](NewTPipe(k), "t", 256)
+			Duplicate(t, 0, Repeat{Mask: 128, Times: choose(fixed, 1, 0)}) // <- noTimes
 		}},
 	{name: "bf16Arithmetic", kind: diag.Parameter, says: []string{"Add", "bfloat16"},
 		main: func(k *Core, fixed bool) {
