@@ -97,7 +97,11 @@ func TestSyncAllOrdersAllCores(t *testing.T) {
 		{"a2", sim.VectorKernel, 5, 5, (*Core).SyncAll},
 		{"a2", sim.MixedKernel, 3, 6, (*Core).SyncAllMixed},
 		{"910", sim.VectorKernel, 5, 5, func(k *Core) {
-			SoftSyncAll(GetUserWorkspace[int32](k).At(512), NewLocalTensor[int32](k, "sync", VECCALC, 4096, 64))
+			words, zeros := GetUserWorkspace[int32](k).At(512), NewLocalTensor[int32](k, "sync", VECCALC, 4096, 64)
+			Duplicate(zeros, 0, 64)
+			k.SetWaitFlag(V_MTE3)
+			DataCopy(words, zeros, 64)
+			SoftSyncAll(words, zeros)
 		}},
 	} {
 		out := tensorOf[float32](make([]float64, 8*c.aivs))

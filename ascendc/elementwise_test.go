@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -164,11 +165,10 @@ func TestSomeChipsSaturate(t *testing.T) {
 		Div(ub.At(16), ub.At(16), ub.At(16), 1)
 	}
 	for _, chip := range []string{"310p", "310b", "910"} {
-		got := inUB(t, chip, laidOut(16, []float64{12}, []float64{0}), body)
+		got := inUB(t, chip, laidOut(16, []float64{12}, []float64{0}), body, diag.NotFinite)
 		assert.Equal(t, []float64{65504, 0}, []float64{got[0], got[16]}, chip)
 	}
-	// An input that is not finite, at the end, keeps the not-finite warning quiet.
-	got := inUB(t, "a2", laidOut(16, []float64{12}, []float64{0}, []float64{math.Inf(1)}), body)
+	got := inUB(t, "a2", laidOut(16, []float64{12}, []float64{0}), body, diag.NotFinite)
 	assert.True(t, math.IsInf(got[0], 1))
 	assert.True(t, math.IsNaN(got[16]))
 }

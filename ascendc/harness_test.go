@@ -1,6 +1,7 @@
 package ascendc_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,18 +14,19 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// inUB loads the values into UB, runs the body on them, and returns what UB then holds.
-func inUB[T Element](t *testing.T, chip string, values []float64, body func(k *Core, ub LocalTensor[T])) []float64 {
+// inUB loads the values into UB, runs the body on them, and returns what UB then holds. There must be no
+// findings but the expected ones.
+func inUB[T Element](t *testing.T, chip string, values []float64, body func(k *Core, ub LocalTensor[T]), expected ...diag.Kind) []float64 {
 	t.Helper()
-	return tensorInUB(t, chip, values, body).Floats()[:len(values)]
+	return tensorInUB(t, chip, values, body, expected...).Floats()[:len(values)]
 }
 
-func tensorInUB[T Element](t *testing.T, chip string, values []float64, body func(k *Core, ub LocalTensor[T])) *tensor.Tensor {
+func tensorInUB[T Element](t *testing.T, chip string, values []float64, body func(k *Core, ub LocalTensor[T]), expected ...diag.Kind) *tensor.Tensor {
 	t.Helper()
 	padded := make([]float64, AlignUp(len(values), 32))
 	copy(padded, values)
 	data := tensorOf[T](padded)
-	simtest.Launch(t, chip, sim.Kernel{BlockDim: 1, Main: func(k *Core) {
+	result := simtest.Try(t, chip, sim.Kernel{BlockDim: 1, Main: func(k *Core) {
 		gm, ub := Global[T](k, "data"), NewLocalTensor[T](k, "ub", VECCALC, 0, len(padded))
 		DataCopy(ub, gm, len(padded))
 		k.PipeBarrier(PIPE_ALL)
@@ -32,6 +34,12 @@ func tensorInUB[T Element](t *testing.T, chip string, values []float64, body fun
 		k.PipeBarrier(PIPE_ALL)
 		DataCopy(gm, ub, len(padded))
 	}}, sim.InOut("data", data))
+	var found []diag.Kind
+	var text string
+	for _, f := range result.Diagnostics {
+		found, text = append(found, f.Kind), text+f.Render()
+	}
+	assert.Equal(t, expected, slices.Compact(found), text)
 	return data
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -38,7 +39,7 @@ func TestWholeReduceLayouts(t *testing.T) {
 }
 
 func TestSumsAreATreeInTheElementType(t *testing.T) {
-	got := inUB(t, "310p", []float64{60000, 60000, -30000, 100}, func(_ *Core, ub LocalTensor[Half]) { WholeReduceSum(ub, ub, 4) })
+	got := inUB(t, "310p", []float64{60000, 60000, -30000, 100}, func(_ *Core, ub LocalTensor[Half]) { WholeReduceSum(ub, ub, 4) }, diag.NotFinite)
 	assert.Equal(t, 35584.0, got[0], "65504 - 29904, a tie that goes to even")
 	// In sequence the ones would vanish one by one; as a tree, two of them meet first.
 	got = inUB(t, "a2", []float64{2048, 1, 1, 1}, func(_ *Core, ub LocalTensor[Half]) { WholeReduceSum(ub, ub, 4) })

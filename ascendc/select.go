@@ -66,7 +66,7 @@ const (
 // Select sets dst to src0 where the bit of sel is 1, and to src1 where it is 0.
 func Select[T Element, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src0, src1 LocalTensor[T], mode SelMode, e E) {
 	k := dst.v.k
-	k.loadSelection(mode)
+	k.loadSelection(mode, sel.v)
 	vector(isa.Select, dst.v, src0.v, src1.v)
 	k.in.Src2, k.in.Sel = sel.v.operand(), mode
 	runSelect(k, e, isa.SelectEndsInBarrier)
@@ -76,7 +76,7 @@ func Select[T Element, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src
 // the library's scratch.
 func SelectScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src LocalTensor[T], scalar S, e E) {
 	k := dst.v.k
-	k.loadSelection(isa.SelTensorScalar)
+	k.loadSelection(isa.SelTensorScalar, sel.v)
 	withScalar(isa.Select, dst.v, src.v, scalarOf(scalar))
 	k.in.Src2, k.in.Sel = sel.v.operand(), isa.SelTensorScalar
 	runSelect(k, e, isa.SelectScalarEndsInBarrier)
@@ -91,13 +91,17 @@ func runSelect[E Extent](k *Core, e E, endsInBarrier isa.Feature) {
 
 // loadSelection is what the library does before a select: the compare register is loaded, by way of its scratch in the
 // modes whose bits run on.
-func (k *Core) loadSelection(mode SelMode) {
+func (k *Core) loadSelection(mode SelMode, bits view) {
 	c, at := k.Chip(), k.core.Here()
 	if mode != isa.SelCmpMask && isa.Has(c, isa.SelectStreams) && c.UBScratchOffset+LibraryScratchBytes <= c.UBBytes {
 		const words = 32
 		runKeepingMask(withScalar(isa.Duplicate, k.libraryScratch("Select", tensor.Uint32), view{}, Int(0)), words)
 		k.core.PipeBarrier(isa.V, "Select", at)
 	}
-	k.core.Exec(k.instr(isa.SetCmpMask))
+	in := k.instr(isa.SetCmpMask)
+	if mode == isa.SelCmpMask {
+		bits.put(&in.Src2)
+	}
+	k.core.Exec(in)
 	k.core.PipeBarrier(isa.V, "Select", at)
 }

@@ -3,6 +3,7 @@ package ascendc
 import (
 	"slices"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
@@ -176,8 +177,11 @@ const (
 	CACHE_MODE_DISABLE
 )
 
-// SetL2CacheHint chooses whether copies through t, and through tensors taken from it later, use L2.
-func (t *GlobalTensor[T]) SetL2CacheHint(mode CacheMode) { t.v.bypassL2 = mode == CACHE_MODE_DISABLE }
+// SetL2CacheHint chooses whether copies through t, and through tensors taken from it later, use L2. 310B and 910
+// ignore it.
+func (t *GlobalTensor[T]) SetL2CacheHint(mode CacheMode) {
+	t.v.bypassL2 = mode == CACHE_MODE_DISABLE && isa.Has(t.v.k.Chip(), isa.L2Bypass)
+}
 
 // A CacheLine says how much of the scalar cache to flush.
 type CacheLine uint8
@@ -190,6 +194,7 @@ const (
 
 // DataCacheCleanAndInvalid writes back and drops the scalar cache's line at t, or all its lines.
 func DataCacheCleanAndInvalid[T Element](t GlobalTensor[T], extent CacheLine) {
+	t.v.k.needs(isa.CacheFlush.String(), func(c *chip.Chip) bool { return isa.Has(c, isa.CacheFlush) })
 	c, element := t.v.k.core, t.v.operand()
 	if extent == ENTIRE_DATA_CACHE {
 		c.FlushScalarCache(nil, c.Here())

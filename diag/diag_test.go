@@ -23,7 +23,7 @@ func ExampleChecks() {
 func TestChecks(t *testing.T) {
 	off := diag.Checks{Off: true, Enable: []diag.Kind{diag.RaceCores}}
 	for _, k := range diag.Kinds() {
-		optIn := k == diag.Uninit || k == diag.DeadStore || k == diag.Unused
+		optIn := k == diag.Uninit || k == diag.DeadStore || k == diag.Unused || k == diag.AtomicOrder
 		assert.Equal(t, !optIn, diag.Checks{}.Enabled(k), k)
 		assert.Equal(t, k.Fatal() || k == diag.RaceCores, off.Enabled(k), k)
 	}

@@ -94,7 +94,7 @@ var kinds = []kindRow{
 	{FieldOverflow, fatal, "a count or stride does not fit its field"},
 	{ZeroField, warning, "a field that was left out is 0, where Ascend C's default is not"},
 	{OffsetWidth, warning, "a GM element offset reaches 2^31"},
-	{OperandOverlap, failing, "a vector instruction's source and destination overlap in part"},
+	{OperandOverlap, failing, "a vector instruction's source and destination overlap in part, or a copy writes bytes twice"},
 	{RacePipes, failing, "two pipes of a core touch the same bytes in no fixed order"},
 	{RaceInPipe, failing, "two instructions of one pipe need a barrier between them"},
 	{RaceCores, failing, "two cores touch the same GM bytes in no fixed order"},

@@ -41,12 +41,19 @@ func (in *Instr) Footprint(accesses []Access) []Access {
 		} else {
 			f.add(&in.Dst, Write, 0, in.Dst.Type.Size(), 1, 0)
 		}
-	case FormRegister, FormScalar, FormSync:
+	case FormRegister:
+		if in.Src2.Buffer != nil {
+			f.add(&in.Src2, Read, 0, cmpMaskBytes, 1, 0)
+		}
+	case FormScalar, FormSync:
 	default:
 		f.vector(form)
 	}
 	return f.list
 }
+
+// cmpMaskBytes is the size of the compare register, which has a bit for each lane.
+const cmpMaskBytes = RepeatBytes / 2 / 8
 
 type footprint struct {
 	in   *Instr

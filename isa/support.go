@@ -141,6 +141,10 @@ const (
 	// SelectScalarEndsInBarrier that it does so between a tensor and a scalar.
 	SelectEndsInBarrier
 	SelectScalarEndsInBarrier
+	// CacheFlush offers DataCacheCleanAndInvalid.
+	CacheFlush
+	// L2Bypass says that SetL2CacheHint has an effect.
+	L2Bypass
 )
 
 var features = [...]struct {
@@ -176,6 +180,8 @@ var features = [...]struct {
 	DeqScale:                  {"SetDeqScale", []chip.Arch{chip.Arch2201, chip.Arch2002}},
 	SelectEndsInBarrier:       {"a barrier after Select by count", []chip.Arch{chip.Arch2201, chip.Arch2002}},
 	SelectScalarEndsInBarrier: {"a barrier after SelectScalar by count", []chip.Arch{chip.Arch2002}},
+	CacheFlush:                {"DataCacheCleanAndInvalid", []chip.Arch{chip.Arch2201, chip.Arch3002, chip.Arch2002}},
+	L2Bypass:                  {"copies that bypass L2", []chip.Arch{chip.Arch2201, chip.Arch2002}},
 }
 
 func (f Feature) String() string { return features[f].name }

@@ -49,8 +49,13 @@ var routes = []struct {
 	{LoadDataWithTranspose, L1, L0B, MTE1, untyped},
 }
 
-// flagPairs lists the pipes that a flag may join on a cube core, in either direction.
-var flagPairs = [][2]Pipe{
-	{M, MTE1}, {M, MTE2}, {M, FIX}, {MTE1, MTE2}, {MTE1, MTE3}, {MTE1, FIX}, {MTE2, MTE3}, {MTE2, FIX},
-	{S, MTE2}, {S, MTE3}, {S, M}, {S, FIX},
+// events lists the pipes that can wait for each pipe, if a core has both.
+var events = [...][]Pipe{
+	S:    {V, MTE2, MTE3},
+	V:    {S, M, MTE1, MTE2, MTE3},
+	M:    {S, V, MTE1, MTE2, FIX},
+	MTE1: {V, M, MTE2, MTE3, FIX},
+	MTE2: {S, V, M, MTE1, MTE3, FIX},
+	MTE3: {S, V, MTE1, MTE2},
+	FIX:  {S, M, MTE1, MTE2, MTE3},
 }

@@ -23,6 +23,7 @@ func (in *Instr) Validate(c *chip.Chip, kind CoreKind) *diag.Finding {
 	case FormRegister:
 		in.Pipe = V
 		v.mask()
+		v.placed("selection", &in.Src2, UB, BlockBytes)
 	case FormValue:
 		v.value()
 	case FormMmad:
@@ -163,10 +164,7 @@ func (v *validator) flag(f Flag) {
 	if !f.Unit {
 		v.within("the event id", f.ID, 0, v.chip.EventIDs-1)
 	}
-	joined := f.Src != f.Dst && f.Src < All && f.Dst < All && v.kind.HasPipe(f.Src) && v.kind.HasPipe(f.Dst)
-	if joined && v.kind == AIC {
-		joined = slices.Contains(flagPairs, [2]Pipe{f.Src, f.Dst}) || slices.Contains(flagPairs, [2]Pipe{f.Dst, f.Src})
-	}
+	joined := f.Src < All && slices.Contains(events[f.Src], f.Dst) && v.kind.HasPipe(f.Src) && v.kind.HasPipe(f.Dst)
 	if !joined {
 		v.fail(diag.Parameter, wrongCore, "%s has no %s flag", v.kind.described(), f)
 	}

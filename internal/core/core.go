@@ -197,7 +197,9 @@ func (c *Core) Exec(in *isa.Instr) {
 			if in.Pipe == isa.S {
 				c.useScalarCache(in)
 			}
-			c.apply(in, d.unmarkedOn(c.index))
+			if in.Op != isa.SetCmpMask { // the Select that follows takes the bits from UB
+				c.apply(in, d.unmarkedOn(c.index))
+			}
 		}
 		c.finish(in, d)
 	}

@@ -26,7 +26,9 @@ type crossHistory struct {
 	call          string
 	setAt, waitAt [crosscore.IDs]*diag.Site
 	// sets counts the kernel's own sets.
-	sets [crosscore.IDs][isa.CrossGroup + 1]int
+	sets  [crosscore.IDs][isa.CrossGroup + 1]int
+	waits [crosscore.IDs]int
+	modes [crosscore.IDs]isa.CrossMode
 }
 
 func (c *Core) history() *crossHistory {
@@ -71,8 +73,25 @@ func (c *Core) checkReservedIDs() {
 func (c *Core) CrossCoreSetFlag(mode isa.CrossMode, pipe isa.Pipe, id int, at *diag.Site) {
 	f := isa.Flag{Src: pipe, Mode: mode, ID: c.crossID(id, at)}
 	c.validate(c.sync(isa.CrossCoreSetFlag, pipe, f, "", at))
+	if mode == isa.CrossGroup && !c.Mixed {
+		c.Fail(diag.Finding{Kind: diag.Parameter, Site: at, Remedy: "launch a mixed kernel, or use mode 0",
+			Message: "CrossCoreSetFlag: mode 2 joins cube and vector cores, and this kernel runs on only one kind"})
+	}
+	c.checkModeSwitch(f, at)
 	c.history().sets[f.ID][mode]++
 	c.crossSet(f, "", at)
+}
+
+// checkModeSwitch reports an id that changes its mode while the core has yet to wait for a round of the old one.
+func (c *Core) checkModeSwitch(f isa.Flag, at *diag.Site) {
+	h := c.history()
+	last, sets := h.modes[f.ID], &h.sets[f.ID]
+	h.modes[f.ID] = f.Mode
+	if last != f.Mode && last != isa.CrossGroup && sets[isa.CrossAll]+sets[isa.CrossVectors] > h.waits[f.ID] {
+		c.Report(diag.Finding{Kind: diag.CrossFlagRange, Site: at, Remedy: "wait for that set first, or use another id",
+			Message: fmt.Sprintf("cross-core flag %d is set in mode %d while a set in mode %d has not been waited for", f.ID, f.Mode, last),
+			Related: []diag.Related{{Message: "set before here", Site: h.setAt[f.ID]}}}, nil)
+	}
 }
 
 func (c *Core) crossSet(f isa.Flag, call string, at *diag.Site) {
@@ -88,6 +107,7 @@ func (c *Core) CrossCoreWaitFlag(id int, at *diag.Site) { c.crossWait(c.crossID(
 func (c *Core) crossWait(id int, call string, at *diag.Site) {
 	w := c.history()
 	w.id, w.call, w.waitAt[id] = id, call, at
+	w.waits[id]++
 	in := c.sync(isa.CrossCoreWaitFlag, isa.S, isa.Flag{ID: id}, call, at)
 	c.stream.Add(in)
 	c.waiting = true

@@ -58,7 +58,7 @@ func (c *Core) readAndWritten(in *isa.Instr) (read *isa.Access, shared isa.Regio
 
 // reallyWritten is the footprint's writes, unless those are the worst case of a GatherMask whose pattern is known.
 func (c *Core) reallyWritten(in *isa.Instr) []isa.Access {
-	if in.Op != isa.GatherMask || in.Src1.Buffer == nil {
+	if in.Op != isa.GatherMask || in.Src1.Buffer == nil || len(c.accesses) == 0 {
 		return c.writes()
 	}
 	pattern := extent(slices.DeleteFunc(slices.Clone(c.accesses), func(a isa.Access) bool { return a.Operand != &in.Src1 }))

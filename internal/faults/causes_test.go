@@ -76,6 +76,36 @@ var ofCauses = []pair{
 				k.SyncAllMixed() // <- mixedBarrierAlone
 			}
 		}},
+	{name: "modeSwitched", setup: setup{blocks: 2}, kind: diag.CrossFlagRange, says: []string{"set in mode 1 while a set in mode 0"},
+		main: func(k *Core, fixed bool) {
+			k.CrossCoreSetFlag(0, PIPE_MTE3, 0)                   // <- modeSwitched note
+			k.CrossCoreSetFlag(1, PIPE_MTE3, choose(fixed, 1, 0)) // <- modeSwitched
+			k.CrossCoreWaitFlag(0)
+			k.CrossCoreWaitFlag(choose(fixed, 1, 0))
+		}},
+	{name: "noGroupToSignal", kind: diag.Parameter, says: []string{"mode 2 joins cube and vector cores"},
+		main: func(k *Core, fixed bool) {
+			k.CrossCoreSetFlag(choose(fixed, 0, 2), PIPE_MTE3, 0) // <- noGroupToSignal
+			k.CrossCoreWaitFlag(0)
+		}},
+	{name: "noSuchEvent", setup: setup{on: sim.CubeKernel}, kind: diag.Parameter, says: []string{"no S_M flag"},
+		main: func(k *Core, fixed bool) { k.SetWaitFlag(choose(fixed, FIX_MTE3, S_M)) }}, // <- noSuchEvent
+	{name: "noFlushOn910", setup: setup{chip: "910A", gm: []gmTensor{workspace(64)}}, kind: diag.Parameter, says: []string{"DataCacheCleanAndInvalid"},
+		main: func(k *Core, fixed bool) {
+			if !fixed {
+				DataCacheCleanAndInvalid(GetUserWorkspace[int32](k), ENTIRE_DATA_CACHE) // <- noFlushOn910
+			}
+		}},
+	{name: "bitsNotReady", setup: setup{gm: xy(64, same)}, kind: diag.RaceInPipe, autoSyncCures: true, says: []string{"SetCmpMask"},
+		main: func(k *Core, fixed bool) {
+			pipe := NewTPipe(k)
+			x, bits := loaded[float32](k, pipe, "x"), buffer[uint8](pipe, "bits", 32)
+			if Compare(bits, x, x, EQ, 64); fixed { // <- bitsNotReady note
+				k.PipeBarrier(PIPE_V)
+			}
+			Select(x, bits, x, x, VSEL_CMPMASK_SPR, 64) // <- bitsNotReady
+			storeY(k, x)
+		}},
 	{name: "sourceTooLow", setup: setup{gm: []gmTensor{in[Half]("x", ramp(256)), out[float32]("y", ramp(256))}}, kind: diag.OperandOverlap,
 		says: []string{`it writes "t"[0,1024) and reads "t"[256,768)`},
 		main: func(k *Core, fixed bool) {

@@ -141,7 +141,9 @@ func storeByElement[T Element](k *Core, dst GlobalTensor[T], src LocalTensor[T],
 			dst.SetValue(t.Offset+r*t.Stride+i, src.GetValue(r*PerBlock[T]()+i))
 		}
 	}
-	DataCacheCleanAndInvalid(dst, ENTIRE_DATA_CACHE)
+	if isa.Has(k.Chip(), isa.CacheFlush) { // or else the end of the kernel writes them back
+		DataCacheCleanAndInvalid(dst, ENTIRE_DATA_CACHE)
+	}
 }
 
 // A burstCopy is one instruction's part of a tile. Offsets are in elements. The length of a burst and the gap in GM
