@@ -11,13 +11,17 @@ import (
 type Shape []int
 
 // ParseShape reads sizes separated by x, X, × or commas: "4x32", or "(4, 32)" as Python prints it.
-// Empty text and "scalar" give rank 0, as an empty shape that is not nil.
+// Text with both, such as "1x32,8x32", is refused. Empty text and "scalar" give rank 0, as an empty shape that
+// is not nil.
 func ParseShape(text string) (Shape, error) {
 	sizes, shape := unbracket(text), Shape{}
 	if sizes == "" || sizes == "scalar" {
 		return shape, nil
 	}
 	sizes = strings.TrimSuffix(sizes, ",")
+	if strings.Contains(sizes, ",") && strings.ContainsAny(sizes, "xX×") {
+		return nil, fmt.Errorf("shape %q has both x and commas, as a list of shapes would; give one shape, such as 4x32 or 4,32", text)
+	}
 	for _, times := range []string{"x", "X", "×"} {
 		sizes = strings.ReplaceAll(sizes, times, ",")
 	}

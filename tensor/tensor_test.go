@@ -92,6 +92,8 @@ func TestParseShape(t *testing.T) {
 		"4x":                      `"" is not a whole number`,
 		",":                       `"" is not a whole number`,
 		"4x1.5":                   `"1.5" is not a whole number`,
+		"1x4096,8x4096":           "list of shapes",
+		"[4, 8×2]":                "list of shapes",
 		"4x-1":                    "negative",
 		"99999999999999999999":    "out of range",
 		"4294967296x4294967296":   "above the limit",
