@@ -1,11 +1,11 @@
 // Package safefile writes a file so that it is replaced whole or not at all.
 //
 // The bytes go to a temporary file beside the target, which Commit renames. Devices, pipes and the process's own
-// standard streams cannot be replaced, and are written directly.
+// standard streams cannot be replaced, and are written directly. A killed process leaves no temporary file, or one that
+// the next output in that folder removes.
 package safefile
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,13 +15,14 @@ import (
 
 // File is an output in the making. Call Commit when it is complete, and defer Discard.
 type File struct {
-	path     string // as the user gave it
-	file     *os.File
-	target   string // what file is renamed to; empty when it is written directly
-	replaces bool   // whether target exists
-	borrowed bool   // whether file is a standard stream, which stays open
-	done     bool
-	err      error // of the first failed write
+	path      string // as the user gave it
+	file      *os.File
+	temporary *temporary // which holds file; nil when that is written directly
+	target    string     // what it is renamed to
+	replaces  bool       // whether target exists
+	borrowed  bool       // whether file is a standard stream, which stays open
+	done      bool
+	err       error // of the first failed write
 }
 
 // Create opens an output at once, so that a path that cannot be written is reported before a long run.
@@ -69,13 +70,15 @@ func standardStream(info fs.FileInfo) *os.File {
 	return nil
 }
 
-func (f *File) openTemporary(perm fs.FileMode) (err error) {
-	target := followLinks(f.path)
-	dir, _ := filepath.Split(target)
-	if f.file, err = os.OpenFile(dir+".tmp-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm); err == nil {
-		f.target = target
+func (f *File) openTemporary(perm fs.FileMode) error {
+	f.target = followLinks(f.path)
+	dir, _ := filepath.Split(f.target)
+	t, err := createTemporary(dir, perm)
+	if err != nil {
+		return err
 	}
-	return err
+	f.temporary, f.file = t, t.file
+	return nil
 }
 
 // followLinks is filepath.EvalSymlinks for a file that may not exist yet. Stat has ruled out a loop.
@@ -124,10 +127,10 @@ func (f *File) finish() error {
 			return err
 		}
 	}
-	if err := f.file.Close(); err != nil || f.target == "" {
-		return err
+	if f.temporary == nil {
+		return f.file.Close()
 	}
-	return os.Rename(f.file.Name(), f.target)
+	return f.temporary.moveTo(f.target)
 }
 
 // Discard drops what was written. After Commit it does nothing.
@@ -136,9 +139,10 @@ func (f *File) Discard() {
 		return
 	}
 	f.done = true
-	_ = f.file.Close()
-	if f.target != "" {
-		_ = os.Remove(f.file.Name())
+	if f.temporary != nil {
+		f.temporary.remove()
+	} else {
+		_ = f.file.Close()
 	}
 }
 

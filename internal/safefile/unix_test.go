@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,4 +75,50 @@ func TestRedirectedStdoutIsAppendedToAndStaysOpen(t *testing.T) {
 	require.NoError(t, begin(t, path).Commit())
 	require.NoError(t, redirected.Close())
 	assertAlone(t, path, "oldnew")
+}
+
+func TestOnlyAbandonedTemporariesAreRemoved(t *testing.T) {
+	dir := t.TempDir() + "/"
+	live, err := createNamed(dir, 0o666)
+	require.NoError(t, err)
+	require.NoError(t, live.file.Close()) // as just before its renaming
+	abandoned, err := createNamed(dir, 0o666)
+	require.NoError(t, err)
+	require.NoError(t, abandoned.file.Close()) // these two are what death does
+	abandoned.unlock()
+	random := strings.Repeat("A", 26)
+	others := []string{".tmp-notes", ".tmp-" + random, ".tmp-aicoresim-otherhost-" + random, temporaryPrefix() + random + ".bak"}
+	for _, name := range others {
+		require.NoError(t, os.WriteFile(dir+name, nil, 0o666))
+	}
+
+	require.NoError(t, begin(t, dir+"out").Commit())
+	assert.NoFileExists(t, abandoned.path)
+	assert.FileExists(t, live.path)
+	for _, name := range others {
+		assert.FileExists(t, dir+name)
+	}
+	live.remove()
+	assert.NoFileExists(t, live.path)
+}
+
+func TestNamedTemporaryBecomesTheOutput(t *testing.T) {
+	path := existing(t)
+	named, err := createNamed(filepath.Dir(path)+"/", 0o666)
+	require.NoError(t, err)
+	_, err = named.file.WriteString("new")
+	require.NoError(t, err)
+	require.NoError(t, named.moveTo(path))
+	assertAlone(t, path, "new")
+}
+
+func TestUnfinishedOutputHasNoName(t *testing.T) {
+	path := existing(t)
+	probe, err := openUnnamed(filepath.Dir(path), 0o666)
+	if err != nil {
+		t.Skip("this file system has no files without a name")
+	}
+	require.NoError(t, probe.Close())
+	defer begin(t, path).Discard()
+	assertAlone(t, path, "old")
 }
