@@ -1,8 +1,10 @@
 package tensor
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 )
 
 const (
@@ -29,24 +31,37 @@ type hostLimit struct {
 	mappedBytes int
 }
 
-// room returns the largest allocation that the limit still allows.
-func (l hostLimit) room(heap *runtime.MemStats) int {
-	switch unmapped := l.bytes - l.mappedBytes; {
+// room returns the most that the limit still allows in one allocation, and in several together.
+func (l hostLimit) room(heap *runtime.MemStats) (single, total int) {
+	unmapped, idle := l.bytes-l.mappedBytes, int(heap.HeapIdle)
+	switch {
 	case l.mappedBytes == 0:
-		return max(l.bytes-int(heap.HeapInuse)-reserveBytes, 0)
-	case unmapped < reserveBytes/2: // Allocations have eaten into the reserve, so the idle heap is only fragments.
-		return 0
-	default: // The heap never unmaps. An allocation reuses its idle part or maps anew, but does not combine the two.
-		return max(unmapped-reserveBytes, int(heap.HeapIdle))
+		free := max(l.bytes-int(heap.HeapInuse)-reserveBytes, 0)
+		return free, free
+	case unmapped < reserveBytes/2 && idle < int(heap.HeapInuse): // The reserve is eaten, and the rest is only fragments.
+		return 0, 0
+	case unmapped < reserveBytes/2: // Most of the heap has been given back, so the reserve can come from that.
+		free := max(idle-reserveBytes, 0)
+		return free, free
 	}
+	// The heap never unmaps, so what an earlier run gave back is its idle part. One allocation reuses that or maps anew,
+	// and only several can do both.
+	single = max(unmapped-reserveBytes, idle)
+	return single, max(single, unmapped-reserveBytes+idle)
 }
+
+// ErrHostMemory is wrapped by every error that is for want of the host's memory.
+var ErrHostMemory = errors.New("not enough host memory")
 
 // CheckHostMemory returns an error if this process cannot allocate that many more bytes. It looks at physical memory
 // and, on Linux, at the cgroup's limit and ulimit -v, because Go cannot recover from a failed allocation.
 //
-// Every function here that returns a tensor and an error calls it. Call it yourself with the total of several tensors,
+// Every function here that returns a tensor and an error checks for that tensor. Call this with the total of several,
 // to refuse before the first is made.
-func CheckHostMemory(bytes int) error {
+func CheckHostMemory(bytes int) error { return checkRoom(bytes, false) }
+
+// checkRoom is [CheckHostMemory], for bytes that may have to be in one piece.
+func checkRoom(bytes int, onePiece bool) error {
 	if bytes < 0 {
 		return fmt.Errorf("a size of %d bytes is negative or has overflowed", bytes)
 	}
@@ -54,23 +69,42 @@ func CheckHostMemory(bytes int) error {
 		return nil
 	}
 	limits := hostLimits()
-	if checkLimits(bytes, limits) == nil {
+	if checkLimits(bytes, onePiece, limits) == nil {
 		return nil
 	}
 	runtime.GC() // Dead tensors of an earlier run may be what is in the way.
-	return checkLimits(bytes, limits)
+	return checkLimits(bytes, onePiece, limits)
 }
 
-func checkLimits(bytes int, limits []hostLimit) error {
+func checkLimits(bytes int, onePiece bool, limits []hostLimit) error {
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	for _, limit := range limits {
-		if room := limit.room(&heap); bytes > room {
-			return fmt.Errorf("not enough host memory: %s needed, but %s of %s leaves %s",
-				formatBytes(bytes), limit.name, formatBytes(limit.bytes), formatBytes(room))
+		single, room := limit.room(&heap)
+		if onePiece {
+			room = single
+		}
+		if bytes > room {
+			return fmt.Errorf("%w: %s needed, but %s of %s leaves %s",
+				ErrHostMemory, formatBytes(bytes), limit.name, formatBytes(limit.bytes), formatBytes(room))
 		}
 	}
 	return nil
+}
+
+// allocating keeps two goroutines from counting on the same room. It is the process's, as the room is.
+var allocating sync.Mutex
+
+// allocateIfRoom is allocate, but refuses what the host cannot give.
+func allocateIfRoom(bytes int) ([]byte, error) {
+	if bytes >= smallBytes {
+		allocating.Lock()
+		defer allocating.Unlock()
+	}
+	if err := checkRoom(bytes, true); err != nil {
+		return nil, err
+	}
+	return allocate(bytes), nil
 }
 
 func formatBytes(bytes int) string {

@@ -34,10 +34,10 @@ func New(t DType, shape ...int) (*Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := CheckHostMemory(x.SizeBytes()); err != nil {
+	x.memory, err = allocateIfRoom(x.SizeBytes())
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", x.describe(), err)
 	}
-	x.memory = allocate(x.SizeBytes())
 	return x, nil
 }
 
