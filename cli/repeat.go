@@ -53,8 +53,8 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 
 // unrecorded returns the flags that bear on the verdict, and that a report does not hold.
 func (f *jobFlags) unrecorded() (args []string) {
-	for _, file := range assignments(f.tensors.expect.values) {
-		args = append(args, "--expect", file)
+	for _, name := range sortedKeys(f.tensors.expect.values) {
+		args = append(args, "--expect", name+"="+portable(f.tensors.expect.values[name]))
 	}
 	if f.job.Rtol != nil {
 		args = append(args, "--rtol", fmt.Sprint(*f.job.Rtol))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -83,6 +84,22 @@ func splitKey(file string) (path, key string) {
 		return m[1], m[2]
 	}
 	return file, ""
+}
+
+// portable names a tensor's file in results, which people pass on and which so hold no absolute path. It gives the path
+// from the current folder to a file below that, and else the bare name.
+func portable(file string) string {
+	path, _ := splitKey(file)
+	if !filepath.IsAbs(path) {
+		return file
+	}
+	key := strings.TrimPrefix(file, path)
+	here, _ := os.Getwd() // without it, Rel fails
+	below, err := filepath.Rel(here, path)
+	if err != nil || !filepath.IsLocal(below) {
+		return filepath.Base(path) + key
+	}
+	return below + key
 }
 
 // load reads a tensor. Of several in a file, it takes the one that the key names, or else the one of its own name.

@@ -146,7 +146,7 @@ func (f *tensorFlags) spelt(name string, dtype tensor.DType) (t *tensor.Tensor, 
 // record notes in a report where its inputs came from, so that the run can be repeated.
 func (f *tensorFlags) record(r *sim.Report) {
 	for name, in := range r.Call.Inputs {
-		in.File, in.Values = f.files.values[name], f.values.values[name]
+		in.File, in.Values = portable(f.files.values[name]), f.values.values[name]
 		r.Call.Inputs[name] = in
 	}
 }

@@ -102,8 +102,7 @@ func (s *pageSource) lineOf(site *diag.Site) int {
 
 func (s *pageSource) fileOf(name string) int {
 	return indexIn(s.fileIndex, name, func() {
-		// The package's directory tells one kernel.go from another. The rest of the path is the author's business.
-		file := pageFile{Name: path.Join(path.Base(path.Dir(name)), path.Base(name)), Text: []string{}}
+		file := pageFile{Name: shortName(name), Text: []string{}}
 		text, _ := s.read(name) // the page says so if there is none
 		for line := range strings.Lines(string(text)) {
 			file.Text = append(file.Text, strings.TrimRight(line, "\r\n"))

@@ -31,7 +31,7 @@ func WriteInsight(w io.Writer, r *Recorder) error {
 		Type    string `json:"profilingType"`
 		Schema  int    `json:"schemaVersion"`
 		Omitted string `json:"omitted,omitempty"`
-	}{"ns", "op", 2, r.Omitted()})}
+	}{"ns", "op", 2, r.Omitted()}), fileNames{}}
 	for _, c := range r.timeline() {
 		if len(c.slices) == 0 {
 			continue
@@ -47,6 +47,7 @@ func WriteInsight(w io.Writer, r *Recorder) error {
 type insight struct {
 	*Recorder
 	*traceFile
+	files fileNames
 }
 
 func insightCore(c isa.Core) (name string, place int) {
@@ -77,7 +78,7 @@ func (t insight) writeSlice(c isa.Core, s *slice) {
 	from, to := s.span()
 	start, end := t.nanoseconds(from), t.nanoseconds(to)
 	e := traceEvent{Phase: "X", Name: in.Name(), Process: process, Thread: lane.name, Colour: lane.colour,
-		TimeUs: start.us(), Args: args{"code": stackText(in.Site), "detail": in.Detail()}}
+		TimeUs: start.us(), Args: args{"code": t.stackText(in.Site), "detail": in.Detail()}}
 
 	if in.Op == isa.SetFlag || in.Op == isa.WaitFlag {
 		if in.Op == isa.SetFlag {
@@ -120,11 +121,11 @@ func (t insight) writeArrow(process string, wait *slice) {
 }
 
 // stackText gives the author's frames, innermost first, one a line.
-func stackText(site *diag.Site) string {
+func (t insight) stackText(site *diag.Site) string {
 	var lines []string
 	_, frames := splitStack(site)
 	for _, f := range frames {
-		lines = append(lines, fmt.Sprintf("%s:%d", f.File, f.Line))
+		lines = append(lines, fmt.Sprintf("%s:%d", t.files.of(f.File), f.Line))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -13,9 +13,11 @@ import (
 )
 
 // WritePprof writes a profile for `go tool pprof`. Its samples are "busy" cycles, "waiting" cycles and "instructions",
-// each summed over the cores. A stack has its pipe as the root, and as the tag "pipe".
+// each summed over the cores. A stack has its pipe as the root, and as the tag "pipe". Source files are named from the
+// root of their module, where pprof finds them.
 func WritePprof(w io.Writer, p *Profiler) error {
-	b := pprofBuilder{locations: map[diag.Frame]*profile.Location{}, functions: map[diag.Frame]*profile.Function{}}
+	b := pprofBuilder{locations: map[diag.Frame]*profile.Location{}, functions: map[diag.Frame]*profile.Function{},
+		files: fileNames{}}
 	b.SampleType = []*profile.ValueType{
 		{Type: "busy", Unit: "cycles"}, {Type: "waiting", Unit: "cycles"}, {Type: "instructions", Unit: "count"}}
 	b.DefaultSampleType = "busy"
@@ -36,6 +38,7 @@ type pprofBuilder struct {
 	profile.Profile
 	locations map[diag.Frame]*profile.Location
 	functions map[diag.Frame]*profile.Function
+	files     fileNames
 }
 
 func (b *pprofBuilder) add(s *sample, pipe isa.Pipe) {
@@ -64,7 +67,7 @@ func (b *pprofBuilder) location(f diag.Frame) *profile.Location {
 func (b *pprofBuilder) function(f diag.Frame) *profile.Function {
 	f.Line = 0
 	if b.functions[f] == nil {
-		b.functions[f] = &profile.Function{ID: uint64(len(b.Function) + 1), Name: f.Function, Filename: f.File}
+		b.functions[f] = &profile.Function{ID: uint64(len(b.Function) + 1), Name: f.Function, Filename: b.files.of(f.File)}
 		b.Function = append(b.Function, b.functions[f])
 	}
 	return b.functions[f]
