@@ -58,6 +58,28 @@ func TestScreen(t *testing.T) {
 	assert.Contains(t, command("run scale --shape x=0").exits(t, 0).stdout, "nothing to launch")
 }
 
+func TestFirstLineSaysWhetherValuesWereCompared(t *testing.T) {
+	inScratch(t)
+	save(t, "x.npy", counting(tensor.Float16, 1, 1))
+	save(t, "y.npy", counting(tensor.Float16, 2, 2))
+	for flags, pattern := range map[string]string{
+		"":                                 `^PASS .*; values not compared\n`,
+		"--timing-only":                    `^PASS .*; values not compared\n`,
+		"--shape x=0":                      `^PASS .*; values not compared\n`,
+		"--verify":                         `^PASS .*; values verified against the reference\n`,
+		"--input x=x.npy --expect y=y.npy": `^PASS .*; values verified against the expected values\n`,
+		"--input x=x.npy --expect y=x.npy --verify": `^FAIL .*; values compared with the reference and the expected values\n`,
+		"--verify --tune tile=32768":                `^FAIL .*: capacity; values not compared\n`,
+	} {
+		assert.Regexp(t, pattern, command("run scale "+flags).stdout)
+	}
+
+	op := rescale()
+	op.Outputs, op.Reference = append(op.Outputs, sim.Output{Name: "wide"}), nil
+	o := runIn(t.Context(), []*sim.Operator{op}, strings.Fields("run rescale --input x=x.npy --shape wide=1 --expect x=y.npy")...)
+	assert.Regexp(t, `^PASS .*, but wide not compared\n`, o.stdout)
+}
+
 func TestScreenOfAFailure(t *testing.T) {
 	overflow := command("run scale --tune tile=32768").exits(t, 1).stdout
 	for _, words := range []string{"FAIL  scale on Ascend910B3: capacity", "262,144 of 196,608 B: 65,536 B over",

@@ -83,13 +83,41 @@ func (s summary) verdict() string {
 	case s.Status != sim.StatusSuccess:
 		return fmt.Sprintf("%s  %s", s.bad("REFUSED"), subject)
 	case s.Err() != nil:
-		return fmt.Sprintf("%s  %s: %s", s.bad("FAIL"), subject, strings.Join(s.faults(), ", "))
+		return fmt.Sprintf("%s  %s: %s; %s", s.bad("FAIL"), subject, strings.Join(s.faults(), ", "), s.compared())
 	case s.Blocks == 0:
-		return fmt.Sprintf("%s  %s: nothing to launch", word, subject)
+		return fmt.Sprintf("%s  %s: nothing to launch; %s", word, subject, s.compared())
 	case len(s.Diagnostics) > 0:
 		word = s.caution("PASS")
 	}
-	return fmt.Sprintf("%s  %s: %s, %s", word, subject, s.duration(), s.limit())
+	return fmt.Sprintf("%s  %s: %s, %s; %s", word, subject, s.duration(), s.limit(), s.compared())
+}
+
+// compared says what the outputs were held against, since a pass without that says nothing of their values.
+func (s summary) compared() string {
+	if len(s.Comparisons) == 0 {
+		return "values not compared"
+	}
+	verb, others := "verified against", outputNames(s.op)
+	var standards []string
+	for _, c := range s.Comparisons {
+		if !c.Result.OK() {
+			verb = "compared with"
+		}
+		standards = append(standards, standardOf(c))
+		others = slices.DeleteFunc(others, func(name string) bool { return name == c.Output })
+	}
+	text := fmt.Sprintf("values %s %s", verb, strings.Join(slices.Compact(standards), " and "))
+	if len(others) > 0 {
+		text += ", but " + strings.Join(others, ", ") + " not compared"
+	}
+	return text
+}
+
+func standardOf(c sim.Comparison) string {
+	if c.Against == "reference" {
+		return "the reference"
+	}
+	return "the expected values"
 }
 
 // limit names the busiest pipe only if it is busy for most of the time.
@@ -228,7 +256,7 @@ func (s summary) memory(name string, use memory.Usage) {
 func (s summary) values() {
 	var lines []string
 	for _, c := range s.Comparisons {
-		against := cmp.Or(map[string]string{"reference": "the reference"}[c.Against], "the expected values")
+		against := standardOf(c)
 		if c.Result.OK() {
 			tolerance := c.Result.Tolerance
 			lines = append(lines, fmt.Sprintf("%s %s %s in %s (rtol %.3g, atol %.3g)",

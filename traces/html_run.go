@@ -195,15 +195,16 @@ func verdictOf(r *sim.Report) pageVerdict {
 		return pageVerdict{"error", fmt.Sprint("Failed: ", finding.Kind)}
 	case err != nil:
 		return pageVerdict{"error", "Failed: wrong values"}
-	case len(r.Diagnostics) > 0:
-		return pageVerdict{"warning", "Passed with warnings"}
 	}
-	text := "No findings"
-	if r.Call.ChecksOff {
-		text = "Ran with checks off"
-	}
+	values := ", values not compared"
 	if len(r.Comparisons) > 0 {
-		text += ", values verified"
+		values = ", values verified"
 	}
-	return pageVerdict{"good", text}
+	switch {
+	case len(r.Diagnostics) > 0:
+		return pageVerdict{"warning", "Passed with warnings" + values}
+	case r.Call.ChecksOff:
+		return pageVerdict{"good", "Ran with checks off" + values}
+	}
+	return pageVerdict{"good", "No findings" + values}
 }

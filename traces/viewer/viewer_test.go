@@ -44,7 +44,7 @@ func testSummary(t *testing.T, browser context.Context) {
 	page := small.page(t, square.withQueues)
 	b := openPage(t, browser, page)
 
-	assert.Equal(t, "No findings", b.text("#verdict"))
+	assert.Equal(t, "No findings, values not compared", b.text("#verdict"))
 	assert.Equal(t, "Summary\nTimeline\nMemory\nSource\nCall", b.text("nav a"))
 	assert.Contains(t, b.text(".tiles"), fmt.Sprintf("%.3g µs", page.Report.DurationUs))
 	assert.Contains(t, b.text(".tiles"), "384 KiB read, 384 KiB written") // 4 cores x 6 tiles x 16 KiB
