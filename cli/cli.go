@@ -39,6 +39,7 @@ func Main(operators ...*sim.Operator) {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	// A closed pipe, as after "| head", must not end the process before its files are written.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	collectWithinHostMemory()
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 	os.Exit(newApp(name, os.Stdout, os.Stderr, operators).execute(ctx, os.Args[1:]))
 }

@@ -1,6 +1,18 @@
 package cli
 
-import "runtime"
+import (
+	"runtime"
+	"runtime/debug"
+
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// collectWithinHostMemory tells the collector what the host allows, unless GOMEMLIMIT is lower. It would otherwise let
+// the heap grow to twice what is alive, which for the reports of a large sweep can be past ulimit -v or a cgroup's limit.
+func collectWithinHostMemory() {
+	const leastBytes = 256 << 20 // below which it would do little but collect
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(max(tensor.HostMemoryRoom(), leastBytes))))
+}
 
 // headroom puts off garbage collection until release is called. Launches leave little alive, so a series of them would
 // be collected after each, with all workers stopped. A block that is never touched raises the collector's goal by its

@@ -46,4 +46,7 @@ func TestRefusalUnderAnAddressSpaceLimit(t *testing.T) {
 
 	assert.ErrorContains(t, errorOf(New(Uint8, 1<<30)), "1.0 GiB needed, but ulimit -v")
 	assert.NoError(t, errorOf(New(Uint8, 64<<20)))
+	room := HostMemoryRoom()
+	assert.NoError(t, CheckHostMemory(room/2))
+	assert.ErrorIs(t, CheckHostMemory(room+1<<30), ErrHostMemory)
 }

@@ -3,6 +3,7 @@ package tensor
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"sync"
 )
@@ -59,6 +60,18 @@ var ErrHostMemory = errors.New("not enough host memory")
 // Every function here that returns a tensor and an error checks for that tensor. Call this with the total of several,
 // to refuse before the first is made.
 func CheckHostMemory(bytes int) error { return checkRoom(bytes, false) }
+
+// HostMemoryRoom returns the most bytes that [CheckHostMemory] allows now, or [math.MaxInt] if no limit is known.
+func HostMemoryRoom() int {
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	least := math.MaxInt
+	for _, limit := range hostLimits() {
+		_, total := limit.room(&heap)
+		least = min(least, total)
+	}
+	return least
+}
 
 // checkRoom is [CheckHostMemory], for bytes that may have to be in one piece.
 func checkRoom(bytes int, onePiece bool) error {
