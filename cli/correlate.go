@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -87,7 +88,7 @@ func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags
 	if err != nil {
 		return nil, err
 	}
-	text, err := readText(path)
+	text, err := readText(path, func(text *bufio.Reader) ([]byte, error) { return io.ReadAll(text) })
 	if err != nil {
 		return nil, err
 	}

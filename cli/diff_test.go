@@ -56,7 +56,8 @@ func TestStoredFilesStillOpen(t *testing.T) {
 	}
 	assert.Equal(t, [2]any{"1024", "32768"}, changes["tile"])
 	assert.Equal(t, [2]any{"passed", "failed"}, changes["verdict"])
-	assert.Contains(t, command("merge testdata/sweep-format-1.json").exits(t, 0).stdout, "3 points: 2 passed, 1 failed")
+	assert.Contains(t, command("merge testdata/sweep-format-1.json").exits(t, 0).stdout,
+		"3 points: 2 passed, 1 failed\nThe winner is unverified")
 }
 
 func TestReportsAsPeopleSaveThem(t *testing.T) {

@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +14,8 @@ func (a *app) mergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge FILE.json...",
 		Short: "Join the shards of a sweep into its result",
-		Long: `Join the results of sweep --shard into what the whole sweep would have given, and refuse if a point is missing.
-Given a whole result, it writes that in another form.`,
+		Long: `Join the results of sweep --shard into what the whole sweep would have given. It refuses if a point is missing or
+comes twice, or if the sweeps or builds differ. Given one whole result, it writes that in another form.`,
 		Example: a.examples(`
 			$ merge shard-*.json --save sweep.json
 			$ merge sweep.json --html sweep.html`),
@@ -35,13 +35,9 @@ func (a *app) merge(ctx context.Context, paths []string, f *resultFlags) error {
 	}
 	var parts []sweep.Part
 	for _, path := range paths {
-		text, err := readText(path)
+		points, err := readPoints(path)
 		if err != nil {
 			return err
-		}
-		points, err := sweep.Parse(text)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
 		}
 		parts = append(parts, sweep.Part{Name: path, Points: points})
 	}
@@ -52,5 +48,5 @@ func (a *app) merge(ctx context.Context, paths []string, f *resultFlags) error {
 	if err := a.writeResults(points, f); err != nil {
 		return err
 	}
-	return anyPassed(points)
+	return cmp.Or(checkComplete(points), anyPassed(points))
 }

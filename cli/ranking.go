@@ -37,12 +37,12 @@ func (f *resultFlags) open(files *outputs) error {
 
 func (a *app) writeResults(points []sweep.Point, f *resultFlags) (err error) {
 	if f.json {
-		err = writeJSON(a.stdout, points)
+		err = sweep.WriteJSON(a.stdout, points)
 	} else if len(points) > 0 {
 		a.writeRanking(points, cmp.Or(f.top, len(points)))
 	}
 	return errors.Join(err, a.stdout.err,
-		f.save.write(func(w io.Writer) error { return writeJSON(w, points) }),
+		f.save.write(func(w io.Writer) error { return sweep.WriteJSON(w, points) }),
 		f.csv.write(func(w io.Writer) error { return sweep.WriteCSV(w, points) }),
 		f.html.write(func(w io.Writer) error { return sweep.WriteHTML(w, points, describeSwept(points), a.repeatPoint) }))
 }
@@ -73,39 +73,53 @@ func describeSwept(points []sweep.Point) string {
 }
 
 func (a *app) writeRanking(points []sweep.Point, top int) {
-	passed := sweep.Passed(points)
-	failed := points[len(passed):]
+	passed, failed, notRun := sweep.Passed(points), sweep.Failed(points), sweep.NotRun(points)
 	shard := ""
 	if s := points[0].Shard; s.Count > 0 {
 		shard = " of shard " + s.String()
 	}
-	fmt.Fprintf(a.stdout, "%s  %s\n%s%s: %s passed, %s failed\n", a.bold(points[0].Op), describeSwept(points),
-		counted(len(points), "point"), shard, grouped(len(passed)), grouped(len(failed)))
+	best, incomplete := "best", ""
+	if len(notRun) > 0 {
+		best, incomplete = "best so far", fmt.Sprintf(", %s not run: %s", grouped(len(notRun)), a.bad("the sweep is incomplete"))
+	}
+	fmt.Fprintf(a.stdout, "%s  %s\n%s%s: %s passed, %s failed%s\n", a.bold(points[0].Op), describeSwept(points),
+		counted(len(points), "point"), shard, grouped(len(passed)), grouped(len(failed)), incomplete)
 	if len(passed) > 0 {
-		a.writePassed(passed, top)
+		fmt.Fprintln(a.stdout, oneLine(sweep.Verdict(points)))
+		a.writePassed(passed, top, best)
 	}
-	if len(failed) > 0 {
-		t := a.pointTable(failed[0], "#", "failed")
-		for i, p := range failed[:min(top, len(failed))] {
-			t.add(pointCells(len(passed)+i+1, p, a.bad(oneLine(p.Failure)))...)
-		}
-		a.writePoints(t, len(failed)-top)
-	}
+	a.writeUnranked(failed, "failed", len(passed), top)
+	a.writeUnranked(notRun, "not run", len(passed)+len(failed), top)
 }
 
-func (a *app) writePassed(passed []sweep.Point, top int) {
+// writeUnranked lists points with their reasons. They are numbered on from the rows above them.
+func (a *app) writeUnranked(points []sweep.Point, heading string, above, top int) {
+	if len(points) == 0 {
+		return
+	}
+	t := a.pointTable(points[0], "#", heading)
+	for i, p := range points[:min(top, len(points))] {
+		t.add(pointCells(above+i+1, p, a.bad(oneLine(p.Failure)))...)
+	}
+	a.writePoints(t, len(points)-top)
+}
+
+func (a *app) writePassed(passed []sweep.Point, top int, best string) {
 	t := a.pointTable(passed[0], "rank", "time", "behind", "UB", "bound", "")
 	n := len(passed[0].Choices)
 	t.right = append(t.right, n+1, n+2, n+3)
 	for _, p := range passed[:min(top, len(passed))] {
 		var marks []string
 		if p.Rank == 1 {
-			marks = append(marks, a.good("best"))
+			marks = append(marks, a.good(best))
 		} else if p.Tie {
 			marks = append(marks, a.good("tie"))
 		}
 		if p.Front {
 			marks = append(marks, a.accent("front"))
+		}
+		if p.Rank == 1 && !p.Verified {
+			marks = append(marks, a.caution("unverified"))
 		}
 		if !p.Calibrated {
 			marks = append(marks, a.caution("uncalibrated"))

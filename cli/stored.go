@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -15,14 +16,22 @@ import (
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// readText honours a byte order mark, which Windows PowerShell's ">" writes.
-func readText(path string) ([]byte, error) {
-	raw, err := os.ReadFile(path)
+// readText gives a file to read. It honours a byte order mark, which Windows PowerShell's ">" writes.
+func readText[T any](path string, read func(*bufio.Reader) (T, error)) (value T, err error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return value, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	return text, err
+	defer func() { _ = file.Close() }()
+	value, err = read(bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))))
+	if err != nil {
+		return value, fmt.Errorf("%s: %w", path, err)
+	}
+	return value, nil
+}
+
+func readPoints(path string) ([]sweep.Point, error) {
+	return readText(path, func(text *bufio.Reader) ([]sweep.Point, error) { return sweep.ReadJSON(text) })
 }
 
 var numberedFile = regexp.MustCompile(`(?s)^(.+):(\d+)$`)
@@ -35,29 +44,25 @@ func readReport(arg string) (*sim.Report, error) {
 			path, row = m[1], m[2]
 		}
 	}
-	text, err := readText(path)
-	if err != nil {
-		return nil, err
-	}
-	report, err := parseReport(text, row)
-	if err == nil && report.Completed && report.Blocks > 0 && report.DurationUs <= 0 {
-		err = errors.New(`its "duration_us" is missing, or is not above 0`)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return report, nil
+	return readText(path, func(text *bufio.Reader) (*sim.Report, error) {
+		report, err := parseReport(text, row)
+		if err == nil && report.Completed && report.Blocks > 0 && report.DurationUs <= 0 {
+			return nil, errors.New(`its "duration_us" is missing, or is not above 0`)
+		}
+		return report, err
+	})
 }
 
-func parseReport(text []byte, row string) (*sim.Report, error) {
-	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
-		report, err := sim.ReadReport(bytes.NewReader(text))
+func parseReport(text *bufio.Reader, row string) (*sim.Report, error) {
+	start, _ := text.Peek(text.Size()) // a short file gives what it has
+	if !bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) {
+		report, err := sim.ReadReport(text)
 		if err == nil && row != "" {
 			return nil, fmt.Errorf("it is one report, so it has no row %s", row)
 		}
 		return report, err
 	}
-	points, err := sweep.Parse(text)
+	points, err := sweep.ReadJSON(text)
 	if err != nil {
 		return nil, err
 	}

@@ -35,9 +35,11 @@ func (a *app) sweepCommand() *cobra.Command {
 		Use:   "sweep OP",
 		Short: "Run a call under every combination of tunings, core counts and chips, and rank them",
 		Long: `Run a call under every combination of the comma lists of --tune, --cores, --chip and --set, and rank them by time.
-No values are computed unless they are asked for. After Ctrl-C, the same command goes on from the finished points.
+Points are timed without values. The fastest is then verified against the reference, and the next if that fails;
+--verify does so for all, and --timing-only for none. After Ctrl-C, the same command goes on from the finished points.
 
-Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad flag or file.`,
+Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad flag or file, or a point that the host
+had no memory for.`,
 		Example: a.examples(`
 			$ sweep OP --tune buffers=1,2 --cores 8,20,40
 			$ sweep OP --chip a2,a3 --set ub_bytes=192KB,256KB --html sweep.html
@@ -54,7 +56,7 @@ Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad fl
 	f.tune.register(flags, "tune", "NAME=LIST", "values for a design choice of the kernel")
 	f.register(flags)
 	flags.BoolVar(&f.withValues, "with-values", false, "compute values, for the checks that need them")
-	flags.IntVar(&f.jobs, "jobs", 0, "run `N` points at a time (default: one for each host core)")
+	flags.IntVar(&f.jobs, "jobs", 0, "run at most `N` points at a time (default: one for each host core)")
 	flags.Func("shard", "run only part `I/N` of the points, for merge to join", func(text string) error {
 		return f.shard.UnmarshalText([]byte(text))
 	})
@@ -101,6 +103,7 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 			meter.step()
 			return saved.add(p)
 		},
+		Verifying: meter.verifying,
 	})
 	a.stderr.clear()
 	for _, p := range points {
@@ -115,17 +118,30 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 // conclude gives the results of a sweep that ran to its end. A shard's verdict is left to merge.
 func (a *app) conclude(points []sweep.Point, f *sweepFlags, saved *checkpoint) error {
 	whole := f.shard == sweep.Shard{}
-	hasOwnOutcome := func(p sweep.Point) bool { return !p.Senseless() || p.Failure != points[0].Failure }
+	hasOwnOutcome := func(p sweep.Point) bool { return p.NotRun || !p.Senseless() || p.Failure != points[0].Failure }
 	if whole && !slices.ContainsFunc(points, hasOwnOutcome) { // then the fault is the command line's
 		return errors.Join(errors.New(points[0].Failure), saved.finish())
 	}
 	if err := a.writeResults(points, &f.results); err != nil {
 		return errors.Join(err, saved.close())
 	}
+	if err := checkComplete(points); err != nil { // the checkpoint stays, for a rerun with more memory
+		return errors.Join(err, saved.close())
+	}
 	if err := saved.finish(); err != nil || !whole {
 		return err
 	}
 	return anyPassed(points)
+}
+
+// checkComplete fails a result in which the best design may be among those that were never run.
+func checkComplete(points []sweep.Point) error {
+	notRun := sweep.NotRun(points)
+	if len(notRun) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the sweep is incomplete, since the host could not run %s of %s: %s",
+		grouped(len(notRun)), counted(len(points), "point"), notRun[0].Failure)
 }
 
 func anyPassed(points []sweep.Point) error {
@@ -175,7 +191,7 @@ func (f *sweepFlags) newSweep(ctx context.Context, op *sim.Operator) (*sweep.Swe
 	if err := f.tensors.addExpected(ctx, op, device, &job); err != nil {
 		return nil, err
 	}
-	return sweep.New(op, job, grid)
+	return sweep.New(op, job, grid, f.job.TimingOnly)
 }
 
 func (f *sweepFlags) grid(op *sim.Operator) (sweep.Grid, error) {
@@ -229,7 +245,15 @@ type sweepMeter struct {
 	total, left, ran int
 }
 
+func (m *sweepMeter) verifying(p sweep.Point) {
+	m.left = 0
+	m.console.progressNow("verifying " + p.Label())
+}
+
 func (m *sweepMeter) step() {
+	if m.left == 0 { // a winner has its verdict
+		return
+	}
 	m.ran, m.left = m.ran+1, m.left-1
 	m.console.progress(func() string {
 		full, empty := bar(1 - float64(m.left)/float64(m.total))

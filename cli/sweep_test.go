@@ -115,8 +115,8 @@ func countingPoints(tiled *atomic.Int32, most int32, interrupt func()) []*sim.Op
 func TestInterruptedSweepGoesOn(t *testing.T) {
 	for _, flags := range []string{"", "--checkpoint kept.jsonl"} {
 		cache := inScratch(t)
-		whole := command(sixPoints + "--json").stdout
-		args := strings.Fields(sixPoints + "--json --jobs 1 --csv s.csv " + flags)
+		whole := command(sixPoints + "--json --timing-only").stdout
+		args := strings.Fields(sixPoints + "--json --timing-only --jobs 1 --csv s.csv " + flags)
 
 		var tiled atomic.Int32
 		ctx, cancel := context.WithCancel(t.Context())
@@ -141,7 +141,7 @@ func TestCheckpointOfAnotherSweepIsRefused(t *testing.T) {
 	command(call).exits(t, 0)
 	kept := read(t, "kept.jsonl")
 	for _, flags := range []string{"--cores 3", "--attr factor=3", "--l2 warm", "--chip a3", "--set freq_mhz=900",
-		"--verify", "--no-checks", "--tune tile=32"} {
+		"--verify", "--timing-only", "--no-checks", "--tune tile=32"} {
 		command(call+flags).rejects(t, "another sweep")
 	}
 	save(t, "x.npy", counting(tensor.Float16, 2, 1))
@@ -165,7 +165,7 @@ func TestMergeEqualsTheWholeSweep(t *testing.T) {
 			assert.Equal(t, read(t, "whole"+kind), read(t, "merged"+kind))
 		}
 	}
-	command("merge 1-of-4.json 3-of-4.json 3-of-4.json").rejects(t, "3 of 6 points are missing, from shard 2/4, 4/4")
+	command("merge 1-of-4.json 3-of-4.json").rejects(t, "3 of 6 points are missing, from shard 2/4, 4/4")
 	command("merge 1-of-1.json --save 1-of-1.json").rejects(t, "is an input")
 	command(sixPoints+"--shard 2/4 --seed 2 --save other.json").exits(t, 0)
 	command("merge 1-of-4.json other.json").rejects(t, "other.json is from another sweep")
@@ -185,4 +185,35 @@ func TestShardsUnderGNUParallel(t *testing.T) {
 	require.NoError(t, err, "%s", out)
 	assert.Equal(t, command(sixPoints+"--json").stdout,
 		command("merge --json shard-1.json shard-2.json shard-3.json").exits(t, 0).stdout)
+}
+
+func TestMergeRefusesEveryMix(t *testing.T) {
+	old, err := filepath.Abs("testdata/sweep-format-1.json")
+	require.NoError(t, err)
+	inScratch(t)
+	for name, flags := range map[string]string{"whole": "", "1": "--shard 1/2", "2": "--shard 2/2", "2-of-4": "--shard 2/4",
+		"4-of-4": "--shard 4/4", "timed": "--shard 2/2 --timing-only"} {
+		command(sixPoints+flags, "--save", name).exits(t, 0)
+	}
+	write(t, "rebuilt", strings.ReplaceAll(read(t, "2"), `"build": "`, `"build": "x`))
+	write(t, "unknown", strings.ReplaceAll(read(t, "2"), `"build"`, `"other"`))
+	write(t, "newer", strings.ReplaceAll(read(t, "2"), `"version": "`, `"version": "9`))
+	write(t, "joined", read(t, "1")+read(t, "2"))
+	for files, words := range map[string]string{
+		"whole rebuilt": "whole is a whole result",
+		"rebuilt whole": "whole is a whole result",
+		"whole whole":   "whole is a whole result",
+		"1 rebuilt":     "rebuilt is from another build",
+		"1 unknown":     "unknown is from another build",
+		"1 newer":       "newer is from another build",
+		"1 timed":       "timed is from another sweep",
+		"1 2 2":         "2 and 2 overlap",
+		"1 2 4-of-4":    "2 and 4-of-4 overlap: both have point 4",
+		"1 2-of-4":      "1 of 6 points are missing\n",
+		"joined":        "more after its array",
+	} {
+		command("merge "+files).rejects(t, words)
+	}
+	command("merge 1", old).rejects(t, "is from another")
+	assert.Equal(t, read(t, "whole"), command("merge --json 1 2-of-4 4-of-4").exits(t, 0).stdout)
 }

@@ -80,7 +80,19 @@ func (c *console) progress(line func() string) {
 	if !c.terminal || time.Now().Before(c.next) {
 		return
 	}
-	text := line()
+	c.draw(line())
+}
+
+// progressNow replaces the line, on a terminal, before a long step during which there is no chance to.
+func (c *console) progressNow(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.terminal {
+		c.draw(text)
+	}
+}
+
+func (c *console) draw(text string) {
 	c.shown, c.next = max(c.shown, width(text)), time.Now().Add(redrawEvery)
 	fmt.Fprintf(c.w, "\r%-*s", c.shown, text)
 }

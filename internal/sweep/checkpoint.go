@@ -1,12 +1,15 @@
 package sweep
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 )
 
 // A Checkpoint is a file of finished points: a header, and then a line of JSON for each. Lines are only appended,
@@ -41,14 +44,14 @@ func (c *Checkpoint) resume(want header) error {
 	if info, err := c.file.Stat(); err != nil || !info.Mode().IsRegular() {
 		return errors.New("not a regular file")
 	}
-	text, err := io.ReadAll(c.file)
-	if err != nil {
+	lines := bufio.NewReader(c.file)
+	first, err := lines.ReadBytes('\n')
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
 		return err
-	}
-	if len(text) == 0 {
+	case len(first) == 0:
 		return json.NewEncoder(c.file).Encode(want)
 	}
-	first, rest, _ := bytes.Cut(text, []byte("\n"))
 	var got header
 	switch err := json.Unmarshal(first, &got); {
 	case err != nil || got.Format < 1:
@@ -60,15 +63,30 @@ func (c *Checkpoint) resume(want header) error {
 	case got.Build != want.Build:
 		return errors.New("it is from another build of the program, so the kernel may differ; delete it or name another")
 	}
-	for line := range bytes.Lines(rest) {
-		// The point of a torn line runs again.
-		if p, err := parsePoint(line); err == nil && p.ID == want.ID {
-			c.Done = append(c.Done, p)
+	return c.readPoints(lines, first, want.ID)
+}
+
+// readPoints reads what follows the header, and ends a torn last line. The point of such a line runs again.
+func (c *Checkpoint) readPoints(lines *bufio.Reader, line []byte, id string) error {
+	latest := map[int]Point{} // a winner has a second line, with its verdict
+	for bytes.HasSuffix(line, []byte("\n")) {
+		var err error
+		line, err = lines.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		p, err := parsePoint(line)
+		if err == nil && p.ID == id {
+			latest[p.Number] = p
 		}
 	}
-	if !bytes.HasSuffix(text, []byte("\n")) {
-		_, err = c.file.WriteString("\n")
+	for _, number := range slices.Sorted(maps.Keys(latest)) {
+		c.Done = append(c.Done, latest[number])
 	}
+	if len(line) == 0 {
+		return nil
+	}
+	_, err := c.file.WriteString("\n")
 	return err
 }
 

@@ -21,14 +21,19 @@ type column struct {
 // WriteCSV writes a row for each point. A failed point has no rank and no times.
 func WriteCSV(w io.Writer, points []Point) error {
 	columns := csvColumns(points)
-	rows := make([][]string, 1+len(points))
-	for _, c := range columns {
-		rows[0] = append(rows[0], c.name)
-		for i, p := range points {
-			rows[1+i] = append(rows[1+i], c.value(p))
-		}
+	out, cells := csv.NewWriter(w), make([]string, len(columns))
+	for i, c := range columns {
+		cells[i] = c.name
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	_ = out.Write(cells) // Error gives the first failure
+	for _, p := range points {
+		for i, c := range columns {
+			cells[i] = c.value(p)
+		}
+		_ = out.Write(cells)
+	}
+	out.Flush()
+	return out.Error()
 }
 
 func csvColumns(points []Point) []column {
@@ -73,7 +78,11 @@ func csvColumns(points []Point) []column {
 		key := sim.PipeKey(pipe)
 		columns = append(columns, ranked(key+"_ratio", func(p Point) any { return p.Pipes[key].Ratio }))
 	}
-	return append(columns, column{"failure", func(p Point) string { return asText(p.Failure) }})
+	return append(columns,
+		column{"failure", func(p Point) string { return asText(p.Failure) }},
+		ranked("verified", func(p Point) any { return p.Verified }),
+		column{"unverified", func(p Point) string { return asText(p.Unverified) }},
+		column{"not_run", func(p Point) string { return number(p.NotRun) }})
 }
 
 // figure prefers the list's own value, since a report leaves out one that equals the built-in chip's.

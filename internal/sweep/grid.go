@@ -1,7 +1,7 @@
 // Package sweep runs one call under every combination of some design choices, and ranks the results.
 //
 // The points of a [Sweep] are numbered, and a point's result depends on nothing else. So a [Shard] can run anywhere,
-// a [Checkpoint] can bring back those that finished, and [Merge] gives the bytes that one process would have given.
+// a [Checkpoint] can bring back those that finished, and [Merge] gives the ranking that one process would have given.
 package sweep
 
 import (
@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/sim"
 )
 
 // MaxPoints is the most combinations in a sweep. Their reports take a few hundred MiB.
@@ -42,6 +43,14 @@ type design struct {
 }
 
 func (d *design) chip() (*chip.Chip, error) { return d.base.With(d.set) }
+
+func (d *design) device() (*sim.Device, error) {
+	c, err := d.chip()
+	if err != nil {
+		return nil, err
+	}
+	return sim.NewDevice(c)
+}
 
 type axis struct {
 	name   string

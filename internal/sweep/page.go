@@ -18,12 +18,12 @@ var pageSource string
 const plotLeft, plotRight, plotTop, plotBottom = 70.0, 880.0, 20.0, 380.0
 
 type page struct {
-	Op, Call       string
-	Passed, Failed []row
-	Axes           []Choice
-	Uncalibrated   bool
-	TiePercent     int
-	Plot           plot
+	Op, Call, Verdict      string
+	Passed, Failed, NotRun []row
+	Axes                   []Choice
+	Uncalibrated           bool
+	TiePercent             int
+	Plot                   plot
 }
 
 type row struct {
@@ -53,13 +53,16 @@ func WriteHTML(w io.Writer, points []Point, call string, command func(Point) str
 	if err != nil {
 		return err
 	}
-	view := page{Call: call, TiePercent: TiePercent}
+	view := page{Call: call, Verdict: Verdict(points), TiePercent: TiePercent}
 	for _, p := range points {
 		view.Op, view.Axes = p.Op, p.Choices
 		r := row{Point: p, Lag: p.Behind(points[0]), Command: command(p)}
-		if p.Rank == 0 {
+		switch {
+		case p.NotRun:
+			view.NotRun = append(view.NotRun, r)
+		case p.Rank == 0:
 			view.Failed = append(view.Failed, r)
-		} else {
+		default:
 			view.Passed, view.Uncalibrated = append(view.Passed, r), view.Uncalibrated || !p.Calibrated
 		}
 	}

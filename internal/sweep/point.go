@@ -33,16 +33,24 @@ type Place struct {
 	Choices []Choice `json:"choices"`
 	// Failure is the reason for which a point has no rank.
 	Failure string `json:"failure,omitempty"`
+	// NotRun says that the failure is the host's, which lacked memory. Nothing is known of the design.
+	NotRun bool `json:"not_run,omitempty"`
 	// Rank is 1 for the fastest, and 0 for a failure.
 	Rank int  `json:"rank"`
 	Tie  bool `json:"tie"`
 	// Front says that no point is as good in both time and UB, and better in one.
 	Front bool `json:"front"`
+	// Verified says that the values were compared and are right. Unverified is why the winner's were not.
+	Verified   bool   `json:"verified"`
+	Unverified string `json:"unverified,omitempty"`
 
 	// Shard and Build are only in the result of a shard. Build identifies the program, and so the kernel.
 	Shard Shard  `json:"shard,omitzero"`
 	Build string `json:"build,omitempty"`
 }
+
+// Senseless reports whether a point's job could not be put to the operator at all.
+func (p Point) Senseless() bool { return p.Failure != "" && p.Err() == nil }
 
 // UBBytes is the most UB that a core reserved.
 func (p Point) UBBytes() int { return p.Memory["ub"].PeakBytes }
@@ -72,10 +80,26 @@ func Passed(points []Point) []Point {
 	return points
 }
 
-// rank sorts points by time, then by UB, with failures last, and marks the ties and the front.
+// Failed returns the designs that failed, which follow the ranked points in a result.
+func Failed(points []Point) []Point {
+	return points[len(Passed(points)) : len(points)-len(NotRun(points))]
+}
+
+// NotRun returns the points that the host could not run, which come last in a result. With any, it is incomplete.
+func NotRun(points []Point) []Point {
+	if i := slices.IndexFunc(points, func(p Point) bool { return p.NotRun }); i >= 0 {
+		return points[i:]
+	}
+	return nil
+}
+
+// rank sorts points by time, then by UB, and marks the ties and the front. Failures follow, and then what was not run.
 func rank(points []Point) {
 	cost := func(p Point) (float64, int) {
-		if p.Failure != "" {
+		switch {
+		case p.NotRun:
+			return math.Inf(1), 1
+		case p.Failure != "":
 			return math.Inf(1), 0
 		}
 		return p.DurationUs, p.UBBytes()
@@ -88,7 +112,8 @@ func rank(points []Point) {
 	leanest := 0
 	for i := range points {
 		p := &points[i]
-		if p.Rank, p.Tie, p.Front = 0, false, false; p.Failure != "" {
+		p.Rank, p.Tie, p.Front = 0, false, false
+		if p.Failure != "" {
 			continue
 		}
 		if p.UBBytes() < points[leanest].UBBytes() {

@@ -5,29 +5,69 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"io"
 
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// Parse reads a sweep's result, of this or any earlier format.
-func Parse(text []byte) ([]Point, error) {
-	var items []json.RawMessage
-	if err := json.Unmarshal(text, &items); err != nil || items == nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("not a sweep's result: %w", syntax)
+// WriteJSON writes a sweep's result. It encodes one point at a time, as the text of all can take hundreds of MiB.
+func WriteJSON(w io.Writer, points []Point) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("  ", "  ")
+	before, end := "[\n  ", "[]\n"
+	for _, p := range points {
+		text.Reset()
+		text.WriteString(before)
+		if err := encoder.Encode(p); err != nil {
+			return err
 		}
+		if _, err := w.Write(bytes.TrimSuffix(text.Bytes(), []byte("\n"))); err != nil {
+			return err
+		}
+		before, end = ",\n  ", "\n]\n"
+	}
+	_, err := io.WriteString(w, end)
+	return err
+}
+
+// ReadJSON reads a sweep's result, of this or any earlier format, one point at a time.
+func ReadJSON(r io.Reader) ([]Point, error) {
+	decoder := json.NewDecoder(r)
+	opening, err := decoder.Token()
+	if err != nil {
+		return nil, notAResult(err)
+	}
+	if opening != json.Delim('[') {
 		return nil, errors.New("not a sweep's result, which is a JSON array of reports")
 	}
-	points := make([]Point, len(items))
-	for i, item := range items {
-		var err error
-		if points[i], err = parsePoint(item); err != nil {
-			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+	var points []Point
+	for decoder.More() {
+		var item json.RawMessage
+		if err := decoder.Decode(&item); err != nil {
+			return nil, notAResult(err)
 		}
+		p, err := parsePoint(item)
+		if err != nil {
+			return nil, fmt.Errorf("entry %d: %w", len(points)+1, err)
+		}
+		points = append(points, p)
+	}
+	if _, err := decoder.Token(); err != nil {
+		return nil, notAResult(err)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("not a sweep's result: there is more after its array")
 	}
 	return points, nil
+}
+
+func notAResult(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("not a sweep's result: the text ends too soon")
+	}
+	return fmt.Errorf("not a sweep's result: %w", err)
 }
 
 func parsePoint(text []byte) (Point, error) {
@@ -45,71 +85,12 @@ func parsePoint(text []byte) (Point, error) {
 	case place.Format < 1 || place.Number < 1 || place.Number > place.Of || place.Of > MaxPoints:
 		return Point{}, errors.New(`not a sweep's point: it has no valid "sweep" field`)
 	}
-	return Point{report, entry.Sweep}, nil
+	p := Point{report, entry.Sweep}
+	// Older files lack these two fields, but hold what they follow from.
+	p.Verified, p.NotRun = p.Verified || p.comparedWell(), p.lackedMemory()
+	return p, nil
 }
 
 func newerFormat(format int) error {
 	return fmt.Errorf("the sweep has format %d, from a newer aicoresim; this one reads up to %d", format, Format)
-}
-
-// A Part is the result of a shard, and a name for it in messages.
-type Part struct {
-	Name   string
-	Points []Point
-}
-
-// Merge joins parts into the result of the whole sweep. They may come in any order, and may overlap.
-func Merge(parts []Part) ([]Point, error) {
-	parts = slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return len(p.Points) == 0 })
-	if len(parts) == 0 {
-		return nil, errors.New("there is no point to merge")
-	}
-	first := parts[0].Points[0]
-	points := make([]Point, first.Of)
-	for _, part := range parts {
-		for _, p := range part.Points {
-			switch {
-			case p.ID != first.ID || p.Of != first.Of || len(p.Choices) != len(first.Choices):
-				return nil, fmt.Errorf("%s is from another sweep than %s: the call, the data or the lists differ",
-					part.Name, parts[0].Name)
-			case p.Build != first.Build && p.Build != "" && first.Build != "":
-				return nil, fmt.Errorf("%s is from another build of the program than %s, so the kernel may differ",
-					part.Name, parts[0].Name)
-			}
-			p.Shard, p.Build = Shard{}, ""
-			points[p.Number-1] = p
-		}
-	}
-	if err := checkWhole(points, first.Shard.Count); err != nil {
-		return nil, err
-	}
-	rank(points)
-	return points, nil
-}
-
-func checkWhole(points []Point, shards int) error {
-	missing, lacking := 0, make([]bool, max(shards, 1))
-	for i, p := range points {
-		if p.Report == nil {
-			missing, lacking[i%len(lacking)] = missing+1, true
-		}
-	}
-	if missing == 0 {
-		return nil
-	}
-	text := fmt.Sprintf("%d of %d points are missing", missing, len(points))
-	var names []string
-	for i := range shards {
-		if lacking[i] {
-			names = append(names, Shard{i + 1, shards}.String())
-		}
-	}
-	const most = 20
-	if len(names) > most {
-		names = append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
-	}
-	if len(names) > 0 {
-		text += ", from shard " + strings.Join(names, ", ")
-	}
-	return errors.New(text)
 }

@@ -1,12 +1,15 @@
 package sweep
 
 import (
+	"bytes"
+	"encoding/json"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,6 +17,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 func point(number int, us float64, ubBytes int) Point {
@@ -110,7 +114,7 @@ func TestOtherFilesAreNoCheckpoint(t *testing.T) {
 
 func TestMergeRefusesShardsOfTwoBuilds(t *testing.T) {
 	a, b := point(1, 1, 1), point(2, 1, 1)
-	a.Build, b.Build = "old", "new"
+	a.Build, b.Build, a.Shard, b.Shard = "old", "new", Shard{1, 2}, Shard{2, 2}
 	_, err := Merge([]Part{{"a.json", []Point{a}}, {"b.json", []Point{b}}})
 	assert.ErrorContains(t, err, "b.json is from another build")
 }
@@ -129,4 +133,73 @@ func TestPlotKeepsItsPointsInside(t *testing.T) {
 			assert.True(t, i == 0 || r.Y < rows[i-1].Y, "slower is higher")
 		}
 	}
+}
+
+func TestGateKeepsPointsFromCompeting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate := newMemoryGate(func(bytes int) error {
+			if bytes > 100 {
+				return tensor.ErrHostMemory
+			}
+			return nil
+		})
+		require.ErrorIs(t, gate.enter(101), tensor.ErrHostMemory)
+		require.NoError(t, gate.enter(20))
+		require.NoError(t, gate.enter(20), "small points run side by side")
+
+		entered := make(chan error, 1)
+		go func() { entered <- gate.enter(90) }()
+		for range 2 {
+			synctest.Wait()
+			require.Empty(t, entered, "a large one waits until it is alone")
+			gate.leave(20)
+		}
+		assert.NoError(t, <-entered)
+	})
+}
+
+// largestWrite is a writer that only measures.
+type largestWrite int
+
+func (w *largestWrite) Write(p []byte) (int, error) {
+	*w = max(*w, largestWrite(len(p)))
+	return len(p), nil
+}
+
+func TestResultIsWrittenPointByPoint(t *testing.T) {
+	for _, points := range [][]Point{{}, {point(1, 1, 1)}, {point(1, 1, 1), point(2, 2, 2), point(3, 3, 3)}} {
+		var text bytes.Buffer
+		require.NoError(t, WriteJSON(&text, points))
+		atOnce, err := json.MarshalIndent(points, "", "  ")
+		require.NoError(t, err)
+		assert.Equal(t, string(atOnce)+"\n", text.String())
+		back, err := ReadJSON(&text)
+		require.NoError(t, err)
+		assert.ElementsMatch(t, points, back)
+	}
+	var one, many largestWrite
+	require.NoError(t, WriteJSON(&one, []Point{point(1, 1, 1)}))
+	require.NoError(t, WriteJSON(&many, slices.Repeat([]Point{point(1, 1, 1)}, 1000)))
+	assert.Equal(t, one, many)
+}
+
+func TestOldResultShowsWhatTheHostCouldNotRun(t *testing.T) {
+	points, err := ReadJSON(strings.NewReader(`[
+		{"schema": 1, "comparisons": [{"against": "reference"}], "sweep": {"format": 1, "point": 1, "points": 2, "rank": 1}},
+		{"schema": 1, "sweep": {"format": 1, "point": 2, "points": 2, "failure": "the reference: not enough host memory: 1.3 GiB needed"}}]`))
+	require.NoError(t, err)
+	assert.Equal(t, points[1:], NotRun(points))
+	assert.Empty(t, Failed(points))
+	assert.Equal(t, "Every ranked point is verified against the reference.", Verdict(points))
+}
+
+func TestStoredCheckpointStillOpens(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata")))
+	c, err := OpenCheckpoint(filepath.Join(dir, "checkpoint-format-1.jsonl"), "e12f9a48b28cc619", "1ea07a58")
+	require.NoError(t, err)
+	require.NoError(t, c.Close())
+	require.Len(t, c.Done, 3)
+	assert.InDelta(t, 8.18, c.Done[1].DurationUs, 0.01)
+	assert.Contains(t, c.Done[2].Failure, "capacity")
 }
