@@ -10,29 +10,44 @@ import (
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/internal/shadow"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/memory"
 )
 
 // A result gets a mark when it overflows or is no number, and loses it when it is finite again, as x / Inf is.
 // Mostly the values tell. They do not on a chip that saturates, nor where an input holds Inf or NaN of its own. There
 // the instruction is first tried in IEEE arithmetic, with Inf in place of what saturated and 1 in place of what was given.
 
-// hasInfiniteInput reports whether the launch is given values that are not finite.
-func hasInfiniteInput(gm *memory.Global) bool {
-	return slices.ContainsFunc(gm.Tensors, func(t *memory.Tensor) bool {
-		return (t.Role == memory.Input || t.Role == memory.InOut) && !num.AllFinite(num.Type(t.Type), t.Data)
-	})
+// lookAtGiven notes whether an instruction meets values of an input that are not finite. It looks at a load's
+// destination, which is in the host's cache.
+func (c *Core) lookAtGiven(in *isa.Instr, from *isa.Buffer) {
+	given := c.GM.Tensors[from.Index]
+	t := num.Type(given.Type)
+	if c.startsUnwritten(from) || !t.IsFloat() {
+		return
+	}
+	if in.Op == isa.GetValue {
+		c.givenInfinite = !num.AllFinite(t, in.Scalar[:in.Src0.Type.Size()])
+	}
+	for _, a := range c.writes() {
+		c.eachBurst(&a, func(_ int, bytes []byte) { c.givenInfinite = c.givenInfinite || !num.AllFinite(t, bytes) })
+	}
 }
 
 // computeWatched is compute, and keeps the marks of Inf and NaN up to date. doubt is that of the scalar operand.
 func (c *Core) computeWatched(in *isa.Instr, doubt Doubt) (finite bool) {
+	if in.Atomic != isa.AtomicNone && !c.givenInfinite {
+		c.lookAtGiven(in, in.Dst.Buffer)
+	}
 	if (c.givenInfinite || !c.Chip.InfNaN) && calculates(in) && c.needsTrial(in, doubt) {
 		c.try(in, doubt)
 		return c.compute(in)
 	}
 	c.clamped = false
 	finite = c.compute(in)
-	switch {
+	switch from := in.Src0.Buffer; {
+	case from != nil && from.Space == isa.GM:
+		if !c.givenInfinite {
+			c.lookAtGiven(in, from)
+		}
 	case c.clamped && finite:
 		c.markClamped(in)
 	case !finite:

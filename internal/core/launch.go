@@ -78,7 +78,7 @@ type Launch struct {
 	infinite tracker
 	unread   tracker
 	touched  []bool // by GM tensor
-	// givenInfinite says that an input holds Inf or NaN. ieee is the chip, were it not to saturate.
+	// givenInfinite says that Inf or NaN has been loaded from an input. ieee is the chip, were it not to saturate.
 	givenInfinite bool
 	ieee          *chip.Chip
 	globalState
@@ -160,7 +160,6 @@ func NewLaunch(config Config) *Launch {
 	l.hazards = hazard.NewLaunch(config.Chip, config.Cores, writable, l.judgeRaceOfCores)
 	l.hazards.ReportRounding = on(diag.AtomicOrder)
 	l.ieee.InfNaN = true
-	l.givenInfinite = l.infinite.on && hasInfiniteInput(config.GM)
 	return l
 }
 

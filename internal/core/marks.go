@@ -171,7 +171,7 @@ func (c *Core) moveMarks(in *isa.Instr, unmarked *[numPlanes]uint32, computed bo
 	}
 	c.markedSources = c.markedSources[:0]
 	if c.marked[infinitePlane] > 0 || !c.infinite.gm.Empty() {
-		if (c.givenInfinite || !c.Chip.InfNaN) && calculates(in) {
+		if (c.givenInfinite || !c.Chip.InfNaN || in.Atomic != isa.AtomicNone) && calculates(in) {
 			c.findMarkedSources(in)
 		}
 		c.spreadMarks(&c.infinite, in, computed)

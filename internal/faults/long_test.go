@@ -21,24 +21,24 @@ var scatterOrder = rand.New(rand.NewPCG(1, 2)).Perm(scatteredRows)
 
 // scatter stores the rows in no pattern. Unless it is fixed, the very last one lands on the very first.
 func scatter(k *Core, fixed bool) {
-	t := buffer[float32](NewTPipe(k), "t", 64)
-	Duplicate(t, k.GetBlockIdx(), 32)
-	Duplicate(t.At(32), -1, 32)
+	t := buffer[float32](NewTPipe(k), "t", 16)
+	Duplicate(t, k.GetBlockIdx(), 8)
+	Duplicate(t.At(8), -1, 8)
 	k.SetWaitFlag(V_MTE3)
 	for i := k.GetBlockIdx(); i < scatteredRows-1; i += k.GetBlockNum() {
-		DataCopy(GetUserWorkspace[float32](k).At(32*scatterOrder[i]), t, 32)
+		DataCopy(GetUserWorkspace[float32](k).At(8*scatterOrder[i]), t, 8)
 	}
 	if k.GetBlockIdx() == k.GetBlockNum()-1 {
 		last := scatterOrder[choose(fixed, scatteredRows-1, 0)]
-		DataCopy(GetUserWorkspace[float32](k).At(32*last), t.At(32), 32) // <- scatterCollides, scatterCollidesWithItself
+		DataCopy(GetUserWorkspace[float32](k).At(8*last), t.At(8), 8) // <- scatterCollides, scatterCollidesWithItself
 	}
 }
 
 // Races with an access that lies far back.
 var ofLongRuns = []pair{
-	{name: "scatterCollides", setup: setup{blocks: 2, gm: []gmTensor{workspace(128 * scatteredRows)}}, main: scatter,
+	{name: "scatterCollides", setup: setup{blocks: 2, gm: []gmTensor{workspace(32 * scatteredRows)}}, main: scatter,
 		kind: diag.RaceCores, says: []string{"aiv0 and aiv1 both write"}},
-	{name: "scatterCollidesWithItself", setup: setup{gm: []gmTensor{workspace(128 * scatteredRows)}}, main: scatter,
+	{name: "scatterCollidesWithItself", setup: setup{gm: []gmTensor{workspace(32 * scatteredRows)}}, main: scatter,
 		kind: diag.RaceInPipe, says: []string{"WAW"}},
 	{name: "oldTile", setup: setup{gm: []gmTensor{workspace(32 * 100)}}, kind: diag.RacePipes, says: []string{`RAW on "workspace"[352,384)`},
 		main: func(k *Core, fixed bool) {
@@ -79,6 +79,7 @@ var ofLongRuns = []pair{
 }
 
 func TestPastTheLimit(t *testing.T) {
+	t.Parallel()
 	const rows = 2 * hazard.MaxEntries
 	kernel := sim.Kernel{BlockDim: 1, Main: func(k *Core) {
 		t, scratch := ones(k, NewTPipe(k)), GetUserWorkspace[float32](k)
@@ -89,6 +90,6 @@ func TestPastTheLimit(t *testing.T) {
 	}}
 	scratch := sim.Workspace(tensor.Must(tensor.Placeholder(tensor.Float32, 8*(2*rows+1))))
 	result, err := simtest.Device(t, a2).Launch(t.Context(), kernel, []sim.Arg{scratch}, sim.Options{TimingOnly: true})
-	require.ErrorContains(t, err, `error[check-limit]: "workspace" has over 2097152 accesses`)
+	require.ErrorContains(t, err, `error[check-limit]: "workspace" has over 1048576 accesses`)
 	assert.Contains(t, result.SkippedChecks, diag.RaceCores)
 }

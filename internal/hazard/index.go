@@ -26,7 +26,7 @@ type node struct {
 }
 
 // scanned is how many of a log's newest entries are searched one by one.
-const scanned = 128
+const scanned = 64
 
 // eachOverlap visits the entries after an epoch that share a byte with r, until visit returns false. The newest come first.
 func (l *log) eachOverlap(r isa.Region, after int64, visit func(*entry) bool) {

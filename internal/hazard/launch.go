@@ -29,7 +29,7 @@ type Launch struct {
 	waits map[[2]int][]int64
 
 	// Working memory.
-	seen        regionSet
+	seen        entrySet
 	cuts        cuts
 	rivalStores []Rival
 }

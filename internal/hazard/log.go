@@ -5,7 +5,6 @@ import (
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // An entry is an access that later ones may still conflict with.
@@ -181,31 +180,32 @@ func startRun(a *isa.Region, b, c isa.Region) bool {
 }
 
 // dropRepeats drops entries whose region comes again later, since the later one is the harder to order.
-func (l *log) dropRepeats(seen *regionSet) {
+func (l *log) dropRepeats(seen *entrySet) {
 	seen.reset(len(l.entries))
 	kept := len(l.entries)
 	for i := len(l.entries) - 1; i >= 0; i-- {
-		if e := &l.entries[i]; seen.add(e) {
-			kept--
-			l.entries[kept] = *e
-		} else {
+		e := &l.entries[i]
+		slot := seen.slotOf(e.Region)
+		if *slot != 0 && l.entries[*slot-1].repeats(e) {
 			l.repeated = e.Region
+			continue
 		}
+		*slot = int32(kept)
+		kept--
+		l.entries[kept] = *e
 	}
 	l.entries, l.index = slices.Delete(l.entries, 0, kept), index{}
 }
 
-// A regionSet is a hash set that may forget a member, which only costs a repeated entry.
-type regionSet struct{ slots []member }
-
-// Atomic stores of different kinds do not stand for one another.
-type member struct {
-	isa.Region
-	atomic isa.AtomicMode
-	dtype  tensor.DType
+func (e *entry) repeats(o *entry) bool {
+	return e.Region == o.Region && e.store.Atomic == o.store.Atomic && e.store.Type == o.store.Type
 }
 
-func (s *regionSet) reset(members int) {
+// An entrySet is a hash set that may forget a member, which only costs a repeated entry. A slot holds one more than
+// the entry's index.
+type entrySet struct{ slots []int32 }
+
+func (s *entrySet) reset(members int) {
 	size := 32
 	for size < 2*members {
 		size *= 2
@@ -214,12 +214,7 @@ func (s *regionSet) reset(members int) {
 	clear(s.slots)
 }
 
-// add reports whether an entry's region is new.
-func (s *regionSet) add(e *entry) bool {
-	m := member{e.Region, e.store.Atomic, e.store.Type}
-	hash := uint64(m.Addr+m.Bytes<<20+m.Count<<40) * 0x9e3779b97f4a7c15
-	slot := &s.slots[hash>>32&uint64(len(s.slots)-1)]
-	isNew := *slot != m
-	*slot = m
-	return isNew
+func (s *entrySet) slotOf(r isa.Region) *int32 {
+	hash := uint64(r.Addr+r.Bytes<<20+r.Count<<40) * 0x9e3779b97f4a7c15
+	return &s.slots[hash>>32&uint64(len(s.slots)-1)]
 }

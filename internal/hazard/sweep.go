@@ -22,7 +22,7 @@ type tensorLogs struct {
 }
 
 // MaxEntries is how many accesses to one tensor are kept once all that follow a pattern have been joined.
-const MaxEntries = 1 << 21
+const MaxEntries = 1 << 20
 
 // Forgot reports whether a tensor had more accesses than that.
 func (l *Launch) Forgot(tensor *isa.Buffer) bool {

@@ -133,8 +133,14 @@ func (p *Plane) All(r isa.Region) bool {
 	}
 	p.spill(r.Addr, r.End())
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
-		for b, end := blocksOf(lo, lo+r.Bytes); b < end; b++ {
-			if bytesOf(b, lo, lo+r.Bytes)&^p.marksOf(b) != 0 {
+		first, end := blocksOf(lo, lo+r.Bytes)
+		for w := first >> 6; w<<6 < end; w++ {
+			if blocksIn(w, first, end)&^p.dirty[w] != 0 {
+				return false
+			}
+		}
+		for b := first; b < end && p.cells != nil; b++ {
+			if holes := p.cells[b].holes; holes != 0 && bytesOf(b, lo, lo+r.Bytes)&holes != 0 {
 				return false
 			}
 		}

@@ -119,7 +119,7 @@ func (s setup) sweep(points int) command {
 	for i := range clocks {
 		clocks[i] = strconv.Itoa(1600 + i)
 	}
-	return s.ours("sweep swiglu --shape x=4096x8192 --set freq_mhz=" + strings.Join(clocks, ","))
+	return s.ours("sweep swiglu --timing-only --shape x=4096x8192 --set freq_mhz=" + strings.Join(clocks, ","))
 }
 
 func (s setup) profile(rows int) string {
