@@ -19,14 +19,15 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/core"
 	"github.com/aicoresim/aicoresim/internal/findings"
+	"github.com/aicoresim/aicoresim/internal/machine"
+	"github.com/aicoresim/aicoresim/internal/site"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
 // A Core is the AI Core that runs one block of a kernel. It must not be used from another goroutine.
 type Core struct {
-	core *core.Core
+	core *machine.Core
 	in   isa.Instr // reused, so that a call allocates nothing
 	pipe *TPipe
 	// scratch and stack are the parts of UB that library calls take without asking.
@@ -35,9 +36,9 @@ type Core struct {
 }
 
 // EnterKernel runs one block of a kernel. It is for package sim, and is not part of the API.
-func EnterKernel(c *core.Core, kernel func(*Core)) {
+func EnterKernel(c *machine.Core, kernel func(*Core)) {
 	k := &Core{core: c}
-	c.Sites().Enter()
+	c.Source.(*site.Table).Enter()
 	kernel(k)
 	if k.pipe != nil {
 		k.pipe.destroy(k.pipe.at)
@@ -108,7 +109,7 @@ func (k *Core) instr(op isa.Op) *isa.Instr {
 		panic("the tensor that " + op.String() + " works on was never assigned")
 	}
 	k.in = isa.Instr{}
-	k.in.Op, k.in.Site, k.core.Doubt = op, k.core.Here(), core.Doubt{}
+	k.in.Op, k.in.Site, k.core.Doubt = op, k.core.Here(), machine.Doubt{}
 	return &k.in
 }
 

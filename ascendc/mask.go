@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -48,18 +48,20 @@ func (s Strides) apply(o *isa.Operand, contiguous int) {
 }
 
 // SetMaskCount puts the mask in counter mode.
-func (k *Core) SetMaskCount() { k.writeMask(core.MaskRegister{Mask: k.core.Mask.Mask, Counter: true}) }
+func (k *Core) SetMaskCount() {
+	k.writeMask(machine.MaskRegister{Mask: k.core.Mask.Mask, Counter: true})
+}
 
 // SetMaskNorm puts the mask in normal mode. The bits of a count then stand for lanes, until the mask is set again.
 func (k *Core) SetMaskNorm() {
 	m := k.core.Mask.Mask
 	switch {
 	case m == everyBit():
-		m = core.FullMask().Mask
+		m = machine.FullMask().Mask
 	case k.core.Mask.Counter && m.Form != isa.MaskBitwise:
 		m = bitsOf(m.Count)
 	}
-	k.writeMask(core.MaskRegister{Mask: m})
+	k.writeMask(machine.MaskRegister{Mask: m})
 }
 
 func everyBit() isa.Mask {
@@ -76,26 +78,26 @@ func (k *Core) SetVectorMask(lanes int) {
 	if most := isa.RepeatBytes / 2; lanes > most && !k.core.Mask.Counter {
 		k.warnOfLongMask("SetVectorMask", lanes, most)
 	}
-	k.writeMask(core.MaskRegister{Mask: isa.Mask{Count: lanes}, Counter: k.core.Mask.Counter})
+	k.writeMask(machine.MaskRegister{Mask: isa.Mask{Count: lanes}, Counter: k.core.Mask.Counter})
 }
 
 // SetVectorMaskBits turns on lane i for bit i of low, and lane 64+i for bit i of high.
 func (k *Core) SetVectorMaskBits(high, low uint64) {
-	k.writeMask(core.MaskRegister{Mask: isa.Mask{Form: isa.MaskBitwise, Bits: [2]uint64{low, high}}, Counter: k.core.Mask.Counter})
+	k.writeMask(machine.MaskRegister{Mask: isa.Mask{Form: isa.MaskBitwise, Bits: [2]uint64{low, high}}, Counter: k.core.Mask.Counter})
 }
 
 // ResetMask turns on every lane.
 func (k *Core) ResetMask() { k.writeMask(k.fullMask()) }
 
 // fullMask is the register with every bit set, in the mode that it has. As a count, that is more than UB holds.
-func (k *Core) fullMask() core.MaskRegister {
+func (k *Core) fullMask() machine.MaskRegister {
 	if k.core.Mask.Counter {
-		return core.MaskRegister{Mask: everyBit(), Counter: true}
+		return machine.MaskRegister{Mask: everyBit(), Counter: true}
 	}
-	return core.FullMask()
+	return machine.FullMask()
 }
 
-func (k *Core) writeMask(m core.MaskRegister) {
+func (k *Core) writeMask(m machine.MaskRegister) {
 	in := k.instr(isa.SetVectorMask)
 	in.Mask = keptMask(m, isa.RepeatBytes/2)
 	if m.Counter && m.Mask.Form == isa.MaskBitwise {
@@ -108,15 +110,15 @@ func (k *Core) writeMask(m core.MaskRegister) {
 	k.core.Mask = m
 }
 
-func (k *Core) restoreMask(at *diag.Site) { k.core.Mask, k.core.MaskAt = core.FullMask(), at }
+func (k *Core) restoreMask(at *diag.Site) { k.core.Mask, k.core.MaskAt = machine.FullMask(), at }
 
 // leaveMask records the normal mask that a call sets on its way, and does not restore.
 func (k *Core) leaveMask(m isa.Mask, at *diag.Site) {
-	k.core.Mask, k.core.MaskAt = core.MaskRegister{Mask: m}, at
+	k.core.Mask, k.core.MaskAt = machine.MaskRegister{Mask: m}, at
 }
 
 // keptMask is what the register means for an instruction with that many lanes.
-func keptMask(r core.MaskRegister, lanes int) isa.Mask {
+func keptMask(r machine.MaskRegister, lanes int) isa.Mask {
 	m := r.Mask
 	switch {
 	case r.Counter && m.Form == isa.MaskBitwise:

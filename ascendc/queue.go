@@ -104,13 +104,13 @@ func (q *queue) view(s *slot) view {
 }
 
 // call charges the scalar unit for a queue call on a slot.
-func (q *queue) call(name string, s *slot) *diag.Site {
+func (q *queue) call(step isa.QueueStep, s *slot) *diag.Site {
 	c := q.pipe.k.core
 	if q.closed {
-		q.fail(diag.QueueMisuse, "make the queue again", "%s on %q, whose TPipe has been reset", name, q.name)
+		q.fail(diag.QueueMisuse, "make the queue again", "%s on %q, whose TPipe has been reset", step, q.name)
 	}
 	at := c.Here()
-	c.QueueCall(name, &s.buffer, at)
+	c.QueueCall(step, &s.buffer, at)
 	return at
 }
 
@@ -122,7 +122,11 @@ func (q *queue) signal(s *slot, event HardEvent, call string, at *diag.Site) {
 		return
 	}
 	s.id = q.pipe.takeID(event, s.buffer.Name, at)
-	q.pipe.k.core.SetFlag(event.src(), event.dst(), s.id, call, at)
+	if s.state == queued {
+		q.pipe.k.core.HandOn(&s.buffer, event.src(), event.dst(), s.id, at)
+	} else {
+		q.pipe.k.core.SetFlag(event.src(), event.dst(), s.id, call, at)
+	}
 }
 
 func (q *queue) await(s *slot, event HardEvent, call string, at *diag.Site) {
@@ -140,7 +144,7 @@ func (q *queue) alloc() view {
 			q.next = 0
 		}
 		if s.state == free {
-			s.allocAt = q.call("AllocTensor", s)
+			s.allocAt = q.call(isa.AllocTensor, s)
 			s.state, s.buffer.FreedAt, s.buffer.Owed = allocated, nil, q.forward.flag()
 			q.await(s, q.forward.back(), "AllocTensor", s.allocAt)
 			return q.view(s)
@@ -160,7 +164,7 @@ func (q *queue) enqueue(b *isa.Buffer) {
 		q.fail(diag.QueueMisuse, "DeQue first, or raise the depth", "EnQue on %q passes its depth of %d", q.name, q.depth)
 	}
 	s.state, q.queued = queued, append(q.queued, s)
-	q.signal(s, q.forward, "EnQue", q.call("EnQue", s))
+	q.signal(s, q.forward, "EnQue", q.call(isa.EnQue, s))
 }
 
 func (q *queue) dequeue() view {
@@ -170,7 +174,7 @@ func (q *queue) dequeue() view {
 	s := q.queued[0]
 	s.state, q.queued = allocated, q.queued[:copy(q.queued, q.queued[1:])]
 	s.buffer.Owed = isa.Flag{}
-	q.await(s, q.forward, "DeQue", q.call("DeQue", s))
+	q.await(s, q.forward, "DeQue", q.call(isa.DeQue, s))
 	return q.view(s)
 }
 
@@ -183,7 +187,7 @@ func (q *queue) free(b *isa.Buffer) {
 	case queued:
 		q.fail(diag.QueueMisuse, "DeQue it first", "FreeTensor of %q, which is still queued", b.Name)
 	}
-	s.state, b.FreedAt = free, q.call("FreeTensor", s)
+	s.state, b.FreedAt = free, q.call(isa.FreeTensor, s)
 	q.signal(s, q.forward.back(), "FreeTensor", b.FreedAt)
 }
 

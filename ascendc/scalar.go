@@ -3,7 +3,7 @@ package ascendc
 import (
 	"math"
 
-	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -19,7 +19,7 @@ type Scalar struct {
 	integer int64
 	float   float64
 	isFloat bool
-	doubt   core.Doubt
+	doubt   machine.Doubt
 }
 
 // A ScalarArg is what an instruction takes as a scalar. Its value, not its bits, is converted to the tensor's type.
@@ -84,7 +84,7 @@ func (s Scalar) Float() float64 {
 }
 
 func (s Scalar) trust() {
-	if s.doubt != (core.Doubt{}) {
+	if s.doubt != (machine.Doubt{}) {
 		s.k.core.Trust(s.doubt)
 	}
 }

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // LibraryScratchBytes is the size of the part of UB, from the chip's UBScratchOffset on, that some calls write to:
 // Select in modes 1 and 2, and Brcb and ND2NZ copies where they are done in software.
-const LibraryScratchBytes = core.ScratchBytes
+const LibraryScratchBytes = machine.ScratchBytes
 
 // PopStackBuffer returns all of UB above the kernel's buffers, which is what a high-level call takes when it is
 // given no scratch. It may be empty, and the next such call takes the same bytes.

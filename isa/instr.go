@@ -38,6 +38,8 @@ type Instr struct {
 	Flag Flag
 	// Call names the library call, such as "EnQue", or the compiler pass that the instruction comes from.
 	Call string
+	// Step is what a [QueueCall] does to the buffer in Dst.
+	Step QueueStep
 	// Ops is the number of scalar operations that a [Scalar] stands for.
 	Ops int
 }
@@ -136,6 +138,19 @@ const (
 func (o ReduceOrder) String() string {
 	return name(o, "ORDER_VALUE_INDEX", "ORDER_INDEX_VALUE", "ORDER_ONLY_VALUE", "ORDER_ONLY_INDEX")
 }
+
+// A QueueStep is one of the four calls that take a buffer round its queue.
+type QueueStep uint8
+
+// The steps.
+const (
+	AllocTensor QueueStep = iota
+	EnQue
+	DeQue
+	FreeTensor
+)
+
+func (s QueueStep) String() string { return name(s, "AllocTensor", "EnQue", "DeQue", "FreeTensor") }
 
 // AtomicMode is how a store combines with what GM holds.
 type AtomicMode uint8

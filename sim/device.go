@@ -19,7 +19,7 @@ import (
 	"github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/core"
+	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/pipeline"
@@ -32,7 +32,7 @@ type Device struct {
 	Log *zap.Logger
 
 	chip  *chip.Chip
-	masks map[isa.Core]core.MaskRegister
+	masks map[isa.Core]machine.MaskRegister
 	pool  memory.Pool
 	// busy holds a token while a launch runs.
 	busy chan struct{}
@@ -46,7 +46,7 @@ func NewDevice(c *chip.Chip) (*Device, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	return &Device{Log: zap.NewNop(), chip: new(*c), masks: map[isa.Core]core.MaskRegister{}, busy: make(chan struct{}, 1)}, nil
+	return &Device{Log: zap.NewNop(), chip: new(*c), masks: map[isa.Core]machine.MaskRegister{}, busy: make(chan struct{}, 1)}, nil
 }
 
 // Chip returns the device's figures. Do not change them.

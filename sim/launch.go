@@ -10,8 +10,9 @@ import (
 
 	"github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/core"
 	"github.com/aicoresim/aicoresim/internal/findings"
+	"github.com/aicoresim/aicoresim/internal/machine"
+	"github.com/aicoresim/aicoresim/internal/site"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/pipeline"
@@ -51,7 +52,7 @@ func (l *launch) run(ctx context.Context) (*Result, error) {
 	}
 
 	result, err := l.warmAndRun(ctx, timingOnly, measured)
-	if needs, ok := errors.AsType[*core.NeedsValues](err); ok {
+	if needs, ok := errors.AsType[*machine.NeedsValues](err); ok {
 		result, err = again(needs)
 	} else if err == nil && result.undecided != nil {
 		why := fmt.Errorf("%s: two stores race, and only values tell whether their bytes differ", result.undecided)
@@ -110,20 +111,20 @@ func (l *launch) warmAndRun(ctx context.Context, warming, measured mode) (*Resul
 }
 
 // pass runs the kernel once. A fault of the kernel's is in the result, and no error.
-func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*Result, map[isa.Core]core.MaskRegister, error) {
+func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*Result, map[isa.Core]machine.MaskRegister, error) {
 	gm, download, err := upload(l.args, m)
 	if err != nil {
 		return nil, nil, err
 	}
 	log := findings.New(l.chip.Name, o.Checks)
-	config := core.Config{
+	config := machine.Config{
 		Chip: l.chip, GM: gm, Pool: &l.pool, Cores: l.cores, BlockDim: l.kernel.BlockDim, Mixed: l.kernel.Type == MixedKernel && l.chip.Split,
-		Main:     func(c *core.Core) { ascendc.EnterKernel(c, l.kernel.Main) },
-		AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
+		Main:   func(c *machine.Core) { ascendc.EnterKernel(c, l.kernel.Main) },
+		Source: &site.Table{}, AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
 		Print: cmp.Or(o.Print, io.Discard), Masks: maps.Clone(l.masks),
 	}
-	cores := core.NewLaunch(config)
+	cores := machine.NewLaunch(config)
 	timed := pipeline.Launch{Chip: l.chip, L2: l2, Cores: l.cores, Blocks: max(l.kernel.BlockDim, len(l.cores)), Start: cores.Start}
 	for _, listener := range o.Listeners {
 		listener.Begin(l.chip, l.cores)
@@ -136,7 +137,7 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, log.All(), cores.Skipped()
 	result.Completed, result.undecided = err == nil, cores.Undecided()
 	result.summarise(l.cores, &stats, cores.Usage)
-	if err == nil || errors.Is(err, core.ErrFault) {
+	if err == nil || errors.Is(err, machine.ErrFault) {
 		err = download()
 	}
 	return result, config.Masks, err

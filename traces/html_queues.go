@@ -55,7 +55,7 @@ func queuesOf(core int, program []slice) []pageQueue {
 func (w *queueWatch) follow(s *slice) {
 	in := s.shape
 	if in.Op == isa.QueueCall {
-		if in.Call == "AllocTensor" {
+		if in.Step == isa.AllocTensor {
 			w.startUse(in.Dst.Buffer)
 		}
 		return

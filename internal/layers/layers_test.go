@@ -20,7 +20,7 @@ var rows = [][]string{
 	{"isa"},
 	{"memory", "internal/crosscore", "internal/shadow"},
 	{"pipeline", "internal/hazard"},
-	{"internal/core"},
+	{"internal/machine"},
 	{"ascendc"},
 	{"sim"},
 	{"kernels", "traces", "internal"},

@@ -70,6 +70,9 @@ func (t *Table) lookUp(chain []uintptr) *entry {
 	return *bucket
 }
 
+// Panicked is [Current].
+func (*Table) Panicked() *diag.Site { return Current() }
+
 // Current asks the runtime. Called while a kernel panics, it gives the line that panicked.
 func Current() *diag.Site {
 	var pcs [2 * maxDepth]uintptr
@@ -107,6 +110,6 @@ func isMachinery(f runtime.Frame) bool {
 		return false
 	}
 	return f.Function == module+"ascendc.EnterKernel" || slices.ContainsFunc(
-		[]string{"runtime.", "internal/", "iter.", module + "internal/site.", module + "internal/core.", module + "sim."},
+		[]string{"runtime.", "internal/", "iter.", module + "internal/site.", module + "internal/machine.", module + "sim."},
 		func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) })
 }

@@ -1,0 +1,140 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/pipeline"
+)
+
+// A decoded instruction holds what follows from the instruction alone: that it is valid, its footprint and its plan.
+// Kernels are loops, and every core runs the same ones, so that is worked out once for all that differ only in their
+// line, their buffers' names, a vector scalar, or a GM address by whole blocks.
+type decoded struct {
+	// in is the one that was decoded, on a core of that kind. Its operands were at those places.
+	in     isa.Instr
+	kind   isa.CoreKind
+	places places
+
+	// accesses get their buffers and addresses anew from origins. Their operands are stale.
+	accesses []isa.Access
+	origins  []accessOrigin
+	plan     pipeline.Plan
+	// complete says that it has its plan, and has passed the check for overlap. Both need operands within bounds.
+	complete bool
+	// unmarked has, for each core and plane, the [hardware.marked] at which its footprint was seen to have no marks.
+	unmarked [][numPlanes]uint32
+}
+
+// An accessOrigin ties an access to its operand, by that one's index in [operandsOf].
+type accessOrigin struct{ operand, offset int }
+
+func operandsOf(in *isa.Instr) [4]*isa.Operand {
+	return [...]*isa.Operand{&in.Dst, &in.Src0, &in.Src1, &in.Src2}
+}
+
+// places has each operand's memory and address in one word. Of an address in GM, only the part within a block counts.
+type places struct{ dst, src0, src1, src2 int }
+
+func placeOf(o *isa.Operand) int {
+	switch {
+	case o.Buffer == nil:
+		return -1
+	case o.Buffer.Space == isa.GM:
+		return o.Addr & (isa.BlockBytes - 1) << 3
+	}
+	return o.Addr<<3 | int(o.Buffer.Space)
+}
+
+const decodedBits = 12
+
+// decodedSet is a cache with one slot for each hash.
+type decodedSet struct {
+	slots [1 << decodedBits]*decoded
+	// once serves the instructions that are not kept.
+	once decoded
+}
+
+// keptForms are those whose footprint depends on no values, and takes longer to work out than to look up.
+const keptForms = 1<<isa.FormElementwise | 1<<isa.FormCompare | 1<<isa.FormSelect | 1<<isa.FormReduce | 1<<isa.FormBrcb |
+	1<<isa.FormCopy | 1<<isa.FormND2NZ | 1<<isa.FormLoad | 1<<isa.FormMmad | 1<<isa.FormFixpipe
+
+// decode validates an instruction, and leaves its footprint in c.accesses.
+func (c *Core) decode(in *isa.Instr) *decoded {
+	form := in.Op.Form()
+	if keptForms>>form&1 == 0 {
+		c.workOut(&c.decoded.once, in)
+		return &c.decoded.once
+	}
+	p := places{placeOf(&in.Dst), placeOf(&in.Src0), placeOf(&in.Src1), placeOf(&in.Src2)}
+	extent := in.Mask.Count + in.Repeat<<16 + in.Copy.BlockLen<<8 + in.Copy.BlockCount + in.Mmad.UnitFlag
+	hash := uint64(((p.dst*8191+p.src0)*8191+p.src1)*8191+extent<<8+int(in.Op)) * 0x9e3779b97f4a7c15
+	slot := &c.decoded.slots[hash>>(64-decodedBits)]
+	d := *slot
+	if d == nil || d.places != p || d.kind != c.ID.Kind || !alike(&d.in, in, form) {
+		return c.decodeInto(slot, in, p)
+	}
+	operands := operandsOf(in)
+	for i, origin := range d.origins {
+		a, o := &d.accesses[i], operands[origin.operand&3]
+		a.Buffer, a.Addr = o.Buffer, o.Addr+origin.offset
+	}
+	in.Pipe, c.accesses = d.in.Pipe, d.accesses
+	return d
+}
+
+// alike reports whether two instructions with their operands at the same places decode to the same.
+func alike(a, b *isa.Instr, form isa.Form) bool {
+	walksAlike := func(a, b *isa.Operand) bool {
+		return a.BlkStride == b.BlkStride && a.RepStride == b.RepStride && a.Type == b.Type
+	}
+	if a.Op != b.Op || !walksAlike(&a.Dst, &b.Dst) || !walksAlike(&a.Src0, &b.Src0) ||
+		a.Dst.BypassL2 != b.Dst.BypassL2 || a.Src0.BypassL2 != b.Src0.BypassL2 || a.Atomic != b.Atomic {
+		return false
+	}
+	switch form {
+	case isa.FormCopy:
+		return a.Copy == b.Copy && a.Scalar == b.Scalar
+	case isa.FormND2NZ:
+		return a.Nd2Nz == b.Nd2Nz
+	case isa.FormLoad:
+		return a.Load == b.Load
+	case isa.FormMmad:
+		return a.Mmad == b.Mmad && a.Src1.Type == b.Src1.Type
+	case isa.FormFixpipe:
+		return a.Fixpipe == b.Fixpipe
+	}
+	return walksAlike(&a.Src1, &b.Src1) && a.Mask == b.Mask && a.Repeat == b.Repeat &&
+		a.Round == b.Round && a.Cmp == b.Cmp && a.Sel == b.Sel && a.Order == b.Order
+}
+
+func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {
+	if *slot == nil {
+		*slot = &decoded{places: places{-1, -1, -1, -1}, unmarked: make([][numPlanes]uint32, len(c.Cores))}
+	}
+	d := *slot
+	c.workOut(d, in)
+	d.in, d.kind, d.places, d.origins = *in, c.ID.Kind, p, d.origins[:0]
+	operands := operandsOf(in)
+	for _, a := range d.accesses {
+		d.origins = append(d.origins, accessOrigin{slices.Index(operands[:], a.Operand), a.Addr - a.Operand.Addr})
+	}
+	clear(d.unmarked)
+	return d
+}
+
+// workOut leaves d as it is if the instruction is not valid.
+func (c *Core) workOut(d *decoded, in *isa.Instr) {
+	c.validate(in)
+	c.accesses = in.Footprint(d.accesses[:0])
+	c.adjustFootprint(in)
+	d.accesses, d.complete = c.accesses, false
+}
+
+// unmarkedOn is nil for an instruction that is not kept.
+func (d *decoded) unmarkedOn(core int) *[numPlanes]uint32 {
+	if d.unmarked == nil {
+		return nil
+	}
+	return &d.unmarked[core]
+}
