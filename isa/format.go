@@ -35,7 +35,7 @@ func (in *Instr) Detail() string {
 			parts = append(parts, fmt.Sprintf("%s=%s (%s %s)", role, o, o.Buffer.Space, o.Type))
 		}
 	}
-	if sizes := in.sizes(); sizes != "" {
+	if sizes := forms[in.Op.Form()].sizes(in); sizes != "" {
 		parts = append(parts, sizes)
 	}
 	if in.Atomic != AtomicNone {
@@ -45,37 +45,4 @@ func (in *Instr) Detail() string {
 		parts = append(parts, "from "+in.Call)
 	}
 	return strings.Join(parts, ", ")
-}
-
-func (in *Instr) sizes() string {
-	switch in.Op.Form() {
-	case FormCopy:
-		b := in.Bursts()
-		return fmt.Sprintf("%d x %d B", b.Count, b.SrcBytes)
-	case FormND2NZ:
-		return fmt.Sprintf("%d x %d x %d", in.Nd2Nz.NdNum, in.Nd2Nz.NValue, in.Nd2Nz.DValue)
-	case FormLoad:
-		return fmt.Sprintf("%d fractals", in.Load.RepeatTimes*in.LoadFractals())
-	case FormMmad:
-		return fmt.Sprintf("m=%d n=%d k=%d", in.Mmad.M, in.Mmad.N, in.Mmad.K)
-	case FormFixpipe:
-		return fmt.Sprintf("%d x %d", in.Fixpipe.MSize, in.Fixpipe.NSize)
-	case FormBrcb, FormTranspose:
-		return fmt.Sprintf("repeat=%d", in.Repeat)
-	case FormSync:
-		if in.Op == PipeBarrier {
-			return ""
-		}
-		return fmt.Sprintf("id=%d", in.Flag.ID)
-	case FormRegister, FormValue, FormScalar:
-		return ""
-	}
-	switch m := in.Mask; m.Form {
-	case MaskCounter:
-		return fmt.Sprintf("count=%d", m.Count)
-	case MaskBitwise:
-		return fmt.Sprintf("mask=%#x,%#x repeat=%d", m.Bits[0], m.Bits[1], in.Repeat)
-	default:
-		return fmt.Sprintf("mask=%d repeat=%d", m.Count, in.Repeat)
-	}
 }

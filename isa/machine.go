@@ -1,7 +1,7 @@
 // Package isa describes the instructions of an AI Core: what each is called, where it runs, which operands it takes
 // on which chip, and which bytes it touches. It computes neither values nor times.
 //
-// An [Op] is one row of a table. An [Instr] is one use of it, with operands and a source line. Everything below the
+// An [Op] is one row of a table, in the file of its [Form]. An [Instr] is one use of it, with operands and a source line. Everything below the
 // kernel API sees a kernel only as a sequence of those, and so do listeners such as traces. Kernel authors need this
 // package only to ask what a chip has, with [Supports] and [SupportsCast].
 package isa

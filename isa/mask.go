@@ -56,18 +56,27 @@ func (in *Instr) Passes() [2]Pass {
 	return [2]Pass{{0, in.Repeat, lanes}}
 }
 
-// Reduction gives the shape of a reduction's output: the lanes behind one result, that result's size, and the bytes
-// that one step of Dst.RepStride stands for.
-func (in *Instr) Reduction() (groupLanes, resultBytes, unitBytes int) {
-	size := in.Src0.Type.Size()
-	switch in.Op {
-	case BlockReduceSum, BlockReduceMax, BlockReduceMin:
-		return BlockBytes / size, size, blocksPerRepeat * size
-	case PairReduceSum:
-		return 2, size, RepeatBytes / 2
-	case WholeReduceMax, WholeReduceMin:
-		resultBytes = [...]int{2 * size, 2 * size, size, 4}[in.Order]
-		return RepeatBytes / size, resultBytes, resultBytes
+// EachLane visits the lanes that a vector instruction's mask has on.
+func (in *Instr) EachLane(visit func(repeat, lane int)) {
+	for _, p := range in.Passes() {
+		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+			for lane := range p.Lanes {
+				if in.Mask.On(lane) {
+					visit(repeat, lane)
+				}
+			}
+		}
 	}
-	return RepeatBytes / size, size, size
+}
+
+// Joined is [Instr.Passes], but where every operand is contiguous it gives one long repeat.
+func (in *Instr) Joined() [2]Pass {
+	passes, lanes := in.Passes(), in.Lanes()
+	dense := func(o *Operand) bool {
+		return o.Buffer == nil || o.BlkStride == 1 && o.RepStride*BlockBytes == lanes*o.Type.Size()
+	}
+	if in.Mask.Form != MaskBitwise && passes[0].Lanes == lanes && dense(&in.Dst) && dense(&in.Src0) && dense(&in.Src1) {
+		return [2]Pass{{Repeats: 1, Lanes: passes[0].Repeats*lanes + passes[1].Lanes}}
+	}
+	return passes
 }

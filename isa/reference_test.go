@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/isa.md from the tables")
@@ -67,24 +68,25 @@ func reference() string {
 	var m markdown
 	m.WriteString(referenceHead)
 	m.table("Vector unit", "Instruction", "Result", "Cycles")
-	for op, r := range table {
-		types := func(i int) string { return typeList(r.types[i]) }
-		if Op(op) == DataCopy {
-			m.table("Copies, cube and scalar unit", "Instruction", "Effect")
+	for _, op := range Ops() {
+		r := op.row()
+		types := func(i int) string { return typeList(opTypes[op][i]) }
+		if op == SetVectorMask {
+			m.table("Registers, copies, cube and scalar unit", "Instruction", "Effect")
 		}
-		if Op(op) >= DataCopy {
+		if op >= SetVectorMask {
 			m.byArch(types, r.name, r.effect)
 			continue
 		}
-		_, narrow := Op(op).Cost(2)
-		_, wide := Op(op).Cost(4)
+		_, narrow := op.Cost(2)
+		_, wide := op.Cost(4)
 		m.byArch(types, r.name, r.effect, fmt.Sprintf("%d / %d", narrow, wide))
 	}
 	m.byArch(func(i int) string { return typeList(atomicTypes[i]) }, "SetAtomicAdd", "stores add to GM")
 
 	m.table("Paths", "Instruction", "From", "To", "Pipe")
 	for _, r := range routes {
-		m.byArch(func(i int) string { return yes(r.on[i]&table[r.op].types[i] != none) }, r.op.String(), r.from.String(), r.to.String(), r.pipe.String())
+		m.byArch(func(i int) string { return yes(r.on[i]&opTypes[r.op][i] != none) }, r.op.String(), r.from.String(), r.to.String(), r.pipe.String())
 	}
 
 	m.table("Rounding modes of Cast", "From", "To")
@@ -119,9 +121,13 @@ func TestReferenceIsUpToDate(t *testing.T) {
 
 func TestEveryRowIsComplete(t *testing.T) {
 	names := map[string]bool{}
-	for op, r := range table {
+	for _, op := range Ops() {
+		r := op.row()
+		assert.Equal(t, op, r.op, "an instruction before %s has no row", r.name)
+		_, computes := (&Instr{Op: op, Dst: Operand{Type: tensor.Float32}}).Repeats()
+		assert.Equal(t, computes, r.cost.narrow > 0 && r.cost.wide > 0, "the cost of %s", r.name)
 		assert.NotEmpty(t, r.effect, "row %d", op)
-		assert.NotEqual(t, support{}, r.types, "no chip has %s", r.name)
+		assert.NotEqual(t, support{}, opTypes[op], "no chip has %s", r.name)
 		assert.False(t, names[r.name], "two rows are named %q", r.name)
 		names[r.name] = true
 	}
@@ -129,9 +135,9 @@ func TestEveryRowIsComplete(t *testing.T) {
 
 func TestTablesAgreeWithTheChips(t *testing.T) {
 	for _, c := range chip.All() {
-		assert.Equal(t, c.DataCopyPad, table[DataCopyPad].types.on(c.Arch) != none, c.Name)
-		assert.Equal(t, c.Fixpipe, table[Fixpipe].types.on(c.Arch) != none, c.Name)
-		assert.Equal(t, c.CrossCoreFlags, table[CrossCoreSetFlag].types.on(c.Arch) != none, c.Name)
-		assert.Equal(t, c.BF16, table[DataCopy].types.on(c.Arch)&bf16 != none, c.Name)
+		assert.Equal(t, c.DataCopyPad, opTypes[DataCopyPad].on(c.Arch) != none, c.Name)
+		assert.Equal(t, c.Fixpipe, opTypes[Fixpipe].on(c.Arch) != none, c.Name)
+		assert.Equal(t, c.CrossCoreFlags, opTypes[CrossCoreSetFlag].on(c.Arch) != none, c.Name)
+		assert.Equal(t, c.BF16, opTypes[DataCopy].on(c.Arch)&bf16 != none, c.Name)
 	}
 }

@@ -79,7 +79,7 @@ func (s *support) on(arch chip.Arch) typeSet {
 }
 
 // Supports reports whether the chip has the instruction for elements of type t.
-func Supports(c *chip.Chip, op Op, t tensor.DType) bool { return table[op].types.on(c.Arch).has(t) }
+func Supports(c *chip.Chip, op Op, t tensor.DType) bool { return opTypes[op].on(c.Arch).has(t) }
 
 // A Feature is a variant of an instruction, or a behaviour, that only some chips have.
 type Feature uint8
@@ -233,4 +233,86 @@ func SupportsCast(c *chip.Chip, to, from tensor.DType, mode RoundMode) bool {
 		}
 	}
 	return false
+}
+
+var (
+	arithmetic  = all(floats|signed).but(chip.Arch1001, floats|s32)
+	laterFloats = all(floats).but(chip.Arch1001, none)
+	reducible   = all(floats).but(chip.Arch1001, f16)
+	movable     = all(anyType&^bf16).but(chip.Arch2201, anyType).but(chip.Arch3002, anyType)
+	// packable has bfloat16 only where the vendor's routine is written for it.
+	packable = movable.only(b16|b32).but(chip.Arch3002, b16&^bf16|b32)
+	untyped  = all(anyType)
+)
+
+// opTypes are the element types of each instruction's first source, or of its destination if it has no source.
+var opTypes = [NumOps]support{
+	Add:                      arithmetic,
+	Sub:                      arithmetic,
+	Mul:                      arithmetic,
+	Div:                      all(floats),
+	Max:                      arithmetic,
+	Min:                      arithmetic,
+	And:                      all(s16 | u16),
+	Or:                       all(s16 | u16),
+	MulAddDst:                laterFloats.but(chip.Arch3002, floats|integers),
+	FusedMulAdd:              laterFloats,
+	Adds:                     arithmetic.but(chip.Arch1001, floats),
+	Muls:                     arithmetic.but(chip.Arch1001, floats),
+	Maxs:                     arithmetic.but(chip.Arch1001, none),
+	Mins:                     arithmetic.but(chip.Arch1001, none),
+	LeakyRelu:                laterFloats,
+	Axpy:                     all(floats),
+	ShiftLeft:                recent(integers),
+	ShiftRight:               recent(integers),
+	Exp:                      all(floats),
+	Ln:                       all(floats),
+	Sqrt:                     all(floats),
+	Reciprocal:               all(floats),
+	Rsqrt:                    all(floats),
+	Abs:                      all(floats).but(chip.Arch3002, floats|s16),
+	Relu:                     all(floats|s32).but(chip.Arch1001, f16),
+	Not:                      all(s16 | u16),
+	Copy:                     recent(b16 | b32),
+	Duplicate:                packable,
+	CreateVecIndex:           arithmetic.but(chip.Arch1001, none),
+	Cast:                     untyped,
+	Compare:                  all(floats).but(chip.Arch2201, floats|s32),
+	CompareScalar:            laterFloats.but(chip.Arch2201, floats|s32).but(chip.Arch3002, floats|integers),
+	Select:                   all(floats),
+	Brcb:                     movable.only(b16|b32).but(chip.Arch3002, none).but(chip.Arch1001, none),
+	WholeReduceSum:           all(floats),
+	WholeReduceMax:           reducible,
+	WholeReduceMin:           reducible,
+	BlockReduceSum:           reducible,
+	BlockReduceMax:           reducible,
+	BlockReduceMin:           reducible,
+	PairReduceSum:            reducible,
+	ReduceSum:                all(none).but(chip.Arch2201, floats),
+	Gather:                   movable.only(b16|b32).but(chip.Arch3002, b8|b16|b32).but(chip.Arch1001, none),
+	GatherMask:               packable.but(chip.Arch1001, none),
+	Transpose:                all(b16 &^ bf16),
+	TransDataTo5HD:           all(b8|b16&^bf16|b32).but(chip.Arch1001, b8|b16&^bf16),
+	SetVectorMask:            untyped,
+	SetCmpMask:               untyped,
+	DataCopy:                 copyTypes,
+	DataCopyPad:              copyPadTypes,
+	DataCopyND2NZ:            nd2nzTypes,
+	DataCopyMatrix:           copyMatrixTypes,
+	LoadData:                 loadTypes,
+	LoadDataWithTranspose:    loadTransposedTypes,
+	Mmad:                     mmadTypes,
+	Fixpipe:                  fixpipeTypes,
+	GetValue:                 movable,
+	SetValue:                 movable,
+	DataCacheCleanAndInvalid: untyped,
+	Scalar:                   untyped,
+	QueueCall:                untyped,
+	InitPipe:                 untyped,
+	GetTilingData:            untyped,
+	SetFlag:                  untyped,
+	WaitFlag:                 untyped,
+	PipeBarrier:              untyped,
+	CrossCoreSetFlag:         all(none).but(chip.Arch2201, anyType),
+	CrossCoreWaitFlag:        all(none).but(chip.Arch2201, anyType),
 }

@@ -2,7 +2,6 @@ package isa
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
@@ -14,25 +13,7 @@ import (
 // Once it has passed, the instruction's footprint is safe to compute; whether that lies within memory is not judged here.
 func (in *Instr) Validate(c *chip.Chip, kind CoreKind) *diag.Finding {
 	v := validator{in: in, chip: c, kind: kind}
-	switch form := in.Op.Form(); form {
-	case FormSync:
-		v.sync()
-	case FormScalar:
-		in.Pipe = S
-		v.within("the count of operations", in.Ops, 0, 1<<40)
-	case FormRegister:
-		in.Pipe = V
-		v.mask()
-		v.placed("selection", &in.Src2, UB, BlockBytes)
-	case FormValue:
-		v.value()
-	case FormMmad:
-		v.mmad()
-	case FormCopy, FormND2NZ, FormLoad, FormFixpipe:
-		v.transfer(form)
-	default:
-		v.vector(form)
-	}
+	v.finding = forms[in.Op.Form()].validate(v)
 	if !kind.HasPipe(in.Pipe) {
 		v.fail(diag.Parameter, wrongCore, "%s runs on pipe %s, which %s lacks", in.Op, in.Pipe, kind.described())
 	}
@@ -95,7 +76,7 @@ func (v *validator) needs(f Feature) {
 func (v *validator) typed(t tensor.DType) {
 	if op := v.in.Op; !Supports(v.chip, op, t) && v.finding == nil {
 		v.lacks(fmt.Sprintf("%s on %s", op, t), func(c *chip.Chip) bool { return Supports(c, op, t) })
-		if types := table[op].types.on(v.chip.Arch); types != none {
+		if types := opTypes[op].on(v.chip.Arch); types != none {
 			v.finding.Remedy = fmt.Sprintf("here %s takes %s", op, types)
 		}
 	}
@@ -116,56 +97,4 @@ func (v *validator) misplaced(role string, o *Operand, space Space, alignBytes i
 	v.fail(diag.Misaligned, fmt.Sprintf("round the offset up to a multiple of %d B", alignBytes),
 		"%s: the %s is at byte %d of %q (%s address %d); it needs a multiple of %d",
 		v.in.Op, role, o.Addr-b.Addr, b.Name, space, o.Addr, alignBytes)
-}
-
-func (v *validator) value() {
-	in := v.in
-	in.Pipe = S
-	o := &in.Src0
-	if in.Op == SetValue {
-		o = &in.Dst
-	}
-	v.typed(o.Type)
-	space := UB
-	if o.Buffer.Space == GM {
-		space = GM
-	}
-	v.placed("element", o, space, o.Type.Size())
-}
-
-func (v *validator) sync() {
-	in, f := v.in, v.in.Flag
-	in.Pipe = f.Src
-	switch in.Op {
-	case PipeBarrier:
-		if f.Src == S {
-			v.fail(diag.Parameter, "remove it: the scalar unit orders itself", "PipeBarrier on PIPE_S is illegal")
-		}
-	case CrossCoreSetFlag:
-		v.within("the mode", int(f.Mode), 0, int(CrossGroup))
-		if f.Src == S || f.Src == All || f.Mode == CrossVectors && v.kind != AIV {
-			v.fail(diag.Parameter, "name the pipe whose work the other cores wait for; mode 1 is for vector cores",
-				"CrossCoreSetFlag cannot use mode %d with PIPE_%s on %s", f.Mode, f.Src, v.kind.described())
-		}
-	case CrossCoreWaitFlag:
-		in.Pipe = S
-	default:
-		v.flag(f)
-	}
-	if !v.chip.Fixpipe && (f.Src == FIX || f.Dst == FIX) {
-		v.lacks("pipe FIX", func(c *chip.Chip) bool { return c.Fixpipe })
-	}
-}
-
-func (v *validator) flag(f Flag) {
-	if v.in.Op == WaitFlag {
-		v.in.Pipe = f.Dst
-	}
-	if !f.Unit {
-		v.within("the event id", f.ID, 0, v.chip.EventIDs-1)
-	}
-	joined := f.Src < All && slices.Contains(events[f.Src], f.Dst) && v.kind.HasPipe(f.Src) && v.kind.HasPipe(f.Dst)
-	if !joined {
-		v.fail(diag.Parameter, wrongCore, "%s has no %s flag", v.kind.described(), f)
-	}
 }

@@ -102,7 +102,11 @@ func (m *model) localCost(in *isa.Instr, work *Work) localCost {
 		p := &in.Fixpipe
 		return localCost{rate: at(p.Matrices()*p.MSize*p.NSize, elementsPerCycle), latency: loadLatency}
 	}
-	return m.vectorCost(in, work)
+	repeats, computes := in.Repeats()
+	if !computes {
+		panic("pipeline: " + in.Op.String() + " has no cost")
+	}
+	return m.vectorCost(in, repeats, work)
 }
 
 func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
@@ -130,21 +134,14 @@ func (m *model) copyCost(in *isa.Instr) localCost {
 	}
 }
 
-func (m *model) vectorCost(in *isa.Instr, work *Work) localCost {
+func (m *model) vectorCost(in *isa.Instr, repeats int, work *Work) localCost {
 	lanes, passes := in.Lanes(), in.Passes()
 	startup, rate := in.Op.Cost(max(in.Dst.Type.Size(), in.Src0.Type.Size()))
 	c := localCost{fixed: m.startup[startup]}
-	repeats := passes[0].Repeats + passes[1].Repeats
 	switch {
 	case in.Op == isa.Brcb && isa.Has(m.chip, isa.SoftwareBrcb):
 		const calls = 3 // the library fills, transposes and copies
-		c.fixed, repeats = calls*c.fixed, calls*in.Repeat
-	case in.Op == isa.Brcb:
-		repeats = in.Repeat
-	case in.Op.Form() == isa.FormTranspose:
-		repeats = max(1, in.Repeat) * isa.FractalBytes / isa.RepeatBytes
-	case in.Mask.Form == isa.MaskPerRepeat:
-		repeats *= (in.Mask.Count + lanes - 1) / lanes
+		c.fixed, repeats = calls*c.fixed, calls*repeats
 	case in.Src1.Buffer != nil && passes[1].Repeats > 0:
 		c.fixed += cycles(m.VecPartialRepeatCycles)
 	}

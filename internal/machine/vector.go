@@ -9,7 +9,7 @@ import (
 )
 
 // floatOps gives the routine behind each instruction that has one. A scalar form is its two-source routine.
-var floatOps = [1 << 8]struct {
+var floatOps = [isa.NumOps]struct {
 	op num.Op
 	ok bool
 }{

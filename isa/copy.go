@@ -1,0 +1,126 @@
+package isa
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// copyForm moves bursts of bytes, with gaps between them.
+type copyForm struct{}
+
+// The instructions of [FormCopy].
+const (
+	DataCopy = Op(FormCopy)*opsPerForm + iota
+	DataCopyPad
+	DataCopyMatrix
+)
+
+func (copyForm) rows() []row {
+	return []row{
+		{op: DataCopy, name: "DataCopy", effect: "copies bursts of whole blocks"},
+		{op: DataCopyPad, name: "DataCopyPad", effect: "copies bursts of any length"},
+		{op: DataCopyMatrix, name: "DataCopyMatrix", effect: "copies fractals from L0C to UB"},
+	}
+}
+
+// CopyParams describe the bursts of a copy, in the units of the instruction.
+type CopyParams struct {
+	// BlockLen counts blocks for DataCopy, bytes for DataCopyPad and fractals for DataCopyMatrix.
+	BlockCount, BlockLen int
+	// The gaps run from the end of one burst to the start of the next, in blocks. DataCopyPad counts bytes on the GM
+	// side, and DataCopyMatrix fractals in L0C. Into the bias table, BlockLen and DstGap count 64 B.
+	SrcGap, DstGap int
+	// LeftPad and RightPad are elements around each burst that DataCopyPad loads. With IsPad they hold the Scalar.
+	LeftPad, RightPad int
+	IsPad             bool
+	// Relu is applied by DataCopyMatrix.
+	Relu bool
+}
+
+// Bursts is a copy in bytes: Count bursts, whose starts are a stride apart on each side.
+type Bursts struct {
+	Count int
+	// The lengths differ where a load pads or a copy converts.
+	SrcBytes, DstBytes   int
+	SrcStride, DstStride int
+}
+
+// Bursts resolves the units of a [FormCopy] instruction.
+func (in *Instr) Bursts() Bursts {
+	p := &in.Copy
+	src, dst, srcGap, dstGap := p.BlockLen*BlockBytes, p.BlockLen*BlockBytes, p.SrcGap*BlockBytes, p.DstGap*BlockBytes
+	switch {
+	case p.BlockLen == 0:
+		return Bursts{}
+	case in.Op == DataCopyMatrix:
+		const elements = FractalRows * FractalRows
+		fractal := elements * in.Src0.Type.Size()
+		src, srcGap, dst = p.BlockLen*fractal, p.SrcGap*fractal, p.BlockLen*elements*in.Dst.Type.Size()
+	case in.Dst.Buffer.Space == BT:
+		unit := BT.AlignBytes()
+		src, dst, dstGap = p.BlockLen*unit, p.BlockLen*unit, p.DstGap*unit
+	case in.Op != DataCopyPad:
+	case in.Dst.Buffer.Space == GM:
+		src, dst, dstGap = p.BlockLen, p.BlockLen, p.DstGap
+		srcGap += -p.BlockLen & (BlockBytes - 1)
+	default:
+		src, srcGap = p.BlockLen, p.SrcGap
+		dst = ceilDiv(p.BlockLen+(p.LeftPad+p.RightPad)*in.Dst.Type.Size(), BlockBytes) * BlockBytes
+	}
+	return Bursts{p.BlockCount, src, dst, src + srcGap, dst + dstGap}
+}
+
+func (copyForm) validate(v validator) *diag.Finding {
+	if v.transferOperands() {
+		v.copy()
+	}
+	return v.finding
+}
+
+func (v *validator) copy() {
+	in, p := v.in, &v.in.Copy
+	v.field("block count", p.BlockCount, 12)
+	if in.Op != DataCopyPad {
+		v.field("block length", p.BlockLen, 16)
+		v.field("source gap", p.SrcGap, 16)
+		v.field("destination gap", p.DstGap, 16)
+		if in.Dst.Type != in.Src0.Type && (in.Dst.Type != tensor.Float16 || in.Src0.Type != tensor.Float32) {
+			v.fail(diag.Parameter, "", "%s cannot turn %s into %s", in.Op, in.Src0.Type, in.Dst.Type)
+		}
+		return
+	}
+	size := in.Src0.Type.Size()
+	v.field("block length", p.BlockLen, 21)
+	v.field("source stride", p.SrcGap, 32)
+	v.field("destination stride", p.DstGap, 32)
+	if p.BlockLen&(size-1) != 0 {
+		v.fail(diag.Parameter, "give the length in bytes, not elements",
+			"DataCopyPad: a block length of %d B is no whole number of %s", p.BlockLen, in.Src0.Type)
+	}
+	if p.LeftPad|p.RightPad == 0 {
+		return
+	}
+	room := BlockBytes / size
+	if in.Dst.Buffer.Space == GM {
+		room = 0
+	}
+	v.within("the left padding", p.LeftPad, 0, room)
+	v.within("the right padding", p.RightPad, 0, room)
+	if size == 8 && p.IsPad && in.Scalar != [8]byte{} {
+		v.fail(diag.Parameter, "", "DataCopyPad pads 64-bit types with 0 only")
+	}
+}
+
+func (copyForm) footprint(f footprint) []Access {
+	in, b := f.in, f.in.Bursts()
+	f.add(&in.Src0, Read, 0, b.SrcBytes, b.Count, b.SrcStride)
+	f.add(&in.Dst, in.storeMode(), 0, b.DstBytes, b.Count, b.DstStride)
+	return f.list
+}
+
+func (copyForm) sizes(in *Instr) string {
+	b := in.Bursts()
+	return fmt.Sprintf("%d x %d B", b.Count, b.SrcBytes)
+}

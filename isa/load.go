@@ -1,0 +1,82 @@
+package isa
+
+import (
+	"fmt"
+
+	"github.com/aicoresim/aicoresim/diag"
+)
+
+// loadForm moves whole fractals towards the cube.
+type loadForm struct{}
+
+// The instructions of [FormLoad].
+const (
+	LoadData = Op(FormLoad)*opsPerForm + iota
+	LoadDataWithTranspose
+)
+
+func (loadForm) rows() []row {
+	return []row{
+		{op: LoadData, name: "LoadData", effect: "loads whole fractals"},
+		{op: LoadDataWithTranspose, name: "LoadDataWithTranspose", effect: "loads squares of fractals, transposed"},
+	}
+}
+
+// LoadDataParams describe a load of whole fractals into L0A, L0B or L1.
+type LoadDataParams struct {
+	// Repeat r takes source fractal StartIndex + r*SrcStride. LoadDataWithTranspose counts squares.
+	StartIndex, RepeatTimes, SrcStride int
+	// DstGap is the fractals skipped after each repeat, on chips with [LoadDataGap].
+	DstGap int
+	// DstFracGap is the fractals between the halves of LoadDataWithTranspose's square.
+	DstFracGap int
+	// IfTranspose makes LoadData transpose each fractal.
+	IfTranspose bool
+}
+
+// LoadFractals is the number of fractals that one repeat of a [FormLoad] instruction moves.
+func (in *Instr) LoadFractals() int {
+	if in.Op == LoadDataWithTranspose && in.Src0.Type.Size() != 2 {
+		return 2
+	}
+	return 1
+}
+
+// Transposes reports whether a [FormLoad] instruction transposes what it moves.
+func (in *Instr) Transposes() bool { return in.Load.IfTranspose || in.Op == LoadDataWithTranspose }
+
+func (loadForm) validate(v validator) *diag.Finding {
+	if v.transferOperands() {
+		v.load(&v.in.Load)
+	}
+	return v.finding
+}
+
+func (v *validator) load(p *LoadDataParams) {
+	v.field("RepeatTimes", p.RepeatTimes, 8)
+	v.field("StartIndex", p.StartIndex, 16)
+	v.field("SrcStride", p.SrcStride, 16)
+	v.field("DstGap", p.DstGap, 16)
+	v.field("DstFracGap", p.DstFracGap, 16)
+	if p.DstGap > 0 && p.RepeatTimes > 1 {
+		v.needs(LoadDataGap)
+	}
+	if src := &v.in.Src0; v.in.Op == LoadData && p.IfTranspose && (src.Type.Size() != 2 || src.Buffer.Space != L1) {
+		v.fail(diag.Parameter, "use LoadDataWithTranspose", "LoadData transposes only 16-bit elements, and only out of L1")
+	}
+}
+
+func (loadForm) footprint(f footprint) []Access {
+	in, p := f.in, &f.in.Load
+	fractals := in.LoadFractals()
+	square := fractals * FractalBytes
+	f.add(&in.Src0, Read, p.StartIndex*square, square, p.RepeatTimes, p.SrcStride*square)
+	for half := range fractals {
+		f.add(&in.Dst, Write, half*(1+p.DstFracGap)*FractalBytes, FractalBytes, p.RepeatTimes, (1+p.DstGap)*FractalBytes)
+	}
+	return f.list
+}
+
+func (loadForm) sizes(in *Instr) string {
+	return fmt.Sprintf("%d fractals", in.Load.RepeatTimes*in.LoadFractals())
+}

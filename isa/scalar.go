@@ -1,0 +1,48 @@
+package isa
+
+import "github.com/aicoresim/aicoresim/diag"
+
+// scalarForm only takes time of the scalar unit.
+type scalarForm struct{}
+
+// The instructions of [FormScalar].
+const (
+	DataCacheCleanAndInvalid = Op(FormScalar)*opsPerForm + iota
+	Scalar
+	QueueCall
+	InitPipe
+	GetTilingData
+)
+
+func (scalarForm) rows() []row {
+	return []row{
+		{op: DataCacheCleanAndInvalid, name: "DataCacheCleanAndInvalid", effect: "flushes the scalar cache"},
+		{op: Scalar, name: "Scalar", effect: "does arithmetic on the scalar unit"},
+		{op: QueueCall, name: "QueueCall", effect: "does a queue's bookkeeping"},
+		{op: InitPipe, name: "InitPipe", effect: "runs a TPipe's prologue"},
+		{op: GetTilingData, name: "GetTilingData", effect: "fetches the host's tiling"},
+	}
+}
+
+// A QueueStep is one of the four calls that take a buffer round its queue.
+type QueueStep uint8
+
+// The steps.
+const (
+	AllocTensor QueueStep = iota
+	EnQue
+	DeQue
+	FreeTensor
+)
+
+func (s QueueStep) String() string { return name(s, "AllocTensor", "EnQue", "DeQue", "FreeTensor") }
+
+func (scalarForm) validate(v validator) *diag.Finding {
+	v.in.Pipe = S
+	v.within("the count of operations", v.in.Ops, 0, 1<<40)
+	return v.finding
+}
+
+func (scalarForm) footprint(f footprint) []Access { return f.list }
+
+func (scalarForm) sizes(*Instr) string { return "" }
