@@ -107,8 +107,9 @@ func TestMmadOfRaggedMatrices(t *testing.T) {
 	multiply[int8, int32](t, "a2", p, false, true)
 }
 
-// packed lays a matrix out by the vendor's formula for an element's offset.
-func packed(values []float64, columns int, offset func(row, column int) int) []float64 {
+// packed lays a matrix of 32 columns out by the vendor's formula for an element's offset.
+func packed(values []float64, offset func(row, column int) int) []float64 {
+	const columns = 32
 	out := make([]float64, 2048)
 	for i, v := range values {
 		out[offset(i/columns, i%columns)] = v
@@ -136,7 +137,7 @@ func fromPacked[O Element](t *testing.T, chip string, a, b []float64, body func(
 func TestCubeLayoutsAndResults(t *testing.T) {
 	assert.Equal(t, []int{530, 545, 274}, []int{zZ(17, 2), nZ(17, 2), zN(17, 2)}, "the vendor's examples")
 	p := newPaperProduct(32, 32, 32)
-	a, b := packed(p.a, 32, zZ), packed(p.b, 32, nZ)
+	a, b := packed(p.a, zZ), packed(p.b, nZ)
 	whole, rows := MmadParams{M: 32, N: 32, K: 32, CmatrixInitVal: true}, FixpipeParams{NSize: 32, MSize: 32, SrcStride: 32, DstStride: 32}
 	expect := func(f func(i int, c float64) float64) (want []float64) {
 		for i, c := range p.c {
@@ -152,7 +153,7 @@ func TestCubeLayoutsAndResults(t *testing.T) {
 			k.SetWaitFlag(M_FIX)
 			Fixpipe(out, l0c(k), FixpipeParams{NSize: 32, MSize: 32, SrcStride: 32, DstStride: 32, NZ: true, ReluEn: true})
 		})
-		assert.Equal(t, packed(expect(func(_ int, c float64) float64 { return max(c, 0) }), 32, zN)[:1024], got)
+		assert.Equal(t, packed(expect(func(_ int, c float64) float64 { return max(c, 0) }), zN)[:1024], got)
 	})
 	t.Run("unit flag, accumulation and atomic add", func(t *testing.T) {
 		got := fromPacked(t, "a2", a, b, func(k *Core, a, b LocalTensor[Half], out GlobalTensor[float32]) {

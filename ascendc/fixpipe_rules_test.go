@@ -26,7 +26,7 @@ func fixpipeToGM(offsetBytes int, p FixpipeParams) sim.Kernel {
 
 // resultAfter lets the body take the product of two 32 x 32 matrices from L0C to the output.
 func resultAfter(t *testing.T, p paperProduct, body func(k *Core, out GlobalTensor[Half], c LocalTensor[float32])) []float64 {
-	return fromPacked(t, "a2", packed(p.a, 32, zZ), packed(p.b, 32, nZ), func(k *Core, a, b LocalTensor[Half], out GlobalTensor[Half]) {
+	return fromPacked(t, "a2", packed(p.a, zZ), packed(p.b, nZ), func(k *Core, a, b LocalTensor[Half], out GlobalTensor[Half]) {
 		c := placedAt[float32](k, CO1)
 		Mmad(c, a, b, MmadParams{M: 32, N: 32, K: 32, CmatrixInitVal: true})
 		k.SetWaitFlag(M_FIX)
@@ -46,7 +46,7 @@ func TestFixpipeToL1(t *testing.T) {
 		k.PipeBarrier(PIPE_ALL)
 		DataCopy(out, l1, 1024)
 	})
-	assert.Equal(t, packed(p.c, 32, zN)[:1024], got)
+	assert.Equal(t, packed(p.c, zN)[:1024], got)
 }
 
 func TestFixpipeFields(t *testing.T) {
@@ -68,7 +68,7 @@ func TestFixpipeFields(t *testing.T) {
 
 func TestFixpipeRepeatsOnlyRows(t *testing.T) {
 	p := newPaperProduct(32, 32, 32)
-	zn := packed(p.c, 32, zN)
+	zn := packed(p.c, zN)
 	for nz, want := range map[bool][]float64{false: zn[:512], true: laidOut(512, zn[:256])} {
 		got := resultAfter(t, p, func(_ *Core, out GlobalTensor[Half], c LocalTensor[float32]) {
 			Fixpipe(out, c, FixpipeParams{NSize: 16, MSize: 16, SrcStride: 32, DstStride: 16, NZ: nz, NdNum: 2, SrcNdStride: 1, DstNdStride: 256})

@@ -166,7 +166,9 @@ func (k *Core) setScalar(s Scalar, t tensor.DType) {
 	if math.IsNaN(v) {
 		v = math.NaN() // the sign of a computed NaN depends on the host
 	} else if !k.Chip().InfNaN && !math.IsInf(v, 0) {
-		v = max(-num.MaxFinite(num.Type(t)), min(num.MaxFinite(num.Type(t)), v))
+		if largest := num.MaxFinite(num.Type(t)); math.Abs(v) > largest {
+			v, k.core.Doubt = math.Copysign(largest, v), s.doubt.Saturated()
+		}
 	}
 	num.StoreFloat(num.Type(t), k.in.Scalar[:], v)
 }

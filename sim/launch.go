@@ -10,8 +10,8 @@ import (
 
 	"github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/internal/machine"
+	"github.com/aicoresim/aicoresim/internal/machine/check"
 	"github.com/aicoresim/aicoresim/internal/site"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
@@ -116,11 +116,13 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	if err != nil {
 		return nil, nil, err
 	}
-	log := findings.New(l.chip.Name, o.Checks)
+	log := check.NewLog(l.chip.Name, o.Checks)
 	config := machine.Config{
-		Chip: l.chip, GM: gm, Pool: &l.pool, Cores: l.cores, BlockDim: l.kernel.BlockDim, Mixed: l.kernel.Type == MixedKernel && l.chip.Split,
+		Setup: check.Setup{Chip: l.chip, GM: gm, Cores: l.cores, BlockDim: l.kernel.BlockDim,
+			Mixed: l.kernel.Type == MixedKernel && l.chip.Split, Values: m != timingOnly, Log: log},
+		Pool:   &l.pool,
 		Main:   func(c *machine.Core) { ascendc.EnterKernel(c, l.kernel.Main) },
-		Source: &site.Table{}, AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
+		Source: &site.Table{}, AutoSync: !l.kernel.NoAutoSync,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
 		Print: cmp.Or(o.Print, io.Discard), Masks: maps.Clone(l.masks),
 	}
@@ -134,8 +136,8 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	stats, err := pipeline.Run(ctx, timed)
 	cores.Finish(&stats, err == nil)
 	result := newResult(l.chip)
-	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, log.All(), cores.Skipped()
-	result.Completed, result.undecided = err == nil, cores.Undecided()
+	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, log.All(), cores.Checks.Skipped()
+	result.Completed, result.undecided = err == nil, cores.Checks.Undecided()
 	result.summarise(l.cores, &stats, cores.Usage)
 	if err == nil || errors.Is(err, machine.ErrFault) {
 		err = download()

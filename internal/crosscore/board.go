@@ -100,3 +100,11 @@ func (b *Board[T]) Each(visit func(T)) {
 		}
 	}
 }
+
+// The ids that SyncAll takes.
+const (
+	SyncAmongCubes = 11 + iota
+	SyncToCube
+	SyncToVectors
+	SyncAmongVectors
+)

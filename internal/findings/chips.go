@@ -1,3 +1,4 @@
+// Package findings words the parts of findings that several floors share.
 package findings
 
 import (

@@ -3,6 +3,8 @@ package machine
 import (
 	"slices"
 
+	"github.com/aicoresim/aicoresim/internal/machine/check"
+	"github.com/aicoresim/aicoresim/internal/machine/exec"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/pipeline"
 )
@@ -22,8 +24,8 @@ type decoded struct {
 	plan     pipeline.Plan
 	// complete says that it has its plan, and has passed the check for overlap. Both need operands within bounds.
 	complete bool
-	// unmarked has, for each core and plane, the [hardware.marked] at which its footprint was seen to have no marks.
-	unmarked [][numPlanes]uint32
+	// memos has one for each core.
+	memos []check.Memo
 }
 
 // An accessOrigin ties an access to its operand, by that one's index in [operandsOf].
@@ -59,8 +61,37 @@ type decodedSet struct {
 const keptForms = 1<<isa.FormElementwise | 1<<isa.FormCompare | 1<<isa.FormSelect | 1<<isa.FormReduce | 1<<isa.FormBrcb |
 	1<<isa.FormCopy | 1<<isa.FormND2NZ | 1<<isa.FormLoad | 1<<isa.FormMmad | 1<<isa.FormFixpipe
 
-// decode validates an instruction, and leaves its footprint in c.accesses.
-func (c *Core) decode(in *isa.Instr) *decoded {
+// decode validates an instruction, makes the checks that need nothing but its footprint, and plans its time.
+func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
+	d, step := c.lookUp(in), &c.step
+	*step = check.Step{Instr: in, Accesses: d.accesses, InSharedGM: shared, Polling: c.poller.meets, Operand: c.Doubt.taint}
+	if d.memos != nil && !shared {
+		step.Memo = &d.memos[c.index]
+	}
+	if in.Op == isa.Gather && len(step.Accesses) > 0 {
+		c.narrowGather(step)
+	}
+	c.checks.Operands(step)
+	step.Computed = c.Values || c.inputsKnown(step)
+	if !d.complete {
+		c.stream.Plan(&d.plan, in, step.Accesses)
+		d.complete = c.checks.Layout(step)
+	}
+	return step, d
+}
+
+func (c *Core) narrowGather(step *check.Step) {
+	offsets := step.Accesses[1]
+	if offsets.End() > c.Chip.UBBytes {
+		return // it is about to be reported
+	}
+	if c.Peek(&step.Src1, offsets.Bytes) == nil {
+		c.Abort(&NeedsValues{step.Site}) // order, and so time, depends on them
+	}
+	c.checks.NarrowGather(step)
+}
+
+func (c *Core) lookUp(in *isa.Instr) *decoded {
 	form := in.Op.Form()
 	if keptForms>>form&1 == 0 {
 		c.workOut(&c.decoded.once, in)
@@ -79,7 +110,7 @@ func (c *Core) decode(in *isa.Instr) *decoded {
 		a, o := &d.accesses[i], operands[origin.operand&3]
 		a.Buffer, a.Addr = o.Buffer, o.Addr+origin.offset
 	}
-	in.Pipe, c.accesses = d.in.Pipe, d.accesses
+	in.Pipe = d.in.Pipe
 	return d
 }
 
@@ -110,7 +141,7 @@ func alike(a, b *isa.Instr, form isa.Form) bool {
 
 func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {
 	if *slot == nil {
-		*slot = &decoded{places: places{-1, -1, -1, -1}, unmarked: make([][numPlanes]uint32, len(c.Cores))}
+		*slot = &decoded{places: places{-1, -1, -1, -1}, memos: make([]check.Memo, len(c.Cores))}
 	}
 	d := *slot
 	c.workOut(d, in)
@@ -119,22 +150,24 @@ func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {
 	for _, a := range d.accesses {
 		d.origins = append(d.origins, accessOrigin{slices.Index(operands[:], a.Operand), a.Addr - a.Operand.Addr})
 	}
-	clear(d.unmarked)
+	clear(d.memos)
 	return d
 }
 
 // workOut leaves d as it is if the instruction is not valid.
 func (c *Core) workOut(d *decoded, in *isa.Instr) {
 	c.validate(in)
-	c.accesses = in.Footprint(d.accesses[:0])
-	c.adjustFootprint(in)
-	d.accesses, d.complete = c.accesses, false
-}
-
-// unmarkedOn is nil for an instruction that is not kept.
-func (d *decoded) unmarkedOn(core int) *[numPlanes]uint32 {
-	if d.unmarked == nil {
-		return nil
+	d.accesses, d.complete = in.Footprint(d.accesses[:0]), false
+	switch {
+	case len(d.accesses) == 0:
+	case in.Op == isa.GatherMask && in.Src1.Buffer != nil:
+		// Only the worst case would leave the buffer.
+		last := &d.accesses[len(d.accesses)-1]
+		last.Region = isa.Span(last.Addr, max(1, min(last.Bytes, last.Buffer.Addr+last.Buffer.Bytes-last.Addr)))
+	case exec.WritesEmptyGroups(c.Chip, in):
+		_, _, unitBytes := in.Reduction()
+		repeats, _ := in.Repeats()
+		whole := isa.Strided(in.Dst.Addr, unitBytes, repeats, in.Dst.RepStride*unitBytes)
+		d.accesses = append(d.accesses, isa.Access{Region: whole, Operand: &in.Dst, Buffer: in.Dst.Buffer, Mode: isa.Write})
 	}
-	return &d.unmarked[core]
 }

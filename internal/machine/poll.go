@@ -1,12 +1,11 @@
 package machine
 
 import (
-	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/hazard"
+	"github.com/aicoresim/aicoresim/internal/machine/cacheline"
+	"github.com/aicoresim/aicoresim/internal/machine/check"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/pipeline"
 )
@@ -15,163 +14,174 @@ import (
 //
 // A single read of the same word would be a race, and one run must tell the two apart, whatever its timing. So a read
 // first gets what the word held before the stores that nothing orders before it, as it may on a chip. Each time the
-// core branches on that and reads again, it gets the next store, once that has reached GM. It then follows all that was
-// over before that store. The reads that only this caution causes take no time.
+// core branches on that and comes round to the same read, it gets the next store, once that has reached GM. It then
+// follows all that was over before that store. The reads that only this caution causes take no time.
 
-// The longest store that may be a flag, and the longest load that may poll some.
 const (
-	mostFlagBytes = scalarLineBytes
-	mostPollBytes = 64 * scalarLineBytes
+	// mostPollBytes is the longest load that may poll some flags.
+	mostPollBytes = 4 << 10
+	// mostIdleReads is how often a core may find a word unchanged, once no other core can change it.
+	mostIdleReads = 1 << 16
 )
 
-// mostIdleReads is how often a core may find a word unchanged, once no other core can change it.
-const mostIdleReads = 1 << 16
-
-// A version is the part of a small store that lies in one line of GM.
-type version struct {
-	number int
-	// bytes has a bit for each byte that the store changed the word of, and before what the line held.
-	bytes   uint64
-	before  [scalarLineBytes]byte
-	release *hazard.Release
-	atomic  bool
-	// unwritten says that those bytes had never been written.
-	unwritten bool
-	// landed is when the store reached GM. It is 0 until then.
-	landed *pipeline.Time
-	// line is set for a scalar store.
-	line *scalarLine
-}
-
-// pollState is what a launch keeps of its small stores.
-type pollState struct {
-	// versions has those of each line, oldest first. published has all, so that the oldest can be dropped.
-	versions  map[int][]*version
-	published []*version
-	// flagsLo and flagsHi bound their addresses.
-	flagsLo, flagsHi int
-	// flagStores and polls are the lines of such stores, and of the reads that have waited for one.
-	flagStores, polls map[*diag.Site]bool
-	// suspects are the races of a read with such a store. They are none if the read turns out to poll.
-	suspects []suspect
-}
-
-type suspect struct {
-	hazard.Race
-	count int
-}
-
-// A watch is a core's last read of some words, since it last stored to GM.
-type watch struct {
-	at *diag.Site
-	// trusted, work, fetches and withheld are the core's counts at that time.
-	trusted, work, fetches, withheld int
-	// idle counts the reads in a row that found nothing new, with no other work between.
-	idle int
-}
-
-// pollerState is a core's part in polling.
-type pollerState struct {
+// A poller is a core's part in that.
+type poller struct {
+	core *Core
+	// watches has the words that the core has read since it last stored to GM, by address.
 	watches map[int]watch
-	// work counts the instructions that are no part of a wait, and withheld the reads that were kept from a landed store.
-	work, withheld int
-	// byCopy says that the last poll was a load, whose result the scalar unit has yet to read.
+	counts
+	// byCopy says that the last small read was a load, whose result the scalar unit has yet to look at.
 	byCopy bool
-	// polling says that the read in progress meets stores of other cores, and free that it takes no time.
-	polling, free bool
-	spinning      bool
-	// unflushed are the core's versions that are still in its scalar cache.
+	// free says that the read in progress takes no time, and meets that it meets a store of another core's.
+	free, meets bool
+	spinning    bool
+	// loaded are the flags that a load has brought, and that nothing has looked at yet.
+	loaded []loadedFlag
+	// unflushed are the core's own versions that are still in its scalar cache.
 	unflushed []*version
 }
 
-// smallAccess gives the bytes of an operand in GM, if the instruction moves one burst of at most so many.
-func smallAccess(in *isa.Instr, o *isa.Operand, mostBytes int) (r isa.Region, ok bool) {
-	switch form := in.Op.Form(); {
-	case form == isa.FormValue:
-		r = isa.Span(o.Addr, o.Type.Size())
-	case form == isa.FormCopy && in.Copy.BlockCount == 1 && in.Src0.Buffer != nil && in.Dst.Buffer != nil:
-		r = isa.Span(o.Addr, in.Bursts().SrcBytes)
-	}
-	return r, r.Bytes > 0 && r.Bytes <= mostBytes && r.Addr >= o.Buffer.Addr && r.Addr < o.Buffer.Addr+o.Buffer.Bytes
+type counts struct {
+	// work counts the instructions that are no part of a wait, and withheld the reads that were kept from a landed store.
+	work, withheld int
+	// branchesOnGM and branchesOnUB count the values from there that the kernel's own code has taken.
+	branchesOnGM, branchesOnUB int
 }
 
-// poll executes a small read of a tensor that other cores may write.
-func (c *Core) poll(in *isa.Instr, r isa.Region) {
-	const mostWatches = 1 << 12
-	if c.watches == nil || len(c.watches) > mostWatches {
-		c.forgetWatches()
-	}
-	w, known := c.watches[r.Addr]
-	again := known && c.trusted > w.trusted // it has branched on some value since
-	if in.Op != isa.GetValue || !c.byCopy {
-		c.work-- // which Exec has counted
-	}
-	fetches := c.fetchesOf(in, r)
-	fresh := again && fetches != w.fetches
-	var now pipeline.Time
-	if fresh || c.Values && c.hasUnseen(r) {
-		now = c.Now() // which lets the other cores catch up
-	}
-	acquired := fresh && c.acquire(in, r, &w, now)
-	c.free = again && w.withheld != c.withheld
-	w.withheld = c.withheld
+// A watch is a core's reads of some words.
+type watch struct {
+	// lines are the first few that made them.
+	lines [4]*diag.Site
+	// counts and fetch are the core's at the last one.
+	counts
+	fetch int
+	// idle counts those in a row that found nothing new, with no other work between.
+	idle int
+}
 
-	restore := c.withhold(in.Src0.Buffer, r, now)
-	c.polling = acquired || restore != nil
-	if again && !acquired && w.work == c.work {
-		w.idle++
-	} else {
-		w.idle = 0
+// comesRound notes a line, and reports whether it has read these words before.
+func (w *watch) comesRound(at *diag.Site) bool {
+	i := slices.IndexFunc(w.lines[:], func(line *diag.Site) bool { return line == at || line == nil })
+	if i >= 0 && w.lines[i] == nil {
+		w.lines[i] = at
+		return false
 	}
-	if !again {
-		c.work++
+	return true
+}
+
+type loadedFlag struct {
+	*version
+	check.Wait
+	inUB isa.Region
+}
+
+func (p *poller) countWork(in *isa.Instr) {
+	if in.Op != isa.GetValue || !p.byCopy {
+		p.work++
 	}
-	c.spinning, c.byCopy = w.idle > 0, in.Op != isa.GetValue
-	w.at, w.trusted, w.work, w.fetches = in.Site, c.trusted, c.work, fetches
-	if restore != nil {
-		defer restore()
+}
+
+func (p *poller) branched(d Doubt) {
+	if d.fromGM {
+		p.branchesOnGM++
 	}
-	if w.idle > 0 {
-		c.checkSpin(in, r, &w, fresh)
+	if d.fromUB {
+		p.branchesOnUB++
 	}
-	c.watches[r.Addr] = w
-	c.execShared(in)
-	c.work, c.polling, c.free = w.work, false, false
 }
 
 // forgetWatches runs at a store, which no wait makes, and bounds their number.
-func (c *Core) forgetWatches() {
+func (p *poller) forgetWatches() {
 	const few = 8 // clearing a map takes time for all that it ever held
-	if len(c.watches) > few || c.watches == nil {
-		c.watches = map[int]watch{}
+	if len(p.watches) > few || p.watches == nil {
+		p.watches = map[int]watch{}
 	}
-	clear(c.watches)
+	clear(p.watches)
 }
 
-// fetchesOf numbers the trip to GM that a read gets its bytes from.
-func (c *Core) fetchesOf(in *isa.Instr, r isa.Region) int {
-	if slot := c.slotOf(r.Addr / scalarLineBytes); in.Op == isa.GetValue && slot.holds(r.Addr/scalarLineBytes) {
-		return slot.fetch
-	}
-	if in.Op != isa.GetValue {
-		c.fetches++
-		return c.fetches
-	}
-	return c.fetches + 1
-}
-
-// eachUnseen visits the stores to a region that nothing orders before the core's next read, newest first in each line.
-func (c *Core) eachUnseen(r isa.Region, visit func(v *version, bytes uint64)) {
-	if r.Addr >= c.flagsHi || r.End() <= c.flagsLo {
+// read executes a read of a tensor that the launch may write.
+func (p *poller) read(in *isa.Instr) {
+	const mostWatches = 1 << 12
+	c := p.core
+	r, small := smallAccess(in, &in.Src0, mostPollBytes)
+	if !small || len(c.Cores) == 1 {
+		p.work++
+		c.execute(in, true)
 		return
 	}
-	for number := r.Addr / scalarLineBytes; number*scalarLineBytes < r.End(); number++ {
-		open := bytesOfLine(number, r.Addr, r.End())
-		for _, v := range slices.Backward(c.versions[number]) {
-			switch seen := v.release.Expired() || c.order.Sees(v.release); {
+	if p.watches == nil || len(p.watches) > mostWatches {
+		p.forgetWatches()
+	}
+	p.byCopy = in.Op != isa.GetValue
+	w, known := p.watches[r.Addr]
+	again := known && (p.byCopy && p.branchesOnUB > w.branchesOnUB || !p.byCopy && p.branchesOnGM > w.branchesOnGM)
+	if !again {
+		w, p.work = watch{}, p.work+1
+	}
+	fetch := p.fetchOf(r)
+	loops, fresh := w.comesRound(in.Site), fetch != w.fetch
+	var now pipeline.Time
+	if again && fresh || len(p.unseen(r)) > 0 {
+		now = c.Now() // which lets the other cores catch up
+	}
+	wait := check.Wait{Read: in, Words: r, Lines: w.lines}
+	delivered := loops && fresh && p.deliver(wait, now)
+	p.follow(wait)
+
+	w.idle++
+	if !again || delivered || w.work != p.work {
+		w.idle = 0
+	}
+	p.spinning, p.free = w.idle > 0, again && w.withheld != p.withheld
+	w.counts, w.fetch = p.counts, fetch
+	if p.spinning {
+		p.checkSpin(wait, &w, fresh)
+	}
+	p.watches[r.Addr] = w
+
+	restore := p.withhold(in.Src0.Buffer, r, now)
+	p.meets = delivered || restore != nil
+	if restore != nil {
+		defer restore()
+	}
+	c.execute(in, true)
+	p.free, p.meets = false, false
+}
+
+// fetchOf numbers the trip to GM that a read gets its bytes from.
+func (p *poller) fetchOf(r isa.Region) int {
+	cache, number := &p.core.cache, cacheline.Of(r.Addr)
+	if p.byCopy {
+		cache.fetches++
+		return cache.fetches
+	}
+	if slot := cache.slotOf(number); slot.holds(number) {
+		return slot.fetch
+	}
+	return cache.fetches + 1
+}
+
+// An unseenVersion is a store that nothing orders before the core's next read.
+type unseenVersion struct {
+	*version
+	// read are the bytes of it that the read covers, and next says that no other such store to them is older.
+	read uint64
+	next bool
+}
+
+// unseen lists those of a region, newest first in each line.
+func (p *poller) unseen(r isa.Region) (all []unseenVersion) {
+	flags := &p.core.flags
+	if !flags.near(r) {
+		return nil
+	}
+	cacheline.Each(r, func(number int, open uint64) {
+		first := len(all)
+		for _, v := range slices.Backward(flags.versions[number]) {
+			switch {
 			case v.bytes&open == 0:
-			case !seen:
-				visit(v, v.bytes&open)
+			case !p.hasSeen(v):
+				all = append(all, unseenVersion{version: v, read: v.bytes & open})
 			case !v.atomic:
 				open &^= v.bytes
 			}
@@ -179,131 +189,109 @@ func (c *Core) eachUnseen(r isa.Region, visit func(v *version, bytes uint64)) {
 				break
 			}
 		}
-	}
-}
-
-func (c *Core) hasUnseen(r isa.Region) (found bool) {
-	c.eachUnseen(r, func(*version, uint64) { found = true })
-	return found
-}
-
-func (v *version) hasLanded(now pipeline.Time) bool { return *v.landed != 0 && *v.landed <= now }
-
-// acquire lets a core that waits see the next store to each word, if that has landed.
-func (c *Core) acquire(in *isa.Instr, r isa.Region, w *watch, now pipeline.Time) (acquired bool) {
-	var unseen []*version
-	c.eachUnseen(r, func(v *version, _ uint64) { unseen = append(unseen, v) })
-	passed := map[int]uint64{}
-	for _, v := range slices.Backward(unseen) {
-		if passed[v.number]&v.bytes == 0 && v.hasLanded(now) {
-			c.order.Acquire(v.release)
-			c.checkFlag(in, v)
-			c.polls[w.at], c.polls[in.Site], acquired = true, true, true
+		var older uint64
+		for i := len(all) - 1; i >= first; i-- {
+			all[i].next, older = all[i].bytes&older == 0, older|all[i].bytes
 		}
-		passed[v.number] |= v.bytes
-	}
-	return acquired
+	})
+	return all
 }
 
-// checkFlag judges a store that a core has waited for.
-func (c *Core) checkFlag(in *isa.Instr, v *version) {
-	word := func() string { return span(in.Src0.Buffer, firstBytes(v.number, v.bytes)) }
-	stored := []diag.Related{{Message: "the flag is stored here", Site: v.release.At}}
-	if v.unwritten {
-		c.Report(about(in, diag.UninitEscapes), func(f *diag.Finding) {
-			f.Message = fmt.Sprintf("the wait for %s depends on what it held before, which was never written", word())
-			f.Related, f.Remedy = stored, "clear the flags on the host and declare them as updated in place, or clear them before a SyncAll"
+func (p *poller) hasSeen(v *version) bool {
+	return v.Release.Expired() || p.core.checks.Hazards().Sees(v.Release) ||
+		slices.ContainsFunc(p.loaded, func(f loadedFlag) bool { return f.version == v })
+}
+
+// deliver lets a core that waits see the next store to each word, if that has landed.
+func (p *poller) deliver(wait check.Wait, now pipeline.Time) (delivered bool) {
+	for _, v := range p.unseen(wait.Words) {
+		if !v.next || !v.hasLanded(now) {
+			continue
+		}
+		delivered = true
+		p.core.checks.Polls.Waits(wait)
+		if p.byCopy {
+			p.loaded = append(p.loaded, loadedFlag{version: v.version})
+		} else {
+			p.acquire(v.version, wait)
+		}
+	}
+	return delivered
+}
+
+func (p *poller) acquire(v *version, wait check.Wait) {
+	p.core.checks.Hazards().Acquire(v.Release)
+	p.core.checks.Polls.Awaited(wait, v.flag())
+}
+
+// follow notes where a load puts the flags that have been delivered. Each counts only once something reads it there.
+func (p *poller) follow(wait check.Wait) {
+	for i := 0; p.byCopy && i < len(p.loaded); i++ {
+		f, in, words := &p.loaded[i], wait.Read, wait.Words
+		word, loads := words.Overlap(f.flag().Word)
+		if !loads {
+			continue
+		}
+		b, offset := in.Bursts(), word.Addr-words.Addr
+		place := offset/b.SrcStride*b.DstStride + offset%b.SrcStride + in.Copy.LeftPad*in.Dst.Type.Size()
+		f.Wait, f.inUB = wait, isa.Span(in.Dst.Addr+place, word.Bytes)
+		f.Read = new(*in)
+	}
+}
+
+func (p *poller) acquireLoaded(step *check.Step) {
+	p.loaded = slices.DeleteFunc(p.loaded, func(f loadedFlag) bool {
+		reads := slices.ContainsFunc(step.Accesses, func(a isa.Access) bool {
+			_, overlaps := a.Overlap(f.inUB)
+			return overlaps && a.Mode == isa.Read && a.Buffer.Space == isa.UB
 		})
-	}
-	if v.line == nil {
-		return
-	}
-	v.line.flushed = min(v.line.flushed, v.release.Epoch())
-	if v.line.flushedAtEnd {
-		f := about(in, diag.CacheStale)
-		f.Severity = diag.Warning
-		c.Report(f, func(f *diag.Finding) {
-			f.Message = fmt.Sprintf("%s waits for %s, which leaves the scalar cache of %s only when that core ends", in.Op, word(), v.line.writer.name)
-			f.Related, f.Remedy = stored, "call DataCacheCleanAndInvalid after the store"
-		})
-	}
+		if reads && !f.Release.Expired() {
+			p.acquire(f.version, f.Wait)
+		}
+		return reads || f.Release.Expired()
+	})
 }
 
 // withhold puts back what a region held before the stores that the core has not seen. It returns nil if there are none,
 // and else a function that redoes them.
-func (c *Core) withhold(b *isa.Buffer, r isa.Region, now pipeline.Time) (restore func()) {
-	landed := false
-	c.eachUnseen(r, func(v *version, bytes uint64) {
-		if restore == nil {
-			memory := c.at(b, r.Addr)
-			actual := slices.Clone(memory[:min(len(memory), r.Bytes)])
-			restore = func() { copy(memory, actual) }
-		}
-		line := c.at(b, v.number*scalarLineBytes)
-		for ; bytes != 0; bytes &= bytes - 1 {
-			if i := bits.TrailingZeros64(bytes); i < len(line) {
+func (p *poller) withhold(b *isa.Buffer, r isa.Region, now pipeline.Time) (restore func()) {
+	unseen, unit := p.unseen(r), &p.core.unit
+	if len(unseen) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(unseen, func(v unseenVersion) bool { return v.next && v.hasLanded(now) }) {
+		p.withheld++
+	}
+	var actual []byte
+	unit.EachBurst(b, r, func(_ int, bytes []byte) { actual = append(actual, bytes...) })
+	for _, v := range unseen {
+		line := unit.At(b, v.number*cacheline.Size)
+		for i := range min(len(line), cacheline.Size) {
+			if v.read>>i&1 == 1 {
 				line[i] = v.before[i]
 			}
 		}
-		landed = landed || v.hasLanded(now)
-	})
-	if landed {
-		c.withheld++
 	}
-	return restore
+	return func() {
+		unit.EachBurst(b, r, func(_ int, bytes []byte) { actual = actual[copy(bytes, actual):] })
+	}
 }
 
 // checkSpin ends a wait that nothing can end.
-func (c *Core) checkSpin(in *isa.Instr, r isa.Region, w *watch, fresh bool) {
+func (p *poller) checkSpin(wait check.Wait, w *watch, fresh bool) {
 	const every = 1 << 10
-	working := func(o *Core) bool { return o != nil && !o.ended && !o.spinning && !o.waiting }
-	if fresh && w.idle%every == 0 && slices.ContainsFunc(c.running, working) {
+	atWork := func(c *Core) bool { return c != nil && c.state == working && !c.poller.spinning }
+	if fresh && w.idle%every == 0 && slices.ContainsFunc(p.core.running, atWork) {
 		w.idle = 1
 	}
 	if w.idle < mostIdleReads {
 		return
 	}
-	f := about(in, diag.Deadlock)
-	f.Message = fmt.Sprintf("%s waits for ever for %s to change: no other core is at work", c.name, span(in.Src0.Buffer, r))
-	f.Remedy = "store the flag on every path, and before waiting in turn"
-	if !fresh {
-		f.Message = fmt.Sprintf("%s waits for ever for %s to change: it reads its scalar cache, which sees no store of another core",
-			c.name, span(in.Src0.Buffer, r))
-		f.Remedy = "call DataCacheCleanAndInvalid before each read"
-	}
-	c.eachUnseen(r, func(v *version, _ uint64) {
-		if fresh && v.line != nil && *v.landed == 0 {
-			f.Related = []diag.Related{{Message: "this store is still in the scalar cache of " + v.line.writer.name, Site: v.release.At}}
-			f.Remedy = "call DataCacheCleanAndInvalid after that store"
-		}
-	})
-	c.Fail(f)
-}
-
-// excuse holds back a race of a read with a store that may be a flag, and reports whether it did.
-func (l *Launch) excuse(r hazard.Race) bool {
-	if r.First.Mode == isa.Read {
-		r.First, r.Second = r.Second, r.First
-	}
-	if r.Second.Mode != isa.Read || !l.flagStores[r.First.Site] {
-		return false
-	}
-	same := func(s suspect) bool {
-		return s.First.Site == r.First.Site && s.Second.Site == r.Second.Site && s.Second.Core == r.Second.Core
-	}
-	if i := slices.IndexFunc(l.suspects, same); i >= 0 {
-		l.suspects[i].count++
-	} else {
-		l.suspects = append(l.suspects, suspect{r, 1})
-	}
-	return true
-}
-
-// reportSuspects reports those races whose reads never waited.
-func (l *Launch) reportSuspects() {
-	for _, s := range l.suspects {
-		for i := 0; i < s.count && !l.polls[s.Second.Site]; i++ {
-			l.reportRaceOfCores(s.Race, false)
+	var unflushed *check.Flag
+	for _, v := range p.unseen(wait.Words) {
+		if v.Release.Pipe == isa.S && *v.landed == 0 {
+			unflushed = new(v.flag())
 		}
 	}
+	p.core.checks.Polls.Endless(wait, !fresh, unflushed)
 }

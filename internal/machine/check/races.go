@@ -1,0 +1,94 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/machine/check/hazard"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// races finds the accesses of a core that nothing orders after an earlier one of the same core.
+type races struct {
+	*scope
+	launch *launchRaces
+	flags  *Flags
+	fills  *fills
+	// contests are those of the store in progress.
+	contests []contest
+}
+
+func (c *races) check(in *Step, unordered bool) {
+	contested := false
+	if unordered {
+		all := c.order.Races(in.Instr, in.Accesses)
+		for i := range all {
+			if all[i].Overwrites() {
+				contested = true
+			} else {
+				c.reportRace(&all[i], all, false)
+			}
+		}
+	}
+	var store hazard.Store
+	if in.InSharedGM && c.logsAccesses && c.Writable(in.Dst.Buffer) {
+		store = c.fills.storeOf(in)
+		c.findRivals(in, store, contested)
+	}
+	c.order.Record(in.Instr, in.Accesses, store)
+	c.flags.issued[in.Pipe&isa.All]++
+}
+
+var raceKinds = []diag.Kind{diag.RacePipes, diag.RaceInPipe, diag.RaceCores}
+
+func hazardName(r *hazard.Race) string {
+	switch {
+	case r.Second.Mode == isa.Read:
+		return "RAW"
+	case r.First.Mode == isa.Read:
+		return "WAR"
+	}
+	return "WAW"
+}
+
+// reportRace reports a race of the instruction in progress, which has all those. equal is for two stores of the same values.
+func (c *races) reportRace(r *hazard.Race, all []hazard.Race, equal bool) {
+	first, second := &r.First, &r.Second
+	f := diag.Finding{Kind: diag.RacePipes, Site: second.Site, Pipe: second.Pipe.String(), Instruction: second.Op.String()}
+	if first.Pipe == second.Pipe {
+		f.Kind = diag.RaceInPipe
+	}
+	c.launch.grade(&f, r, equal)
+	c.Report(f, func(f *diag.Finding) {
+		bytes, before := span(second.Buffer, r.Shared), span(first.Buffer, r.Shared)
+		f.Message = fmt.Sprintf("%s on %s: %s on %s %s what an earlier %s on %s %s, and nothing orders them", hazardName(r),
+			bytes, second.Op, second.Pipe, verb(second.Mode), first.Op, first.Pipe, verb(first.Mode))
+		if before != bytes {
+			before += ", the same bytes,"
+		}
+		f.Related = []diag.Related{{Message: fmt.Sprintf("%s %s %s here", first.Op, verb(first.Mode), before), Site: first.Site}}
+		c.adviseWithinCore(f, r, all)
+		describeStores(f, r, fmt.Sprintf("%s on %s and an earlier %s on %s", second.Op, second.Pipe, first.Op, first.Pipe), bytes)
+	})
+}
+
+func (c *races) adviseWithinCore(f *diag.Finding, r *hazard.Race, all []hazard.Race) {
+	first, pipe := &r.First, r.Second.Pipe
+	if first.Pipe == pipe {
+		f.Remedy = fmt.Sprintf("call PipeBarrier(PIPE_%s) between the two", pipe)
+		if i := slices.IndexFunc(all, func(o hazard.Race) bool { return c.order.Awaited(o.First.Pipe, first) }); i >= 0 {
+			f.Remedy = fmt.Sprintf("the %s flag that this line also lacks would order these too", isa.Flag{Src: all[i].First.Pipe, Dst: pipe})
+		}
+		return
+	}
+	if c.flags.blame(f, r) {
+		return
+	}
+	f.Related = append(f.Related, c.flags.nearMisses(first, pipe)...)
+	missing := isa.Flag{Src: first.Pipe, Dst: pipe}
+	f.Remedy = c.flags.remedy(missing)
+	if b := r.Second.Buffer; b.Owed == missing {
+		f.Remedy = fmt.Sprintf("pass %q through EnQue and DeQue between the two, or %s", b.Name, f.Remedy)
+	}
+}

@@ -1,0 +1,46 @@
+package exec
+
+import (
+	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+var roundModes = [...]num.Round{isa.CastNone: num.Rint, isa.CastRint: num.Rint, isa.CastRound: num.Away,
+	isa.CastFloor: num.Floor, isa.CastCeil: num.Ceil, isa.CastTrunc: num.Trunc, isa.CastOdd: num.Odd}
+
+func (u *Unit) cast(in *isa.Instr) (finite bool) {
+	if in.Src0.Type == tensor.Int32 && in.Dst.Type == tensor.Float16 && isa.Has(u.Chip, isa.DeqScale) {
+		return u.scaledCast(in)
+	}
+	to, from, ub := num.Type(in.Dst.Type), num.Type(in.Src0.Type), u.Local[isa.UB].Bytes()
+	finite = true
+	for _, p := range in.Joined() {
+		run := p.Lanes // the lanes that are adjacent on both sides
+		if in.Mask.Form == isa.MaskBitwise {
+			run = 1
+		} else if in.Dst.BlkStride != 1 || in.Src0.BlkStride != 1 {
+			run = in.Lanes() * isa.BlockBytes / isa.RepeatBytes
+		}
+		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+			for lane := 0; lane < p.Lanes; lane += run {
+				if in.Mask.On(lane) {
+					dst, src := ub[in.Dst.LaneAddr(repeat, lane):], ub[in.Src0.LaneAddr(repeat, lane):]
+					finite = num.Cast(dst, to, src, from, min(run, p.Lanes-lane), roundModes[in.Round]) && finite
+				}
+			}
+		}
+	}
+	return finite
+}
+
+// scaledCast converts int32 to half by way of float32, where it multiplies by the instruction's scalar.
+func (u *Unit) scaledCast(in *isa.Instr) (finite bool) {
+	scale := float32(num.LoadFloat(num.F16, in.Scalar[:]))
+	finite = true
+	in.EachLane(func(repeat, lane int) {
+		scaled := float32(num.LoadInt(num.S32, u.Lane(in, &in.Src0, repeat, lane))) * scale
+		finite = u.storeFloat(num.F16, u.Lane(in, &in.Dst, repeat, lane), float64(scaled)) && finite
+	})
+	return finite
+}

@@ -1,0 +1,17 @@
+package exec
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+func TestEveryInstructionWithOperandsHasAnEffect(t *testing.T) {
+	for _, op := range isa.Ops() {
+		form := op.Form()
+		hasOperands := form != isa.FormRegister && form != isa.FormScalar && form != isa.FormSync
+		assert.Equal(t, hasOperands, effects[op].compute != nil, op)
+	}
+}

@@ -1,0 +1,157 @@
+package exec
+
+import (
+	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// These instructions only put elements in another order.
+func rearrangeEffects() map[isa.Op]effect {
+	load := effect{compute: exact((*Unit).load), moves: loadMoves}
+	return map[isa.Op]effect{
+		isa.Brcb:                  {compute: exact((*Unit).brcb)},
+		isa.Gather:                byMoves(gatherMoves),
+		isa.GatherMask:            byMoves(gatherMaskMoves),
+		isa.Transpose:             {compute: exact((*Unit).transpose), moves: transposeMoves},
+		isa.TransDataTo5HD:        byMoves(listMoves),
+		isa.LoadData:              load,
+		isa.LoadDataWithTranspose: load,
+	}
+}
+
+// byMoves is the effect of an instruction that has no faster way than its list of moves.
+func byMoves(moves func(*Unit, *isa.Instr, Mover)) effect {
+	return effect{compute: exact(func(u *Unit, in *isa.Instr) { u.makeMoves(in, moves) }), moves: moves}
+}
+
+// makeMoves reads everything first, since the destination may overlap the source. It leaves their count in in.Scalar.
+func (u *Unit) makeMoves(in *isa.Instr, moves func(*Unit, *isa.Instr, Mover)) {
+	dst, src := u.Local[in.Dst.Buffer.Space].Bytes(), u.Local[in.Src0.Buffer.Space].Bytes()
+	u.row, u.places = u.row[:0], u.places[:0]
+	moves(u, in, func(to, from, bytes int) {
+		u.row, u.places = append(u.row, src[from:][:bytes]...), append(u.places, isa.Span(to, bytes))
+	})
+	kept := u.row
+	for _, place := range u.places {
+		kept = kept[copy(dst[place.Addr:place.End()], kept):]
+	}
+	num.StoreInt(num.U64, in.Scalar[:], int64(len(u.places)))
+}
+
+func (u *Unit) brcb(in *isa.Instr) {
+	num.Broadcast(in.Dst.Type.Size(), in.Repeat, u.walk(&in.Dst, 0), u.Bytes(&in.Src0))
+}
+
+func (u *Unit) transpose(in *isa.Instr) {
+	num.Transpose16(u.Bytes(&in.Dst), 0, u.Bytes(&in.Src0), 0, 1)
+}
+
+func transposeMoves(_ *Unit, in *isa.Instr, move Mover) {
+	squareMoves(in, in.Dst.Addr, in.Src0.Addr, move)
+}
+
+func (u *Unit) load(in *isa.Instr) {
+	if in.LoadFractals() > 1 {
+		u.makeMoves(in, loadMoves)
+		return
+	}
+	p := &in.Load
+	dst, src := u.Bytes(&in.Dst), u.Bytes(&in.Src0)[p.StartIndex*isa.FractalBytes:]
+	dstStride, srcStride := (1+p.DstGap)*isa.FractalBytes, p.SrcStride*isa.FractalBytes
+	if in.Transposes() {
+		num.Transpose16(dst, dstStride, src, srcStride, p.RepeatTimes)
+	} else {
+		num.CopyRows(dst, dstStride, src, srcStride, p.RepeatTimes, isa.FractalBytes)
+	}
+}
+
+func loadMoves(_ *Unit, in *isa.Instr, move Mover) {
+	if in.Transposes() {
+		EachFractal(in, func(dst, src, _ int) { squareMoves(in, dst, src, move) })
+	} else {
+		EachFractal(in, move)
+	}
+}
+
+// GatherOffset is the byte of the source that Gather takes an element from.
+func (u *Unit) GatherOffset(in *isa.Instr, element int) int {
+	return in.BaseBytes + int(num.LoadInt(num.U32, u.Bytes(&in.Src1)[4*element:]))
+}
+
+func gatherMoves(u *Unit, in *isa.Instr, move Mover) {
+	size := in.Src0.Type.Size()
+	for i := range in.Mask.Count {
+		move(in.Dst.Addr+i*size, in.Src0.Addr+u.GatherOffset(in, i), size)
+	}
+}
+
+func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {
+	size, dst := in.Src0.Type.Size(), in.Dst.Addr
+	picks := func(repeat, lane int) bool {
+		if in.Src1.Buffer == nil {
+			return patternPicks(in.Pattern, lane)
+		}
+		return u.Bytes(&in.Src1)[repeat*in.Src1.RepStride*isa.BlockBytes+lane/8]>>(lane%8)&1 == 1
+	}
+	in.EachLane(func(repeat, lane int) {
+		if picks(repeat, lane) {
+			move(dst, in.Src0.LaneAddr(repeat, lane), size)
+			dst += size
+		}
+	})
+}
+
+// EachFractal lists the fractals, or squares of them, that a load moves.
+func EachFractal(in *isa.Instr, move Mover) {
+	p, bytes := &in.Load, in.LoadFractals()*isa.FractalBytes
+	for r := range p.RepeatTimes {
+		move(in.Dst.Addr+r*(1+p.DstGap)*isa.FractalBytes, in.Src0.Addr+(p.StartIndex+r*p.SrcStride)*bytes, bytes)
+	}
+}
+
+// squareMoves transposes a square: one fractal of 16-bit elements, two side by side of 32-bit ones, or two on top of
+// each other of 8-bit ones.
+func squareMoves(in *isa.Instr, dst, src int, move Mover) {
+	size := in.Src0.Type.Size()
+	perBlock := isa.BlockBytes / size
+	place := func(row, column, secondFractal int) int {
+		return (row/isa.FractalRows+column/perBlock)*secondFractal + row%isa.FractalRows*isa.BlockBytes + column%perBlock*size
+	}
+	side := max(isa.FractalRows, perBlock)
+	for i := range side {
+		for j := range side {
+			move(dst+place(j, i, (1+in.Load.DstFracGap)*isa.FractalBytes), src+place(i, j, isa.FractalBytes), size)
+		}
+	}
+}
+
+func listMoves(_ *Unit, in *isa.Instr, move Mover) {
+	t, size := in.Trans, in.Src0.Type.Size()
+	half := func(high bool) int {
+		if high && size == 1 {
+			return isa.BlockBytes / 2
+		}
+		return 0
+	}
+	first, count := in.TransRepeats()
+	for r := first; r < first+count; r++ {
+		dst, src := r*in.Dst.RepStride*isa.BlockBytes+half(t.DstHighHalf), r*in.Src0.RepStride*isa.BlockBytes+half(t.SrcHighHalf)
+		for i := range isa.FractalRows {
+			for j := range min(isa.FractalRows, isa.BlockBytes/size) {
+				block, element := j, i
+				if size == 4 {
+					block, element = 2*j+i/8, i%8
+				}
+				move(t.Dst[block].Addr+dst+element*size, t.Src[i].Addr+src+j*size, size)
+			}
+		}
+	}
+}
+
+// patternPicks reports whether one of GatherMask's built-in patterns keeps a lane.
+func patternPicks(pattern, lane int) bool {
+	if pattern <= 2 {
+		return lane%2 == pattern-1
+	}
+	return pattern == 7 || lane%4 == pattern-3
+}

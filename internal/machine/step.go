@@ -1,0 +1,146 @@
+package machine
+
+import (
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/machine/check"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// Exec executes an instruction that has operands. One with a scalar result leaves it in in.Scalar.
+func (c *Core) Exec(in *isa.Instr) {
+	if c.Mask.Counter {
+		c.noteCounterMode(in.Site)
+		c.checks.InCounterMode(in)
+	}
+	switch {
+	case in.Dst.Buffer != nil && in.Dst.Buffer.Space == isa.GM:
+		c.store(in)
+	case c.Writable(in.Src0.Buffer):
+		c.poller.read(in)
+	default:
+		c.poller.countWork(in)
+		c.execute(in, false)
+	}
+	c.count(in.Site)
+}
+
+// execute takes an instruction from its decoding to its record. shared says that it touches a writable tensor.
+func (c *Core) execute(in *isa.Instr, shared bool) {
+	step, d := c.decode(in, shared)
+	if len(step.Accesses) > 0 {
+		c.prepare(step)
+		c.apply(step)
+	}
+	c.record(step, d)
+}
+
+// store is execute for an instruction that writes GM, which another core may be waiting for.
+func (c *Core) store(in *isa.Instr) {
+	if in.Op != isa.SetValue {
+		in.Atomic = c.checks.Atomic.Store(in.Site)
+	}
+	step, d := c.decode(in, true)
+	if len(step.Accesses) == 0 {
+		c.record(step, d)
+		return
+	}
+	c.prepare(step)
+	versions := c.poller.beforeStore(step)
+	c.apply(step)
+	c.checks.Stored(step)
+	c.record(step, d)
+	c.poller.afterStore(step, versions)
+}
+
+// prepare is all that an instruction waits for, or should.
+func (c *Core) prepare(step *check.Step) {
+	if check.UnitFlag(step.Instr) != 0 {
+		c.checks.UnitFlags.Await(step, c.recordUnitFlag)
+	}
+	if len(c.poller.loaded) > 0 {
+		c.poller.acquireLoaded(step)
+	}
+	c.order(step)
+	missed := step.Pipe == isa.S && c.useScalarCache(step)
+	if step.InSharedGM {
+		c.checks.Coherence(step, missed)
+	}
+}
+
+// apply gives an instruction its effect on memory, and on the marks that shadow memory.
+func (c *Core) apply(step *check.Step) {
+	if step.Op == isa.SetCmpMask {
+		return // the Select that follows takes the bits from UB
+	}
+	if step.Computed && step.Op == isa.GatherMask && step.Src1.Buffer != nil {
+		c.checks.NarrowGatherMask(step)
+	}
+	c.checks.MoveMarks(step)
+	if step.Computed {
+		finite := c.checks.Compute(step)
+		if !finite && !c.Chip.InfNaN {
+			c.unit.Saturate(step.Instr, step.Writes())
+		}
+	}
+	if !c.Values {
+		c.noteKnown(step)
+	}
+	if step.Dst.Buffer == nil {
+		c.Doubt = resultOf(step)
+	} else {
+		c.Doubt = Doubt{}
+	}
+}
+
+// record hands an instruction to the timing engine.
+func (c *Core) record(step *check.Step, d *decoded) {
+	if !c.poller.free {
+		c.stream.AddPlanned(step.Instr, &d.plan)
+	}
+	if check.UnitFlag(step.Instr) != 0 && len(step.Accesses) > 0 {
+		c.checks.UnitFlags.Raise(step, c.recordUnitFlag)
+	}
+}
+
+func (c *Core) recordUnitFlag(op isa.Op, f isa.Flag) {
+	c.stream.Add(c.sync(op, c.step.Pipe, f, "unit flag", c.step.Site))
+}
+
+func (c *Core) validate(in *isa.Instr) {
+	if f := in.Validate(c.Chip, c.ID.Kind); f != nil {
+		f.Site, f.Instruction = in.Site, in.Op.String()
+		c.Fail(*f)
+	}
+}
+
+// Scalar spends the scalar unit's time on an instruction of [isa.FormScalar].
+func (c *Core) Scalar(op isa.Op, ops int, at *diag.Site) {
+	in := &c.own
+	in.Op, in.Pipe, in.Site, in.Ops, in.Call, in.Flag = op, isa.S, at, ops, "", isa.Flag{}
+	c.validate(in)
+	c.stream.Add(in)
+	c.count(at)
+}
+
+// QueueCall spends the scalar unit's time on a queue's bookkeeping for one of its buffers.
+func (c *Core) QueueCall(step isa.QueueStep, buffer *isa.Buffer, at *diag.Site) {
+	c.stream.AddQueueCall(step, buffer, at)
+	c.count(at)
+}
+
+// SetAtomic chooses how the following stores combine with GM, and the type in which they do.
+func (c *Core) SetAtomic(mode isa.AtomicMode, t tensor.DType, at *diag.Site) {
+	c.checks.Atomic.Set(mode, t, at)
+}
+
+// ScratchBytes is the size of the part of UB that some library calls write to without asking.
+const ScratchBytes = 8 << 10
+
+// UseScratch says that a library call is about to write that part.
+func (c *Core) UseScratch(call string, at *diag.Site) {
+	c.checks.Scratch(isa.Span(c.Chip.UBScratchOffset, ScratchBytes), call, at)
+}
+
+// CheckOwnWrites judges a valid copy that a library makes of several instructions.
+func (c *Core) CheckOwnWrites(in *isa.Instr) (harmless bool) { return c.checks.OwnWrites(in) }
