@@ -6,26 +6,26 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// ladderA adds two fp16 matrices of 8192 x 8192, with fixed addresses and hand-written flags.
+// flagAddLadder adds two fp16 matrices of 8192 x 8192, with fixed addresses and hand-written flags.
 // Measured by Huawei: asc-devkit, best practices, add_high_performance.
-func ladderA() []step {
+func flagAddLadder() []step {
 	one := []addresses{{0, 32768, 65536}}
 	two := []addresses{{0, 32768, 65536}, {98304, 131072, 163840}}
 	skewed := []addresses{{0, 32512, 131072}, {65536, 98048, 163584}}
 	return on("910B1", []step{
-		{name: "A0", what: "scalar loop, one core", design: flagAdd{cores: 1, tile: 4096, sets: one, scalar: true},
+		{name: "flag-add-0", what: "scalar loop, one core", design: flagAdd{cores: 1, tile: 4096, sets: one, scalar: true},
 			measured: times{task: 1239689.1, core: 1239688.63, scalar: 1233742.494, mte2: 5916.341, mte3: 2485.465}},
-		{name: "A1", what: "vector Add", design: flagAdd{cores: 1, tile: 4096, sets: one},
+		{name: "flag-add-1", what: "vector Add", design: flagAdd{cores: 1, tile: 4096, sets: one},
 			measured: times{task: 6909.6, core: 6909.14, vec: 761.65, scalar: 231.166, mte2: 6208.762, mte3: 2613.205}},
-		{name: "A2", what: "48 cores", design: flagAdd{cores: 48, tile: 4096, sets: one},
+		{name: "flag-add-2", what: "48 cores", design: flagAdd{cores: 48, tile: 4096, sets: one},
 			measured: times{task: 306.58, core: 297.14, vec: 15.885, scalar: 8.219, mte2: 215.485, mte3: 54.33}},
-		{name: "A3", what: "larger tiles", design: flagAdd{cores: 48, tile: 16384, sets: one},
+		{name: "flag-add-3", what: "larger tiles", design: flagAdd{cores: 48, tile: 16384, sets: one},
 			measured: times{task: 268.5, core: 261.5, vec: 12.845, scalar: 2.833, mte2: 184.369, mte3: 57.354}},
-		{name: "A4", what: "double buffering", design: flagAdd{cores: 48, tile: 16384, sets: two},
+		{name: "flag-add-4", what: "double buffering", design: flagAdd{cores: 48, tile: 16384, sets: two},
 			measured: times{task: 264.02, core: 257.56, vec: 12.846, scalar: 2.796, mte2: 250.528, mte3: 84.988}},
-		{name: "A5", what: "inputs bypass L2", design: flagAdd{cores: 48, tile: 16384, sets: two, bypass: true},
+		{name: "flag-add-5", what: "inputs bypass L2", design: flagAdd{cores: 48, tile: 16384, sets: two, bypass: true},
 			measured: times{task: 187.68, core: 185.15, vec: 12.846, scalar: 4.479, mte2: 175.997, mte3: 160.291}},
-		{name: "A6", what: "no bank conflicts", design: flagAdd{cores: 48, tile: 16256, sets: skewed, bypass: true},
+		{name: "flag-add-6", what: "no bank conflicts", design: flagAdd{cores: 48, tile: 16256, sets: skewed, bypass: true},
 			measured: times{task: 184.52, core: 178.49, vec: 6.954, scalar: 3.424, mte2: 171.611, mte3: 121.442}},
 	})
 }

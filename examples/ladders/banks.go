@@ -7,21 +7,21 @@ import (
 
 const bankCalls = 1000
 
-// ladderK repeats one fp32 Add of 64 repeats at various places in UB. Its times are cycles per call.
+// banksLadder repeats one fp32 Add of 64 repeats at various places in UB. Its times are cycles per call.
 // Measured by Huawei: asc-devkit, best practices, bank_conflict_ub.
-func ladderK() []step {
+func banksLadder() []step {
 	k := func(name, what string, add placedAdd, cycles float64) step {
 		return step{name: name, what: what, design: add, calls: bankCalls, measured: times{task: cycles}}
 	}
 	return on("910B2", []step{
-		k("K1", "no conflict", placedAdd{src1: 0x10100, dst: 0x20000}, 86),
-		k("K2", "sources in one bank", placedAdd{src1: 0x4000, dst: 0x10000}, 150),
-		k("K3", "sources in one group", placedAdd{src1: 0x10000, dst: 0x14100}, 150),
-		k("K4", "writes a repeat's own banks", placedAdd{src1: 0x10100, dst: 0x4000}, 86),
-		k("K5", "writes the next repeat's", placedAdd{src1: 0x10100, dst: 0x4020}, 135),
-		k("K6", "in place", placedAdd{src1: 0x10100, dst: 0x10100}, 86),
-		k("K7", "broadcast, next block", placedAdd{src1: 0x10100, dst: 0x10100, src0Strides: Stride(0, 1)}, 129),
-		k("K8", "broadcast, every 8th block", placedAdd{src1: 0x10100, dst: 0x10100, src0Strides: Stride(0, 8)}, 86),
+		k("banks-1", "no conflict", placedAdd{src1: 0x10100, dst: 0x20000}, 86),
+		k("banks-2", "sources in one bank", placedAdd{src1: 0x4000, dst: 0x10000}, 150),
+		k("banks-3", "sources in one group", placedAdd{src1: 0x10000, dst: 0x14100}, 150),
+		k("banks-4", "writes a repeat's own banks", placedAdd{src1: 0x10100, dst: 0x4000}, 86),
+		k("banks-5", "writes the next repeat's", placedAdd{src1: 0x10100, dst: 0x4020}, 135),
+		k("banks-6", "in place", placedAdd{src1: 0x10100, dst: 0x10100}, 86),
+		k("banks-7", "broadcast, next block", placedAdd{src1: 0x10100, dst: 0x10100, src0Strides: Stride(0, 1)}, 129),
+		k("banks-8", "broadcast, every 8th block", placedAdd{src1: 0x10100, dst: 0x10100, src0Strides: Stride(0, 8)}, 86),
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 
 // BenchmarkSteps gives the host's time for whole launches: of many cores, of queues, and of the cube.
 func BenchmarkSteps(b *testing.B) {
-	for _, name := range []string{"A2", "B2", "N1"} {
+	for _, name := range []string{"flag-add-2", "queue-add-2", "basic-matmul-1"} {
 		b.Run(name, func(b *testing.B) {
 			var instructions int64
 			for b.Loop() {

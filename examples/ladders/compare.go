@@ -50,7 +50,7 @@ func (s step) compare(ctx context.Context, o options) (comparison, error) {
 	if s.calls > 0 {
 		predicted = times{task: predicted.core * float64(c.FreqMHz) / float64(s.calls)}
 	}
-	return comparison{name: s.name, what: s.what, group: "ladders", race: s.name[:1] + s.race, calibrated: true,
+	return comparison{name: s.name, what: s.what, group: "ladders", race: s.ladder() + s.race, calibrated: true,
 		orderOnly: s.orderOnly, perCall: s.calls > 0, measured: s.measured, predicted: predicted}, nil
 }
 

@@ -6,25 +6,25 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// ladderU only reads an fp16 matrix, on 48 cores. Measured by Huawei: asc-devkit, best practices, data_copy.
-func ladderU() []step {
+// readLadder only reads an fp16 matrix, on 48 cores. Measured by Huawei: asc-devkit, best practices, data_copy.
+func readLadder() []step {
 	const n = 12288
 	return on("910B1", []step{
-		{name: "U1", what: "copies of 128 B", design: walk{width: n, rows: 1, columns: 64, band: n, passes: 1},
+		{name: "read-1", what: "copies of 128 B", design: walk{width: n, rows: 1, columns: 64, band: n, passes: 1},
 			measured: times{task: 564.84, mte2: 548.161}},
-		{name: "U2", what: "64 bursts of 128 B", design: walk{width: n, rows: 64, columns: 64, band: n, passes: 1},
+		{name: "read-2", what: "64 bursts of 128 B", design: walk{width: n, rows: 64, columns: 64, band: n, passes: 1},
 			measured: times{task: 233.54, mte2: 220.772}},
-		{name: "U3", what: "64 bursts of 2 KB", design: walk{width: n, rows: 64, columns: 1024, band: n, passes: 1},
+		{name: "read-3", what: "64 bursts of 2 KB", design: walk{width: n, rows: 64, columns: 1024, band: n, passes: 1},
 			measured: times{task: 215.82, mte2: 202.657}},
-		{name: "U4", what: "misaligned rows", design: walk{width: n - 1, rows: 64, columns: 1024, band: n, passes: 1},
+		{name: "read-4", what: "misaligned rows", design: walk{width: n - 1, rows: 64, columns: 1024, band: n, passes: 1},
 			measured: times{task: 275.3, mte2: 259.047}},
-		{name: "U5", what: "four passes over all", design: walk{width: n, rows: 64, columns: 1024, band: n, passes: 4},
+		{name: "read-5", what: "four passes over all", design: walk{width: n, rows: 64, columns: 1024, band: n, passes: 4},
 			measured: times{task: 828.06, core: 816.05}},
-		{name: "U6", what: "four passes per band", design: walk{width: n, rows: 64, columns: 1024, band: n / 4, passes: 4},
+		{name: "read-6", what: "four passes per band", design: walk{width: n, rows: 64, columns: 1024, band: n / 4, passes: 4},
 			measured: times{task: 365.74, core: 354.56}},
-		{name: "U7", what: "all read one block at once", design: sharedRead{},
+		{name: "read-7", what: "all read one block at once", design: sharedRead{},
 			measured: times{task: 539.42, mte2: 474.717}},
-		{name: "U8", what: "each starts at its own", design: sharedRead{staggered: true},
+		{name: "read-8", what: "each starts at its own", design: sharedRead{staggered: true},
 			measured: times{task: 328.88, mte2: 307.38}},
 	})
 }

@@ -6,27 +6,27 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// ladderN is ladder M's product from basic instructions.
+// basicMatmulLadder is library-matmul's product from basic instructions.
 // Measured by Huawei: asc-devkit, best practices, matmul_basic_api_high_performance.
-func ladderN() []step {
+func basicMatmulLadder() []step {
 	return on("910B1", []step{
-		{name: "N1", what: "basic instructions", design: basicMatmul[Half]{split: split{4, 2048, 1536}},
+		{name: "basic-matmul-1", what: "basic instructions", design: basicMatmul[Half]{split: split{4, 2048, 1536}},
 			measured: times{task: 4121.16, core: 3670.7, cube: 3081.664, scalar: 337.343, mte1: 2538.348, mte2: 3552.248,
 				fixpipe: 160.405}},
-		{name: "N2", what: "two passes, for L2", design: basicMatmul[Half]{split: split{4, 1024, 1536}},
+		{name: "basic-matmul-2", what: "two passes, for L2", design: basicMatmul[Half]{split: split{4, 1024, 1536}},
 			measured: times{task: 4081.64, core: 3636.85, cube: 3082.158, scalar: 345.139, mte1: 2553.064, mte2: 3487.068,
 				fixpipe: 161.812}},
 	})
 }
 
-// ladderG fuses N1 with GELU. Its core, scalar and MTE2 times are those of the cube cores.
+// matmulGeluLadder fuses basic-matmul-1 with GELU. Its core, scalar and MTE2 times are those of the cube cores.
 // Measured by Huawei: asc-devkit, best practices, matmul_gelu_high_performance.
-func ladderG() []step {
+func matmulGeluLadder() []step {
 	return on("910B1", []step{
-		{name: "G1", what: "fp32 output", design: basicMatmul[float32]{split: split{4, 2048, 1536}},
+		{name: "matmul-gelu-1", what: "fp32 output", design: basicMatmul[float32]{split: split{4, 2048, 1536}},
 			measured: times{task: 4227.605, core: 3760.55, cube: 3083.197, scalar: 338.636, mte1: 2516.081, mte2: 3685.713,
 				fixpipe: 193.704}},
-		{name: "G2", what: "GELU on the vector cores", design: basicMatmul[float32]{split: split{4, 2048, 1536}, gelu: true},
+		{name: "matmul-gelu-2", what: "GELU on the vector cores", design: basicMatmul[float32]{split: split{4, 2048, 1536}, gelu: true},
 			measured: times{task: 4236.944, core: 3770.16, vec: 174.327, cube: 3083.235, scalar: 531.971, mte1: 2520.852,
 				mte2: 3687.839, mte3: 66.373, fixpipe: 193.933}},
 	})

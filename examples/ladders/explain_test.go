@@ -9,7 +9,7 @@ import (
 	"github.com/aicoresim/aicoresim/traces"
 )
 
-// fewRows is ladder A's add on a few rows: its scalar loop is too long even at a sixteenth.
+// fewRows is flag-add's kernel on a few rows: its scalar loop is too long even at a sixteenth.
 type fewRows struct{ design }
 
 func (f fewRows) build(int) launch { return f.design.build(addWidth / 4) }
@@ -23,19 +23,19 @@ func TestExplanationPutsTheTrueCauseFirst(t *testing.T) {
 		first              []string
 		advised, unadvised string
 	}{
-		{step: "A0", first: []string{"scalar unit"}, advised: "scalar unit", unadvised: "single buffer"},
-		{step: "A3", shrink: 1, first: []string{"DRAM bandwidth"}, advised: "DRAM bandwidth", unadvised: "single buffer"},
-		{step: "B1", shrink: 16, first: []string{"copy latency"}, advised: "copy latency", unadvised: "DRAM bandwidth"},
-		{step: "U1", shrink: 16, first: []string{"small copies"}, advised: "small copies", unadvised: "misalignment"},
-		{step: "U3", shrink: 1, first: []string{"DRAM bandwidth"}, advised: "DRAM bandwidth", unadvised: "misalignment"},
-		{step: "U4", shrink: 1, advised: "misalignment", unadvised: "small copies"},
-		{step: "U7", shrink: 4, advised: "channel conflicts", unadvised: "misalignment"},
-		{step: "K1", shrink: 1, first: []string{"arithmetic"}, advised: "vector start-up", unadvised: "bank conflicts"},
-		{step: "K2", shrink: 1, first: []string{"arithmetic", "bank conflicts"}, advised: "bank conflicts", unadvised: "single buffer"},
+		{step: "flag-add-0", first: []string{"scalar unit"}, advised: "scalar unit", unadvised: "single buffer"},
+		{step: "flag-add-3", shrink: 1, first: []string{"DRAM bandwidth"}, advised: "DRAM bandwidth", unadvised: "single buffer"},
+		{step: "queue-add-1", shrink: 16, first: []string{"copy latency"}, advised: "copy latency", unadvised: "DRAM bandwidth"},
+		{step: "read-1", shrink: 16, first: []string{"small copies"}, advised: "small copies", unadvised: "misalignment"},
+		{step: "read-3", shrink: 1, first: []string{"DRAM bandwidth"}, advised: "DRAM bandwidth", unadvised: "misalignment"},
+		{step: "read-4", shrink: 1, advised: "misalignment", unadvised: "small copies"},
+		{step: "read-7", shrink: 4, advised: "channel conflicts", unadvised: "misalignment"},
+		{step: "banks-1", shrink: 1, first: []string{"arithmetic"}, advised: "vector start-up", unadvised: "bank conflicts"},
+		{step: "banks-2", shrink: 1, first: []string{"arithmetic", "bank conflicts"}, advised: "bank conflicts", unadvised: "single buffer"},
 	} {
 		t.Run(c.step, func(t *testing.T) {
 			s := findSteps(c.step)[0]
-			if c.step == "A0" {
+			if c.step == "flag-add-0" {
 				s.design = fewRows{s.design}
 			}
 			explainer := traces.NewExplainer(nil)

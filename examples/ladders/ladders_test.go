@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/kernels"
 	"github.com/aicoresim/aicoresim/kernels/add"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -21,7 +23,8 @@ import (
 // figures, and docs/accuracy.md those of kernels.csv. The command checks them all.
 
 func TestQuickStepsMatchTheChip(t *testing.T) {
-	subjects, err := choose(strings.Fields("A1 A2 A3 A4 A5 A6 B S U2 U3 U4 U5 U6 U7 U8 K R N1"))
+	subjects, err := choose(strings.Fields(`flag-add-1 flag-add-2 flag-add-3 flag-add-4 flag-add-5 flag-add-6
+		queue-add small-add read-2 read-3 read-4 read-5 read-6 read-7 read-8 banks sum basic-matmul-1`))
 	require.NoError(t, err)
 	all, err := compareAll(t.Context(), subjects, options{})
 	require.NoError(t, err)
@@ -56,8 +59,8 @@ func TestQuickRowsMatchTheChip(t *testing.T) {
 	assert.LessOrEqual(t, errorsOf(all, vecTime, cubeTime).median(), 10.0)
 }
 
-func TestTheStockAddTunedAsLadderB(t *testing.T) {
-	for _, s := range ladderB() {
+func TestTheStockAddTunedAsQueueAdd(t *testing.T) {
+	for _, s := range queueAddLadder() {
 		c, err := chip.Lookup(s.chip)
 		require.NoError(t, err)
 		d, err := sim.NewDevice(c)
@@ -75,8 +78,8 @@ func TestTheStockAddTunedAsLadderB(t *testing.T) {
 func TestShortenedStepsHaveNoFaults(t *testing.T) {
 	const shrink = 16
 	for _, s := range allSteps() {
-		if slices.Contains([]string{"A0", "M0", "M1"}, s.name) {
-			continue // millions of instructions even so; A1 and M2 are the same kernels
+		if slices.Contains([]string{"flag-add-0", "library-matmul-0", "library-matmul-1"}, s.name) {
+			continue // millions of instructions even so; flag-add-1 and library-matmul-2 are the same kernels
 		}
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
@@ -89,24 +92,49 @@ func TestShortenedStepsHaveNoFaults(t *testing.T) {
 
 func TestTheOrderCheckIgnoresTiesAndOtherLadders(t *testing.T) {
 	timed := func(name string, measured, predicted float64) comparison {
-		return comparison{name: name, race: name[:1], measured: times{task: measured}, predicted: times{task: predicted}}
+		return comparison{name: name, race: step{name: name}.ladder(), measured: times{task: measured}, predicted: times{task: predicted}}
 	}
-	pairs, wrong := checkOrder([]comparison{timed("A1", 100, 105), timed("A2", 102, 99), timed("A3", 110, 104), timed("B1", 500, 1)})
+	pairs, wrong := checkOrder([]comparison{
+		timed("read-1", 100, 105), timed("read-2", 102, 99), timed("read-3", 110, 104), timed("sum-1", 500, 1),
+	})
 	assert.Equal(t, 2, pairs)
-	assert.Equal(t, []string{"A1 should beat A3"}, wrong)
+	assert.Equal(t, []string{"read-1 should beat read-3"}, wrong)
+}
+
+func TestNoLadderOrStepIsNamedAsAChipOrAnOperator(t *testing.T) {
+	names := ladderNames()
+	for _, s := range allSteps() {
+		names = append(names, s.name)
+	}
+	for _, name := range names {
+		_, err := chip.Lookup(name)
+		assert.Error(t, err, name)
+	}
+	for _, op := range kernels.All() {
+		assert.Empty(t, findSteps(op.Name), op.Name)
+	}
+}
+
+func TestLettersStillChooseSteps(t *testing.T) {
+	for letters, name := range map[string]string{"A3": "flag-add-3", "b2": "queue-add-2", "U": "read"} {
+		require.NotEmpty(t, findSteps(name))
+		assert.Equal(t, findSteps(name), findSteps(letters))
+	}
+	assert.ElementsMatch(t, ladderNames(), slices.Collect(maps.Values(ladderOfLetter)))
 }
 
 func TestTheReport(t *testing.T) {
 	var out bytes.Buffer
 	svg := filepath.Join(t.TempDir(), "plot.svg")
-	require.NoError(t, report(t.Context(), &out, []string{"s2", "K1"},
+	require.NoError(t, report(t.Context(), &out, []string{"Small-Add-2", "banks-1"},
 		options{figures: map[string]string{"vec_startup_cycles": "107"}, checks: true, plotFile: svg}))
-	assert.Regexp(t, `K1 no conflict +\+100\.0% +172/86`, out.String(), "107 + 64 repeats + a barrier")
+	assert.Regexp(t, `banks-1 no conflict +\+100\.0% +172/86`, out.String(), "107 + 64 repeats + a barrier")
 	assert.Regexp(t, `ladders +2 `, out.String())
 	drawn, err := os.ReadFile(svg)
 	require.NoError(t, err)
-	assert.Contains(t, string(drawn), "S2: measured 5.18")
+	assert.Contains(t, string(drawn), "small-add-2: measured 5.18")
 
-	assert.ErrorContains(t, report(t.Context(), &out, []string{"A9"}, options{}), `"A9" is no step`)
-	assert.ErrorContains(t, report(t.Context(), &out, []string{"S2"}, options{figures: map[string]string{"speed": "1"}}), "speed")
+	assert.ErrorContains(t, report(t.Context(), &out, []string{"flag-add-9"}, options{}), `"flag-add-9" is no step`)
+	assert.ErrorContains(t, report(t.Context(), &out, []string{"small-add-2"},
+		options{figures: map[string]string{"speed": "1"}}), "speed")
 }

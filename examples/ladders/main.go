@@ -4,9 +4,9 @@
 // vendor's descriptions, so they are also a course in optimisation: read add.go first. The built-in operators are
 // compared with the published times of the vendor's in kernels.csv. docs/accuracy.md has the results and the sources.
 //
-//	go run ./examples/ladders A3 A4 U      # two steps and a ladder
-//	go run ./examples/ladders rmsnorm      # an operator's rows; "operators" gives all
-//	go run ./examples/ladders -set dram_budget_gbps=1040 B
+//	go run ./examples/ladders flag-add-3 flag-add-4 read   # two steps and a ladder
+//	go run ./examples/ladders rmsnorm                      # an operator's rows; "operators" gives all
+//	go run ./examples/ladders -set dram_budget_gbps=1040 queue-add
 package main
 
 import (
@@ -72,7 +72,7 @@ func choose(names []string) (subjects []subject, err error) {
 		return nil, err
 	}
 	if len(names) == 0 {
-		names = strings.Fields("A B S U K M N G R operators")
+		names = append(ladderNames(), "operators")
 	}
 	for _, name := range names {
 		before := len(subjects)
@@ -85,7 +85,8 @@ func choose(names []string) (subjects []subject, err error) {
 			}
 		}
 		if len(subjects) == before {
-			return nil, fmt.Errorf("%q is no step (A3), ladder (A, B, S, U, K, M, N, G, R) or measured operator (add)", name)
+			return nil, fmt.Errorf("%q is no step (flag-add-3), ladder (%s) or measured operator (add)",
+				name, strings.Join(ladderNames(), ", "))
 		}
 	}
 	return subjects, nil

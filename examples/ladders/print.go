@@ -19,7 +19,7 @@ func newTable(w io.Writer, heads ...string) *tabwriter.Writer {
 
 // printTimes prints each time that was published, with the model's before it.
 func printTimes(w io.Writer, all []comparison) error {
-	fmt.Fprintln(w, "Predicted/measured, in microseconds. Ladder K is in cycles per call, and R shows only an order.")
+	fmt.Fprintln(w, "Predicted/measured, in microseconds. The banks ladder is in cycles per call, and sum shows only an order.")
 	table := newTable(w, "", "error", "task", "core", "vector", "cube", "scalar", "MTE1", "MTE2", "MTE3", "Fixpipe")
 	columns := func(t times) []float64 {
 		return []float64{t.task, t.core, t.vec, t.cube, t.scalar, t.mte1, t.mte2, t.mte3, t.fixpipe}

@@ -5,25 +5,25 @@ import (
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// ladderB adds 80 Mi fp16 elements through queues of one buffer each. Measured by Huawei: msopprof,
+// queueAddLadder adds 80 Mi fp16 elements through queues of one buffer each. Measured by Huawei: msopprof,
 // sample_inter_core_balance and sample_memory_access. Where that gives a range over the cores, this is its middle.
-func ladderB() []step {
+func queueAddLadder() []step {
 	const n = 80 << 20
 	return on("910B4", []step{
-		{name: "B1", what: "one core", design: queueAdd{elements: n, cores: 1, tile: 2048},
+		{name: "queue-add-1", what: "one core", design: queueAdd{elements: n, cores: 1, tile: 2048},
 			measured: times{task: 14975.22, core: 14974.34, vec: 1663.6, mte2: 12734, mte3: 5924}},
-		{name: "B2", what: "8 cores", design: queueAdd{elements: n, cores: 8, tile: 2048},
+		{name: "queue-add-2", what: "8 cores", design: queueAdd{elements: n, cores: 8, tile: 2048},
 			measured: times{task: 2049.78, core: 2027.9, vec: 207.9, mte2: 1748, mte3: 807}},
-		{name: "B3", what: "larger tiles", design: queueAdd{elements: n, cores: 8, tile: 20480},
+		{name: "queue-add-3", what: "larger tiles", design: queueAdd{elements: n, cores: 8, tile: 20480},
 			measured: times{task: 892.02, core: 831.3, vec: 109.3, mte2: 713, mte3: 225}},
 	})
 }
 
-// ladderS is ladder B's kernel on so little data that its start-up shows. Measured by Huawei: msopprof,
-// sample_overhead. Its S1 differs from S2 only in what the compiler makes of it, so S2 stands for both.
-func ladderS() []step {
+// smallAddLadder is queue-add's kernel on so little data that its start-up shows. Measured by Huawei: msopprof,
+// sample_overhead. Its two steps differ only in what the compiler makes of them, so the second stands for both.
+func smallAddLadder() []step {
 	return on("910B4", []step{
-		{name: "S2", what: "ten tiles of 1 KB", design: queueAdd{elements: 5120, cores: 1, tile: 512},
+		{name: "small-add-2", what: "ten tiles of 1 KB", design: queueAdd{elements: 5120, cores: 1, tile: 512},
 			measured: times{task: 5.18, core: 4.60, vec: 0.284, scalar: 2.58, mte2: 2.51, mte3: 1.62}},
 	})
 }

@@ -5,18 +5,18 @@ import (
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// ladderR sums fp32 elements 100 times. Measured by Huawei: the Ascend C guide, on choosing instructions of low
-// latency. It names no chip, and gives R4 and R5 in ticks of a counter, so only the order counts.
-func ladderR() []step {
+// sumLadder sums fp32 elements 100 times. Measured by Huawei: the Ascend C guide, on choosing instructions of low
+// latency. It names no chip, and gives sum-4 and sum-5 in ticks of a counter, so only the order counts.
+func sumLadder() []step {
 	r := func(name, what, race string, sum summation, time float64) step {
 		return step{name: name, what: what, design: sum, race: race, orderOnly: true, measured: times{task: time}}
 	}
 	return on("910B2", []step{
-		r("R1", "256: by block, then whole", "short", summation{256, []reducer{byBlock, whole}}, 8.44),
-		r("R2", "256: whole, twice", "short", summation{256, []reducer{whole, whole}}, 13),
-		r("R3", "256: by block, three times", "short", summation{256, []reducer{byBlock, byBlock, byBlock}}, 13.94),
-		r("R4", "30000: halve, then whole", "long", summation{30000, []reducer{halve, whole}}, 172),
-		r("R5", "30000: whole, three times", "long", summation{30000, []reducer{whole, whole, whole}}, 242),
+		r("sum-1", "256: by block, then whole", "short", summation{256, []reducer{byBlock, whole}}, 8.44),
+		r("sum-2", "256: whole, twice", "short", summation{256, []reducer{whole, whole}}, 13),
+		r("sum-3", "256: by block, three times", "short", summation{256, []reducer{byBlock, byBlock, byBlock}}, 13.94),
+		r("sum-4", "30000: halve, then whole", "long", summation{30000, []reducer{halve, whole}}, 172),
+		r("sum-5", "30000: whole, three times", "long", summation{30000, []reducer{whole, whole, whole}}, 242),
 	})
 }
 

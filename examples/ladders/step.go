@@ -15,7 +15,7 @@ import (
 
 // A step is one way to build a ladder's computation, with what the vendor measured for it.
 type step struct {
-	// name is the ladder's letter and the step's number.
+	// name is the ladder's name, a hyphen and the step's number. No ladder is named as a chip or an operator is.
 	name, what, chip string
 	design           design
 	measured         times
@@ -41,13 +41,43 @@ type launch struct {
 type times struct{ task, core, vec, cube, scalar, mte1, mte2, mte3, fixpipe float64 }
 
 func allSteps() []step {
-	return slices.Concat(ladderA(), ladderB(), ladderS(), ladderU(), ladderK(), ladderM(), ladderN(), ladderG(), ladderR())
+	return slices.Concat(flagAddLadder(), queueAddLadder(), smallAddLadder(), readLadder(), banksLadder(),
+		libraryMatmulLadder(), basicMatmulLadder(), matmulGeluLadder(), sumLadder())
 }
 
-// findSteps returns the step of that name, or all steps of the ladder of that letter.
+// ladder is the step's name without its number.
+func (s step) ladder() string { return s.name[:strings.LastIndex(s.name, "-")] }
+
+func ladderNames() (names []string) {
+	for _, s := range allSteps() {
+		names = append(names, s.ladder())
+	}
+	return slices.Compact(names)
+}
+
+// findSteps returns the step of that name, or all steps of the ladder of that name.
 func findSteps(name string) []step {
-	name = strings.ToUpper(name)
-	return slices.DeleteFunc(allSteps(), func(s step) bool { return s.name != name && s.name[:1] != name })
+	name = spellOut(strings.ToLower(name))
+	return slices.DeleteFunc(allSteps(), func(s step) bool { return s.name != name && s.ladder() != name })
+}
+
+// ladderOfLetter keeps the command lines of release 1.0.0 working. Nothing prints a letter: A2 is also a chip.
+var ladderOfLetter = map[string]string{
+	"a": "flag-add", "b": "queue-add", "s": "small-add", "u": "read", "k": "banks",
+	"m": "library-matmul", "n": "basic-matmul", "g": "matmul-gelu", "r": "sum",
+}
+
+// spellOut turns "u" into "read" and "u3" into "read-3", and leaves other names as they are.
+func spellOut(name string) string {
+	letter := strings.TrimRight(name, "0123456789")
+	ladder, ok := ladderOfLetter[letter]
+	if !ok {
+		return name
+	}
+	if number := name[len(letter):]; number != "" {
+		return ladder + "-" + number
+	}
+	return ladder
 }
 
 // run times and checks the step on 1/shrink of its problem. Only the whole problem compares with the measurement.
