@@ -37,13 +37,13 @@ func (s setup) besidePerfSim() (list []benchmark) {
 	if strings.TrimSpace(s.perfSim) == "" {
 		return nil
 	}
-	const ladderB = "run add --timing-only --chip 910B4 --shape x=83886080 --tune tile=2048 --tune buffers=1 --cores"
+	const queueAdd = "run add --timing-only --chip 910B4 --shape x=83886080 --tune tile=2048 --tune buffers=1 --cores"
 	ladders := filepath.Join(s.dir, "ladders")
 	steps := map[string]command{
-		"A1": {args: []string{ladders, "-checks", "A1"}},
-		"A2": {args: []string{ladders, "-checks", "A2"}},
-		"B1": s.ours(ladderB, "1"),
-		"B2": s.ours(ladderB, "8"),
+		"flag-add-1":  {args: []string{ladders, "-checks", "flag-add-1"}},
+		"flag-add-2":  {args: []string{ladders, "-checks", "flag-add-2"}},
+		"queue-add-1": s.ours(queueAdd, "1"),
+		"queue-add-2": s.ours(queueAdd, "8"),
 	}
 	for _, step := range slices.Sorted(maps.Keys(steps)) {
 		commands := []command{steps[step], {args: peer(s.perfSim, step)}}

@@ -26,7 +26,8 @@ const module = "github.com/aicoresim/aicoresim"
 
 func main() {
 	var s setup
-	flag.StringVar(&s.perfSim, "perfsim", "", "the `COMMAND` that runs a ladder step in Perf-Sim; {} is A1, A2, B1 or B2")
+	flag.StringVar(&s.perfSim, "perfsim", "", "the `COMMAND` that runs a ladder step in Perf-Sim; "+
+		"{} is flag-add-1, flag-add-2, queue-add-1 or queue-add-2")
 	flag.StringVar(&s.torch, "torch", "", "the `COMMAND` that times an operator in PyTorch, and prints the seconds last; "+
 		"{} is swiglu, masked-softmax or grouped-matmul-add")
 	only := new(regexp.Regexp)
