@@ -1,0 +1,110 @@
+package instructions
+
+import (
+	"math"
+
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// Similar instructions share their inputs, so that the table shows how their results differ.
+var (
+	a, b         = list{6, -3, 1}, list{2, 4, -8}
+	bitsA, bitsB = list{0b1100, 0xff00}, list{0b1010, 0x0ff0}
+	twoBlocks    = list{3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, -9, 7, 12, 3}
+)
+
+var vectorCases = table{
+	isa.Add: inUB(values{x: a, y: b, want: list{8, 1, -7}}, func(_ *Core, z, x, y f32) { Add(z, x, y, 3) }),
+	isa.Sub: inUB(values{x: a, y: b, want: list{4, -7, 9}}, func(_ *Core, z, x, y f32) { Sub(z, x, y, 3) }),
+	isa.Mul: inUB(values{x: a, y: b, want: list{12, -12, -8}}, func(_ *Core, z, x, y f32) { Mul(z, x, y, 3) }),
+	isa.Div: inUB(values{x: a, y: b, want: list{3, -0.75, -0.125}}, func(_ *Core, z, x, y f32) { Div(z, x, y, 3) }),
+	isa.Max: inUB(values{x: a, y: b, want: list{6, 4, 1}}, func(_ *Core, z, x, y f32) { Max(z, x, y, 3) }),
+	isa.Min: inUB(values{x: a, y: b, want: list{2, -3, -8}}, func(_ *Core, z, x, y f32) { Min(z, x, y, 3) }),
+
+	isa.Adds:      inUB(values{x: a, want: list{8, -1, 3}}, func(_ *Core, z, x, _ f32) { Adds(z, x, 2, 3) }),
+	isa.Muls:      inUB(values{x: a, want: list{12, -6, 2}}, func(_ *Core, z, x, _ f32) { Muls(z, x, 2, 3) }),
+	isa.Maxs:      inUB(values{x: a, want: list{6, 2, 2}}, func(_ *Core, z, x, _ f32) { Maxs(z, x, 2, 3) }),
+	isa.Mins:      inUB(values{x: a, want: list{2, -3, 1}}, func(_ *Core, z, x, _ f32) { Mins(z, x, 2, 3) }),
+	isa.LeakyRelu: inUB(values{x: a, want: list{6, -6, 1}}, func(_ *Core, z, x, _ f32) { LeakyRelu(z, x, 2, 3) }),
+	isa.Relu:      inUB(values{x: a, want: list{6, 0, 1}}, func(_ *Core, z, x, _ f32) { Relu(z, x, 3) }),
+	isa.Abs:       inUB(values{x: a, want: list{6, 3, 1}}, func(_ *Core, z, x, _ f32) { Abs(z, x, 3) }),
+	isa.Copy:      inUB(values{x: a, want: a}, func(_ *Core, z, x, _ f32) { Copy(z, x, Repeat{Mask: 3, Times: 1}) }),
+
+	isa.MulAddDst: inUB(values{z: list{10, 20, 30}, x: a, y: b, want: list{22, 8, 22}},
+		func(_ *Core, z, x, y f32) { MulAddDst(z, x, y, 3) }),
+	isa.FusedMulAdd: inUB(values{z: list{10, 20, 30}, x: a, y: b, want: list{62, -56, 22}},
+		func(_ *Core, z, x, y f32) { FusedMulAdd(z, x, y, 3) }),
+	isa.Axpy: inUB(values{z: list{10, 20, 30}, x: a, want: list{22, 14, 32}},
+		func(_ *Core, z, x, _ f32) { Axpy(z, x, 2, 3) }),
+
+	isa.And:        inUB(values{x: bitsA, y: bitsB, want: list{0b1000, 0x0f00}}, func(_ *Core, z, x, y u16) { And(z, x, y, 2) }),
+	isa.Or:         inUB(values{x: bitsA, y: bitsB, want: list{0b1110, 0xfff0}}, func(_ *Core, z, x, y u16) { Or(z, x, y, 2) }),
+	isa.Not:        inUB(values{x: bitsA, want: list{0xfff3, 0x00ff}}, func(_ *Core, z, x, _ u16) { Not(z, x, 2) }),
+	isa.ShiftLeft:  inUB(values{x: bitsA, want: list{0b110000, 0xfc00}}, func(_ *Core, z, x, _ u16) { ShiftLeft(z, x, 2, 2) }),
+	isa.ShiftRight: inUB(values{x: bitsA, want: list{0b11, 0x3fc0}}, func(_ *Core, z, x, _ u16) { ShiftRight(z, x, 2, 2) }),
+
+	isa.Exp:  inUB(values{x: list{1, -3}, want: list{math.E, math.Exp(-3)}}, func(_ *Core, z, x, _ f32) { Exp(z, x, 2) }),
+	isa.Ln:   inUB(values{x: list{2, 10}, want: list{math.Ln2, math.Ln10}}, func(_ *Core, z, x, _ f32) { Ln(z, x, 2) }),
+	isa.Sqrt: inUB(values{x: list{2, 9}, want: list{math.Sqrt2, 3}}, func(_ *Core, z, x, _ f32) { Sqrt(z, x, 2) }),
+	// These two are the vendor's examples, which an exact quotient would miss.
+	isa.Reciprocal: inUB(values{x: list{-7.152, 1.771, 4.473}, want: list{-0.1396, 0.5645, 0.2231}},
+		func(_ *Core, z, x, _ f16) { Reciprocal(z, x, 3) }),
+	isa.Rsqrt: inUB(values{x: list{0.8335, 2.2, 5.36}, want: list{1.094, 0.676, 0.4316}},
+		func(_ *Core, z, x, _ f16) { Rsqrt(z, x, 3) }),
+
+	isa.Duplicate:      inUB(values{want: list{5, 5, 5}}, func(_ *Core, z, _, _ f32) { Duplicate(z, 5, 3) }),
+	isa.CreateVecIndex: inUB(values{want: counting(5, 20)}, func(_ *Core, z, _, _ f32) { CreateVecIndex(z, 5, 20) }).on("310b"),
+	isa.Cast: inUB(values{x: list{2.5, -2.5, 1.25}, want: list{3, -3, 1}},
+		func(_ *Core, z s32, x, _ f32) { Cast(z, x, CAST_ROUND, 3) }),
+
+	// A comparison takes a whole repeat, in which the lanes after the third are old on both sides.
+	isa.Compare: inUB(values{x: a, y: b, want: list{0b101, 0, 0, 0, 0, 0, 0, 0}},
+		func(_ *Core, z u8, x, y f32) { Compare(z, x, y, GT, 64) }),
+	isa.CompareScalar: inUB(values{x: a, want: list{0b110, 0, 0, 0, 0, 0, 0, 0}},
+		func(_ *Core, z u8, x, _ f32) { CompareScalar(z, x, 2, LT, 64) }),
+	isa.Select: inUB(values{x: a, y: list{0b110}, want: list{7, -3, 1}},
+		func(_ *Core, z, x f32, bits u8) { SelectScalar(z, bits, x, 7, 3) }),
+	// It has no call of its own: Select loads the register.
+	isa.SetCmpMask: inUB(values{z: b, x: a, y: list{0b110}, want: list{2, -3, 1}},
+		func(_ *Core, z, x f32, bits u8) { Select(z, bits, x, z, VSEL_CMPMASK_SPR, 3) }),
+	isa.SetVectorMask: inUB(values{want: list{5, old, 5}}, func(k *Core, z, _, _ f32) {
+		k.SetVectorMaskBits(0, 0b101)
+		Duplicate(z, 5, Repeat{KeepMask: true, Times: 1})
+		k.ResetMask()
+	}),
+
+	isa.WholeReduceSum: inUB(values{x: twoBlocks, want: list{65}}, func(_ *Core, z, x, _ f32) { WholeReduceSum(z, x, 16) }),
+	// The lane is stored as integer bits, which as a float32 count its smallest step.
+	isa.WholeReduceMax: inUB(values{x: twoBlocks, want: list{12, 14 * math.SmallestNonzeroFloat32}},
+		func(_ *Core, z, x, _ f32) { WholeReduceMax(z, x, 16, ORDER_VALUE_INDEX) }),
+	isa.WholeReduceMin: inUB(values{x: twoBlocks, want: list{-9, 12 * math.SmallestNonzeroFloat32}},
+		func(_ *Core, z, x, _ f32) { WholeReduceMin(z, x, 16, ORDER_VALUE_INDEX) }),
+	isa.BlockReduceSum: inUB(values{x: twoBlocks, want: list{31, 34}}, func(_ *Core, z, x, _ f32) { BlockReduceSum(z, x, 16) }),
+	isa.BlockReduceMax: inUB(values{x: twoBlocks, want: list{9, 12}}, func(_ *Core, z, x, _ f32) { BlockReduceMax(z, x, 16) }),
+	isa.BlockReduceMin: inUB(values{x: twoBlocks, want: list{1, -9}}, func(_ *Core, z, x, _ f32) { BlockReduceMin(z, x, 16) }),
+	isa.PairReduceSum:  inUB(values{x: twoBlocks, want: list{4, 5, 14}}, func(_ *Core, z, x, _ f32) { PairReduceSum(z, x, 6) }),
+	isa.ReduceSum: inUB(values{x: counting(1, 100), want: list{5050}},
+		func(_ *Core, z, x, work f32) { ReduceSum(z, x, work, 100) }),
+
+	isa.Brcb: inUB(values{x: counting(1, 8), want: grid(8, 8, func(block, _ int) int { return 1 + block })},
+		func(_ *Core, z, x, _ f32) { Brcb(z, x, 1, Stride(1, 8)) }),
+	isa.Gather: inUB(values{x: a, y: list{8, 0, 4}, want: list{1, 6, -3}},
+		func(_ *Core, z, x f32, offsets u32) { Gather(z, x, offsets, 0, 3) }),
+	isa.GatherMask: inUB(values{x: counting(0, 64), want: grid(1, 32, func(_, i int) int { return 2*i + 1 })},
+		func(k *Core, z, x, _ f32) {
+			const oddLanes = 2
+			GatherMask(z, x, oddLanes, false, 0, GatherMaskParams{Src0BlockStride: 1, RepeatTimes: 1, Src0RepeatStride: 8})
+			k.ResetMask()
+		}),
+	isa.Transpose: inUB(values{x: counting(100, 256), want: transposed}, func(_ *Core, z, x, _ f16) { Transpose(z, x) }),
+	// The source's rows are listed last to first, which a plain Transpose would not heed.
+	isa.TransDataTo5HD: inUB(values{x: counting(100, 256), want: grid(16, 16, func(r, c int) int { return 100 + 16*(15-c) + r })},
+		func(_ *Core, z, x, _ f16) {
+			var dst, src [16]f16
+			for i := range 16 {
+				dst[i], src[i] = z.At(16*i), x.At(16*(15-i))
+			}
+			TransDataTo5HD(dst, src, TransDataTo5HDParams{RepeatTimes: 1})
+		}),
+}
