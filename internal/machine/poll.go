@@ -27,7 +27,7 @@ const (
 // A poller is a core's part in that.
 type poller struct {
 	core *Core
-	// watches has the words that the core has read since it last stored to GM, by address.
+	// watches has the words that the core has lately read, by address.
 	watches map[int]watch
 	counts
 	// byCopy says that the last small read was a load, whose result the scalar unit has yet to look at.
@@ -44,6 +44,8 @@ type poller struct {
 type counts struct {
 	// work counts the instructions that are no part of a wait, and withheld the reads that were kept from a landed store.
 	work, withheld int
+	// stores counts those to GM, which no wait makes.
+	stores int
 	// branchesOnGM and branchesOnUB count the values from there that the kernel's own code has taken.
 	branchesOnGM, branchesOnUB int
 }
@@ -90,18 +92,10 @@ func (p *poller) branched(d Doubt) {
 	}
 }
 
-// forgetWatches runs at a store, which no wait makes, and bounds their number.
-func (p *poller) forgetWatches() {
-	const few = 8 // clearing a map takes time for all that it ever held
-	if len(p.watches) > few || p.watches == nil {
-		p.watches = map[int]watch{}
-	}
-	clear(p.watches)
-}
 
 // read executes a read of a tensor that the launch may write.
 func (p *poller) read(in *isa.Instr) {
-	const mostWatches = 1 << 12
+	const mostWatches = 1 << 10
 	c := p.core
 	r, small := smallAccess(in, &in.Src0, mostPollBytes)
 	if !small || len(c.Cores) == 1 {
@@ -109,12 +103,14 @@ func (p *poller) read(in *isa.Instr) {
 		c.execute(in, true)
 		return
 	}
-	if p.watches == nil || len(p.watches) > mostWatches {
-		p.forgetWatches()
+	if p.watches == nil {
+		p.watches = map[int]watch{}
+	} else if len(p.watches) > mostWatches {
+		clear(p.watches)
 	}
 	p.byCopy = in.Op != isa.GetValue
 	w, known := p.watches[r.Addr]
-	again := known && (p.byCopy && p.branchesOnUB > w.branchesOnUB || !p.byCopy && p.branchesOnGM > w.branchesOnGM)
+	again := known && w.stores == p.stores && (p.byCopy && p.branchesOnUB > w.branchesOnUB || !p.byCopy && p.branchesOnGM > w.branchesOnGM)
 	if !again {
 		w, p.work = watch{}, p.work+1
 	}

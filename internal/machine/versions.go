@@ -119,10 +119,7 @@ func (p *poller) beforeStore(step *check.Step) (made []*version) {
 // afterStore runs once the store has been handed to the timing engine.
 func (p *poller) afterStore(step *check.Step, made []*version) {
 	c := p.core
-	p.work, p.spinning = p.work+1, false
-	if len(p.watches) > 0 {
-		p.forgetWatches()
-	}
+	p.stores, p.spinning = p.stores+1, false
 	// A store that changes nothing tells a reader nothing.
 	made = slices.DeleteFunc(made, func(v *version) bool {
 		line := c.unit.At(step.Dst.Buffer, v.number*cacheline.Size)
