@@ -15,85 +15,43 @@
 package ascendc
 
 import (
-	"fmt"
-
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/internal/findings"
-	"github.com/aicoresim/aicoresim/internal/machine"
-	"github.com/aicoresim/aicoresim/internal/site"
+	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
 // A Core is the AI Core that runs one block of a kernel. It must not be used from another goroutine.
-type Core struct {
-	core *machine.Core
-	in   isa.Instr // reused, so that a call allocates nothing
-	pipe *TPipe
-	// scratch and stack are the parts of UB that library calls take without asking.
-	scratch, stack *isa.Buffer
-	deqScale       *Scalar // nil until the kernel calls SetDeqScale
-}
-
-// EnterKernel runs one block of a kernel. It is for package sim, and is not part of the API.
-func EnterKernel(c *machine.Core, kernel func(*Core)) {
-	k := &Core{core: c}
-	c.Source.(*site.Table).Enter()
-	kernel(k)
-	if k.pipe != nil {
-		k.pipe.destroy(k.pipe.at)
-	}
-}
+type Core devkit.Core
 
 // Chip is the chip that the kernel runs on. Do not change it.
-func (k *Core) Chip() *chip.Chip { return k.core.Chip }
+func (k *Core) Chip() *chip.Chip { return k.kit().Chip() }
 
 // GetBlockIdx is the number of this block. In a mixed kernel it is the group's number on the cube core, and twice
 // that plus [Core.GetSubBlockIdx] on a vector core.
-func (k *Core) GetBlockIdx() int {
-	if k.core.Mixed {
-		return k.core.ID.Index
-	}
-	return k.core.Block
-}
+func (k *Core) GetBlockIdx() int { return k.kit().BlockIdx() }
 
 // GetBlockNum is the launch's number of blocks, which in a mixed kernel are groups.
-func (k *Core) GetBlockNum() int { return k.core.BlockDim }
+func (k *Core) GetBlockNum() int { return k.kit().BlockNum() }
 
 // GetSubBlockIdx tells the two vector cores of a mixed kernel's group apart. Elsewhere it is 0.
-func (k *Core) GetSubBlockIdx() int {
-	if k.core.Mixed && k.core.ID.Kind == isa.AIV {
-		return k.core.ID.Index % 2
-	}
-	return 0
-}
+func (k *Core) GetSubBlockIdx() int { return k.kit().SubBlockIdx() }
 
 // GetTaskRation is 2 on the vector cores of a mixed kernel, and 1 elsewhere. GetBlockIdx over it is the group's number.
 // The spelling is Ascend C's.
-func (k *Core) GetTaskRation() int {
-	if k.core.Mixed && k.core.ID.Kind == isa.AIV {
-		return 2
-	}
-	return 1
-}
+func (k *Core) GetTaskRation() int { return k.kit().TaskRation() }
 
 // GetSystemCycle reads the 50 MHz system counter, which starts with the task. It tells the scalar unit's time, so put
 // PipeBarrier(PIPE_ALL) before it to include the work of the other pipes.
-func (k *Core) GetSystemCycle() int {
-	const counterMHz = 50
-	k.needs(isa.SystemCounter.String(), func(c *chip.Chip) bool { return isa.Has(c, isa.SystemCounter) })
-	k.Scalar(1)
-	return int(k.core.Now().Microseconds(k.Chip().FreqMHz) * counterMHz)
-}
+func (k *Core) GetSystemCycle() int { return k.kit().SystemCycle() }
 
 // IsAIC reports whether this core has a cube unit, as ASCEND_IS_AIC does.
-func (k *Core) IsAIC() bool { return k.core.ID.Kind != isa.AIV }
+func (k *Core) IsAIC() bool { return k.kit().IsAIC() }
 
 // IsAIV reports whether this core has a vector unit, as ASCEND_IS_AIV does.
-func (k *Core) IsAIV() bool { return k.core.ID.Kind != isa.AIC }
+func (k *Core) IsAIV() bool { return k.kit().IsAIV() }
 
 // Scalar charges the scalar unit for some operations that the kernel does in Go, such as address arithmetic.
-func (k *Core) Scalar(operations int) { k.core.Scalar(isa.Scalar, operations, k.core.Here()) }
+func (k *Core) Scalar(operations int) { k.kit().ChargeScalar(operations) }
 
 // The types of the modes that instructions take.
 type (
@@ -103,26 +61,8 @@ type (
 	ReduceOrder = isa.ReduceOrder
 )
 
-// instr starts the next instruction.
-func (k *Core) instr(op isa.Op) *isa.Instr {
-	if k == nil {
-		panic("the tensor that " + op.String() + " works on was never assigned")
-	}
-	k.in = isa.Instr{}
-	k.in.Op, k.in.Site, k.core.Doubt = op, k.core.Here(), machine.Doubt{}
-	return &k.in
-}
-
-// fail ends the launch with a finding at the caller's line.
-func (k *Core) fail(kind diag.Kind, remedy, format string, args ...any) {
-	k.core.Fail(diag.Finding{Kind: kind, Site: k.core.Here(), Message: fmt.Sprintf(format, args...), Remedy: remedy})
-}
-
-// needs ends the launch if the chip lacks something.
-func (k *Core) needs(what string, has func(*chip.Chip) bool) {
-	if !has(k.Chip()) {
-		f := findings.Lacks(k.Chip(), what, has)
-		f.Site = k.core.Here()
-		k.core.Fail(*f)
-	}
-}
+// GetTilingData is GET_TILING_DATA, with which a kernel that is compiled for any shape begins. The tiling itself
+// reaches a Go kernel through its closure, so this only spends the time: all cores fetch the same lines of GM, in turn.
+// It stands for all of the start-up that the vendor's operators of this kind show. A kernel whose sizes are constants
+// leaves it out.
+func (k *Core) GetTilingData() { k.kit().GetTilingData() }

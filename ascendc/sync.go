@@ -1,8 +1,7 @@
 package ascendc
 
 import (
-	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -23,77 +22,60 @@ type HardEvent uint8
 
 // The events.
 const (
-	MTE2_V    = HardEvent(isa.MTE2<<3 | isa.V)
-	V_MTE2    = HardEvent(isa.V<<3 | isa.MTE2)
-	V_MTE3    = HardEvent(isa.V<<3 | isa.MTE3)
-	MTE3_V    = HardEvent(isa.MTE3<<3 | isa.V)
-	MTE2_MTE3 = HardEvent(isa.MTE2<<3 | isa.MTE3)
-	MTE3_MTE2 = HardEvent(isa.MTE3<<3 | isa.MTE2)
-	S_V       = HardEvent(isa.S<<3 | isa.V)
-	V_S       = HardEvent(isa.V<<3 | isa.S)
-	S_MTE2    = HardEvent(isa.S<<3 | isa.MTE2)
-	MTE2_S    = HardEvent(isa.MTE2<<3 | isa.S)
-	S_MTE3    = HardEvent(isa.S<<3 | isa.MTE3)
-	MTE3_S    = HardEvent(isa.MTE3<<3 | isa.S)
-	MTE2_MTE1 = HardEvent(isa.MTE2<<3 | isa.MTE1)
-	MTE1_MTE2 = HardEvent(isa.MTE1<<3 | isa.MTE2)
-	MTE3_MTE1 = HardEvent(isa.MTE3<<3 | isa.MTE1)
-	MTE1_MTE3 = HardEvent(isa.MTE1<<3 | isa.MTE3)
-	MTE1_M    = HardEvent(isa.MTE1<<3 | isa.M)
-	M_MTE1    = HardEvent(isa.M<<3 | isa.MTE1)
-	MTE1_V    = HardEvent(isa.MTE1<<3 | isa.V)
-	V_MTE1    = HardEvent(isa.V<<3 | isa.MTE1)
-	MTE2_M    = HardEvent(isa.MTE2<<3 | isa.M)
-	M_MTE2    = HardEvent(isa.M<<3 | isa.MTE2)
-	M_V       = HardEvent(isa.M<<3 | isa.V)
-	V_M       = HardEvent(isa.V<<3 | isa.M)
-	M_FIX     = HardEvent(isa.M<<3 | isa.FIX)
-	FIX_M     = HardEvent(isa.FIX<<3 | isa.M)
-	MTE1_FIX  = HardEvent(isa.MTE1<<3 | isa.FIX)
-	FIX_MTE1  = HardEvent(isa.FIX<<3 | isa.MTE1)
-	MTE2_FIX  = HardEvent(isa.MTE2<<3 | isa.FIX)
-	FIX_MTE2  = HardEvent(isa.FIX<<3 | isa.MTE2)
-	M_S       = HardEvent(isa.M<<3 | isa.S)
-	S_M       = HardEvent(isa.S<<3 | isa.M)
-	FIX_S     = HardEvent(isa.FIX<<3 | isa.S)
-	S_FIX     = HardEvent(isa.S<<3 | isa.FIX)
-	FIX_V     = HardEvent(isa.FIX<<3 | isa.V)
-	V_FIX     = HardEvent(isa.V<<3 | isa.FIX)
-	FIX_MTE3  = HardEvent(isa.FIX<<3 | isa.MTE3)
-	MTE3_FIX  = HardEvent(isa.MTE3<<3 | isa.FIX)
+	MTE2_V    = HardEvent(devkit.MTE2_V)
+	V_MTE2    = HardEvent(devkit.V_MTE2)
+	V_MTE3    = HardEvent(devkit.V_MTE3)
+	MTE3_V    = HardEvent(devkit.MTE3_V)
+	MTE2_MTE3 = HardEvent(devkit.MTE2_MTE3)
+	MTE3_MTE2 = HardEvent(devkit.MTE3_MTE2)
+	S_V       = HardEvent(devkit.S_V)
+	V_S       = HardEvent(devkit.V_S)
+	S_MTE2    = HardEvent(devkit.S_MTE2)
+	MTE2_S    = HardEvent(devkit.MTE2_S)
+	S_MTE3    = HardEvent(devkit.S_MTE3)
+	MTE3_S    = HardEvent(devkit.MTE3_S)
+	MTE2_MTE1 = HardEvent(devkit.MTE2_MTE1)
+	MTE1_MTE2 = HardEvent(devkit.MTE1_MTE2)
+	MTE3_MTE1 = HardEvent(devkit.MTE3_MTE1)
+	MTE1_MTE3 = HardEvent(devkit.MTE1_MTE3)
+	MTE1_M    = HardEvent(devkit.MTE1_M)
+	M_MTE1    = HardEvent(devkit.M_MTE1)
+	MTE1_V    = HardEvent(devkit.MTE1_V)
+	V_MTE1    = HardEvent(devkit.V_MTE1)
+	MTE2_M    = HardEvent(devkit.MTE2_M)
+	M_MTE2    = HardEvent(devkit.M_MTE2)
+	M_V       = HardEvent(devkit.M_V)
+	V_M       = HardEvent(devkit.V_M)
+	M_FIX     = HardEvent(devkit.M_FIX)
+	FIX_M     = HardEvent(devkit.FIX_M)
+	MTE1_FIX  = HardEvent(devkit.MTE1_FIX)
+	FIX_MTE1  = HardEvent(devkit.FIX_MTE1)
+	MTE2_FIX  = HardEvent(devkit.MTE2_FIX)
+	FIX_MTE2  = HardEvent(devkit.FIX_MTE2)
+	M_S       = HardEvent(devkit.M_S)
+	S_M       = HardEvent(devkit.S_M)
+	FIX_S     = HardEvent(devkit.FIX_S)
+	S_FIX     = HardEvent(devkit.S_FIX)
+	FIX_V     = HardEvent(devkit.FIX_V)
+	V_FIX     = HardEvent(devkit.V_FIX)
+	FIX_MTE3  = HardEvent(devkit.FIX_MTE3)
+	MTE3_FIX  = HardEvent(devkit.MTE3_FIX)
 )
 
-func (e HardEvent) src() isa.Pipe { return isa.Pipe(e >> 3) }
-func (e HardEvent) dst() isa.Pipe { return isa.Pipe(e & 7) }
-
-func (e HardEvent) flag() isa.Flag { return isa.Flag{Src: e.src(), Dst: e.dst()} }
-
-// back is the event in the other direction.
-func (e HardEvent) back() HardEvent { return e&7<<3 | e>>3 }
-
-func (e HardEvent) String() string { return e.flag().String() }
+func (e HardEvent) String() string { return devkit.Event(e).String() }
 
 // SetFlag sets a flag once the event's first pipe has finished all its earlier work. It does not hold that pipe.
-func (k *Core) SetFlag(event HardEvent, id int) {
-	k.core.SetFlag(event.src(), event.dst(), id, "", k.core.Here())
-}
+func (k *Core) SetFlag(event HardEvent, id int) { k.kit().SetFlag(devkit.Event(event), id) }
 
 // WaitFlag holds the event's second pipe until the flag is set, and clears it. The set must come first in the program.
-func (k *Core) WaitFlag(event HardEvent, id int) {
-	k.core.WaitFlag(event.src(), event.dst(), id, "", k.core.Here())
-}
+func (k *Core) WaitFlag(event HardEvent, id int) { k.kit().WaitFlag(devkit.Event(event), id) }
 
 // SetWaitFlag is FetchEventID, SetFlag and WaitFlag in one: what follows on the event's second pipe comes after all
 // that went before on its first.
-func (k *Core) SetWaitFlag(event HardEvent) {
-	at := k.core.Here()
-	id := k.core.FreeFlag(event.flag(), at)
-	k.core.SetFlag(event.src(), event.dst(), id, "", at)
-	k.core.WaitFlag(event.src(), event.dst(), id, "", at)
-}
+func (k *Core) SetWaitFlag(event HardEvent) { k.kit().SetWaitFlag(devkit.Event(event)) }
 
 // PipeBarrier holds a pipe until its earlier work is done. PIPE_ALL drains every pipe.
-func (k *Core) PipeBarrier(pipe isa.Pipe) { k.core.PipeBarrier(pipe, "", k.core.Here()) }
+func (k *Core) PipeBarrier(pipe isa.Pipe) { k.kit().PipeBarrier(pipe) }
 
 // The modes of a cross-core flag, which Ascend C knows by their numbers.
 const (
@@ -105,29 +87,19 @@ const (
 // CrossCoreSetFlag signals other cores once the pipe has finished its earlier work. A counter rises when every core on
 // the setting side has set.
 func (k *Core) CrossCoreSetFlag(mode int, pipe isa.Pipe, id int) {
-	if mode < 0 || mode > int(isa.CrossGroup) {
-		k.fail(diag.Parameter, "", "CrossCoreSetFlag: the mode is %d; it must be 0 to 2", mode)
-	}
-	k.core.CrossCoreSetFlag(isa.CrossMode(mode), pipe, id, k.core.Here())
+	k.kit().CrossCoreSetFlag(mode, pipe, id)
 }
 
 // CrossCoreWaitFlag stops all issue until the flag's counter is above 0, and lowers it. Queued work goes on.
-func (k *Core) CrossCoreWaitFlag(id int) { k.core.CrossCoreWaitFlag(id, k.core.Here()) }
+func (k *Core) CrossCoreWaitFlag(id int) { k.kit().CrossCoreWaitFlag(id) }
 
 // SyncAll is a barrier among the launch's vector cores; or, on a cube core, among its cube cores.
-func (k *Core) SyncAll() { k.core.SyncAll(false, k.core.Here()) }
+func (k *Core) SyncAll() { k.kit().SyncAll(false) }
 
 // SyncAllMixed is a barrier among all cores of a mixed kernel, as SyncAll<false> in Ascend C.
-func (k *Core) SyncAllMixed() { k.core.SyncAll(true, k.core.Here()) }
+func (k *Core) SyncAllMixed() { k.kit().SyncAll(true) }
 
 // SoftSyncAll is the SyncAll of chips without cross-core flags. Each tensor needs 32 B for every block.
 func SoftSyncAll(gmWorkspace GlobalTensor[int32], ubWorkspace LocalTensor[int32]) {
-	k := gmWorkspace.v.k
-	k.needs(isa.SoftwareSyncAll.String(), func(c *chip.Chip) bool { return isa.Has(c, isa.SoftwareSyncAll) })
-	need := k.GetBlockNum() * isa.BlockBytes
-	if gm, ub := 4*gmWorkspace.GetSize(), 4*ubWorkspace.GetSize(); min(gm, ub) < need || gmWorkspace.v.addr < gmWorkspace.v.buffer.Addr {
-		k.fail(diag.TmpTooSmall, "", "SoftSyncAll needs %d B of GM and of UB, and has %d and %d", need, gm, ub)
-	}
-	area := gmWorkspace.v.operand()
-	k.core.SoftSyncAll(&area, k.core.Here())
+	devkit.SoftSyncAll(gmWorkspace.view, ubWorkspace.view)
 }

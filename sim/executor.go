@@ -11,7 +11,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/aicoresim/aicoresim/internal/findings"
-	"github.com/aicoresim/aicoresim/internal/site"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -96,9 +95,9 @@ func (op *Operator) survive(function string, err *error) {
 	switch r := recover().(type) {
 	case nil:
 	case misuse:
-		*err = fmt.Errorf("%s: %w", site.Current(), r.error)
+		*err = fmt.Errorf("%s: %w", goPackages.Current(), r.error)
 	default:
-		*err = fmt.Errorf("%s: %s of %s panicked: %v", site.Current(), function, op.Name, r)
+		*err = fmt.Errorf("%s: %s of %s panicked: %v", goPackages.Current(), function, op.Name, r)
 	}
 }
 

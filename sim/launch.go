@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 
-	"github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/internal/machine"
@@ -117,10 +116,11 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 		return nil, nil, err
 	}
 	log := findings.New(l.chip.Name, o.Checks)
+	lines := &site.Table{Packages: goPackages}
 	config := machine.Config{
 		Chip: l.chip, GM: gm, Pool: &l.pool, Cores: l.cores, BlockDim: l.kernel.BlockDim, Mixed: l.kernel.Type == MixedKernel && l.chip.Split,
-		Main:   func(c *machine.Core) { ascendc.EnterKernel(c, l.kernel.Main) },
-		Source: &site.Table{}, AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
+		Main:   func(c *machine.Core) { runGoKernel(c, lines, l.kernel.Main) },
+		Source: lines, AutoSync: !l.kernel.NoAutoSync, Values: m != timingOnly, Log: log,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
 		Print: cmp.Or(o.Print, io.Discard), Masks: maps.Clone(l.masks),
 	}

@@ -11,14 +11,25 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 )
 
-const (
-	module   = "github.com/aicoresim/aicoresim/"
-	maxDepth = 48
-)
+const maxDepth = 48
+
+// Packages sort the frames of a stack. Each entry is an import path, and one that ends in "/..." takes in the packages
+// below it too.
+type Packages struct {
+	// API is what a kernel calls. Its frames stay in a site's stack, but the site's line is that of their caller.
+	API []string
+	// Machinery runs a kernel or serves its calls, and is no part of it. Its frames are left out.
+	Machinery []string
+}
+
+// alwaysMachinery is this package, and what Go itself runs a coroutine with.
+var alwaysMachinery = []string{"runtime", "internal/...", "iter", reflect.TypeFor[Table]().PkgPath()}
 
 // A Table remembers the sites of one launch. Asking the runtime costs more than simulating an instruction, so the
 // chain of return addresses serves as a cache key, and the runtime is asked once per distinct stack.
 type Table struct {
+	Packages Packages
+
 	chain   [maxDepth]uintptr
 	buckets [1 << 10]*entry
 	last    *entry
@@ -66,28 +77,28 @@ func (t *Table) lookUp(chain []uintptr) *entry {
 			return e
 		}
 	}
-	*bucket = &entry{chain: slices.Clone(chain), site: Current(), next: *bucket}
+	*bucket = &entry{chain: slices.Clone(chain), site: t.Packages.Current(), next: *bucket}
 	return *bucket
 }
 
-// Panicked is [Current].
-func (*Table) Panicked() *diag.Site { return Current() }
+// Panicked is [Packages.Current].
+func (t *Table) Panicked() *diag.Site { return t.Packages.Current() }
 
 // Current asks the runtime. Called while a kernel panics, it gives the line that panicked.
-func Current() *diag.Site {
+func (p Packages) Current() *diag.Site {
 	var pcs [2 * maxDepth]uintptr
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
 	s := &diag.Site{}
 	for more := true; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
-		if isMachinery(f) {
+		if p.isMachinery(f) {
 			continue
 		}
 		frame := diag.Frame{Function: f.Function, File: f.File, Line: f.Line}
 		s.Stack = append(s.Stack, frame)
 		switch {
-		case strings.HasPrefix(f.Function, module+"ascendc."):
+		case isIn(f, p.API):
 			s.Frame = diag.Frame{} // all so far was on the API's behalf
 		case s.File == "" && !isStandard(f):
 			s.Frame = frame
@@ -104,12 +115,18 @@ func isStandard(f runtime.Frame) bool {
 	return sources != "" && strings.HasPrefix(f.File, sources)
 }
 
-// isMachinery picks the frames that run a kernel and are no part of it.
-func isMachinery(f runtime.Frame) bool {
+func (p Packages) isMachinery(f runtime.Frame) bool {
 	if strings.HasSuffix(f.File, "_test.go") {
 		return false
 	}
-	return f.Function == module+"ascendc.EnterKernel" || slices.ContainsFunc(
-		[]string{"runtime.", "internal/", "iter.", module + "internal/site.", module + "internal/machine.", module + "sim."},
-		func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) })
+	return isIn(f, alwaysMachinery) || isIn(f, p.Machinery)
+}
+
+// isIn reports whether a frame's function belongs to one of the packages.
+func isIn(f runtime.Frame, packages []string) bool {
+	return slices.ContainsFunc(packages, func(pattern string) bool {
+		importPath, orBelow := strings.CutSuffix(pattern, "/...")
+		rest, found := strings.CutPrefix(f.Function, importPath)
+		return found && (strings.HasPrefix(rest, ".") || orBelow && strings.HasPrefix(rest, "/"))
+	})
 }

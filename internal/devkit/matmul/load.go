@@ -1,14 +1,16 @@
-package ascendc
+package matmul
 
 import (
 	"slices"
 
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/nz"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
 // An l1Part is what one load brings to L1: a tile's rows of A or columns of B, over some steps along K.
 type l1Part struct {
-	gm        view
+	gm        devkit.View
 	rowLength int
 	// width is the size along M or N, and depth that along K.
 	width, depth int
@@ -31,8 +33,8 @@ type l1Cursor struct {
 
 // An l1Operand takes A or B from GM through L1 to L0. Its loads run ahead of the cube, across tiles and products.
 type l1Operand struct {
-	mm      *matmul
-	partOf  func(p *product, t cubeTile, from, depth int) l1Part
+	mm      *Matmul
+	partOf  func(p *product, t tile, from, depth int) l1Part
 	depth   int // of a whole part
 	buffers []cubeBuffer
 	// parts has the contents of each buffer. Turns go round, so the next to be loaded is the oldest.
@@ -44,7 +46,7 @@ type l1Operand struct {
 	read int
 }
 
-func newL1Operand(mm *matmul, partOf func(*product, cubeTile, int, int) l1Part, steps int, buffers []cubeBuffer) l1Operand {
+func newL1Operand(mm *Matmul, partOf func(*product, tile, int, int) l1Part, steps int, buffers []cubeBuffer) l1Operand {
 	return l1Operand{mm: mm, partOf: partOf, depth: steps * mm.tiling.BaseK, buffers: buffers,
 		parts: make([]l1Part, len(buffers))}
 }
@@ -62,14 +64,17 @@ func (o *l1Operand) prefetch() bool {
 	part := o.partOf(p, p.tile(at.tile), at.from, min(o.depth, p.k-at.from))
 	i := slices.Index(o.parts, part)
 	if i < 0 {
-		if i = o.turn; slices.Contains(o.due, i) {
+		i = o.turn
+		if slices.Contains(o.due, i) {
 			return false
 		}
-		o.parts[i], o.turn = part, (i+1)%len(o.buffers)
+		o.parts[i] = part
+		o.turn = (i + 1) % len(o.buffers)
 		o.loadL1(&o.buffers[i], &part)
 	}
 	o.due = append(o.due, i)
-	if at.from += o.depth; at.from >= p.k {
+	at.from += o.depth
+	if at.from >= p.k {
 		at.tile, at.from = at.tile+1, 0
 	}
 	return true
@@ -77,19 +82,21 @@ func (o *l1Operand) prefetch() bool {
 
 func (o *l1Operand) loadL1(dst *cubeBuffer, part *l1Part) {
 	rows, columns := part.stored()
-	p := Nd2NzParams{NdNum: 1, NValue: rows, DValue: columns, SrcDValue: part.rowLength,
-		DstNzC0Stride: AlignUp(rows, isa.FractalRows), DstNzNStride: 1}
-	o.mm.k.Scalar(o.mm.work.perLoad)
+	p := isa.Nd2NzParams{
+		NdNum: 1, NValue: rows, DValue: columns, SrcDValue: part.rowLength,
+		DstNzC0Stride: devkit.AlignUp(rows, isa.FractalRows), DstNzNStride: 1,
+	}
+	o.mm.core.ChargeScalar(o.mm.work.perLoad)
 	dst.awaitEmpty()
 	switch {
 	case o.mm.staging != nil:
-		nd2nzThroughUB(dst.view, part.gm, &p, o.mm.staging.in)
-	case part.rowLength <= maxND2NZStride:
-		copyND2NZ(dst.view, part.gm, &p)
+		nz.CopyThroughUB(dst.View, part.gm, &p, o.mm.staging.in)
+	case part.rowLength <= nz.MaxRowLength:
+		nz.Copy(dst.View, part.gm, &p)
 	default:
 		p.NValue, p.SrcDValue = 1, columns
 		for row := range rows {
-			copyND2NZ(dst.atBlock(row), part.gm.at(row*part.rowLength), &p)
+			nz.Copy(dst.AtBlock(row), part.gm.At(row*part.rowLength), &p)
 		}
 	}
 	dst.setFull()
@@ -97,20 +104,24 @@ func (o *l1Operand) loadL1(dst *cubeBuffer, part *l1Part) {
 
 // loadL0 moves the next base block, which is k1 fractals deep, to L0. There its fractals are widthStride apart along
 // M or N, and depthStride apart along K.
-func (o *l1Operand) loadL0(dst view, k1, widthStride, depthStride int) {
+func (o *l1Operand) loadL0(dst devkit.View, k1, widthStride, depthStride int) {
 	src, part := &o.buffers[o.due[0]], &o.parts[o.due[0]]
 	rows, _ := part.stored()
-	across, along := fractalAxis{fractalsOf(part.width), widthStride, 1}, fractalAxis{k1, depthStride, fractalsOf(rows)}
+	across := fractalAxis{count: fractalsOf(part.width), dst: widthStride, src: 1}
+	along := fractalAxis{count: k1, dst: depthStride, src: fractalsOf(rows)}
 	if part.kDown {
 		across.src, along.src = along.src, across.src
 	}
 	src.awaitFull()
-	loadFractals(dst, src.atFractal(o.read*along.src), across, along, part.kDown)
-	if o.read += k1; o.read < fractalsOf(part.depth) {
+	loadFractals(dst, atFractal(src.View, o.read*along.src), across, along, part.kDown)
+	o.read += k1
+	if o.read < fractalsOf(part.depth) {
 		return
 	}
 	done := o.due[0]
-	if o.due, o.read = slices.Delete(o.due, 0, 1), 0; !slices.Contains(o.due, done) {
+	o.due = slices.Delete(o.due, 0, 1)
+	o.read = 0
+	if !slices.Contains(o.due, done) {
 		src.setEmpty()
 	}
 }
@@ -131,23 +142,27 @@ func (o *l1Operand) forget() {
 type fractalAxis struct{ count, dst, src int }
 
 // loadFractals moves a block of fractals with the fewest LoadData calls.
-func loadFractals(dst, src view, outer, inner fractalAxis, transpose bool) {
+func loadFractals(dst, src devkit.View, outer, inner fractalAxis, transpose bool) {
 	if outer.dst < inner.dst {
 		outer, inner = inner, outer
 	}
 	if outer.src == inner.count*inner.src && outer.dst == inner.count*inner.dst {
 		outer.count, inner.count = 1, outer.count*inner.count
-	} else if outer.count > inner.count && (outer.dst == 1 || isa.Has(dst.k.Chip(), isa.LoadDataGap)) {
+	} else if outer.count > inner.count && (outer.dst == 1 || isa.Has(dst.Core().Chip(), isa.LoadDataGap)) {
 		outer, inner = inner, outer
 	}
 	for i := range outer.count {
 		for j := 0; j < inner.count; j += isa.MaxRepeat {
-			k := transfer(isa.LoadData, dst.atFractal(i*outer.dst+j*inner.dst), src.atFractal(i*outer.src+j*inner.src))
-			k.in.Load = LoadDataParams{RepeatTimes: min(isa.MaxRepeat, inner.count-j), SrcStride: inner.src,
-				DstGap: inner.dst - 1, IfTranspose: transpose}
-			k.exec()
+			to := atFractal(dst, i*outer.dst+j*inner.dst)
+			from := atFractal(src, i*outer.src+j*inner.src)
+			devkit.LoadData(isa.LoadData, to, from, isa.LoadDataParams{
+				RepeatTimes: min(isa.MaxRepeat, inner.count-j),
+				SrcStride:   inner.src,
+				DstGap:      inner.dst - 1,
+				IfTranspose: transpose,
+			})
 		}
 	}
 }
 
-func (v view) atFractal(fractals int) view { return v.atBlock(fractals * isa.FractalRows) }
+func atFractal(v devkit.View, fractals int) devkit.View { return v.AtBlock(fractals * isa.FractalRows) }
