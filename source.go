@@ -14,12 +14,13 @@ import (
 // Each must match a file. Folders are named, because a * would fail on a user's module within the checkout.
 //
 //go:embed go.mod go.sum README.md source.go docs/*.md cli/starter/*.go
-//go:embed ascendc/*[^t].go ascendc/*[^s]t.go
+//go:embed ascendc/*[^t].go ascendc/*[^s]t.go ascendc/*[^e]st.go
 //go:embed chip/*[^t].go chip/*[^s]t.go chip/suggest.go chip/data
 //go:embed cli/*[^t].go cli/*[^s]t.go
 //go:embed diag/*[^t].go
 //go:embed examples/flashattention/*[^t].go examples/matmulgelu/*[^t].go
 //go:embed internal/*/*[^t].go internal/*/*[^s]t.go internal/*/*[^e]st.go internal/*/*.s internal/*/*.html
+//go:embed internal/devkit/*/*[^t].go internal/devkit/*/*[^s]t.go
 //go:embed isa/*[^t].go isa/*[^s]t.go
 //go:embed kernels/*[^t].go kernels/*/*[^t].go kernels/internal/*/*[^t].go kernels/internal/*/*[^s]t.go
 //go:embed memory/*[^t].go

@@ -21,6 +21,7 @@ var rows = [][]string{
 	{"memory", "internal/crosscore", "internal/shadow"},
 	{"pipeline", "internal/hazard"},
 	{"internal/machine"},
+	{"internal/devkit"},
 	{"ascendc"},
 	{"sim"},
 	{"kernels", "traces", "internal"},
