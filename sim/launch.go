@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 
-	"github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/internal/machine/check"
@@ -117,12 +116,13 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 		return nil, nil, err
 	}
 	log := check.NewLog(l.chip.Name, o.Checks)
+	lines := &site.Table{Packages: goPackages}
 	config := machine.Config{
 		Setup: check.Setup{Chip: l.chip, GM: gm, Cores: l.cores, BlockDim: l.kernel.BlockDim,
 			Mixed: l.kernel.Type == MixedKernel && l.chip.Split, Values: m != timingOnly, Log: log},
 		Pool:   &l.pool,
-		Main:   func(c *machine.Core) { ascendc.EnterKernel(c, l.kernel.Main) },
-		Source: &site.Table{}, AutoSync: !l.kernel.NoAutoSync,
+		Main:   func(c *machine.Core) { runGoKernel(c, lines, l.kernel.Main) },
+		Source: lines, AutoSync: !l.kernel.NoAutoSync,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
 		Print: cmp.Or(o.Print, io.Discard), Masks: maps.Clone(l.masks),
 	}

@@ -21,6 +21,7 @@ var rows = [][]string{
 	{"memory", "internal/crosscore", "internal/machine/check/shadow"},
 	{"pipeline", "internal/machine/check/hazard"},
 	{"internal/machine"},
+	{"internal/devkit"},
 	{"ascendc"},
 	{"sim"},
 	{"kernels", "traces", "internal"},
