@@ -8,27 +8,39 @@ package aicoresim
 import (
 	"embed"
 	"io/fs"
+	"path"
+	"strings"
+	"sync"
+	"testing/fstest"
 )
 
-// A pattern cannot say "but no tests". So *[^t].go takes most of a package, and *[^s]t.go and *[^e]st.go the rest.
-// Each must match a file. Folders are named, because a * would fail on a user's module within the checkout.
+// A folder is embedded with all that lies below it, except for other modules.
 //
-//go:embed go.mod go.sum README.md source.go docs/*.md cli/starter/*.go
-//go:embed ascendc/*[^t].go ascendc/*[^s]t.go
-//go:embed chip/*[^t].go chip/*[^s]t.go chip/suggest.go chip/data
-//go:embed cli/*[^t].go cli/*[^s]t.go
-//go:embed diag/*[^t].go
-//go:embed examples/flashattention/*[^t].go examples/matmulgelu/*[^t].go
-//go:embed internal/*/*[^t].go internal/*/*[^s]t.go internal/*/*[^e]st.go internal/*/*.s internal/*/*.html
-//go:embed isa/*[^t].go isa/*[^s]t.go
-//go:embed kernels/*[^t].go kernels/*/*[^t].go kernels/internal/*/*[^t].go kernels/internal/*/*[^s]t.go
-//go:embed memory/*[^t].go
-//go:embed pipeline/*[^t].go pipeline/*[^s]t.go pipeline/*[^e]st.go
-//go:embed sim/*[^t].go sim/*[^s]t.go sim/simtest/simtest.go
-//go:embed tensor/*[^t].go tensor/*[^s]t.go
-//go:embed traces/*[^t].go traces/*[^s]t.go traces/viewer/*.html traces/viewer/*.css traces/viewer/*.js
-var source embed.FS
+//go:embed go.mod go.sum README.md source.go docs/*.md
+//go:embed ascendc chip cli diag internal isa kernels memory pipeline sim tensor traces
+//go:embed examples/flashattention/*.go examples/matmulgelu/*.go
+var embedded embed.FS
 
 // Source returns the module as another one needs it: go.mod, go.sum, the manual, two examples, and every package that
 // can be imported, without its tests.
-func Source() fs.FS { return source }
+func Source() fs.FS { return withoutTests() }
+
+var withoutTests = sync.OnceValue(func() fs.FS {
+	files := fstest.MapFS{}
+	// Reading embedded files cannot fail.
+	_ = fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() && !isForTests(name) {
+			data, _ := embedded.ReadFile(name)
+			files[name] = &fstest.MapFile{Data: data, Mode: 0o444}
+		}
+		return nil
+	})
+	return files
+})
+
+func isForTests(name string) bool {
+	if path.Dir(name) == "cli/starter" {
+		return false // its test becomes the new module's
+	}
+	return strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/testdata/")
+}

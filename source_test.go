@@ -38,7 +38,7 @@ func TestSourceHasWhatEveryPlatformBuilds(t *testing.T) {
 		for _, file := range slices.Concat(p.GoFiles, p.SFiles, p.EmbedFiles, p.IgnoredGoFiles, p.IgnoredOtherFiles) {
 			if ours && !strings.HasSuffix(file, "_test.go") {
 				_, err := fs.Stat(aicoresim.Source(), path.Join(".", folder, file))
-				assert.NoError(t, err, "add a pattern for it to source.go")
+				assert.NoError(t, err, "add its top-level folder to source.go")
 				checked++
 			}
 		}
@@ -53,4 +53,18 @@ func TestSourceLeavesOutTestsAndPictures(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+// Whole folders are embedded, so whatever is left lying in one, such as node_modules or a built test, ends up in every
+// program.
+func TestSourceStaysSmall(t *testing.T) {
+	const mostBytesInAFile, mostBytes = 1 << 20, 8 << 20
+	total := 0
+	require.NoError(t, fs.WalkDir(aicoresim.Source(), ".", func(name string, _ fs.DirEntry, err error) error {
+		data, _ := fs.ReadFile(aicoresim.Source(), name) // a folder has none
+		assert.Less(t, len(data), mostBytesInAFile, name)
+		total += len(data)
+		return err
+	}))
+	assert.Less(t, total, mostBytes)
 }
