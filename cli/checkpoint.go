@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/aicoresim/aicoresim/internal/sweep"
+	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 )
 
 // A checkpoint is where a sweep keeps its finished points: the user's file, or else one in the cache folder that is

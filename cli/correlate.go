@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/internal/correlate"
+	"github.com/aicoresim/aicoresim/cli/internal/correlate"
 	"github.com/aicoresim/aicoresim/internal/plot"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/aicoresim/aicoresim/internal/correlate"
+	"github.com/aicoresim/aicoresim/cli/internal/correlate"
 	"github.com/aicoresim/aicoresim/sim"
 )
 

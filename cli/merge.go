@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aicoresim/aicoresim/internal/sweep"
+	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 )
 
 func (a *app) mergeCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/aicoresim/aicoresim/internal/sweep"
+	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 )
 
 // resultFlags say in which forms sweep and merge give the ranked points.

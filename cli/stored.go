@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/aicoresim/aicoresim/internal/sweep"
+	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 	"github.com/aicoresim/aicoresim/sim"
 )
 

@@ -3,8 +3,8 @@
 // It builds the programs afresh and runs them with their checks on. The two sides of a ratio run in turn, several
 // times, and each keeps its best. The result is a Markdown table. Rows whose peer is not given are left out.
 //
-//	go run ./internal/speed -perfsim 'DIR/{}' -torch 'python bench.py {}'
-//	go run ./internal/speed -only 'swiglu|sweep' -best 5
+//	go run ./tools/speed -perfsim 'DIR/{}' -torch 'python bench.py {}'
+//	go run ./tools/speed -only 'swiglu|sweep' -best 5
 //
 // The exit status is 1 if a program fails or a target is missed.
 package main
