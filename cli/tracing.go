@@ -13,6 +13,9 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/traces"
+	"github.com/aicoresim/aicoresim/traces/msprof"
+	"github.com/aicoresim/aicoresim/traces/perfetto"
+	"github.com/aicoresim/aicoresim/traces/pprof"
 )
 
 // tracing has the flags that show where a run's time went, and the listeners that they need.
@@ -111,11 +114,11 @@ func (t *tracing) write(op *sim.Operator, c *chip.Chip, r *sim.Report, x *traces
 		return nil
 	}
 	return errors.Join(t.html.write(page),
-		t.trace.write(func(w io.Writer) error { return traces.WritePerfetto(w, t.recorder) }),
-		t.pprof.write(func(w io.Writer) error { return traces.WritePprof(w, t.profiler) }),
-		t.basicInfo.write(func(w io.Writer) error { return traces.WriteOpBasicInfo(w, r.Op, c, &r.Result) }),
-		t.pipeUse.write(func(w io.Writer) error { return traces.WritePipeUtilization(w, c, &r.Result) }),
-		t.insight.write(func(w io.Writer) error { return traces.WriteInsight(w, t.recorder) }))
+		t.trace.write(func(w io.Writer) error { return perfetto.Write(w, t.recorder) }),
+		t.pprof.write(func(w io.Writer) error { return pprof.Write(w, t.profiler) }),
+		t.basicInfo.write(func(w io.Writer) error { return msprof.WriteOpBasicInfo(w, r.Op, c, &r.Result) }),
+		t.pipeUse.write(func(w io.Writer) error { return msprof.WritePipeUtilization(w, c, &r.Result) }),
+		t.insight.write(func(w io.Writer) error { return msprof.WriteInsight(w, t.recorder) }))
 }
 
 // omitted says what the timelines leave out, if anything.

@@ -7,6 +7,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/traces/internal/critical"
 )
 
 const (
@@ -34,34 +35,34 @@ type remedy struct {
 }
 
 var remedies = map[string]remedy{
-	bankConflicts.String(): {true, "Operands meet in the same UB banks. " +
+	critical.BankConflicts.String(): {true, "Operands meet in the same UB banks. " +
 		"Pad the buffers so that the two sources do not lie a multiple of 512 B apart. If that changes nothing, " +
 		"look at block strides, and at a destination in the bank of a source."},
-	vectorStartup.String(): {true, "Every vector call pays a start-up. Give each call more elements: " +
+	critical.VectorStartup.String(): {true, "Every vector call pays a start-up. Give each call more elements: " +
 		"larger tiles, or several rows at once with repeats and strides."},
-	cubeStartup.String(): {true, "Every Mmad pays a start-up and a latency. " +
+	critical.CubeStartup.String(): {true, "Every Mmad pays a start-up and a latency. " +
 		"Use larger base blocks, and two halves of L0A and L0B so that Mmads follow each other."},
-	copyLatency.String(): {true, "Each tile waits out the latency of its copies. " +
+	critical.CopyLatency.String(): {true, "Each tile waits out the latency of its copies. " +
 		"Make the tiles larger, or start the next tile's copies before waiting for this one's."},
-	smallCopies.String(): {true, "The copies are too short to reach the full rate. " +
+	critical.SmallCopies.String(): {true, "The copies are too short to reach the full rate. " +
 		"Move more with each, in bursts of 512 B or more: many rows in one call, or whole rows."},
-	scalarUnit.String(): {true, "The pipes wait for the scalar unit. " +
+	critical.ScalarUnit.String(): {true, "The pipes wait for the scalar unit. " +
 		"Replace work on single elements by vector instructions, and make fewer, larger calls."},
-	singleBuffer.String(): {true, "This buffer is used again by the very next tile, so copies and arithmetic take turns. " +
+	critical.SingleBuffer.String(): {true, "This buffer is used again by the very next tile, so copies and arithmetic take turns. " +
 		"Double buffering would overlap them."},
-	fullBarrier.String(): {true, "This barrier drains every pipe in each round. " +
+	critical.FullBarrier.String(): {true, "This barrier drains every pipe in each round. " +
 		"Use a queue, or a flag between just the two pipes that share the data."},
-	flags.String(): {true, "Flags and barriers lie between short pieces of work. Do more between two of them."},
-	crossCoreFlags.String(): {true, "Cores signal each other often. " +
+	critical.Flags.String(): {true, "Flags and barriers lie between short pieces of work. Do more between two of them."},
+	critical.CrossCoreFlags.String(): {true, "Cores signal each other often. " +
 		"Hand over larger pieces, or let the producer run a piece ahead."},
-	unevenCores.String(): {true, "The last core runs longer than the mean. Share the work out more evenly, in smaller pieces."},
-	misalignment.String(): {false, "Bursts are misaligned: they start inside 512 B lines, and pay for every line they touch. " +
+	critical.UnevenCores.String(): {true, "The last core runs longer than the mean. Share the work out more evenly, in smaller pieces."},
+	critical.Misalignment.String(): {false, "Bursts are misaligned: they start inside 512 B lines, and pay for every line they touch. " +
 		"Pad the rows in GM to a multiple of 512 B, or cut the tiles at such addresses."},
-	channelConflicts.String(): {false, "Copies take turns on the same memory channels. Pad rows that lie " +
+	critical.ChannelConflicts.String(): {false, "Copies take turns on the same memory channels. Pad rows that lie " +
 		"a large power of two apart, and let cores that read the same data start at different places."},
-	l2Bandwidth.String(): {false, "The cores together ask for more than L2 delivers. " +
+	critical.L2Bandwidth.String(): {false, "The cores together ask for more than L2 delivers. " +
 		"Keep what is used again in L1 or UB, with larger tiles."},
-	launch.String(): {false, "The kernel is short beside its launch. " +
+	critical.Launch.String(): {false, "The kernel is short beside its launch. " +
 		"Fuse it with a neighbour, give it more work at a time, or try fewer cores, which start sooner."},
 }
 
@@ -70,31 +71,42 @@ func advise(e evidence) []Advice {
 	if !e.result.Completed {
 		return advice // the times are not those of the whole kernel
 	}
-	dramBound := e.Causes[0].Name == dramBandwidth.String() ||
-		e.dramUse() >= dramSaturated && e.shareOf(dramBandwidth) >= worthAdvice
+	dramBound := e.Causes[0].Name == critical.DramBandwidth.String() ||
+		e.dramUse() >= dramSaturated && e.shareOf(critical.DramBandwidth) >= worthAdvice
 	if dramBound {
-		advice = append(advice, Advice{Cause: dramBandwidth.String(), Text: e.dramAdvice()})
+		advice = append(advice, Advice{
+			Cause: critical.DramBandwidth.String(),
+			Text:  e.dramAdvice(),
+		})
 	}
-	bandwidthBound := dramBound || e.Causes[0].Name == l2Bandwidth.String()
-	short := e.shareOf(launch) >= shortKernel
+	bandwidthBound := dramBound || e.Causes[0].Name == critical.L2Bandwidth.String()
+	short := e.shareOf(critical.Launch) >= shortKernel
 	for _, c := range e.Causes {
 		r, ok := remedies[c.Name]
-		if c.Name == launch.String() && !short || r.perCore && bandwidthBound {
+		if c.Name == critical.Launch.String() && !short || r.perCore && bandwidthBound {
 			continue
 		}
 		if ok && e.share(c.Cycles) >= worthAdvice {
-			advice = append(advice, Advice{Cause: c.Name, Text: r.text, At: c.Lines[0].At, Site: c.Lines[0].Site})
+			advice = append(advice, Advice{
+				Cause: c.Name,
+				Text:  r.text,
+				At:    c.Lines[0].At,
+				Site:  c.Lines[0].Site,
+			})
 		}
 	}
 	if used, there := e.coresInUse(); !bandwidthBound && 2*used <= there && !short {
-		advice = append(advice, Advice{Cause: "idle cores", Text: fmt.Sprintf(
-			"The launch uses %d of %d cores, and %.0f%% of DRAM's bandwidth. Spread the work over more blocks.",
-			used, there, 100*e.dramUse())})
+		advice = append(advice, Advice{
+			Cause: "idle cores",
+			Text: fmt.Sprintf(
+				"The launch uses %d of %d cores, and %.0f%% of DRAM's bandwidth. Spread the work over more blocks.",
+				used, there, 100*e.dramUse()),
+		})
 	}
 	return advice
 }
 
-func (e evidence) shareOf(c cause) float64 {
+func (e evidence) shareOf(c critical.Cause) float64 {
 	i := slices.IndexFunc(e.Causes, func(found Cause) bool { return found.Name == c.String() })
 	if i < 0 {
 		return 0
@@ -104,7 +116,7 @@ func (e evidence) shareOf(c cause) float64 {
 
 // dramGBps is DRAM's rate once the launch is over.
 func (e evidence) dramGBps() float64 {
-	runningUs := e.DurationUs * (1 - e.shareOf(launch))
+	runningUs := e.DurationUs * (1 - e.shareOf(critical.Launch))
 	if runningUs == 0 {
 		return 0
 	}

@@ -2,23 +2,21 @@ package traces
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/pipeline"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/sim/simtest"
+	"github.com/aicoresim/aicoresim/traces/internal/tracetest"
 )
 
 func explained(t *testing.T, kernel sim.Kernel) *Explanation {
 	t.Helper()
 	x := NewExplainer(nil)
-	return x.Explain(timed(t, "910B3", kernel, x))
+	return x.Explain(tracetest.Timed(t, "910B3", kernel, x))
 }
 
 func cyclesOf(x *Explanation, name string) int64 {
@@ -58,82 +56,19 @@ func TestSplitOnPaper(t *testing.T) {
 	assert.Len(t, x.Causes, 5)
 }
 
-type eagerFolder struct {
-	*Explainer
-	every int64
-}
-
-func (f eagerFolder) Event(e *pipeline.Event) {
-	if f.Explainer.Event(e); e.Index%f.every == 0 {
-		f.fold()
-	}
-}
-
-// Folding every few events loses whatever the explainer wrongly takes for dead.
-func TestPathIsUnbrokenHoweverOftenItIsFolded(t *testing.T) {
-	kernels := append(kernelsOfEachKind(), namedKernel{"long mixed", "910B3", productThenExp(sim.MixedKernel, 40)})
-	for seed := range uint64(6) {
-		kernels = append(kernels, namedKernel{fmt.Sprint("jumble ", seed), "910B3", jumble(seed+10, 2)},
-			namedKernel{fmt.Sprint("rounds ", seed), "310B1", jumble(seed+30, 3)})
-	}
-	for _, k := range kernels {
-		t.Run(k.name, func(t *testing.T) {
-			timeline := recorderOf(t, RecordOptions{})
-			rarely, often := NewExplainer(timeline), eagerFolder{NewExplainer(timeline), 7}
-			if k.name == "long mixed" {
-				often.every = 300
-			}
-			result := timed(t, k.chip, k.Kernel, timeline, rarely, often)
-			x := often.Explain(result)
-			want := rarely.Explain(result)
-			require.Equal(t, want.String(), x.String())
-			require.True(t, slices.Equal(want.path, x.path))
-
-			at := often.cores[x.path[0].core].started
-			for _, s := range x.path {
-				require.Equal(t, at, s.from)
-				require.Greater(t, s.to, s.from)
-				at = s.to
-			}
-			assert.Equal(t, result.Cycles, int64((at+pipeline.Cycle-1)/pipeline.Cycle))
-
-			var total int64
-			for _, c := range x.Causes {
-				var lines int64
-				for _, line := range c.Lines {
-					lines += line.Cycles
-				}
-				assert.Equal(t, c.Cycles, lines)
-				total += c.Cycles
-			}
-			assert.Equal(t, result.Cycles, total)
-		})
-	}
-}
-
-func TestExplainerKeepsNoMoreOfALongerRun(t *testing.T) {
-	kept := func(tiles int) int {
-		x := NewExplainer(nil)
-		timed(t, "910B3", expTiles{blocks: 2, tiles: tiles, buffers: 2}.kernel(), x)
-		x.fold()
-		return len(x.cores[0].links) + len(x.cores[1].links)
-	}
-	assert.InEpsilon(t, kept(100), kept(3000), 0.1)
-}
-
 // What is blamed on a design choice should be about what changing it gains.
 func TestBlameIsWhatTheRemedyGains(t *testing.T) {
-	good := explained(t, expTiles{blocks: 2, tiles: 100, buffers: 2}.kernel())
+	good := explained(t, tracetest.ExpTiles{Blocks: 2, Tiles: 100, Buffers: 2}.Kernel())
 	assert.Equal(t, "arithmetic", good.Causes[0].Name)
 	assert.Zero(t, cyclesOf(good, "single buffer"))
 	assert.NotContains(t, advised(good), "full barrier")
 
-	for cause, kernel := range map[string]expTiles{
-		"single buffer": {blocks: 2, tiles: 100, buffers: 1},
-		"full barrier":  {blocks: 2, tiles: 100, buffers: 2, barrier: true},
-		"uneven cores":  {blocks: 2, tiles: 50, extraTiles: 100, buffers: 2},
+	for cause, kernel := range map[string]tracetest.ExpTiles{
+		"single buffer": {Blocks: 2, Tiles: 100, Buffers: 1},
+		"full barrier":  {Blocks: 2, Tiles: 100, Buffers: 2, Barrier: true},
+		"uneven cores":  {Blocks: 2, Tiles: 50, ExtraTiles: 100, Buffers: 2},
 	} {
-		x := explained(t, kernel.kernel())
+		x := explained(t, kernel.Kernel())
 		assert.InEpsilon(t, x.Cycles-good.Cycles, cyclesOf(x, cause), 0.1, "%s\n%s", cause, x)
 		assert.Contains(t, advised(x), cause)
 	}
@@ -149,7 +84,7 @@ func TestPrologueBelongsToTheLaunch(t *testing.T) {
 }
 
 func TestPathCrossesCores(t *testing.T) {
-	x := explained(t, productThenExp(sim.MixedKernel, 10))
+	x := explained(t, tracetest.ProductThenExp(sim.MixedKernel, 10))
 	// A flag goes each way in every round.
 	hop := simtest.Device(t, "910B3").Chip().Timing.CrossCoreFlagNs * 1.8
 	assert.InEpsilon(t, 20*hop, cyclesOf(x, "cross-core flags"), 0.05)
@@ -166,11 +101,11 @@ func TestNothingLaunched(t *testing.T) {
 }
 
 func BenchmarkListeners(b *testing.B) {
-	kernel := expTiles{blocks: 40, tiles: 500, buffers: 2}.kernel()
+	kernel := tracetest.ExpTiles{Blocks: 40, Tiles: 500, Buffers: 2}.Kernel()
 	run := func(name string, listeners ...sim.Listener) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				timed(b, "910B3", kernel, listeners...)
+				tracetest.Timed(b, "910B3", kernel, listeners...)
 			}
 		})
 	}
@@ -178,4 +113,21 @@ func BenchmarkListeners(b *testing.B) {
 	run("recorder", recorderOf(b, RecordOptions{}))
 	run("profiler", NewProfiler())
 	run("explainer", NewExplainer(nil))
+}
+
+func TestLinesAddUpToCausesAndCausesToTheDuration(t *testing.T) {
+	for _, k := range tracetest.KernelsWithLongPaths() {
+		explainer := NewExplainer(nil)
+		result := tracetest.Timed(t, k.Chip, k.Kernel, explainer)
+		var total int64
+		for _, c := range explainer.Explain(result).Causes {
+			var lines int64
+			for _, line := range c.Lines {
+				lines += line.Cycles
+			}
+			assert.Equal(t, c.Cycles, lines, k.Name)
+			total += c.Cycles
+		}
+		assert.Equal(t, result.Cycles, total, k.Name)
+	}
 }

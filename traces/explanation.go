@@ -6,7 +6,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/pipeline"
+	"github.com/aicoresim/aicoresim/traces/internal/critical"
 )
 
 // An Explanation says why a launch took as long as it did. Its lists are never null in JSON.
@@ -21,7 +21,7 @@ type Explanation struct {
 	Advice []Advice `json:"advice"`
 
 	// path has the critical path's steps in order of time, as far as the explainer's recorder kept their events.
-	path []step
+	path []critical.Step
 }
 
 // A Cause is one reason for time on the critical path.
@@ -49,15 +49,6 @@ type Advice struct {
 	// At is the Site as text: the line to look at, if there is one.
 	At   string     `json:"at"`
 	Site *diag.Site `json:"-"`
-}
-
-// A step is the time that the critical path spends with one event.
-type step struct {
-	core     int32
-	index    int64
-	from, to pipeline.Time
-	// issue says that the time is the scalar unit's, for the call.
-	issue bool
 }
 
 // String gives a table of the causes with their largest lines, and then the advice.

@@ -1,23 +1,13 @@
 package traces
 
 import (
-	"bytes"
-	"compress/gzip"
-	"embed"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"html/template"
 	"io"
-	"io/fs"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/traces/internal/page"
 )
 
 // A Page is one run, for [WriteHTML]. Only the Report is required: without another field, the page lacks that part.
@@ -39,56 +29,46 @@ type Page struct {
 	ReadSource func(file string) ([]byte, error)
 }
 
-//go:embed viewer/*.html viewer/*.css viewer/*.js
-var viewerFiles embed.FS
-
 // WriteHTML writes a run as one page that needs no other file and no network. A failed or refused run has a page too.
 // The page quotes the kernel's source files in full, where they are at hand, and holds no path to them.
 func WriteHTML(w io.Writer, p Page) error {
 	if p.Report == nil {
 		return errors.New("a page needs a report")
 	}
-	layout, err := template.ParseFS(viewerFiles, "viewer/page.html")
-	if err != nil {
-		return err
+	content := page.Content{
+		Report:     p.Report,
+		Chip:       p.Chip,
+		Limits:     p.Limits,
+		Command:    p.Command,
+		ReadSource: p.ReadSource,
 	}
 	if p.ReadSource == nil {
-		p.ReadSource = os.ReadFile
+		content.ReadSource = os.ReadFile
 	}
-	source := newPageSource(p.ReadSource)
-	trace, err := gzippedJSON(newPageTrace(p.Recorder, p.Explanation, source))
-	if err != nil {
-		return err
+	if p.Recorder != nil {
+		content.Timeline = p.Recorder.Timeline()
 	}
-	return layout.Execute(w, map[string]any{
-		"Run":     newPageRun(&p, source),
-		"Verdict": verdictOf(p.Report),
-		"Trace":   template.HTMLAttr(fmt.Sprintf("data-gzip=%q", base64.StdEncoding.EncodeToString(trace))),
-		"Style":   template.CSS(joinViewerFiles("css")),
-		"Script":  template.JS(importLine.ReplaceAllString(joinViewerFiles("js"), "")),
-	})
+	if p.Profiler != nil {
+		content.Profile = p.Profiler.Profile()
+	}
+	if p.Explanation != nil {
+		p.Explanation.addTo(&content)
+	}
+	return page.Write(w, &content)
 }
 
-// importLine matches what ties the viewer's modules together, which they do not need once they are one.
-var importLine = regexp.MustCompile(`(?m)^import [^;]*;`)
-
-// joinViewerFiles joins the files of one kind. main.js comes last, as it runs the others.
-func joinViewerFiles(extension string) string {
-	names, _ := fs.Glob(viewerFiles, "viewer/*."+extension) // the pattern is valid
-	if i := slices.Index(names, "viewer/main.js"); i >= 0 {
-		names = append(slices.Delete(names, i, i+1), "viewer/main.js")
+// addTo gives a page the causes in microseconds, the advice and the critical path.
+func (x *Explanation) addTo(content *page.Content) {
+	us := func(cycles int64) float64 { return x.share(cycles) * x.DurationUs }
+	for _, cause := range x.Causes {
+		shown := page.Cause{Name: cause.Name, Us: us(cause.Cycles)}
+		for _, line := range cause.Lines {
+			shown.Shares = append(shown.Shares, page.Share{Site: line.Site, Us: us(line.Cycles)})
+		}
+		content.Causes = append(content.Causes, shown)
 	}
-	var joined strings.Builder
-	for _, name := range names {
-		text, _ := viewerFiles.ReadFile(name) // it has just been listed
-		joined.Write(text)
+	for _, advice := range x.Advice {
+		content.Advice = append(content.Advice, page.Advice{Text: advice.Text, Site: advice.Site})
 	}
-	return joined.String()
-}
-
-func gzippedJSON(value any) ([]byte, error) {
-	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
-	err := errors.Join(json.NewEncoder(zip).Encode(value), zip.Close())
-	return packed.Bytes(), err
+	content.Path = x.path
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/pipeline"
+	"github.com/aicoresim/aicoresim/traces/internal/record"
 )
 
 // DefaultMaxEvents is about as many events as a browser shows with ease.
@@ -31,23 +32,15 @@ type RecordOptions struct {
 // Past its maximum it gives up whole groups of cores, until only the first and the last are left, and then the end of
 // the time. What remains has no holes: it is all that some cores did over one span.
 type Recorder struct {
-	options RecordOptions
-	chip    *chip.Chip // nil if nothing was launched
-	// cores has all of the launch's, indexed as in events.
-	cores []coreTrack
-	// from and to bound the span that is kept. end is that of the whole launch.
-	from, to, end pipeline.Time
-	kept, seen    int
+	options  RecordOptions
+	timeline record.Timeline
+	// end is that of the whole launch.
+	end pipeline.Time
+	// kept and seen count events.
+	kept, seen int
 	// overflowed says that the maximum, and not only the options, left something out.
 	overflowed bool
-	shapes     shapes
-}
-
-// A coreTrack is one core's part of the timeline.
-type coreTrack struct {
-	isa.Core
-	shown  bool
-	slices []slice
+	shapes     *record.Shapes
 }
 
 // NewRecorder returns a recorder, or an error if the options make no sense.
@@ -63,19 +56,17 @@ func NewRecorder(o RecordOptions) (*Recorder, error) {
 	return &Recorder{options: o}, nil
 }
 
-const forever = pipeline.Time(math.MaxInt64 / 2)
-
 // Begin forgets any earlier launch.
 func (r *Recorder) Begin(c *chip.Chip, cores []isa.Core) {
 	at := func(us float64) pipeline.Time {
-		return pipeline.Time(min(us*float64(c.FreqMHz)*float64(pipeline.Cycle), float64(forever)))
+		return pipeline.Time(min(us*float64(c.FreqMHz)*float64(pipeline.Cycle), float64(record.Forever)))
 	}
 	o := r.options
-	*r = Recorder{options: o, chip: c, from: at(o.FromUs), to: at(cmp.Or(o.ToUs, math.Inf(1))),
-		shapes: shapes{map[isa.Instr]*isa.Instr{}, map[isa.Buffer]*isa.Buffer{}}}
+	*r = Recorder{options: o, shapes: record.NewShapes()}
+	r.timeline = record.Timeline{Chip: c, From: at(o.FromUs), To: at(cmp.Or(o.ToUs, math.Inf(1)))}
 	for _, core := range cores {
 		shown := len(o.Cores) == 0 || slices.ContainsFunc(o.Cores, func(name string) bool { return isNamed(core, name) })
-		r.cores = append(r.cores, coreTrack{Core: core, shown: shown})
+		r.timeline.Cores = append(r.timeline.Cores, record.Track{Core: core, Shown: shown})
 	}
 }
 
@@ -85,44 +76,39 @@ func isNamed(core isa.Core, name string) bool {
 
 // Event keeps e if it is within the cores and the span.
 func (r *Recorder) Event(e *pipeline.Event) {
-	r.seen, r.end = r.seen+1, max(r.end, e.Done)
-	if !r.keeps(e) {
+	r.seen++
+	r.end = max(r.end, e.Done)
+	if !r.timeline.Keeps(e) {
 		return
 	}
-	in, core := e.Instr, &r.cores[e.Core]
-	core.slices = append(core.slices, slice{
-		shape: r.shapes.of(in), addrs: [...]int{in.Dst.Addr, in.Src0.Addr, in.Src1.Addr}, index: e.Index,
-		issueStart: e.IssueStart, issued: e.Issued, start: e.Start, end: e.End, done: e.Done,
-		awaited: e.Awaited, signal: e.Signal,
-	})
-	for r.kept++; r.kept > r.options.MaxEvents; r.overflowed = true {
+	core := &r.timeline.Cores[e.Core]
+	core.Slices = append(core.Slices, record.NewSlice(e, r.shapes))
+	r.kept++
+	for r.kept > r.options.MaxEvents {
+		r.overflowed = true
 		if !r.dropGroup() {
 			r.shorten()
 		}
 	}
 }
 
-func (r *Recorder) keeps(e *pipeline.Event) bool {
-	from, to := spanOf(e.Instr, e.IssueStart, e.Start, e.Done)
-	return r.cores[e.Core].shown && to >= r.from && from < r.to
-}
-
 // dropGroup gives up the last group of cores but one, unless that is the first. The last is launched last, so it is
 // the likeliest to end the run.
 func (r *Recorder) dropGroup() bool {
 	var groups []int
-	for _, c := range r.cores {
-		if c.shown {
+	for _, c := range r.timeline.Cores {
+		if c.Shown {
 			groups = append(groups, c.Group)
 		}
 	}
-	if groups = slices.Compact(groups); len(groups) <= 2 {
+	groups = slices.Compact(groups)
+	if len(groups) <= 2 {
 		return false
 	}
-	for i := range r.cores {
-		if c := &r.cores[i]; c.Group == groups[len(groups)-2] {
-			r.kept -= len(c.slices)
-			c.shown, c.slices = false, nil
+	for i := range r.timeline.Cores {
+		if c := &r.timeline.Cores[i]; c.Group == groups[len(groups)-2] {
+			r.kept -= len(c.Slices)
+			c.Shown, c.Slices = false, nil
 		}
 	}
 	return true
@@ -131,47 +117,31 @@ func (r *Recorder) dropGroup() bool {
 // shorten ends the span before the latest tenth of the slices.
 func (r *Recorder) shorten() {
 	starts := make([]pipeline.Time, 0, r.kept)
-	for _, c := range r.cores {
-		for i := range c.slices {
-			from, _ := c.slices[i].span()
+	for _, c := range r.timeline.Cores {
+		for i := range c.Slices {
+			from, _ := c.Slices[i].Span()
 			starts = append(starts, from)
 		}
 	}
 	slices.Sort(starts)
-	r.to, r.kept = starts[len(starts)*9/10], 0
-	for i := range r.cores {
-		c := &r.cores[i]
-		c.slices = slices.DeleteFunc(c.slices, func(s slice) bool {
-			from, _ := s.span()
-			return from >= r.to
+	r.timeline.To, r.kept = starts[len(starts)*9/10], 0
+	for i := range r.timeline.Cores {
+		c := &r.timeline.Cores[i]
+		c.Slices = slices.DeleteFunc(c.Slices, func(s record.Slice) bool {
+			from, _ := s.Span()
+			return from >= r.timeline.To
 		})
-		r.kept += len(c.slices)
+		r.kept += len(c.Slices)
 	}
 }
 
-// timeline returns the cores with their slices in program order, as find needs them.
-func (r *Recorder) timeline() []coreTrack {
-	for _, c := range r.cores {
-		slices.SortFunc(c.slices, func(a, b slice) int { return cmp.Compare(a.index, b.index) })
-	}
-	return r.cores
+func (r *Recorder) microseconds(t pipeline.Time) float64 {
+	return t.Microseconds(r.timeline.Chip.FreqMHz)
 }
-
-// find returns the place in its core's slices of the event that a moment belongs to, if that was kept.
-func (r *Recorder) find(m pipeline.Moment) (at int, ok bool) {
-	if m.Phase == pipeline.Never {
-		return 0, false
-	}
-	return slices.BinarySearchFunc(r.cores[m.Core].slices, m.Index, func(s slice, index int64) int {
-		return cmp.Compare(s.index, index)
-	})
-}
-
-func (r *Recorder) microseconds(t pipeline.Time) float64 { return t.Microseconds(r.chip.FreqMHz) }
 
 // Omitted says in a sentence what the timeline leaves out. It is empty if that is nothing.
 func (r *Recorder) Omitted() string {
-	if r.chip == nil {
+	if r.timeline.Chip == nil {
 		return ""
 	}
 	var reasons []string
@@ -179,7 +149,7 @@ func (r *Recorder) Omitted() string {
 		reasons = append(reasons, fmt.Sprintf("the most it may hold is %d", r.options.MaxEvents))
 	}
 	for _, name := range r.options.Cores {
-		if !slices.ContainsFunc(r.cores, func(c coreTrack) bool { return isNamed(c.Core, name) }) {
+		if !slices.ContainsFunc(r.timeline.Cores, func(c record.Track) bool { return isNamed(c.Core, name) }) {
 			reasons = append(reasons, fmt.Sprintf("the launch has no core %q", name))
 		}
 	}
@@ -187,21 +157,28 @@ func (r *Recorder) Omitted() string {
 		return ""
 	}
 	kept := fmt.Sprintf("the timeline has %d of %d events: %s, from %.2f to %.2f of %.2f us", r.kept, r.seen,
-		r.shownCores(), r.microseconds(min(r.from, r.end)), r.microseconds(min(r.to, r.end)), r.microseconds(r.end))
+		r.shownCores(), r.microseconds(min(r.timeline.From, r.end)), r.microseconds(min(r.timeline.To, r.end)), r.microseconds(r.end))
 	return strings.Join(append([]string{kept}, reasons...), "; ")
 }
 
 func (r *Recorder) shownCores() string {
 	const mostNames = 6
 	var names []string
-	for _, c := range r.cores {
-		if c.shown {
+	for _, c := range r.timeline.Cores {
+		if c.Shown {
 			names = append(names, c.String())
 		}
 	}
-	count := fmt.Sprintf("%d of %d cores", len(names), len(r.cores))
-	if len(names) == 0 || len(names) > mostNames || len(names) == len(r.cores) {
+	count := fmt.Sprintf("%d of %d cores", len(names), len(r.timeline.Cores))
+	if len(names) == 0 || len(names) > mostNames || len(names) == len(r.timeline.Cores) {
 		return count
 	}
 	return fmt.Sprintf("%s (%s)", count, strings.Join(names, ", "))
+}
+
+// Timeline hands what was kept to the views in this package's folder. Its type is theirs alone, and may change.
+func (r *Recorder) Timeline() *record.Timeline {
+	r.timeline.Sort()
+	r.timeline.Omitted = r.Omitted()
+	return &r.timeline
 }

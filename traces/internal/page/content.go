@@ -1,0 +1,46 @@
+package page
+
+import (
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/traces/internal/critical"
+	"github.com/aicoresim/aicoresim/traces/internal/record"
+)
+
+// Content is what a page shows. Report and ReadSource are required; without another field, the page lacks that part.
+type Content struct {
+	Report *sim.Report
+	// Chip gives the roofline, and Limits the bounds in the map of UB.
+	Chip     *chip.Chip
+	Limits   []sim.Limit
+	Timeline *record.Timeline
+	Profile  *record.Profile
+	// Causes, Advice and Path are those of the critical path.
+	Causes []Cause
+	Advice []Advice
+	Path   []critical.Step
+	// Command is the command line that repeats the run.
+	Command string
+	// ReadSource gives the text of a file on a kernel's stack.
+	ReadSource func(file string) ([]byte, error)
+}
+
+// A Cause is one reason for time on the critical path.
+type Cause struct {
+	Name   string
+	Us     float64
+	Shares []Share
+}
+
+// A Share is the part of a cause that falls to one line, or to none if Site is nil.
+type Share struct {
+	Site *diag.Site
+	Us   float64
+}
+
+// Advice is a change to try, at a line if Site is not nil.
+type Advice struct {
+	Text string
+	Site *diag.Site
+}

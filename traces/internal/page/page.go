@@ -1,0 +1,69 @@
+// Package page writes a run as one HTML file.
+//
+// The script and the styles in the folder viewer draw everything. This package turns a [Content] into their data, which
+// viewer/types.js describes: the summary and the source as plain JSON (run.go, source.go), and the timeline packed in
+// columns (trace.go).
+package page
+
+import (
+	"bytes"
+	"compress/gzip"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+//go:embed viewer/*.html viewer/*.css viewer/*.js
+var viewerFiles embed.FS
+
+// Write writes the page.
+func Write(w io.Writer, content *Content) error {
+	layout, err := template.ParseFS(viewerFiles, "viewer/page.html")
+	if err != nil {
+		return err
+	}
+	source := newSourceJSON(content.ReadSource)
+	trace, err := gzippedJSON(newTraceJSON(content.Timeline, content.Path, source))
+	if err != nil {
+		return err
+	}
+	return layout.Execute(w, map[string]any{
+		"Run":     newRunJSON(content, source),
+		"Verdict": verdictOf(content.Report),
+		"Trace":   template.HTMLAttr(fmt.Sprintf("data-gzip=%q", base64.StdEncoding.EncodeToString(trace))),
+		"Style":   template.CSS(joinViewerFiles("css")),
+		"Script":  template.JS(importLine.ReplaceAllString(joinViewerFiles("js"), "")),
+	})
+}
+
+// importLine matches what ties the viewer's modules together, which they do not need once they are one.
+var importLine = regexp.MustCompile(`(?m)^import [^;]*;`)
+
+// joinViewerFiles joins the files of one kind. main.js comes last, as it runs the others.
+func joinViewerFiles(extension string) string {
+	names, _ := fs.Glob(viewerFiles, "viewer/*."+extension) // the pattern is valid
+	if i := slices.Index(names, "viewer/main.js"); i >= 0 {
+		names = append(slices.Delete(names, i, i+1), "viewer/main.js")
+	}
+	var joined strings.Builder
+	for _, name := range names {
+		text, _ := viewerFiles.ReadFile(name) // it has just been listed
+		joined.Write(text)
+	}
+	return joined.String()
+}
+
+func gzippedJSON(value any) ([]byte, error) {
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	err := errors.Join(json.NewEncoder(zip).Encode(value), zip.Close())
+	return packed.Bytes(), err
+}
