@@ -25,7 +25,8 @@ type checkpoint struct {
 func openCheckpoint(path, id string, shard sweep.Shard) (c *checkpoint, err error) {
 	c = &checkpoint{path: path, build: buildID(), named: path != ""}
 	if c.named {
-		if c.file, err = sweep.OpenCheckpoint(path, id, c.build); err != nil {
+		c.file, err = sweep.OpenCheckpoint(path, id, c.build)
+		if err != nil {
 			return nil, fmt.Errorf("--checkpoint: %w", err)
 		}
 		return c, nil

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 )
 
 type chipsFlags struct {
@@ -54,7 +56,7 @@ type chipInfo struct {
 }
 
 func describeChip(c *chip.Chip) chipInfo {
-	return chipInfo{c.Name, c.Family, c.Arch, texts(c.Products()), c.HasAscendC(), c.Split, c.Calibrated, c.Figures()}
+	return chipInfo{c.Name, c.Family, c.Arch, format.Texts(c.Products()), c.HasAscendC(), c.Split, c.Calibrated, c.Figures()}
 }
 
 func (a *app) listChips(f *chipsFlags) error {
@@ -66,15 +68,15 @@ func (a *app) listChips(f *chipsFlags) error {
 		for _, c := range chip.All() {
 			infos = append(infos, describeChip(c))
 		}
-		return writeJSON(a.stdout, infos)
+		return format.WriteJSON(a.stdout, infos)
 	}
-	t := table{right: []int{3, 4, 5, 6}}
-	t.heading(a.palette, "SoC", "family", "cores", "MHz", "UB", "L1", "L2", "timing", "products")
+	t := terminal.Table{Right: []int{3, 4, 5, 6}}
+	t.Heading(a.Palette, "SoC", "family", "cores", "MHz", "UB", "L1", "L2", "timing", "products")
 	for _, c := range chip.All() {
-		t.add(a.bold(c.Name), string(c.Family), describeCores(c), fmt.Sprint(c.FreqMHz), byteSize(int64(c.UBBytes)),
-			byteSize(int64(c.L1Bytes)), byteSize(int64(c.L2Bytes)), describeTiming(c), strings.Join(c.Products(), ", "))
+		t.Add(a.Bold(c.Name), string(c.Family), describeCores(c), fmt.Sprint(c.FreqMHz), format.ByteSize(int64(c.UBBytes)),
+			format.ByteSize(int64(c.L1Bytes)), format.ByteSize(int64(c.L2Bytes)), describeTiming(c), strings.Join(c.Products(), ", "))
 	}
-	t.write(a.stdout)
+	t.Write(a.stdout)
 	return nil
 }
 
@@ -103,21 +105,21 @@ func (a *app) showChip(name string, f *chipsFlags) error {
 	case f.toml:
 		return c.WriteTOML(a.stdout)
 	case f.json:
-		return writeJSON(a.stdout, describeChip(c))
+		return format.WriteJSON(a.stdout, describeChip(c))
 	}
-	fmt.Fprintf(a.stdout, "%s  family %s; cores: %s; %s\n\n", a.bold(c.Name), c.Family, describeCores(c), describeTiming(c))
-	t := table{indent: "  ", right: []int{1}}
-	t.heading(a.palette, "key", "value", "unit", "basis", "meaning")
+	fmt.Fprintf(a.stdout, "%s  family %s; cores: %s; %s\n\n", a.Bold(c.Name), c.Family, describeCores(c), describeTiming(c))
+	t := terminal.Table{Indent: "  ", Right: []int{1}}
+	t.Heading(a.Palette, "key", "value", "unit", "basis", "meaning")
 	for _, figure := range c.Figures() {
 		basis := string(figure.Basis)
 		if figure.Basis == chip.Assumed || figure.Basis == chip.SetByUser {
-			basis = a.caution(basis)
+			basis = a.Caution(basis)
 		}
-		t.add(figure.Key, a.bold(fmt.Sprint(figure.Value)), figure.Unit, basis, figure.Meaning)
+		t.Add(figure.Key, a.Bold(fmt.Sprint(figure.Value)), figure.Unit, basis, figure.Meaning)
 		if f.sources && figure.Source != "" {
-			t.add("", "", "", "", a.dim(figure.Source))
+			t.Add("", "", "", "", a.Dim(figure.Source))
 		}
 	}
-	t.write(a.stdout)
+	t.Write(a.stdout)
 	return nil
 }

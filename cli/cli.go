@@ -20,6 +20,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -53,15 +55,21 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, operators
 
 // An app is what all commands share.
 type app struct {
-	name      string
-	operators []*sim.Operator
-	stdout    *checkedWriter
-	palette   // of stdout
-	stderr    *console
+	name             string
+	operators        []*sim.Operator
+	stdout           *terminal.CheckedWriter
+	terminal.Palette // of stdout
+	stderr           *terminal.Console
 }
 
 func newApp(name string, stdout, stderr io.Writer, operators []*sim.Operator) *app {
-	return &app{name, operators, &checkedWriter{Writer: stdout}, paletteFor(stdout), newConsole(stderr)}
+	return &app{
+		name:      name,
+		operators: operators,
+		stdout:    &terminal.CheckedWriter{Writer: stdout},
+		Palette:   terminal.PaletteFor(stdout),
+		stderr:    terminal.NewConsole(stderr),
+	}
 }
 
 func (a *app) commands() []*cobra.Command {
@@ -97,7 +105,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	a.addCompletion(root)
 
 	err := root.ExecuteContext(ctx)
-	err = cmp.Or(a.stdout.err, err)
+	err = cmp.Or(a.stdout.Err(), err)
 	switch {
 	case err == nil:
 		return exitPassed
@@ -107,7 +115,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		fmt.Fprintf(a.stderr, "%s: interrupted\n", a.name)
 		return exitInterrupted
 	}
-	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, oneLine(err.Error()))
+	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, format.OneLine(err.Error()))
 	return exitBadInput
 }
 
@@ -128,7 +136,7 @@ func (a *app) examples(text string) string {
 	if len(a.operators) > 0 {
 		op := slices.MinFunc(a.operators, func(x, y *sim.Operator) int { return len(x.Inputs) - len(y.Inputs) })
 		words = append(words, "OP", op.Name,
-			"IN", cmp.Or(append(inputNames(op), "x")...), "OUT", cmp.Or(append(outputNames(op), "y")...))
+			"IN", cmp.Or(append(format.InputNames(op), "x")...), "OUT", cmp.Or(append(format.OutputNames(op), "y")...))
 	}
 	return strings.NewReplacer(words...).Replace(strings.TrimPrefix(text, "\n"))
 }
@@ -146,33 +154,16 @@ func (a *app) operator(name string) (*sim.Operator, error) {
 			return op, nil
 		}
 	}
-	return nil, fmt.Errorf("there is no operator %q; there are %s", name, listOrNone(a.operatorNames()))
+	return nil, fmt.Errorf("there is no operator %q; there are %s", name, format.ListOrNone(a.operatorNames()))
 }
 
 // oneOperator is the cobra.PositionalArgs of a command that takes an operator.
 func (a *app) oneOperator(cmd *cobra.Command, args []string) error {
 	switch len(args) {
 	case 0:
-		return fmt.Errorf("%s needs an operator: %s", cmd.Name(), listOrNone(a.operatorNames()))
+		return fmt.Errorf("%s needs an operator: %s", cmd.Name(), format.ListOrNone(a.operatorNames()))
 	case 1:
 		return nil
 	}
 	return fmt.Errorf("%s takes one operator, so %q is one argument too many", cmd.Name(), args[1])
-}
-
-// A checkedWriter remembers its first error, so that a result lost to a full disk does not pass.
-// A reader that has seen enough and left is no error.
-type checkedWriter struct {
-	io.Writer
-	err error
-}
-
-func (w *checkedWriter) Write(p []byte) (n int, err error) {
-	if w.err != nil {
-		return 0, w.err
-	}
-	if n, w.err = w.Writer.Write(p); errors.Is(w.err, syscall.EPIPE) {
-		n, w.err = len(p), nil
-	}
-	return n, w.err
 }

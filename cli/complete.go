@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/sim"
 )
@@ -19,7 +20,7 @@ const (
 // complete teaches the shell a command's operator argument, and the values of whichever of these flags it has.
 func (a *app) complete(cmd *cobra.Command) {
 	cmd.ValidArgsFunction = firstArgument(a.operatorNames())
-	faultKinds := choices(wholeWord, texts(diag.Kinds())...)
+	faultKinds := choices(wholeWord, format.Texts(diag.Kinds())...)
 	for flag, complete := range map[string]cobra.CompletionFunc{
 		"chip":      choices(cobra.ShellCompDirectiveDefault, chipNames()...),
 		"set":       completeFigures,
@@ -28,15 +29,15 @@ func (a *app) complete(cmd *cobra.Command) {
 		"log-level": choices(wholeWord, "debug", "info", "warn", "error"),
 		"enable":    faultKinds,
 		"disable":   faultKinds,
-		"shape":     a.ofOperator(inputNames, "="),
-		"values":    a.ofOperator(inputNames, "="),
-		"input":     a.ofOperator(inputNames, "="),
-		"omit":      a.ofOperator(inputNames, ""),
-		"output":    a.ofOperator(outputNames, "="),
-		"expect":    a.ofOperator(outputNames, "="),
-		"print":     a.ofOperator(outputNames, ""),
-		"attr":      a.ofOperator(attrNames, "="),
-		"tune":      a.ofOperator(tuningNames, "="),
+		"shape":     a.ofOperator(format.InputNames, "="),
+		"values":    a.ofOperator(format.InputNames, "="),
+		"input":     a.ofOperator(format.InputNames, "="),
+		"omit":      a.ofOperator(format.InputNames, ""),
+		"output":    a.ofOperator(format.OutputNames, "="),
+		"expect":    a.ofOperator(format.OutputNames, "="),
+		"print":     a.ofOperator(format.OutputNames, ""),
+		"attr":      a.ofOperator(format.AttrNames, "="),
+		"tune":      a.ofOperator(format.TuningNames, "="),
 	} {
 		_ = cmd.RegisterFlagCompletionFunc(flag, complete) // it fails for a flag that the command does not have
 	}

@@ -16,6 +16,10 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cli/internal/correlate"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/outfile"
+	"github.com/aicoresim/aicoresim/cli/internal/stored"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/internal/plot"
 )
 
@@ -23,7 +27,7 @@ type correlateFlags struct {
 	chip, l2 string
 	set      pairs
 	json     bool
-	svg      outputFlag
+	svg      outfile.Flag
 }
 
 func (a *app) correlateCommand() *cobra.Command {
@@ -47,7 +51,7 @@ Exit status: 0 if a row was compared; 1 if none was; 2 a bad flag or file.`,
 	f.set.register(flags, "set", "KEY=VALUE", "override a figure of the chip, such as freq_mhz=1850")
 	flags.StringVar(&f.l2, "l2", string(correlate.Model), "L2's `STATE`: cold, warm, or model (cold for matmuls, else warm)")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
-	f.svg.register(flags, "svg", "draw predicted against measured times into `FILE`")
+	f.svg.Register(flags, "svg", "draw predicted against measured times into `FILE`")
 	_ = cmd.RegisterFlagCompletionFunc("l2", choices(wholeWord, "model", "cold", "warm")) // the flag is new and exists
 	a.complete(cmd)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"csv"}, cobra.ShellCompDirectiveFilterFileExt)
@@ -55,18 +59,18 @@ Exit status: 0 if a row was compared; 1 if none was; 2 a bad flag or file.`,
 }
 
 func (a *app) correlate(ctx context.Context, path string, f *correlateFlags) error {
-	files := &outputs{ctx: ctx, inputs: []string{path, f.chip}}
-	defer files.discard()
-	if err := files.open(&f.svg); err != nil {
+	files := outfile.NewSet(ctx, []string{path, f.chip})
+	defer files.Discard()
+	if err := files.Open(&f.svg); err != nil {
 		return err
 	}
 	result, err := promptly(ctx, func() (*correlate.Result, error) { return a.compareProfile(ctx, path, f) })
-	a.stderr.clear()
+	a.stderr.Clear()
 	if err != nil {
 		return err
 	}
 	if f.json {
-		err = writeJSON(a.stdout, result)
+		err = format.WriteJSON(a.stdout, result)
 	} else {
 		a.writeCorrelation(result)
 	}
@@ -76,7 +80,7 @@ func (a *app) correlate(ctx context.Context, path string, f *correlateFlags) err
 	if err != nil || len(result.Rows) == 0 {
 		return cmp.Or(err, errFailed)
 	}
-	return f.svg.write(func(w io.Writer) error { return drawCorrelation(w, filepath.Base(path), result) })
+	return f.svg.Write(func(w io.Writer) error { return drawCorrelation(w, filepath.Base(path), result) })
 }
 
 func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags) (*correlate.Result, error) {
@@ -88,7 +92,7 @@ func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags
 	if err != nil {
 		return nil, err
 	}
-	text, err := readText(path, func(text *bufio.Reader) ([]byte, error) { return io.ReadAll(text) })
+	text, err := stored.ReadText(path, func(text *bufio.Reader) ([]byte, error) { return io.ReadAll(text) })
 	if err != nil {
 		return nil, err
 	}
@@ -97,12 +101,17 @@ func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	defer headroom(runtime.GOMAXPROCS(0))()
-	return profile.Compare(ctx, correlate.Options{Operators: a.operators, Chip: c, L2: l2, Progress: func(done, total int) {
-		a.stderr.progress(func() string {
-			full, empty := bar(float64(done) / float64(total))
-			return fmt.Sprintf("%s%s %d of %d different calls", full, empty, done, total)
-		})
-	}})
+	return profile.Compare(ctx, correlate.Options{
+		Operators: a.operators,
+		Chip:      c,
+		L2:        l2,
+		Progress: func(done, total int) {
+			a.stderr.Progress(func() string {
+				full, empty := terminal.Bar(float64(done) / float64(total))
+				return fmt.Sprintf("%s%s %d of %d different calls", full, empty, done, total)
+			})
+		},
+	})
 }
 
 // writeCorrelation ends with the summary, which stays on the screen however long the profile is.
@@ -114,22 +123,22 @@ func (a *app) writeCorrelation(r *correlate.Result) {
 		a.writeSkipped(r.Skipped)
 	}
 	verdict := fmt.Sprintf("%s of %s compared on %s",
-		grouped(len(r.Rows)), counted(len(r.Rows)+len(r.Skipped), "row"), printable(r.Chip))
+		format.Grouped(len(r.Rows)), format.Counted(len(r.Rows)+len(r.Skipped), "row"), printable(r.Chip))
 	if !r.Calibrated {
 		verdict += ", whose timing is uncalibrated"
 	}
-	fmt.Fprintln(a.stdout, a.bold(verdict))
+	fmt.Fprintln(a.stdout, a.Bold(verdict))
 	if len(r.Rows) > 0 {
 		a.writeOperatorErrors(append(slices.Clone(r.Operators), r.Total))
 	}
 }
 
 func (a *app) writeRowErrors(rows []correlate.Row) {
-	t := table{right: []int{0, 1, 2, 3}}
-	t.heading(a.palette, "line", "measured", "predicted", "error", "operator", "L2", "call")
+	t := terminal.Table{Right: []int{0, 1, 2, 3}}
+	t.Heading(a.Palette, "line", "measured", "predicted", "error", "operator", "L2", "call")
 	for _, row := range rows {
 		call := row.DType + " " + row.Shapes
-		for _, name := range sortedKeys(row.Attrs) {
+		for _, name := range format.SortedKeys(row.Attrs) {
 			if value := row.Attrs[name]; value != false {
 				call += fmt.Sprintf(" %s=%v", name, value)
 			}
@@ -137,22 +146,22 @@ func (a *app) writeRowErrors(rows []correlate.Row) {
 		if row.Note != "" {
 			call += " (" + row.Note + ")"
 		}
-		t.add(strconv.Itoa(row.Line), microseconds(row.MeasuredUs), microseconds(row.PredictedUs),
+		t.Add(strconv.Itoa(row.Line), format.Microseconds(row.MeasuredUs), format.Microseconds(row.PredictedUs),
 			fmt.Sprintf("%+.1f%%", row.ErrorPercent), row.Op, string(row.L2), call)
 	}
-	t.write(a.stdout)
+	t.Write(a.stdout)
 	fmt.Fprintln(a.stdout)
 }
 
 func (a *app) writeOperatorErrors(summaries []correlate.Summary) {
 	size := func(percent float64) string { return fmt.Sprintf("%.1f%%", percent) }
-	t := table{indent: "  ", right: []int{1, 2, 3, 4, 5, 6}}
-	t.heading(a.palette, "operator", "rows", "measured", "predicted", "median error", "mean", "90th percentile")
+	t := terminal.Table{Indent: "  ", Right: []int{1, 2, 3, 4, 5, 6}}
+	t.Heading(a.Palette, "operator", "rows", "measured", "predicted", "median error", "mean", "90th percentile")
 	for _, s := range summaries {
-		t.add(cmp.Or(s.Op, "all"), grouped(s.Rows), microseconds(s.MeasuredUs), microseconds(s.PredictedUs),
+		t.Add(cmp.Or(s.Op, "all"), format.Grouped(s.Rows), format.Microseconds(s.MeasuredUs), format.Microseconds(s.PredictedUs),
 			size(s.MedianPercent), size(s.MeanPercent), size(s.P90Percent))
 	}
-	t.write(a.stdout)
+	t.Write(a.stdout)
 }
 
 func (a *app) writeSkipped(skipped []correlate.Skip) {
@@ -160,16 +169,16 @@ func (a *app) writeSkipped(skipped []correlate.Skip) {
 	for _, s := range skipped {
 		byReason[string(s.Reason)] = append(byReason[string(s.Reason)], s)
 	}
-	fmt.Fprintln(a.stdout, a.bold(counted(len(skipped), "row")+" skipped"))
-	t := table{indent: "  ", right: []int{0}}
-	for _, reason := range sortedKeys(byReason) {
-		count, label := grouped(len(byReason[reason])), reason
+	fmt.Fprintln(a.stdout, a.Bold(format.Counted(len(skipped), "row")+" skipped"))
+	t := terminal.Table{Indent: "  ", Right: []int{0}}
+	for _, reason := range format.SortedKeys(byReason) {
+		count, label := format.Grouped(len(byReason[reason])), reason
 		for _, example := range skipExamples(byReason[reason]) {
-			t.add(count, label, printable(example))
+			t.Add(count, label, printable(example))
 			count, label = "", ""
 		}
 	}
-	t.write(a.stdout)
+	t.Write(a.stdout)
 	fmt.Fprintln(a.stdout)
 }
 
@@ -181,18 +190,19 @@ func skipExamples(skipped []correlate.Skip) (lines []string) {
 		for _, s := range skipped {
 			counts[s.Type]++
 		}
-		types := sortedKeys(counts)
+		types := format.SortedKeys(counts)
 		slices.SortStableFunc(types, func(x, y string) int { return counts[y] - counts[x] })
 		for _, name := range types[:min(len(types), shown)] {
-			lines = append(lines, fmt.Sprintf("%s (%s)", name, grouped(counts[name])))
+			lines = append(lines, fmt.Sprintf("%s (%s)", name, format.Grouped(counts[name])))
 		}
 		if len(types) > shown {
-			lines = append(lines, "and "+counted(len(types)-shown, "more type"))
+			lines = append(lines, "and "+format.Counted(len(types)-shown, "more type"))
 		}
 		return []string{strings.Join(lines, ", ")}
 	}
 	for _, s := range skipped {
-		if counts[s.Detail]++; counts[s.Detail] > 1 {
+		counts[s.Detail]++
+		if counts[s.Detail] > 1 {
 			continue
 		}
 		if len(lines) == shown {
@@ -219,8 +229,12 @@ func printable(text string) string {
 func drawCorrelation(w io.Writer, file string, r *correlate.Result) error {
 	points := make([]plot.Point, len(r.Rows))
 	for i, row := range r.Rows {
-		points[i] = plot.Point{Measured: row.MeasuredUs, Predicted: row.PredictedUs, Series: row.Op,
-			Label: fmt.Sprintf("line %d: %s %s %s, %+.1f%%", row.Line, row.Name, row.DType, row.Shapes, row.ErrorPercent)}
+		points[i] = plot.Point{
+			Measured:  row.MeasuredUs,
+			Predicted: row.PredictedUs,
+			Series:    row.Op,
+			Label:     fmt.Sprintf("line %d: %s %s %s, %+.1f%%", row.Line, row.Name, row.DType, row.Shapes, row.ErrorPercent),
+		}
 	}
 	return plot.Scatter(w, file+" on "+r.Chip, points)
 }

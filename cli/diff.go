@@ -7,6 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/aicoresim/aicoresim/cli/internal/changes"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/stored"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -47,28 +51,28 @@ type difference struct {
 	// SlowerPercent is negative if B is faster, and null unless both kernels ran to their end.
 	SlowerPercent *float64 `json:"slower_percent"`
 	// Failure says why the threshold is not met.
-	Failure string   `json:"failure,omitempty"`
-	Changes []change `json:"changes"`
+	Failure string           `json:"failure,omitempty"`
+	Changes []changes.Change `json:"changes"`
 }
 
 func (a *app) diff(pathA, pathB string, f *diffFlags) error {
-	before, err := readReport(pathA)
+	before, err := stored.Report(pathA)
 	if err != nil {
 		return err
 	}
-	after, err := readReport(pathB)
+	after, err := stored.Report(pathB)
 	if err != nil {
 		return err
 	}
-	d := difference{Changes: changesBetween(before, after)}
+	d := difference{Changes: changes.Between(before, after)}
 	if before.Completed && after.Completed {
-		d.SlowerPercent = percentChange(before.DurationUs, after.DurationUs)
+		d.SlowerPercent = changes.PercentChange(before.DurationUs, after.DurationUs)
 	}
 	if f.threshold != nil {
 		d.Failure = regression(before, after, *f.threshold)
 	}
 	if f.json {
-		err = writeJSON(a.stdout, d)
+		err = format.WriteJSON(a.stdout, d)
 	} else {
 		a.writeDifference(d, before, after)
 	}
@@ -81,7 +85,7 @@ func (a *app) diff(pathA, pathB string, f *diffFlags) error {
 func regression(before, after *sim.Report, threshold float64) string {
 	switch {
 	case after.Err() != nil:
-		return "B did not pass: " + oneLine(after.Err().Error())
+		return "B did not pass: " + format.OneLine(after.Err().Error())
 	case !after.Completed:
 		return "B did not run to its end"
 	case !before.Completed:
@@ -93,7 +97,7 @@ func regression(before, after *sim.Report, threshold float64) string {
 }
 
 func (a *app) writeDifference(d difference, before, after *sim.Report) {
-	times := fmt.Sprintf("%s -> %s", microseconds(before.DurationUs), microseconds(after.DurationUs))
+	times := fmt.Sprintf("%s -> %s", format.Microseconds(before.DurationUs), format.Microseconds(after.DurationUs))
 	switch slower := d.SlowerPercent; {
 	case len(d.Changes) == 0:
 		fmt.Fprintln(a.stdout, "The reports do not differ.")
@@ -102,44 +106,45 @@ func (a *app) writeDifference(d difference, before, after *sim.Report) {
 	case slower == nil:
 		fmt.Fprintln(a.stdout, "A has no time to compare with.")
 	case before.DurationUs == after.DurationUs:
-		fmt.Fprintf(a.stdout, "B takes as long as A: %s\n", microseconds(after.DurationUs))
+		fmt.Fprintf(a.stdout, "B takes as long as A: %s\n", format.Microseconds(after.DurationUs))
 	case *slower > 0:
-		fmt.Fprintf(a.stdout, "B takes %s: %s\n", a.bad(fmt.Sprintf("%.1f%% more time", *slower)), times)
+		fmt.Fprintf(a.stdout, "B takes %s: %s\n", a.Bad(fmt.Sprintf("%.1f%% more time", *slower)), times)
 	default:
-		fmt.Fprintf(a.stdout, "B takes %s: %s\n", a.good(fmt.Sprintf("%.1f%% less time", math.Abs(*slower))), times)
+		fmt.Fprintf(a.stdout, "B takes %s: %s\n", a.Good(fmt.Sprintf("%.1f%% less time", math.Abs(*slower))), times)
 	}
 	a.writeChanges(d.Changes)
 	if d.Failure != "" {
-		fmt.Fprintf(a.stdout, "\n%s  %s\n", a.bad("FAIL"), d.Failure)
+		fmt.Fprintf(a.stdout, "\n%s  %s\n", a.Bad("FAIL"), d.Failure)
 	}
 }
 
-func (a *app) writeChanges(changes []change) {
-	figures, findings := table{indent: "  ", right: []int{2, 3, 4}}, table{indent: "  "}
+func (a *app) writeChanges(changes []changes.Change) {
+	figures := terminal.Table{Indent: "  ", Right: []int{2, 3, 4}}
+	findings := terminal.Table{Indent: "  "}
 	section := ""
 	for _, c := range changes {
 		label := ""
 		if c.Section != section {
-			label, section = a.dim(c.Section), c.Section
+			label, section = a.Dim(c.Section), c.Section
 		}
 		switch {
 		case c.Section != "findings":
-			if len(figures.rows) == 0 {
-				figures.heading(a.palette, "", "", "A", "B", "change")
+			if len(figures.Rows) == 0 {
+				figures.Heading(a.Palette, "", "", "A", "B", "change")
 			}
-			figures.add(label, c.Name, cell(c.A), cell(c.B), c.percentText())
+			figures.Add(label, c.Name, cell(c.A), cell(c.B), c.PercentText())
 		case c.B == nil:
-			findings.add(label, a.good("gone"), fmt.Sprintf("%s: %s", c.Name, c.A))
+			findings.Add(label, a.Good("gone"), fmt.Sprintf("%s: %s", c.Name, c.A))
 		case c.A == nil:
-			findings.add(label, a.bad("new"), fmt.Sprintf("%s: %s", c.Name, c.B))
+			findings.Add(label, a.Bad("new"), fmt.Sprintf("%s: %s", c.Name, c.B))
 		default:
-			findings.add(label, a.caution("now"), fmt.Sprintf("%s: %s", c.Name, c.B))
+			findings.Add(label, a.Caution("now"), fmt.Sprintf("%s: %s", c.Name, c.B))
 		}
 	}
-	for _, t := range []table{figures, findings} {
-		if len(t.rows) > 0 {
+	for _, t := range []terminal.Table{figures, findings} {
+		if len(t.Rows) > 0 {
 			fmt.Fprintln(a.stdout)
-			t.write(a.stdout)
+			t.Write(a.stdout)
 		}
 	}
 }
@@ -149,7 +154,7 @@ func cell(value any) string {
 	case nil:
 		return "-"
 	case int64:
-		return grouped(v)
+		return format.Grouped(v)
 	case float64:
 		return fmt.Sprintf("%.2f", v)
 	}

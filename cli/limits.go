@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -113,7 +115,7 @@ func (a *app) limits(ctx context.Context, args []string, f *limitsFlags) error {
 		}
 	}
 	if f.json {
-		err = writeJSON(a.stdout, rows)
+		err = format.WriteJSON(a.stdout, rows)
 	}
 	if err == nil && slices.ContainsFunc(rows, func(r limitRow) bool { return r.Failure != "" }) {
 		return errFailed
@@ -139,9 +141,22 @@ func measureLimits(ctx context.Context, op *sim.Operator, c *chip.Chip) (limits 
 		if err != nil {
 			return nil, err
 		}
-		m := measuredLimit{DType: l.DType, Case: l.Case, Dimension: l.Dimension, Largest: l.Largest,
-			Documented: l.Documented, Formula: l.Formula, FormulaBytes: l.FormulaBytes, CapacityBytes: c.UBBytes}
-		report, err := op.Run(ctx, d, sim.Job{Call: l.Call, DType: l.DType, Seed: 1, Options: sim.Options{TimingOnly: true}})
+		m := measuredLimit{
+			DType:         l.DType,
+			Case:          l.Case,
+			Dimension:     l.Dimension,
+			Largest:       l.Largest,
+			Documented:    l.Documented,
+			Formula:       l.Formula,
+			FormulaBytes:  l.FormulaBytes,
+			CapacityBytes: c.UBBytes,
+		}
+		report, err := op.Run(ctx, d, sim.Job{
+			Call:    l.Call,
+			DType:   l.DType,
+			Seed:    1,
+			Options: sim.Options{TimingOnly: true},
+		})
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -149,7 +164,7 @@ func measureLimits(ctx context.Context, op *sim.Operator, c *chip.Chip) (limits 
 			m.ReservedBytes, err = report.Memory["ub"].PeakBytes, report.Err()
 		}
 		if err != nil {
-			m.Failure = oneLine(err.Error())
+			m.Failure = format.OneLine(err.Error())
 		}
 		limits = append(limits, m)
 	}
@@ -162,28 +177,30 @@ func (a *app) writeLimits(op *sim.Operator, groups []limitGroup, first bool) {
 	}
 	switch {
 	case op.Limits == nil:
-		fmt.Fprintf(a.stdout, "%s states no limit\n", a.bold(op.Name))
+		fmt.Fprintf(a.stdout, "%s states no limit\n", a.Bold(op.Name))
 	case len(groups) == 0:
-		fmt.Fprintf(a.stdout, "%s has no limit to show on the chosen chips\n", a.bold(op.Name))
+		fmt.Fprintf(a.stdout, "%s has no limit to show on the chosen chips\n", a.Bold(op.Name))
 	default:
-		fmt.Fprintln(a.stdout, a.bold(op.Name))
+		fmt.Fprintln(a.stdout, a.Bold(op.Name))
 	}
 	for _, g := range groups {
-		fmt.Fprintf(a.stdout, "  on %s, with %s B of UB\n", strings.Join(g.chips, " and "), grouped(g.limits[0].CapacityBytes))
+		fmt.Fprintf(a.stdout, "  on %s, with %s B of UB\n", strings.Join(g.chips, " and "), format.Grouped(g.limits[0].CapacityBytes))
 		a.writeLimitTable(g.limits)
 	}
 }
 
 // writeLimitTable gives each formula once, below the rows that refer to it by number.
 func (a *app) writeLimitTable(limits []measuredLimit) {
-	t := table{indent: "    ", right: []int{3, 4, 5}}
-	t.heading(a.palette, "type", "limit", "basis", "by formula", "reserved", "of UB", "")
+	t := terminal.Table{Indent: "    ", Right: []int{3, 4, 5}}
+	t.Heading(a.Palette, "type", "limit", "basis", "by formula", "reserved", "of UB", "")
 	var formulas []string
 	for _, l := range limits {
 		if l.Formula != "" && !slices.Contains(formulas, l.Formula) {
 			formulas = append(formulas, l.Formula)
 		}
-		limit, basis, byFormula := fmt.Sprintf("%s <= %d", l.Dimension, l.Largest), "this kernel", ""
+		limit := fmt.Sprintf("%s <= %d", l.Dimension, l.Largest)
+		basis := "this kernel"
+		byFormula := ""
 		if l.Largest == 0 {
 			limit, basis = l.Dimension+": any", ""
 		}
@@ -191,19 +208,19 @@ func (a *app) writeLimitTable(limits []measuredLimit) {
 			basis = "documented"
 		}
 		if l.FormulaBytes > 0 {
-			byFormula = grouped(l.FormulaBytes) + " B"
+			byFormula = format.Grouped(l.FormulaBytes) + " B"
 		}
 		if l.Formula != "" {
-			byFormula = strings.TrimSpace(byFormula + a.dim(fmt.Sprintf(" [%d]", slices.Index(formulas, l.Formula)+1)))
+			byFormula = strings.TrimSpace(byFormula + a.Dim(fmt.Sprintf(" [%d]", slices.Index(formulas, l.Formula)+1)))
 		}
-		t.add(strings.TrimSpace(l.DType.String()+" "+l.Case), a.bold(limit), basis, byFormula, grouped(l.ReservedBytes)+" B",
-			percent(float64(l.ReservedBytes)/float64(l.CapacityBytes)), a.bad(l.Failure))
+		t.Add(strings.TrimSpace(l.DType.String()+" "+l.Case), a.Bold(limit), basis, byFormula, format.Grouped(l.ReservedBytes)+" B",
+			format.Percent(float64(l.ReservedBytes)/float64(l.CapacityBytes)), a.Bad(l.Failure))
 	}
 	if !slices.ContainsFunc(limits, func(l measuredLimit) bool { return l.Largest > 0 || l.Documented || l.Formula != "" }) {
-		t.rows[0][2], t.rows[0][3] = "", "" // the headings of empty columns
+		t.Rows[0][2], t.Rows[0][3] = "", "" // the headings of empty columns
 	}
-	t.write(a.stdout)
+	t.Write(a.stdout)
 	for i, formula := range formulas {
-		fmt.Fprintln(a.stdout, a.dim(fmt.Sprintf("    [%d] %s", i+1, formula)))
+		fmt.Fprintln(a.stdout, a.Dim(fmt.Sprintf("    [%d] %s", i+1, formula)))
 	}
 }

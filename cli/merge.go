@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/aicoresim/aicoresim/cli/internal/outfile"
+	"github.com/aicoresim/aicoresim/cli/internal/stored"
 	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 )
 
@@ -28,14 +30,14 @@ comes twice, or if the sweeps or builds differ. Given one whole result, it write
 }
 
 func (a *app) merge(ctx context.Context, paths []string, f *resultFlags) error {
-	files := &outputs{ctx: ctx, inputs: paths}
-	defer files.discard()
+	files := outfile.NewSet(ctx, paths)
+	defer files.Discard()
 	if err := f.open(files); err != nil {
 		return err
 	}
 	var parts []sweep.Part
 	for _, path := range paths {
-		points, err := readPoints(path)
+		points, err := stored.Points(path)
 		if err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aicoresim/aicoresim"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
 )
 
 const (
@@ -54,7 +55,7 @@ func (a *app) newModule(dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkAbsent(dir, append(sortedKeys(files), simulatorFolder)); err != nil {
+	if err := checkAbsent(dir, append(format.SortedKeys(files), simulatorFolder)); err != nil {
 		return err
 	}
 	if err := os.CopyFS(filepath.Join(dir, simulatorFolder), aicoresim.Source()); err != nil {
@@ -70,7 +71,7 @@ func (a *app) newModule(dir string) error {
   %s
   go test ./...
   go run . run %s --verify
-`, a.bold(name), filepath.Join(dir, "kernel.go"), shellJoin([]string{"cd", dir}), name)
+`, a.Bold(name), filepath.Join(dir, "kernel.go"), format.ShellJoin([]string{"cd", dir}), name)
 	return nil
 }
 

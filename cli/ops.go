@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -65,20 +67,6 @@ type tuningInfo struct {
 	Max     int    `json:"max"`
 }
 
-func attrNames(op *sim.Operator) (names []string) {
-	for _, attr := range op.Attrs {
-		names = append(names, attr.Name)
-	}
-	return names
-}
-
-func tuningNames(op *sim.Operator) (names []string) {
-	for _, t := range op.Tunings {
-		names = append(names, t.Name)
-	}
-	return names
-}
-
 // chosen returns the operator that an optional argument names, or all.
 func (a *app) chosen(args []string) ([]*sim.Operator, error) {
 	if len(args) == 0 {
@@ -99,16 +87,16 @@ func (a *app) ops(ctx context.Context, args []string, asJSON bool) error {
 	}
 	switch {
 	case asJSON && len(args) == 0:
-		return writeJSON(a.stdout, infos)
+		return format.WriteJSON(a.stdout, infos)
 	case asJSON:
-		return writeJSON(a.stdout, infos[0])
+		return format.WriteJSON(a.stdout, infos[0])
 	case len(args) == 0:
-		t := table{}
-		t.heading(a.palette, "operator", "chips", "computes")
+		t := terminal.Table{}
+		t.Heading(a.Palette, "operator", "chips", "computes")
 		for _, info := range infos {
-			t.add(a.bold(info.Name), strings.Join(info.Families, " "), info.Summary)
+			t.Add(a.Bold(info.Name), strings.Join(info.Families, " "), info.Summary)
 		}
-		t.write(a.stdout)
+		t.Write(a.stdout)
 	default:
 		a.writeOperator(infos[0])
 	}
@@ -116,8 +104,17 @@ func (a *app) ops(ctx context.Context, args []string, asJSON bool) error {
 }
 
 func describeOperator(ctx context.Context, op *sim.Operator) opInfo {
-	info := opInfo{Name: op.Name, Aliases: texts(op.Aliases), Summary: op.Summary, DTypes: texts(op.DTypes),
-		Families: []string{}, Inputs: []tensorInfo{}, Outputs: []tensorInfo{}, Attrs: []attrInfo{}, Tunings: []tuningInfo{}}
+	info := opInfo{
+		Name:     op.Name,
+		Aliases:  format.Texts(op.Aliases),
+		Summary:  op.Summary,
+		DTypes:   format.Texts(op.DTypes),
+		Families: []string{},
+		Inputs:   []tensorInfo{},
+		Outputs:  []tensorInfo{},
+		Attrs:    []attrInfo{},
+		Tunings:  []tuningInfo{},
+	}
 	for _, c := range chip.All() {
 		if op.Supports(c) && !slices.Contains(info.Families, string(c.Family)) {
 			info.Families = append(info.Families, string(c.Family))
@@ -160,41 +157,41 @@ func defaultTensors(ctx context.Context, op *sim.Operator) map[string]*tensor.Te
 }
 
 func (a *app) writeOperator(info opInfo) {
-	fmt.Fprintf(a.stdout, "%s  %s\n\n", a.bold(info.Name), info.Summary)
-	about := table{indent: "  "}
+	fmt.Fprintf(a.stdout, "%s  %s\n\n", a.Bold(info.Name), info.Summary)
+	about := terminal.Table{Indent: "  "}
 	list := func(label string, items []string) {
 		if len(items) > 0 {
-			about.add(a.dim(label), strings.Join(items, ", "))
+			about.Add(a.Dim(label), strings.Join(items, ", "))
 		}
 	}
 	list("also", info.Aliases)
 	list("chips", info.Families)
 	list("types", info.DTypes)
-	about.write(a.stdout)
+	about.Write(a.stdout)
 
-	t := table{indent: "  "}
+	t := terminal.Table{Indent: "  "}
 	section := func(rows int, cells ...string) {
 		if rows > 0 {
-			t.add()
-			t.heading(a.palette, cells...)
+			t.Add()
+			t.Heading(a.Palette, cells...)
 		}
 	}
 	for i, tensors := range [][]tensorInfo{info.Inputs, info.Outputs} {
 		section(len(tensors), []string{"input", "output"}[i], "default", "")
 		for _, x := range tensors {
-			t.add(a.bold(x.Name), x.byDefault(), x.Doc)
+			t.Add(a.Bold(x.Name), x.byDefault(), x.Doc)
 		}
 	}
 	section(len(info.Attrs), "--attr", "default", "")
 	for _, attr := range info.Attrs {
-		t.add(a.bold(attr.Name), attr.Default, attr.Doc)
+		t.Add(a.Bold(attr.Name), attr.Default, attr.Doc)
 	}
 	section(len(info.Tunings), "--tune", "range", "")
 	for _, tuning := range info.Tunings {
-		t.add(a.bold(tuning.Name), fmt.Sprintf("%d to %d", tuning.Min, tuning.Max), tuning.Doc)
-		t.add("", "", a.dim("default: "+cmp.Or(tuning.Default, "chosen by the tiling")))
+		t.Add(a.Bold(tuning.Name), fmt.Sprintf("%d to %d", tuning.Min, tuning.Max), tuning.Doc)
+		t.Add("", "", a.Dim("default: "+cmp.Or(tuning.Default, "chosen by the tiling")))
 	}
-	t.write(a.stdout)
+	t.Write(a.stdout)
 }
 
 func (t tensorInfo) byDefault() string {

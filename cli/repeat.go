@@ -2,10 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -24,7 +23,7 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 			args = append(args, words...)
 		}
 	}
-	add("--set", assignments(call.Set)...)
+	add("--set", format.Assignments(call.Set)...)
 	for _, in := range op.Inputs {
 		record, ok := call.Inputs[in.Name]
 		if !ok {
@@ -36,8 +35,8 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 		addIf(record.Values != "", "--values", in.Name+"="+record.Values)
 		addIf(record.File != "", "--input", in.Name+"="+record.File)
 	}
-	add("--attr", assignments(call.Attrs)...)
-	add("--tune", assignments(r.Tune)...)
+	add("--attr", format.Assignments(call.Attrs)...)
+	add("--tune", format.Assignments(r.Tune)...)
 	addIf(call.Cores > 0, "--cores", fmt.Sprint(call.Cores))
 	addIf(call.L2 != "cold", "--l2", call.L2)
 	addIf(call.Seed != 1, "--seed", fmt.Sprint(call.Seed))
@@ -45,15 +44,15 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	addIf(call.TimingOnly, "--timing-only")
 	addIf(call.ChecksOff, "--no-checks")
 	addIf(call.WarningsFail, "--warnings-fail")
-	add("--enable", texts(call.Enable)...)
-	add("--disable", texts(call.Disable)...)
+	add("--enable", format.Texts(call.Enable)...)
+	add("--disable", format.Texts(call.Disable)...)
 	addIf(slices.ContainsFunc(r.Comparisons, func(c sim.Comparison) bool { return c.Against == "reference" }), "--verify")
 	return args
 }
 
 // unrecorded returns the flags that bear on the verdict, and that a report does not hold.
 func (f *jobFlags) unrecorded() (args []string) {
-	for _, name := range sortedKeys(f.tensors.expect.values) {
+	for _, name := range format.SortedKeys(f.tensors.expect.values) {
 		args = append(args, "--expect", name+"="+portable(f.tensors.expect.values[name]))
 	}
 	if f.job.Rtol != nil {
@@ -62,33 +61,13 @@ func (f *jobFlags) unrecorded() (args []string) {
 	if f.job.Atol != nil {
 		args = append(args, "--atol", fmt.Sprint(*f.job.Atol))
 	}
-	if f.job.MaxInstructions != sim.DefaultMaxInstructions {
-		args = append(args, "--max-instructions", fmt.Sprint(f.job.MaxInstructions))
+	if f.checks.maxInstructions != sim.DefaultMaxInstructions {
+		args = append(args, "--max-instructions", fmt.Sprint(f.checks.maxInstructions))
 	}
 	return args
 }
 
 // repeatCommand is repeatArgs, and any more, for a POSIX shell.
 func (a *app) repeatCommand(op *sim.Operator, r *sim.Report, more ...string) string {
-	return shellJoin(slices.Concat([]string{a.name}, repeatArgs(op, r), more))
-}
-
-var shellSafe = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
-
-func shellJoin(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		if words[i] = arg; !shellSafe.MatchString(arg) {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func describeTensor(t sim.TensorRecord) string {
-	text := fmt.Sprintf("%s %s", t.DType, tensor.Shape(t.Shape))
-	if t.File != "" {
-		text += " from " + t.File
-	}
-	return text
+	return format.ShellJoin(slices.Concat([]string{a.name}, repeatArgs(op, r), more))
 }

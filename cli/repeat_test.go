@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -27,14 +26,4 @@ func TestRepeatGivesTheSameReport(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, report(repeatArgs(op, parsed)).String())
 	}
-}
-
-func TestShellReadsBackWhatWasQuoted(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("there is no sh")
-	}
-	words := []string{"x=4x4", "", "it's", "a b", "$HOME", "`id`", `a\"b`, "*", "~", "a;b", "#", "输入.npy", "a\nb"}
-	out, err := exec.Command("sh", "-c", "printf '%s|' "+shellJoin(words)).Output()
-	require.NoError(t, err)
-	assert.Equal(t, strings.Join(words, "|")+"|", string(out))
 }

@@ -11,7 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/outfile"
+	"github.com/aicoresim/aicoresim/cli/internal/summary"
+	"github.com/aicoresim/aicoresim/cli/internal/views"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 	"github.com/aicoresim/aicoresim/traces"
@@ -21,15 +24,16 @@ import (
 type run struct {
 	*app
 	jobFlags
-	tracing           tracing
-	chip, cores       string
-	set, tune, output pairs
-	print             []string
-	json              bool
+	views        views.Flags
+	chip         chipFlags
+	cores        string
+	tune, output pairs
+	print        []string
+	json         bool
 
 	op      *sim.Operator
 	device  *sim.Device
-	results map[string]*outputFlag
+	results map[string]*outfile.Flag
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -51,45 +55,45 @@ Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&r.chip, "chip", chip.Default().Name, "a SoC's or product's `NAME`, or a .toml or vendor .ini file")
-	r.set.register(flags, "set", "KEY=VALUE", "override a figure of the chip, such as ub_bytes=256KB")
+	r.chip.register(flags)
 	flags.StringVar(&r.cores, "cores", "", "launch at most `N` blocks (default: all cores)")
 	r.tune.register(flags, "tune", "NAME=VALUE", "a design choice of the kernel, used as given")
 	r.register(flags)
 	r.output.register(flags, "output", "NAME=FILE", "write an output as .npy, .safetensors or .bin")
 	flags.StringSliceVar(&r.print, "print", nil, "show the tensor `NAME`, abridged")
 	flags.BoolVar(&r.json, "json", false, "print the report as JSON")
-	r.tracing.register(flags)
+	r.views.Register(flags)
 	a.complete(cmd)
 	return cmd
 }
 
 func (r *run) execute(ctx context.Context, name string) (err error) {
-	if r.op, err = r.operator(name); err != nil {
+	r.op, err = r.operator(name)
+	if err != nil {
 		return err
 	}
 	job, err := promptly(ctx, func() (sim.Job, error) { return r.prepare(ctx) })
 	if err != nil {
 		return err
 	}
-	files := &outputs{ctx: ctx, inputs: append(r.tensors.paths(), r.chip)}
-	defer files.discard()
-	if err := cmp.Or(r.tracing.open(files, &job), r.openTensors(files)); err != nil {
+	files := outfile.NewSet(ctx, append(r.tensors.paths(), r.chip.name))
+	defer files.Discard()
+	if err := cmp.Or(r.views.Open(files, &job.Options), r.openTensors(files)); err != nil {
 		return err
 	}
 
 	report, err := promptly(ctx, func() (*sim.Report, error) { return r.op.Run(ctx, r.device, job) })
-	r.stderr.clear()
+	r.stderr.Clear()
 	if err != nil {
 		return err
 	}
 	r.tensors.record(report)
-	explanation := r.tracing.explanation(report)
+	explanation := r.views.Explanation(report)
 	command := r.repeatCommand(r.op, report, r.unrecorded()...)
 	// The report comes first, so that a full disk does not cost it too.
 	err = errors.Join(r.present(report, explanation), r.saveTensors(report),
-		r.tracing.write(r.op, r.device.Chip(), report, explanation, command))
-	r.listWritten(files.written())
+		r.views.Write(r.op, r.device.Chip(), report, explanation, command))
+	r.listWritten(files.Written())
 	if err == nil && report.Err() != nil {
 		return errFailed
 	}
@@ -101,14 +105,12 @@ func (r *run) prepare(ctx context.Context) (job sim.Job, err error) {
 	if err := r.checkOutputs(); err != nil {
 		return job, err
 	}
-	c, err := openChip(r.chip, r.set.values)
+	r.device, err = r.chip.newDevice()
 	if err != nil {
 		return job, err
 	}
-	if r.device, err = sim.NewDevice(c); err != nil {
-		return job, err
-	}
-	if job, err = r.newJob(r.op); err != nil {
+	job, err = r.newJob(r.op)
+	if err != nil {
 		return job, err
 	}
 	if err := cmp.Or(r.addDesign(&job), r.tensors.addExpected(ctx, r.op, r.device, &job)); err != nil {
@@ -116,7 +118,7 @@ func (r *run) prepare(ctx context.Context) (job sim.Job, err error) {
 	}
 	job.Print = r.asides()
 	job.Progress = func(calls int64) {
-		r.stderr.progress(func() string { return fmt.Sprintf("%s: %s", r.op.Name, counted(calls, "instruction")) })
+		r.stderr.Progress(func() string { return fmt.Sprintf("%s: %s", r.op.Name, format.Counted(calls, "instruction")) })
 	}
 	r.device.Log, err = r.logger(r.logLevel)
 	return job, err
@@ -126,21 +128,28 @@ func (r *run) checkOutputs() error {
 	if r.job.TimingOnly && len(r.output.values)+len(r.print) > 0 {
 		return errors.New("--timing-only computes no values for --output or --print")
 	}
-	for _, name := range sortedKeys(r.output.values) {
-		if err := tensor.CheckFileName(r.output.values[name]); err != nil {
+	for _, name := range format.SortedKeys(r.output.values) {
+		if err := checkTensorFileName(r.output.values[name]); err != nil {
 			return fmt.Errorf("--output %s: %w", name, err)
 		}
 	}
-	names := slices.Compact(slices.Sorted(slices.Values(append(inputNames(r.op), outputNames(r.op)...))))
+	names := slices.Compact(slices.Sorted(slices.Values(append(format.InputNames(r.op), format.OutputNames(r.op)...))))
 	return cmp.Or(
-		checkNames(r.op, "output", "output", sortedKeys(r.output.values), outputNames(r.op)),
+		checkNames(r.op, "output", "output", format.SortedKeys(r.output.values), format.OutputNames(r.op)),
 		checkNames(r.op, "print", "tensor", r.print, names))
+}
+
+// checkTensorFileName refuses, before a run, an extension that no tensor can be written under.
+func checkTensorFileName(path string) error {
+	trial := tensor.Must(tensor.New(tensor.Float32, 1))
+	return tensor.Write(io.Discard, path, trial, tensor.SaveOptions{})
 }
 
 func (r *run) addDesign(job *sim.Job) (err error) {
 	job.Tune = map[string]int{}
-	for _, name := range sortedKeys(r.tune.values) {
-		if job.Tune[name], err = parseTuning(r.op, name, r.tune.values[name]); err != nil {
+	for _, name := range format.SortedKeys(r.tune.values) {
+		job.Tune[name], err = parseTuning(r.op, name, r.tune.values[name])
+		if err != nil {
 			return err
 		}
 	}
@@ -150,11 +159,11 @@ func (r *run) addDesign(job *sim.Job) (err error) {
 	return err
 }
 
-func (r *run) openTensors(files *outputs) error {
-	r.results = map[string]*outputFlag{}
-	for _, name := range sortedKeys(r.output.values) {
-		r.results[name] = &outputFlag{flag: "output", path: r.output.values[name]}
-		if err := files.open(r.results[name]); err != nil {
+func (r *run) openTensors(files *outfile.Set) error {
+	r.results = map[string]*outfile.Flag{}
+	for _, name := range format.SortedKeys(r.output.values) {
+		r.results[name] = &outfile.Flag{Name: "output", Path: r.output.values[name]}
+		if err := files.Open(r.results[name]); err != nil {
 			return err
 		}
 	}
@@ -166,10 +175,10 @@ func (r *run) saveTensors(report *sim.Report) (err error) {
 	if !report.Completed {
 		return nil
 	}
-	for _, name := range sortedKeys(r.results) {
+	for _, name := range format.SortedKeys(r.results) {
 		file := r.results[name]
-		err = errors.Join(err, file.write(func(w io.Writer) error {
-			return tensor.Write(w, file.path, report.Tensors[name], tensor.SaveOptions{Name: name})
+		err = errors.Join(err, file.Write(func(w io.Writer) error {
+			return tensor.Write(w, file.Path, report.Tensors[name], tensor.SaveOptions{Name: name})
 		}))
 	}
 	return err
@@ -184,16 +193,16 @@ func (r *run) asides() io.Writer {
 }
 
 func (r *run) present(report *sim.Report, x *traces.Explanation) (err error) {
-	if !r.tracing.explain {
+	if !r.views.Explain {
 		x = nil
 	}
 	if r.json {
-		err = writeJSON(r.stdout, struct {
+		err = format.WriteJSON(r.stdout, struct {
 			*sim.Report
 			Explanation *traces.Explanation `json:"explanation,omitempty"`
 		}{report, x})
 	} else {
-		summary{report, r.palette, r.op, r.device.Chip(), r.stdout}.write()
+		summary.Write(r.stdout, r.Palette, r.op, r.device.Chip(), report)
 		r.hintAtMissing(report)
 		if x != nil && report.Completed && report.Blocks > 0 {
 			fmt.Fprintf(r.stdout, "\n%s\n", strings.TrimRight(x.String(), "\n"))
@@ -224,7 +233,7 @@ func (r *run) listWritten(paths []string) {
 	if len(paths) > 0 && !r.json {
 		fmt.Fprintf(r.stdout, "\nWrote %s\n", strings.Join(paths, ", "))
 	}
-	if omitted := r.tracing.omitted(); omitted != "" {
+	if omitted := r.views.Omitted(); omitted != "" {
 		fmt.Fprintln(r.asides(), omitted)
 	}
 }

@@ -13,7 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/sweep"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -81,9 +84,9 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 	if err != nil {
 		return err
 	}
-	files := &outputs{ctx: ctx, inputs: slices.Concat(f.tensors.paths(), splitChips(f.chips))}
-	defer files.discard()
-	if err := errors.Join(files.claim("checkpoint", f.checkpoint), f.results.open(files)); err != nil {
+	files := outfile.NewSet(ctx, slices.Concat(f.tensors.paths(), splitChips(f.chips)))
+	defer files.Discard()
+	if err := errors.Join(files.Claim("checkpoint", f.checkpoint), f.results.open(files)); err != nil {
 		return err
 	}
 	saved, err := openCheckpoint(f.checkpoint, s.ID(), f.shard)
@@ -93,19 +96,23 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 
 	total, resumed := s.Size(f.shard), len(saved.done())
 	if resumed > 0 {
-		fmt.Fprintf(a.stderr, "going on from %s in %s\n", counted(resumed, "finished point"), saved.path)
+		fmt.Fprintf(a.stderr, "going on from %s in %s\n", format.Counted(resumed, "finished point"), saved.path)
 	}
 	defer headroom(f.workers())()
 	meter := sweepMeter{console: a.stderr, began: time.Now(), total: total, left: total - resumed}
 	points, err := s.Run(ctx, sweep.Options{
-		Shard: f.shard, Build: saved.build, Workers: f.workers(), Log: log, Done: saved.done(),
+		Shard:   f.shard,
+		Build:   saved.build,
+		Workers: f.workers(),
+		Log:     log,
+		Done:    saved.done(),
 		Finished: func(p sweep.Point) error {
 			meter.step()
 			return saved.add(p)
 		},
 		Verifying: meter.verifying,
 	})
-	a.stderr.clear()
+	a.stderr.Clear()
 	for _, p := range points {
 		f.tensors.record(p.Report)
 	}
@@ -141,7 +148,7 @@ func checkComplete(points []sweep.Point) error {
 		return nil
 	}
 	return fmt.Errorf("the sweep is incomplete, since the host could not run %s of %s: %s",
-		grouped(len(notRun)), counted(len(points), "point"), notRun[0].Failure)
+		format.Grouped(len(notRun)), format.Counted(len(points), "point"), notRun[0].Failure)
 }
 
 func anyPassed(points []sweep.Point) error {
@@ -213,11 +220,12 @@ func (f *sweepFlags) grid(op *sim.Operator) (sweep.Grid, error) {
 	}
 	var err error
 	if len(f.cores) > 0 {
-		if g.Cores, err = parseList(strings.Join(f.cores, ","), parseCores); err != nil {
+		g.Cores, err = parseList(strings.Join(f.cores, ","), parseCores)
+		if err != nil {
 			return g, err
 		}
 	}
-	for _, name := range sortedKeys(f.tune.values) {
+	for _, name := range format.SortedKeys(f.tune.values) {
 		g.Tune[name], err = parseList(f.tune.values[name],
 			func(text string) (int, error) { return parseTuning(op, name, text) })
 		if err != nil {
@@ -240,14 +248,14 @@ func parseList(list string, parse func(string) (int, error)) (values []int, err 
 
 // A sweepMeter shows a sweep's progress.
 type sweepMeter struct {
-	console          *console
+	console          *terminal.Console
 	began            time.Time
 	total, left, ran int
 }
 
 func (m *sweepMeter) verifying(p sweep.Point) {
 	m.left = 0
-	m.console.progressNow("verifying " + p.Label())
+	m.console.ProgressNow("verifying " + p.Label())
 }
 
 func (m *sweepMeter) step() {
@@ -255,8 +263,8 @@ func (m *sweepMeter) step() {
 		return
 	}
 	m.ran, m.left = m.ran+1, m.left-1
-	m.console.progress(func() string {
-		full, empty := bar(1 - float64(m.left)/float64(m.total))
+	m.console.Progress(func() string {
+		full, empty := terminal.Bar(1 - float64(m.left)/float64(m.total))
 		wait := time.Since(m.began) / time.Duration(m.ran) * time.Duration(m.left)
 		return fmt.Sprintf("%s%s %d of %d points, about %s left", full, empty, m.total-m.left, m.total, wait.Round(time.Second))
 	})

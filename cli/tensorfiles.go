@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -34,7 +35,8 @@ func (f *tensorFlags) addFile(job *sim.Job, in sim.Input, file string) error {
 	if err != nil {
 		return err
 	}
-	if t, err = t.Convert(dtype); err != nil {
+	t, err = t.Convert(dtype)
+	if err != nil {
 		return err
 	}
 	job.Tensors[in.Name], err = packed(t)
@@ -63,7 +65,8 @@ func convertedType(job *sim.Job, in sim.Input, stored tensor.DType) (tensor.DTyp
 		return stored, nil
 	}
 	if in.DType == 0 && job.DType == 0 {
-		if job.DType = stored; stored == tensor.Float64 {
+		job.DType = stored
+		if stored == tensor.Float64 {
 			job.DType = tensor.Float32
 		}
 	}
@@ -120,7 +123,7 @@ func load(file, name string, o tensor.LoadOptions) (*tensor.Tensor, error) {
 // addExpected reads the files of --expect. A raw file is taken to be like the output that it is compared with.
 func (f *tensorFlags) addExpected(ctx context.Context, op *sim.Operator, d *sim.Device, job *sim.Job) error {
 	expect := map[string]*tensor.Tensor{}
-	for _, name := range sortedKeys(f.expect.values) {
+	for _, name := range format.SortedKeys(f.expect.values) {
 		file, o := f.expect.values[name], tensor.LoadOptions{}
 		if isRaw(file) {
 			report, err := plan(ctx, op, d, *job)
@@ -130,7 +133,8 @@ func (f *tensorFlags) addExpected(ctx context.Context, op *sim.Operator, d *sim.
 			o.DType, o.Shape = report.Tensors[name].DType(), report.Tensors[name].Shape()
 		}
 		var err error
-		if expect[name], err = load(file, name, o); err != nil {
+		expect[name], err = load(file, name, o)
+		if err != nil {
 			return fmt.Errorf("--expect %s: %w", name, err)
 		}
 	}

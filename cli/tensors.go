@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -41,31 +42,17 @@ func (f *tensorFlags) setDType(text string) (err error) {
 	return err
 }
 
-func inputNames(op *sim.Operator) (names []string) {
-	for _, in := range op.Inputs {
-		names = append(names, in.Name)
-	}
-	return names
-}
-
-func outputNames(op *sim.Operator) (names []string) {
-	for _, out := range op.Outputs {
-		names = append(names, out.Name)
-	}
-	return names
-}
-
 func checkNames(op *sim.Operator, flag, what string, given, valid []string) error {
 	for _, name := range given {
 		if !slices.Contains(valid, name) {
-			return fmt.Errorf("--%s: %s has no %s %q; it has %s", flag, op.Name, what, name, listOrNone(valid))
+			return fmt.Errorf("--%s: %s has no %s %q; it has %s", flag, op.Name, what, name, format.ListOrNone(valid))
 		}
 	}
 	return nil
 }
 
 func (f *tensorFlags) check(op *sim.Operator) error {
-	for _, name := range inputNames(op) {
+	for _, name := range format.InputNames(op) {
 		_, shaped := f.shapes.values[name]
 		_, spelt := f.values.values[name]
 		_, filed := f.files.values[name]
@@ -77,10 +64,10 @@ func (f *tensorFlags) check(op *sim.Operator) error {
 		}
 	}
 	return cmp.Or(
-		checkNames(op, "shape", "input", sortedKeys(f.shapes.values), inputNames(op)),
-		checkNames(op, "values", "input", sortedKeys(f.values.values), inputNames(op)),
-		checkNames(op, "input", "input", sortedKeys(f.files.values), inputNames(op)),
-		checkNames(op, "expect", "output", sortedKeys(f.expect.values), outputNames(op)))
+		checkNames(op, "shape", "input", format.SortedKeys(f.shapes.values), format.InputNames(op)),
+		checkNames(op, "values", "input", format.SortedKeys(f.values.values), format.InputNames(op)),
+		checkNames(op, "input", "input", format.SortedKeys(f.files.values), format.InputNames(op)),
+		checkNames(op, "expect", "output", format.SortedKeys(f.expect.values), format.OutputNames(op)))
 }
 
 // addInputs gives the job the tensors that the flags name. Files come first, because they may decide the float type.
@@ -153,6 +140,8 @@ func (f *tensorFlags) record(r *sim.Report) {
 
 // plan stops a job at its first instruction. The report has the types and shapes of all its tensors.
 func plan(ctx context.Context, op *sim.Operator, d *sim.Device, job sim.Job) (*sim.Report, error) {
-	job.Verify, job.Expect, job.Options = false, nil, sim.Options{TimingOnly: true, MaxInstructions: 1}
+	job.Verify = false
+	job.Expect = nil
+	job.Options = sim.Options{TimingOnly: true, MaxInstructions: 1}
 	return op.Run(ctx, d, job)
 }

@@ -150,7 +150,11 @@ func (s setup) memory() []benchmark {
 			}
 		}}}
 	// In the others, the spare 100 MiB would hide a copy of the tensors.
-	large := workload{op: "swiglu", shapes: map[string]tensor.Shape{"x": {40960, 8192}}, bytes: 2 * 40960 * (8192 + 4096)}
+	large := workload{
+		op:     "swiglu",
+		shapes: map[string]tensor.Shape{"x": {40960, 8192}},
+		bytes:  2 * 40960 * (8192 + 4096),
+	}
 	for _, w := range append(slices.Clone(workloads), large) {
 		name := fmt.Sprintf("%s, a full run on %.0f MiB", w.op, w.bytes/mib)
 		allowed := sample{peakMiB: 1.3*w.bytes/mib + spareMiB}

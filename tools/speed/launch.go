@@ -25,12 +25,35 @@ type workload struct {
 }
 
 var workloads = []workload{
-	{op: "swiglu", shapes: map[string]tensor.Shape{"x": {4096, 8192}},
-		bytes: 2 * 4096 * (8192 + 4096), launch: 2, process: 4},
-	{op: "masked-softmax", shapes: map[string]tensor.Shape{"x": {32, 64, 4, 49, 49}, "mask": {64, 49, 49}, "bias": {4, 49, 49}},
-		bytes: 2 * (2*32*64*4 + 64 + 4) * 49 * 49, launch: 2, process: 4},
-	{op: "grouped-matmul-add", shapes: map[string]tensor.Shape{"x": {4096, 2048}, "weight": {4096, 2048}, "group-list": {1}},
-		bytes: 2*2*4096*2048 + 4*2048*2048, launch: 1.5, process: 2},
+	{
+		op:      "swiglu",
+		shapes:  map[string]tensor.Shape{"x": {4096, 8192}},
+		bytes:   2 * 4096 * (8192 + 4096),
+		launch:  2,
+		process: 4,
+	},
+	{
+		op: "masked-softmax",
+		shapes: map[string]tensor.Shape{
+			"x":    {32, 64, 4, 49, 49},
+			"mask": {64, 49, 49},
+			"bias": {4, 49, 49},
+		},
+		bytes:   2 * (2*32*64*4 + 64 + 4) * 49 * 49,
+		launch:  2,
+		process: 4,
+	},
+	{
+		op: "grouped-matmul-add",
+		shapes: map[string]tensor.Shape{
+			"x":          {4096, 2048},
+			"weight":     {4096, 2048},
+			"group-list": {1},
+		},
+		bytes:   2*2*4096*2048 + 4*2048*2048,
+		launch:  1.5,
+		process: 2,
+	},
 }
 
 func (w workload) commandLine() string {
@@ -63,7 +86,8 @@ func printLaunchTime(ctx context.Context, out io.Writer, name string) error {
 	}
 	took := make([]time.Duration, launchRounds)
 	for round := range took {
-		if took[round], err = timeLaunch(ctx, op, device, sim.Call{Tensors: report.Tensors}); err != nil {
+		took[round], err = timeLaunch(ctx, op, device, sim.Call{Tensors: report.Tensors})
+		if err != nil {
 			return err
 		}
 	}

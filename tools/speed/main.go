@@ -60,10 +60,12 @@ type setup struct {
 }
 
 func (s setup) run(ctx context.Context, only *regexp.Regexp, rounds int) (err error) {
-	if s.self, err = os.Executable(); err != nil {
+	s.self, err = os.Executable()
+	if err != nil {
 		return err
 	}
-	if s.dir, err = os.MkdirTemp("", "speed"); err != nil {
+	s.dir, err = os.MkdirTemp("", "speed")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(s.dir)) }()

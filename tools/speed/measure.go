@@ -42,7 +42,8 @@ func bestOf(ctx context.Context, rounds int, commands []command) ([]sample, erro
 func (c command) measure(ctx context.Context) (sample, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), c.env...), &stderr
+	cmd.Env = append(os.Environ(), c.env...)
+	cmd.Stderr = &stderr
 	if c.timesItself {
 		cmd.Stdout = &stdout
 	}

@@ -37,7 +37,9 @@ func (p *Profile) evidence() evidence {
 		switch strings.ToUpper(r.cells[colCore]) {
 		case "AI_CORE":
 		case "AI_VECTOR_CORE":
-			times, timeColumn, cyclesColumn = e.vector, colVectorTime, colVectorCycles
+			times = e.vector
+			timeColumn = colVectorTime
+			cyclesColumn = colVectorCycles
 		default:
 			continue
 		}
@@ -53,7 +55,8 @@ func (p *Profile) evidence() evidence {
 			clocks = append(clocks, cycles/us/blocks)
 		}
 	}
-	if slices.Sort(clocks); len(clocks) > 0 {
+	slices.Sort(clocks)
+	if len(clocks) > 0 {
 		e.mhz = quantile(clocks, 0.5)
 	}
 	return e

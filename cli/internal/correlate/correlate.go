@@ -89,9 +89,13 @@ func (p *Profile) Compare(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{
-		Version: sim.Version, Chip: o.Chip.Name, Calibrated: o.Chip.Calibrated,
-		Warnings:  append([]string{}, p.evidence().warnings(o.Chip)...),
-		Operators: []Summary{}, Rows: []Row{}, Skipped: []Skip{},
+		Version:    sim.Version,
+		Chip:       o.Chip.Name,
+		Calibrated: o.Chip.Calibrated,
+		Warnings:   append([]string{}, p.evidence().warnings(o.Chip)...),
+		Operators:  []Summary{},
+		Rows:       []Row{},
+		Skipped:    []Skip{},
 	}
 	byOperator := map[string][]Row{}
 	for _, l := range launches {
@@ -100,7 +104,8 @@ func (p *Profile) Compare(ctx context.Context, o Options) (*Result, error) {
 			continue
 		}
 		row := l.row()
-		result.Rows, byOperator[row.Op] = append(result.Rows, row), append(byOperator[row.Op], row)
+		result.Rows = append(result.Rows, row)
+		byOperator[row.Op] = append(byOperator[row.Op], row)
 	}
 	for _, op := range slices.Sorted(maps.Keys(byOperator)) {
 		result.Operators = append(result.Operators, summarise(op, byOperator[op]))
@@ -137,7 +142,8 @@ func (p *Profile) interpret(r *record, o Options) (c *call, measuredUs float64, 
 	if op == nil {
 		return nil, 0, &Skip{Reason: OtherOperator}
 	}
-	if c, why = p.call(r, op); why != nil {
+	c, why = p.call(r, op)
+	if why != nil {
 		return nil, 0, why
 	}
 	c.warm = o.L2 == Warm || o.L2 == Model && !vendorKernels[op.Name].weights
@@ -147,8 +153,16 @@ func (p *Profile) interpret(r *record, o Options) (c *call, measuredUs float64, 
 
 func (l launch) row() Row {
 	row := Row{
-		Line: l.line, Name: l.cells[colName], Op: l.op.Name, Shapes: l.shapes(), Attrs: l.attrs, L2: Cold, Note: l.note,
-		MeasuredUs: l.measuredUs, PredictedUs: l.us, ErrorPercent: 100 * (l.us/l.measuredUs - 1),
+		Line:         l.line,
+		Name:         l.cells[colName],
+		Op:           l.op.Name,
+		Shapes:       l.shapes(),
+		Attrs:        l.attrs,
+		L2:           Cold,
+		Note:         l.note,
+		MeasuredUs:   l.measuredUs,
+		PredictedUs:  l.us,
+		ErrorPercent: 100 * (l.us/l.measuredUs - 1),
 	}
 	if len(l.inputs) > 0 {
 		row.DType = l.inputs[0].dtype.String()
@@ -168,7 +182,8 @@ func summarise(op string, rows []Row) Summary {
 		s.PredictedUs += row.PredictedUs
 		s.MeanPercent += sizes[i] / float64(len(rows))
 	}
-	if slices.Sort(sizes); len(sizes) > 0 {
+	slices.Sort(sizes)
+	if len(sizes) > 0 {
 		s.MedianPercent, s.P90Percent = quantile(sizes, 0.5), quantile(sizes, 0.9)
 	}
 	return s

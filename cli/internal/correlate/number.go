@@ -23,7 +23,8 @@ func notationOf(records []record, separator rune) notation {
 		for _, cell := range records[i].cells[colDuration:] {
 			_, point := withDecimalPoint(cell)
 			_, comma := withDecimalComma(cell)
-			n.points, n.commas = n.points || point && !comma, n.commas || comma && !point
+			n.points = n.points || point && !comma
+			n.commas = n.commas || comma && !point
 		}
 	}
 	return n
@@ -34,7 +35,8 @@ func (n notation) read(c column, cell string) (float64, *Skip) {
 	byPoint, point := withDecimalPoint(cell)
 	byComma, comma := withDecimalComma(cell)
 	if point && comma && byPoint != byComma {
-		if point, comma = n.points, n.commas; !point && !comma && strings.Contains(cell, n.usual) {
+		point, comma = n.points, n.commas
+		if !point && !comma && strings.Contains(cell, n.usual) {
 			return min(byPoint, byComma), nil
 		}
 		if point == comma {

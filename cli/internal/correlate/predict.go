@@ -32,14 +32,16 @@ func predictAll(ctx context.Context, predictions []*prediction, o Options) error
 	)
 	room := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, p := range predictions {
-		if room <- struct{}{}; ctx.Err() != nil {
+		room <- struct{}{}
+		if ctx.Err() != nil {
 			break
 		}
 		running.Go(func() {
 			p.why = p.predict(ctx, o.Chip)
 			counting.Lock()
 			defer counting.Unlock()
-			if done++; o.Progress != nil {
+			done++
+			if o.Progress != nil {
 				o.Progress(done, len(predictions))
 			}
 			<-room
@@ -65,7 +67,8 @@ func (p *prediction) predict(ctx context.Context, c *chip.Chip) *Skip {
 		return skip(ambiguous, "the shapes %s do not tell which is transposed, and the time may be from %.2f to %.2f us",
 			p.shapes(), least, most)
 	}
-	if p.us = times[0]; len(times) == 1 {
+	p.us = times[0]
+	if len(times) == 1 {
 		p.attrs = p.readings[0]
 	} else {
 		p.note = "transposed or not"
@@ -80,7 +83,8 @@ func (c *call) simulate(ctx context.Context, on *chip.Chip, attrs map[string]any
 	}
 	tensors := map[string]*tensor.Tensor{}
 	for _, in := range c.inputs {
-		if tensors[in.name], err = tensor.Placeholder(in.dtype, in.shape...); err != nil {
+		tensors[in.name], err = tensor.Placeholder(in.dtype, in.shape...)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -19,10 +19,14 @@ type vendorKernel struct {
 }
 
 var vendorKernels = map[string]vendorKernel{
-	"add":                {adapt: refuseBroadcast},
-	"swiglu":             {adapt: inferDim},
-	"softmax":            {types: []string{"SoftmaxV2"}, adapt: halfForBFloat16},
-	"matmul":             {types: []string{"MatMulV2", "MatMulV3"}, weights: true, adapt: inferTransposes},
+	"add":     {adapt: refuseBroadcast},
+	"swiglu":  {adapt: inferDim},
+	"softmax": {types: []string{"SoftmaxV2"}, adapt: halfForBFloat16},
+	"matmul": {
+		types:   []string{"MatMulV2", "MatMulV3"},
+		weights: true,
+		adapt:   inferTransposes,
+	},
 	"grouped-matmul-add": {weights: true},
 }
 
@@ -92,7 +96,10 @@ func inferTransposes(c *call) *Skip {
 		for tb := range 2 {
 			m, ka, kb, n := a[ta], a[1-ta], b[tb], b[1-tb]
 			if ka == kb && (c.output == nil || slices.Equal(c.output, tensor.Shape{m, n})) {
-				c.readings = append(c.readings, map[string]any{"transpose-a": ta == 1, "transpose-b": tb == 1})
+				c.readings = append(c.readings, map[string]any{
+					"transpose-a": ta == 1,
+					"transpose-b": tb == 1,
+				})
 			}
 		}
 	}

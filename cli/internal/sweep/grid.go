@@ -118,7 +118,8 @@ func designAt(axes []axis, index int) *design {
 	for _, a := range slices.Backward(axes) {
 		i := index % len(a.values)
 		index /= len(a.values)
-		if a.apply(d, i); len(a.values) > 1 {
+		a.apply(d, i)
+		if len(a.values) > 1 {
 			d.choices = slices.Insert(d.choices, 0, Choice{a.name, a.values[i]})
 		}
 	}

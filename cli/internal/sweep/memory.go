@@ -75,7 +75,9 @@ func (g *memoryGate) leave(bytes int) {
 // does not get that far.
 func hostBytes(ctx context.Context, op *sim.Operator, d *sim.Device, job sim.Job) int {
 	needsReference := op.Reference != nil && (job.Verify || len(job.Expect) > 0 && (job.Rtol == nil || job.Atol == nil))
-	job.Verify, job.Expect, job.Options = false, nil, sim.Options{TimingOnly: true, MaxInstructions: 1}
+	job.Verify = false
+	job.Expect = nil
+	job.Options = sim.Options{TimingOnly: true, MaxInstructions: 1}
 	plan, err := op.Run(ctx, d, job)
 	if err != nil {
 		return 0

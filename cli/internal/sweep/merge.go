@@ -24,7 +24,9 @@ func Merge(parts []Part) ([]Point, error) {
 		return nil, err
 	}
 	first := parts[0].Points[0]
-	points, sources, shards := make([]Point, first.Of), make([]string, first.Of), first.Shard.Count
+	points := make([]Point, first.Of)
+	sources := make([]string, first.Of)
+	shards := first.Shard.Count
 	for _, part := range parts {
 		for _, p := range part.Points {
 			i := p.Number - 1

@@ -63,7 +63,8 @@ func WriteHTML(w io.Writer, points []Point, call string, command func(Point) str
 		case p.Rank == 0:
 			view.Failed = append(view.Failed, r)
 		default:
-			view.Passed, view.Uncalibrated = append(view.Passed, r), view.Uncalibrated || !p.Calibrated
+			view.Passed = append(view.Passed, r)
+			view.Uncalibrated = view.Uncalibrated || !p.Calibrated
 		}
 	}
 	if len(view.Passed) > 0 {
@@ -91,8 +92,16 @@ func layOut(rows []row) plot {
 	if best > 0 && worst > 8*best { // or the points that matter would lie on the axis
 		y.lo, y.hi, y.log = best/1.25, worst*1.25, true
 	}
-	p := plot{XTicks: x.ticks(), YTicks: y.ticks(), Log: y.log, TieY: y.at(best * (100 + TiePercent) / 100),
-		Left: plotLeft, Right: plotRight, Top: plotTop, Bottom: plotBottom}
+	p := plot{
+		XTicks: x.ticks(),
+		YTicks: y.ticks(),
+		Log:    y.log,
+		TieY:   y.at(best * (100 + TiePercent) / 100),
+		Left:   plotLeft,
+		Right:  plotRight,
+		Top:    plotTop,
+		Bottom: plotBottom,
+	}
 	var path strings.Builder
 	for i := range rows {
 		r := &rows[i]
@@ -124,7 +133,8 @@ func (s scale) at(v float64) float64 {
 // ticks are at round values.
 func (s scale) ticks() (ticks []tick) {
 	add := func(v float64) {
-		if v, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", v), 64); v >= s.lo && v <= s.hi {
+		v, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", v), 64)
+		if v >= s.lo && v <= s.hi {
 			ticks = append(ticks, tick{s.at(v), number(v)})
 		}
 	}

@@ -142,7 +142,13 @@ func (r *runner) point(ctx context.Context, job sim.Job, number int) Point {
 	} else {
 		err = report.Err()
 	}
-	p := Point{report, Place{Format: Format, ID: r.id, Number: number, Of: int(count(r.axes)), Choices: d.choices}}
+	p := Point{report, Place{
+		Format:  Format,
+		ID:      r.id,
+		Number:  number,
+		Of:      int(count(r.axes)),
+		Choices: d.choices,
+	}}
 	if err != nil {
 		p.Failure = err.Error()
 	}
@@ -197,14 +203,29 @@ func (r *runner) launch(ctx context.Context, job sim.Job, device *sim.Device) (*
 // unlaunched stands in for the report of a job that made no sense, such as one too large for its chip's GM.
 func (s *Sweep) unlaunched(d *design) *sim.Report {
 	base, set := d.base.Changes()
-	call := sim.CallRecord{Base: base, Set: map[string]string{}, Cores: d.cores,
-		Inputs: map[string]sim.TensorRecord{}, Attrs: map[string]any{}}
+	call := sim.CallRecord{
+		Base:   base,
+		Set:    map[string]string{},
+		Cores:  d.cores,
+		Inputs: map[string]sim.TensorRecord{},
+		Attrs:  map[string]any{},
+	}
 	maps.Copy(call.Set, set)
 	maps.Copy(call.Set, d.set)
 	return &sim.Report{
-		Schema: sim.Schema, Version: sim.Version, Op: s.op.Name, Chip: d.base.Name, Call: call, Tune: d.tune,
+		Schema:      sim.Schema,
+		Version:     sim.Version,
+		Op:          s.op.Name,
+		Chip:        d.base.Name,
+		Call:        call,
+		Tune:        d.tune,
 		Comparisons: []sim.Comparison{},
-		Result: sim.Result{Pipes: map[string]sim.PipeUse{}, Memory: map[string]memory.Usage{},
-			Diagnostics: []diag.Finding{}, SkippedChecks: []diag.Kind{}, Notes: []string{}},
+		Result: sim.Result{
+			Pipes:         map[string]sim.PipeUse{},
+			Memory:        map[string]memory.Usage{},
+			Diagnostics:   []diag.Finding{},
+			SkippedChecks: []diag.Kind{},
+			Notes:         []string{},
+		},
 	}
 }

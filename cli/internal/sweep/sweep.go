@@ -38,7 +38,8 @@ func digest(op *sim.Operator, job *sim.Job, grid *Grid, trustTimes bool) string 
 		fmt.Fprintln(h, "unverified")
 	}
 	for _, tolerance := range []*float64{job.Rtol, job.Atol} {
-		if fmt.Fprintln(h, tolerance == nil); tolerance != nil {
+		fmt.Fprintln(h, tolerance == nil)
+		if tolerance != nil {
 			fmt.Fprintln(h, *tolerance)
 		}
 	}
@@ -49,7 +50,8 @@ func digest(op *sim.Operator, job *sim.Job, grid *Grid, trustTimes bool) string 
 	for i, tensors := range []map[string]*tensor.Tensor{job.Tensors, job.Expect} {
 		for _, name := range slices.Sorted(maps.Keys(tensors)) {
 			t := tensors[name]
-			if fmt.Fprintln(h, i, name, t.DType(), t.Shape()); t.HasData() {
+			fmt.Fprintln(h, i, name, t.DType(), t.Shape())
+			if t.HasData() {
 				h.Write(t.Contiguous().Bytes())
 			}
 		}

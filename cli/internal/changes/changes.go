@@ -1,4 +1,5 @@
-package cli
+// Package changes compares two reports. It lists each as named facts, section by section, and keeps those that differ.
+package changes
 
 import (
 	"cmp"
@@ -7,12 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/summary"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// A change is one fact in which two reports differ. A or B is nil where a report lacks it.
-type change struct {
+// A Change is one fact in which two reports differ. A or B is nil where a report lacks it.
+type Change struct {
 	Section string   `json:"section"`
 	Name    string   `json:"name"`
 	A       any      `json:"a"`
@@ -20,7 +23,8 @@ type change struct {
 	Percent *float64 `json:"percent,omitempty"`
 }
 
-func (c change) percentText() string {
+// PercentText gives "+1.5%", or nothing for a fact that is no quantity.
+func (c Change) PercentText() string {
 	if c.Percent == nil {
 		return ""
 	}
@@ -35,12 +39,13 @@ type facts struct {
 
 func (f *facts) add(name string, value any) {
 	if value != "" {
-		f.names, f.values[name] = append(f.names, name), value
+		f.names = append(f.names, name)
+		f.values[name] = value
 	}
 }
 
 func addAll[V any](f *facts, prefix string, m map[string]V) {
-	for _, name := range sortedKeys(m) {
+	for _, name := range format.SortedKeys(m) {
 		f.add(prefix+name, fmt.Sprint(m[name]))
 	}
 }
@@ -61,8 +66,9 @@ var sections = []struct {
 	{name: "findings", list: findingFacts},
 }
 
-func changesBetween(before, after *sim.Report) []change {
-	changes := []change{}
+// Between lists the facts in which two reports differ, section by section.
+func Between(before, after *sim.Report) []Change {
+	changes := []Change{}
 	for _, section := range sections {
 		if section.timed && (!before.Completed || !after.Completed) {
 			continue
@@ -73,7 +79,7 @@ func changesBetween(before, after *sim.Report) []change {
 		names := slices.Concat(a.names, slices.DeleteFunc(b.names, func(name string) bool { return a.values[name] != nil }))
 		for _, name := range names {
 			if x, y := a.values[name], b.values[name]; x != y {
-				changes = append(changes, change{section.name, name, x, y, percentChange(quantity(x), quantity(y))})
+				changes = append(changes, Change{section.name, name, x, y, PercentChange(quantity(x), quantity(y))})
 			}
 		}
 	}
@@ -90,8 +96,8 @@ func quantity(value any) float64 {
 	return math.NaN()
 }
 
-// percentChange is nil where there is no such number.
-func percentChange(from, to float64) *float64 {
+// PercentChange is nil where there is no such number.
+func PercentChange(from, to float64) *float64 {
 	p := math.Round(1e4*100*(to/from-1)) / 1e4
 	if math.IsNaN(p) || math.IsInf(p, 0) {
 		return nil
@@ -108,8 +114,8 @@ func callFacts(f *facts, r *sim.Report) {
 		f.add("base chip", c.Base)
 	}
 	addAll(f, "set ", c.Set)
-	for _, name := range sortedKeys(c.Inputs) {
-		f.add("input "+name, describeTensor(c.Inputs[name]))
+	for _, name := range format.SortedKeys(c.Inputs) {
+		f.add("input "+name, format.DescribeTensor(c.Inputs[name]))
 		f.add("values "+name, c.Inputs[name].Values)
 	}
 	addAll(f, "attr ", c.Attrs)
@@ -119,10 +125,13 @@ func callFacts(f *facts, r *sim.Report) {
 	f.add("l2", c.L2)
 	f.add("seed", fmt.Sprint(c.Seed))
 	addAll(f, "", map[string]bool{
-		"timing-only": c.TimingOnly, "past-limits": c.PastLimits, "no-checks": c.ChecksOff, "warnings-fail": c.WarningsFail,
+		"timing-only":   c.TimingOnly,
+		"past-limits":   c.PastLimits,
+		"no-checks":     c.ChecksOff,
+		"warnings-fail": c.WarningsFail,
 	})
-	f.add("enable", strings.Join(texts(c.Enable), ","))
-	f.add("disable", strings.Join(texts(c.Disable), ","))
+	f.add("enable", strings.Join(format.Texts(c.Enable), ","))
+	f.add("disable", strings.Join(format.Texts(c.Disable), ","))
 }
 
 func tilingFacts(f *facts, r *sim.Report) {
@@ -166,7 +175,7 @@ func trafficFacts(f *facts, r *sim.Report) {
 }
 
 func memoryFacts(f *facts, r *sim.Report) {
-	for _, key := range memoryOrder {
+	for _, key := range summary.MemoryOrder {
 		use, ok := r.Memory[key]
 		if !ok {
 			continue
@@ -174,7 +183,7 @@ func memoryFacts(f *facts, r *sim.Report) {
 		name := strings.ToUpper(key)
 		f.add(name+" reserved, B", int64(use.PeakBytes))
 		for _, b := range use.Buffers {
-			f.add(f.unique(name+" "+b.Name), fmt.Sprintf("%d x %s B", b.Count, grouped(b.Bytes)))
+			f.add(f.unique(name+" "+b.Name), fmt.Sprintf("%d x %s B", b.Count, format.Grouped(b.Bytes)))
 		}
 	}
 }

@@ -1,4 +1,5 @@
-package cli
+// Package stored reads the files that earlier commands left: reports, and the results of sweeps.
+package stored
 
 import (
 	"bufio"
@@ -16,8 +17,8 @@ import (
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// readText gives a file to read. It honours a byte order mark, which Windows PowerShell's ">" writes.
-func readText[T any](path string, read func(*bufio.Reader) (T, error)) (value T, err error) {
+// ReadText gives a file to read. It honours a byte order mark, which Windows PowerShell's ">" writes.
+func ReadText[T any](path string, read func(*bufio.Reader) (T, error)) (value T, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return value, err
@@ -30,21 +31,22 @@ func readText[T any](path string, read func(*bufio.Reader) (T, error)) (value T,
 	return value, nil
 }
 
-func readPoints(path string) ([]sweep.Point, error) {
-	return readText(path, func(text *bufio.Reader) ([]sweep.Point, error) { return sweep.ReadJSON(text) })
+// Points reads a sweep's result.
+func Points(path string) ([]sweep.Point, error) {
+	return ReadText(path, func(text *bufio.Reader) ([]sweep.Point, error) { return sweep.ReadJSON(text) })
 }
 
 var numberedFile = regexp.MustCompile(`(?s)^(.+):(\d+)$`)
 
-// readReport reads "run.json", or a row of a sweep's result: "sweep.json:3".
-func readReport(arg string) (*sim.Report, error) {
+// Report reads "run.json", or a row of a sweep's result: "sweep.json:3".
+func Report(arg string) (*sim.Report, error) {
 	path, row := arg, ""
 	if m := numberedFile.FindStringSubmatch(arg); m != nil {
 		if _, err := os.Stat(arg); err != nil {
 			path, row = m[1], m[2]
 		}
 	}
-	return readText(path, func(text *bufio.Reader) (*sim.Report, error) {
+	return ReadText(path, func(text *bufio.Reader) (*sim.Report, error) {
 		report, err := parseReport(text, row)
 		if err == nil && report.Completed && report.Blocks > 0 && report.DurationUs <= 0 {
 			return nil, errors.New(`its "duration_us" is missing, or is not above 0`)

@@ -1,0 +1,120 @@
+// Package summary prints the one screen that a person reads of a launch: the verdict (verdict.go), the call, gauges of
+// the pipes and memories (gauges.go), and what was found (faults.go).
+package summary
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/terminal"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+// Write prints the report of a launch on a chip. Of the operator it needs the names of the tensors, for their order, and
+// whether there is a reference.
+func Write(out io.Writer, colours terminal.Palette, op *sim.Operator, c *chip.Chip, report *sim.Report) {
+	summary{Report: report, Palette: colours, op: op, chip: c, out: out}.write()
+}
+
+// A summary is a report that is being printed.
+type summary struct {
+	*sim.Report
+	terminal.Palette
+	op   *sim.Operator
+	chip *chip.Chip
+	out  io.Writer
+}
+
+const labelColumns, textColumns = 8, 88
+
+func (s summary) write() {
+	fmt.Fprintf(s.out, "%s\n\n", s.verdict())
+	s.call()
+	if s.Status != sim.StatusSuccess {
+		s.refusal()
+	} else if s.Blocks > 0 {
+		s.tiling()
+		if s.Completed {
+			s.time()
+			s.pipes()
+		}
+		s.memories()
+	}
+	if s.Completed {
+		fmt.Fprintln(s.out)
+		s.values()
+		s.checks()
+	}
+	for _, note := range s.Notes {
+		s.prose("note", note)
+	}
+	for i := range s.Diagnostics {
+		fmt.Fprint(s.out, "\n", s.finding(&s.Diagnostics[i]))
+	}
+}
+
+// field prints lines beside a label.
+func (s summary) field(label string, lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintf(s.out, "  %s %s\n", s.Dim(fmt.Sprintf("%-*s", labelColumns, label)), line)
+		label = ""
+	}
+}
+
+func (s summary) list(label string, items []string) {
+	s.field(label, terminal.Wrap(items, ", ", textColumns)...)
+}
+
+func (s summary) prose(label, text string) {
+	s.field(label, terminal.Wrap(strings.Fields(text), " ", textColumns)...)
+}
+
+func (s summary) call() {
+	var inputs, outputs []string
+	for _, name := range format.InputNames(s.op) {
+		if in, ok := s.Call.Inputs[name]; ok {
+			inputs = append(inputs, name+" "+format.DescribeTensor(in))
+		}
+	}
+	for _, name := range format.OutputNames(s.op) {
+		if t := s.Tensors[name]; t != nil {
+			outputs = append(outputs, fmt.Sprintf("%s %s %s", name, t.DType(), t.Shape()))
+		}
+	}
+	s.list("in", inputs)
+	s.list("out", outputs)
+	s.list("attrs", format.Assignments(s.Call.Attrs))
+	if len(s.Call.Set) > 0 {
+		s.list("chip", append([]string{s.Call.Base}, format.Assignments(s.Call.Set)...))
+	}
+}
+
+func (s summary) refusal() {
+	s.field("status", s.Status.String())
+	if len(s.Diagnostics) == 0 { // else the finding gives the reason, with its figures
+		s.prose("reason", s.Refusal)
+	}
+}
+
+func (s summary) tiling() {
+	items := append([]string{format.Counted(s.Blocks, "block")}, format.Assignments(s.Tune)...)
+	if s.WorkspaceBytes > 0 {
+		items = append(items, format.Grouped(s.WorkspaceBytes)+" B of workspace")
+	}
+	s.list("tiling", items)
+}
+
+func (s summary) time() {
+	s.field("time", fmt.Sprintf("%s, %s at %d MHz, %s",
+		s.duration(), format.Counted(s.Cycles, "cycle"), s.FreqMHz, format.Counted(s.Instructions, "instruction")))
+	t := s.Traffic
+	if t.ReadBytes+t.WriteBytes == 0 {
+		return
+	}
+	s.field("GM", fmt.Sprintf("%s read, %s written, %s GB/s; %s of reads hit L2, which began %s",
+		format.ByteSize(t.ReadBytes), format.ByteSize(t.WriteBytes), format.Grouped(int(float64(t.ReadBytes+t.WriteBytes)/s.DurationUs/1e3+0.5)),
+		format.Percent(float64(t.L2HitBytes)/float64(max(t.ReadBytes, 1))), s.Call.L2))
+}
