@@ -1,19 +1,21 @@
 package main
 
-import . "github.com/aicoresim/aicoresim/ascendc"
+import (
+	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/kit"
+)
 
-// kernel runs once on each core. The cores take the tiles in turn.
+// kernel runs once on each core, and goes through that core's share a tile at a time.
 func kernel[T Element](k *Core, t tiling) {
 	x, y := Global[T](k, "x"), Global[T](k, "y")
 	pipe := NewTPipe(k)
 	inQueue := NewTQue[T](pipe, "in", VECIN, t.buffers, t.tile*SizeOf[T]())
 	outQueue := NewTQue[T](pipe, "out", VECOUT, t.buffers, t.tile*SizeOf[T]())
 
-	for offset := k.GetBlockIdx() * t.tile; offset < t.elements; offset += k.GetBlockNum() * t.tile {
-		n := min(t.tile, t.elements-offset)
-
+	from, to := kit.Share(k, t.elements, t.tile)
+	for offset, n := range kit.Steps(from, to, t.tile) {
 		in := inQueue.AllocTensor()
-		copyElements(in, x.At(offset), n)
+		kit.Load(k, in, x, kit.Span(offset, n))
 		inQueue.EnQue(in)
 
 		in, out := inQueue.DeQue(), outQueue.AllocTensor()
@@ -22,7 +24,7 @@ func kernel[T Element](k *Core, t tiling) {
 		inQueue.FreeTensor(in)
 
 		out = outQueue.DeQue()
-		copyElements(y.At(offset), out, n)
+		kit.Store(k, y, out, kit.Span(offset, n))
 		outQueue.FreeTensor(out)
 	}
 }

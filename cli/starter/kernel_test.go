@@ -18,7 +18,7 @@ func job(dtype tensor.DType, shape ...int) sim.Job {
 func TestValues(t *testing.T) {
 	for _, dtype := range operator().DTypes {
 		simtest.Run(t, operator(), job(dtype, 600, 1008), "910B3", "310P3", "310B1", "910A")
-		simtest.Run(t, operator(), job(dtype, 4099), "910B3")
+		simtest.Run(t, operator(), job(dtype, 4099), "910B3", "310P3", "310B1", "910A")
 	}
 }
 

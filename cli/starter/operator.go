@@ -2,15 +2,18 @@ package main
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
+
+var dtypes = []tensor.DType{tensor.Float16, tensor.Float32}
 
 func operator() *sim.Operator {
 	return &sim.Operator{
 		Name:    "starter",
 		Summary: formula,
-		DTypes:  []tensor.DType{tensor.Float16, tensor.Float32},
+		DTypes:  dtypes,
 		Inputs:  []sim.Input{{Name: "x", Doc: "any shape"}},
 		Outputs: []sim.Output{{Name: "y", Doc: "x's shape and type"}},
 		Tunings: []sim.Tuning{
@@ -28,18 +31,19 @@ type tiling struct{ elements, tile, buffers int }
 
 // plan validates a call, and decides how to launch it.
 func plan(c *sim.TilingContext) (sim.Plan, error) {
-	x := c.Tensors["x"]
-	t := tiling{elements: x.Elements(), tile: c.Tuning("tile", 4096), buffers: c.Tuning("buffers", 2)}
-	run := map[tensor.DType]func(*Core, tiling){tensor.Float16: kernel[Half], tensor.Float32: kernel[float32]}[x.DType()]
-	switch {
-	case run == nil:
-		return sim.Plan{}, sim.Refuse(sim.StatusParamInvalid, "x is %s; it must be float16 or float32", x.DType())
-	case t.tile%16 != 0:
-		return sim.Plan{}, sim.Refuse(sim.StatusTilingError, "tile is %d; it must be a multiple of 16", t.tile)
-	case x.SizeBytes()%BlockBytes != 0 && !c.Chip.DataCopyPad:
-		return sim.Plan{}, sim.Refuse(sim.StatusTilingError,
-			"x has %d B, and %s copies only multiples of %d B", x.SizeBytes(), c.Chip.Name, BlockBytes)
+	if err := kit.CheckTypes(c, sim.StatusParamInvalid, dtypes, "x"); err != nil {
+		return sim.Plan{}, err
 	}
-	blocks := min(c.Cores(sim.VectorKernel), CeilDiv(t.elements, t.tile))
+	x := c.Tensors["x"]
+	t := tiling{
+		elements: x.Elements(),
+		tile:     c.Tuning("tile", 4096),
+		buffers:  c.Tuning("buffers", 2),
+	}
+	if t.tile%16 != 0 {
+		return sim.Plan{}, sim.Refuse(sim.StatusTilingError, "tile is %d; it must be a multiple of 16", t.tile)
+	}
+	run := kit.ForType(x.DType(), kernel[Half], kernel[BFloat16], kernel[float32])
+	blocks := kit.Blocks(t.elements, t.tile, c.Cores(sim.VectorKernel))
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { run(k, t) }}}, nil
 }

@@ -2,7 +2,7 @@ package add
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 

@@ -8,7 +8,8 @@ import (
 	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -23,9 +24,9 @@ func Operator() *sim.Operator {
 		Inputs:  []sim.Input{{Name: "x", Doc: "any shape"}, {Name: "y", Doc: "x's shape and type"}},
 		Outputs: []sim.Output{{Name: "z", Doc: "x's shape and type"}},
 		Tunings: []sim.Tuning{
-			kit.TileElements("elements per tile", "a core's part, or the most that fit UB"),
-			kit.Buffers("2"),
-			kit.BypassL2("0"),
+			tuning.TileElements("elements per tile", "a core's part, or the most that fit UB"),
+			tuning.Buffers("2"),
+			tuning.BypassL2("0"),
 		},
 		Tiling:    plan,
 		Shapes:    shapes,
@@ -60,7 +61,7 @@ func validate(c *sim.TilingContext) error {
 }
 
 func limits(c *chip.Chip) []sim.Limit {
-	return kit.Unbounded(c, "elements", func(dtype tensor.DType) map[string]*tensor.Tensor {
+	return tuning.Unbounded(c, "elements", func(dtype tensor.DType) map[string]*tensor.Tensor {
 		large := tensor.Must(tensor.Placeholder(dtype, 1<<23))
 		return map[string]*tensor.Tensor{"x": large, "y": large}
 	})

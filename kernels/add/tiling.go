@@ -2,7 +2,8 @@ package add
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -31,11 +32,11 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	if dtype == tensor.BFloat16 {
 		bytesPerElement += 2 * 4
 	}
-	largest := kit.LargestTile(c.Chip, dtype, bytesPerElement, 0)
+	largest := tuning.LargestTile(c.Chip, dtype, bytesPerElement, 0)
 	if largest > t.grain {
 		largest -= largest % t.grain
 	}
-	t.tile = kit.WholeBlocks(dtype, c.Tuning("tile", min(largest, AlignUp(CeilDiv(t.elements, blocks), t.grain))))
+	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", min(largest, AlignUp(CeilDiv(t.elements, blocks), t.grain))))
 
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, &t) }}}, nil

@@ -14,7 +14,7 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/kernels/embeddingrenorm"
 	. "github.com/aicoresim/aicoresim/kernels/internal/kerneltest"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/sim/simtest"
 	"github.com/aicoresim/aicoresim/tensor"

@@ -13,7 +13,8 @@ package embeddingrenorm
 
 import (
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -39,8 +40,8 @@ func Operator() *sim.Operator {
 			{Name: "norm-type", Doc: "p; 0 counts the entries that are not zero, and inf takes the largest", Default: 2.0},
 		},
 		Tunings: []sim.Tuning{
-			kit.TileElements("elements per tile; a tile takes several rows when they are shorter", "the most that fit UB"),
-			kit.Buffers("2"),
+			tuning.TileElements("elements per tile; a tile takes several rows when they are shorter", "the most that fit UB"),
+			tuning.Buffers("2"),
 		},
 		Tiling:    plan,
 		Shapes:    shapes,
@@ -105,7 +106,7 @@ func validate(c *sim.TilingContext) error {
 }
 
 func limits(c *chip.Chip) []sim.Limit {
-	return kit.Unbounded(c, "D", func(dtype tensor.DType) map[string]*tensor.Tensor {
+	return tuning.Unbounded(c, "D", func(dtype tensor.DType) map[string]*tensor.Tensor {
 		return map[string]*tensor.Tensor{
 			"self":    tensor.Must(tensor.Placeholder(dtype, 8, 1<<20)),
 			"indices": tensor.Must(tensor.Of([]int64{0, 7})),

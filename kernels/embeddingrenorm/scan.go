@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 )
 
 // The scalar work of testing whether an index is in the core's stripe, and of finding its bit in the bitmap.

@@ -6,7 +6,8 @@ import (
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -85,8 +86,8 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	if t.method != plainMethod {
 		reserved += perRowBytes
 	}
-	largest := kit.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), reserved)
-	t.tile = kit.WholeBlocks(dtype, c.Tuning("tile", min(largest, maxRows*t.pitch)))
+	largest := tuning.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), reserved)
+	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", min(largest, maxRows*t.pitch)))
 	t.tileRows = min(t.tile/t.pitch, maxRows)
 
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])

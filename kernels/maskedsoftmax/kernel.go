@@ -2,7 +2,7 @@ package maskedsoftmax
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 )
 
 // The scalar work of finding a tile, and a run of rows in mask or bias: divisions, remainders, a size and offsets.

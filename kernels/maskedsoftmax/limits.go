@@ -5,7 +5,8 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -49,7 +50,7 @@ func (f footprint) perElement() int {
 }
 
 func (f footprint) largestS2(c *chip.Chip) int {
-	return kit.WholeBlocks(f.dtype, max(0, c.UBTilingBytes-scratchPerRow)/f.perElement())
+	return tuning.WholeBlocks(f.dtype, max(0, c.UBTilingBytes-scratchPerRow)/f.perElement())
 }
 
 func checkFits(c *sim.TilingContext, f footprint, s2 int) error {

@@ -13,7 +13,8 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -37,7 +38,7 @@ func Operator() *sim.Operator {
 			{Name: "inner-precision-mode", Doc: "reserved; it has no effect", Default: 0},
 		},
 		Tunings: []sim.Tuning{
-			kit.Buffers("2"),
+			tuning.Buffers("2"),
 			{Name: "rows", Doc: "rows per tile", DefaultDoc: "as many as fit UB, up to half a core's share", Min: 1, Max: 1 << 16},
 			{Name: "split", Doc: "0 gives a core the same rows of many batches, so that mask and bias stay in UB; " +
 				"1 gives it adjacent rows, and loads them for every tile", DefaultDoc: "0", Max: 1},

@@ -2,7 +2,7 @@ package matmul
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 )
 
 func kernel[T Half | BFloat16](k *Core, t *tiling) {

@@ -13,7 +13,8 @@ import (
 	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -29,10 +30,10 @@ func Operator() *sim.Operator {
 		Outputs: []sim.Output{{Name: "y", Doc: "x's shape and type"}},
 		Attrs:   []sim.Attr{{Name: "epsilon", Doc: "added to the mean square; not negative", Default: 1e-6}},
 		Tunings: []sim.Tuning{
-			kit.TileElements("elements per tile; a tile takes several rows when they are shorter",
+			tuning.TileElements("elements per tile; a tile takes several rows when they are shorter",
 				"the most that fit UB, but only one row of more than 2000"),
-			kit.Buffers("1, as in the vendor's kernel"),
-			kit.BypassL2("0"),
+			tuning.Buffers("1, as in the vendor's kernel"),
+			tuning.BypassL2("0"),
 		},
 		Tiling:    plan,
 		Shapes:    shapes,
@@ -80,7 +81,7 @@ func validate(c *sim.TilingContext) error {
 }
 
 func limits(c *chip.Chip) []sim.Limit {
-	return kit.Unbounded(c, "row length", func(dtype tensor.DType) map[string]*tensor.Tensor {
+	return tuning.Unbounded(c, "row length", func(dtype tensor.DType) map[string]*tensor.Tensor {
 		const cols = 1 << 20
 		return map[string]*tensor.Tensor{
 			"x":     tensor.Must(tensor.Placeholder(dtype, 8, cols)),

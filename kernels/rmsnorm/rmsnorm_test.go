@@ -11,8 +11,8 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	. "github.com/aicoresim/aicoresim/kernels/internal/kerneltest"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
 	"github.com/aicoresim/aicoresim/kernels/rmsnorm"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )

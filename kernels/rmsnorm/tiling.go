@@ -3,7 +3,8 @@ package rmsnorm
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -43,7 +44,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	blocks := kit.Blocks(t.rows, t.grain, c.Cores(sim.VectorKernel))
 	share := CeilDiv(CeilDiv(t.rows, t.grain), blocks) * t.grain
 
-	t.tile = kit.WholeBlocks(dtype, c.Tuning("tile", defaultTile(c, &t, share)))
+	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", defaultTile(c, &t, share)))
 	t.tileRows = min(t.tile/t.pitch, maxRows, share)
 	t.broadcast = t.tileRows > 1 && t.pitch <= shortRow && !t.saturates &&
 		isa.Supports(c.Chip, isa.Brcb, tensor.Float32) && !isa.Has(c.Chip, isa.SoftwareBrcb)
@@ -64,8 +65,8 @@ func defaultTile(c *sim.TilingContext, t *tiling, share int) int {
 		reserved += sumsBytes
 	}
 	if t.pitch > shortRow {
-		return min(t.pitch, kit.LargestTile(c.Chip, dtype, bytesPerElement, reserved))
+		return min(t.pitch, tuning.LargestTile(c.Chip, dtype, bytesPerElement, reserved))
 	}
-	largest := kit.LargestTile(c.Chip, dtype, bytesPerElement, reserved+inversesBytes)
-	return min(largest, max(kit.MinTile, min(share, maxRows)*t.pitch))
+	largest := tuning.LargestTile(c.Chip, dtype, bytesPerElement, reserved+inversesBytes)
+	return min(largest, max(tuning.MinTile, min(share, maxRows)*t.pitch))
 }

@@ -3,7 +3,7 @@ package softmax
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 )
 
 // tileOps is the scalar work of a tile: its size, and its place in four tensors.

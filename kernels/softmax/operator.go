@@ -8,7 +8,8 @@ package softmax
 
 import (
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -27,7 +28,7 @@ func Operator() *sim.Operator {
 			{Name: "sum", Doc: "each row's sum of exp(src - max); the last axis is 1", Like: statsLike},
 		},
 		Tunings: []sim.Tuning{
-			kit.Buffers("2, or 1 if a row is too long for that"),
+			tuning.Buffers("2, or 1 if a row is too long for that"),
 			{Name: "rows", Doc: "rows per tile", DefaultDoc: "as many as fit UB, up to half a core's share", Min: 1,
 				Max: maxTileRows},
 			{Name: "scratch", Doc: "bytes of scratch for SoftMax; with less it makes more passes",

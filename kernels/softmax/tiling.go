@@ -2,7 +2,8 @@ package softmax
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -51,7 +52,7 @@ func (t *tiling) cut(c *sim.TilingContext, share int) {
 	t.buffers = c.Tuning("buffers", min(2, 1+t.rowsThatFit(c, 2)))
 	rows := max(1, min(t.rowsThatFit(c, t.buffers), CeilDiv(share, t.buffers), maxTileRows))
 	if rows > kit.PerBlock[float32]() { // SoftMax works on rows in eights
-		rows = kit.WholeBlocks(tensor.Float32, rows)
+		rows = tuning.WholeBlocks(tensor.Float32, rows)
 	}
 	t.tileRows = c.Tuning("rows", rows)
 	t.scratchBytes = c.Tuning("scratch", t.tileRows*t.scratchPerRow())

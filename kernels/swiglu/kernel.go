@@ -4,7 +4,7 @@ import (
 	"math"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 )
 
 // tileOps is the scalar work of finding a tile: a division, a remainder, two sizes and three offsets.

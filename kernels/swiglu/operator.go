@@ -10,7 +10,8 @@ package swiglu
 
 import (
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -27,10 +28,10 @@ func Operator() *sim.Operator {
 		Outputs:  []sim.Output{{Name: "out", Doc: "x's shape, with dim halved", Like: outLike}},
 		Attrs:    []sim.Attr{{Name: "dim", Doc: "the axis to split; a negative one counts from the last", Default: -1}},
 		Tunings: []sim.Tuning{
-			kit.TileElements("output elements per tile; a tile takes several rows when they are shorter",
+			tuning.TileElements("output elements per tile; a tile takes several rows when they are shorter",
 				"the most that fit UB"),
-			kit.Buffers("2, or 1 if each core then has a single tile"),
-			kit.BypassL2("1 if L2 holds out but not x as well, and rows are whole lines of 512 B"),
+			tuning.Buffers("2, or 1 if each core then has a single tile"),
+			tuning.BypassL2("1 if L2 holds out but not x as well, and rows are whole lines of 512 B"),
 		},
 		Tiling:    plan,
 		Shapes:    func(*sim.Call) map[string]tensor.Shape { return map[string]tensor.Shape{"x": llamaLayer()} },
@@ -105,7 +106,7 @@ func validate(c *sim.TilingContext) error {
 }
 
 func limits(c *chip.Chip) []sim.Limit {
-	return kit.Unbounded(c, "row length", func(dtype tensor.DType) map[string]*tensor.Tensor {
+	return tuning.Unbounded(c, "row length", func(dtype tensor.DType) map[string]*tensor.Tensor {
 		return map[string]*tensor.Tensor{"x": tensor.Must(tensor.Placeholder(dtype, 8, 1<<20))}
 	})
 }

@@ -2,7 +2,8 @@ package swiglu
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -54,9 +55,9 @@ func defaultBypass(c *sim.TilingContext, t *tiling) int {
 func cut(c *sim.TilingContext, buffers, cores int) tiling {
 	t := tiling{dtype: c.Tensors["x"].DType(), buffers: buffers}
 	t.rows, t.cols = flatten(c.Call)
-	t.tile = c.Tuning("tile", kit.LargestTile(c.Chip, t.dtype, bytesPerElement(t.dtype, buffers), 0))
+	t.tile = c.Tuning("tile", tuning.LargestTile(c.Chip, t.dtype, bytesPerElement(t.dtype, buffers), 0))
 
-	step, width := kit.LineBytes/t.dtype.Size(), min(t.cols, kit.WholeBlocks(t.dtype, t.tile))
+	step, width := kit.LineBytes/t.dtype.Size(), min(t.cols, tuning.WholeBlocks(t.dtype, t.tile))
 	if step < width && width < t.cols {
 		width -= width % step
 	}

@@ -3,7 +3,7 @@ package cube
 import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/kernels/internal/kit"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )

@@ -15,7 +15,7 @@ const (
 	maxRepStride   = 255
 )
 
-// A Matrix is up to 255 rows of float32 in UB.
+// A Matrix is up to 255 rows of float32 in UB. Rows are Pitch elements apart, which is a whole number of blocks.
 type Matrix struct {
 	LocalTensor[float32]
 	Rows, Cols, Pitch int

@@ -1,14 +1,16 @@
-package kit
+// Package tuning has the design choices that the built-in operators share, with their bounds, so that all name and
+// describe them alike.
+package tuning
 
 import (
-	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// MinTile is two blocks of any float type, which [Columns] needs.
+// MinTile is two blocks of any float type, which [kit.Columns] needs.
 const MinTile = 32
 
 // maxTile is one that a single copy can move.
@@ -25,25 +27,16 @@ func TileElements(doc, byDefault string) sim.Tuning {
 	return sim.Tuning{Name: "tile", Doc: doc, DefaultDoc: byDefault, Min: MinTile, Max: maxTile}
 }
 
-// BypassL2 describes the tuning "bypass-l2", which [Input] applies.
+// BypassL2 describes the tuning "bypass-l2", which [kit.Input] applies.
 func BypassL2(byDefault string) sim.Tuning {
 	return sim.Tuning{Name: "bypass-l2", Doc: "1 reads the input past L2, which leaves L2 to the output",
 		DefaultDoc: byDefault, Max: 1}
 }
 
-// Input returns a tensor of the launch that is read once, past L2 if asked.
-func Input[T Element](k *Core, name string, bypassL2 bool) GlobalTensor[T] {
-	t := Global[T](k, name)
-	if bypassL2 {
-		t.SetL2CacheHint(CACHE_MODE_DISABLE)
-	}
-	return t
-}
-
 // Unbounded lists, for each float type, that UB does not limit a dimension. inputs makes those of a large call.
 func Unbounded(c *chip.Chip, dimension string, inputs func(tensor.DType) map[string]*tensor.Tensor) []sim.Limit {
 	var limits []sim.Limit
-	for _, dtype := range FloatsOn(c) {
+	for _, dtype := range kit.FloatsOn(c) {
 		limits = append(limits, sim.Limit{DType: dtype, Dimension: dimension, Call: sim.Call{Tensors: inputs(dtype)}})
 	}
 	return limits

@@ -41,8 +41,8 @@ func RowGrain(c *chip.Chip, dtype tensor.DType, cols int) int {
 	return cacheLineBytes / (rowBytes & -rowBytes)
 }
 
-// Load copies a tile of src into dst. What follows a row in its last block is arbitrary. Without DataCopyPad that is
-// what follows it in GM, so no other core may be writing there.
+// Load copies a tile of src into dst on MTE2. What follows a row in its last block is arbitrary. Without DataCopyPad
+// that is what follows it in GM, so no other core may be writing there.
 func Load[T Element](k *Core, dst LocalTensor[T], src GlobalTensor[T], t Tile) {
 	t.eachCopy(k, SizeOf[T](), func(c burstCopy) {
 		if c.padded {

@@ -1,5 +1,3 @@
-// Package kit holds what the built-in operators share: dividing work among cores, the float types, and moving ragged
-// tiles between GM and UB on every chip. Like the operators, it uses the public API alone.
 package kit
 
 import (
@@ -24,8 +22,10 @@ func Share(k *ascendc.Core, total, grain int) (from, to int) {
 // Steps cuts [from, to) into pieces of step items, and yields each one's start and length. The last may be shorter.
 func Steps(from, to, step int) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for at := from; at < to && yield(at, min(step, to-at)); {
-			at += step
+		for at := from; at < to; at += step {
+			if !yield(at, min(step, to-at)) {
+				return
+			}
 		}
 	}
 }
@@ -52,7 +52,8 @@ func Prefetch[T any](tiles iter.Seq[T], buffers int, copyIn, finish func(T)) {
 	var loaded []T
 	for tile := range tiles {
 		copyIn(tile)
-		if loaded = append(loaded, tile); len(loaded) == buffers {
+		loaded = append(loaded, tile)
+		if len(loaded) == buffers {
 			finish(loaded[0])
 			loaded = slices.Delete(loaded, 0, 1)
 		}

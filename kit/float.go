@@ -95,12 +95,12 @@ func Widen[T Element](spare LocalTensor[float32], src LocalTensor[T], n int) Loc
 // Narrow rounds n elements of src, which came from [Wide], into dst, to nearest even. Float32 is there already.
 func Narrow[T Element](k *Core, dst LocalTensor[T], src LocalTensor[float32], n int) {
 	if !IsFloat32[T]() {
-		Cast(dst, src, NearestEven[T](k.Chip()), n)
+		Cast(dst, src, nearestEven[T](k.Chip()), n)
 	}
 }
 
-// NearestEven is the mode in which the chip casts float32 to T to nearest, ties to even.
-func NearestEven[T Element](c *chip.Chip) isa.RoundMode {
+// nearestEven is the mode in which the chip casts float32 to T to nearest, ties to even.
+func nearestEven[T Element](c *chip.Chip) isa.RoundMode {
 	if isa.SupportsCast(c, tensor.DTypeOf[T](), tensor.Float32, CAST_RINT) {
 		return CAST_RINT
 	}
