@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/aicoresim/aicoresim/cli/internal/reportjson"
 	"github.com/aicoresim/aicoresim/kernels"
-	"github.com/aicoresim/aicoresim/sim"
 )
 
 func TestRepeatGivesTheSameReport(t *testing.T) {
@@ -22,7 +22,7 @@ func TestRepeatGivesTheSameReport(t *testing.T) {
 		}
 		first := report(strings.Fields("run " + op.Name + " --timing-only --chip a3 --set freq_mhz=1000 --dtype fp16 --cores 6 --seed 3 --disable leak"))
 		want := first.String()
-		parsed, err := sim.ReadReport(first)
+		parsed, err := reportjson.Read(first)
 		require.NoError(t, err)
 		assert.Equal(t, want, report(repeatArgs(op, parsed)).String())
 	}

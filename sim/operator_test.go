@@ -1,7 +1,6 @@
 package sim_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"math"
@@ -162,12 +161,10 @@ func TestReportsRepeatByteForByteAndReadBack(t *testing.T) {
 		dir, _ := os.Getwd()
 		assert.NotContains(t, string(text), dir)
 
-		back, err := sim.ReadReport(bytes.NewReader(text))
-		require.NoError(t, err)
+		back := &sim.Report{}
+		require.NoError(t, json.Unmarshal(text, back))
 		assert.JSONEq(t, string(text), string(marshal(back)))
 	}
-	_, err := sim.ReadReport(strings.NewReader(`{"schema": 2, "cycles": "many"}`))
-	assert.ErrorContains(t, err, "from a newer aicoresim")
 }
 
 func TestCancelledJobGivesTheContextsError(t *testing.T) {

@@ -1,10 +1,7 @@
 package sim
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 
@@ -127,27 +124,4 @@ func (r *Report) Err() error {
 		}
 	}
 	return nil
-}
-
-// ReadReport reads a report's JSON, of this or any earlier schema.
-func ReadReport(r io.Reader) (*Report, error) {
-	text, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
-	var head struct{ Schema int }
-	if err := json.Unmarshal(text, &head); err != nil {
-		return nil, fmt.Errorf("not a report: %w", err)
-	}
-	switch {
-	case head.Schema < 1:
-		return nil, errors.New(`not a report: it has no "schema"`)
-	case head.Schema > Schema:
-		return nil, fmt.Errorf("the report has schema %d, from a newer aicoresim; this one reads up to %d", head.Schema, Schema)
-	}
-	report := &Report{}
-	if err := json.Unmarshal(text, report); err != nil {
-		return nil, fmt.Errorf("not a report: %w", err)
-	}
-	return report, nil
 }

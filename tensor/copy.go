@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"unsafe"
+
+	"github.com/aicoresim/aicoresim/internal/hostmem"
 )
 
 // Contiguous returns t if it is contiguous, and else a packed copy.
@@ -20,7 +22,7 @@ func (t *Tensor) Contiguous() *Tensor {
 func (t *Tensor) Clone() *Tensor {
 	c := &Tensor{dtype: t.dtype, shape: t.shape, strides: t.shape.strides()}
 	if t.HasData() {
-		c.memory = allocate(t.SizeBytes())
+		c.memory = hostmem.Allocate(t.SizeBytes())
 		copyElements(c, t)
 	}
 	return c

@@ -61,14 +61,6 @@ func formatOf(path string) (format, error) {
 	}
 }
 
-// CheckFileName returns an error unless the extension is one that [Save] knows, so that it can be refused before a run.
-func CheckFileName(path string) error {
-	if _, err := formatOf(path); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
-
 // Load reads a .npy, .safetensors or raw .bin file, by its extension in any letter case.
 // It reads only the tensor asked for, straight into its memory. Booleans load as uint8.
 func Load(path string, o LoadOptions) (*Tensor, error) {

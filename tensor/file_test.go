@@ -229,8 +229,7 @@ func TestFailedSaveLeavesTheFile(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "old", string(content))
 
-	assert.NoError(t, CheckFileName(path))
-	assert.ErrorContains(t, CheckFileName("x.pt"), "x.pt: the name of a tensor file must end in")
+	assert.ErrorContains(t, Write(io.Discard, "x.pt", Must(New(Int8, 1)), SaveOptions{}), "x.pt: the name of a tensor file must end in")
 }
 
 func TestLoadHoldsOneCopy(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/aicoresim/aicoresim/cli/internal/reportjson"
 	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 	"github.com/aicoresim/aicoresim/sim"
 )
@@ -58,7 +59,7 @@ func Report(arg string) (*sim.Report, error) {
 func parseReport(text *bufio.Reader, row string) (*sim.Report, error) {
 	start, _ := text.Peek(text.Size()) // a short file gives what it has
 	if !bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) {
-		report, err := sim.ReadReport(text)
+		report, err := reportjson.Read(text)
 		if err == nil && row != "" {
 			return nil, fmt.Errorf("it is one report, so it has no row %s", row)
 		}

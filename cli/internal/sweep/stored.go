@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/cli/internal/reportjson"
 )
 
 // WriteJSON writes a sweep's result. It encodes one point at a time, as the text of all can take hundreds of MiB.
@@ -71,7 +71,7 @@ func notAResult(err error) error {
 }
 
 func parsePoint(text []byte) (Point, error) {
-	report, err := sim.ReadReport(bytes.NewReader(text))
+	report, err := reportjson.Read(bytes.NewReader(text))
 	if err != nil {
 		return Point{}, err
 	}

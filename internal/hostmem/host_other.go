@@ -1,6 +1,6 @@
 //go:build !linux && !darwin && !windows
 
-package tensor
+package hostmem
 
 func hostLimits() []hostLimit { return nil }
 

@@ -1,4 +1,4 @@
-package tensor
+package hostmem
 
 import (
 	"os"
@@ -44,9 +44,11 @@ func TestRefusalUnderAnAddressSpaceLimit(t *testing.T) {
 		t.Skip("the limit is ignored here, as it is under qemu-user")
 	}
 
-	assert.ErrorContains(t, errorOf(New(Uint8, 1<<30)), "1.0 GiB needed, but ulimit -v")
-	assert.NoError(t, errorOf(New(Uint8, 64<<20)))
-	room := HostMemoryRoom()
-	assert.NoError(t, CheckHostMemory(room/2))
-	assert.ErrorIs(t, CheckHostMemory(room+1<<30), ErrHostMemory)
+	_, err := AllocateIfRoom(1 << 30)
+	assert.ErrorContains(t, err, "1.0 GiB needed, but ulimit -v")
+	_, err = AllocateIfRoom(64 << 20)
+	assert.NoError(t, err)
+	room := Room()
+	assert.NoError(t, Check(room/2, false))
+	assert.Error(t, Check(room+1<<30, false))
 }

@@ -1,4 +1,4 @@
-package tensor
+package hostmem
 
 import "golang.org/x/sys/unix"
 
