@@ -35,6 +35,9 @@ func TestSourceHasWhatEveryPlatformBuilds(t *testing.T) {
 		}
 		require.NoError(t, packages.Decode(&p))
 		folder, ours := strings.CutPrefix(p.ImportPath, module)
+		if p.ImportPath == module {
+			p.EmbedFiles = nil // they are the folders themselves, test data included
+		}
 		for _, file := range slices.Concat(p.GoFiles, p.SFiles, p.EmbedFiles, p.IgnoredGoFiles, p.IgnoredOtherFiles) {
 			if ours && !strings.HasSuffix(file, "_test.go") {
 				_, err := fs.Stat(aicoresim.Source(), path.Join(".", folder, file))
