@@ -49,7 +49,7 @@ func layOutLanes(timeline *record.Timeline) []coreLanes {
 func (l *coreLanes) add(b *bar, recordedFrom pipeline.Time) {
 	pipe, role := b.Shape.Pipe, record.RoleOf(b.Shape)
 	b.start, b.done = b.Span()
-	b.end = b.Slice.End
+	b.end = b.End
 
 	var call *bar
 	if b.start >= b.Issued && b.Issued > max(b.IssueStart, recordedFrom) {
