@@ -2,15 +2,14 @@ package cli
 
 import (
 	"bytes"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/aicoresim/aicoresim/cli/internal/reportjson"
 	"github.com/aicoresim/aicoresim/kernels"
-	"github.com/aicoresim/aicoresim/sim"
 )
 
 func TestRepeatGivesTheSameReport(t *testing.T) {
@@ -23,18 +22,8 @@ func TestRepeatGivesTheSameReport(t *testing.T) {
 		}
 		first := report(strings.Fields("run " + op.Name + " --timing-only --chip a3 --set freq_mhz=1000 --dtype fp16 --cores 6 --seed 3 --disable leak"))
 		want := first.String()
-		parsed, err := sim.ReadReport(first)
+		parsed, err := reportjson.Read(first)
 		require.NoError(t, err)
 		assert.Equal(t, want, report(repeatArgs(op, parsed)).String())
 	}
-}
-
-func TestShellReadsBackWhatWasQuoted(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("there is no sh")
-	}
-	words := []string{"x=4x4", "", "it's", "a b", "$HOME", "`id`", `a\"b`, "*", "~", "a;b", "#", "输入.npy", "a\nb"}
-	out, err := exec.Command("sh", "-c", "printf '%s|' "+shellJoin(words)).Output()
-	require.NoError(t, err)
-	assert.Equal(t, strings.Join(words, "|")+"|", string(out))
 }

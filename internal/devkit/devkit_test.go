@@ -11,8 +11,8 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
-	"github.com/aicoresim/aicoresim/internal/findings"
 	"github.com/aicoresim/aicoresim/internal/machine"
+	"github.com/aicoresim/aicoresim/internal/machine/check"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/pipeline"
@@ -30,12 +30,13 @@ func run(t *testing.T, options devkit.Options, kernel func(*devkit.Core)) []diag
 	c, err := chip.Lookup("910B3")
 	require.NoError(t, err)
 	cores := []isa.Core{{Kind: isa.AIV}}
-	log := findings.New(c.Name, diag.Checks{})
+	log := check.NewLog(c.Name, diag.Checks{})
 	launch := machine.NewLaunch(machine.Config{
-		Chip: c, GM: &memory.Global{}, Pool: &memory.Pool{}, Cores: cores, BlockDim: 1,
+		Setup:    check.Setup{Chip: c, GM: &memory.Global{}, Cores: cores, BlockDim: 1, Values: true, Log: log},
+		Pool:     &memory.Pool{},
 		Main:     func(c *machine.Core) { devkit.Run(c, options, kernel) },
 		Source:   &oneLine{diag.Site{Frame: diag.Frame{File: "kernel.asc", Line: 7}}},
-		AutoSync: true, Values: true, Log: log, MaxCalls: 1000, Print: io.Discard,
+		AutoSync: true, MaxCalls: 1000, Print: io.Discard,
 		Masks: map[isa.Core]machine.MaskRegister{},
 	})
 	timed := pipeline.Launch{Chip: c, L2: memory.NewL2(c.L2Bytes), Cores: cores, Blocks: 1, Start: launch.Start}

@@ -1,0 +1,54 @@
+// Package tuning has the design choices that the built-in operators share, with their bounds, so that all name and
+// describe them alike.
+package tuning
+
+import (
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kit"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// MinTile is two blocks of any float type, which [kit.Columns] needs.
+const MinTile = 32
+
+// maxTile is one that a single copy can move.
+const maxTile = 1 << 18
+
+// Buffers describes the tuning that every operator has.
+func Buffers(byDefault string) sim.Tuning {
+	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; 2 overlap copies and arithmetic", DefaultDoc: byDefault,
+		Min: 1, Max: 4}
+}
+
+// TileElements describes the tuning "tile".
+func TileElements(doc, byDefault string) sim.Tuning {
+	return sim.Tuning{Name: "tile", Doc: doc, DefaultDoc: byDefault, Min: MinTile, Max: maxTile}
+}
+
+// BypassL2 describes the tuning "bypass-l2", which [kit.Input] applies.
+func BypassL2(byDefault string) sim.Tuning {
+	return sim.Tuning{Name: "bypass-l2", Doc: "1 reads the input past L2, which leaves L2 to the output",
+		DefaultDoc: byDefault, Max: 1}
+}
+
+// Unbounded lists, for each float type, that UB does not limit a dimension. inputs makes those of a large call.
+func Unbounded(c *chip.Chip, dimension string, inputs func(tensor.DType) map[string]*tensor.Tensor) []sim.Limit {
+	var limits []sim.Limit
+	for _, dtype := range kit.FloatsOn(c) {
+		limits = append(limits, sim.Limit{DType: dtype, Dimension: dimension, Call: sim.Call{Tensors: inputs(dtype)}})
+	}
+	return limits
+}
+
+// LargestTile is the most elements, in whole blocks, that fit UB at bytesPerElement once reservedBytes are set aside.
+// It is never below the least tile, so that a UB that is too small even for that shows up as a capacity finding.
+func LargestTile(c *chip.Chip, dtype tensor.DType, bytesPerElement, reservedBytes int) int {
+	return WholeBlocks(dtype, min(maxTile, max(MinTile, (c.UBTilingBytes-reservedBytes)/bytesPerElement)))
+}
+
+// WholeBlocks rounds a number of elements down to whole blocks.
+func WholeBlocks(dtype tensor.DType, elements int) int {
+	return elements - elements%(isa.BlockBytes/dtype.Size())
+}
