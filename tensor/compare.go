@@ -99,7 +99,7 @@ func (d deviation) exceeds(other deviation) bool {
 
 // nonFiniteDistance is 0 if two values whose difference is not finite match all the same, and else infinite.
 func nonFiniteDistance(got, want float64, t DType) float64 {
-	overflowed := math.IsInf(got, 1) && want > dtypes[t].max || math.IsInf(got, -1) && want < dtypes[t].min
+	overflowed := math.IsInf(got, 1) && want > t.row().Max || math.IsInf(got, -1) && want < t.row().Min
 	if got == want || overflowed || math.IsNaN(got) && math.IsNaN(want) {
 		return 0
 	}

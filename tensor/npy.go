@@ -7,6 +7,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"github.com/aicoresim/aicoresim/internal/num"
 )
 
 // A .npy file is the magic, two bytes of version, the header's length, a Python dict, and the elements.
@@ -96,7 +98,7 @@ func npyField(dict, key, pattern string) (string, error) {
 
 func npyDType(descr string) (DType, error) {
 	code := strings.TrimLeft(descr, "<>|=")
-	if t, ok := findDType(func(d dtypeInfo) bool { return d.npy == code }); ok {
+	if t, ok := findDType(func(r num.Row) bool { return r.NPY == code }); ok {
 		return t, nil
 	}
 	what := "elements of an unsupported type"
@@ -114,7 +116,7 @@ func npyDType(descr string) (DType, error) {
 	case strings.HasPrefix(code, "U") || strings.HasPrefix(code, "S"):
 		what = "text"
 	}
-	return 0, fmt.Errorf("it holds %s (descr %.20q): convert it to %s", what, descr, dtypeNames)
+	return 0, fmt.Errorf("it holds %s (descr %.20q): convert it to %s", what, descr, num.TypeNames())
 }
 
 func npyHeader(t *Tensor, _ SaveOptions) ([]byte, error) {
@@ -125,7 +127,7 @@ func npyHeader(t *Tensor, _ SaveOptions) ([]byte, error) {
 	if t.Rank() == 1 {
 		sizes += ","
 	}
-	dict := fmt.Sprintf("{'descr': '%s%s', 'fortran_order': False, 'shape': (%s), }", order, dtypes[t.dtype].npy, sizes)
+	dict := fmt.Sprintf("{'descr': '%s%s', 'fortran_order': False, 'shape': (%s), }", order, t.dtype.row().NPY, sizes)
 	header := []byte(npyMagic + "\x01\x00")
 	dict += padding(len(header)+2+len(dict)+1, npyAlignment) + "\n"
 	return append(binary.LittleEndian.AppendUint16(header, uint16(len(dict))), dict...), nil

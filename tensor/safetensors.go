@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/aicoresim/aicoresim/internal/num"
 )
 
 // A .safetensors file is the header's length, a JSON object with an entry per tensor, and their elements.
@@ -79,11 +81,11 @@ func readSafetensorsEntries(file *io.SectionReader) (entries map[string]safetens
 }
 
 func (e safetensorsEntry) layout() (layout, error) {
-	t, ok := findDType(func(d dtypeInfo) bool { return d.safetensors == e.DType })
+	t, ok := findDType(func(r num.Row) bool { return r.Safetensors == e.DType })
 	if e.DType == "BOOL" {
 		t = Uint8
 	} else if !ok {
-		return layout{}, fmt.Errorf("type %.20q is not supported: convert it to %s", e.DType, dtypeNames)
+		return layout{}, fmt.Errorf("type %.20q is not supported: convert it to %s", e.DType, num.TypeNames())
 	}
 	if err := e.Shape.check(); err != nil {
 		return layout{}, err
@@ -134,7 +136,7 @@ func safetensorsHeader(t *Tensor, o SaveOptions) ([]byte, error) {
 	if o.Name == safetensorsMetadata {
 		return nil, fmt.Errorf("the format reserves the name %s", safetensorsMetadata)
 	}
-	entry := safetensorsEntry{dtypes[t.dtype].safetensors, t.Shape(), [2]int64{0, int64(t.SizeBytes())}}
+	entry := safetensorsEntry{t.dtype.row().Safetensors, t.Shape(), [2]int64{0, int64(t.SizeBytes())}}
 	text, err := json.Marshal(map[string]safetensorsEntry{cmp.Or(o.Name, "tensor"): entry})
 	text = append(text, padding(len(text), safetensorsLengthBytes)...)
 	return append(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text...), err

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"unsafe"
+
+	"github.com/aicoresim/aicoresim/internal/num"
 )
 
 // Tensor is an array in the host's memory. Its type and shape never change; its values may.
@@ -20,7 +22,7 @@ var errNoData = errors.New("the tensor is a placeholder and holds no values")
 // Placeholder returns a tensor with a type and a shape but no memory, for runs that only measure time.
 func Placeholder(t DType, shape ...int) (*Tensor, error) {
 	if !t.valid() {
-		return nil, fmt.Errorf("%v is no element type: want %s", t, dtypeNames)
+		return nil, fmt.Errorf("%v is no element type: want %s", t, num.TypeNames())
 	}
 	if err := Shape(shape).check(); err != nil {
 		return nil, err

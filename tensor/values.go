@@ -128,5 +128,5 @@ func canDraw(t DType, lo, hi float64) bool {
 	if !t.IsFloat() {
 		first, last, limit = math.Ceil(lo), math.Ceil(hi)-1, 1<<53
 	}
-	return lo < hi && first <= last && first >= max(dtypes[t].min, -limit) && last <= min(dtypes[t].max, limit)
+	return lo < hi && first <= last && first >= max(t.row().Min, -limit) && last <= min(t.row().Max, limit)
 }

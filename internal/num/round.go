@@ -93,8 +93,6 @@ func (x exact) toInt(t Type, mode Round) uint64 {
 // format is the layout of a float type.
 type format struct{ expBits, fracBits int }
 
-var formats = [...]format{F16: {5, 10}, BF16: {8, 7}, F32: {8, 23}, F64: {11, 52}}
-
 func (f format) inf() uint64 { return (1<<f.expBits - 1) << f.fracBits }
 
 func (f format) isFinite(bits uint64) bool { return bits&f.inf() != f.inf() }

@@ -1,16 +1,16 @@
 package num
 
 import (
-	"encoding/binary"
+	"fmt"
 	"math"
-
-	"github.com/x448/float16"
+	"slices"
+	"strings"
 )
 
 // Type is an element type. The zero value is invalid.
 type Type uint8
 
-// The element types.
+// The element types. Each has a row in the table below.
 const (
 	F16 Type = iota + 1
 	BF16
@@ -24,151 +24,156 @@ const (
 	U32
 	S64
 	U64
+	// NumTypes is above every Type, and so the length of a table by type.
+	NumTypes
 )
 
-var sizes = [1 << 8]uint8{F16: 2, BF16: 2, F32: 4, F64: 8, S8: 1, U8: 1, S16: 2, U16: 2, S32: 4, U32: 4, S64: 8, U64: 8}
+// A Row is all that is known of an element type.
+type Row struct {
+	// Name is NumPy's and PyTorch's, and Aliases are the other names that people write.
+	Name    string
+	Aliases []string
+	// NPY is NumPy's descr without the byte order, and Safetensors the dtype of a safetensors header.
+	NPY, Safetensors string
+	Bits             int
+	// Min and Max bound the finite values. For the 64-bit integers, Max is rounded up to a power of two.
+	Min, Max float64
 
-// Size returns the bytes in one element.
+	kind   kind
+	format format // of a float
+}
+
+type kind uint8
+
+const (
+	float kind = iota + 1
+	signed
+	unsigned
+)
+
+var rows = [NumTypes]Row{
+	F16: {
+		Name: "float16", Aliases: []string{"fp16", "f16", "half"}, NPY: "f2", Safetensors: "F16",
+		Bits: 16, Min: -0x1.ffcp15, Max: 0x1.ffcp15, kind: float, format: format{expBits: 5, fracBits: 10},
+	},
+	BF16: {
+		Name: "bfloat16", Aliases: []string{"bf16"}, NPY: "V2", Safetensors: "BF16",
+		Bits: 16, Min: -0x1.fep127, Max: 0x1.fep127, kind: float, format: format{expBits: 8, fracBits: 7},
+	},
+	F32: {
+		Name: "float32", Aliases: []string{"fp32", "f32", "float"}, NPY: "f4", Safetensors: "F32",
+		Bits: 32, Min: -math.MaxFloat32, Max: math.MaxFloat32, kind: float, format: format{expBits: 8, fracBits: 23},
+	},
+	F64: {
+		Name: "float64", Aliases: []string{"fp64", "f64", "double"}, NPY: "f8", Safetensors: "F64",
+		Bits: 64, Min: -math.MaxFloat64, Max: math.MaxFloat64, kind: float, format: format{expBits: 11, fracBits: 52},
+	},
+	S8: {
+		Name: "int8", Aliases: []string{"i8", "s8"}, NPY: "i1", Safetensors: "I8",
+		Bits: 8, Min: math.MinInt8, Max: math.MaxInt8, kind: signed,
+	},
+	U8: {
+		Name: "uint8", Aliases: []string{"u8"}, NPY: "u1", Safetensors: "U8",
+		Bits: 8, Min: 0, Max: math.MaxUint8, kind: unsigned,
+	},
+	S16: {
+		Name: "int16", Aliases: []string{"i16", "s16"}, NPY: "i2", Safetensors: "I16",
+		Bits: 16, Min: math.MinInt16, Max: math.MaxInt16, kind: signed,
+	},
+	U16: {
+		Name: "uint16", Aliases: []string{"u16"}, NPY: "u2", Safetensors: "U16",
+		Bits: 16, Min: 0, Max: math.MaxUint16, kind: unsigned,
+	},
+	S32: {
+		Name: "int32", Aliases: []string{"i32", "s32"}, NPY: "i4", Safetensors: "I32",
+		Bits: 32, Min: math.MinInt32, Max: math.MaxInt32, kind: signed,
+	},
+	U32: {
+		Name: "uint32", Aliases: []string{"u32"}, NPY: "u4", Safetensors: "U32",
+		Bits: 32, Min: 0, Max: math.MaxUint32, kind: unsigned,
+	},
+	S64: {
+		Name: "int64", Aliases: []string{"i64", "s64", "long"}, NPY: "i8", Safetensors: "I64",
+		Bits: 64, Min: math.MinInt64, Max: math.MaxInt64, kind: signed,
+	},
+	U64: {
+		Name: "uint64", Aliases: []string{"u64"}, NPY: "u8", Safetensors: "U64",
+		Bits: 64, Min: 0, Max: math.MaxUint64, kind: unsigned,
+	},
+}
+
+// The columns that are read for every element. They cover all values of a Type, so a look-up needs no bounds check.
+var (
+	sizes   = column(func(r *Row) uint8 { return uint8((r.Bits + 7) / 8) })
+	kinds   = column(func(r *Row) kind { return r.kind })
+	formats = column(func(r *Row) format { return r.format })
+)
+
+func column[T any](cell func(*Row) T) (cells [1 << 8]T) {
+	for t := range rows {
+		cells[t] = cell(&rows[t])
+	}
+	return cells
+}
+
+// Valid reports whether t is one of the element types.
+func (t Type) Valid() bool { return t != 0 && t < NumTypes }
+
+// Row describes the type. It is empty for an invalid one.
+func (t Type) Row() Row {
+	if !t.Valid() {
+		return Row{}
+	}
+	return rows[t]
+}
+
+// Size returns the bytes that hold one element.
 func (t Type) Size() int { return int(sizes[t]) }
 
 // IsFloat reports whether t is a floating-point type.
-func (t Type) IsFloat() bool { return F16 <= t && t <= F64 }
+func (t Type) IsFloat() bool { return kinds[t] == float }
 
-func (t Type) isSigned() bool { return t == S8 || t == S16 || t == S32 || t == S64 }
+func (t Type) isSigned() bool { return kinds[t] == signed }
 
 // MaxFinite returns the largest finite value of t. For the 64-bit integers that is rounded up to a power of two.
-func MaxFinite(t Type) float64 {
-	if !t.IsFloat() {
-		return float64(maxInt(t))
-	}
-	var b [8]byte
-	storeBits(t, b[:], formats[t].inf()-1)
-	return LoadFloat(t, b[:])
-}
+func MaxFinite(t Type) float64 { return rows[t].Max }
 
 func maxInt(t Type) uint64 {
-	all := uint64(math.MaxUint64) >> (64 - 8*t.Size())
+	all := uint64(math.MaxUint64) >> (64 - rows[t].Bits)
 	if t.isSigned() {
 		return all >> 1
 	}
 	return all
 }
 
-// LoadFloat returns the element at the start of b, which may have any type.
-func LoadFloat(t Type, b []byte) float64 {
-	switch t {
-	case F16:
-		return float64(loadF16(b))
-	case BF16:
-		return float64(math.Float32frombits(uint32(binary.LittleEndian.Uint16(b)) << 16))
-	case F32:
-		return float64(loadF32(b))
-	case F64:
-		return math.Float64frombits(binary.LittleEndian.Uint64(b))
-	case U64:
-		return float64(binary.LittleEndian.Uint64(b))
-	}
-	return float64(LoadInt(t, b))
-}
-
-// LoadInt returns the integer at the start of b. A U64 above the range of int64 wraps.
-func LoadInt(t Type, b []byte) int64 {
-	v := int64(loadBits(t, b))
-	if t.isSigned() {
-		spare := 64 - 8*t.Size()
-		return v << spare >> spare
-	}
-	return v
-}
-
-// StoreFloat rounds v once, to nearest even, and writes it as the float type t.
-func StoreFloat(t Type, b []byte, v float64) {
-	switch narrow := float32(v); {
-	case t == F32:
-		storeF32(b, narrow)
-	case t == F16 && float64(narrow) == v:
-		storeF16(b, narrow)
-	default:
-		storeBits(t, b, formats[t].round(v, Rint))
-	}
-}
-
-// StoreInt writes the low bits of v as the integer type t.
-func StoreInt(t Type, b []byte, v int64) { storeBits(t, b, uint64(v)) }
-
-func loadBits(t Type, b []byte) uint64 {
-	switch t.Size() {
-	case 1:
-		return uint64(b[0])
-	case 2:
-		return uint64(binary.LittleEndian.Uint16(b))
-	case 4:
-		return uint64(binary.LittleEndian.Uint32(b))
-	}
-	return binary.LittleEndian.Uint64(b)
-}
-
-func storeBits(t Type, b []byte, v uint64) {
-	switch t.Size() {
-	case 1:
-		b[0] = byte(v)
-	case 2:
-		binary.LittleEndian.PutUint16(b, uint16(v))
-	case 4:
-		binary.LittleEndian.PutUint32(b, uint32(v))
-	default:
-		binary.LittleEndian.PutUint64(b, v)
-	}
-}
-
-// Hosts disagree on the sign and payload of a NaN, so only these are stored.
-const (
-	nanF16 = 0x7e00
-	nanF32 = 0x7fc00000
-)
-
-func loadF16(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() }
-
-func loadF32(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }
-
-func storeF16(b []byte, v float32) (finite bool) {
-	h := float16.Fromfloat32(v)
-	if h.IsNaN() {
-		h = nanF16
-	}
-	binary.LittleEndian.PutUint16(b, h.Bits())
-	return h.IsFinite()
-}
-
-func storeF32(b []byte, v float32) (finite bool) {
-	bits := math.Float32bits(v)
-	if v != v {
-		bits = nanF32
-	}
-	binary.LittleEndian.PutUint32(b, bits)
-	return bits<<1 < 0xff<<24
-}
-
-// loadLanes fills v from contiguous elements of F16 or F32.
-func loadLanes(t Type, v []float32, b []byte) {
-	for i := range v {
-		if t == F16 {
-			v[i] = loadF16(b[2*i:])
-		} else {
-			v[i] = loadF32(b[4*i:])
+// FindType returns the first type whose row matches.
+func FindType(match func(Row) bool) (Type, bool) {
+	for t := Type(1); t < NumTypes; t++ {
+		if match(rows[t]) {
+			return t, true
 		}
 	}
+	return 0, false
 }
 
-// storeLanes writes v as contiguous elements of F16 or F32.
-func storeLanes(t Type, b []byte, v []float32) (finite bool) {
-	finite = true
-	for i, x := range v {
-		if t == F16 {
-			finite = storeF16(b[2*i:], x) && finite
-		} else {
-			finite = storeF32(b[4*i:], x) && finite
-		}
+// ParseType reads a name or an alias in any letter case, also as Ascend C (bfloat16_t), the profiler (DT_BF16),
+// aclnn (ACL_FLOAT) and PyTorch (torch.float16) spell it.
+func ParseType(text string) (Type, bool) {
+	name := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "_t")
+	for _, prefix := range []string{"dt_", "acl_", "torch."} {
+		name = strings.TrimPrefix(name, prefix)
 	}
-	return finite
+	return FindType(func(r Row) bool { return r.Name == name || slices.Contains(r.Aliases, name) })
+}
+
+// TypeNames words the choice of types for a message: each float, and the integers from narrowest to widest.
+func TypeNames() string {
+	bySize := slices.Clone(rows[:])
+	slices.SortStableFunc(bySize, func(a, b Row) int { return a.Bits - b.Bits })
+	names := map[kind][]string{}
+	for _, r := range bySize {
+		names[r.kind] = append(names[r.kind], r.Name)
+	}
+	span := func(k kind) string { return names[k][0] + " to " + names[k][len(names[k])-1] }
+	return fmt.Sprintf("%s, %s or %s", strings.Join(names[float], ", "), span(signed), span(unsigned))
 }
