@@ -82,6 +82,7 @@ func loadCatalog() (*catalog, error) {
 	}
 	for _, a := range cat.Architectures {
 		a.layers, a.chip = []layer{cat.defaults(a), a.rateLayer(), a.layer}, Chip{Arch: a.Arch, Calibrated: a.Calibrated, Split: a.Split}
+		a.chip.summarize()
 		if err := cat.apply(&a.chip, a.layers...); err != nil {
 			return nil, fmt.Errorf("architecture %d: %w", a.Arch, err)
 		}

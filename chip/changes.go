@@ -5,8 +5,12 @@ package chip
 func (c *Chip) Changes() (base string, figures map[string]string) {
 	s := c.baseSoC()
 	given, figures := settings{}, map[string]string{}
+	for _, e := range c.changedEntries() {
+		figures[e.key()] = e.format(c.Offers(e))
+	}
+	start := c.baseWithSupport()
 	pin := func(dependent bool) {
-		reached := s.chip.apply(given)
+		reached := start.apply(given)
 		for _, f := range builtIn().figures {
 			if dependent == (f.Follows != "") && f.get(c) != f.get(reached) {
 				given[f.key], figures[f.key] = f.get(c), f.text(c)
@@ -17,6 +21,14 @@ func (c *Chip) Changes() (base string, figures map[string]string) {
 	pin(true)  // those that did not follow to where this chip has them
 	pin(false) // those that a pinned one moved in turn, as ub_banks moves ub_bank_bytes
 	return s.Name, figures
+}
+
+// baseWithSupport is the chip that this one started as, with this one's support table.
+func (c *Chip) baseWithSupport() *Chip {
+	base := c.baseSoC().newChip()
+	base.flipped = c.flipped
+	base.summarize()
+	return base
 }
 
 // baseSoC is the built-in SoC that the chip started as. A chip written as a literal gets the first of its family.

@@ -5,11 +5,12 @@
 // [Chip.With] changes figures by key, and [Open] also reads a chip file or the vendor's platform .ini. Each returns a
 // copy that is the caller's to edit.
 //
-// The architecture is no figure. It decides which instructions exist, so a chip of your own starts from a built-in
-// SoC and keeps its architecture.
+// The architecture is no figure: a chip of your own starts from a built-in SoC and keeps its architecture. That gives
+// it its column of the support table, which says what instructions, types, paths and features exist. [Chip.Support]
+// lists the entries, and [Chip.With] changes them by key too.
 package chip
 
-// Arch is the vendor's NpuArch number. It decides which instructions and types a chip has.
+// Arch is the vendor's NpuArch number. It decides which instructions and types a chip starts with.
 type Arch int
 
 // The architectures that have Ascend C. The zero Arch has none.
@@ -89,7 +90,8 @@ type Chip struct {
 	// EventIDs is the number of flags from one pipe to another.
 	EventIDs int `key:"event_ids"`
 
-	// BF16 says that copies, Cast and Mmad take bfloat16. No chip has bfloat16 vector arithmetic.
+	// BF16 says that DataCopy takes bfloat16; on a built-in chip Cast and Mmad then do too. No chip has bfloat16
+	// vector arithmetic. Like the next two, it follows the support table.
 	BF16 bool `key:"bf16"`
 	// Fixpipe says that results leave L0C through a pipe of their own rather than through UB.
 	Fixpipe bool `key:"fixpipe"`
@@ -105,6 +107,9 @@ type Chip struct {
 
 	// base names the built-in SoC that this chip started as.
 	base string
+	// flipped has, for each entry of the support table, the bits that differ from the architecture's. It is an array
+	// so that chips can be copied and compared.
+	flipped [maxEntries]uint32
 }
 
 // VectorCores is the number of cores that have a vector unit.

@@ -23,7 +23,7 @@ const (
 type Figure struct {
 	// Key is the figure's name in [Chip.With] and in chip files.
 	Key string `json:"key"`
-	// Value is an int, a float64 or a bool.
+	// Value is an int, a float64 or a bool, or a string that lists types or rounding modes.
 	Value any `json:"value"`
 	// Unit is empty for a capability.
 	Unit    string `json:"unit"`
@@ -33,7 +33,8 @@ type Figure struct {
 	Source string `json:"source"`
 }
 
-// Figures lists the figures that the chip's architecture has, in the order of the fields.
+// Figures lists the figures that the chip's architecture has, in the order of the fields. After them come the
+// entries of [Chip.Support] that differ from the architecture's.
 func (c *Chip) Figures() []Figure {
 	base := c.baseSoC()
 	_, changes := c.Changes()
@@ -49,6 +50,9 @@ func (c *Chip) Figures() []Figure {
 			Key: f.key, Value: f.field(c).Interface(), Unit: f.Unit, Meaning: f.Meaning,
 			Basis: from.Basis, Source: from.Source,
 		})
+	}
+	for _, e := range c.changedEntries() {
+		figures = append(figures, c.entryFigure(e))
 	}
 	return figures
 }

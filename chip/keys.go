@@ -1,6 +1,7 @@
 package chip
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -60,7 +61,8 @@ func (s *soc) resolveKey(key string) (*figure, error) {
 		for _, f := range cat.figuresOf(s.chip.Arch) {
 			keys = append(keys, f.key)
 		}
-		return nil, fmt.Errorf("unknown key %q%s\nkeys: %s", key, suggest(key, keys, foldKey), strings.Join(keys, ", "))
+		near := cmp.Or(suggest(key, keys, foldKey), suggestEntry(key))
+		return nil, fmt.Errorf("unknown key %q%s\nkeys: %s", key, near, strings.Join(keys, ", "))
 	}
 	rate := *cat.byKey[targets[0]]
 	switch arch := s.chip.Arch; {

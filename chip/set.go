@@ -8,16 +8,25 @@ import (
 )
 
 // With returns a copy of the chip with the given figures changed, by key: {"ub_bytes": "256KB"}. Dependent figures
-// follow unless they are given too. The copy stays calibrated only if no rate, latency, clock or core count changed.
+// follow unless they are given too. Entries of the support table are keys as well: {"types.Exp": "-float16"}. The copy
+// stays calibrated only if no rate, latency, clock, core count or such entry changed.
 func (c *Chip) With(figures map[string]string) (*Chip, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	given, err := c.baseSoC().parseSettings(figures)
+	entries, others := splitSupport(figures)
+	given, err := c.baseSoC().parseSettings(others)
 	if err != nil {
 		return nil, err
 	}
-	next := c.apply(given)
+	supported, err := c.withSupport(entries)
+	if err != nil {
+		return nil, err
+	}
+	next := supported.apply(given)
+	if next.flipped != c.flipped {
+		next.Calibrated = false
+	}
 	if err := next.Validate(); err != nil {
 		return nil, err
 	}

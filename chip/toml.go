@@ -80,6 +80,12 @@ func checkFormat(value any) error {
 func flatValues(document map[string]any) (map[string]string, error) {
 	values := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
+		if isSupportKey(key) {
+			if err := flattenSupport(values, key, document[key]); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		switch document[key].(type) {
 		case map[string]any, []any:
 			return nil, fmt.Errorf("%q is a table or a list: a chip file has only lines of key = value", key)
@@ -88,6 +94,31 @@ func flatValues(document map[string]any) (map[string]string, error) {
 	}
 	return values, nil
 }
+
+// flattenSupport undoes TOML's nesting of dotted keys, and joins a list into words.
+func flattenSupport(values map[string]string, key string, value any) error {
+	if _, twice := values[key]; twice {
+		return fmt.Errorf("%s is given twice", key)
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if err := flattenSupport(values, key+"."+name, value[name]); err != nil {
+				return err
+			}
+		}
+	case []any:
+		values[key] = cmp.Or(strings.Trim(fmt.Sprint(value), "[]"), "false")
+	default:
+		values[key] = fmt.Sprint(value)
+	}
+	return nil
+}
+
+const supportHeader = `
+# What the chip supports, where that differs from the base. "aicoresim chips NAME --support" lists the keys.
+# types.Exp = "float32"
+`
 
 const fileHeader = `# A chip for aicoresim: give this file to --chip. A figure that is left out is the base chip's.
 # Dependent figures and timing parameters are commented out, so that they follow the other figures and the
@@ -107,11 +138,18 @@ func (c *Chip) WriteTOML(w io.Writer) error {
 	}
 	for _, shown := range c.Figures() {
 		f := builtIn().byKey[shown.Key]
+		if f == nil { // an entry of the support table
+			continue
+		}
 		fmt.Fprintf(&b, "\n# %s\n# %s\n", f.caption(), strings.TrimSuffix(string(shown.Basis)+": "+shown.Source, ": "))
 		if shown.Basis != SetByUser && (f.Follows != "" || f.isTiming()) {
 			b.WriteString("# ")
 		}
 		fmt.Fprintf(&b, "%s = %s\n", f.key, f.text(c))
+	}
+	b.WriteString(supportHeader)
+	for _, e := range c.changedEntries() {
+		fmt.Fprintf(&b, "%s = %#v\n", e.key(), c.entryFigure(e).Value)
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

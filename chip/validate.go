@@ -21,7 +21,7 @@ func (c *Chip) Validate() error {
 			return err
 		}
 	}
-	return cmp.Or(c.checkCapabilities(), c.checkCores(), c.checkMemories())
+	return cmp.Or(c.checkSupport(), c.checkCapabilities(), c.checkCores(), c.checkMemories())
 }
 
 func (c *Chip) checkIdentity() error {
@@ -41,16 +41,22 @@ func (c *Chip) checkIdentity() error {
 	return nil
 }
 
-// checkCapabilities holds a chip to its architecture, which decides the instructions and types that exist.
+// checkCapabilities holds a chip's booleans to its architecture and to its support table.
 func (c *Chip) checkCapabilities() error {
-	base := &c.baseSoC().chip
+	base := c.baseWithSupport()
 	for _, f := range builtIn().figures {
 		if f.kind != reflect.Bool {
 			continue
 		}
-		if has, had := f.get(c), f.get(base); has > had || has < had && !f.Optional {
-			return refuse(f.key, f.text(c), "must be %s on %s; start from another chip", f.text(base), c.Arch.describe())
+		has, had := f.get(c), f.get(base)
+		if has == had || has < had && f.Optional {
+			continue
 		}
+		if f.Follows != "" {
+			return refuse(f.key, f.text(c), "must be %s on %s, since it follows %s; leave it out, and set that",
+				f.text(base), c.Arch.describe(), f.Follows)
+		}
+		return refuse(f.key, f.text(c), "must be %s on %s; start from another chip", f.text(base), c.Arch.describe())
 	}
 	return nil
 }

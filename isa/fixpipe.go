@@ -64,7 +64,9 @@ func (v *validator) fixpipe(p *FixpipeParams) {
 	v.field("SrcNdStride", p.SrcNdStride, 16)
 	v.field("DstNdStride", p.DstNdStride, 16)
 	v.unitFlag(p.UnitFlag)
-	if to, from := v.in.Dst.Type, v.in.Src0.Type; to != from && (from != tensor.Float32 || !(f16 | bf16).has(to)) {
+	to, from := v.in.Dst.Type, v.in.Src0.Type
+	narrows := from == tensor.Float32 && (to == tensor.Float16 || to == tensor.BFloat16)
+	if to != from && !narrows {
 		v.fail(diag.Parameter, "integer quantisation is not modelled", "Fixpipe cannot turn %s into %s", from, to)
 	}
 	if v.in.Dst.Buffer.Space == L1 && (!p.NZ || v.in.Dst.Type == v.in.Src0.Type) {

@@ -46,7 +46,8 @@ func (in *Instr) ValidateND2NZ(c *chip.Chip) *diag.Finding {
 	if to == UB {
 		v.needs(ND2NZIntoUB)
 	}
-	if types := nd2nzSequenceTypes[to].on(c.Arch); !types.has(t) {
+	types := typesOn(c, nd2nzSequenceTypes[to])
+	if !types.has(t) {
 		v.fail(diag.Parameter, fmt.Sprintf("here it takes %s", types), "%s lacks an ND2NZ copy of %s into %s", c.Name, t, to)
 	}
 	v.nd2nz(&in.Nd2Nz)

@@ -1,53 +1,51 @@
 package isa
 
-import "github.com/aicoresim/aicoresim/chip"
+import (
+	"strings"
 
-// The element types of the copies and of the cube.
-var (
-	copyTypes           = movable
-	copyPadTypes        = recent(anyType).but(chip.Arch3002, b8|b16|b32)
-	nd2nzTypes          = recent(b8 | b16 | b32)
-	copyMatrixTypes     = early(floats | s32 | u32)
-	loadTypes           = movable.only(b8|b16|b32).but(chip.Arch2002, b8|b16&^bf16).but(chip.Arch1001, b8|b16&^bf16)
-	loadTransposedTypes = recent(b8 | f16 | bf16 | b32)
-	mmadTypes           = all(f16|b8).but(chip.Arch2201, floats|bf16|s8).but(chip.Arch3002, floats|bf16|s8)
-	fixpipeTypes        = recent(f32 | s32)
-	atomicTypes         = all(floats|s16).but(chip.Arch2201, floats|bf16|signed|s8).but(chip.Arch3002, floats|signed).but(chip.Arch1001, f32)
+	"github.com/aicoresim/aicoresim/chip"
 )
 
-// nd2nzSequenceTypes are those of the library's ND2NZ copies, by their destination. The one into L1 reorders with
-// vector instructions, which take no 8-bit type.
-var nd2nzSequenceTypes = [NumSpaces]support{UB: movable.only(b8 | b16 | b32), L1: movable.only(b16 | b32)}
+// The types of atomic stores, and of the library's ND2NZ copies by their destination.
+var (
+	atomicTypes        = typesEntry("SetAtomicAdd")
+	nd2nzSequenceTypes = [NumSpaces]*chip.Entry{UB: typesEntry("ND2NZIntoUB"), L1: typesEntry("ND2NZIntoL1")}
+)
 
-// routes lists the copies between memories, and the pipe that makes each.
-var routes = []struct {
+// A route is a copy between two memories, and the pipe that makes it.
+type route struct {
 	op       Op
 	from, to Space
 	pipe     Pipe
-	on       support
-}{
-	{DataCopy, GM, UB, MTE2, untyped},
-	{DataCopy, UB, GM, MTE3, untyped},
-	{DataCopyPad, GM, UB, MTE2, untyped},
-	{DataCopyPad, UB, GM, MTE3, untyped},
-	{LoadData, L1, L0A, MTE1, untyped},
-	{LoadData, L1, L0B, MTE1, untyped},
-	{DataCopyND2NZ, GM, L1, MTE2, untyped},
-	{Fixpipe, L0C, GM, FIX, untyped},
-	{Fixpipe, L0C, L1, FIX, all(none).but(chip.Arch2201, anyType)},
-	{DataCopy, GM, L1, MTE2, untyped},
-	{DataCopy, UB, UB, V, untyped.but(chip.Arch3002, none)},
-	{DataCopy, UB, L1, MTE3, early(anyType)},
-	{DataCopy, L1, UB, MTE1, early(anyType)},
-	{DataCopy, L1, GM, MTE3, all(none).but(chip.Arch2201, anyType)},
-	{DataCopy, L1, BT, MTE1, recent(anyType)},
-	{DataCopyMatrix, L0C, UB, V, untyped},
-	{LoadData, GM, L1, MTE2, untyped},
-	{LoadData, GM, L0A, MTE2, untyped},
-	{LoadData, GM, L0B, MTE2, untyped},
-	{LoadDataWithTranspose, L1, L0A, MTE1, untyped},
-	{LoadDataWithTranspose, L1, L0B, MTE1, untyped},
+	entry    *chip.Entry
 }
+
+var routes = func() (routes []route) {
+	ops := Ops()
+	spaces := []Space{GM, UB, L1, L0A, L0B, L0C, BT}
+	pipes := []Pipe{V, MTE1, MTE2, MTE3, FIX}
+	for _, entry := range chip.Entries("path") {
+		parts := strings.Split(entry.Name, ".")
+		routes = append(routes, route{
+			op: named(ops, parts[0]), from: named(spaces, parts[1]), to: named(spaces, parts[2]),
+			pipe: named(pipes, entry.Pipe), entry: &entry,
+		})
+	}
+	return routes
+}()
+
+// findRoute gives nil for a copy that no chip has.
+func findRoute(op Op, from, to Space) *route {
+	for i := range routes {
+		r := &routes[i]
+		if r.op == op && r.from == from && r.to == to {
+			return r
+		}
+	}
+	return nil
+}
+
+func (r *route) openOn(c *chip.Chip) bool { return r != nil && c.Offers(r.entry) != 0 }
 
 // events lists the pipes that can wait for each pipe, if a core has both.
 var events = [...][]Pipe{

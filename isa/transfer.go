@@ -54,23 +54,19 @@ func (in *Instr) alignBytes(o *Operand) int {
 
 func (v *validator) route(from, to Space) {
 	op := v.in.Op
-	on := &support{}
-	for i := range routes {
-		if r := &routes[i]; r.op == op && r.from == from && r.to == to {
-			v.in.Pipe, on = r.pipe, &r.on
-			break
-		}
+	r := findRoute(op, from, to)
+	if r != nil {
+		v.in.Pipe = r.pipe
 	}
-	if on.on(v.chip.Arch) == none {
-		on := *on
-		v.lacks(fmt.Sprintf("%s from %s to %s", op, from, to), func(c *chip.Chip) bool { return on.on(c.Arch) != none })
+	if !r.openOn(v.chip) {
+		v.lacks(fmt.Sprintf("%s from %s to %s", op, from, to), r.openOn)
 	}
 }
 
 func (v *validator) atomic() {
 	t := v.in.Dst.Type
-	if !atomicTypes.on(v.chip.Arch).has(t) {
-		v.lacks(fmt.Sprintf("atomic stores of %s", t), func(c *chip.Chip) bool { return atomicTypes.on(c.Arch).has(t) })
+	if !typesOn(v.chip, atomicTypes).has(t) {
+		v.lacks(fmt.Sprintf("atomic stores of %s", t), func(c *chip.Chip) bool { return typesOn(c, atomicTypes).has(t) })
 	}
 	if v.in.Atomic != AtomicAdd {
 		v.needs(AtomicMinMax)

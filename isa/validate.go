@@ -76,7 +76,8 @@ func (v *validator) needs(f Feature) {
 func (v *validator) typed(t tensor.DType) {
 	if op := v.in.Op; !Supports(v.chip, op, t) && v.finding == nil {
 		v.lacks(fmt.Sprintf("%s on %s", op, t), func(c *chip.Chip) bool { return Supports(c, op, t) })
-		if types := opTypes[op].on(v.chip.Arch); types != none {
+		types := typesOn(v.chip, opTypes[op])
+		if types != 0 {
 			v.finding.Remedy = fmt.Sprintf("here %s takes %s", op, types)
 		}
 	}

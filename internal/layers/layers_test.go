@@ -15,7 +15,8 @@ const module = "github.com/aicoresim/aicoresim"
 
 // A package imports only from the rows above its own, and from the packages in its own folder.
 var rows = [][]string{
-	{"chip", "diag", "internal/num", "internal/safefile", "internal/plot", "internal/layers", "."},
+	{"internal/num"},
+	{"chip", "diag", "internal/safefile", "internal/plot", "internal/layers", "."},
 	{"tensor", "internal/findings", "internal/site"},
 	{"isa"},
 	{"memory", "internal/crosscore", "internal/shadow"},

@@ -163,7 +163,12 @@ func ParseType(text string) (Type, bool) {
 	for _, prefix := range []string{"dt_", "acl_", "torch."} {
 		name = strings.TrimPrefix(name, prefix)
 	}
-	return FindType(func(r Row) bool { return r.Name == name || slices.Contains(r.Aliases, name) })
+	for t := Type(1); t < NumTypes; t++ {
+		if rows[t].Name == name || slices.Contains(rows[t].Aliases, name) {
+			return t, true
+		}
+	}
+	return 0, false
 }
 
 // TypeNames words the choice of types for a message: each float, and the integers from narrowest to widest.

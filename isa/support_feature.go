@@ -1,0 +1,76 @@
+package isa
+
+import "github.com/aicoresim/aicoresim/chip"
+
+// A Feature is a variant of an instruction, or a behaviour, that only some chips have.
+type Feature uint8
+
+// The features, in the order of their entries in chip/data/support.toml.
+const (
+	// CounterMask lets one instruction cover any count. Without it, a count takes up to three.
+	CounterMask Feature = iota
+	// VectorBarriers says that dependent vector instructions need a barrier between them.
+	VectorBarriers
+	// MaskedCompare says that Compare obeys the mask.
+	MaskedCompare
+	// EmptyGroupsWritten says that a reduction writes its neutral value for a block with every lane off.
+	EmptyGroupsWritten
+	// SelectStreams offers the modes of Select whose bits run on from repeat to repeat.
+	SelectStreams
+	// SoftwareBrcb says that Brcb is a library sequence, which writes to the library's scratch.
+	SoftwareBrcb
+	// SoftwareSyncAll offers the SyncAll that polls GM.
+	SoftwareSyncAll
+	// ReduceIndexValue, ReduceOnlyValue and ReduceOnlyIndex offer the [ReduceOrder] of that name.
+	ReduceIndexValue
+	ReduceOnlyValue
+	ReduceOnlyIndex
+	// ReduceInPlaceRepeats lets a reduction's Dst.RepStride be 0.
+	ReduceInPlaceRepeats
+	// GatherMaskPerRepeat says that GatherMask's counter counts per repeat, and offers pattern 7.
+	GatherMaskPerRepeat
+	// WideningMulAddDst lets MulAddDst add float16 products to float32.
+	WideningMulAddDst
+	// HalfAccumulator lets Mmad accumulate in float16.
+	HalfAccumulator
+	// MmadBias lets Mmad start from a row in the bias table.
+	MmadBias
+	// UnitFlag lets Fixpipe follow Mmad without flags.
+	UnitFlag
+	// AtomicMinMax offers atomic maximum and minimum.
+	AtomicMinMax
+	// PipeResetsMask says that a TPipe starts with a full mask in normal mode.
+	PipeResetsMask
+	// PipeFlushesCache says that the end of a TPipe flushes the scalar cache.
+	PipeFlushesCache
+	// LoadDataGap offers LoadData's DstGap.
+	LoadDataGap
+	// UnsignedAccumulator says that Mmad sums products of two uint8 in uint32, and not in int32.
+	UnsignedAccumulator
+	// ND2NZIntoUB offers the library's ND2NZ copy from GM to UB.
+	ND2NZIntoUB
+	// SystemCounter offers GetSystemCycle.
+	SystemCounter
+	// RegisterLoops says that vector calls are loops over registers, which have no repeat field to overflow and bring
+	// their own masks.
+	RegisterLoops
+	// LongGatherMask gives GatherMask's repeat count 16 bits instead of 8.
+	LongGatherMask
+	// DeqScale says that Cast from int32 to float16 multiplies by a scale, and ignores its rounding mode.
+	DeqScale
+	// SelectEndsInBarrier says that Select by count between two tensors ends with a barrier on pipe V, and
+	// SelectScalarEndsInBarrier that it does so between a tensor and a scalar.
+	SelectEndsInBarrier
+	SelectScalarEndsInBarrier
+	// CacheFlush offers DataCacheCleanAndInvalid.
+	CacheFlush
+	// L2Bypass says that SetL2CacheHint has an effect.
+	L2Bypass
+)
+
+var features = chip.Entries("feature")
+
+func (f Feature) String() string { return features[f].Meaning }
+
+// Has reports whether the chip has the feature.
+func Has(c *chip.Chip, f Feature) bool { return c.Offers(&features[f]) != 0 }
