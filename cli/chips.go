@@ -13,6 +13,7 @@ import (
 type chipsFlags struct {
 	set                 pairs
 	json, toml, sources bool
+	support             bool
 }
 
 func (a *app) chipsCommand() *cobra.Command {
@@ -34,9 +35,11 @@ func (a *app) chipsCommand() *cobra.Command {
 	}
 	f.set.register(cmd.Flags(), "set", "KEY=VALUE", "override a figure, such as ub_bytes=256KB")
 	cmd.Flags().BoolVar(&f.sources, "sources", false, "say where each figure comes from")
+	cmd.Flags().BoolVar(&f.support, "support", false, "list the instructions, types, paths and features instead")
 	cmd.Flags().BoolVar(&f.toml, "toml", false, "print a chip file to edit and pass to --chip")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
 	cmd.MarkFlagsMutuallyExclusive("json", "toml")
+	cmd.MarkFlagsMutuallyExclusive("support", "toml")
 	a.complete(cmd)
 	cmd.ValidArgsFunction = firstArgument(chipNames())
 	return cmd
@@ -60,6 +63,9 @@ func describeChip(c *chip.Chip) chipInfo {
 func (a *app) listChips(f *chipsFlags) error {
 	if f.toml || f.sources || len(f.set.values) > 0 {
 		return errors.New("--set, --toml and --sources need a chip's name")
+	}
+	if f.support {
+		return errors.New("--support needs a chip's name")
 	}
 	if f.json {
 		var infos []chipInfo
@@ -102,13 +108,18 @@ func (a *app) showChip(name string, f *chipsFlags) error {
 		return err
 	case f.toml:
 		return c.WriteTOML(a.stdout)
-	case f.json:
-		return writeJSON(a.stdout, describeChip(c))
+	}
+	info := describeChip(c)
+	if f.support {
+		info.Figures = c.Support()
+	}
+	if f.json {
+		return writeJSON(a.stdout, info)
 	}
 	fmt.Fprintf(a.stdout, "%s  family %s; cores: %s; %s\n\n", a.bold(c.Name), c.Family, describeCores(c), describeTiming(c))
 	t := table{indent: "  ", right: []int{1}}
 	t.heading(a.palette, "key", "value", "unit", "basis", "meaning")
-	for _, figure := range c.Figures() {
+	for _, figure := range info.Figures {
 		basis := string(figure.Basis)
 		if figure.Basis == chip.Assumed || figure.Basis == chip.SetByUser {
 			basis = a.caution(basis)
