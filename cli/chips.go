@@ -15,6 +15,7 @@ import (
 type chipsFlags struct {
 	set                 pairs
 	json, toml, sources bool
+	support             bool
 }
 
 func (a *app) chipsCommand() *cobra.Command {
@@ -36,9 +37,11 @@ func (a *app) chipsCommand() *cobra.Command {
 	}
 	f.set.register(cmd.Flags(), "set", "KEY=VALUE", "override a figure, such as ub_bytes=256KB")
 	cmd.Flags().BoolVar(&f.sources, "sources", false, "say where each figure comes from")
+	cmd.Flags().BoolVar(&f.support, "support", false, "list the instructions, types, paths and features instead")
 	cmd.Flags().BoolVar(&f.toml, "toml", false, "print a chip file to edit and pass to --chip")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
 	cmd.MarkFlagsMutuallyExclusive("json", "toml")
+	cmd.MarkFlagsMutuallyExclusive("support", "toml")
 	a.complete(cmd)
 	cmd.ValidArgsFunction = firstArgument(chipNames())
 	return cmd
@@ -62,6 +65,9 @@ func describeChip(c *chip.Chip) chipInfo {
 func (a *app) listChips(f *chipsFlags) error {
 	if f.toml || f.sources || len(f.set.values) > 0 {
 		return errors.New("--set, --toml and --sources need a chip's name")
+	}
+	if f.support {
+		return errors.New("--support needs a chip's name")
 	}
 	if f.json {
 		var infos []chipInfo
@@ -104,13 +110,18 @@ func (a *app) showChip(name string, f *chipsFlags) error {
 		return err
 	case f.toml:
 		return c.WriteTOML(a.stdout)
-	case f.json:
-		return format.WriteJSON(a.stdout, describeChip(c))
+	}
+	info := describeChip(c)
+	if f.support {
+		info.Figures = c.Support()
+	}
+	if f.json {
+		return format.WriteJSON(a.stdout, info)
 	}
 	fmt.Fprintf(a.stdout, "%s  family %s; cores: %s; %s\n\n", a.Bold(c.Name), c.Family, describeCores(c), describeTiming(c))
 	t := terminal.Table{Indent: "  ", Right: []int{1}}
 	t.Heading(a.Palette, "key", "value", "unit", "basis", "meaning")
-	for _, figure := range c.Figures() {
+	for _, figure := range info.Figures {
 		basis := string(figure.Basis)
 		if figure.Basis == chip.Assumed || figure.Basis == chip.SetByUser {
 			basis = a.Caution(basis)

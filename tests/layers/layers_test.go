@@ -18,17 +18,19 @@ const module = "github.com/aicoresim/aicoresim"
 // A folder stands for all the packages below it, so a new subpackage needs no entry. To give a subpackage a floor of
 // its own, name it too: the longest name wins.
 var floors = [][]string{
-	{".", "chip", "diag", "internal/hostmem", "internal/num", "internal/plot", "internal/safefile"},
-	{"tensor", "internal/findings", "internal/site"},
+	{".", "diag", "internal/hostmem", "internal/num", "internal/plot", "internal/safefile"},
+	{"chip", "tensor", "internal/site"},
+	{"internal/findings"},
 	{"isa"},
-	{"memory", "internal/crosscore", "internal/shadow"},
-	{"pipeline", "internal/hazard"},
+	{"memory", "internal/crosscore"},
+	{"pipeline", "internal/machine/cacheline", "internal/machine/exec"},
+	{"internal/machine/check"},
 	{"internal/machine"},
 	{"internal/devkit"},
 	{"ascendc"},
 	{"sim"},
 	{"kit", "traces"},
-	{"kernels", "internal/faults"},
+	{"kernels"},
 	{"cli"},
 	{"cmd", "examples", "tests", "tools"},
 }
