@@ -38,8 +38,6 @@ type Instr struct {
 	Flag Flag
 	// Call names the library call, such as "EnQue", or the compiler pass that the instruction comes from.
 	Call string
-	// Step is what a [QueueCall] does to the buffer in Dst.
-	Step QueueStep
 	// Ops is the number of scalar operations that a [Scalar] stands for.
 	Ops int
 }

@@ -30,7 +30,7 @@ const (
 	FormMmad                    // Mmad
 	FormFixpipe                 // Fixpipe, Atomic
 	FormValue                   // Scalar
-	FormScalar                  // Ops, Step
+	FormScalar                  // Ops, Call
 	FormSync                    // Flag, Call
 	numForms
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/isa.md from the tables")
+var update = flag.Bool("update", false, "rewrite what is generated from the tables")
 
 const referenceHead = `# Instructions
 

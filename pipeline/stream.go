@@ -38,7 +38,7 @@ func (s *Stream) Add(in *isa.Instr) {
 	case form == isa.FormSync:
 		s.addSync(in)
 	case in.Op == isa.QueueCall:
-		s.AddQueueCall(in.Step, in.Dst.Buffer, in.Site)
+		s.AddQueueCall(in.Call, in.Dst.Buffer, in.Site)
 	case form == isa.FormScalar:
 		s.addScalar(in)
 	default:
@@ -78,16 +78,16 @@ func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
 }
 
 // AddQueueCall is a faster [Stream.Add], for a queue's bookkeeping for one of its buffers.
-func (s *Stream) AddQueueCall(step isa.QueueStep, buffer *isa.Buffer, at *diag.Site) {
+func (s *Stream) AddQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 	s.scalar, s.queued = s.scalar+s.model.queueCall, true
 	if s.traced {
-		s.keepQueueCall(step, buffer, at)
+		s.keepQueueCall(call, buffer, at)
 	}
 }
 
-func (s *Stream) keepQueueCall(step isa.QueueStep, buffer *isa.Buffer, at *diag.Site) {
+func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 	s.add(classOf(local, isa.S, 0), 0, 0)
-	s.keep(&isa.Instr{Op: isa.QueueCall, Site: at, Step: step, Call: step.String(), Dst: isa.Operand{Buffer: buffer, Addr: buffer.Addr}})
+	s.keep(&isa.Instr{Op: isa.QueueCall, Site: at, Call: call, Dst: isa.Operand{Buffer: buffer, Addr: buffer.Addr}})
 }
 
 // AddCacheMiss stalls the scalar unit for the GM line that its next access needs.

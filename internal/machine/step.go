@@ -125,7 +125,7 @@ func (c *Core) Scalar(op isa.Op, ops int, at *diag.Site) {
 
 // QueueCall spends the scalar unit's time on a queue's bookkeeping for one of its buffers.
 func (c *Core) QueueCall(step isa.QueueStep, buffer *isa.Buffer, at *diag.Site) {
-	c.stream.AddQueueCall(step, buffer, at)
+	c.stream.AddQueueCall(step.String(), buffer, at)
 	c.count(at)
 }
 

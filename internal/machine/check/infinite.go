@@ -76,6 +76,8 @@ func (c *infinite) compute(in *Step) (finite bool) {
 		if !*c.given {
 			c.lookAtGiven(in, from)
 		}
+	case c.unit.Clamped && in.Dst.Buffer == nil:
+		c.markInfinite(in, false)
 	case c.unit.Clamped && finite:
 		c.markClamped(in)
 	case !finite:

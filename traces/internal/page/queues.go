@@ -56,7 +56,7 @@ func queuesOf(core int, program []record.Slice) []queueJSON {
 func (w *queueWatch) follow(s *record.Slice) {
 	in := s.Shape
 	if in.Op == isa.QueueCall {
-		if in.Step == isa.AllocTensor {
+		if in.Call == isa.AllocTensor.String() {
 			w.startUse(in.Dst.Buffer)
 		}
 		return
