@@ -52,6 +52,11 @@ func FusedMulAdd[T Element, E Extent](dst, src0, src1 LocalTensor[T], e E) {
 	devkit.Binary(isa.FusedMulAdd, dst.view, src0.view, src1.view, extentOf(&e))
 }
 
+// AddRelu sets dst to the larger of src0 + src1 and 0.
+func AddRelu[T Element, E Extent](dst, src0, src1 LocalTensor[T], e E) {
+	devkit.Binary(isa.AddRelu, dst.view, src0.view, src1.view, extentOf(&e))
+}
+
 // Adds sets dst to src + scalar.
 func Adds[T Element, S ScalarArg, E Extent](dst, src LocalTensor[T], scalar S, e E) {
 	devkit.WithScalar(isa.Adds, dst.view, src.view, scalarOf(scalar), extentOf(&e))

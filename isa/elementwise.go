@@ -23,6 +23,7 @@ const (
 	Or
 	MulAddDst
 	FusedMulAdd
+	AddRelu
 	Adds
 	Muls
 	Maxs
@@ -58,6 +59,7 @@ func (elementwiseForm) rows() []row {
 		{op: Or, name: "Or", effect: "sets dst to the bitwise or of src0 and src1", sources: 2, cost: fullRate},
 		{op: MulAddDst, name: "MulAddDst", effect: "adds src0 * src1 to dst, which may be float32 for half sources", sources: 2, accumulates: true, ownCall: true, cost: multiplyAdd},
 		{op: FusedMulAdd, name: "FusedMulAdd", effect: "sets dst to src0 * dst + src1", sources: 2, accumulates: true, cost: multiplyAdd},
+		{op: AddRelu, name: "AddRelu", effect: "sets dst to the larger of src0 + src1 and 0", sources: 2, cost: fullRate},
 
 		{op: Adds, name: "Adds", effect: "sets dst to src + scalar", sources: 1, scalar: true, cost: fullRate},
 		{op: Muls, name: "Muls", effect: "sets dst to src * scalar. The scalar is rounded to the element type first", sources: 1, scalar: true, cost: fullRate},

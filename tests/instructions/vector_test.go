@@ -28,6 +28,7 @@ var vectorCases = table{
 	isa.Mins:      inUB(values{x: a, want: list{2, -3, 1}}, func(_ *Core, z, x, _ f32) { Mins(z, x, 2, 3) }),
 	isa.LeakyRelu: inUB(values{x: a, want: list{6, -6, 1}}, func(_ *Core, z, x, _ f32) { LeakyRelu(z, x, 2, 3) }),
 	isa.Relu:      inUB(values{x: a, want: list{6, 0, 1}}, func(_ *Core, z, x, _ f32) { Relu(z, x, 3) }),
+	isa.AddRelu:   inUB(values{x: a, y: b, want: list{8, 1, 0}}, func(_ *Core, z, x, y f32) { AddRelu(z, x, y, 3) }),
 	isa.Abs:       inUB(values{x: a, want: list{6, 3, 1}}, func(_ *Core, z, x, _ f32) { Abs(z, x, 3) }),
 	isa.Copy:      inUB(values{x: a, want: a}, func(_ *Core, z, x, _ f32) { Copy(z, x, Repeat{Mask: 3, Times: 1}) }),
 

@@ -48,6 +48,7 @@ func elementwiseEffects() map[isa.Op]effect {
 		isa.Sub:         {floats(num.Sub), ofTwo(func(a, b int64) int64 { return a - b }), true},
 		isa.Abs:         {floats(num.Abs), ofTwo(func(a, _ int64) int64 { return max(a, -a) }), true},
 		isa.Relu:        {floats(num.Relu), ofTwo(func(a, _ int64) int64 { return max(a, 0) }), false},
+		isa.AddRelu:     {floats(num.Add, num.Relu), ofTwo(func(a, b int64) int64 { return max(a+b, 0) }), true},
 		isa.MulAddDst:   {floats(num.MulAddDst), multiplyAdd, true},
 		isa.Axpy:        {floats: floats(num.MulAddDst)},
 		isa.FusedMulAdd: {floats: floats(num.FusedMulAdd)},
