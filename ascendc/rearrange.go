@@ -1,6 +1,9 @@
 package ascendc
 
-import "github.com/aicoresim/aicoresim/internal/devkit"
+import (
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/isa"
+)
 
 // Brcb fills one block of dst from each element of src, eight a repeat. It always reads 8 * repeatTimes elements and
 // writes as many blocks, and it resets the mask. On chips that do it in software, it writes to the library's scratch.
@@ -59,4 +62,10 @@ type TransDataTo5HDParams struct {
 // TransDataTo5HD transposes the matrix whose 16 rows are the blocks of srcList into the blocks of dstList.
 func TransDataTo5HD[T Element](dstList, srcList [16]LocalTensor[T], p TransDataTo5HDParams) {
 	devkit.TransDataTo5HD(viewsOf(dstList), viewsOf(srcList), devkit.TransDataTo5HDParams(p))
+}
+
+// Sort32 orders 32 scores a repeat from the largest down, and equal ones by their place. dst gets 8 bytes for each: the
+// score in the first four, and its element of indices in the others.
+func Sort32[T Element](dst, scores LocalTensor[T], indices LocalTensor[uint32], repeatTimes int) {
+	devkit.Unmasked(isa.Sort32, dst.view, scores.view, indices.view, repeatTimes)
 }

@@ -32,6 +32,7 @@ const (
 	FormValue                   // Scalar
 	FormScalar                  // Ops, Call
 	FormSync                    // Flag, Call
+	FormSort                    // Repeat
 	numForms
 )
 
@@ -53,6 +54,7 @@ var forms = [numForms]form{
 	FormValue:       valueForm{},
 	FormScalar:      scalarForm{},
 	FormSync:        syncForm{},
+	FormSort:        sortForm{},
 }
 
 // A form gets its helpers by value, so that they need not live on the heap.

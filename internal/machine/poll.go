@@ -92,7 +92,6 @@ func (p *poller) branched(d Doubt) {
 	}
 }
 
-
 // read executes a read of a tensor that the launch may write.
 func (p *poller) read(in *isa.Instr) {
 	const mostWatches = 1 << 10

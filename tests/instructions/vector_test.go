@@ -90,6 +90,10 @@ var vectorCases = table{
 
 	isa.Brcb: inUB(values{x: counting(1, 8), want: grid(8, 8, func(block, _ int) int { return 1 + block })},
 		func(_ *Core, z, x, _ f32) { Brcb(z, x, 1, Stride(1, 8)) }),
+	// Scores 0, 0, 1, 1 ... 15, 15, with the floats 100 to 131 as their indices' bits.
+	isa.Sort32: inUB(values{x: grid(16, 2, func(score, _ int) int { return score }), y: counting(100, 32),
+		want: grid(16, 4, func(rank, i int) int { return []int{15 - rank, 130 - 2*rank, 15 - rank, 131 - 2*rank}[i] })},
+		func(_ *Core, z, x, y f32) { Sort32(z, x, ReinterpretCast[uint32](y), 1) }),
 	isa.Gather: inUB(values{x: a, y: list{8, 0, 4}, want: list{1, 6, -3}},
 		func(_ *Core, z, x f32, offsets u32) { Gather(z, x, offsets, 0, 3) }),
 	isa.GatherMask: inUB(values{x: counting(0, 64), want: grid(1, 32, func(_, i int) int { return 2*i + 1 })},

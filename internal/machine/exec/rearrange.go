@@ -1,6 +1,9 @@
 package exec
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -14,6 +17,7 @@ func rearrangeEffects() map[isa.Op]effect {
 		isa.GatherMask:            byMoves(gatherMaskMoves),
 		isa.Transpose:             {compute: exact((*Unit).transpose), moves: transposeMoves},
 		isa.TransDataTo5HD:        byMoves(listMoves),
+		isa.Sort32:                {compute: exact((*Unit).sort32), mixes: sortMixes},
 		isa.LoadData:              load,
 		isa.LoadDataWithTranspose: load,
 	}
@@ -154,4 +158,36 @@ func patternPicks(pattern, lane int) bool {
 		return lane%2 == pattern-1
 	}
 	return pattern == 7 || lane%4 == pattern-3
+}
+
+// sort32 keeps equal scores in the order of their places.
+func (u *Unit) sort32(in *isa.Instr) {
+	type pair struct {
+		score float64
+		bytes [isa.SortedPairBytes]byte
+	}
+	const indexAt, indexBytes = 4, 4
+	ub, size := u.Local[isa.UB].Bytes(), in.Src0.Type.Size()
+	for repeat := range in.Repeat {
+		dst, scores, indices := in.SortedGroup(repeat)
+		var pairs [isa.SortedScores]pair
+		for i := range pairs {
+			score := ub[scores.Addr+i*size:][:size]
+			pairs[i].score = num.LoadFloat(num.Type(in.Src0.Type), score)
+			copy(pairs[i].bytes[:], score)
+			copy(pairs[i].bytes[indexAt:], ub[indices.Addr+i*indexBytes:])
+		}
+		slices.SortStableFunc(pairs[:], func(a, b pair) int { return cmp.Compare(b.score, a.score) })
+		for i := range pairs {
+			copy(ub[dst.Addr+i*isa.SortedPairBytes:], pairs[i].bytes[:])
+		}
+	}
+}
+
+func sortMixes(in *isa.Instr, mix func(dst, src isa.Region)) {
+	for repeat := range in.Repeat {
+		pairs, scores, indices := in.SortedGroup(repeat)
+		mix(pairs, scores)
+		mix(pairs, indices)
+	}
 }
