@@ -53,6 +53,12 @@ const (
 	CheckLimit       Kind = "check-limit"
 	Panic            Kind = "panic"
 	Runaway          Kind = "runaway"
+	HostAccess       Kind = "host-access"
+	UseAfterFree     Kind = "use-after-free"
+	HostCopy         Kind = "host-copy"
+	HostCall         Kind = "host-call"
+	RaceHost         Kind = "race-host"
+	RaceStreams      Kind = "race-streams"
 )
 
 // Severity says whether a finding fails the run.
@@ -109,7 +115,7 @@ var kinds = []kindRow{
 	{EventExhausted, fatal, "a queue finds no free event id, or a kernel has over 64 buffers"},
 	{QueueMisuse, fatal, "a queue call that the queue's state does not allow"},
 	{NotOwned, failing, "an access to a queue buffer that is not allocated"},
-	{DoubleFree, fatal, "a queue buffer is freed while it is free"},
+	{DoubleFree, fatal, "a queue buffer or device memory is freed while it is free"},
 	{Leak, warning, "a queue buffer is still allocated when the kernel ends"},
 	{StateLeak, warning, "the vector mask passes from one kernel to the next"},
 	{AtomicLeftOn, failing, "atomic mode is still on when the kernel ends"},
@@ -123,6 +129,12 @@ var kinds = []kindRow{
 	{CheckLimit, failing, "the run was too irregular for the race check to compare all of it"},
 	{Panic, fatal, "the kernel's own Go code panicked"},
 	{Runaway, fatal, "the kernel used up its budget of instructions"},
+	{HostAccess, fatal, "host code reads or writes device memory through its pointer"},
+	{UseAfterFree, fatal, "device memory is used after its aclrtFree"},
+	{HostCopy, failing, "a host program's copy or memset leaves its allocation, or has its direction wrong"},
+	{HostCall, failing, "a runtime call or a launch has an argument that the runtime refuses"},
+	{RaceHost, failing, "the host copies or frees memory before it has waited for the stream that uses it"},
+	{RaceStreams, failing, "two streams touch the same GM bytes in no fixed order"},
 }
 
 // Kinds lists every kind.

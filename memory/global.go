@@ -14,6 +14,7 @@ const (
 	Output                // every byte must be written
 	InOut                 // updated in place
 	Workspace             // scratch of any type
+	Resident              // a program's allocation, of any type, which outlives the launch
 )
 
 // A Tensor is one allocation in GM.

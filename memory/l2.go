@@ -129,6 +129,34 @@ func (l *L2) Touch(tensor *isa.Buffer, r isa.Region, write bool) (t Lines) {
 	return t
 }
 
+// Drop takes the lines of some bytes of a tensor out of the cache, without writing them back.
+func (l *L2) Drop(index, offsetBytes, bytes int) {
+	if index >= len(l.pages) || bytes == 0 {
+		return
+	}
+	pages := l.pages[index]
+	end := min(uint(offsetBytes+bytes-1)/LineBytes+1, uint(len(pages))*pageLines)
+	for line := uint(offsetBytes) / LineBytes; line < end; {
+		p, first := pages[line/pageLines], line%pageLines
+		lines := min(pageLines-first, end-line)
+		line += lines
+		if p == nil {
+			continue
+		}
+		if grain := uint8(bits.TrailingZeros(first | lines)); grain < p.grain {
+			p.refine(grain)
+		}
+		stamps := p.stamps[first>>p.grain : (first+lines)>>p.grain]
+		for _, stamp := range stamps {
+			if stamp >= l.oldest<<1 {
+				l.counts[stamp>>1%remembered][stamp&1] -= 1 << p.grain
+				l.live -= 1 << p.grain
+			}
+		}
+		clear(stamps)
+	}
+}
+
 // evict makes the cache fit, and returns the dirty lines that it pushed out.
 func (l *L2) evict() (writeBacks int) {
 	for l.live > l.capacity && l.oldest < l.newest {

@@ -132,7 +132,11 @@ var ErrNeedsValues = errors.New("the kernel needs values")
 // If the kernel ran, there is a result, even beside an error. The error is then the context's, or the first
 // [*diag.Finding] that fails the run.
 func (d *Device) Launch(ctx context.Context, kernel Kernel, args []Arg, o Options) (*Result, error) {
-	if err := errors.Join(d.checkKernel(kernel), o.validate(), d.checkArgs(args, o.TimingOnly)); err != nil {
+	err := d.checkKernel(kernel)
+	if kernel.Main == nil && d.chip.HasAscendC() {
+		err = errors.New("the kernel has no Main")
+	}
+	if err := errors.Join(err, o.validate(), d.checkArgs(args, o.TimingOnly)); err != nil {
 		return nil, err
 	}
 	if err := d.acquire(ctx); err != nil {
@@ -173,8 +177,6 @@ func (d *Device) checkKernel(k Kernel) error {
 	switch {
 	case !d.chip.HasAscendC():
 		return noAscendC(d.chip)
-	case k.Main == nil:
-		return errors.New("the kernel has no Main")
 	case k.Type > MixedKernel:
 		return fmt.Errorf("there is no kernel type %d", k.Type)
 	case k.BlockDim < 1 || k.BlockDim > MaxBlockDim:

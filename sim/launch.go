@@ -115,19 +115,27 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	if err != nil {
 		return nil, nil, err
 	}
-	log := check.NewLog(l.chip.Name, o.Checks)
 	lines := &site.Table{Packages: goPackages}
+	job := machine.Job{GM: gm, L2: l2, Log: check.NewLog(l.chip.Name, o.Checks), Source: lines,
+		Main: func(c *machine.Core) { runGoKernel(c, lines, l.kernel.Main) }}
+	result, masks, err := l.execute(ctx, job, m, o)
+	if err == nil || errors.Is(err, machine.ErrFault) {
+		err = download()
+	}
+	return result, masks, err
+}
+
+// execute runs a job on the cores. There is a result even beside an error.
+func (l *launch) execute(ctx context.Context, job machine.Job, m mode, o Options) (*Result, map[isa.Core]machine.MaskRegister, error) {
 	config := machine.Config{
-		Setup: check.Setup{Chip: l.chip, GM: gm, Cores: l.cores, BlockDim: l.kernel.BlockDim,
-			Mixed: l.kernel.Type == MixedKernel && l.chip.Split, Values: m != timingOnly, Log: log},
-		Pool:   &l.pool,
-		Main:   func(c *machine.Core) { runGoKernel(c, lines, l.kernel.Main) },
-		Source: lines, AutoSync: !l.kernel.NoAutoSync,
+		Setup: check.Setup{Chip: l.chip, GM: job.GM, Residents: job.Residents, Cores: l.cores, BlockDim: l.kernel.BlockDim,
+			Mixed: l.kernel.Type == MixedKernel && l.chip.Split, Values: m != timingOnly, Log: job.Log},
+		Pool: &l.pool, Main: job.Main, Source: job.Source, AutoSync: !l.kernel.NoAutoSync,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
 		Print: cmp.Or(o.Print, io.Discard), Masks: maps.Clone(l.masks),
 	}
 	cores := machine.NewLaunch(config)
-	timed := pipeline.Launch{Chip: l.chip, L2: l2, Cores: l.cores, Blocks: max(l.kernel.BlockDim, len(l.cores)), Start: cores.Start}
+	timed := pipeline.Launch{Chip: l.chip, L2: job.L2, Cores: l.cores, Blocks: max(l.kernel.BlockDim, len(l.cores)), Start: cores.Start}
 	for _, listener := range o.Listeners {
 		listener.Begin(l.chip, l.cores)
 		timed.Listeners = append(timed.Listeners, listener)
@@ -136,11 +144,8 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	stats, err := pipeline.Run(ctx, timed)
 	cores.Finish(&stats, err == nil)
 	result := newResult(l.chip)
-	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, log.All(), cores.Checks.Skipped()
+	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, job.Log.All(), cores.Checks.Skipped()
 	result.Completed, result.undecided = err == nil, cores.Checks.Undecided()
 	result.summarise(l.cores, &stats, cores.Usage)
-	if err == nil || errors.Is(err, machine.ErrFault) {
-		err = download()
-	}
 	return result, config.Masks, err
 }

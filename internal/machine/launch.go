@@ -39,6 +39,17 @@ type Source interface {
 	Panicked() *diag.Site
 }
 
+// A Job is a front end's part of a launch: the kernel, and the memory that it works on.
+type Job struct {
+	Main   func(*Core)
+	Source Source
+	GM     *memory.Global
+	// Residents is nil unless GM outlives the launch.
+	Residents []*check.Resident
+	L2        *memory.L2
+	Log       *check.Log
+}
+
 // Config describes a launch.
 type Config struct {
 	check.Setup

@@ -272,6 +272,8 @@ func TestPairs(t *testing.T) {
 func TestEveryKindHasAPair(t *testing.T) {
 	// These take more than one ordinary launch: TestF14, TestF17, TestF18 and TestPastTheLimit have them.
 	covered := []diag.Kind{diag.OffsetWidth, diag.StateLeak, diag.TilingInfeasible, diag.CheckLimit}
+	// These take a host program, and the tests of package cxx have them.
+	covered = append(covered, diag.HostAccess, diag.UseAfterFree, diag.HostCopy, diag.HostCall, diag.RaceHost, diag.RaceStreams)
 	for _, p := range pairs() {
 		covered = append(covered, p.kind)
 	}

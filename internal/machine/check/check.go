@@ -33,6 +33,8 @@ type Setup struct {
 	// Values is false for a timing-only run.
 	Values bool
 	Log    *Log
+	// Residents has the past of each tensor, if the launch is one of a program's. The launch brings them up to date.
+	Residents []*Resident
 }
 
 // InRounds reports whether the launch has more blocks than cores, so that some run after others.
@@ -64,6 +66,7 @@ func NewLaunch(setup Setup) *Launch {
 	}
 	e.hazards = hazard.NewLaunch(setup.Chip, setup.Cores, writable, l.races.judge)
 	e.hazards.Rules = hazard.Rules{OnlyWithinCores: !e.logsAccesses, OverwritesAreAsked: setup.Values, Rounding: setup.Log.On(diag.AtomicOrder)}
+	l.loadResidents()
 	return l
 }
 
@@ -75,6 +78,7 @@ func (l *Launch) Finish(stats *pipeline.Stats, completed bool) {
 		l.races.finish()
 		l.lines.finish()
 	}
+	l.saveResidents()
 	l.marks.finish()
 	if completed && !hung {
 		l.cross.checkCounters(stats)

@@ -11,6 +11,8 @@ import (
 	"github.com/aicoresim/aicoresim/internal/machine/check/shadow"
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A result gets a mark when it overflows or is no number, and loses it when it is finite again, as x / Inf is.
@@ -46,7 +48,9 @@ func (c *infinite) move(in *Step) {
 func (c *infinite) lookAtGiven(in *Step, from *isa.Buffer) {
 	given := c.GM.Tensors[from.Index]
 	t := num.Type(given.Type)
-	if c.startsUnwritten(from) || !t.IsFloat() {
+	if given.Role == memory.Resident {
+		t = typeInResident(in)
+	} else if c.startsUnwritten(from) || !t.IsFloat() {
 		return
 	}
 	if in.Op == isa.GetValue {
@@ -55,6 +59,19 @@ func (c *infinite) lookAtGiven(in *Step, from *isa.Buffer) {
 	for _, a := range in.Writes() {
 		c.unit.EachBurst(a.Buffer, a.Region, func(_ int, bytes []byte) { *c.given = *c.given || !num.AllFinite(t, bytes) })
 	}
+}
+
+// typeInResident is the type in which to look at bytes that have none. Those that move as integers may yet be floats, and
+// whatever is not finite in a wider float has a half that is not finite as a float16.
+func typeInResident(in *Step) num.Type {
+	moved := in.Src0.Type
+	if in.Atomic != isa.AtomicNone {
+		moved = in.Dst.Type
+	}
+	if moved.IsFloat() || in.Op == isa.GetValue {
+		return num.Type(moved)
+	}
+	return num.Type(tensor.Float16)
 }
 
 // compute has the unit compute an instruction, and keeps the marks up to date.

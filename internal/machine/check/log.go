@@ -14,6 +14,8 @@ type Log struct {
 	enabled map[diag.Kind]bool
 	index   map[key]*entry
 	entries []*entry
+	// note, while it is set, ends the related lines of each new finding.
+	note *diag.Related
 }
 
 type key struct {
@@ -56,6 +58,9 @@ func (l *Log) Add(f diag.Finding, describe func(*diag.Finding)) {
 		e = &entry{finding: f, cores: map[string]bool{}}
 		if describe != nil {
 			describe(&e.finding)
+		}
+		if l.note != nil {
+			e.finding.Related = append(e.finding.Related, *l.note)
 		}
 		findings.Complete(&e.finding, l.chip)
 		l.index[k] = e

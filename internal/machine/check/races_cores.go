@@ -6,6 +6,7 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine/check/hazard"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
 )
 
 // launchRaces words the races between cores, which package hazard finds in sweeps over its logs of GM.
@@ -29,7 +30,7 @@ func (l *launchRaces) finish() {
 	l.hazards.Finish()
 	l.reportSuspects()
 	for _, t := range l.GM.Tensors {
-		if l.hazards.Forgot(&t.Buffer) && l.Log.On(raceKinds...) {
+		if l.hazards.Forgot(&t.Buffer) && l.Log.On(raceKinds...) && (t.Role != memory.Resident || l.hazards.Stored(&t.Buffer)) {
 			message := fmt.Sprintf("%q has over %d accesses that follow no pattern, so a race with an early one may have been missed", t.Name, hazard.MaxEntries)
 			l.Log.Add(diag.Finding{Kind: diag.CheckLimit, Message: message, Remedy: "check a smaller shape, and time this one with --disable check-limit"}, nil)
 			l.skip(raceKinds...)

@@ -67,6 +67,7 @@ func newEnv(setup Setup) *env {
 	e := &env{Setup: setup, raced: map[[2]*diag.Site]bool{}, racedAt: map[*diag.Site]bool{}}
 	e.logsAccesses = setup.Log.On(raceKinds...) ||
 		setup.Log.On(diag.AtomicOrder, diag.OutputUnwritten, diag.UninitEscapes, diag.Uninit, diag.CacheLineShared, diag.CacheStale)
+	e.logsAccesses = e.logsAccesses || setup.Residents != nil && setup.Log.On(diag.RaceHost, diag.RaceStreams)
 	e.followed = slices.Repeat([]bool{setup.Values && e.logsAccesses}, len(setup.GM.Tensors))
 	return e
 }
@@ -74,7 +75,7 @@ func newEnv(setup Setup) *env {
 // startsUnwritten reports whether a GM tensor holds arbitrary bytes when the launch begins.
 func (e *env) startsUnwritten(b *isa.Buffer) bool {
 	role := e.GM.Tensors[b.Index].Role
-	return role == memory.Output || role == memory.Workspace
+	return role == memory.Output || role == memory.Workspace || role == memory.Resident && len(e.Residents[b.Index].unwritten) > 0
 }
 
 func (e *env) notePair(a, b *diag.Site) {

@@ -19,7 +19,7 @@ func newTensorUse(e *env) *tensorUse { return &tensorUse{e, make([]bool, len(e.G
 // finish looks at each GM tensor once the launch is over.
 func (l *tensorUse) finish() {
 	for i, t := range l.GM.Tensors {
-		if !l.touched[i] && t.Bytes > 0 {
+		if !l.touched[i] && t.Bytes > 0 && (t.Role != memory.Resident || l.Residents[i].Passed) {
 			l.Log.Add(diag.Finding{Kind: diag.Unused, Message: fmt.Sprintf("the kernel never touches %q", t.Name)}, nil)
 		}
 		if t.Role == memory.Output && l.Log.On(diag.OutputUnwritten) {
@@ -29,32 +29,49 @@ func (l *tensorUse) finish() {
 }
 
 func (l *tensorUse) checkWritten(t *memory.Tensor) {
-	var first isa.Region
-	var gaps, bytes, step int
-	regular := true
-	writer := l.hazards.Unwritten(&t.Buffer, func(gap isa.Region) {
-		switch gaps {
-		case 0:
-			first = gap
-		case 1:
-			step = gap.Addr - first.Addr
-		}
-		regular = regular && gap == isa.Span(first.Addr+gaps*step, first.Bytes)
-		gaps, bytes = gaps+1, bytes+gap.Bytes
-	})
-	if gaps == 0 {
-		return
+	var found gaps
+	writer := l.hazards.Unwritten(&t.Buffer, found.add)
+	if found.count > 0 {
+		l.Log.Add(found.finding(t, writer.Site, l.rewritten(t)), nil)
 	}
-	from, size := first.Addr-t.Addr, t.Type.Size()
-	message := fmt.Sprintf("no core wrote %s, which is elements %d to %d", span(&t.Buffer, first), from/size, (from+first.Bytes-1)/size)
-	if gaps > 1 && regular {
-		message += fmt.Sprintf("; likewise every %d elements, %d B in %d gaps", step/size, bytes, gaps)
-	} else if gaps > 1 {
-		message += fmt.Sprintf("; %d B in %d such gaps", bytes, gaps)
+}
+
+// rewritten words some bytes that were written twice, since those were often meant for a gap.
+func (e *env) rewritten(t *memory.Tensor) string {
+	if twice, ok := e.hazards.Rewritten(&t.Buffer); ok {
+		return fmt.Sprintf("; %s was written twice", span(&t.Buffer, twice))
 	}
-	if twice, ok := l.hazards.Rewritten(&t.Buffer); ok {
-		message += fmt.Sprintf("; %s was written twice", span(&t.Buffer, twice))
+	return ""
+}
+
+// gaps sums up the runs of a tensor that nothing wrote.
+type gaps struct {
+	first              isa.Region
+	count, bytes, step int
+	irregular          bool
+}
+
+// add takes the gaps in order.
+func (g *gaps) add(gap isa.Region) {
+	switch g.count {
+	case 0:
+		g.first = gap
+	case 1:
+		g.step = gap.Addr - g.first.Addr
 	}
-	l.Log.Add(diag.Finding{Kind: diag.OutputUnwritten, Site: writer.Site, Message: message,
-		Remedy: "check the last tile, the split between cores, and counts that are no multiple of 32 B"}, nil)
+	g.irregular = g.irregular || gap != isa.Span(g.first.Addr+g.count*g.step, g.first.Bytes)
+	g.count, g.bytes = g.count+1, g.bytes+gap.Bytes
+}
+
+func (g *gaps) finding(t *memory.Tensor, writer *diag.Site, rewritten string) diag.Finding {
+	from, size := g.first.Addr-t.Addr, t.Type.Size()
+	message := fmt.Sprintf("no core wrote %s, which is elements %d to %d",
+		span(&t.Buffer, g.first), from/size, (from+g.first.Bytes-1)/size)
+	if g.count > 1 && !g.irregular {
+		message += fmt.Sprintf("; likewise every %d elements, %d B in %d gaps", g.step/size, g.bytes, g.count)
+	} else if g.count > 1 {
+		message += fmt.Sprintf("; %d B in %d such gaps", g.bytes, g.count)
+	}
+	return diag.Finding{Kind: diag.OutputUnwritten, Site: writer, Message: message + rewritten,
+		Remedy: "check the last tile, the split between cores, and counts that are no multiple of 32 B"}
 }

@@ -49,6 +49,8 @@ type origin struct {
 	// atomic is for the bytes that an atomic store found, and pastEnd for those behind a tensor.
 	atomic, pastEnd bool
 	stored          store
+	// earlier is the launch that stored the mark, if that is not this one.
+	earlier *env
 }
 
 type storedOrigin struct {
@@ -84,7 +86,7 @@ func (t *tracker) storedBy(n shadow.Origin, by store) shadow.Origin {
 		if t.stores == nil {
 			t.stores = map[storedOrigin]shadow.Origin{}
 		}
-		o.stored = by
+		o.stored, o.earlier = by, nil
 		t.stores[key] = t.add(o)
 	}
 	return t.stores[key]
@@ -101,7 +103,7 @@ func (t *tracker) markInGM(b *isa.Buffer, r isa.Region, n shadow.Origin, by stor
 	}
 	t.gm.Set(r, t.storedBy(n, by))
 	t.outputRuns += r.Count
-	if t.outputRuns > mostRuns {
+	if t.outputRuns > mostRuns && t.Residents == nil {
 		t.reportOutputs()
 	}
 }
@@ -117,11 +119,14 @@ func (t *tracker) reportOutputs() {
 		var lastOrigin shadow.Origin
 		t.gm.Runs(out.Addr, out.Addr+out.Bytes, func(addr, bytes int, n shadow.Origin) {
 			if t.reportInOutput != nil && (n != lastOrigin || addr != last.End()) {
-				element := func() string { return fmt.Sprintf("element %d of %q", (addr-out.Addr)/out.Type.Size(), out.Name) }
-				t.reportInOutput(t.env, element, t.origin(n))
+				t.reportInOutput(t.env, func() string { return elementAt(out, addr) }, t.origin(n))
 			}
 			last, lastOrigin = isa.Span(addr, bytes), n
 		})
 		t.gm.Clear(isa.Span(out.Addr, out.Bytes))
 	}
+}
+
+func elementAt(t *memory.Tensor, addr int) string {
+	return fmt.Sprintf("element %d of %q", (addr-t.Addr)/t.Type.Size(), t.Name)
 }

@@ -92,6 +92,11 @@ func describeEscape(e *env, f *diag.Finding, into string, o *origin) {
 	f.Related = []diag.Related{{Message: fmt.Sprintf("%s first reads those bytes here", o.op), Site: o.at}}
 	f.Remedy = "write them first, or mask them off; multiplying by 0 is not enough, since they may hold a NaN"
 	switch {
+	case o.atomic && e.Residents != nil:
+		f.Related[0].Message = "this atomic store combines with those bytes"
+		f.Remedy = "clear them first, in an order that all cores keep, or with aclrtMemset: aclrtMalloc does not clear memory"
+	case o.space == isa.GM && !o.pastEnd && e.Residents != nil:
+		f.Remedy = "write them first, with a kernel, aclrtMemcpy or aclrtMemset: aclrtMalloc does not clear memory"
 	case o.atomic:
 		f.Related[0].Message = "this atomic store combines with those bytes"
 		f.Remedy = "clear them first, in an order that all cores keep; or declare the tensor as updated in place, and clear it on the host"

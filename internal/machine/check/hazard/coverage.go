@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"slices"
 
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -52,6 +53,27 @@ func (l *Launch) EachStore(tensor *isa.Buffer, visit func(isa.Region)) {
 			visit(log.entries[i].Region)
 		}
 	}
+}
+
+// Stored reports whether any core has stored to a writable GM tensor.
+func (l *Launch) Stored(tensor *isa.Buffer) bool {
+	return slices.ContainsFunc(l.tensors[tensor.Index].logs, func(log *log) bool {
+		return log.mode != isa.Read && len(log.entries) > 0
+	})
+}
+
+// Accessed returns the bytes of a writable GM tensor that were accessed in one mode, but for those that it forgot, and
+// a line that did so.
+func (l *Launch) Accessed(tensor *isa.Buffer, mode isa.AccessMode) (regions []isa.Region, at *diag.Site) {
+	for _, log := range l.tensors[tensor.Index].logs {
+		for i := 0; log.mode == mode && i < len(log.entries); i++ {
+			regions = append(regions, log.entries[i].Region)
+		}
+		if at == nil && len(regions) > 0 {
+			at = log.party(&log.entries[0]).Site
+		}
+	}
+	return joinAll(regions), at
 }
 
 // Rewritten returns some bytes of a writable GM tensor that plain stores wrote twice, if it knows of any.
