@@ -108,7 +108,7 @@ func TestJobsThatMakeNoSense(t *testing.T) {
 		"buffers is 3; it must be 1 to 2":      {Call: sim.Call{Tune: map[string]int{"buffers": 3}}},
 		"no values to compare":                 {Verify: true, Options: sim.Options{TimingOnly: true}},
 		"has 68719476736 B of GM":              {Call: call(huge, nil)},
-		"operator_test.go:33: Tiling of scale": {Call: call(floats(), nil)},
+		"operator_test.go:32: Tiling of scale": {Call: call(floats(), nil)},
 	} {
 		_, err := scale(asAsked).Run(t.Context(), simtest.Device(t, "a2"), job)
 		assert.ErrorContains(t, err, says)
