@@ -36,15 +36,15 @@ func directionOf(dst, src int64) (d Direction) {
 	return d
 }
 
-// Rows is one side of a copy or a memset, which has one row unless it is 2D.
-type Rows struct {
+// A CopySide is one side of a copy or a memset, which has one row unless it is 2D.
+type CopySide struct {
 	Address int64
 	// PitchBytes is from one row to the next. For a single destination row it is destMax.
 	PitchBytes uint64
 }
 
-// An Order is the size of a copy or a memset, and when it is to run.
-type Order struct {
+// A CopyOrder is the size of a copy or a memset, and when it is to run.
+type CopyOrder struct {
 	WidthBytes, Height uint64
 	// Queued says that it goes on Stream. Otherwise the host waits for it, and for nothing else.
 	Queued bool
@@ -80,27 +80,27 @@ func (t *transfer) next(n int) []byte {
 	return rest
 }
 
-// BeginCopy checks a copy, and returns its true direction. One within the device is then over. The bytes of one to the
+// BeginCopy checks a copy. One within the device is then over. The bytes of one to the
 // device follow in PutBytes, and those of one to the host in GetBytes. call is the name that the program used.
-func (c *Calls) BeginCopy(call string, dst, src Rows, o Order, said Direction) (Direction, Status) {
+func (c *Calls) BeginCopy(call string, dst, src CopySide, o CopyOrder, said Direction) Status {
 	r := c.runtime()
 	direction := directionOf(dst.Address, src.Address)
 	r.transfer = transfer{}
 	to, status := r.locate(call, "destination", dst, o)
 	if status != success {
-		return direction, status
+		return status
 	}
 	from, status := r.locate(call, "source", src, o)
 	if status != success {
-		return direction, status
+		return status
 	}
 	if said >= hostToHost && said <= deviceToDevice && said != direction {
-		return direction, r.refuse(invalidParam, diag.Finding{Kind: diag.HostCopy,
+		return r.refuse(invalidParam, diag.Finding{Kind: diag.HostCopy,
 			Message: fmt.Sprintf("%s is told %s, but its pointers make it %s", call, said.name(), direction.name()),
 			Remedy:  "the destination comes first and the source third; swap them, or correct the kind"})
 	}
 	if status := r.schedule(call, o, &to, &from); status != success {
-		return direction, status
+		return status
 	}
 
 	switch direction {
@@ -118,7 +118,7 @@ func (c *Calls) BeginCopy(call string, dst, src Rows, o Order, said Direction) (
 			r.l2.Drop(to.device.index, to.Addr+i*to.Stride, to.Bytes)
 		}
 	}
-	return direction, success
+	return success
 }
 
 // PutBytes brings the next bytes of a copy to the device. They lie within one row.
@@ -127,15 +127,15 @@ func (c *Calls) PutBytes(bytes []byte) { copy(c.transfer.next(len(bytes)), bytes
 // GetBytes returns the next bytes of a copy to the host. They lie within one row.
 func (c *Calls) GetBytes(count int64) []byte { return c.transfer.next(int(count)) }
 
-// Memset fills device memory. Host memory is only checked, and left to the caller.
-func (c *Calls) Memset(call string, dst Rows, o Order, value uint8) (onDevice bool, status Status) {
+// FillMemory fills device memory. Host memory is only checked, and left to the caller.
+func (c *Calls) FillMemory(call string, dst CopySide, o CopyOrder, value uint8) Status {
 	r := c.runtime()
 	to, status := r.locate(call, "destination", dst, o)
 	if status == success {
 		status = r.schedule(call, o, &to, nil)
 	}
 	if status != success || to.device == nil {
-		return false, status
+		return status
 	}
 	r.overwrite(&to)
 	for i := range to.Count {
@@ -144,7 +144,7 @@ func (c *Calls) Memset(call string, dst Rows, o Order, value uint8) (onDevice bo
 			done += copy(row[done:], row[:done])
 		}
 	}
-	return true, success
+	return success
 }
 
 // overwrite says that the host writes some device memory. It is assumed to go past L2, so that a kernel finds it cold.
@@ -157,7 +157,7 @@ func (r *Runtime) overwrite(p *place) {
 }
 
 // locate finds one side of a copy, and checks that it stays within its allocation.
-func (r *Runtime) locate(call, side string, rows Rows, o Order) (p place, status Status) {
+func (r *Runtime) locate(call, side string, rows CopySide, o CopyOrder) (p place, status Status) {
 	refuse := func(related []diag.Related, remedy, format string, args ...any) (place, Status) {
 		return p, r.refuse(invalidParam, diag.Finding{Kind: diag.HostCopy, Related: related, Remedy: remedy,
 			Message: call + " " + fmt.Sprintf(format, args...)})
@@ -203,7 +203,7 @@ func (r *Runtime) locate(call, side string, rows Rows, o Order) (p place, status
 }
 
 // schedule books the time and the order of a copy, or with no source of a memset.
-func (r *Runtime) schedule(call string, o Order, to, from *place) Status {
+func (r *Runtime) schedule(call string, o CopyOrder, to, from *place) Status {
 	w := &work{name: call, at: r.options.Here()}
 	durationUs := r.copyUs(to, from)
 	if !o.Queued {

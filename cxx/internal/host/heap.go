@@ -34,8 +34,8 @@ type allocation struct {
 	tensor *memory.Tensor
 	// pending are its uses that the host may not have waited for.
 	pending []use
-	// consumed says that a kernel has read it.
-	consumed bool
+	// read and written say what kernels have done to it.
+	read, written bool
 }
 
 func (a *allocation) freed() bool { return a.data == nil }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine"
@@ -117,8 +116,8 @@ func (r *Runtime) noteUses(w *work) {
 		}
 		for _, u := range a.resident.Uses {
 			r.use(a, use{work: w, mode: u.Mode, regions: u.Regions, inKernel: u.At})
+			a.read, a.written = a.read || u.Mode == isa.Read, a.written || u.Mode != isa.Read
 		}
-		a.consumed = a.consumed || slices.ContainsFunc(a.resident.Uses, func(u check.Use) bool { return u.Mode == isa.Read })
 		a.tensor, a.resident.Uses = nil, nil
 	}
 }

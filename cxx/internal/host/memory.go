@@ -17,9 +17,19 @@ func (r *Runtime) gmBytes() int {
 	return cmp.Or(r.device.Chip().GMBytes, int(endAddress-firstAddress)/2)
 }
 
+// Allocated is what Malloc gives.
+type Allocated struct {
+	Address int64
+	Status  Status
+}
+
 // Malloc is aclrtMalloc. Running out of memory is no finding, since a program may try for less.
-func (c *Calls) Malloc(bytes uint64) (address int64, status Status) {
-	r := c.runtime()
+func (c *Calls) Malloc(bytes uint64) Allocated {
+	address, status := c.runtime().malloc(bytes)
+	return Allocated{address, status}
+}
+
+func (r *Runtime) malloc(bytes uint64) (address int64, status Status) {
 	if bytes == 0 {
 		return 0, r.refuse(invalidParam, badCall("skip the call, and pass a null pointer to the kernel", "aclrtMalloc is asked for 0 B"))
 	}
@@ -45,8 +55,8 @@ func (c *Calls) Malloc(bytes uint64) (address int64, status Status) {
 	return a.address, success
 }
 
-// Free is aclrtFree, which waits for no stream.
-func (c *Calls) Free(address int64) Status {
+// FreeDevice is aclrtFree, which waits for no stream.
+func (c *Calls) FreeDevice(address int64) Status {
 	r := c.runtime()
 	a := r.heap.find(address)
 	switch {

@@ -194,16 +194,22 @@ func (c *Calls) SynchronizeEvent(call string, handle int64) Status {
 	return success
 }
 
+// Elapsed is what EventElapsedTime gives.
+type Elapsed struct {
+	Milliseconds float64
+	Status       Status
+}
+
 // EventElapsedTime is the simulated time between two records.
-func (c *Calls) EventElapsedTime(startHandle, endHandle int64) (milliseconds float64, status Status) {
+func (c *Calls) EventElapsedTime(startHandle, endHandle int64) Elapsed {
 	const call = "aclrtEventElapsedTime"
 	start, end := c.events[startHandle], c.events[endHandle]
 	switch {
 	case start == nil || end == nil:
-		return 0, c.runtime().refuse(invalidParam, noSuchEvent(call))
+		return Elapsed{Status: c.runtime().refuse(invalidParam, noSuchEvent(call))}
 	case start.after == nil || end.after == nil:
-		return 0, c.runtime().refuse(eventNotRecorded,
-			badCall("call aclrtRecordEvent for both", "%s is given an event that has not been recorded", call))
+		return Elapsed{Status: c.runtime().refuse(eventNotRecorded,
+			badCall("call aclrtRecordEvent for both", "%s is given an event that has not been recorded", call))}
 	}
 	for s, ordinal := range end.after {
 		if ordinal > s.awaited {
@@ -213,7 +219,7 @@ func (c *Calls) EventElapsedTime(startHandle, endHandle int64) (milliseconds flo
 			break
 		}
 	}
-	return (end.endUs - start.endUs) / 1000, success
+	return Elapsed{Milliseconds: (end.endUs - start.endUs) / 1000}
 }
 
 // BeginReplay puts all work until EndReplay on one stream, in the order in which it was captured.
