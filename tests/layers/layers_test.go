@@ -18,7 +18,7 @@ const module = "github.com/aicoresim/aicoresim"
 // A folder stands for all the packages below it, so a new subpackage needs no entry. To give a subpackage a floor of
 // its own, name it too: the longest name wins.
 var floors = [][]string{
-	{".", "diag", "internal/hostmem", "internal/num", "internal/plot", "internal/safefile"},
+	{".", "diag", "internal/hostmem", "internal/num", "internal/plot", "internal/safefile", "internal/tooltest"},
 	{"chip", "tensor", "internal/site"},
 	{"internal/findings"},
 	{"isa"},
@@ -29,7 +29,8 @@ var floors = [][]string{
 	{"internal/devkit"},
 	{"ascendc"},
 	{"sim"},
-	{"kit", "traces"},
+	{"cxx/internal"},
+	{"cxx", "kit", "traces"},
 	{"kernels"},
 	{"cli"},
 	{"cmd", "examples", "tests", "tools"},

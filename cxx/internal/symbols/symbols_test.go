@@ -1,12 +1,10 @@
 package symbols
 
 import (
-	"cmp"
 	"debug/elf"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,16 +14,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/tooltest"
 )
 
 // run builds and runs testdata/program.cpp. It returns the lists of addresses that it printed, by their label.
 func run(t *testing.T, debugFlag string) (*Table, map[string][][]uint64) {
 	t.Helper()
-	compiler := strings.Fields(cmp.Or(os.Getenv("CXX"), "c++"))
-	_, err := exec.LookPath(compiler[0])
-	if runtime.GOOS != "linux" || err != nil && os.Getenv("AICORESIM_REQUIRE_TOOLS") != "1" {
-		t.Skip("needs Linux and a C++ compiler")
-	}
+	compiler := tooltest.NeedCompiler(t)
 	include, err := filepath.Abs("testdata/include")
 	require.NoError(t, err)
 	executable := filepath.Join(t.TempDir(), "program")
