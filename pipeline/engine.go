@@ -121,29 +121,48 @@ func (c *core) finishBlock(end mark) {
 }
 
 func (c *core) setCrossFlag(r *queued, arrives mark) {
-	for _, i := range c.board.Set(c.index, isa.CrossMode(r.detail()>>crossIDBits), r.detail()&(1<<crossIDBits-1), arrives) {
+	mode, id := isa.CrossMode(r.detail()>>crossIDBits), r.detail()&(1<<crossIDBits-1)
+	if crosscore.IsMessage(id) && id < crosscore.Reply {
+		arrives.time += c.writeLatency // a request goes through GM
+	}
+	for _, i := range c.board.Set(c.index, mode, id, arrives) {
 		c.cores[i].bookCrossWait()
 	}
 }
 
-// bookCrossWait puts a cross-core wait on the agenda, once its signal is known.
+// bookCrossWait puts a cross-core wait on the agenda, once its signal is known. A wait for either of two signals is
+// moved up if the one that is known second arrives first.
 func (c *core) bookCrossWait() {
-	if scalar := &c.pipes[isa.S]; c.waitingOn >= 0 && !c.booked {
-		if pending := c.board.Pending(c.index, c.waitingOn); len(pending) > 0 {
-			c.booked = true
-			c.agenda.push(appointmentOf(max(scalar.free.time, pending[0].time), c.index, isa.S))
+	first, last := c.waitingOn, c.waitingOn
+	if c.waitingOn == crosscore.AnyRequest {
+		first, last = crosscore.Request, crosscore.Request+crosscore.VectorsInGroup-1
+	}
+	for id := first; id >= 0 && id <= last; id++ {
+		pending := c.board.Pending(c.index, id)
+		if len(pending) == 0 || c.booked && c.arrival.time <= pending[0].time {
+			continue
 		}
+		if c.booked {
+			c.agenda.cancel(c.crossAppointment())
+		}
+		c.booked, c.signalled, c.arrival = true, id, pending[0]
+		c.agenda.push(c.crossAppointment())
 	}
 }
 
-func (c *core) takeCrossFlag(now Time) mark {
-	id := c.waitingOn
+func (c *core) crossAppointment() appointment {
+	return appointmentOf(max(c.pipes[isa.S].free.time, c.arrival.time), c.index, isa.S)
+}
+
+func (c *core) takeCrossFlag(now Time) {
+	id := c.signalled
 	c.waitingOn, c.booked = -1, false
-	if pending := c.board.Pending(c.index, id); len(pending) > crosscore.MaxCount && pending[crosscore.MaxCount].time < now {
+	pending := c.board.Pending(c.index, id)
+	if !crosscore.IsMessage(id) && len(pending) > crosscore.MaxCount && pending[crosscore.MaxCount].time < now {
 		arrived := sort.Search(len(pending), func(i int) bool { return pending[i].time >= now })
 		c.overflow(id, max(arrived, crosscore.MaxCount+1))
 	}
-	return c.board.Take(c.index, id)
+	c.board.Take(c.index, id)
 }
 
 func (c *core) overflow(id, count int) {

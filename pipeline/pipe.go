@@ -158,7 +158,8 @@ func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 func (c *core) keep(p *pipe, now Time) {
 	r := p.at(p.settled)
 	if r.kind() == crossWait {
-		r.class, c.arrival = classOf(crossed, isa.S, 0), c.takeCrossFlag(now)
+		c.takeCrossFlag(now)
+		r.class = classOf(crossed, isa.S, 0)
 		c.awake |= 1 << isa.S
 		return
 	}

@@ -1,6 +1,10 @@
 package pipeline
 
-import "github.com/aicoresim/aicoresim/isa"
+import (
+	"slices"
+
+	"github.com/aicoresim/aicoresim/isa"
+)
 
 // A ring is a FIFO that grows, and allocates nothing once it is large enough.
 type ring[T any] struct {
@@ -70,6 +74,11 @@ func (g *agenda) push(a appointment) {
 	}
 	copy(due[place+1:], due[place:])
 	due[place] = a
+}
+
+func (g *agenda) cancel(a appointment) {
+	i := g.first + slices.Index(g.list[g.first:], a)
+	g.list = slices.Delete(g.list, i, i+1)
 }
 
 func (g *agenda) pop() appointment {

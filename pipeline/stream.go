@@ -17,6 +17,8 @@ type Stream struct {
 	work   Work
 	// fetched says that the core has fetched the tiling. queued says that a queue call follows the last vector call.
 	fetched, queued bool
+	// signalled is the id that ends, or ended, the latest cross-core wait.
+	signalled int
 
 	pipes [isa.NumPipes]pipe
 }
@@ -31,6 +33,9 @@ type Work struct {
 
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
 func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
+
+// Signalled is the id of the signal that ended the last cross-core wait. Only a wait for one of several need ask.
+func (s *Stream) Signalled() int { return s.signalled }
 
 // Add takes the next instruction, which has passed [isa.Instr.Validate] and lies within the chip's memories.
 func (s *Stream) Add(in *isa.Instr) {

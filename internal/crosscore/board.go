@@ -37,6 +37,9 @@ func NewBoard[T any](cores []isa.Core, merge func(a, b T) T) *Board[T] {
 
 // Set records a set. If that completes a round, it returns the cores whose counter rose.
 func (b *Board[T]) Set(core int, mode isa.CrossMode, id int, value T) (raised []int) {
+	if IsMessage(id) {
+		return b.deliver(core, id, value)
+	}
 	from, to := b.parties(core, mode)
 	me, r := sender{core, id, mode}, round{from[0], id, mode}
 	if b.sets[me] = append(b.sets[me], value); len(b.sets[me]) == 1 {

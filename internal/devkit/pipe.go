@@ -16,6 +16,7 @@ type Pipe struct {
 	bufferCount int
 	queues      []*Queue
 	plain       []*isa.Buffer // of TBufs
+	shared      *SharedMemory
 	// holders has, for each event and id, who has taken it.
 	holders [numEvents][]holder
 }
@@ -121,7 +122,7 @@ func (p *Pipe) release(at *diag.Site) {
 	for _, queue := range p.queues {
 		queue.close(at)
 	}
-	p.queues, p.plain = nil, nil
+	p.queues, p.plain, p.shared = nil, nil, nil
 	p.bufferCount = 0
 	clear(p.holders[:])
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {

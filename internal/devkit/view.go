@@ -106,6 +106,12 @@ func (v View) WithAddr(addr int) View {
 	return v
 }
 
+// On is a view of GM as another core sees it.
+func (v View) On(k *Core) View {
+	v.core = k
+	return v
+}
+
 // As views the same bytes as elements of another type.
 func (v View) As(dtype tensor.DType) View {
 	v.dtype = dtype

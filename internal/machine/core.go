@@ -33,6 +33,8 @@ type Core struct {
 	own    isa.Instr  // for the instructions that have no operands
 	// validEvents has a bit for each pair of pipes that has been validated.
 	validEvents uint64
+	// servedAt is the line of another core's request, while this core carries it out.
+	servedAt *diag.Site
 
 	yield func(struct{}) bool
 	stop  func()
@@ -99,7 +101,12 @@ func (c *Core) run() {
 }
 
 // Here is the source line of the call in progress.
-func (c *Core) Here() *diag.Site { return c.Source.Here() }
+func (c *Core) Here() *diag.Site {
+	if c.servedAt != nil {
+		return c.servedAt
+	}
+	return c.Source.Here()
+}
 
 // Local is one of the core's memories.
 func (c *Core) Local(space isa.Space) *memory.Local { return c.unit.Local[space] }

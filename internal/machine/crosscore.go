@@ -26,6 +26,12 @@ func (c *Core) CrossCoreWaitFlag(id int, at *diag.Site) {
 }
 
 func (c *Core) crossWait(id int, call string, at *diag.Site) {
+	c.parkAtWait(id, call, at)
+	c.checks.Cross.EndWait(id, at)
+	c.count(at)
+}
+
+func (c *Core) parkAtWait(id int, call string, at *diag.Site) {
 	c.checks.Cross.BeginWait(id, call, at)
 	c.stream.Add(c.sync(isa.CrossCoreWaitFlag, isa.S, isa.Flag{ID: id}, call, at))
 	if c.state == working {
@@ -33,8 +39,6 @@ func (c *Core) crossWait(id int, call string, at *diag.Site) {
 	}
 	c.park()
 	c.state = working
-	c.checks.Cross.EndWait(id, at)
-	c.count(at)
 }
 
 // SyncAll is a barrier among the launch's cores of this kind or, with mixed, among all of them.

@@ -80,6 +80,7 @@ type Launch struct {
 	decoded  decodedSet
 	scratch  exec.Scratch
 	flags    flagsInGM
+	requests map[mailbox][]request
 	err      error
 
 	calls int64
@@ -98,7 +99,7 @@ type hardware struct {
 
 // NewLaunch prepares a launch. Start is then its half of a [pipeline.Launch].
 func NewLaunch(config Config) *Launch {
-	l := &Launch{Config: config, Checks: check.NewLaunch(config.Setup),
+	l := &Launch{Config: config, Checks: check.NewLaunch(config.Setup), requests: map[mailbox][]request{},
 		hardware: make([]*hardware, len(config.Cores)), running: make([]*Core, len(config.Cores))}
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
 		l.locals[space] = config.Pool.Locals(config.Chip, space, len(config.Cores))

@@ -15,21 +15,25 @@ type cubeBuffer struct {
 	fullIsSet, emptyIsSet bool
 }
 
-func newCubeBuffers(
-	pipe *devkit.Pipe, position devkit.Position, dtype tensor.DType, count, bytes int, event devkit.Event,
+func (mm *Matmul) newCubeBuffers(
+	reserve reserver, position devkit.Position, dtype tensor.DType, count, bytes int, event devkit.Event,
 ) []cubeBuffer {
-	reserved := pipe.Reserve("Matmul "+position.String(), position, count, bytes)
+	reserved := reserve("Matmul "+position.String(), position, count, bytes)
 	buffers := make([]cubeBuffer, count)
 	for i := range buffers {
-		b := &reserved[i]
-		buffers[i] = cubeBuffer{
-			View:    pipe.Core().ViewOf(b, dtype),
-			event:   event,
-			fullID:  pipe.TakeID(event, b.Name, b.Site),
-			emptyID: pipe.TakeID(event.Back(), b.Name, b.Site),
-		}
+		buffers[i] = cubeBuffer{View: mm.core.ViewOf(&reserved[i], dtype), event: event}
 	}
 	return buffers
+}
+
+func (b *cubeBuffer) takeIDs(pipe *devkit.Pipe) {
+	name, at := b.Buffer().Name, b.Buffer().Site
+	b.fullID, b.emptyID = pipe.TakeID(b.event, name, at), pipe.TakeID(b.event.Back(), name, at)
+}
+
+func (b *cubeBuffer) releaseIDs(pipe *devkit.Pipe) {
+	pipe.ReleaseEventID(b.event, b.fullID)
+	pipe.ReleaseEventID(b.event.Back(), b.emptyID)
 }
 
 func (b *cubeBuffer) setFull() {

@@ -7,12 +7,11 @@
 //
 // Loads into L1 run as far ahead as its buffers allow, across tiles and products. Each buffer has its own pair of
 // flags. On chips without Fixpipe, A, B and C all pass through UB.
+//
+// In a mixed kernel the vector cores may make the calls, on a [Client], while their cube core runs [Serve].
 package matmul
 
 import (
-	"cmp"
-
-	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -20,12 +19,12 @@ import (
 
 // A Matmul multiplies row-major matrices in GM on the cube, and sums in float32.
 type Matmul struct {
-	core   *devkit.Core
+	settings
+	pipe   *devkit.Pipe
 	tiling Tiling
 	work   scalarWork
 
-	// setup is what the setters have said. held is IterateAllAsync's product, and iterated is Iterate's.
-	setup          product
+	// held is IterateAllAsync's product, and iterated is Iterate's.
 	held, iterated *product
 
 	a, b l1Operand
@@ -38,6 +37,8 @@ type Matmul struct {
 	tile   tile
 	// staging is nil on chips with Fixpipe.
 	staging *ubStaging
+	// shared is nil if the buffers are this object's alone.
+	shared *devkit.SharedMemory
 }
 
 // scalarWork is the library's bookkeeping in scalar operations, beyond issuing its instructions.
@@ -54,91 +55,52 @@ var (
 // New is REGIST_MATMUL_OBJ and Init: it reserves the tiling's buffers in L1 and L0, and their event ids. A and B hold
 // elements of type in, and C of type out.
 func New(pipe *devkit.Pipe, t Tiling, in, out tensor.DType) *Matmul {
+	mm := newMatmul(pipe, pipe.Reserve, t, in, out)
+	mm.MoveIn()
+	return mm
+}
+
+// A reserver hands out buffers, as [devkit.Pipe.Reserve] does.
+type reserver func(name string, position devkit.Position, count, bytes int) []isa.Buffer
+
+func newMatmul(pipe *devkit.Pipe, reserve reserver, t Tiling, in, out tensor.DType) *Matmul {
 	k := pipe.Core()
 	t.check(k)
 	pipe.HoldOwnIDs() // which a Reset has given back
-	mm := &Matmul{core: k, tiling: t, work: runtimeTilingWork}
+	mm := &Matmul{pipe: pipe, tiling: t, work: runtimeTilingWork}
 	if t.Constant {
 		mm.work = constantTilingWork
 	}
-	mm.setup = product{
-		tiling: &mm.tiling,
-		orgM:   t.M, orgN: t.N, orgK: t.K, rowC: t.N,
-		m: t.SingleCoreM, n: t.SingleCoreN, k: t.SingleCoreK,
-	}
+	mm.settings = newSettings(k, &mm.tiling, mm.endIteration)
 	loaded, multiplied := devkit.MTE2_MTE1, devkit.M_FIX
 	if !k.Chip().Fixpipe {
 		loaded, multiplied = devkit.MTE3_MTE1, devkit.M_V
-		mm.staging = newUBStaging(pipe, in, out)
+		mm.staging = newUBStaging(k, reserve, in, out)
 	}
 
 	bytesA := t.BaseM * t.BaseK * in.Size()
 	bytesB := t.BaseN * t.BaseK * in.Size()
 	bytesC := t.BaseM * t.BaseN * accumulatorBytes
-	l1a := newCubeBuffers(pipe, devkit.A1, in, t.DepthA1/t.StepKa, t.StepKa*bytesA, loaded)
-	l1b := newCubeBuffers(pipe, devkit.B1, in, t.DepthB1/t.StepKb, t.StepKb*bytesB, loaded)
+	l1a := mm.newCubeBuffers(reserve, devkit.A1, in, t.DepthA1/t.StepKa, t.StepKa*bytesA, loaded)
+	l1b := mm.newCubeBuffers(reserve, devkit.B1, in, t.DepthB1/t.StepKb, t.StepKb*bytesB, loaded)
 	mm.a = newL1Operand(mm, (*product).partOfA, t.StepKa, l1a)
 	mm.b = newL1Operand(mm, (*product).partOfB, t.StepKb, l1b)
-	mm.l0a = newCubeBuffers(pipe, devkit.A2, in, t.DbL0AB, bytesA, devkit.MTE1_M)
-	mm.l0b = pipe.Reserve("Matmul B2", devkit.B2, t.DbL0AB, bytesB)
-	mm.l0c = newCubeBuffers(pipe, devkit.CO1, tensor.Float32, t.DbL0C, bytesC, multiplied)
+	mm.l0a = mm.newCubeBuffers(reserve, devkit.A2, in, t.DbL0AB, bytesA, devkit.MTE1_M)
+	mm.l0b = reserve("Matmul B2", devkit.B2, t.DbL0AB, bytesB)
+	mm.l0c = mm.newCubeBuffers(reserve, devkit.CO1, tensor.Float32, t.DbL0C, bytesC, multiplied)
 	return mm
-}
-
-// SetTensorA says where this core's part of A starts. A is stored M x K, or K x M if it is transposed.
-func (mm *Matmul) SetTensorA(a devkit.View, isTransposed bool) {
-	p := mm.edit()
-	p.a, p.transposeA = a, isTransposed
-}
-
-// SetTensorB says where this core's part of B starts. B is stored K x N, or N x K if it is transposed.
-func (mm *Matmul) SetTensorB(b devkit.View, isTransposed bool) {
-	p := mm.edit()
-	p.b, p.transposeB = b, isTransposed
-}
-
-// SetSingleShape replaces the tiling's SingleCoreM, SingleCoreN and SingleCoreK.
-func (mm *Matmul) SetSingleShape(m, n, k int) {
-	if min(m, n, k) < 1 {
-		mm.core.Fail(diag.Parameter, "skip a product that is empty",
-			"Matmul: the single shape has M = %d, N = %d and K = %d; each must be 1 or more", m, n, k)
-	}
-	p := mm.edit()
-	p.m, p.n, p.k = m, n, k
-}
-
-// SetTail is SetSingleShape for the last core's smaller part. A size of -1 stays as it is.
-func (mm *Matmul) SetTail(m, n, k int) {
-	sizeOr := func(size, otherwise int) int {
-		if size == -1 {
-			return otherwise
-		}
-		return size
-	}
-	mm.SetSingleShape(sizeOr(m, mm.setup.m), sizeOr(n, mm.setup.n), sizeOr(k, mm.setup.k))
-}
-
-// SetOrgShape replaces the tiling's M, N and K, which give the row lengths of A and B, and sets that of C.
-// A rowC of 0 means n.
-func (mm *Matmul) SetOrgShape(m, n, k, rowC int) {
-	rowC = cmp.Or(rowC, n)
-	if min(m, n, k, rowC) < 1 {
-		mm.core.Fail(diag.Parameter, "",
-			"Matmul: SetOrgShape is given %d, %d, %d and %d; each must be 1 or more", m, n, k, rowC)
-	}
-	p := mm.edit()
-	p.orgM, p.orgN, p.orgK, p.rowC = m, n, k, rowC
 }
 
 // Iterate computes the next tile of the single shape into L0C, for GetTensorC to take. When there is none it returns
 // false, and the next call starts again.
 func (mm *Matmul) Iterate() bool {
+	mm.occupy()
 	if mm.iterated == nil {
 		mm.WaitIterateAll()
 		mm.iterated = mm.enqueue(devkit.View{}, false)
 	}
 	if mm.iterated.done == mm.iterated.tiles() {
-		mm.edit()
+		mm.endIteration()
 		return false
 	}
 	mm.multiply(mm.iterated)
@@ -154,8 +116,7 @@ func (mm *Matmul) Tile() (row, column, m, n int) {
 // adds the tile to what is there.
 func (mm *Matmul) GetTensorC(c devkit.View, enAtomic bool) {
 	if mm.result == nil {
-		mm.core.Fail(diag.Parameter, "call it once after each Iterate that returns true",
-			"Matmul: GetTensorC has no tile to take")
+		failNoTile(mm.core)
 	}
 	mm.iterated.c, mm.iterated.atomic = c, enAtomic
 	mm.copyOut(mm.iterated)
@@ -170,7 +131,8 @@ func (mm *Matmul) IterateAll(c devkit.View, enAtomic bool) {
 // IterateAllAsync is IterateAll<false>. It holds the product back until the next one is known, so that the loads of
 // the two overlap and share what is in L1. A and B must not change, nor C be used, before WaitIterateAll or End.
 func (mm *Matmul) IterateAllAsync(c devkit.View, enAtomic bool) {
-	mm.edit()
+	mm.endIteration()
+	mm.occupy()
 	earlier := mm.held
 	mm.held = mm.enqueue(c, enAtomic)
 	mm.finish(earlier)
@@ -187,11 +149,15 @@ func (mm *Matmul) WaitIterateAll() {
 
 // End issues what is held back and consumes the flags that are still set. A kernel must call it after its last product.
 func (mm *Matmul) End() {
-	mm.edit()
+	mm.endIteration()
 	mm.WaitIterateAll()
+	mm.eachBuffer((*cubeBuffer).awaitEmpty)
+}
+
+func (mm *Matmul) eachBuffer(visit func(*cubeBuffer)) {
 	for _, buffers := range [...][]cubeBuffer{mm.a.buffers, mm.b.buffers, mm.l0a, mm.l0c} {
 		for i := range buffers {
-			buffers[i].awaitEmpty()
+			visit(&buffers[i])
 		}
 	}
 }

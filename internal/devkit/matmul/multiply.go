@@ -6,21 +6,26 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// edit ends an iteration, as every setter does.
-func (mm *Matmul) edit() *product {
+func (mm *Matmul) endIteration() {
 	mm.checkTaken()
 	if mm.iterated != nil {
 		mm.iterated = nil
 		mm.forgetL1()
 	}
-	return &mm.setup
 }
 
 func (mm *Matmul) checkTaken() {
 	if mm.result != nil {
-		mm.core.Fail(diag.Parameter, "call GetTensorC after each Iterate that returns true",
-			"Matmul: the last tile is still in L0C")
+		failUntaken(mm.core)
 	}
+}
+
+func failUntaken(k *devkit.Core) {
+	k.Fail(diag.Parameter, "call GetTensorC after each Iterate that returns true", "Matmul: the last tile is still in L0C")
+}
+
+func failNoTile(k *devkit.Core) {
+	k.Fail(diag.Parameter, "call it once after each Iterate that returns true", "Matmul: GetTensorC has no tile to take")
 }
 
 // forgetL1 is for when the kernel gets control back, and may change A or B.
@@ -33,9 +38,7 @@ func (mm *Matmul) forgetL1() {
 func (mm *Matmul) enqueue(c devkit.View, atomic bool) *product {
 	p := new(mm.setup)
 	p.c, p.atomic = c, atomic
-	if !p.a.IsSet() || !p.b.IsSet() {
-		mm.core.Fail(diag.Parameter, "call SetTensorA and SetTensorB first", "Matmul: A or B is not set")
-	}
+	mm.checkOperands()
 	if mm.held != nil {
 		mm.held.next = p
 	} else {

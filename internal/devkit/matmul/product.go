@@ -9,10 +9,10 @@ type product struct {
 	transposeA, transposeB bool
 	atomic                 bool
 	// The single shape, and the whole matrices' sizes, which give their row lengths.
-	m, n, k                int
-	orgM, orgN, orgK, rowC int
-	done                   int // tiles
-	next                   *product
+	m, n, k                        int
+	orgM, orgN, orgKa, orgKb, rowC int
+	done                           int // tiles
+	next                           *product
 }
 
 // A tile is a part of a product's C that L0C holds at once.
@@ -36,12 +36,12 @@ func (p *product) partOfA(t tile, from, depth int) l1Part {
 	if p.transposeA {
 		return l1Part{p.a.At(from*p.orgM + t.row), p.orgM, t.m, depth, true}
 	}
-	return l1Part{p.a.At(t.row*p.orgK + from), p.orgK, t.m, depth, false}
+	return l1Part{p.a.At(t.row*p.orgKa + from), p.orgKa, t.m, depth, false}
 }
 
 func (p *product) partOfB(t tile, from, depth int) l1Part {
 	if p.transposeB {
-		return l1Part{p.b.At(t.column*p.orgK + from), p.orgK, t.n, depth, false}
+		return l1Part{p.b.At(t.column*p.orgKb + from), p.orgKb, t.n, depth, false}
 	}
 	return l1Part{p.b.At(from*p.orgN + t.column), p.orgN, t.n, depth, true}
 }

@@ -48,12 +48,12 @@ type ubStaging struct {
 	panelColumns         int
 }
 
-func newUBStaging(pipe *devkit.Pipe, in, out tensor.DType) *ubStaging {
+func newUBStaging(k *devkit.Core, reserveBuffers reserver, in, out tensor.DType) *ubStaging {
 	reserve := func(name string, t tensor.DType, bytes int) devkit.View {
-		return pipe.Core().ViewOf(&pipe.Reserve("Matmul "+name, devkit.VECCALC, 1, bytes)[0], t)
+		return k.ViewOf(&reserveBuffers("Matmul "+name, devkit.VECCALC, 1, bytes)[0], t)
 	}
 	// Each buffer shrinks with a UB of less than 256 KB.
-	strips := min(max(pipe.Core().Chip().UBTilingBytes/(16<<10), 1), 16)
+	strips := min(max(k.Chip().UBTilingBytes/(16<<10), 1), 16)
 	inBytes := strips * (4 << 10)
 	skewBytes := strips * isa.BlockBytes
 	panelColumns := strips * isa.FractalRows

@@ -37,11 +37,11 @@ type crossHistory struct {
 	// id and call are those of the last wait.
 	id            int
 	call          string
-	setAt, waitAt [crosscore.IDs]*diag.Site
+	setAt, waitAt [crosscore.AnyRequest + 1]*diag.Site
 	// sets counts the kernel's own sets, and modes has the last one's.
 	sets  [crosscore.IDs][isa.CrossGroup + 1]int
 	modes [crosscore.IDs]isa.CrossMode
-	waits [crosscore.IDs]int
+	waits [crosscore.AnyRequest + 1]int
 }
 
 func (c *Cross) history() *crossHistory {

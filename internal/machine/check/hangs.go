@@ -23,14 +23,20 @@ func (l *launchCross) reportHangs(stats *pipeline.Stats) bool {
 		waiters[c.waitSite().String()] = append(waiters[c.waitSite().String()], c.id)
 	}
 	for _, c := range hung {
+		if c.servesAny(hung) {
+			continue // that core's wait is the cause
+		}
 		f := diag.Finding{Kind: diag.Deadlock, Site: c.waitSite(), Pipe: isa.S.String(), Instruction: isa.CrossCoreWaitFlag.String()}
 		if c.past.call == SyncAll {
 			f.Kind, f.Instruction = diag.BarrierMismatch, SyncAll
 		}
 		c.Report(f, func(f *diag.Finding) {
-			if f.Kind == diag.BarrierMismatch {
+			switch {
+			case f.Kind == diag.BarrierMismatch:
 				c.explainBarrier(f, ended)
-			} else {
+			case crosscore.IsMessage(c.past.id):
+				c.explainMessage(f)
+			default:
 				c.explainWait(f)
 			}
 			f.Message = coreList(waiters[f.Site.String()]) + " will wait for ever " + f.Message
@@ -38,6 +44,24 @@ func (l *launchCross) reportHangs(stats *pipeline.Stats) bool {
 		})
 	}
 	return len(hung) > 0
+}
+
+// servesAny reports whether c waits for a request, which one of those cores could send but for a wait of the kernel's.
+func (c *Cross) servesAny(hung []*Cross) bool {
+	return c.id.Kind == isa.AIC && crosscore.IsMessage(c.past.id) && slices.ContainsFunc(hung, func(other *Cross) bool {
+		return other.id.Group == c.id.Group && !crosscore.IsMessage(other.past.id)
+	})
+}
+
+func (c *Cross) explainMessage(f *diag.Finding) {
+	f.Instruction = c.past.call
+	if c.id.Kind == isa.AIC {
+		f.Message = fmt.Sprintf("for a vector core to call %s, or to say that it is done", c.past.call)
+		f.Remedy = "let every vector core pass REGIST_MATMUL_OBJ, those with no work too"
+		return
+	}
+	f.Message = fmt.Sprintf("for the cube core to answer %s", c.past.call)
+	f.Remedy = "let the cube core reach REGIST_MATMUL_OBJ, and wait for no other core between the tiles of an Iterate"
 }
 
 func (c *Cross) explainBarrier(f *diag.Finding, ended []*Cross) {

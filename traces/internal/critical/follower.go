@@ -104,9 +104,16 @@ func (f *Follower) Event(e *pipeline.Event) {
 		}
 		delete(c.sets, e.Signal.Index)
 	case isa.CrossCoreSetFlag:
-		c.crossSets[in.Flag.ID] = append(c.crossSets[in.Flag.ID], l)
+		if crosscore.IsMessage(in.Flag.ID) {
+			c.sets[l.index] = l
+		} else {
+			c.crossSets[in.Flag.ID] = append(c.crossSets[in.Flag.ID], l)
+		}
 	case isa.CrossCoreWaitFlag:
 		f.crossed = max(f.crossed, e.End)
+		if crosscore.IsMessage(in.Flag.ID) {
+			delete(f.cores[e.Signal.Core].sets, e.Signal.Index)
+		}
 	}
 	f.untilFold--
 	if f.untilFold <= 0 {
