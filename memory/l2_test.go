@@ -133,3 +133,12 @@ func ExampleL2() {
 	// {Hits:0 Misses:4 WriteBacks:0}
 	// {Hits:2 Misses:2 WriteBacks:2}
 }
+
+func TestDroppedLinesMissAndAreNotWrittenBack(t *testing.T) {
+	l2, tensor := memory.NewL2(8192*memory.LineBytes), &isa.Buffer{}
+	l2.Touch(tensor, lineSpan(0, 8192), true)
+	l2.Drop(0, 4000*memory.LineBytes+1, 200*memory.LineBytes) // parts of 201 lines, on two pages
+	assert.Equal(t, memory.Lines{Hits: 8192 - 201, Misses: 201}, l2.Touch(tensor, lineSpan(0, 8192), false))
+	l2.Drop(0, 0, 1<<30)
+	assert.True(t, l2.Empty())
+}

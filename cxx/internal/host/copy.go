@@ -80,7 +80,7 @@ func (t *transfer) next(n int) []byte {
 	return rest
 }
 
-// BeginCopy checks a copy. One within the device is then over. The bytes of one to the
+// BeginCopy checks a copy, which goes the way of its pointers whatever it said. One within the device is then over. The bytes of one to the
 // device follow in PutBytes, and those of one to the host in GetBytes. call is the name that the program used.
 func (c *Calls) BeginCopy(call string, dst, src CopySide, o CopyOrder, said Direction) Status {
 	r := c.runtime()
@@ -95,7 +95,7 @@ func (c *Calls) BeginCopy(call string, dst, src CopySide, o CopyOrder, said Dire
 		return status
 	}
 	if said >= hostToHost && said <= deviceToDevice && said != direction {
-		return r.refuse(invalidParam, diag.Finding{Kind: diag.HostCopy,
+		r.Report(diag.Finding{Kind: diag.HostCopy, Site: r.options.Here(),
 			Message: fmt.Sprintf("%s is told %s, but its pointers make it %s", call, said.name(), direction.name()),
 			Remedy:  "the destination comes first and the source third; swap them, or correct the kind"})
 	}

@@ -23,7 +23,8 @@ func isDeviceAddress(address int64) bool { return address >= firstAddress && add
 type allocation struct {
 	address int64
 	bytes   int
-	name    string
+	// variable is the host code's name for it, and name that of the latest kernel parameter, if it has been one.
+	variable, name string
 	// data is nil once it has been freed.
 	data           []byte
 	madeAt, freeAt *diag.Site

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,10 +85,7 @@ func (r *Runtime) layOut(job *machine.Job, pointers []Pointer) {
 	}
 	for _, p := range pointers {
 		if a := r.heap.find(p.Address); a != nil && !a.freed() && a.distance(p.Address) == 0 && !a.resident.Passed {
-			a.resident.Passed = true
-			if p.Name != "" {
-				a.name = p.Name
-			}
+			a.resident.Passed, a.name = true, cmp.Or(p.Name, a.variable)
 		}
 	}
 	job.GM, job.Residents = &memory.Global{}, make([]*check.Resident, len(r.heap.live))
@@ -95,7 +93,11 @@ func (r *Runtime) layOut(job *machine.Job, pointers []Pointer) {
 		if a == nil {
 			a = &allocation{resident: &check.Resident{}} // keeps the indices of the others
 		}
-		job.GM.Allocate(a.name, tensor.Uint8, memory.Resident, a.bytes, a.data)
+		name := a.variable
+		if a.resident.Passed {
+			name = a.name
+		}
+		job.GM.Allocate(name, tensor.Uint8, memory.Resident, a.bytes, a.data)
 		a.tensor, job.Residents[i] = job.GM.Tensors[i], a.resident
 	}
 }

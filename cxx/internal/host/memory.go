@@ -34,24 +34,22 @@ func (r *Runtime) malloc(bytes uint64) (address int64, status Status) {
 		return 0, r.refuse(invalidParam, badCall("skip the call, and pass a null pointer to the kernel", "aclrtMalloc is asked for 0 B"))
 	}
 	if free := r.gmBytes() - r.heap.liveBytes; bytes > uint64(free) {
-		r.lastMessage = fmt.Sprintf("aclrtMalloc is asked for %d B, and %d B of the GM of %s are free", bytes, free, r.device.Chip().Name)
-		return 0, outOfMemory
+		return 0, r.fail(outOfMemory, "aclrtMalloc is asked for %d B, and %d B of the GM of %s are free", bytes, free, r.device.Chip().Name)
 	}
 	data, err := hostmem.AllocateIfRoom(int(bytes))
 	if err != nil {
-		r.lastMessage = fmt.Sprintf("aclrtMalloc of %d B would fit the chip, but not the host that simulates it: %v", bytes, err)
-		return 0, outOfMemory
+		return 0, r.fail(outOfMemory, "aclrtMalloc of %d B would fit the chip, but not the host that simulates it: %v", bytes, err)
 	}
 	a := &allocation{bytes: len(data), data: data, madeAt: r.options.Here(), resident: check.NewResident(len(data))}
 	if !r.heap.place(a) {
-		r.lastMessage = fmt.Sprintf("aclrtMalloc finds no addresses for %d B among %d live allocations", bytes, len(r.heap.live))
-		return 0, outOfMemory
+		return 0, r.fail(outOfMemory, "aclrtMalloc finds no addresses for %d B among %d live allocations", bytes, len(r.heap.live))
 	}
 	memory.FillWithJunk(data)
+	a.variable = "an allocation"
 	if a.madeAt != nil {
-		a.name = cmp.Or(r.options.NameAt(a.madeAt), "the allocation at "+a.madeAt.String())
+		a.variable = cmp.Or(r.options.NameAt(a.madeAt), "the allocation at "+a.madeAt.String())
 	}
-	a.name = cmp.Or(a.name, "an allocation")
+	a.name = a.variable
 	return a.address, success
 }
 
@@ -60,9 +58,8 @@ func (c *Calls) FreeDevice(address int64) Status {
 	r := c.runtime()
 	a := r.heap.find(address)
 	switch {
-	case address == 0:
-		r.lastMessage = "aclrtFree is given a null pointer"
-		return invalidParam // no finding: clean-up code frees what was never allocated
+	case address == 0: // no finding, since clean-up code frees what was never allocated
+		return r.fail(invalidParam, "aclrtFree is given a null pointer")
 	case a == nil:
 		return r.refuse(invalidPointer, badCall("memory from aclrtMallocHost goes to aclrtFreeHost",
 			"aclrtFree is given a pointer that is not device memory"))
@@ -136,9 +133,7 @@ func (r *Runtime) pinnedAt(address int64) *pinned {
 // Pin notes memory that aclrtMallocHost has given.
 func (c *Calls) Pin(address, bytes int64) {
 	r := c.runtime()
-	// What lies there already went to free or delete, and not to aclrtFreeHost.
-	first, end := r.firstPinnedAfter(address-1), r.firstPinnedAfter(address+bytes-1)
-	r.pinned = slices.Replace(r.pinned, first, end, &pinned{address: address, bytes: bytes, madeAt: r.options.Here()})
+	r.pinned = slices.Insert(r.pinned, r.firstPinnedAfter(address), &pinned{address: address, bytes: bytes, madeAt: r.options.Here()})
 }
 
 // Unpin says whether aclrtFreeHost may free some memory.
@@ -146,6 +141,8 @@ func (c *Calls) Unpin(address int64) Status {
 	r := c.runtime()
 	p := r.pinnedAt(address)
 	switch {
+	case address == 0:
+		return r.fail(invalidParam, "aclrtFreeHost is given a null pointer")
 	case isDeviceAddress(address):
 		return r.refuse(invalidPointer, badCall("memory from aclrtMalloc goes to aclrtFree", "aclrtFreeHost is given device memory"))
 	case p == nil || p.address != address:

@@ -42,6 +42,7 @@ type Runtime struct {
 	// coresFreeUs is when the last kernel ends.
 	coresFreeUs float64
 	log         *check.Log
+	lastStatus  Status
 	lastMessage string
 	stopped     bool
 }
@@ -93,23 +94,37 @@ const (
 	outOfMemory      Status = 207001
 )
 
+// fail notes a status for aclrtGetLastError, and its reason for aclGetRecentErrMsg.
+func (r *Runtime) fail(status Status, format string, args ...any) Status {
+	r.lastStatus, r.lastMessage = status, fmt.Sprintf(format, args...)
+	return status
+}
+
 // refuse reports a call that the runtime does not carry out. Programs seldom look at a status, so it is a finding too.
 func (r *Runtime) refuse(status Status, f diag.Finding) Status {
 	if f.Site == nil {
 		f.Site = r.options.Here()
 	}
-	r.lastMessage = f.Message
 	r.Report(f)
-	return status
+	return r.fail(status, "%s", f.Message)
 }
 
 func badCall(remedy, format string, args ...any) diag.Finding {
 	return diag.Finding{Kind: diag.HostCall, Message: fmt.Sprintf(format, args...), Remedy: remedy}
 }
 
-// Refuse reports a call that the program's own half of the runtime has refused.
-func (c *Calls) Refuse(message, remedy string) {
-	c.runtime().refuse(invalidParam, badCall(remedy, "%s", message))
+// RefuseCall reports a call that the program's own half of the runtime has refused.
+func (c *Calls) RefuseCall(status Status, message, remedy string) Status {
+	return c.runtime().refuse(status, badCall(remedy, "%s", message))
+}
+
+// LastError returns the last status that was no success.
+func (c *Calls) LastError(forget bool) Status {
+	status := c.lastStatus
+	if forget {
+		c.lastStatus = success
+	}
+	return status
 }
 
 // TakeErrorMessage returns the reason for the last status that was no success, once.
@@ -124,13 +139,13 @@ func (c *Calls) SocName() []byte { return []byte(c.device.Chip().Name) }
 
 // DeviceFigures are what a program can ask about its device.
 type DeviceFigures struct {
-	AICores, CubeCores, VectorCores int64
-	L2Bytes, GMBytes, FreeBytes     int64
+	CubeCores, VectorCores         int64
+	L2Bytes, TotalBytes, FreeBytes int64
 }
 
 // DescribeDevice returns the device's figures.
 func (c *Calls) DescribeDevice() DeviceFigures {
 	chip, total := c.device.Chip(), c.runtime().gmBytes()
-	return DeviceFigures{AICores: int64(chip.AICores), CubeCores: int64(chip.AICores), VectorCores: int64(chip.VectorCores()),
-		L2Bytes: int64(chip.L2Bytes), GMBytes: int64(total), FreeBytes: int64(total - c.heap.liveBytes)}
+	return DeviceFigures{CubeCores: int64(chip.AICores), VectorCores: int64(chip.VectorCores()),
+		L2Bytes: int64(chip.L2Bytes), TotalBytes: int64(total), FreeBytes: int64(total - c.heap.liveBytes)}
 }
