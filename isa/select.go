@@ -24,6 +24,10 @@ const (
 	SelTensorTensor                // two tensors; the bits run on
 )
 
+func (m SelMode) String() string {
+	return name(m, "VSEL_CMPMASK_SPR", "VSEL_TENSOR_SCALAR_MODE", "VSEL_TENSOR_TENSOR_MODE")
+}
+
 func (selectForm) validate(v validator) *diag.Finding {
 	in := v.in
 	if in.Src2.Buffer == nil || in.Sel != SelTensorScalar && in.Src1.Buffer == nil {

@@ -57,6 +57,9 @@ func (e Event) src() isa.Pipe  { return isa.Pipe(e >> 3) }
 func (e Event) dst() isa.Pipe  { return isa.Pipe(e & 7) }
 func (e Event) flag() isa.Flag { return isa.Flag{Src: e.src(), Dst: e.dst()} }
 
+// Pipes are the one that sets, and the one that waits.
+func (e Event) Pipes() (src, dst isa.Pipe) { return e.src(), e.dst() }
+
 // Back is the event in the other direction.
 func (e Event) Back() Event { return EventOf(e.dst(), e.src()) }
 

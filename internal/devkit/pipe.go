@@ -6,8 +6,8 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// maxBuffers is the most buffers that one pipe hands out.
-const maxBuffers = 64
+// MaxBuffers is the most buffers that one pipe hands out.
+const MaxBuffers = 64
 
 // A Pipe is a TPipe: it hands out a core's on-chip memory and event ids. One lives at a time.
 type Pipe struct {
@@ -64,9 +64,9 @@ func (p *Pipe) checkAlive() {
 func (p *Pipe) Reserve(name string, position Position, count, bytes int) []isa.Buffer {
 	k := p.core
 	p.checkAlive()
-	if count > maxBuffers-p.bufferCount {
+	if count > MaxBuffers-p.bufferCount {
 		k.Fail(diag.EventExhausted, "put several tensors in one buffer, at offsets",
-			"%q makes %d buffers; a kernel has at most %d", name, uint(p.bufferCount)+uint(count), maxBuffers)
+			"%q makes %d buffers; a kernel has at most %d", name, uint(p.bufferCount)+uint(count), MaxBuffers)
 	}
 	p.bufferCount += count
 	if bytes > 0 {

@@ -75,6 +75,9 @@ func (k *Core) placementOf(position Position) placement {
 	return positions[position].placement
 }
 
+// SpaceOf is the memory of a position, which this core may lack.
+func (k *Core) SpaceOf(position Position) isa.Space { return k.placementOf(position).space }
+
 func (k *Core) spaceOf(position Position) isa.Space {
 	space := k.placementOf(position).space
 	if !k.machine.ID.Kind.HasSpace(space) {

@@ -18,6 +18,8 @@ type Core struct {
 	ID isa.Core
 	// Block counts the programs of the launch: in a mixed kernel, each core of a group has its own.
 	Block int
+	// Source starts as the launch's. A front end whose blocks have stacks apart gives each its own.
+	Source Source
 
 	// Mask is the vector mask, and MaskAt the line of this kernel that last set it.
 	Mask   MaskRegister
@@ -64,7 +66,7 @@ type MaskRegister struct {
 func FullMask() MaskRegister { return MaskRegister{Mask: isa.Mask{Count: isa.RepeatBytes / 2}} }
 
 func (l *Launch) newCore(index, block int, stream *pipeline.Stream) *Core {
-	c := &Core{Launch: l, hardware: l.hardwareOf(index), ID: l.Cores[index], Block: block, index: index, stream: stream, Mask: FullMask()}
+	c := &Core{Launch: l, hardware: l.hardwareOf(index), ID: l.Cores[index], Block: block, Source: l.Source, index: index, stream: stream, Mask: FullMask()}
 	c.checks = l.Checks.NewCore(index, block, &c.unit, func() { c.Abort(ErrFault) })
 	c.poller.core = c
 	if left, ok := l.Masks[c.ID]; ok {

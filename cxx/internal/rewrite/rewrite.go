@@ -150,4 +150,6 @@ func (u *Unit) replace(first, last int, text string) {
 	}
 }
 
-func (u *Unit) after(i int, text string) edit { return edit{u.tokens[i].end(), u.tokens[i].end(), text} }
+func (u *Unit) after(i int, text string) edit {
+	return edit{u.tokens[i].end(), u.tokens[i].end(), text}
+}

@@ -40,15 +40,16 @@ func (c *compiler) preprocessFlags() []string {
 
 // unitFlags compile a user's rewritten unit so that every load and store calls the runtime.
 func (c *compiler) unitFlags() []string {
-	flags := append(languageFlags(), "-O0", "-g", "-pipe", "-fsanitize=kernel-address", "-Wno-narrowing", "-Wno-attributes")
+	flags := append(languageFlags(), "-O0", "-g", "-pipe", "-Wno-narrowing", "-Wno-attributes")
 	if c.clang {
 		for _, option := range []string{"instrumentation-with-call-threshold=0", "stack=0", "globals=0", "opt-same-temp=0"} {
 			flags = append(flags, "-mllvm", "-asan-"+option)
 		}
-		return append(flags, "-ferror-limit=0", "-Wno-register", "-Wno-deprecated-volatile", "-Wno-unused-value")
+		return append(flags, "-fsanitize=kernel-address", "-ferror-limit=0", "-Wno-register", "-Wno-deprecated-volatile", "-Wno-unused-value")
 	}
-	return append(flags, "--param=asan-instrumentation-with-call-threshold=0", "--param=asan-stack=0",
-		"--param=asan-globals=0", "-fno-sanitize-address-use-after-scope", "-fpermissive", "-Wno-register", "-Wno-volatile")
+	// The AddressSanitizer of g++ leaves out the store of *p += 1.
+	return append(flags, "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan",
+		"-fpermissive", "-Wno-register", "-Wno-volatile")
 }
 
 // runtimeFlags keep every frame, since the runtime walks the stack to find the user's line.

@@ -1,0 +1,49 @@
+// What the runtime keeps for the block that is running.
+#pragma once
+
+#include "aicoresim/calls.h"
+#include "aicoresim/launch.h"
+
+namespace AscendC {
+class TPipe;
+}
+
+namespace aicoresim {
+
+struct Identity {
+    Word blockIdx = 0;
+    Word blockNum = 1;
+    Word subBlockIdx = 0;
+    Word taskRation = 1;
+    bool isAIC = false;
+    bool isAIV = false;
+};
+
+struct Core {
+    Identity is;
+    AscendC::TPipe* pipe = nullptr;
+    uint8_t* sysWorkspace = nullptr;
+    Word lastPipeBuffer = 0;
+    // The last text that the block printed did not end its line.
+    bool midLine = false;
+};
+
+// In host code, it is a core that does nothing.
+Core& ThisCore();
+
+// A block numbers its buffers itself, so that it need not wait for the simulator. 0 is no buffer.
+
+// NewPipeBuffers returns the first of some numbers. They come round again long after their TPipe has been reset.
+Word NewPipeBuffers(Word count);
+// PlaceBuffer reserves bytes at an address. A line that does so in a loop gets the same number each time.
+Word PlaceBuffer(Position position, Word addr, Word bytes);
+// NumberForThisLine is for a buffer whose place only the simulator knows.
+Word NumberForThisLine();
+
+// Print is printf that starts a block's lines with its name.
+void Print(const char* format, ...);
+// Fail ends the launch with a message about the user's own assertion.
+[[noreturn]] void Fail(const char* condition, const char* format, ...);
+void Dump(const View& tensor, Word label, Word elements, Word columns);
+
+}  // namespace aicoresim

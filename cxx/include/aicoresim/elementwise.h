@@ -1,0 +1,109 @@
+// The calls that compute each element from the same one of their sources. Each takes a count, or a mask with repeats.
+#pragma once
+
+#include "aicoresim/mask.h"
+
+namespace AscendC {
+
+#define AICORESIM_UNARY(name)                                                                                      \
+    template <class T> void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Word count) {    \
+        aicoresim::calls::Unary(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view, aicoresim::Count(count)); \
+    }                                                                                                              \
+    template <class T, bool isSetMask = true>                                                                      \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Mask mask, aicoresim::Word times,   \
+              const UnaryRepeatParams& params) {                                                                   \
+        aicoresim::calls::Unary(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view,                          \
+                                aicoresim::Repeats(mask, isSetMask, times, params));                               \
+    }
+
+#define AICORESIM_BINARY(name)                                                                                     \
+    template <class T>                                                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                   \
+              aicoresim::Word count) {                                                                             \
+        aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::k##name), dst.view, src0.view, src1.view,             \
+                                 aicoresim::Count(count));                                                         \
+    }                                                                                                              \
+    template <class T, bool isSetMask = true>                                                                      \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                   \
+              aicoresim::Mask mask, aicoresim::Word times, const BinaryRepeatParams& params) {                     \
+        aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::k##name), dst.view, src0.view, src1.view,             \
+                                 aicoresim::Repeats(mask, isSetMask, times, params));                              \
+    }
+
+#define AICORESIM_WITH_SCALAR(name)                                                                                \
+    template <class T, bool isSetMask = true, class S>                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& scalar, aicoresim::Word count) {      \
+        aicoresim::calls::WithScalar(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view,                     \
+                                     aicoresim::ScalarOf<T>(scalar), aicoresim::Count(count));                     \
+    }                                                                                                              \
+    template <class T, bool isSetMask = true, class S>                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& scalar, aicoresim::Mask mask,         \
+              aicoresim::Word times, const UnaryRepeatParams& params) {                                            \
+        aicoresim::calls::WithScalar(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view,                     \
+                                     aicoresim::ScalarOf<T>(scalar),                                               \
+                                     aicoresim::Repeats(mask, isSetMask, times, params));                          \
+    }
+
+#include "aicoresim/elementwise.inc"
+
+#undef AICORESIM_UNARY
+#undef AICORESIM_BINARY
+#undef AICORESIM_WITH_SCALAR
+
+template <class T, class U>
+void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, aicoresim::Word count) {
+    aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::kMulAddDst), dst.view, src0.view, src1.view,
+                             aicoresim::Count(count));
+}
+template <class T, class U, bool isSetMask = true>
+void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, aicoresim::Mask mask,
+               aicoresim::Word times, const BinaryRepeatParams& params) {
+    aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::kMulAddDst), dst.view, src0.view, src1.view,
+                             aicoresim::Repeats(mask, isSetMask, times, params));
+}
+
+template <class T, class U, class S>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, aicoresim::Word count) {
+    aicoresim::calls::WithScalar(aicoresim::W(aicoresim::Op::kAxpy), dst.view, src.view, aicoresim::ScalarOf<U>(scalar),
+                                 aicoresim::Count(count));
+}
+template <class T, class U, bool isSetMask = true, class S>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, aicoresim::Mask mask,
+          aicoresim::Word times, const UnaryRepeatParams& params) {
+    aicoresim::calls::WithScalar(aicoresim::W(aicoresim::Op::kAxpy), dst.view, src.view, aicoresim::ScalarOf<U>(scalar),
+                                 aicoresim::Repeats(mask, isSetMask, times, params));
+}
+
+template <class T, class S> void Duplicate(const LocalTensor<T>& dst, const S& scalar, aicoresim::Word count) {
+    aicoresim::calls::Duplicate(dst.view, aicoresim::ScalarOf<T>(scalar), aicoresim::Count(count));
+}
+template <class T, bool isSetMask = true, class S>
+void Duplicate(const LocalTensor<T>& dst, const S& scalar, aicoresim::Mask mask, aicoresim::Word times,
+               aicoresim::Word dstBlkStride, aicoresim::Word dstRepStride) {
+    aicoresim::calls::Duplicate(dst.view, aicoresim::ScalarOf<T>(scalar),
+                                aicoresim::Repeats(mask, isSetMask, times, aicoresim::Strides{dstBlkStride, dstRepStride}));
+}
+
+template <class T, class S> void CreateVecIndex(const LocalTensor<T>& dst, const S& first, aicoresim::Word count) {
+    aicoresim::calls::CreateVecIndex(dst.view, aicoresim::ScalarOf<T>(first), aicoresim::Count(count));
+}
+template <class T, class S>
+void CreateVecIndex(const LocalTensor<T>& dst, const S& first, aicoresim::Mask mask, aicoresim::Word times,
+                    aicoresim::Word dstBlkStride, aicoresim::Word dstRepStride) {
+    aicoresim::calls::CreateVecIndex(dst.view, aicoresim::ScalarOf<T>(first),
+                                     aicoresim::Repeats(mask, true, times, aicoresim::Strides{dstBlkStride, dstRepStride}));
+}
+
+template <class T, class U>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, aicoresim::Word count) {
+    aicoresim::calls::Cast(dst.view, src.view, aicoresim::W(mode), aicoresim::Count(count));
+}
+template <class T, class U, bool isSetMask = true>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, aicoresim::Mask mask,
+          aicoresim::Word times, const UnaryRepeatParams& params) {
+    aicoresim::calls::Cast(dst.view, src.view, aicoresim::W(mode), aicoresim::Repeats(mask, isSetMask, times, params));
+}
+
+inline void SetDeqScale(half scale) { aicoresim::calls::SetDeqScale(aicoresim::ScalarOf<half>(scale)); }
+
+}  // namespace AscendC

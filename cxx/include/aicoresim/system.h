@@ -1,0 +1,66 @@
+// Which core this is, and which kind of kernel.
+#pragma once
+
+#include "aicoresim/types.h"
+
+inline int64_t get_block_num() { return aicoresim::ThisCore().is.blockNum; }
+inline int64_t get_subblockid() { return aicoresim::ThisCore().is.subBlockIdx; }
+inline int64_t get_subblockdim() { return aicoresim::ThisCore().is.taskRation; }
+// Unlike GetBlockIdx, it is the same for all cores of a mixed kernel's group.
+inline int64_t get_block_idx() { return aicoresim::ThisCore().is.blockIdx / get_subblockdim(); }
+
+namespace aicoresim {
+
+// CoreType is g_coreType, which the vendor's compiler knows since it builds once for each kind of core.
+struct CoreType {
+    operator int32_t() const {  // NOLINT(google-explicit-constructor): it stands for an integer
+        const Identity& core = ThisCore().is;
+        return core.isAIC && core.isAIV ? 0 : core.isAIC ? 1 : 2;
+    }
+};
+
+}  // namespace aicoresim
+
+namespace AscendC {
+
+constexpr int32_t MIX = 0;
+constexpr int32_t AIC = 1;
+constexpr int32_t AIV = 2;
+
+inline int64_t GetBlockIdx() { return aicoresim::ThisCore().is.blockIdx; }
+inline int64_t GetBlockNum() { return get_block_num(); }
+inline int64_t GetSubBlockIdx() { return get_subblockid(); }
+inline int64_t GetSubBlockNum() { return get_subblockdim(); }
+inline int64_t GetTaskRation() { return get_subblockdim(); }
+inline int64_t GetTaskRatio() { return get_subblockdim(); }
+inline int64_t GetSystemCycle() { return aicoresim::calls::SystemCycle(); }
+inline void InitSocState() { aicoresim::calls::InitSocState(); }
+
+inline void SetSysWorkspace(GM_ADDR workspace) { aicoresim::ThisCore().sysWorkspace = workspace; }
+inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+
+}  // namespace AscendC
+
+inline GM_ADDR GetSysWorkSpacePtr() { return aicoresim::ThisCore().sysWorkspace; }
+
+namespace AscendC {
+using ::GetSysWorkSpacePtr;
+}
+
+constexpr aicoresim::CoreType g_coreType;
+
+#define ASCEND_IS_AIC (::aicoresim::ThisCore().is.isAIC)
+#define ASCEND_IS_AIV (::aicoresim::ThisCore().is.isAIV)
+#define ASCEND_IS_NOT_AIC (!ASCEND_IS_AIC)
+#define ASCEND_IS_NOT_AIV (!ASCEND_IS_AIV)
+
+constexpr auto KERNEL_TYPE_AIV_ONLY = aicoresim::Declared::kVector;
+constexpr auto KERNEL_TYPE_AIC_ONLY = aicoresim::Declared::kCube;
+constexpr auto KERNEL_TYPE_MIX_AIV_1_0 = aicoresim::Declared::kMix0To1;
+constexpr auto KERNEL_TYPE_MIX_AIC_1_0 = aicoresim::Declared::kMix1To0;
+constexpr auto KERNEL_TYPE_MIX_AIC_1_1 = aicoresim::Declared::kMix1To1;
+constexpr auto KERNEL_TYPE_MIX_AIC_1_2 = aicoresim::Declared::kMix1To2;
+constexpr auto KERNEL_TYPE_AICORE = aicoresim::Declared::kUnsaid;
+
+#define KERNEL_TASK_TYPE_DEFAULT(kind) ::aicoresim::Declares<kind>()
+#define KERNEL_TASK_TYPE(tilingKey, kind) ::aicoresim::Declares<kind, tilingKey>()

@@ -1,0 +1,152 @@
+// LocalTensor and GlobalTensor: a place in a memory, and a type. The bytes are the simulator's.
+#pragma once
+
+#include "aicoresim/layout.h"
+#include "aicoresim/types.h"
+
+namespace aicoresim {
+
+template <class T> class Tensor {
+public:
+    using PrimType = T;
+
+    T GetValue(Word index) const { return FromBits<T>(calls::GetValue(At(index))); }
+    template <class S> void SetValue(Word index, const S& value) const {
+        calls::SetValue(At(index), ScalarOf<T>(value));
+    }
+    void SetShapeInfo(const AscendC::ShapeInfo& shape) { shape_ = shape; }
+    AscendC::ShapeInfo GetShapeInfo() const { return shape_; }
+
+    View view = {0, 0, W(kDType<T>)};
+
+protected:
+    View At(Word index) const { return {view.base, view.offsetBytes + index * W(sizeof(T)), view.format}; }
+    void Advance(Word elements) {
+        view.offsetBytes += elements * W(sizeof(T));
+        sizeBytes_ = sizeBytes_ > elements * W(sizeof(T)) ? sizeBytes_ - elements * W(sizeof(T)) : 0;
+    }
+    template <class U> void ViewBytesOf(const Tensor<U>& other) {
+        constexpr Word kTypeBits = 0xff;
+        view = {other.view.base, other.view.offsetBytes, (other.view.format & ~kTypeBits) | W(kDType<T>)};
+        sizeBytes_ = other.sizeBytes_;
+        shape_ = other.shape_;
+    }
+
+    template <class> friend class Tensor;
+    Word sizeBytes_ = 0;
+    AscendC::ShapeInfo shape_;
+};
+
+}  // namespace aicoresim
+
+namespace AscendC {
+
+template <class T> class LocalTensor : public aicoresim::Tensor<T> {
+    using Word = aicoresim::Word;
+
+public:
+    LocalTensor() = default;
+    LocalTensor(TPosition position, Word addr, Word elements)
+        : LocalTensor(aicoresim::PlaceBuffer(aicoresim::PositionOf(position), addr, elements * Word{sizeof(T)}),
+                      position, elements * Word{sizeof(T)}) {}
+    // The whole of a buffer.
+    LocalTensor(Word buffer, TPosition position, Word bytes) : position_(position) {
+        this->view.base = buffer;
+        this->sizeBytes_ = bytes;
+    }
+
+    LocalTensor operator[](Word offset) const {
+        LocalTensor from = *this;
+        from.Advance(offset);
+        return from;
+    }
+    T& operator()(Word offset) const { return *reinterpret_cast<T*>(GetPhyAddr(offset)); }
+
+    template <class U> LocalTensor<U> ReinterpretCast() const {
+        LocalTensor<U> other;
+        other.SetAddrWithOffset(*this, 0);
+        return other;
+    }
+    template <class U> void SetAddrWithOffset(const LocalTensor<U>& src, Word offset) {
+        this->ViewBytesOf(src[offset]);
+        position_ = static_cast<TPosition>(src.GetPosition());
+    }
+
+    uint32_t GetSize() const { return static_cast<uint32_t>(this->sizeBytes_ / Word{sizeof(T)}); }
+    uint32_t GetLength() const { return static_cast<uint32_t>(this->sizeBytes_); }
+    void SetSize(Word elements) { this->sizeBytes_ = elements * Word{sizeof(T)}; }
+    void SetBufferLen(Word bytes) { this->sizeBytes_ = bytes; }
+    int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+    uint64_t GetPhyAddr(Word offset = 0) const { return aicoresim::calls::PointerTo(this->At(offset)); }
+
+private:
+    TPosition position_ = TPosition::MAX;
+};
+
+template <class T> class GlobalTensor : public aicoresim::Tensor<T> {
+    using Word = aicoresim::Word;
+
+public:
+    GlobalTensor() { this->view.format |= aicoresim::kInGM; }
+
+    // The size is for GetSize alone, as on a chip. An access is held against the allocation.
+    void SetGlobalBuffer(T* buffer, Word elements = 0) {
+        this->view.base = reinterpret_cast<Word>(buffer);
+        this->view.offsetBytes = 0;
+        this->sizeBytes_ = elements * Word{sizeof(T)};
+    }
+
+    GlobalTensor operator[](Word offset) const {
+        GlobalTensor from = *this;
+        from.Advance(offset);
+        return from;
+    }
+    T& operator()(Word offset) const { return *GetPhyAddr(offset); }
+
+    template <class U> GlobalTensor<U> ReinterpretCast() const { return GlobalTensor<U>(*this); }
+
+    uint64_t GetSize() const { return this->sizeBytes_ / sizeof(T); }
+    T* GetPhyAddr(Word offset = 0) const {
+        return reinterpret_cast<T*>(this->view.base + this->At(offset).offsetBytes);
+    }
+
+    template <CacheRwMode mode = CacheRwMode::RW> void SetL2CacheHint(CacheMode hint) {
+        this->view.format &= ~aicoresim::kBypassesL2;
+        if (hint == CacheMode::CACHE_MODE_DISABLE) {
+            this->view.format |= aicoresim::kBypassesL2;
+        }
+    }
+
+private:
+    template <class> friend class GlobalTensor;
+    template <class U> explicit GlobalTensor(const GlobalTensor<U>& other) { this->ViewBytesOf(other); }
+};
+
+// LocalMemAllocator lays tensors out one after another, for a kernel without a TPipe.
+template <Hardware memory = Hardware::UB> class LocalMemAllocator {
+    static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                               TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+    static constexpr TPosition kPosition = kPositions[static_cast<int>(memory)];
+
+public:
+    template <TPosition position, class T> LocalTensor<T> Alloc(aicoresim::Word elements) {
+        constexpr aicoresim::Word kBlockBytes = 32;
+        const aicoresim::Word bytes = elements * aicoresim::Word{sizeof(T)};
+        const aicoresim::Word addr = topBytes_;
+        topBytes_ += (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+        aicoresim::Uses<position>();
+        return {aicoresim::PlaceBuffer(aicoresim::PositionOf(position), addr, topBytes_ - addr), position, bytes};
+    }
+    template <TPosition position, class T, uint32_t elements> LocalTensor<T> Alloc() {
+        return Alloc<position, T>(elements);
+    }
+    template <class T> LocalTensor<T> Alloc(aicoresim::Word elements) { return Alloc<kPosition, T>(elements); }
+    template <class T, uint32_t elements> LocalTensor<T> Alloc() { return Alloc<kPosition, T>(elements); }
+
+    uint32_t GetCurAddr() const { return static_cast<uint32_t>(topBytes_); }
+
+private:
+    aicoresim::Word topBytes_ = 0;
+};
+
+}  // namespace AscendC

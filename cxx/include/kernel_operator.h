@@ -1,0 +1,12 @@
+// The kernel side of Ascend C, as aicoresim has it. Each call is a record for the simulator: see cxx/internal/wire.
+#pragma once
+
+#include "aicoresim/copy.h"
+#include "aicoresim/debug.h"
+#include "aicoresim/elementwise.h"
+#include "aicoresim/layout.h"
+#include "aicoresim/pipe.h"
+#include "aicoresim/scalar.h"
+#include "aicoresim/std.h"
+#include "aicoresim/sync.h"
+#include "aicoresim/system.h"

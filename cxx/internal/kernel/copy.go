@@ -1,0 +1,33 @@
+package kernel
+
+import (
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/nz"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// The copies. The devkit describes each.
+
+func (*Block) DataCopyCount(dst, src devkit.View, count int) { devkit.DataCopyCount(dst, src, count) }
+
+func (*Block) DataCopy(dst, src devkit.View, params devkit.DataCopyParams) {
+	devkit.DataCopy(dst, src, params)
+}
+
+func (*Block) DataCopyND2NZ(dst, src devkit.View, params isa.Nd2NzParams) { nz.Copy(dst, src, &params) }
+
+func (*Block) DataCopyPad(dst, src devkit.View, params devkit.DataCopyExtParams, padding devkit.Padding) {
+	if !padding.IsPad && padding.Left == 0 && padding.Right == 0 {
+		padding = devkit.Padding{}
+	}
+	devkit.DataCopyPad(dst, src, params, padding)
+}
+
+func (b *Block) SetAtomicAdd(dtype tensor.DType) { b.core.SetAtomic(isa.AtomicAdd, dtype) }
+
+func (b *Block) SetAtomicMax(dtype tensor.DType) { b.core.SetAtomic(isa.AtomicMax, dtype) }
+
+func (b *Block) SetAtomicMin(dtype tensor.DType) { b.core.SetAtomic(isa.AtomicMin, dtype) }
+
+func (b *Block) SetAtomicNone() { b.core.SetAtomicNone() }

@@ -1,0 +1,76 @@
+package kernel
+
+import (
+	"github.com/aicoresim/aicoresim/cxx/internal/wire"
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/machine"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// The wire forms of operands. include/aicoresim/wire.h has the other half.
+
+// The bits of a view's format, above its element type.
+const (
+	inGM = 1 << (8 + iota)
+	bypassesL2
+)
+
+// ReadView reads a tensor: a buffer's number or a pointer into GM, an offset from there, and a format.
+func ReadView(b *Block, s *wire.Stream) devkit.View {
+	base, offsetBytes, format := s.Int(), s.Int(), s.Int()
+	dtype := tensor.DType(format)
+	if format&inGM != 0 {
+		return b.inGM(base, int(offsetBytes), dtype).WithL2Bypass(format&bypassesL2 != 0)
+	}
+	if int(base) >= len(b.buffers) || b.buffers[base].Buffer == nil {
+		return b.core.View(nil, 0, dtype) // never assigned
+	}
+	local := &b.buffers[base]
+	if local.missing {
+		b.missing = local
+	}
+	return b.core.ViewOf(local.Buffer, tensor.Uint8).At(int(offsetBytes)).As(dtype)
+}
+
+func (b *Block) inGM(pointer int64, offsetBytes int, dtype tensor.DType) devkit.View {
+	allocation, pointerBytes, fault := b.launcher.host.Resolve(pointer)
+	if fault != nil {
+		fault.Site = b.core.Here()
+		b.core.Machine().Fail(*fault)
+	}
+	allocation.Type = dtype
+	return b.core.ViewOf(&allocation.Buffer, tensor.Uint8).At(pointerBytes + offsetBytes).As(dtype)
+}
+
+// HasOperands reports whether the call whose views were just read is for this core. Every core of a mixed kernel runs
+// all of its source, and the vendor's compiler drops the calls on memories that a core lacks.
+func HasOperands(b *Block) bool {
+	if b.missing == nil {
+		return true
+	}
+	if !b.core.Machine().Mixed {
+		b.failMissing(b.missing)
+	}
+	b.missing = nil
+	return false
+}
+
+// ReadScalar reads a type, and the bits of a value of it.
+func ReadScalar(b *Block, s *wire.Stream) devkit.Scalar {
+	dtype, bits := tensor.DType(s.Int()), uint64(s.Int())
+	return b.core.ScalarFromBits(dtype, bits, machine.Doubt{})
+}
+
+// ReadExtent reads a count, or into r a mask with its repeats.
+func ReadExtent(s *wire.Stream, r *devkit.Repeat) devkit.Extent {
+	count := int(s.Int())
+	if isRepeat := s.Bool(); !isRepeat {
+		return devkit.Count(count)
+	}
+	strides := func() devkit.Strides { return devkit.Stride(int(s.Int()), int(s.Int())) }
+	*r = devkit.Repeat{
+		Mask: count, MaskBits: [2]uint64{uint64(s.Int()), uint64(s.Int())}, KeepMask: s.Bool(), Times: int(s.Int()),
+		Dst: strides(), Src0: strides(), Src1: strides(),
+	}
+	return devkit.Repeats(r)
+}

@@ -1,0 +1,90 @@
+package kernel
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// A pointer into a core's own memory is firstLocal, plus its isa.Space << spaceShift, plus its address. So its low half
+// is what it is on a chip.
+const (
+	firstLocal = 0x1300_0000_0000
+	spaceShift = 32
+)
+
+// PointerTo is a LocalTensor's GetPhyAddr.
+func (b *Block) PointerTo(local devkit.View) int64 {
+	if !local.IsSet() {
+		return 0
+	}
+	return firstLocal + int64(local.Buffer().Space)<<spaceShift + int64(local.Addr())
+}
+
+// GetValue returns the bits of an element. C++ takes them at once, so a value that was never written is judged here.
+func (b *Block) GetValue(element devkit.View) uint64 {
+	value := element.GetValue()
+	b.core.Machine().Trust(value.Doubt())
+	return value.Bits(element.DType())
+}
+
+// SetValue writes an element.
+func (b *Block) SetValue(element devkit.View, value devkit.Scalar) { element.SetValue(value) }
+
+// Load is a read through a raw pointer.
+func (b *Block) Load(pointer int64, bytes int) []byte {
+	var data []byte
+	for len(data) < bytes {
+		element := b.pointedAt(pointer+int64(len(data)), bytes-len(data))
+		word := binary.LittleEndian.AppendUint64(nil, b.GetValue(element))
+		data = append(data, word[:element.DType().Size()]...)
+	}
+	return data
+}
+
+// Store is a write through a raw pointer.
+func (b *Block) Store(pointer int64, data []byte) {
+	for len(data) > 0 {
+		element := b.pointedAt(pointer, len(data))
+		var word [8]byte
+		size := copy(word[:element.DType().Size()], data)
+		element.SetValue(devkit.Int(int64(binary.LittleEndian.Uint64(word[:]))))
+		pointer, data = pointer+int64(size), data[size:]
+	}
+}
+
+// pointedAt is the widest aligned integer at a pointer, of at most some bytes.
+func (b *Block) pointedAt(pointer int64, bytes int) devkit.View {
+	widths := [...]tensor.DType{tensor.Uint8, tensor.Uint16, tensor.Uint32, tensor.Uint64}
+	dtype := widths[min(bits.TrailingZeros64(uint64(pointer)), bits.Len(uint(bytes))-1, len(widths)-1)]
+	if pointer < firstLocal {
+		return b.inGM(pointer, 0, dtype)
+	}
+	return b.onChip(pointer, dtype)
+}
+
+// onChip finds the buffer that a pointer lies in. One that is in use comes before one that has been freed.
+func (b *Block) onChip(pointer int64, dtype tensor.DType) devkit.View {
+	space, addr := isa.Space((pointer-firstLocal)>>spaceShift), int(uint32(pointer))
+	var found *isa.Buffer
+	for _, local := range b.buffers {
+		holds := local.Buffer != nil && local.Space == space && local.Addr <= addr && addr < local.Addr+local.Bytes
+		if holds && (found == nil || local.FreedAt == nil) {
+			found = local.Buffer
+		}
+	}
+	if found == nil {
+		b.core.Fail(diag.Capacity, "check the index, and the size that the buffer was given",
+			"a raw pointer is used at byte %d of %s, where there is no buffer", addr, space)
+	}
+	return b.core.View(found, addr, dtype)
+}
+
+// DataCacheCleanAndInvalid writes back a line of the scalar cache, or all.
+func (b *Block) DataCacheCleanAndInvalid(element devkit.View, entire bool) {
+	devkit.DataCacheCleanAndInvalid(element, entire)
+}

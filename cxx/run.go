@@ -1,0 +1,144 @@
+package cxx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/aicoresim/aicoresim/cxx/internal/host"
+	"github.com/aicoresim/aicoresim/cxx/internal/kernel"
+	"github.com/aicoresim/aicoresim/cxx/internal/symbols"
+	"github.com/aicoresim/aicoresim/cxx/internal/wire"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/sim"
+)
+
+// Options say how to run a program. With the zero value it has no input, and its output is discarded.
+type Options struct {
+	// Args follow the program's name, and Dir is where it runs.
+	Args           []string
+	Dir            string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Checks are for the host code, and for launches unless Launch is set.
+	Checks diag.Checks
+	// Launch, if set, is asked once for each launch, with its kernel's name.
+	Launch func(name string) sim.Options
+	// Debugger is a command to put before the program, such as gdb --args.
+	Debugger []string
+}
+
+// Run runs the program's main, and simulates every launch. What the program does wrong is in the outcome, and no error.
+func (p *Program) Run(ctx context.Context, device *sim.Device, o Options) (*Outcome, error) {
+	if c := device.Chip(); c.Arch != p.arch {
+		return nil, fmt.Errorf("the program was built for another architecture than that of %s", c.Name)
+	}
+	if err := o.Checks.Validate(); err != nil {
+		return nil, err
+	}
+	table, err := symbols.Open(p.executable.Path, p.executable.IncludeDir)
+	if err != nil {
+		return nil, err
+	}
+	childCtx, kill := context.WithCancel(ctx)
+	defer kill()
+	cmd := p.command(childCtx, o)
+	mailbox, err := wire.Start(cmd)
+	if err != nil {
+		return nil, err
+	}
+
+	s := newSession(ctx, device, o, mailbox, table)
+	err = s.serve()
+	if err != nil {
+		kill()
+	}
+	outcome := &Outcome{Schema: sim.Schema, warningsFail: o.Checks.WarningsFail}
+	outcome.Launches, outcome.Diagnostics, outcome.DurationUs = s.runtime.Finish()
+	closed := mailbox.Close()
+	if _, exited := errors.AsType[*exec.ExitError](closed); exited || errors.Is(closed, exec.ErrWaitDelay) {
+		closed = nil
+	}
+	if err := cmp.Or(ctx.Err(), err, closed); err != nil {
+		return nil, err
+	}
+	outcome.ExitCode = cmd.ProcessState.ExitCode()
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		outcome.ExitCode = 128 + int(status.Signal())
+	}
+	return outcome, nil
+}
+
+func (p *Program) command(ctx context.Context, o Options) *exec.Cmd {
+	words := slices.Concat(o.Debugger, []string{p.executable.Path}, o.Args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = o.Dir, o.Stdin, o.Stdout, o.Stderr
+	// A process that the program has started may keep its output open.
+	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+// A session serves the calls of a program's host code.
+type session struct {
+	mailbox  *wire.Mailbox
+	calls    *wire.Stream
+	lines    *kernel.Lines
+	runtime  *host.Runtime
+	launcher *kernel.Launcher
+}
+
+func newSession(ctx context.Context, device *sim.Device, o Options, mailbox *wire.Mailbox, table *symbols.Table) *session {
+	s := &session{mailbox: mailbox, calls: mailbox.Stream(wire.Host), lines: kernel.NewLines(mailbox, table)}
+	s.runtime = host.New(device, host.Options{
+		Launch: func(name string) sim.Options {
+			options := sim.Options{Checks: o.Checks}
+			if o.Launch != nil {
+				options = o.Launch(name)
+			}
+			mailbox.SetPatience(patienceMs(options))
+			return options
+		},
+		Checks: o.Checks,
+		Here:   s.here,
+		NameAt: func(site *diag.Site) string { return table.Argument(site, "aclrtMalloc") },
+	})
+	s.launcher = kernel.NewLauncher(ctx, s.runtime, s.lines, s.calls, serveKernel)
+	return s
+}
+
+// patienceMs is how long a kernel may compute between two calls: 10 s with the default budget of instructions.
+func patienceMs(o sim.Options) uint32 {
+	const instructionsPerMs, leastMs, mostMs = 20_000, 200, 1 << 30
+	budget := cmp.Or(o.MaxInstructions, sim.DefaultMaxInstructions)
+	return uint32(min(max(budget/instructionsPerMs, leastMs), mostMs))
+}
+
+func (s *session) here() *diag.Site { return s.lines.Of(s.calls) }
+
+// serve returns when the program has ended, or has been told to.
+func (s *session) serve() (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("the program's calls make no sense, perhaps since a wild pointer has overwritten them: %v", r)
+		}
+	}()
+	for !s.runtime.Stopped() && s.launcher.Err == nil {
+		call, err := s.calls.Next()
+		if errors.Is(err, wire.ErrEnded) {
+			return nil
+		}
+		if !serveHost(s.launcher, s.runtime.Calls(), s.calls, call) {
+			s.runtime.Report(diag.Finding{Kind: diag.Parameter, Site: s.here(),
+				Message: "host code makes a call that only a kernel has",
+				Remedy:  "make the call, or declare the TPipe, within the kernel"})
+		}
+	}
+	s.mailbox.Dismiss()
+	return s.launcher.Err
+}
