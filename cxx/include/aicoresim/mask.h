@@ -1,12 +1,10 @@
 // Which elements a vector call works on: the mask, the repeats and their strides.
 #pragma once
 
+#include "aicoresim/constants.h"
 #include "aicoresim/tensor.h"
 
 namespace AscendC {
-
-constexpr uint64_t MASK_PLACEHOLDER = 0;
-constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
 
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
