@@ -6,11 +6,9 @@ import (
 	"strings"
 )
 
-// A Kernel is the definition of a __global__ function.
-type Kernel struct {
-	Name string
-	Place
-
+// A kernel is the definition of a __global__ function.
+type kernel struct {
+	name       string
 	parameters []parameter
 	template   bool
 	end        int // the closing brace
@@ -18,13 +16,13 @@ type Kernel struct {
 
 type parameter struct {
 	name string   // empty if it has none
-	kind []string // the tokens of its type, without qualifiers and attributes
+	kind []string // the tokens of its type, without qualifiers, attributes and template arguments
 	pack bool
 }
 
-// kernel reads the declaration that has __global__ at i, and makes a definition announce itself. A definition that does
+// global reads the declaration that has __global__ at i, and makes a definition announce itself. A definition that does
 // not say which cores it runs on takes that from an earlier declaration, through declared.
-func (u *Unit) kernel(i int, declared map[string]string) error {
+func (u *Unit) global(i int, declared map[string]string) error {
 	name, open := u.declarator(i)
 	if name < 0 {
 		return u.errorf(i, "expected a function after __global__")
@@ -47,7 +45,7 @@ func (u *Unit) kernel(i int, declared map[string]string) error {
 		return nil
 	}
 
-	k := Kernel{Name: u.at(name), Place: u.place(name), template: u.at(start) == "template", end: u.closing(body)}
+	k := kernel{name: u.at(name), template: u.at(start) == "template", end: u.closing(body)}
 	var names []string
 	var values strings.Builder
 	for _, item := range u.items(open, end, true) {
@@ -64,10 +62,9 @@ func (u *Unit) kernel(i int, declared map[string]string) error {
 			}
 		}
 	}
-	u.Kernels = append(u.Kernels, k)
-	u.edits = append(u.edits, u.after(body, fmt.Sprintf(
-		` if (::aicoresim::Announce(::aicoresim::Declared::%s, "%s", "%s"%s)) return;`,
-		cmp.Or(cores, declared[k.Name], "kUnsaid"), k.Name, strings.Join(names, ","), values.String())))
+	u.kernels = append(u.kernels, k)
+	u.insertAfter(body, fmt.Sprintf(` if (::aicoresim::Announce(::aicoresim::Declared::%s, "%s", "%s"%s)) return;`,
+		cmp.Or(cores, declared[k.name], "kUnsaid"), k.name, strings.Join(names, ","), values.String()))
 	return nil
 }
 
@@ -132,22 +129,30 @@ func (u *Unit) cores(start, end int) (string, error) {
 
 func (u *Unit) parameter(s span) parameter {
 	var p parameter
-	last, array := -1, false
-	for i := s.first; i <= s.last && u.at(i) != "="; i++ {
+	last, angles, array := -1, 0, false
+	for i := s.first; i <= s.last && (u.at(i) != "=" || angles > 0); i++ {
 		switch text := u.at(i); {
-		case isOneOf(text, "const", "volatile", "struct", "class", "enum", "union", "typename", "__restrict", "__restrict__"):
-		case text == "...":
+		case isOneOf(text, "const", "volatile", "struct", "class", "enum", "union", "typename"):
+		case strings.HasPrefix(text, "__restrict"):
+		case text == "..." && angles == 0:
 			p.pack = true
 		case text == "[":
-			array = array || u.at(i+1) != "["
+			array = array || angles == 0 && u.at(i+1) != "["
 			i = u.closing(i)
+		case text == "(" && angles > 0:
+			i = u.closing(i)
+		case text == "<":
+			p.kind, angles = append(p.kind, text), angles+1
+		case text == ">":
+			p.kind, angles = append(p.kind, text), angles-1
+		case angles > 0:
 		case strings.HasPrefix(text, "__attribute"):
 			i = u.closing(i + 1)
 		default:
 			p.kind, last = append(p.kind, text), i
 		}
 	}
-	if n := len(p.kind); n > 1 && u.isWord(last) && p.kind[n-2] != "::" && !isTypeKeyword(u.at(last)) {
+	if n := len(p.kind); n > 1 && u.isWord(last) && p.kind[n-1] != ">" && p.kind[n-2] != "::" && !isTypeKeyword(u.at(last)) {
 		p.name, p.kind = u.at(last), p.kind[:n-1]
 	}
 	if array {

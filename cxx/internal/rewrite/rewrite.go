@@ -10,7 +10,7 @@
 //	void add(uint8_t* x) { if (::aicoresim::Announce(::aicoresim::Declared::kVector, "add", "x", x)) return; ... }
 //	::aicoresim::Launcher(8, nullptr, stream).Run([&](auto&... aicoresim_a) { add(aicoresim_a...); }, x);
 //
-// No line is added or removed, so the compiler's messages and the debug information name the user's lines. The package
+// Every token keeps its line, so the compiler's messages and the debug information name the user's lines. The package
 // reads tokens and brackets, not C++: what it does not recognise, it leaves for the compiler to judge.
 package rewrite
 
@@ -39,13 +39,13 @@ func (e *Error) Error() string { return fmt.Sprintf("%s: error: %s", e.Place, e.
 
 // A Unit is a preprocessed translation unit.
 type Unit struct {
-	// Kernels lists the __global__ functions that the unit defines.
-	Kernels []Kernel
-
-	text   string
-	tokens []token
-	files  []file
-	edits  []edit
+	text    string
+	tokens  []token
+	files   []file
+	edits   []edit
+	kernels []kernel
+	// launchers holds the first mention of each aclrtlaunch_ function.
+	launchers map[string]int
 }
 
 // An edit replaces text[from:to], which holds no newline.
@@ -56,7 +56,7 @@ type edit struct {
 
 // Parse reads the output of a C++ preprocessor. Its error is an [*Error].
 func Parse(text string) (*Unit, error) {
-	u := &Unit{text: text}
+	u := &Unit{text: text, launchers: map[string]int{}}
 	u.tokens, u.files = scan(text)
 	declared := map[string]string{}
 	for i, t := range u.tokens {
@@ -64,7 +64,7 @@ func Parse(text string) (*Unit, error) {
 		switch t.text {
 		case "__global__":
 			u.remove(i, i)
-			err = u.kernel(i, declared)
+			err = u.global(i, declared)
 		case "__vector__", "__cube__":
 			u.remove(i, i)
 		case "__mix__":
@@ -75,6 +75,10 @@ func Parse(text string) (*Unit, error) {
 			if u.opensLaunch(i) {
 				err = u.launch(i)
 			}
+		default:
+			if name, ok := strings.CutPrefix(t.text, launcherPrefix); ok && u.launchers[name] == 0 {
+				u.launchers[name] = i
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -84,10 +88,8 @@ func Parse(text string) (*Unit, error) {
 }
 
 // Text returns the unit as C++.
-func (u *Unit) Text() string { return apply(u.text, u.edits) }
-
-func apply(text string, edits []edit) string {
-	edits = slices.Clone(edits)
+func (u *Unit) Text() string {
+	text, edits := u.text, slices.Clone(u.edits)
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.from-b.from, a.to-b.to) })
 	var out strings.Builder
 	out.Grow(len(text) + 100*len(edits))
@@ -150,6 +152,6 @@ func (u *Unit) replace(first, last int, text string) {
 	}
 }
 
-func (u *Unit) after(i int, text string) edit {
-	return edit{u.tokens[i].end(), u.tokens[i].end(), text}
+func (u *Unit) insertAfter(i int, text string) {
+	u.edits = append(u.edits, edit{u.tokens[i].end(), u.tokens[i].end(), text})
 }

@@ -19,14 +19,14 @@ type token struct {
 // A file is what a line marker names.
 type file struct {
 	path   string
+	quoted string // as the marker spells it
 	system bool
 }
 
 func (t token) end() int { return t.offset + len(t.text) }
 
 func (t token) isWord() bool {
-	return t.text != "" && isWordByte(t.text[0]) && !isDigit(t.text[0]) && isWordByte(t.text[len(t.text)-1]) &&
-		!strings.ContainsAny(t.text, `"'`)
+	return isWordByte(t.text[0]) && !isDigit(t.text[0]) && !strings.Contains(t.text, `"`)
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -35,7 +35,7 @@ func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c >= 0x80
 }
 
-// scan splits the preprocessor's output, which has no comments. Line markers and pragmas give no tokens.
+// scan splits C++, preprocessed or not. Comments and directives give no tokens.
 func scan(text string) ([]token, []file) {
 	tokens := make([]token, 0, len(text)/5)
 	files := []file{{}}
@@ -47,11 +47,14 @@ func scan(text string) ([]token, []file) {
 		case c <= ' ':
 			i++
 		case c == '#' && startsLine:
-			directive, _, _ := strings.Cut(text[i:], "\n")
+			directive := text[i : i+lineLength(text[i:])]
 			if f, next, ok := lineMarker(directive); ok {
 				files, line = append(files, f), next-1
 			}
 			i += len(directive)
+		case c == '/' && commentLength(text[i:]) > 0:
+			comment := text[i : i+commentLength(text[i:])]
+			i, line = i+len(comment), line+int32(strings.Count(comment, "\n"))
 		default:
 			t := token{text[i : i+tokenLength(text[i:])], i, line, int32(len(files) - 1)}
 			if c == 'R' || c == 'u' || c == 'U' || c == 'L' {
@@ -71,7 +74,7 @@ func lineMarker(directive string) (f file, line int32, ok bool) {
 		return file{}, 0, false
 	}
 	quoted := rest[:quotedLength(rest)]
-	return file{unescape(strings.Trim(quoted, `"`)), strings.Contains(rest[len(quoted):], "3")}, int32(n), true
+	return file{unescape(strings.Trim(quoted, `"`)), quoted, strings.Contains(rest[len(quoted):], "3")}, int32(n), true
 }
 
 // unescape keeps the bytes of a path that is not UTF-8, which strconv.Unquote would replace.
@@ -91,6 +94,27 @@ func unescape(s string) string {
 		s = rest
 	}
 	return out.String()
+}
+
+// lineLength takes in the lines that a backslash joins.
+func lineLength(s string) int {
+	for n := range len(s) {
+		if s[n] == '\n' && !strings.HasSuffix(s[:n], `\`) && !strings.HasSuffix(s[:n], "\\\r") {
+			return n
+		}
+	}
+	return len(s)
+}
+
+func commentLength(s string) int {
+	if strings.HasPrefix(s, "//") {
+		return lineLength(s)
+	}
+	if inside, ok := strings.CutPrefix(s, "/*"); ok {
+		_, rest, _ := strings.Cut(inside, "*/")
+		return len(s) - len(rest)
+	}
+	return 0
 }
 
 func tokenLength(s string) int {

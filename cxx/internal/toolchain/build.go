@@ -6,7 +6,10 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -17,6 +20,7 @@ import (
 	"sync"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cxx/internal/project"
 	"github.com/aicoresim/aicoresim/cxx/internal/rewrite"
 )
 
@@ -59,61 +63,66 @@ type builder struct {
 	Request
 	compiler *compiler
 	cache    cache
-	kitDir   string
+	// kit holds the text of each file of the Kit, and kitDir the same on disk.
+	kit    map[string]string
+	kitDir string
 	// jobs holds an item for each compiler that is running.
 	jobs chan struct{}
 }
 
 // Build returns the executable of a program. A fault in the source is a [*CompileError].
 func Build(ctx context.Context, r Request) (*Executable, error) {
-	b := &builder{Request: r, jobs: make(chan struct{}, runtime.GOMAXPROCS(0)+1)}
-	var err error
+	program, err := project.Find(r.Sources, project.Settings{Defines: r.Defines, Includes: r.Includes, Chip: r.Chip})
+	if err != nil {
+		return nil, err
+	}
+	b, err := newBuilder(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+
+	// The runtime is finished even if the user's source fails, since the next try needs it.
+	var runtimeObjects []string
+	var runtimeErr error
+	var group sync.WaitGroup
+	group.Go(func() { runtimeObjects, runtimeErr = b.compileRuntime(ctx) })
+	units, err := b.compileProgram(ctx, program)
+	group.Wait()
+	if err = cmp.Or(runtimeErr, err); err != nil {
+		return nil, err
+	}
+
+	e := &Executable{IncludeDir: b.includeDir()}
+	for _, u := range units {
+		e.Sources = append(e.Sources, u.Path)
+		if r.Warnings != nil {
+			fmt.Fprint(r.Warnings, b.tidy(u.warnings))
+		}
+	}
+	if e.Path, err = b.link(ctx, units, runtimeObjects); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func newBuilder(ctx context.Context, r Request) (b *builder, err error) {
+	b = &builder{Request: r, jobs: make(chan struct{}, runtime.GOMAXPROCS(0)+2)}
 	if b.compiler, err = findCompiler(ctx); err != nil {
 		return nil, err
 	}
 	if b.cache, err = openCache(); err != nil {
 		return nil, err
 	}
-	if b.kitDir, err = b.cache.unpack(r.Kit); err != nil {
+	if b.kit, err = readKit(r.Kit); err != nil {
 		return nil, err
 	}
-	var sources []string
-	for _, s := range r.Sources {
-		s, _ = filepath.Abs(s)
-		if found, _ := filepath.Glob(filepath.Join(s, "*.asc")); found != nil {
-			more, _ := filepath.Glob(filepath.Join(s, "*.cpp"))
-			sources = slices.Concat(sources, found, more)
-		} else {
-			sources = append(sources, s)
-		}
-	}
-	names, err := fs.Glob(r.Kit, "runtime/*.cpp")
-	if err != nil {
-		return nil, err
-	}
-	objects, err := each(slices.Concat(sources, names), func(s string) (string, error) {
-		if !filepath.IsAbs(s) {
-			return b.compileRuntime(ctx, s)
-		}
-		return b.compile(ctx, s)
-	})
-	if err != nil {
-		return nil, err
-	}
-	args := append(linkFlags(), objects...)
-	dir, err := b.cache.entry(entryName("program", args...), func(dir string) error {
-		defer b.cache.trim(cacheLimitBytes)
-		_, err := b.run(ctx, "", append(args, "-o", filepath.Join(dir, programFile))...)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &Executable{filepath.Join(dir, programFile), b.includeDir(), sources}, nil
+	b.kitDir, err = b.cache.files("kit", b.kit)
+	return b, err
 }
 
 func (b *builder) includeDir() string { return filepath.Join(b.kitDir, "include") }
 
+// run runs the compiler when its turn comes.
 func (b *builder) run(ctx context.Context, input string, args ...string) (messages string, err error) {
 	b.jobs <- struct{}{}
 	defer func() { <-b.jobs }()
@@ -121,18 +130,28 @@ func (b *builder) run(ctx context.Context, input string, args ...string) (messag
 	return messages, err
 }
 
-func (b *builder) compile(ctx context.Context, source string) (string, error) {
-	text, _, err := b.compiler.run(ctx, "", slices.Concat(b.compiler.preprocessFlags(),
-		prefixed("-D", chipMacros(b.Chip), b.Defines), prefixed("-I", b.Includes),
-		[]string{"-isystem", b.includeDir(), "-include", "aicoresim/prelude.h", source})...)
+// compileProgram compiles all units even if one fails, so that one message has every name that we lack.
+func (b *builder) compileProgram(ctx context.Context, program *project.Program) ([]*unit, error) {
+	units, err := b.preprocessProgram(ctx, program)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	unit, err := rewrite.Parse(text)
-	if err != nil {
-		return "", &CompileError{err.Error()}
+	var parsed []*rewrite.Unit
+	for _, u := range units {
+		parsed = append(parsed, u.Unit)
 	}
-	text = unit.Text()
+	if err := rewrite.Connect(parsed, filepath.Join(b.includeDir(), "aicoresim", "host_launch.h")); err != nil {
+		return nil, &CompileError{b.tidy(err.Error())}
+	}
+	if _, err := each(units, func(u *unit) (*unit, error) { return u, b.compile(ctx, u) }); err != nil {
+		return nil, err
+	}
+	return units, b.judge(units)
+}
+
+// compile sets the unit's object, or its errors.
+func (b *builder) compile(ctx context.Context, u *unit) error {
+	text := u.Text()
 	args := append(b.compiler.unitFlags(), "-x", "c++-cpp-output", "-c", "-")
 	dir, err := b.cache.entry(entryName("unit", append(args, b.compiler.identity, text)...), func(dir string) error {
 		warnings, err := b.run(ctx, text, append(args, "-o", filepath.Join(dir, objectFile))...)
@@ -141,7 +160,34 @@ func (b *builder) compile(ctx context.Context, source string) (string, error) {
 		}
 		return os.WriteFile(filepath.Join(dir, warningsFile), []byte(warnings), 0o600)
 	})
-	return filepath.Join(dir, objectFile), err
+	var refused *CompileError
+	if errors.As(err, &refused) {
+		u.errors = refused.Message
+		return nil
+	} else if err != nil {
+		return err
+	}
+	warnings, err := os.ReadFile(filepath.Join(dir, warningsFile))
+	u.object, u.warnings = filepath.Join(dir, objectFile), u.warnings+string(warnings)
+	return err
+}
+
+func (b *builder) link(ctx context.Context, units []*unit, runtimeObjects []string) (string, error) {
+	args := linkFlags()
+	for _, u := range units {
+		args = append(args, u.object)
+	}
+	args = slices.Concat(args, runtimeObjects, []string{"-ldl"})
+	dir, err := b.cache.entry(entryName("program", args...), func(dir string) error {
+		_, err := b.run(ctx, "", append(args, "-o", filepath.Join(dir, programFile))...)
+		b.cache.trim(cacheLimitBytes)
+		return err
+	})
+	var refused *CompileError
+	if errors.As(err, &refused) {
+		err = b.judgeLink(units, refused.Message)
+	}
+	return filepath.Join(dir, programFile), err
 }
 
 // each calls f on all items at once, and returns the results in order, or the first item's error.

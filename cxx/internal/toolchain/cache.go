@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,6 +67,26 @@ func (c cache) entry(name string, fill func(dir string) error) (string, error) {
 		}
 	}
 	return dir, nil
+}
+
+// files returns the folder of an entry that holds some texts, under paths with slashes.
+func (c cache) files(kind string, texts map[string]string) (string, error) {
+	var inputs []string
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		inputs = append(inputs, path, texts[path])
+	}
+	return c.entry(entryName(kind, inputs...), func(dir string) error {
+		for path, text := range texts {
+			path = filepath.Join(dir, filepath.FromSlash(path))
+			if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+				return err
+			}
+			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // trim removes abandoned drafts, and the entries used longest ago until the rest fit the limit. A failure costs only

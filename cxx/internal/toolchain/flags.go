@@ -32,7 +32,7 @@ func chipMacros(c *chip.Chip) []string {
 func (c *compiler) preprocessFlags() []string {
 	flags := append(languageFlags(), "-E", "-x", "c++")
 	if c.clang {
-		return flags
+		return append(flags, "-Wno-invalid-source-encoding")
 	}
 	// Without this, g++ breaks a user's line wherever it uses a macro of a system header.
 	return append(flags, "-ftrack-macro-expansion=0")
@@ -40,16 +40,17 @@ func (c *compiler) preprocessFlags() []string {
 
 // unitFlags compile a user's rewritten unit so that every load and store calls the runtime.
 func (c *compiler) unitFlags() []string {
-	flags := append(languageFlags(), "-O0", "-g", "-pipe", "-Wno-narrowing", "-Wno-attributes")
+	flags := append(languageFlags(), "-O0", "-g", "-pipe", "-Wno-narrowing", "-Wno-attributes", "-Wno-register")
 	if c.clang {
 		for _, option := range []string{"instrumentation-with-call-threshold=0", "stack=0", "globals=0", "opt-same-temp=0"} {
 			flags = append(flags, "-mllvm", "-asan-"+option)
 		}
-		return append(flags, "-fsanitize=kernel-address", "-ferror-limit=0", "-Wno-register", "-Wno-deprecated-volatile", "-Wno-unused-value")
+		return append(flags, "-fsanitize=kernel-address", "-ferror-limit=0", "-Wno-deprecated-volatile",
+			"-Wno-invalid-source-encoding")
 	}
 	// The AddressSanitizer of g++ leaves out the store of *p += 1.
 	return append(flags, "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan",
-		"-fpermissive", "-Wno-register", "-Wno-volatile")
+		"-fpermissive", "-Wno-volatile")
 }
 
 // runtimeFlags keep every frame, since the runtime walks the stack to find the user's line.
