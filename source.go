@@ -17,7 +17,7 @@ import (
 // A folder is embedded with all that lies below it, except for other modules.
 //
 //go:embed go.mod go.sum README.md source.go docs/*.md
-//go:embed ascendc chip cli diag internal isa kernels kit memory pipeline sim tensor traces
+//go:embed ascendc chip cli cxx diag internal isa kernels kit memory pipeline sim tensor traces
 //go:embed examples/flashattention/*.go examples/matmulgelu/*.go
 var embedded embed.FS
 

@@ -35,6 +35,9 @@ const (
 // errFailed ends a command that has already printed why it did not pass.
 var errFailed = errors.New("failed")
 
+// A verbatimError is printed with its lines as they are, as a compiler's message must be.
+type verbatimError struct{ error }
+
 // Main runs the process's command line for the given operators, and exits with the status that [Run] describes.
 func Main(operators ...*sim.Operator) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -75,6 +78,7 @@ func newApp(name string, stdout, stderr io.Writer, operators []*sim.Operator) *a
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
+		a.execCommand(),
 		a.sweepCommand(),
 		a.mergeCommand(),
 		a.diffCommand(),
@@ -93,6 +97,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		Example: a.examples(`
 			$ ops
 			$ run OP --verify
+			$ exec add_custom.asc
 			$ sweep OP --tune buffers=1,2 --chip a2,a3`),
 		Version:       sim.Version,
 		SilenceUsage:  true,
@@ -115,7 +120,11 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		fmt.Fprintf(a.stderr, "%s: interrupted\n", a.name)
 		return exitInterrupted
 	}
-	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, format.OneLine(err.Error()))
+	text := format.OneLine(err.Error())
+	if _, ok := errors.AsType[verbatimError](err); ok && strings.Contains(err.Error(), "\n") {
+		text = "the program cannot be built:\n" + err.Error()
+	}
+	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, text)
 	return exitBadInput
 }
 

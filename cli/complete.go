@@ -83,6 +83,11 @@ func (a *app) ofOperator(names func(*sim.Operator) []string, suffix string) cobr
 	}
 }
 
+// completeSources offers folders too, as the shells do beside any filter of extensions.
+func completeSources(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"asc", "cpp", "cc", "cxx"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
 func completeFigures(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var keys []string
 	for _, figure := range chip.Default().Figures() {

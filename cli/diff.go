@@ -25,7 +25,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff A.json B.json",
 		Short: "Show what changed between two reports, or two points of a sweep",
 		Long: `Show what changed from report A to report B: the call, the tiling, time, pipes, memory and findings.
-FILE.json:N is row N of a sweep's result.
+FILE.json:N is row N of a sweep's result, or launch N of what exec --json printed.
 
 Exit status: 0; with --threshold, 1 if B is slower by more than that or did not pass; 2 a bad flag or file.`,
 		Example: a.examples(`

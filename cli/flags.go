@@ -38,7 +38,11 @@ func (f *jobFlags) register(flags *pflag.FlagSet) {
 	flags.Func("rtol", "the relative tolerance `X` of comparisons (default: by type)", nonNegative(&job.Rtol))
 	flags.Func("atol", "the absolute tolerance `X` of comparisons (default: by type)", nonNegative(&job.Atol))
 	f.checks.register(flags)
-	flags.StringVar(&f.logLevel, "log-level", "", "log to stderr from this `LEVEL` up: debug, info, warn or error")
+	registerLogLevel(flags, &f.logLevel)
+}
+
+func registerLogLevel(flags *pflag.FlagSet, level *string) {
+	flags.StringVar(level, "log-level", "", "log to stderr from this `LEVEL` up: debug, info, warn or error")
 }
 
 func nonNegative(target **float64) func(string) error {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -27,30 +28,64 @@ const (
 )
 
 func (a *app) newCommand() *cobra.Command {
-	return &cobra.Command{
+	cpp := false
+	cmd := &cobra.Command{
 		Use:   "new DIR",
-		Short: "Start a Go module with a working kernel and its test",
+		Short: "Start a Go module with a working kernel and its test, or a program in Ascend C",
 		Long: `Start a Go module with a working kernel, its reference, a test, and a program that has all of these commands.
 The operator is named after DIR. The simulator's source and manual are copied to ` + simulatorFolder + `.
+With --cpp, start one .asc file for exec: a kernel, and a main that launches it and checks its result.
 DIR may exist, but no file is overwritten.`,
 		Example: a.examples(`
-			$ new silu`),
+			$ new silu
+			$ new --cpp gauss`),
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("new takes the name of one folder")
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error { return a.newModule(args[0]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			absolute, err := filepath.Abs(args[0])
+			if err != nil {
+				return err
+			}
+			name := operatorNameFor(filepath.Base(absolute))
+			if cpp {
+				return a.newProgram(args[0], name)
+			}
+			return a.newModule(args[0], name)
+		},
 	}
+	cmd.Flags().BoolVar(&cpp, "cpp", false, "start a program in Ascend C")
+	return cmd
 }
 
-func (a *app) newModule(dir string) error {
-	absolute, err := filepath.Abs(dir)
+func (a *app) newProgram(dir, name string) error {
+	text, err := fs.ReadFile(aicoresim.Source(), "cli/startercpp/"+starter+".asc")
 	if err != nil {
 		return err
 	}
-	name := operatorNameFor(filepath.Base(absolute))
+	name = strings.ReplaceAll(name, "-", "_")
+	if unicode.IsDigit(rune(name[0])) { // the kernel's name begins with it
+		name = "op_" + name
+	}
+	file := name + ".asc"
+	if err := checkAbsent(dir, []string{file}); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if err := createFile(filepath.Join(dir, file), bytes.ReplaceAll(text, []byte(starter), []byte(name))); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stdout, "Made %s, with a kernel and a main that checks it. Next:\n\n  %s\n  %s exec %s\n",
+		a.Bold(filepath.Join(dir, file)), format.ShellJoin([]string{"cd", dir}), a.name, file)
+	return nil
+}
+
+func (a *app) newModule(dir, name string) error {
 	files, err := moduleFiles(name)
 	if err != nil {
 		return err

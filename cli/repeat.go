@@ -3,8 +3,10 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -13,11 +15,7 @@ import (
 func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	call := r.Call
 	args := []string{"run", r.Op, "--chip", call.Base}
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			args = append(args, flag, value)
-		}
-	}
+	add := func(flag string, values ...string) { args = append(args, each(flag, values)...) }
 	addIf := func(given bool, words ...string) {
 		if given {
 			args = append(args, words...)
@@ -42,11 +40,27 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	addIf(call.Seed != 1, "--seed", fmt.Sprint(call.Seed))
 	addIf(call.PastLimits, "--past-limits")
 	addIf(call.TimingOnly, "--timing-only")
-	addIf(call.ChecksOff, "--no-checks")
-	addIf(call.WarningsFail, "--warnings-fail")
-	add("--enable", format.Texts(call.Enable)...)
-	add("--disable", format.Texts(call.Disable)...)
+	args = append(args, checkArgs(call)...)
 	addIf(slices.ContainsFunc(r.Comparisons, func(c sim.Comparison) bool { return c.Against == "reference" }), "--verify")
+	return args
+}
+
+// checkArgs returns the flags that chose a report's checks.
+func checkArgs(call sim.CallRecord) (args []string) {
+	if call.ChecksOff {
+		args = append(args, "--no-checks")
+	}
+	if call.WarningsFail {
+		args = append(args, "--warnings-fail")
+	}
+	return slices.Concat(args, each("--enable", format.Texts(call.Enable)), each("--disable", format.Texts(call.Disable)))
+}
+
+// each puts a flag before each of its values.
+func each(flag string, values []string) (args []string) {
+	for _, value := range values {
+		args = append(args, flag, value)
+	}
 	return args
 }
 
@@ -61,13 +75,45 @@ func (f *jobFlags) unrecorded() (args []string) {
 	if f.job.Atol != nil {
 		args = append(args, "--atol", fmt.Sprint(*f.job.Atol))
 	}
-	if f.checks.maxInstructions != sim.DefaultMaxInstructions {
-		args = append(args, "--max-instructions", fmt.Sprint(f.checks.maxInstructions))
+	return append(args, f.checks.unrecorded()...)
+}
+
+func (f *checkFlags) unrecorded() []string {
+	if f.maxInstructions == sim.DefaultMaxInstructions {
+		return nil
 	}
-	return args
+	return []string{"--max-instructions", fmt.Sprint(f.maxInstructions)}
 }
 
 // repeatCommand is repeatArgs, and any more, for a POSIX shell.
 func (a *app) repeatCommand(op *sim.Operator, r *sim.Report, more ...string) string {
 	return format.ShellJoin(slices.Concat([]string{a.name}, repeatArgs(op, r), more))
+}
+
+// repeatCommand gives the command line that shows the same launch of a program again.
+func (e *execution) repeatCommand(outcome *cxx.Outcome) string {
+	call := e.shown.Call
+	args := slices.Concat([]string{e.name, "exec"}, portableWords(e.source.Paths),
+		each("-D", portableWords(e.source.Defines)), each("-I", portableWords(e.source.Includes)),
+		[]string{"--chip", call.Base}, each("--set", format.Assignments(call.Set)), checkArgs(call), e.checks.unrecorded())
+	if e.options.WarmL2 {
+		args = append(args, "--l2", "warm")
+	}
+	if len(outcome.Launches) > 1 {
+		args = append(args, "--launch", fmt.Sprint(1+slices.Index(outcome.Launches, e.shown)))
+	}
+	if len(e.args) > 0 {
+		args = slices.Concat(args, []string{"--"}, portableWords(e.args))
+	}
+	return format.ShellJoin(args)
+}
+
+// portableWords applies [portable] to each word, or to its value if it is like NAME=FILE or NAME="FILE".
+func portableWords(words []string) []string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		path := strings.Trim(word[strings.Index(word, "=")+1:], `"`)
+		words[i] = portable(strings.Replace(word, path, portable(path), 1))
+	}
+	return words
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,9 +77,10 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	}
 	files := outfile.NewSet(ctx, append(r.tensors.paths(), r.chip.name))
 	defer files.Discard()
-	if err := cmp.Or(r.views.Open(files, &job.Options), r.openTensors(files)); err != nil {
+	if err := cmp.Or(r.views.Open(files), r.openTensors(files)); err != nil {
 		return err
 	}
+	watch := r.views.Watch(&job.Options)
 
 	report, err := promptly(ctx, func() (*sim.Report, error) { return r.op.Run(ctx, r.device, job) })
 	r.stderr.Clear()
@@ -88,12 +88,15 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 		return err
 	}
 	r.tensors.record(report)
-	explanation := r.views.Explanation(report)
-	command := r.repeatCommand(r.op, report, r.unrecorded()...)
+	beside := views.Context{
+		Chip: r.device.Chip(), Explanation: watch.Explanation(report), Command: r.repeatCommand(r.op, report, r.unrecorded()...),
+	}
+	if r.op.Limits != nil {
+		beside.Limits = r.op.Limits(beside.Chip)
+	}
 	// The report comes first, so that a full disk does not cost it too.
-	err = errors.Join(r.present(report, explanation), r.saveTensors(report),
-		r.views.Write(r.op, r.device.Chip(), report, explanation, command))
-	r.listWritten(files.Written())
+	err = errors.Join(r.present(report, beside.Explanation), r.saveTensors(report), watch.Write(report, beside))
+	r.listWritten(files, watch, r.json)
 	if err == nil && report.Err() != nil {
 		return errFailed
 	}
@@ -116,7 +119,7 @@ func (r *run) prepare(ctx context.Context) (job sim.Job, err error) {
 	if err := cmp.Or(r.addDesign(&job), r.tensors.addExpected(ctx, r.op, r.device, &job)); err != nil {
 		return job, err
 	}
-	job.Print = r.asides()
+	job.Print = r.asides(r.json)
 	job.Progress = func(calls int64) {
 		r.stderr.Progress(func() string { return fmt.Sprintf("%s: %s", r.op.Name, format.Counted(calls, "instruction")) })
 	}
@@ -184,33 +187,20 @@ func (r *run) saveTensors(report *sim.Report) (err error) {
 	return err
 }
 
-// asides is where all text but the report goes: out of the way of JSON.
-func (r *run) asides() io.Writer {
-	if r.json {
-		return r.stderr
-	}
-	return r.stdout
-}
-
 func (r *run) present(report *sim.Report, x *traces.Explanation) (err error) {
 	if !r.views.Explain {
 		x = nil
 	}
 	if r.json {
-		err = format.WriteJSON(r.stdout, struct {
-			*sim.Report
-			Explanation *traces.Explanation `json:"explanation,omitempty"`
-		}{report, x})
+		err = format.WriteJSON(r.stdout, explained{report, x})
 	} else {
 		summary.Write(r.stdout, r.Palette, r.op, r.device.Chip(), report)
 		r.hintAtMissing(report)
-		if x != nil && report.Completed && report.Blocks > 0 {
-			fmt.Fprintf(r.stdout, "\n%s\n", strings.TrimRight(x.String(), "\n"))
-		}
+		r.writeExplanation(report, x)
 	}
 	for _, name := range r.print {
 		if t := report.Tensors[name]; report.Completed && t != nil {
-			fmt.Fprintf(r.asides(), "\n%s (%s %s):\n%s\n", name, t.DType(), t.Shape(), t)
+			fmt.Fprintf(r.asides(r.json), "\n%s (%s %s):\n%s\n", name, t.DType(), t.Shape(), t)
 		}
 	}
 	return err
@@ -226,14 +216,5 @@ func (r *run) hintAtMissing(report *sim.Report) {
 				in.Name)
 			return
 		}
-	}
-}
-
-func (r *run) listWritten(paths []string) {
-	if len(paths) > 0 && !r.json {
-		fmt.Fprintf(r.stdout, "\nWrote %s\n", strings.Join(paths, ", "))
-	}
-	if omitted := r.views.Omitted(); omitted != "" {
-		fmt.Fprintln(r.asides(), omitted)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"embed"
 	"io"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cxx/internal/toolchain"
@@ -47,3 +48,6 @@ func Build(ctx context.Context, source Source, c *chip.Chip) (*Program, error) {
 	}
 	return &Program{executable, c.Arch}, nil
 }
+
+// Sources gives the absolute paths of the files that were compiled, without their headers.
+func (p *Program) Sources() []string { return slices.Clone(p.executable.Sources) }

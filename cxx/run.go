@@ -30,6 +30,8 @@ type Options struct {
 	Checks diag.Checks
 	// Launch, if set, is asked once for each launch, with its kernel's name.
 	Launch func(name string) sim.Options
+	// Launched, if set, gets each launch's report when the kernel ends. What the host does next may add a finding to it.
+	Launched func(*sim.Report)
 	// Debugger is a command to put before the program, such as gdb --args.
 	Debugger []string
 }
@@ -104,9 +106,10 @@ func newSession(ctx context.Context, device *sim.Device, o Options, mailbox *wir
 			mailbox.SetPatience(patienceMs(options))
 			return options
 		},
-		Checks: o.Checks,
-		Here:   s.here,
-		NameAt: func(site *diag.Site) string { return table.Argument(site, "aclrtMalloc") },
+		Launched: o.Launched,
+		Checks:   o.Checks,
+		Here:     s.here,
+		NameAt:   func(site *diag.Site) string { return table.Argument(site, "aclrtMalloc") },
 	})
 	s.launcher = kernel.NewLauncher(ctx, s.runtime, s.lines, s.calls, serveKernel)
 	return s

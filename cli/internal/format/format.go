@@ -45,6 +45,9 @@ func Counted[T int | int64](n T, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
+	if strings.HasSuffix(noun, "ch") {
+		noun += "e"
+	}
 	return Grouped(n) + " " + noun + "s"
 }
 

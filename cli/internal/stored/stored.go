@@ -1,11 +1,14 @@
-// Package stored reads the files that earlier commands left: reports, and the results of sweeps.
+// Package stored reads the files that earlier commands left: reports, and the results of sweeps and of programs.
 package stored
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"strconv"
@@ -13,8 +16,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/aicoresim/aicoresim/cli/internal/launches"
 	"github.com/aicoresim/aicoresim/cli/internal/reportjson"
 	"github.com/aicoresim/aicoresim/cli/internal/sweep"
+	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -39,7 +44,7 @@ func Points(path string) ([]sweep.Point, error) {
 
 var numberedFile = regexp.MustCompile(`(?s)^(.+):(\d+)$`)
 
-// Report reads "run.json", or a row of a sweep's result: "sweep.json:3".
+// Report reads "run.json", a row of a sweep's result, or a launch of a program: "sweep.json:3".
 func Report(arg string) (*sim.Report, error) {
 	path, row := arg, ""
 	if m := numberedFile.FindStringSubmatch(arg); m != nil {
@@ -59,11 +64,7 @@ func Report(arg string) (*sim.Report, error) {
 func parseReport(text *bufio.Reader, row string) (*sim.Report, error) {
 	start, _ := text.Peek(text.Size()) // a short file gives what it has
 	if !bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) {
-		report, err := reportjson.Read(text)
-		if err == nil && row != "" {
-			return nil, fmt.Errorf("it is one report, so it has no row %s", row)
-		}
-		return report, err
+		return parseObject(text, row)
 	}
 	points, err := sweep.ReadJSON(text)
 	if err != nil {
@@ -76,5 +77,36 @@ func parseReport(text *bufio.Reader, row string) (*sim.Report, error) {
 		return nil, fmt.Errorf("it is a sweep's result: add a row from :1 (the fastest) to :%d to the file's name", len(points))
 	default:
 		return points[n-1].Report, nil
+	}
+}
+
+// parseObject reads what run or exec printed.
+func parseObject(r io.Reader, row string) (*sim.Report, error) {
+	text, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	report, err := reportjson.Read(bytes.NewReader(text)) // it judges the schema of either
+	if err != nil {
+		return nil, err
+	}
+	var program cxx.Outcome
+	if err := json.Unmarshal(text, &program); err != nil {
+		return nil, fmt.Errorf("not a report: %w", err)
+	}
+	count := len(program.Launches)
+	switch n, _ := strconv.Atoi(cmp.Or(row, "1")); {
+	case program.Launches == nil && row != "":
+		return nil, fmt.Errorf("it is one report, so it has no row %s", row)
+	case program.Launches == nil:
+		return report, nil
+	case count == 0:
+		return nil, errors.New("its program launched no kernel")
+	case n < 1 || n > count || row == "" && count > 1:
+		return nil, fmt.Errorf("it holds a program's launches: add a number from :1 to :%d to the file's name", count)
+	case program.Launches[n-1] == nil:
+		return nil, fmt.Errorf("not a report: launch %d is null", n)
+	default:
+		return launches.Alone(&program, program.Launches[n-1]), nil
 	}
 }

@@ -1,5 +1,5 @@
 // Package summary prints the one screen that a person reads of a launch: the verdict (verdict.go), the call, gauges of
-// the pipes and memories (gauges.go), and what was found (faults.go).
+// the pipes and memories (gauges.go), and what was found (faults.go). program.go does the same for a whole program.
 package summary
 
 import (
@@ -37,17 +37,25 @@ func (s summary) write() {
 		s.refusal()
 	} else if s.Blocks > 0 {
 		s.tiling()
-		if s.Completed {
-			s.time()
-			s.pipes()
-		}
-		s.memories()
+		s.figures()
 	}
 	if s.Completed {
 		fmt.Fprintln(s.out)
 		s.values()
 		s.checks()
 	}
+	s.remarks()
+}
+
+func (s summary) figures() {
+	if s.Completed {
+		s.time()
+		s.pipes()
+	}
+	s.memories()
+}
+
+func (s summary) remarks() {
 	for _, note := range s.Notes {
 		s.prose("note", note)
 	}
@@ -87,6 +95,10 @@ func (s summary) call() {
 	s.list("in", inputs)
 	s.list("out", outputs)
 	s.list("attrs", format.Assignments(s.Call.Attrs))
+	s.changedChip()
+}
+
+func (s summary) changedChip() {
 	if len(s.Call.Set) > 0 {
 		s.list("chip", append([]string{s.Call.Base}, format.Assignments(s.Call.Set)...))
 	}

@@ -24,6 +24,9 @@ func NewConsole(w io.Writer) *Console {
 	return &Console{out: w, terminal: isTerminal(w), next: time.Now().Add(quietFor)}
 }
 
+// Direct returns what the console writes to, for a process that is to have the terminal to itself.
+func (c *Console) Direct() io.Writer { return c.out }
+
 func (c *Console) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -66,6 +66,9 @@ func (r *Runtime) Launch(ctx context.Context, l Launch) error {
 		return err
 	}
 	r.launches = append(r.launches, launched{report, job.Log})
+	if r.options.Launched != nil {
+		r.options.Launched(report)
+	}
 	r.stopped = r.stopped || !report.Completed && err == nil
 
 	// A kernel is timed with the chip to itself, so those of different streams take turns.

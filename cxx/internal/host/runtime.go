@@ -19,6 +19,8 @@ type Options struct {
 	// Launch is asked once for each launch. Values are always computed, and WarmL2 means that the allocations which the
 	// kernel's parameters point into start in L2, as far as they fit.
 	Launch func(name string) sim.Options
+	// Launched, if set, gets the report of each launch that was not refused.
+	Launched func(*sim.Report)
 	// Checks are those of the host code.
 	Checks diag.Checks
 	// Here is the line of the host call in progress.

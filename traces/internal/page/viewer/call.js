@@ -11,12 +11,13 @@ export function callSection({ report, command }) {
     const { file, values } = call.inputs[name];
     return term(name, file ? `${type} from ${file}` : values ? `${type} = ${values}` : type);
   });
+  const given = [...inputs, ...terms(call.attrs)];
   return [
     command && commandCard(command),
     html(
       "div",
       { class: "columns" },
-      card("Call", "", facts([...inputs, ...terms(call.attrs)])),
+      given.length > 0 && card("Call", "", facts(given)),
       report.status === 0 &&
         card(
           "Tiling",
@@ -31,7 +32,7 @@ export function callSection({ report, command }) {
           ["based on", call.base !== report.chip && call.base],
           ...terms(call.set),
           ["L2", call.l2],
-          ["seed", String(call.seed)],
+          ["seed", inputs.length > 0 && String(call.seed)],
           ["values", call.timing_only && "not computed"],
           ["checks", call.checks_off && "off"],
           ["checks skipped", report.skipped_checks.join(", ")],

@@ -7,7 +7,12 @@ import { PIPES, percent, sum, whole } from "./format.js";
 /** Lines further than this from any that ran are folded away. */
 const CONTEXT_LINES = 4;
 
-const GO_TOKEN = /(\/\/.*|"(?:\\.|[^"\\])*"|\b(?:func|for|range|if|else|switch|case|return|var|const|type|defer)\b)/;
+/** Matches a comment, a string, or one of the keywords. @param {string} keywords */
+const tokenOf = (keywords) =>
+  new RegExp(String.raw`(//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|\b(?:for|if|else|switch|case|return|const|${keywords})\b)`);
+
+const GO_TOKEN = tokenOf("func|range|var|type|defer");
+const CPP_TOKEN = tokenOf("while|auto|void|constexpr|class|struct|template|typename|using|namespace|inline|extern");
 
 /** @param {Run} run @param {Links} links */
 export function sourceSection(run, links) {
@@ -48,7 +53,7 @@ export function sourceSection(run, links) {
         "tr",
         { id: `line-${index}`, class: remarks[0]?.severity ?? "" },
         ...cells,
-        ...codeCells(line.number, text ?? `// in ${line.function}`),
+        ...codeCells(run.files[line.file], line.number, text ?? `// in ${line.function}`),
       ),
       ...[...distinct.values()].map((r) =>
         html("tr", { class: `remark ${r.severity}` }, html("td", { colspan: 5 }), html("td", {}, r.text)),
@@ -64,7 +69,7 @@ export function sourceSection(run, links) {
     const rows = (/** @type {number} */ n) => {
       const index = used.get(n);
       return index === undefined
-        ? [html("tr", {}, html("td", { colspan: 4 }), ...codeCells(n, file.text[n - 1]))]
+        ? [html("tr", {}, html("td", { colspan: 4 }), ...codeCells(file, n, file.text[n - 1]))]
         : usedRows(index, file.text[n - 1]);
     };
     const headings = ["Critical path", "Wait cycles", "Work cycles", "", "", ""].map((h) => html("th", {}, h));
@@ -110,10 +115,10 @@ export function showLine(index) {
   row?.scrollIntoView({ block: "center" });
 }
 
-/** @param {number} number @param {string} text */
-function codeCells(number, text) {
+/** @param {SourceFile} file @param {number} number @param {string} text */
+function codeCells(file, number, text) {
   const tokens = text
-    .split(GO_TOKEN)
+    .split(file.name.endsWith(".go") ? GO_TOKEN : CPP_TOKEN)
     .map((token, i) =>
       i % 2
         ? html("span", { class: token[0] === "/" ? "comment" : token[0] === '"' ? "string" : "keyword" }, token)

@@ -1,0 +1,243 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/cli/internal/launches"
+	"github.com/aicoresim/aicoresim/cli/internal/outfile"
+	"github.com/aicoresim/aicoresim/cli/internal/summary"
+	"github.com/aicoresim/aicoresim/cli/internal/views"
+	"github.com/aicoresim/aicoresim/cxx"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/traces"
+)
+
+// An execution is the flags and the state of the exec command.
+type execution struct {
+	*app
+	source    cxx.Source
+	args      []string // the program's own
+	chip      chipFlags
+	l2        l2Flag
+	checks    checkFlags
+	views     views.Flags
+	choice    launches.Choice
+	logLevel  string
+	gdb, json bool
+
+	device *sim.Device
+	// options are what every launch starts from.
+	options sim.Options
+	// launched counts those that have ended.
+	launched int
+	// watch follows the launch that is under way, if that may be shown.
+	watch *views.Watch
+	// shown is the launch that the views are of, so far. The listeners of all others are dropped.
+	shown        *sim.Report
+	shownWatch   *views.Watch
+	explanations map[*sim.Report]*traces.Explanation
+}
+
+func (a *app) execCommand() *cobra.Command {
+	e := &execution{app: a, explanations: map[*sim.Report]*traces.Explanation{}}
+	cmd := &cobra.Command{
+		Use:   "exec [flags] SOURCE... [-- ARGUMENTS]",
+		Short: "Compile and run a program in Ascend C, and simulate its launches",
+		Long: `Compile a program in Ascend C with g++ or clang++, run its main, and simulate every launch: values, faults and time.
+SOURCE is a .asc or .cpp file, or a folder that holds one program. CXX names the compiler.
+The program runs in the current folder, with your rights.
+
+Of several launches, --explain and the files show the first that fails, or else the longest. --launch picks another.
+
+Exit status: 0 passed, with warnings at most; 1 an error finding, or the program itself failed; 2 it did not compile,
+or a bad flag.`,
+		Example: a.examples(`
+			$ exec add_custom.asc
+			$ exec add_custom.asc -D TILE=4096 --chip 310p --explain --html add.html
+			$ exec src -I include --launch matmul_custom --trace matmul.json -- 1024 1024
+			$ exec add_custom.asc --gdb`),
+		Args: e.splitArguments,
+		RunE: func(cmd *cobra.Command, _ []string) error { return e.execute(cmd.Context(), cmd.InOrStdin()) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&e.source.Defines, "define", "D", nil, "define the macro `NAME[=VALUE]`")
+	flags.StringArrayVarP(&e.source.Includes, "include", "I", nil, "look for headers in `DIR` too")
+	e.chip.register(flags)
+	e.l2.register(flags)
+	e.checks.register(flags)
+	flags.BoolVar(&e.gdb, "gdb", false, "run the program under gdb")
+	flags.BoolVar(&e.json, "json", false, "print the reports as JSON; the program's own output goes to stderr")
+	flags.Var(&e.choice, "launch", "show the launch of this number, counted from 1, or one of this kernel")
+	e.views.Register(flags)
+	registerLogLevel(flags, &e.logLevel)
+	a.complete(cmd)
+	cmd.ValidArgsFunction = completeSources
+	_ = cmd.MarkFlagDirname("include") // it fails only for a flag that does not exist
+	return cmd
+}
+
+func (e *execution) splitArguments(cmd *cobra.Command, args []string) error {
+	e.source.Paths = args
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		e.source.Paths, e.args = args[:dash], args[dash:]
+	}
+	if len(e.source.Paths) == 0 || slices.Contains(e.source.Paths, "") {
+		return fmt.Errorf("exec needs a .asc or .cpp file, or a folder; `%s new --cpp DIR` starts one", e.name)
+	}
+	return nil
+}
+
+func (e *execution) execute(ctx context.Context, stdin io.Reader) error {
+	if err := e.prepare(); err != nil {
+		return err
+	}
+	options := cxx.Options{Args: e.args, Stdin: stdin, Checks: e.options.Checks, Launch: e.begin, Launched: e.end}
+	if e.gdb {
+		var err error
+		if options.Debugger, err = gdbCommand(); err != nil {
+			return err
+		}
+	}
+	program, err := e.build(ctx)
+	if err != nil {
+		return err
+	}
+	output := e.connect(&options)
+	if e.gdb {
+		var stop func()
+		ctx, stop = withoutCtrlC(ctx)
+		defer stop()
+	}
+	files := outfile.NewSet(ctx, append(program.Sources(), e.chip.name))
+	defer files.Discard()
+	if err := e.views.Open(files); err != nil {
+		return err
+	}
+
+	outcome, err := program.Run(ctx, e.device, options)
+	e.stderr.Clear()
+	if err != nil {
+		return err
+	}
+	if !e.json {
+		output.setApart()
+	}
+	// The report comes first, so that a full disk does not cost it too.
+	err = errors.Join(e.present(outcome), e.writeViews(outcome, files))
+	if err == nil && outcome.Err() != nil {
+		return errFailed
+	}
+	return err
+}
+
+// prepare turns the flags into a device and the options of its launches.
+func (e *execution) prepare() (err error) {
+	if e.device, err = e.chip.newDevice(); err != nil {
+		return err
+	}
+	if e.device.Log, err = e.logger(e.logLevel); err != nil {
+		return err
+	}
+	if e.options.WarmL2, err = e.l2.isWarm(); err != nil {
+		return err
+	}
+	return e.checks.apply(&e.options)
+}
+
+func (e *execution) build(ctx context.Context) (*cxx.Program, error) {
+	e.stderr.ProgressNow("compiling " + e.programName())
+	defer e.stderr.Clear()
+	e.source.Warnings = e.stderr
+	program, err := cxx.Build(ctx, e.source, e.device.Chip())
+	if err != nil {
+		return nil, verbatimError{err}
+	}
+	return program, nil
+}
+
+// programName is that of the first file or folder.
+func (e *execution) programName() string {
+	path, _ := filepath.Abs(e.source.Paths[0]) // "." has a name too
+	return filepath.Base(path)
+}
+
+// begin gives the options of the next launch.
+func (e *execution) begin(kernel string) sim.Options {
+	number, options := e.launched+1, e.options
+	if e.watch = nil; e.choice.Allows(number, kernel) {
+		e.watch = e.views.Watch(&options)
+	}
+	if !e.gdb {
+		options.Progress = func(calls int64) {
+			e.stderr.Progress(func() string {
+				return fmt.Sprintf("launch %d, %s: %s", number, kernel, format.Counted(calls, "instruction"))
+			})
+		}
+	}
+	return options
+}
+
+// end keeps what the views need of a launch.
+func (e *execution) end(report *sim.Report) {
+	e.launched++
+	if e.watch == nil {
+		return
+	}
+	if launches.Outranks(report, e.shown) {
+		e.shown, e.shownWatch = report, e.watch
+	}
+	if e.json && e.views.Explain {
+		e.explanations[report] = e.watch.Explanation(report)
+	}
+}
+
+func (e *execution) present(outcome *cxx.Outcome) error {
+	if e.json {
+		all := make([]explained, len(outcome.Launches))
+		for i, report := range outcome.Launches {
+			all[i] = explained{report, e.explanations[report]}
+		}
+		return format.WriteJSON(e.stdout, struct {
+			*cxx.Outcome
+			Launches []explained `json:"launches"`
+		}{outcome, all})
+	}
+	p := summary.Program{Outcome: outcome, Name: e.programName(), Chip: e.device.Chip(), Checks: e.options.Checks}
+	if e.views.Explain || e.views.WantFiles() || e.choice.String() != "" {
+		p.Detail = e.shown
+	}
+	summary.WriteProgram(e.stdout, e.Palette, p)
+	if e.views.Explain && e.shown != nil {
+		e.writeExplanation(e.shown, e.shownWatch.Explanation(e.shown))
+	}
+	return nil
+}
+
+func (e *execution) writeViews(outcome *cxx.Outcome, files *outfile.Set) error {
+	if e.shown == nil {
+		if e.choice.String() != "" && outcome.Err() == nil {
+			return e.choice.Missed(outcome.Launches)
+		}
+		if e.views.WantFiles() {
+			fmt.Fprintln(e.asides(e.json), "\nNo file was written, since there is no launch to show.")
+		}
+		return nil
+	}
+	if !e.views.WantFiles() {
+		return nil
+	}
+	err := e.shownWatch.Write(launches.Alone(outcome, e.shown), views.Context{
+		Chip: e.device.Chip(), Explanation: e.shownWatch.Explanation(e.shown), Command: e.repeatCommand(outcome),
+	})
+	e.listWritten(files, e.shownWatch, e.json)
+	return err
+}

@@ -1,0 +1,94 @@
+package views
+
+import (
+	"errors"
+	"io"
+
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/sources"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/traces"
+	"github.com/aicoresim/aicoresim/traces/msprof"
+	"github.com/aicoresim/aicoresim/traces/perfetto"
+	"github.com/aicoresim/aicoresim/traces/pprof"
+)
+
+// A Watch is the listeners that follow one launch. Each is nil unless a flag needs it.
+type Watch struct {
+	flags     *Flags
+	recorder  *traces.Recorder
+	profiler  *traces.Profiler
+	explainer *traces.Explainer
+}
+
+// Watch adds to a launch's options the listeners that the flags need.
+func (f *Flags) Watch(options *sim.Options) *Watch {
+	v := &Watch{flags: f}
+	if f.needTimeline() {
+		v.recorder, _ = traces.NewRecorder(f.record) // Open has tried it
+		options.Listeners = append(options.Listeners, v.recorder)
+	}
+	if f.pprof.Path != "" || f.html.Path != "" {
+		v.profiler = traces.NewProfiler()
+		options.Listeners = append(options.Listeners, v.profiler)
+	}
+	if f.Explain || f.html.Path != "" {
+		v.explainer = traces.NewExplainer(v.recorder)
+		options.Listeners = append(options.Listeners, v.explainer)
+	}
+	return v
+}
+
+// Explanation is nil unless one is needed.
+func (v *Watch) Explanation(r *sim.Report) *traces.Explanation {
+	if v.explainer == nil {
+		return nil
+	}
+	return v.explainer.Explain(&r.Result)
+}
+
+// Context is what the files show beside a report.
+type Context struct {
+	Chip        *chip.Chip
+	Explanation *traces.Explanation
+	// Limits are those of an operator, and Command repeats the run.
+	Limits  []sim.Limit
+	Command string
+}
+
+// Write fills the files. Of a refused call there is only a page, and only if it has UB's figures to show.
+func (v *Watch) Write(r *sim.Report, c Context) error {
+	page := func(w io.Writer) error {
+		return traces.WriteHTML(w, traces.Page{
+			Report:      r,
+			Chip:        c.Chip,
+			Limits:      c.Limits,
+			Recorder:    v.recorder,
+			Profiler:    v.profiler,
+			Explanation: c.Explanation,
+			Command:     c.Command,
+			ReadSource:  sources.Read,
+		})
+	}
+	switch {
+	case r.Status == sim.StatusSuccess:
+	case len(r.Diagnostics) > 0:
+		return v.flags.html.Write(page)
+	default:
+		return nil
+	}
+	return errors.Join(v.flags.html.Write(page),
+		v.flags.trace.Write(func(w io.Writer) error { return perfetto.Write(w, v.recorder) }),
+		v.flags.pprof.Write(func(w io.Writer) error { return pprof.Write(w, v.profiler) }),
+		v.flags.basicInfo.Write(func(w io.Writer) error { return msprof.WriteOpBasicInfo(w, r.Op, c.Chip, &r.Result) }),
+		v.flags.pipeUse.Write(func(w io.Writer) error { return msprof.WritePipeUtilization(w, c.Chip, &r.Result) }),
+		v.flags.insight.Write(func(w io.Writer) error { return msprof.WriteInsight(w, v.recorder) }))
+}
+
+// Omitted says what the timelines leave out, if anything.
+func (v *Watch) Omitted() string {
+	if v.recorder == nil {
+		return ""
+	}
+	return v.recorder.Omitted()
+}
