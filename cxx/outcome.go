@@ -12,7 +12,7 @@ type Outcome struct {
 	Schema int `json:"schema"`
 	// ExitCode is the program's. It is 1 if a finding stopped it, and 128 plus the signal if one killed it.
 	ExitCode int `json:"exit_code"`
-	// DurationUs is the simulated time until the last stream was done.
+	// DurationUs is the simulated time of all launches together. Copies do not count.
 	DurationUs float64 `json:"duration_us"`
 	// Diagnostics are those of the host code.
 	Diagnostics []diag.Finding `json:"diagnostics"`

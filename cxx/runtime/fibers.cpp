@@ -38,6 +38,7 @@ struct Pending {
     int64_t blocks;
     void* stream;
     Declared mode;
+    uint32_t stack;
 };
 thread_local const Pending* pending;
 
@@ -123,11 +124,14 @@ uint64_t TilingKey() { return tilingKey; }
 Task::~Task() = default;
 
 KernelTask::KernelTask(int64_t blocks, void* stream)
-    : blocks_(blocks), stream_(stream), mode_(kernelMode), tilingKey_(tilingKey) {}
+    : blocks_(blocks), stream_(stream), mode_(kernelMode), tilingKey_(tilingKey) {
+    const HostCall lock;
+    stack_ = StackOfCaller();
+}
 
 void KernelTask::Run() {
     const HostCall lock;
-    const Pending launch = {blocks_, stream_, mode_};
+    const Pending launch = {blocks_, stream_, mode_, stack_};
     const uint64_t laterKey = tilingKey;
     tilingKey = tilingKey_;
     task = this;
@@ -151,6 +155,7 @@ void Receive(const Announcement& kernel) {
     }
     const Declared kind = kernel.kind == Declared::kUnsaid ? launch->mode : kernel.kind;
     WatchForSpins(true);
+    BlameNextCallOn(launch->stack);
     calls::LaunchKernel({kernel.name, static_cast<Word>(kind), reinterpret_cast<Word>(kernel.code),
                          static_cast<Word>(tilingKey), launch->blocks, reinterpret_cast<Word>(launch->stream),
                          kernel.parameterNames, {kernel.pointers, kernel.parameters * Word{sizeof(int64_t)}}});

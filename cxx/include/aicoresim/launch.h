@@ -77,6 +77,8 @@ private:
     void* stream_;
     Declared mode_;
     uint64_t tilingKey_;
+    // The stack at <<<...>>>, which is the line of the launch even when a graph runs it.
+    uint32_t stack_ = 0;
 };
 
 template <class Call> class BoundKernel final : public KernelTask {
