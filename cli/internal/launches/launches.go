@@ -87,6 +87,9 @@ const exitStatus diag.Kind = "exit-status"
 func Alone(o *cxx.Outcome, launch *sim.Report) *sim.Report {
 	r := *launch
 	r.Diagnostics = errorsFirst(append(slices.Clone(r.Diagnostics), o.Diagnostics...))
+	if i := slices.IndexFunc(o.Launches, func(other *sim.Report) bool { return other.Err() != nil }); i >= 0 && launch.Err() == nil {
+		r.Notes = append(slices.Clip(r.Notes), fmt.Sprintf("launch %d of this program, of %s, failed", i+1, o.Launches[i].Op))
+	}
 	if o.ExitCode != 0 && r.Err() == nil {
 		r.Diagnostics = slices.Insert(r.Diagnostics, 0, diag.Finding{
 			Kind: exitStatus, Severity: diag.Error, Message: Ending(o), Count: 1,
@@ -96,4 +99,10 @@ func Alone(o *cxx.Outcome, launch *sim.Report) *sim.Report {
 }
 
 // Ending says how a program ended.
-func Ending(o *cxx.Outcome) string { return fmt.Sprintf("the program exited with %d", o.ExitCode) }
+func Ending(o *cxx.Outcome) string {
+	if slices.ContainsFunc(o.Launches, func(r *sim.Report) bool { return !r.Completed }) ||
+		slices.ContainsFunc(o.Diagnostics, func(f diag.Finding) bool { return f.Kind.Fatal() }) {
+		return "the program was stopped"
+	}
+	return fmt.Sprintf("the program exited with %d", o.ExitCode)
+}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
@@ -104,8 +105,8 @@ func parseObject(r io.Reader, row string) (*sim.Report, error) {
 		return nil, errors.New("its program launched no kernel")
 	case n < 1 || n > count || row == "" && count > 1:
 		return nil, fmt.Errorf("it holds a program's launches: add a number from :1 to :%d to the file's name", count)
-	case program.Launches[n-1] == nil:
-		return nil, fmt.Errorf("not a report: launch %d is null", n)
+	case slices.Contains(program.Launches, nil):
+		return nil, errors.New("not a report: one of its launches is null")
 	default:
 		return launches.Alone(&program, program.Launches[n-1]), nil
 	}

@@ -49,9 +49,12 @@ func WriteProgram(out io.Writer, colours terminal.Palette, p Program) {
 		fmt.Fprintf(out, "%s\n\n", whole.programVerdict(p, p.Name, time))
 		whole.changedChip()
 		whole.kernels(launches.ByKernel(p.Launches))
-		if r := p.Detail; r != nil {
-			of(r).launch(fmt.Sprintf("%d of %d: %s, %s",
-				1+slices.Index(p.Launches, r), len(p.Launches), r.Op, format.Counted(r.Blocks, "block")))
+		if i := slices.Index(p.Launches, p.Detail); i >= 0 {
+			r := *p.Detail
+			if i > 0 && r.Call.L2 == "cold" {
+				r.Call.L2 = "as earlier launches left it"
+			}
+			of(&r).launch(fmt.Sprintf("%d of %d: %s, %s", i+1, len(p.Launches), r.Op, format.Counted(r.Blocks, "block")))
 		}
 	}
 	whole.checks()
