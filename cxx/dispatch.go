@@ -36,13 +36,22 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 	case 3:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.Brcb(a0, a1, a2, a3, a4)
+		}
+	case 4:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
 		var r3 devkit.Repeat
 		a3 := kernel.ReadExtent(s, &r3)
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 4:
+	case 5:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -52,7 +61,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 5:
+	case 6:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -62,7 +71,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 6:
+	case 7:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -70,21 +79,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 7:
+	case 8:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 8:
+	case 9:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 9:
+	case 10:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 10:
+	case 11:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -96,14 +105,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 11:
+	case 12:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 12:
+	case 13:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := devkit.DataCopyParams{
+			BlockCount: int(s.Int()),
+			BlockLen:   int(s.Int()),
+			SrcGap:     int(s.Int()),
+			DstGap:     int(s.Int()),
+		}
+		a3 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.DataCopyMatrix(a0, a1, a2, a3)
+		}
+	case 14:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -119,7 +141,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 13:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -137,14 +159,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 14:
+	case 16:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 15:
-		block.DestroyPipe()
-	case 16:
-		block.DestructPipe()
 	case 17:
+		block.DestroyPipe()
+	case 18:
+		block.DestructPipe()
+	case 19:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -156,7 +178,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 18:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -164,45 +186,103 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 19:
+	case 21:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 20:
+	case 22:
 		block.EndBlock()
-	case 21:
+	case 23:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 22:
+	case 24:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 23:
+	case 25:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := isa.FixpipeParams{
+			NSize:       int(s.Int()),
+			MSize:       int(s.Int()),
+			SrcStride:   int(s.Int()),
+			DstStride:   int(s.Int()),
+			NZ:          bool(s.Bool()),
+			ReluEn:      bool(s.Bool()),
+			NdNum:       int(s.Int()),
+			SrcNdStride: int(s.Int()),
+			DstNdStride: int(s.Int()),
+			UnitFlag:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.Fixpipe(a0, a1, a2)
+		}
+	case 26:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 24:
+	case 27:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 25:
+	case 28:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := int(s.Int())
+		a4 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.Gather(a0, a1, a2, a3, a4)
+		}
+	case 29:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := devkit.GatherPattern{
+			BuiltIn: int(s.Int()),
+			Bits:    kernel.ReadView(block, s),
+		}
+		a3 := bool(s.Bool())
+		a4 := int(s.Int())
+		a5 := devkit.GatherMaskParams{
+			Src0BlockStride:  int(s.Int()),
+			RepeatTimes:      int(s.Int()),
+			Src0RepeatStride: int(s.Int()),
+			Src1RepeatStride: int(s.Int()),
+		}
+		var result uint64
+		if kernel.HasOperands(block) {
+			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
+		}
+		s.PutInt(int64(result))
+	case 30:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := int(s.Int())
+		a4 := int(s.Int())
+		var r5 devkit.Repeat
+		a5 := kernel.ReadExtent(s, &r5)
+		if kernel.HasOperands(block) {
+			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
+		}
+	case 31:
 		a0 := kernel.ReadView(block, s)
 		var result uint64
 		if kernel.HasOperands(block) {
 			result = block.GetValue(a0)
 		}
 		s.PutInt(int64(result))
-	case 26:
+	case 32:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		block.InitBuffer(a0, a1, a2)
-	case 27:
+	case 33:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -210,58 +290,128 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5)
-	case 28:
+	case 34:
 		block.InitSocState()
-	case 29:
+	case 35:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 30:
+	case 36:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 31:
+	case 37:
 		block.KernelExited()
-	case 32:
+	case 38:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 33:
+	case 39:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 34:
+	case 40:
+		a0 := isa.Op(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := isa.LoadDataParams{
+			StartIndex:  int(s.Int()),
+			RepeatTimes: int(s.Int()),
+			SrcStride:   int(s.Int()),
+			DstGap:      int(s.Int()),
+			DstFracGap:  int(s.Int()),
+			IfTranspose: bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.LoadData(a0, a1, a2, a3)
+		}
+	case 41:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := bool(s.Bool())
+		a5 := isa.MmadParams{
+			M:              int(s.Int()),
+			N:              int(s.Int()),
+			K:              int(s.Int()),
+			CmatrixInitVal: bool(s.Bool()),
+			UnitFlag:       int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.Mmad(a0, a1, a2, a3, a4, a5)
+		}
+	case 42:
 		block.NewPipe()
-	case 35:
+	case 43:
+		a0 := isa.Op(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := isa.ReduceOrder(s.Int())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.Ordered(a0, a1, a2, a3, a4)
+		}
+	case 44:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 36:
+	case 45:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 37:
+	case 46:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 38:
+	case 47:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 39:
+	case 48:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := bool(s.Bool())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.ReduceMax(a0, a1, a2, a3, a4)
+		}
+	case 49:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := bool(s.Bool())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.ReduceMin(a0, a1, a2, a3, a4)
+		}
+	case 50:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		var r3 devkit.Repeat
+		a3 := kernel.ReadExtent(s, &r3)
+		if kernel.HasOperands(block) {
+			block.ReduceSum(a0, a1, a2, a3)
+		}
+	case 51:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 40:
+	case 52:
 		block.ResetMask()
-	case 41:
+	case 53:
 		block.ResetPipe()
-	case 42:
+	case 54:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -272,7 +422,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 43:
+	case 55:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -282,63 +432,116 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 44:
+	case 56:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 45:
+	case 57:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 46:
+	case 58:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 47:
+	case 59:
 		block.SetAtomicNone()
-	case 48:
+	case 60:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 49:
+	case 61:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 50:
+	case 62:
 		block.SetMaskCount()
-	case 51:
+	case 63:
 		block.SetMaskNorm()
-	case 52:
+	case 64:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 53:
+	case 65:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 54:
+	case 66:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 55:
+	case 67:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 56:
+	case 68:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1)
 		}
-	case 57:
+	case 69:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 58:
+	case 70:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 59:
+	case 71:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 60:
+	case 72:
+		a0 := [16]devkit.View{
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+		}
+		a1 := [16]devkit.View{
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+		}
+		a2 := devkit.TransDataTo5HDParams{
+			DstHighHalf:  bool(s.Bool()),
+			SrcHighHalf:  bool(s.Bool()),
+			RepeatTimes:  int(s.Int()),
+			DstRepStride: int(s.Int()),
+			SrcRepStride: int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.TransDataTo5HD(a0, a1, a2)
+		}
+	case 73:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.Transpose(a0, a1)
+		}
+	case 74:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -347,11 +550,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 61:
+	case 75:
+		a0 := isa.Op(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.Unmasked(a0, a1, a2, a3, a4)
+		}
+	case 76:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 62:
+	case 77:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -370,11 +582,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 63:
+	case 78:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 64:
+	case 79:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -386,10 +598,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 65:
+	case 80:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 66:
+	case 81:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -409,20 +621,20 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 67:
+	case 82:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 68:
+	case 83:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 69:
+	case 84:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 70:
+	case 85:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -430,26 +642,26 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 71:
+	case 86:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 72:
+	case 87:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 73:
+	case 88:
 		calls.EndReplay()
-	case 74:
+	case 89:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 75:
+	case 90:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -465,95 +677,95 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 76:
+	case 91:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 77:
+	case 92:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 78:
+	case 93:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 79:
+	case 94:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 80:
+	case 95:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 81:
+	case 96:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 82:
+	case 97:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 83:
+	case 98:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 84:
+	case 99:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 85:
+	case 100:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 86:
+	case 101:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 87:
+	case 102:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 88:
+	case 103:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 89:
+	case 104:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 90:
+	case 105:
 		calls.SynchronizeDevice()
-	case 91:
+	case 106:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 92:
+	case 107:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 93:
+	case 108:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 94:
+	case 109:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

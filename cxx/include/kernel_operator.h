@@ -2,11 +2,15 @@
 #pragma once
 
 #include "aicoresim/copy.h"
+#include "aicoresim/cube.h"
 #include "aicoresim/debug.h"
 #include "aicoresim/elementwise.h"
 #include "aicoresim/layout.h"
 #include "aicoresim/pipe.h"
+#include "aicoresim/rearrange.h"
+#include "aicoresim/reduce.h"
 #include "aicoresim/scalar.h"
+#include "aicoresim/select.h"
 #include "aicoresim/std.h"
 #include "aicoresim/sync.h"
 #include "aicoresim/system.h"

@@ -31,8 +31,18 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
     Commit();
 }
 
-void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
+void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
     Begin(3);
+    Put(dst);
+    Put(src);
+    Put(times);
+    Put(dstBlkStride);
+    Put(dstRepStride);
+    Commit();
+}
+
+void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
+    Begin(4);
     Put(dst);
     Put(src);
     Put(mode);
@@ -41,7 +51,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(4);
+    Begin(5);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -51,7 +61,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(5);
+    Begin(6);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -61,7 +71,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(6);
+    Begin(7);
     Put(dst);
     Put(first);
     Put(extent);
@@ -69,7 +79,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(7);
+    Begin(8);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -77,20 +87,20 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(8);
+    Begin(9);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(9);
+    Begin(10);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(10);
+    Begin(11);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -101,15 +111,27 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(11);
+    Begin(12);
     Put(dst);
     Put(src);
     Put(count);
     Commit();
 }
 
+void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
+    Begin(13);
+    Put(dst);
+    Put(src);
+    Put(params.blockCount);
+    Put(params.blockLen);
+    Put(params.srcGap);
+    Put(params.dstGap);
+    Put(relu);
+    Commit();
+}
+
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(12);
+    Begin(14);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -124,7 +146,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(13);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -139,23 +161,23 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DeQue(Word queue) {
-    Begin(14);
+    Begin(16);
     Put(queue);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(15);
+    Begin(17);
     Commit();
 }
 
 void DestructPipe() {
-    Begin(16);
+    Begin(18);
     Commit();
 }
 
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(17);
+    Begin(19);
     Put(from);
     Put(label);
     Put(first);
@@ -169,7 +191,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(18);
+    Begin(20);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -177,28 +199,28 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(19);
+    Begin(21);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Nothing EndBlock() {
-    Begin(20);
+    Begin(22);
     Ask();
     Nothing result{};
     return result;
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(21);
+    Begin(23);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(22);
+    Begin(24);
     Put(event);
     Ask();
     Word result{};
@@ -206,21 +228,77 @@ Word FetchEventID(Word event) {
     return result;
 }
 
+void Fixpipe(const View& dst, const View& src, const FixpipeParams& params) {
+    Begin(25);
+    Put(dst);
+    Put(src);
+    Put(params.nSize);
+    Put(params.mSize);
+    Put(params.srcStride);
+    Put(params.dstStride);
+    Put(params.nz);
+    Put(params.reluEn);
+    Put(params.ndNum);
+    Put(params.srcNdStride);
+    Put(params.dstNdStride);
+    Put(params.unitFlag);
+    Commit();
+}
+
 void FreeAllEvent(Word queue) {
-    Begin(23);
+    Begin(26);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(24);
+    Begin(27);
     Put(queue);
     Put(local);
     Commit();
 }
 
+void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
+    Begin(28);
+    Put(dst);
+    Put(src);
+    Put(offsets);
+    Put(baseBytes);
+    Put(count);
+    Commit();
+}
+
+Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
+    Begin(29);
+    Put(dst);
+    Put(src);
+    Put(pattern.builtIn);
+    Put(pattern.bits);
+    Put(reduceMode);
+    Put(mask);
+    Put(params.src0BlockStride);
+    Put(params.repeatTimes);
+    Put(params.src0RepeatStride);
+    Put(params.src1RepeatStride);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
+    Begin(30);
+    Put(dst);
+    Put(src);
+    Put(offsets);
+    Put(baseBytes);
+    Put(dstRepStride);
+    Put(extent);
+    Commit();
+}
+
 Word GetValue(const View& element) {
-    Begin(25);
+    Begin(31);
     Put(element);
     Ask();
     Word result{};
@@ -229,7 +307,7 @@ Word GetValue(const View& element) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(26);
+    Begin(32);
     Put(number);
     Put(position);
     Put(bytes);
@@ -237,7 +315,7 @@ void InitBuffer(Word number, Word position, Word bytes) {
 }
 
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(27);
+    Begin(33);
     Put(first);
     Put(src);
     Put(dst);
@@ -248,36 +326,36 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(28);
+    Begin(34);
     Commit();
 }
 
 void KernelAsserts(const char* message) {
-    Begin(29);
+    Begin(35);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(30);
+    Begin(36);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(31);
+    Begin(37);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(32);
+    Begin(38);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(33);
+    Begin(39);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -286,19 +364,58 @@ Bytes Load(Word pointer, Word bytes) {
     return result;
 }
 
+void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
+    Begin(40);
+    Put(op);
+    Put(dst);
+    Put(src);
+    Put(params.startIndex);
+    Put(params.repeatTimes);
+    Put(params.srcStride);
+    Put(params.dstGap);
+    Put(params.dstFracGap);
+    Put(params.ifTranspose);
+    Commit();
+}
+
+void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
+    Begin(41);
+    Put(c);
+    Put(left);
+    Put(right);
+    Put(bias);
+    Put(fromBiasTable);
+    Put(params.m);
+    Put(params.n);
+    Put(params.k);
+    Put(params.cmatrixInitVal);
+    Put(params.unitFlag);
+    Commit();
+}
+
 void NewPipe() {
-    Begin(34);
+    Begin(42);
+    Commit();
+}
+
+void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
+    Begin(43);
+    Put(op);
+    Put(dst);
+    Put(src);
+    Put(order);
+    Put(extent);
     Commit();
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(35);
+    Begin(44);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(36);
+    Begin(45);
     Put(number);
     Put(position);
     Put(addr);
@@ -307,7 +424,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(37);
+    Begin(46);
     Put(local);
     Ask();
     Word result{};
@@ -316,7 +433,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(38);
+    Begin(47);
     Put(number);
     Ask();
     Word result{};
@@ -324,25 +441,54 @@ Word PopStackBuffer(Word number) {
     return result;
 }
 
+void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
+    Begin(48);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
+    Begin(49);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+    Begin(50);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(extent);
+    Commit();
+}
+
 void ReleaseEventID(Word event, Word id) {
-    Begin(39);
+    Begin(51);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(40);
+    Begin(52);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(41);
+    Begin(53);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(42);
+    Begin(54);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -353,7 +499,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(43);
+    Begin(55);
     Put(dst);
     Put(bits);
     Put(src);
@@ -363,108 +509,157 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(44);
+    Begin(56);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(45);
+    Begin(57);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(46);
+    Begin(58);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(47);
+    Begin(59);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(48);
+    Begin(60);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(49);
+    Begin(61);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetMaskCount() {
-    Begin(50);
+    Begin(62);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(51);
+    Begin(63);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(52);
+    Begin(64);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(53);
+    Begin(65);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(54);
+    Begin(66);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(55);
+    Begin(67);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(56);
+    Begin(68);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(57);
+    Begin(69);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(58);
+    Begin(70);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(59);
+    Begin(71);
     Ask();
     Word result{};
     Take(result);
     return result;
 }
 
+void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
+    Begin(72);
+    Put(dst[0]);
+    Put(dst[1]);
+    Put(dst[2]);
+    Put(dst[3]);
+    Put(dst[4]);
+    Put(dst[5]);
+    Put(dst[6]);
+    Put(dst[7]);
+    Put(dst[8]);
+    Put(dst[9]);
+    Put(dst[10]);
+    Put(dst[11]);
+    Put(dst[12]);
+    Put(dst[13]);
+    Put(dst[14]);
+    Put(dst[15]);
+    Put(src[0]);
+    Put(src[1]);
+    Put(src[2]);
+    Put(src[3]);
+    Put(src[4]);
+    Put(src[5]);
+    Put(src[6]);
+    Put(src[7]);
+    Put(src[8]);
+    Put(src[9]);
+    Put(src[10]);
+    Put(src[11]);
+    Put(src[12]);
+    Put(src[13]);
+    Put(src[14]);
+    Put(src[15]);
+    Put(params.dstHighHalf);
+    Put(params.srcHighHalf);
+    Put(params.repeatTimes);
+    Put(params.dstRepStride);
+    Put(params.srcRepStride);
+    Commit();
+}
+
+void Transpose(const View& dst, const View& src) {
+    Begin(73);
+    Put(dst);
+    Put(src);
+    Commit();
+}
+
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(60);
+    Begin(74);
     Put(op);
     Put(dst);
     Put(src);
@@ -472,15 +667,25 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
     Commit();
 }
 
+void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
+    Begin(75);
+    Put(op);
+    Put(dst);
+    Put(src0);
+    Put(src1);
+    Put(times);
+    Commit();
+}
+
 void WaitFlag(Word event, Word id) {
-    Begin(61);
+    Begin(76);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(62);
+    Begin(77);
     Put(op);
     Put(dst);
     Put(src);
@@ -490,14 +695,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(63);
+    Begin(78);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(64);
+    Begin(79);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -512,13 +717,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(65);
+    Begin(80);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(66);
+    Begin(81);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -536,7 +741,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(67);
+    Begin(82);
     Put(handle);
     Ask();
     Word result{};
@@ -545,7 +750,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CreateEvent() {
-    Begin(68);
+    Begin(83);
     Ask();
     Word result{};
     Take(result);
@@ -553,7 +758,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(69);
+    Begin(84);
     Ask();
     Word result{};
     Take(result);
@@ -561,7 +766,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(70);
+    Begin(85);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -573,7 +778,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(71);
+    Begin(86);
     Put(handle);
     Ask();
     Word result{};
@@ -582,7 +787,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(72);
+    Begin(87);
     Put(handle);
     Ask();
     Word result{};
@@ -591,12 +796,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(73);
+    Begin(88);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(74);
+    Begin(89);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -607,7 +812,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(75);
+    Begin(90);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -623,7 +828,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(76);
+    Begin(91);
     Put(address);
     Ask();
     Word result{};
@@ -632,7 +837,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(77);
+    Begin(92);
     Put(count);
     Ask();
     Bytes result{};
@@ -641,7 +846,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(78);
+    Begin(93);
     Put(address);
     Put(count);
     Ask();
@@ -651,13 +856,13 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(79);
+    Begin(94);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(80);
+    Begin(95);
     Put(forget);
     Ask();
     Word result{};
@@ -666,7 +871,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(81);
+    Begin(96);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -676,27 +881,27 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(82);
+    Begin(97);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(83);
+    Begin(98);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(84);
+    Begin(99);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(85);
+    Begin(100);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -706,7 +911,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(86);
+    Begin(101);
     Put(status);
     Put(message);
     Put(remedy);
@@ -717,7 +922,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(87);
+    Begin(102);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -727,7 +932,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 Bytes SocName() {
-    Begin(88);
+    Begin(103);
     Ask();
     Bytes result{};
     Take(result);
@@ -735,7 +940,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(89);
+    Begin(104);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -745,12 +950,12 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 void SynchronizeDevice() {
-    Begin(90);
+    Begin(105);
     Commit();
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(91);
+    Begin(106);
     Put(call);
     Put(handle);
     Ask();
@@ -760,7 +965,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(92);
+    Begin(107);
     Put(call);
     Put(handle);
     Ask();
@@ -770,7 +975,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(93);
+    Begin(108);
     Ask();
     Bytes result{};
     Take(result);
@@ -778,7 +983,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(94);
+    Begin(109);
     Put(address);
     Ask();
     Word result{};

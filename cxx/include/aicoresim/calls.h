@@ -45,6 +45,56 @@ struct Dumped {
 struct Nothing {
 };
 
+struct FixpipeParams {
+    Word nSize{};
+    Word mSize{};
+    Word srcStride{};
+    Word dstStride{};
+    bool nz{};
+    bool reluEn{};
+    Word ndNum{};
+    Word srcNdStride{};
+    Word dstNdStride{};
+    Word unitFlag{};
+};
+
+struct GatherPattern {
+    Word builtIn{};
+    View bits{};
+};
+
+struct GatherMaskParams {
+    Word src0BlockStride{};
+    Word repeatTimes{};
+    Word src0RepeatStride{};
+    Word src1RepeatStride{};
+};
+
+struct LoadDataParams {
+    Word startIndex{};
+    Word repeatTimes{};
+    Word srcStride{};
+    Word dstGap{};
+    Word dstFracGap{};
+    bool ifTranspose{};
+};
+
+struct MmadParams {
+    Word m{};
+    Word n{};
+    Word k{};
+    bool cmatrixInitVal{};
+    Word unitFlag{};
+};
+
+struct TransDataTo5HDParams {
+    bool dstHighHalf{};
+    bool srcHighHalf{};
+    Word repeatTimes{};
+    Word dstRepStride{};
+    Word srcRepStride{};
+};
+
 struct Announced {
     const char* name{};
     Word kind{};
@@ -89,6 +139,7 @@ struct Allocated {
 Word AllocEventID(Word event);
 void AllocTensor(Word queue, Word number);
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
+void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent);
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent);
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent);
@@ -98,6 +149,7 @@ void CrossCoreWaitFlag(Word id);
 void DataCacheCleanAndInvalid(const View& element, bool entire);
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params);
 void DataCopyCount(const View& dst, const View& src, Word count);
+void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu);
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params);
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding);
 void DeQue(Word queue);
@@ -109,8 +161,12 @@ void EnQue(Word queue, const View& local);
 Nothing EndBlock();
 void FailKernel(const char* message, const char* remedy);
 Word FetchEventID(Word event);
+void Fixpipe(const View& dst, const View& src, const FixpipeParams& params);
 void FreeAllEvent(Word queue);
 void FreeTensor(Word queue, const View& local);
+void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count);
+Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params);
+void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent);
 Word GetValue(const View& element);
 void InitBuffer(Word number, Word position, Word bytes);
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes);
@@ -120,11 +176,17 @@ void KernelCrashed(Word signal, Word address);
 void KernelExited();
 void KernelSpins(Word milliseconds);
 Bytes Load(Word pointer, Word bytes);
+void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params);
+void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params);
 void NewPipe();
+void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent);
 void PipeBarrier(Word pipe);
 void PlaceTensor(Word number, Word position, Word addr, Word bytes);
 Word PointerTo(const View& local);
 Word PopStackBuffer(Word number);
+void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent);
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent);
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent);
 void ReleaseEventID(Word event, Word id);
 void ResetMask();
 void ResetPipe();
@@ -146,7 +208,10 @@ void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace);
 void Store(Word pointer, Bytes data);
 void SyncAll(bool isAIVOnly);
 Word SystemCycle();
+void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params);
+void Transpose(const View& dst, const View& src);
 void Unary(Word op, const View& dst, const View& src, const Extent& extent);
+void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times);
 void WaitFlag(Word event, Word id);
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent);
 void HostCrashed(Word signal, Word address);

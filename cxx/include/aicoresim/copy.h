@@ -99,6 +99,16 @@ template <class T> void DataCopyPad(const GlobalTensor<T>& dst, const LocalTenso
     DataCopyPad(dst, src, DataCopyExtParams(p.blockCount, p.blockLen, p.srcStride, p.dstStride, 0));
 }
 
+// The library's inner name, which some kernels call.
+template <class T, class Params, class Padding>
+void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& p, const Padding& pad) {
+    LocalTensor<T> local;
+    GlobalTensor<T> global;
+    local.view = aicoresim::PointedAt<T>(dst);
+    global.SetGlobalBuffer(src);
+    DataCopyPad(local, global, p, pad);
+}
+
 template <class T> void SetAtomicAdd() { aicoresim::calls::SetAtomicAdd(aicoresim::W(aicoresim::kDType<T>)); }
 template <class T> void SetAtomicMax() { aicoresim::calls::SetAtomicMax(aicoresim::W(aicoresim::kDType<T>)); }
 template <class T> void SetAtomicMin() { aicoresim::calls::SetAtomicMin(aicoresim::W(aicoresim::kDType<T>)); }

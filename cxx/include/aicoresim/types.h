@@ -98,4 +98,9 @@ template <AscendC::TPosition position> void Uses() {
 // W is any enumerator or integer as a Word.
 template <class T> [[gnu::always_inline]] constexpr Word W(T value) { return static_cast<Word>(value); }
 
+// PointedAt is the tensor at a pointer into UB, or at an address there.
+template <class T, class Pointer> View PointedAt(Pointer pointer) {
+    return {__builtin_bit_cast(Word, pointer), 0, W(kDType<T>) | kInUB};
+}
+
 }  // namespace aicoresim

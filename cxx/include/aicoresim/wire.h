@@ -30,6 +30,8 @@ struct View {
 
 constexpr Word kInGM = 1 << 8;
 constexpr Word kBypassesL2 = 1 << 9;
+// The base is a pointer into UB, or an address there.
+constexpr Word kInUB = 1 << 10;
 
 struct Scalar {
     DType dtype = DType::k_int64;

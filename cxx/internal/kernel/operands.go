@@ -4,6 +4,7 @@ import (
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/machine"
+	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -13,6 +14,7 @@ import (
 const (
 	inGM = 1 << (8 + iota)
 	bypassesL2
+	inUB
 )
 
 // ReadView reads a tensor: a buffer's number or a pointer into GM, an offset from there, and a format.
@@ -21,6 +23,9 @@ func ReadView(b *Block, s *wire.Stream) devkit.View {
 	dtype := tensor.DType(format)
 	if format&inGM != 0 {
 		return b.inGM(base, int(offsetBytes), dtype).WithL2Bypass(format&bypassesL2 != 0)
+	}
+	if format&inUB != 0 {
+		return b.onChip(isa.UB, int(uint32(base)), dtype)
 	}
 	if int(base) >= len(b.buffers) || b.buffers[base].Buffer == nil {
 		return b.core.View(nil, 0, dtype) // never assigned

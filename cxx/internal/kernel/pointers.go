@@ -64,12 +64,19 @@ func (b *Block) pointedAt(pointer int64, bytes int) devkit.View {
 	if pointer < firstLocal {
 		return b.inGM(pointer, 0, dtype)
 	}
-	return b.onChip(pointer, dtype)
+	element := b.onChip(isa.Space((pointer-firstLocal)>>spaceShift), int(uint32(pointer)), dtype)
+	if b.missing != nil {
+		b.failMissing(b.missing)
+	}
+	return element
 }
 
-// onChip finds the buffer that a pointer lies in. One that is in use comes before one that has been freed.
-func (b *Block) onChip(pointer int64, dtype tensor.DType) devkit.View {
-	space, addr := isa.Space((pointer-firstLocal)>>spaceShift), int(uint32(pointer))
+// onChip finds the buffer that an address lies in. One that is in use comes before one that has been freed.
+func (b *Block) onChip(space isa.Space, addr int, dtype tensor.DType) devkit.View {
+	if !b.core.Machine().ID.Kind.HasSpace(space) {
+		b.missing = &buffer{Buffer: &isa.Buffer{Name: "what a raw pointer points at", Space: space}}
+		return b.core.View(nil, 0, dtype)
+	}
 	var found *isa.Buffer
 	for _, local := range b.buffers {
 		holds := local.Buffer != nil && local.Space == space && local.Addr <= addr && addr < local.Addr+local.Bytes

@@ -1,0 +1,25 @@
+package kernel
+
+import (
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/reduce"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// The reductions. The devkit describes each.
+
+func (*Block) Ordered(op isa.Op, dst, src devkit.View, order isa.ReduceOrder, extent devkit.Extent) {
+	devkit.Ordered(op, dst, src, order, extent)
+}
+
+func (*Block) ReduceSum(dst, src, work devkit.View, extent devkit.Extent) {
+	reduce.Sum(dst, src, work, extent)
+}
+
+func (*Block) ReduceMax(dst, src, work devkit.View, indexed bool, extent devkit.Extent) {
+	reduce.Max(dst, src, work, indexed, extent)
+}
+
+func (*Block) ReduceMin(dst, src, work devkit.View, indexed bool, extent devkit.Extent) {
+	reduce.Min(dst, src, work, indexed, extent)
+}
