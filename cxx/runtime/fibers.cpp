@@ -9,6 +9,9 @@
 extern "C" [[gnu::weak]] char __start_aicoresim_block_local[];
 extern "C" [[gnu::weak]] char __stop_aicoresim_block_local[];
 
+int64_t block_idx;
+int64_t block_num;
+
 namespace aicoresim {
 namespace {
 
@@ -59,6 +62,11 @@ void LoadBlockLocals(const Fiber& fiber) {
     }
 }
 
+void Publish(const Identity& core) {
+    block_idx = core.blockIdx / core.taskRation;
+    block_num = core.blockNum;
+}
+
 // RunBlocks is a fiber's life. Each answer that wakes it is the identity of a new block.
 [[noreturn]] void RunBlocks() {
     for (;;) {
@@ -70,6 +78,7 @@ void LoadBlockLocals(const Fiber& fiber) {
         Take(core.is.taskRation);
         Take(core.is.isAIC);
         Take(core.is.isAIV);
+        Publish(core.is);
         LoadBlockLocals(host);
         task->CallKernel();
         calls::EndBlock();
@@ -104,6 +113,7 @@ void SwitchTo(int32_t runner) {
     if (to != from) {
         SaveBlockLocals(*from);
         LoadBlockLocals(*to);
+        Publish(to->core.is);
         running = to;
         swapcontext(&from->context, &to->context);
     }

@@ -29,4 +29,8 @@
 // Each block has its own copy of such a variable.
 #define __BLOCK_LOCAL__ __attribute__((section("aicoresim_block_local")))
 
+// The running block's, as get_block_idx and get_block_num give them.
+extern int64_t block_idx;
+extern int64_t block_num;
+
 #define GM_ADDR __gm__ uint8_t*
