@@ -9,29 +9,33 @@
 namespace aicoresim {
 namespace {
 
-void WriteLines(const char* text) {
+int PrintInBlock(const char* format, va_list values) {
+    char* text = nullptr;
+    const int length = vasprintf(&text, format, values);
     Core& core = ThisCore();
-    for (; *text != '\0'; text++) {
-        if (!core.midLine && InKernel()) {
-            const char* kind = !core.is.isAIC ? "AIV " : !core.is.isAIV ? "AIC " : "";
-            printf("[%sBlock %ld/%ld] ", kind, core.is.blockIdx, core.is.blockNum * core.is.taskRation);
+    const char* kind = core.is.isAIC == core.is.isAIV ? "" : core.is.isAIV ? "AIV " : "AIC ";
+    for (int i = 0; i < length; i++) {
+        if (!core.midLine) {
+            fprintf(stdout, "[%sBlock %ld/%ld] ", kind, core.is.blockIdx, core.is.blockNum * core.is.taskRation);
         }
-        putchar(*text);
-        core.midLine = *text != '\n';
+        putchar(text[i]);
+        core.midLine = text[i] != '\n';
     }
+    if (length >= 0) {
+        free(text);
+    }
+    return length;
 }
 
 }  // namespace
 
-void Print(const char* format, ...) {
+// The linker sends every printf here, since kernels call the global one too.
+extern "C" int __wrap_printf(const char* format, ...) {
     va_list values;
     va_start(values, format);
-    char* text = nullptr;
-    if (vasprintf(&text, format, values) >= 0) {
-        WriteLines(text);
-        free(text);
-    }
+    const int length = InKernel() ? PrintInBlock(format, values) : vprintf(format, values);
     va_end(values);
+    return length;
 }
 
 void Fail(const char* condition, const char* format, ...) {

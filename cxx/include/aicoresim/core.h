@@ -40,8 +40,6 @@ Word PlaceBuffer(Position position, Word addr, Word bytes);
 // NumberForThisLine is for a buffer whose place only the simulator knows.
 Word NumberForThisLine();
 
-// Print is printf that starts a block's lines with its name.
-void Print(const char* format, ...);
 // Fail ends the launch with a message about the user's own assertion.
 [[noreturn]] void Fail(const char* condition, const char* format, ...);
 void Dump(const View& tensor, Word label, Word elements, Word columns);

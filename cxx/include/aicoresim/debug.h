@@ -27,7 +27,8 @@ template <class... Ts> [[noreturn]] void FailAssertion(const char* condition, co
 namespace AscendC {
 
 template <class... Ts> void printf(const char* format, Ts... values) {
-    aicoresim::Print(format, aicoresim::Printable(values)...);
+    int (*const print)(const char*, ...) = ::printf;
+    print(format, aicoresim::Printable(values)...);
 }
 template <class... Ts> void PRINTF(const char* format, Ts... values) { AscendC::printf(format, values...); }
 
@@ -44,6 +45,12 @@ void DumpTensor(const aicoresim::Tensor<T>& tensor, uint32_t label, uint32_t ele
 }  // namespace AscendC
 
 using AscendC::PRINTF;
+
+// The C library's printf cannot take the 16-bit floats.
+template <class... Ts> requires(... || (std::is_same_v<Ts, half> || std::is_same_v<Ts, bfloat16_t>))
+void printf(const char* format, Ts... values) {
+    AscendC::printf(format, values...);
+}
 
 [[noreturn]] inline void trap() { AscendC::Trap(); }
 

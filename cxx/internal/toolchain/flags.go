@@ -40,7 +40,7 @@ func (c *compiler) preprocessFlags() []string {
 
 // unitFlags compile a user's rewritten unit so that every load and store calls the runtime.
 func (c *compiler) unitFlags() []string {
-	flags := append(languageFlags(), "-O0", "-g", "-pipe", "-Wno-narrowing", "-Wno-attributes", "-Wno-register")
+	flags := append(languageFlags(), "-O0", "-g", "-pipe", "-fno-builtin-printf", "-Wno-narrowing", "-Wno-attributes", "-Wno-register")
 	if c.clang {
 		for _, option := range []string{"instrumentation-with-call-threshold=0", "stack=0", "globals=0", "opt-same-temp=0"} {
 			flags = append(flags, "-mllvm", "-asan-"+option)
@@ -59,7 +59,7 @@ func runtimeFlags() []string {
 }
 
 func linkFlags() []string {
-	return []string{"-no-pie", "-pthread", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset"}
+	return []string{"-no-pie", "-pthread", "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=printf"}
 }
 
 // prefixed returns the words, each after a flag.
