@@ -99,6 +99,27 @@ func TestEveryWayToLaunch(t *testing.T) {
 		"4 x tiled(x,t,n,f) 7 10 -1 2\n5 x tiled(x,t,n,f) 7 10 3 0.5\n", got)
 }
 
+func TestEveryLoadAndStoreCallsBack(t *testing.T) {
+	b := newBench(t)
+	var warnings strings.Builder
+	b.Warnings = &warnings
+	got := b.output(files{"a.asc": `
+		extern int watched[8];
+		struct Word { int bits; };
+		Word make() { return {}; }
+		void take(Word) {}
+		void touch(int* p, Word* w) {
+			*p += 1; putchar(' ');
+			p[1]++; putchar(' ');
+			*p = 1; *p = 2; putchar(' ');
+			take(*w); putchar(' ');
+			*w = make();
+		}
+		int main() { touch(watched, reinterpret_cast<Word*>(watched)); }`})
+	assert.Equal(t, "LS LS SS L S", got)
+	assert.Empty(t, warnings.String())
+}
+
 func TestNoEditGivesAStaleProgram(t *testing.T) {
 	b := newBench(t)
 	var warnings strings.Builder
@@ -119,7 +140,7 @@ func TestNamesThatWeLackAreListedTogether(t *testing.T) {
 	b := newBench(t)
 	b.Sources = []string{"a.asc", "b.cpp"}
 	assert.Equal(t, `the program uses 7 names that aicoresim does not have:
-  a.asc:1:  acl/acl_prof.h (nearest: acl/acl.h)
+  a.asc:1:  acl/acl_prof.h
   a.asc:3:  AscendC::Expm1 (nearest: Exp)
   a.asc:4:  AscendC::Fountain
   a.asc:5:  AscendC::LocalTensor::Twirl

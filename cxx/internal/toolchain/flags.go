@@ -10,7 +10,7 @@ import (
 // languageFlags hold for all code. Results must not depend on whether the host can fuse a multiply with an add.
 func languageFlags() []string {
 	return []string{"-std=c++20", "-pthread", "-fno-pie", "-fno-omit-frame-pointer", "-fno-strict-aliasing",
-		"-ffp-contract=off", "-U_FORTIFY_SOURCE"}
+		"-ffp-contract=off"}
 }
 
 // chipMacros are those that the vendor's compiler defines for every core of a chip.
@@ -48,14 +48,15 @@ func (c *compiler) unitFlags() []string {
 		return append(flags, "-fsanitize=kernel-address", "-ferror-limit=0", "-Wno-deprecated-volatile",
 			"-Wno-invalid-source-encoding")
 	}
-	// The AddressSanitizer of g++ leaves out the store of *p += 1.
+	// The AddressSanitizer of g++ leaves out the store of *p += 1. Its ThreadSanitizer leaves out a half or other class
+	// that goes straight between memory and a call, as in f(*p), unless the copy is a call too.
 	return append(flags, "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan",
-		"-fpermissive", "-Wno-volatile")
+		"-fno-elide-constructors", "-fpermissive", "-Wno-volatile")
 }
 
 // runtimeFlags keep every frame, since the runtime walks the stack to find the user's line.
 func runtimeFlags() []string {
-	return append(languageFlags(), "-O1", "-pipe", "-fno-optimize-sibling-calls")
+	return append(languageFlags(), "-O1", "-pipe", "-U_FORTIFY_SOURCE", "-fno-optimize-sibling-calls")
 }
 
 func linkFlags() []string {

@@ -138,12 +138,12 @@ func (v vocabulary) nearest(name string) string {
 			return word == name || !v.isVendors("", word) && (word != strings.ToUpper(word) || name != strings.ToUpper(name))
 		})
 	}
-	best, least := "", len(name)/2+1
+	best, least := "", len(name)/3+1
 	for _, candidate := range candidates {
 		a, b := strings.ToLower(name), strings.ToLower(candidate)
 		distance := spelling.Distance(a, b)
-		if len(b) > 2 && (strings.HasPrefix(a, b) || strings.HasSuffix(a, b)) {
-			distance = min(distance, 1+distance/3)
+		if extends(name, candidate) || extends(candidate, name) {
+			distance = min(distance, 1+distance/5)
 		}
 		if distance < least {
 			best, least = candidate, distance
@@ -153,4 +153,9 @@ func (v vocabulary) nearest(name string) string {
 		return ""
 	}
 	return " (nearest: " + best + ")"
+}
+
+// extends reports whether a name is another with more before or after it, as DataCopy is Copy.
+func extends(long, short string) bool {
+	return len(short) > 2 && (strings.HasPrefix(long, short) || strings.HasSuffix(long, short))
 }
