@@ -216,6 +216,9 @@ func (e *execution) present(outcome *cxx.Outcome) error {
 		p.Detail = e.shown
 	}
 	summary.WriteProgram(e.stdout, e.Palette, p)
+	if e.gdb && outcome.ExitCode == gdbUnfinished {
+		fmt.Fprintf(e.stdout, "\nThe status is %d also if gdb was left before the program's end.\n", gdbUnfinished)
+	}
 	if e.views.Explain && e.shown != nil {
 		e.writeExplanation(e.shown, e.shownWatch.Explanation(e.shown))
 	}
@@ -224,10 +227,12 @@ func (e *execution) present(outcome *cxx.Outcome) error {
 
 func (e *execution) writeViews(outcome *cxx.Outcome, files *outfile.Set) error {
 	if e.shown == nil {
-		if e.choice.String() != "" && outcome.Err() == nil {
+		switch chosen := e.choice.String() != ""; {
+		case chosen && outcome.Err() == nil:
 			return e.choice.Missed(outcome.Launches)
-		}
-		if e.views.WantFiles() {
+		case chosen: // the failure may be why, so it keeps the exit status
+			fmt.Fprintf(e.asides(e.json), "\n%s\n", e.choice.Missed(outcome.Launches))
+		case e.views.WantFiles():
 			fmt.Fprintln(e.asides(e.json), "\nNo file was written, since there is no launch to show.")
 		}
 		return nil

@@ -167,7 +167,7 @@ func TestDiffComparesLaunchesOfPrograms(t *testing.T) {
 
 func TestGdbStopsInAKernelAndKeepsCtrlC(t *testing.T) {
 	tooltest.Need(t, "gdb")
-	session := exec.CommandContext(t.Context(), testProgram(t), "exec", withLaunches(t), "--gdb", "--", "big")
+	session := exec.CommandContext(t.Context(), testProgram(t), "exec", withLaunches(t), "--gdb", "--", "big", "3")
 	commands, err := session.StdinPipe()
 	require.NoError(t, err)
 	printed, err := session.StdoutPipe()
@@ -186,8 +186,8 @@ func TestGdbStopsInAKernelAndKeepsCtrlC(t *testing.T) {
 	require.NoError(t, err)
 	rest, err := io.ReadAll(out)
 	require.NoError(t, err)
-	assert.Contains(t, string(rest), "PASS  fill")
-	assert.NoError(t, session.Wait())
+	assert.Contains(t, string(rest), "FAIL  fill on Ascend910B3: the program exited with 3")
+	assert.EqualError(t, session.Wait(), "exit status 1")
 }
 
 func TestNewStartsAProgramOfAnyName(t *testing.T) {

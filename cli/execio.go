@@ -26,6 +26,7 @@ func (e *execution) connect(options *cxx.Options) *programOutput {
 		options.Stdout, options.Stderr = e.stderr.Direct(), e.stderr.Direct()
 	default:
 		options.Stdout, options.Stderr = e.stdout.Writer, e.stderr.Direct()
+		output.gap = "\n"
 	}
 	return output
 }
@@ -55,13 +56,16 @@ func (o *programOutput) Write(text []byte) (int, error) {
 // setApart parts the program's output, if there was any, from what follows.
 func (o *programOutput) setApart() { fmt.Fprint(o.out, o.gap) }
 
+// gdbUnfinished is gdb's exit status if the program has given it none.
+const gdbUnfinished = 255
+
 // gdbCommand goes before the executable.
 func gdbCommand() ([]string, error) {
 	gdb, err := exec.LookPath("gdb")
 	if err != nil {
 		return nil, errors.New("--gdb needs gdb, which is not on the PATH: install it, as with `sudo apt install gdb`")
 	}
-	return []string{gdb, "-q",
+	return []string{gdb, "-q", "-return-child-result",
 		"-ex", "skip -rfunction ^(AscendC|aicoresim)::", // step stays in the user's code
 		"--args"}, nil
 }

@@ -24,9 +24,9 @@ type Site struct {
 	Stack []Frame
 }
 
-// String gives the author's file name and line, such as "swiglu.go:41". A nil Site gives "".
+// String gives the author's file name and line, such as "swiglu.go:41". A nil or empty Site gives "".
 func (s *Site) String() string {
-	if s == nil {
+	if s == nil || s.File == "" {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", path.Base(s.File), s.Line)

@@ -1,10 +1,12 @@
-// Package tutorial follows docs/tutorial.md word for word, in an empty folder, and the commands of the README too.
+// Package tutorial follows docs/tutorial.md and docs/cpp.md word for word, in an empty folder, and the README too.
 //
-// A go block is the file that the line before it names. In a console block, each "$" line is run, and the lines below
-// it must be among those that it prints, in order. Times may differ; go test -update brings them up to date.
+// A go block is the file that the line before it names, and a diff block changes that file. In a console block, each
+// "$" line is run, and the lines below it must be among those that it prints, in order. Times may differ; go test
+// -update brings them up to date.
 package tutorial
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"io/fs"
@@ -22,6 +24,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/aicoresim/aicoresim"
+	"github.com/aicoresim/aicoresim/internal/tooltest"
 )
 
 var (
@@ -38,15 +41,28 @@ func TestFollowingTheTutorialWorks(t *testing.T) {
 		t.Skip("it compiles the simulator afresh")
 	}
 	r := newReader(t)
-	var timesUs []float64
-	for _, match := range passedIn.FindAllStringSubmatch(r.followPage("docs/tutorial.md"), -1) {
+	timesUs := passingTimesUs(t, r.followPage("docs/tutorial.md"))
+	require.Len(t, timesUs, 3, "with barriers, with queues, and tuned")
+	assert.IsDecreasing(t, timesUs)
+	assert.FileExists(t, filepath.Join(r.dir, "silu.html"))
+}
+
+func TestFollowingThePageOnAscendCWorks(t *testing.T) {
+	tooltest.NeedCompiler(t)
+	r := newReader(t)
+	timesUs := passingTimesUs(t, r.followPage("docs/cpp.md"))
+	require.Len(t, timesUs, 2, "as started, and tuned")
+	assert.Less(t, timesUs[1], timesUs[0]/2)
+	assert.FileExists(t, filepath.Join(r.dir, "gauss.html"))
+}
+
+func passingTimesUs(t *testing.T, page string) (timesUs []float64) {
+	for _, match := range passedIn.FindAllStringSubmatch(page, -1) {
 		us, err := strconv.ParseFloat(match[1], 64)
 		require.NoError(t, err)
 		timesUs = append(timesUs, us)
 	}
-	require.Len(t, timesUs, 3, "with barriers, with queues, and tuned")
-	assert.IsDecreasing(t, timesUs)
-	assert.FileExists(t, filepath.Join(r.dir, "silu.html"))
+	return timesUs
 }
 
 func TestTheCommandsOfTheReadmeWork(t *testing.T) {
@@ -66,7 +82,10 @@ func (r *reader) followPage(path string) string {
 		switch language {
 		case "console":
 			return strings.Replace(text, body, r.follow(body), 1)
-		case "sh": // building and testing, which is under way
+		case "sh", "text": // building and testing, which is under way; or a session with a debugger
+			return text
+		case "diff":
+			r.patch(file, body)
 			return text
 		}
 		require.NotEmpty(r.t, file, "this block is neither commands nor a file:\n%s", body)
@@ -97,17 +116,38 @@ func newReader(t *testing.T) *reader {
 	return &reader{t, t.TempDir()}
 }
 
+// patch applies a diff of one hunk, without a header.
+func (r *reader) patch(file, diff string) {
+	var before, after string
+	for line := range strings.Lines(diff) {
+		text := cmp.Or(line[1:], "\n") // an empty line of context has no mark
+		if line[0] != '+' {
+			before += text
+		}
+		if line[0] != '-' {
+			after += text
+		}
+	}
+	path := filepath.Join(r.dir, file)
+	old, err := os.ReadFile(path)
+	require.NoError(r.t, err)
+	require.Contains(r.t, string(old), before)
+	require.NoError(r.t, os.WriteFile(path, []byte(strings.Replace(string(old), before, after, 1)), 0o666))
+}
+
 // follow runs a console block, and returns it with today's output.
 func (r *reader) follow(body string) string {
 	var fresh []string
 	for _, entry := range strings.Split("\n"+strings.TrimSuffix(body, "\n"), "\n$ ")[1:] {
 		lines := strings.Split(entry, "\n")
 		command, shown := lines[0], lines[1:]
-		printed := r.run(command, slices.Contains(shown, "exit status 1"))
+		printed := r.run(command, slices.ContainsFunc(shown, isFailure))
 		fresh = slices.Concat(fresh, []string{"$ " + command}, r.find(shown, printed))
 	}
 	return strings.Join(fresh, "\n") + "\n"
 }
+
+func isFailure(line string) bool { return line == "exit status 1" || strings.HasPrefix(line, "FAIL ") }
 
 func (r *reader) run(command string, fails bool) string {
 	if folder, ok := strings.CutPrefix(command, "cd "); ok {
