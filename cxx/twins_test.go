@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/sim/simtest"
