@@ -114,7 +114,7 @@ func TestHostFaults(t *testing.T) {
 		{name: "past the end", kind: diag.HostCopy, message: `"xDevice"[4,2052)`, related: []string{"malloc"}},
 		{name: "past pinned memory", kind: diag.HostCopy, message: "[8,2056) of 2048 B of host memory"},
 		{name: "past destMax", kind: diag.HostCopy, message: "write 16 B, but is told that there is room for 8 B"},
-		{name: "negative memset", kind: diag.HostCopy, message: "which no allocation has"},
+		{name: "negative memset", kind: diag.HostCopy, message: "a size of -4 B"},
 		{name: "direction", kind: diag.HostCopy, message: "pointers make it ACL_MEMCPY_DEVICE_TO_HOST"},
 		{name: "null source", kind: diag.HostCopy, message: "null pointer as its source"},
 		{name: "wrong free", kind: diag.HostCall, message: "not device memory"},
@@ -148,6 +148,7 @@ func TestHostFaults(t *testing.T) {
 			f := found[0]
 			t.Log("\n" + f.Render())
 			assert.Equal(t, want.kind, f.Kind)
+			assert.Equal(t, want.name == "early free" || want.name == "early host free", f.Severity == diag.Warning)
 			assert.Contains(t, f.Message, want.message)
 			assert.Equal(t, cmp.Or(want.at, want.name), marks[f.At], f.At)
 			var related []string

@@ -123,7 +123,8 @@ void aicoresim::Submit(void* stream, Task* task) {
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode) {
     const HostCall lock;
     if (stream == nullptr) {
-        return Refuse(ACL_ERROR_INVALID_PARAM, "make one with aclrtCreateStream", "%s is given the default stream", __func__);
+        return Refuse(ACL_ERROR_INVALID_PARAM, "make one with aclrtCreateStream",
+                      "%s is given the default stream", __func__);
     }
     if (IsCaptured(stream)) {
         return Refuse(ACL_ERROR_RT_STREAM_CAPTURED, "call aclmdlRICaptureEnd first",

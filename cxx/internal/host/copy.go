@@ -177,8 +177,10 @@ func (r *Runtime) locate(call, side string, rows CopySide, o CopyOrder) (p place
 	case o.WidthBytes > rows.PitchBytes:
 		return refuse(nil, "a pitch is the bytes from the start of one row to the start of the next",
 			"has rows of %d B, but the pitch of its %s is %d B", o.WidthBytes, side, rows.PitchBytes)
+	case o.Height == 1 && pitch > most:
+		return refuse(nil, sizeRemedy, "is given a size of %d B, which no allocation has", int64(pitch))
 	case o.WidthBytes == 0 || o.Height == 0 || pitch > most/o.Height:
-		return refuse(nil, sizeRemedy, "is given a size of %d x %d B, which no allocation has", o.Height, pitch)
+		return refuse(nil, sizeRemedy, "is given %d rows that lie %d B apart, which no allocation has", o.Height, pitch)
 	}
 
 	p.Region = isa.Region{Bytes: int(o.WidthBytes), Count: int(o.Height), Stride: int(pitch)}

@@ -79,9 +79,6 @@ func (h *heap) placeFrom(from int64, a *allocation) bool {
 		first, end := h.firstAfter(from-1), h.firstAfter(a.end()+gapBytes-1)
 		inTheWay := slices.IndexFunc(h.all[first:end], func(b *allocation) bool { return !b.freed() })
 		if inTheWay < 0 {
-			if first > 0 && h.all[first-1].end() > from {
-				first-- // a freed one, in which the last allocation ended
-			}
 			h.all = slices.Replace(h.all, first, end, a)
 			return true
 		}

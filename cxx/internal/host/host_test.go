@@ -227,6 +227,20 @@ func TestMarksPassFromLaunchToLaunch(t *testing.T) {
 	}
 }
 
+func TestSoftSyncAllNeedsOnlyItsOwnBytesCleared(t *testing.T) {
+	barrier := func(k *Core) {
+		counters := ReinterpretGlobal[int32](Global[float32](k, "x"))
+		SoftSyncAll(counters, NewTBuf[int32](NewTPipe(k), "local", VECCALC, 64).Get())
+	}
+	for clearedBytes, want := range map[uint64][]diag.Kind{64: nil, 32: {diag.UninitEscapes}} {
+		p := newProgram(t)
+		x := p.floats(tile)
+		p.Calls().FillMemory("aclrtMemset", CopySide{x, clearedBytes}, CopyOrder{WidthBytes: clearedBytes, Height: 1}, 0)
+		p.launch(2, barrier, x, x)
+		assert.Equal(t, want, p.kinds()[0])
+	}
+}
+
 func TestStreamsRaceOnlyOverTheSameBytes(t *testing.T) {
 	tests := map[string]struct {
 		between    func(c *Calls, first, second int64)

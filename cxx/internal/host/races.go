@@ -98,11 +98,12 @@ func (r *Runtime) reportRace(bytes string, earlier, later *use) {
 	r.Report(f)
 }
 
-// checkIdle reports a free of memory that some work may still use.
+// checkIdle reports a free of memory that some work may still use. That harms only once the memory is handed out again,
+// so it is a warning.
 func (r *Runtime) checkIdle(pending []use, free string, at *diag.Site) {
 	if i := slices.IndexFunc(pending, func(u use) bool { return !u.awaited() }); i >= 0 {
 		u := &pending[i]
-		r.Report(diag.Finding{Kind: diag.RaceHost, Site: at, Related: u.lines(),
+		r.Report(diag.Finding{Kind: diag.RaceHost, Severity: diag.Warning, Site: at, Related: u.lines(),
 			Message: fmt.Sprintf("%s, which %s %s, before its stream has been synchronised", free, u.name, u.verb()),
 			Remedy:  "call aclrtSynchronizeStream first"})
 	}

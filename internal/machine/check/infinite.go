@@ -68,8 +68,11 @@ func typeInResident(in *Step) num.Type {
 	if in.Atomic != isa.AtomicNone {
 		moved = in.Dst.Type
 	}
-	if moved.IsFloat() || in.Op == isa.GetValue {
+	switch {
+	case moved.IsFloat() || in.Op == isa.GetValue:
 		return num.Type(moved)
+	case moved.Size() >= tensor.Float32.Size():
+		return num.Type(tensor.Float32)
 	}
 	return num.Type(tensor.Float16)
 }

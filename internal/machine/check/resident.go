@@ -19,9 +19,8 @@ import (
 type Resident struct {
 	// Passed is set by the program, for a launch with a parameter that points into the allocation.
 	Passed bool
-	// Touched says that the last launch accessed it. Uses say how, if some check of order is on.
-	Touched bool
-	Uses    []Use
+	// Uses are those of the last launch, if some check of order is on.
+	Uses []Use
 
 	unwritten, uninit, infinite runs
 	// dtype is the type that the last store knew it by.
@@ -143,7 +142,7 @@ func (l *Launch) saveResidents() {
 	past := &env{Setup: Setup{Chip: l.Chip, Log: l.Log, Residents: []*Resident{}}, racedAt: l.racedAt, counterSlip: l.counterSlip}
 	for i, r := range l.Residents {
 		t := l.GM.Tensors[i]
-		r.Touched, r.Uses = l.tensors.touched[i], l.usesOf(t)
+		r.Uses = l.usesOf(t)
 		stored := slices.ContainsFunc(r.Uses, func(u Use) bool { return u.Mode != isa.Read })
 		if stored {
 			r.dtype = t.Type

@@ -72,10 +72,22 @@ func newEnv(setup Setup) *env {
 	return e
 }
 
-// startsUnwritten reports whether a GM tensor holds arbitrary bytes when the launch begins.
+// startsUnwritten reports whether a GM tensor holds any arbitrary bytes when the launch begins.
 func (e *env) startsUnwritten(b *isa.Buffer) bool {
 	role := e.GM.Tensors[b.Index].Role
-	return role == memory.Output || role == memory.Workspace || role == memory.Resident && len(e.Residents[b.Index].unwritten) > 0
+	if role == memory.Resident {
+		return len(e.Residents[b.Index].unwritten) > 0
+	}
+	return role == memory.Output || role == memory.Workspace
+}
+
+// startsUnwrittenAt is startsUnwritten for some of a tensor's bytes.
+func (e *env) startsUnwrittenAt(b *isa.Buffer, r isa.Region) bool {
+	if e.GM.Tensors[b.Index].Role != memory.Resident {
+		return e.startsUnwritten(b)
+	}
+	first, end := e.Residents[b.Index].unwritten.meeting(r.Addr-b.Addr, r.End()-b.Addr)
+	return first < end
 }
 
 func (e *env) notePair(a, b *diag.Site) {

@@ -32,6 +32,9 @@ func (c *SoftSync) Arrive(b *isa.Buffer, words isa.Region, at *diag.Site) {
 	c.tensors.touched[b.Index] = true
 	f := diag.Finding{Site: at, Instruction: SyncAll,
 		Remedy: "let every core store zeros to all of the area first, or clear it on the host and declare it as updated in place"}
+	if c.Residents != nil {
+		f.Remedy = "let every core store zeros to all of the area first, or clear it with aclrtMemset"
+	}
 	if gap, found := c.firstUncleared(b, words); found {
 		f.Kind = diag.UninitEscapes
 		f.Message = fmt.Sprintf("SoftSyncAll polls %s, which may never have been written when %s arrives", span(b, gap), c.name)
@@ -64,7 +67,10 @@ func (c *SoftSync) firstUncleared(b *isa.Buffer, words isa.Region) (gap isa.Regi
 	}
 	c.cleared = words
 	counter := func(block int) isa.Region { return isa.Span(words.Addr+block*isa.BlockBytes, 4) }
-	cleared := slices.Repeat([]bool{!c.startsUnwritten(b)}, c.BlockDim)
+	cleared := make([]bool, c.BlockDim)
+	for block := range cleared {
+		cleared[block] = !c.startsUnwrittenAt(b, counter(block))
+	}
 	c.order.EachAwaitedStore(b, isa.MTE2, func(stored isa.Region) {
 		for block := range cleared {
 			shared, _ := stored.Overlap(counter(block))
