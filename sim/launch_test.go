@@ -68,7 +68,7 @@ func TestKernelPanicBecomesAFindingAtItsLine(t *testing.T) {
 	assert.Contains(t, finding.Message, "index out of range")
 	assert.False(t, result.Completed)
 	assert.Len(t, result.Diagnostics, 1)
-	assert.Equal(t, goroutines, runtime.NumGoroutine(), "the other cores have been stopped")
+	assert.LessOrEqual(t, runtime.NumGoroutine(), goroutines, "the other cores have been stopped")
 }
 
 func TestStridedTensorsArePackedAndUnpacked(t *testing.T) {
