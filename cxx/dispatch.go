@@ -748,7 +748,9 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
 	case 105:
-		calls.SynchronizeDevice()
+		var result host.Status
+		result = calls.SynchronizeDevice()
+		s.PutInt(int64(result))
 	case 106:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())

@@ -79,7 +79,10 @@ func TestWhatGoesWrongInAKernelIsAFindingAtItsLine(t *testing.T) {
 			assert.Contains(t, found.Message, want.says)
 			marked := 1 + slices.IndexFunc(lines, func(line string) bool { return strings.HasSuffix(line, "// <- "+name) })
 			assert.Equal(t, fmt.Sprint("pointers.asc:", marked), found.At)
-			if len(outcome.Launches) > 0 && name != "killed" {
+			switch {
+			case name == "assert":
+				assert.Equal(t, "before\nstatus 507015\n", printed, "the host goes on, as with a chip")
+			case len(outcome.Launches) > 0 && want.kind.Fatal() && name != "killed":
 				assert.Equal(t, "before\n", printed, "what the program has printed is not lost")
 			}
 		})

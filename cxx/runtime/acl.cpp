@@ -165,8 +165,7 @@ aclError aclrtGetRunMode(aclrtRunMode* runMode) {
 
 aclError aclrtSynchronizeDevice() {
     const HostCall lock;
-    calls::SynchronizeDevice();
-    return ACL_SUCCESS;
+    return static_cast<aclError>(calls::SynchronizeDevice());
 }
 
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return aclrtSynchronizeDevice(); }

@@ -949,9 +949,12 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
     return result;
 }
 
-void SynchronizeDevice() {
+Word SynchronizeDevice() {
     Begin(105);
-    Commit();
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {

@@ -241,7 +241,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy);
 Word ResetEvent(Word eventHandle, Word streamHandle);
 Bytes SocName();
 Word StreamWaitEvent(Word streamHandle, Word eventHandle);
-void SynchronizeDevice();
+Word SynchronizeDevice();
 Word SynchronizeEvent(const char* call, Word handle);
 Word SynchronizeStream(const char* call, Word handle);
 Bytes TakeErrorMessage();

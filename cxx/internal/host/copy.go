@@ -109,7 +109,9 @@ func (c *Calls) BeginCopy(call string, dst, src CopySide, o CopyOrder, said Dire
 		r.transfer.place = to
 	case deviceToHost:
 		by := diag.Related{Message: call + " copies them to the host here", Site: r.options.Here()}
-		from.device.resident.CopyBack(from.device.name, from.region(), by, r.log)
+		if r.trapped == "" { // or else that is why bytes are missing
+			from.device.resident.CopyBack(from.device.name, from.region(), by, r.log)
+		}
 		r.transfer.place = from
 	case deviceToDevice:
 		for i := range to.Count {

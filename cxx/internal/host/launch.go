@@ -41,6 +41,9 @@ type launched struct {
 
 // Launch runs a kernel to its end. One that the runtime refuses is a finding and no error, and its Main is not called.
 func (r *Runtime) Launch(ctx context.Context, l Launch) error {
+	if r.trapped != "" {
+		return nil
+	}
 	s := r.streamOf(l.Stream)
 	if s == nil {
 		f := noSuchStream("the launch of " + l.Name)

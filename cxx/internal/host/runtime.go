@@ -47,6 +47,8 @@ type Runtime struct {
 	lastStatus  Status
 	lastMessage string
 	stopped     bool
+	// trapped is the name of the kernel whose assertion has failed, if any.
+	trapped string
 }
 
 // New returns the runtime of a device that has nothing allocated.
@@ -72,6 +74,18 @@ func (r *Runtime) Report(f diag.Finding) {
 // Stopped reports whether a fatal finding has ended the program.
 func (r *Runtime) Stopped() bool { return r.stopped }
 
+// GoOnAfterTrap lets the program outlive a failed assertion in a kernel, as on a chip: no later kernel runs, and every
+// wait for the device fails. After a fault that the kernel did not ask for, there is no telling what a chip would do.
+func (r *Runtime) GoOnAfterTrap(kernel string) { r.stopped, r.trapped = false, kernel }
+
+// statusOfWait is what a wait for the device returns.
+func (r *Runtime) statusOfWait() Status {
+	if r.trapped != "" {
+		return r.fail(coreException, "aicore exception: %s has trapped", r.trapped)
+	}
+	return success
+}
+
 // Finish returns the reports of the launches, the findings about the host code, and the time of all kernels together.
 func (r *Runtime) Finish() (launches []*sim.Report, findings []diag.Finding, durationUs float64) {
 	launches = make([]*sim.Report, len(r.launches))
@@ -94,6 +108,7 @@ const (
 	unknownStream    Status = 107003
 	eventNotRecorded Status = 107006
 	outOfMemory      Status = 207001
+	coreException    Status = 507015
 )
 
 // fail notes a status for aclrtGetLastError, and its reason for aclGetRecentErrMsg.

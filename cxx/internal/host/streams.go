@@ -114,14 +114,15 @@ func (c *Calls) SynchronizeStream(call string, handle int64) Status {
 		return c.runtime().refuse(unknownStream, noSuchStream(call))
 	}
 	c.await(s.moment)
-	return success
+	return c.runtime().statusOfWait()
 }
 
 // SynchronizeDevice has the host wait for all streams.
-func (c *Calls) SynchronizeDevice() {
+func (c *Calls) SynchronizeDevice() Status {
 	for _, s := range c.streams {
 		c.await(s.moment)
 	}
+	return c.runtime().statusOfWait()
 }
 
 // CreateEvent returns the handle of a new event.
@@ -191,7 +192,7 @@ func (c *Calls) SynchronizeEvent(call string, handle int64) Status {
 		return c.runtime().refuse(invalidParam, noSuchEvent(call))
 	}
 	c.await(e.moment)
-	return success
+	return c.runtime().statusOfWait()
 }
 
 // Elapsed is what EventElapsedTime gives.

@@ -7,7 +7,7 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 )
 
-// What the child's handlers of signals and of exit report. The program ends after each.
+// What the child's handlers of signals and of exit report. The program ends after each but an assertion.
 
 // KernelCrashed is a signal in a kernel. address is the memory that it concerns, if any.
 func (b *Block) KernelCrashed(signal int, address int64) {
@@ -26,7 +26,10 @@ func (b *Block) KernelSpins(milliseconds int) {
 }
 
 // KernelAsserts is an assertion that failed, or Trap.
-func (b *Block) KernelAsserts(message string) { b.core.Fail(diag.Panic, "", "%s", message) }
+func (b *Block) KernelAsserts(message string) {
+	b.launcher.trapped = true
+	b.core.Fail(diag.Panic, "", "%s", message)
+}
 
 // HostCrashed is a signal in host code.
 func (l *Launcher) HostCrashed(signal int, address int64) {

@@ -26,6 +26,8 @@ type Launcher struct {
 	// idle are the fibers that have no block, of all that there are.
 	idle   []*wire.Stream
 	fibers wire.Runner
+	// trapped says that an assertion has failed.
+	trapped bool
 }
 
 // NewLauncher is given the generated dispatch of a kernel's calls.
@@ -59,6 +61,10 @@ func (l *Launcher) LaunchKernel(kernel Announced) Nothing {
 		Pointers: kernel.pointers(), Main: l.runBlock,
 		Source: &source{l.lines, l.hostCalls}, Site: l.lines.Of(l.hostCalls),
 	})
+	if l.trapped {
+		l.host.GoOnAfterTrap(kernel.Name)
+		l.trapped = false
+	}
 	return Nothing{}
 }
 
@@ -79,7 +85,7 @@ func (k Announced) pointers() (pointers []host.Pointer) {
 	return pointers
 }
 
-// runBlock does not return if the launch is stopped. Its fiber is then lost, but so is the program.
+// runBlock does not return if the launch is stopped. Its fiber is then lost, but no launch follows.
 func (l *Launcher) runBlock(core *machine.Core) {
 	if len(l.idle) == 0 {
 		l.idle = append(l.idle, l.lines.mailbox.Stream(l.fibers))
