@@ -7,6 +7,8 @@ import (
 	"github.com/aicoresim/aicoresim/cxx/internal/kernel"
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
+	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -24,6 +26,8 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a1 := int(s.Int())
 		block.AllocTensor(a0, a1)
 	case 2:
+		block.BeginMatmulService()
+	case 3:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -33,7 +37,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 3:
+	case 4:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -42,7 +46,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 4:
+	case 5:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -51,7 +55,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 5:
+	case 6:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -61,7 +65,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 6:
+	case 7:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -71,7 +75,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 7:
+	case 8:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -79,21 +83,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 8:
+	case 9:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 9:
+	case 10:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 10:
+	case 11:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 11:
+	case 12:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -105,14 +109,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 12:
+	case 13:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 13:
+	case 14:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -125,7 +129,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 14:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -141,7 +145,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 15:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -159,14 +163,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 16:
+	case 17:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 17:
-		block.DestroyPipe()
 	case 18:
-		block.DestructPipe()
+		block.DestroyPipe()
 	case 19:
+		block.DestructPipe()
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -178,7 +182,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 20:
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -186,24 +190,37 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 21:
+	case 22:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 22:
-		block.EndBlock()
 	case 23:
+		block.EndBlock()
+	case 24:
+		a0 := int(s.Int())
+		block.EndMatmul(a0)
+	case 25:
+		block.EndMatmulService()
+	case 26:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 24:
+	case 27:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 25:
+	case 28:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		var result []uint8
+		if kernel.HasOperands(block) {
+			result = block.FetchTiling(a0, a1)
+		}
+		s.PutBytes([]byte(result))
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.FixpipeParams{
@@ -221,16 +238,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2)
 		}
-	case 26:
+	case 30:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 27:
+	case 31:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 28:
+	case 32:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -239,7 +256,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gather(a0, a1, a2, a3, a4)
 		}
-	case 29:
+	case 33:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -259,7 +276,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 30:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -270,19 +287,60 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
 		}
-	case 31:
+	case 35:
+		a0 := int(s.Int())
+		a1 := kernel.MatmulOutput{
+			C:          kernel.ReadView(block, s),
+			Atomic:     int(s.Int()),
+			Sequential: bool(s.Bool()),
+			Sync:       bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.GetTensorC(a0, a1)
+		}
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		var result uint64
 		if kernel.HasOperands(block) {
 			result = block.GetValue(a0)
 		}
 		s.PutInt(int64(result))
-	case 32:
+	case 37:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		block.InitBuffer(a0, a1, a2)
-	case 33:
+	case 38:
+		a0 := int(s.Int())
+		a1 := matmul.Tiling{
+			M:            int(s.Int()),
+			N:            int(s.Int()),
+			K:            int(s.Int()),
+			UsedCoreNum:  int(s.Int()),
+			SingleCoreM:  int(s.Int()),
+			SingleCoreN:  int(s.Int()),
+			SingleCoreK:  int(s.Int()),
+			BaseM:        int(s.Int()),
+			BaseN:        int(s.Int()),
+			BaseK:        int(s.Int()),
+			StepKa:       int(s.Int()),
+			StepKb:       int(s.Int()),
+			DepthA1:      int(s.Int()),
+			DepthB1:      int(s.Int()),
+			DbL0AB:       int(s.Int()),
+			DbL0C:        int(s.Int()),
+			IterateOrder: matmul.IterateOrder(s.Int()),
+			UnitFlag:     bool(s.Bool()),
+			Constant:     bool(s.Bool()),
+		}
+		a2 := int(s.Int())
+		a3 := tensor.DType(s.Int())
+		a4 := tensor.DType(s.Int())
+		a5 := bool(s.Bool())
+		var result int
+		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
+		s.PutInt(int64(result))
+	case 39:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -290,27 +348,45 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5)
-	case 34:
+	case 40:
 		block.InitSocState()
-	case 35:
+	case 41:
+		a0 := int(s.Int())
+		a1 := bool(s.Bool())
+		var result bool
+		result = block.Iterate(a0, a1)
+		s.PutBool(bool(result))
+	case 42:
+		a0 := int(s.Int())
+		a1 := kernel.MatmulOutput{
+			C:          kernel.ReadView(block, s),
+			Atomic:     int(s.Int()),
+			Sequential: bool(s.Bool()),
+			Sync:       bool(s.Bool()),
+		}
+		a2 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.IterateAll(a0, a1, a2)
+		}
+	case 43:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 36:
+	case 44:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 37:
+	case 45:
 		block.KernelExited()
-	case 38:
+	case 46:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 39:
+	case 47:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 40:
+	case 48:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -325,7 +401,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 41:
+	case 49:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -341,9 +417,9 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 42:
+	case 50:
 		block.NewPipe()
-	case 43:
+	case 51:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -353,28 +429,28 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 44:
+	case 52:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 45:
+	case 53:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 46:
+	case 54:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 47:
+	case 55:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 48:
+	case 56:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -384,7 +460,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 49:
+	case 57:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -394,7 +470,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 50:
+	case 58:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -403,15 +479,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 51:
+	case 59:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 52:
+	case 60:
 		block.ResetMask()
-	case 53:
+	case 61:
 		block.ResetPipe()
-	case 54:
+	case 62:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -422,7 +498,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 55:
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -432,63 +508,219 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 56:
+	case 64:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 57:
+	case 65:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 58:
+	case 66:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 59:
+	case 67:
 		block.SetAtomicNone()
-	case 60:
+	case 68:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 61:
+	case 69:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 62:
+	case 70:
 		block.SetMaskCount()
-	case 63:
+	case 71:
 		block.SetMaskNorm()
-	case 64:
+	case 72:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := int(s.Int())
+		a5 := int(s.Int())
+		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
+	case 73:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 65:
+	case 74:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		block.SetSingleShape(a0, a1, a2, a3)
+	case 75:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		block.SetTail(a0, a1, a2, a3)
+	case 76:
+		a0 := int(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := bool(s.Bool())
+		a3 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.SetTensorA(a0, a1, a2, a3)
+		}
+	case 77:
+		a0 := int(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := bool(s.Bool())
+		a3 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.SetTensorB(a0, a1, a2, a3)
+		}
+	case 78:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 66:
+	case 79:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 67:
+	case 80:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 68:
+	case 81:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := kernel.SoftMaxCall{
+			Tiling: softmax.Tiling{
+				SrcM:           int(s.Int()),
+				SrcK:           int(s.Int()),
+				SrcSize:        int(s.Int()),
+				OutMaxM:        int(s.Int()),
+				OutMaxK:        int(s.Int()),
+				OutMaxSize:     int(s.Int()),
+				SplitM:         int(s.Int()),
+				SplitK:         int(s.Int()),
+				SplitSize:      int(s.Int()),
+				ReduceM:        int(s.Int()),
+				ReduceK:        int(s.Int()),
+				ReduceSize:     int(s.Int()),
+				RangeM:         int(s.Int()),
+				TailM:          int(s.Int()),
+				TailSplitSize:  int(s.Int()),
+				TailReduceSize: int(s.Int()),
+			},
+			Params: softmax.Params{
+				ShapeInfo: softmax.ShapeInfo{
+					SrcM:    int(s.Int()),
+					SrcK:    int(s.Int()),
+					OriSrcM: int(s.Int()),
+					OriSrcK: int(s.Int()),
+				},
+				SharedTmpBuffer: kernel.ReadView(block, s),
+				IsReuseSource:   bool(s.Bool()),
+				IsBasicBlock:    bool(s.Bool()),
+				IsDataFormatNZ:  bool(s.Bool()),
+			},
+			TrustsTiling: bool(s.Bool()),
+			ConstantM:    int(s.Int()),
+			ConstantK:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SoftMax(a0, a1, a2, a3, a4)
+		}
+	case 82:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.SoftMaxCall{
+			Tiling: softmax.Tiling{
+				SrcM:           int(s.Int()),
+				SrcK:           int(s.Int()),
+				SrcSize:        int(s.Int()),
+				OutMaxM:        int(s.Int()),
+				OutMaxK:        int(s.Int()),
+				OutMaxSize:     int(s.Int()),
+				SplitM:         int(s.Int()),
+				SplitK:         int(s.Int()),
+				SplitSize:      int(s.Int()),
+				ReduceM:        int(s.Int()),
+				ReduceK:        int(s.Int()),
+				ReduceSize:     int(s.Int()),
+				RangeM:         int(s.Int()),
+				TailM:          int(s.Int()),
+				TailSplitSize:  int(s.Int()),
+				TailReduceSize: int(s.Int()),
+			},
+			Params: softmax.Params{
+				ShapeInfo: softmax.ShapeInfo{
+					SrcM:    int(s.Int()),
+					SrcK:    int(s.Int()),
+					OriSrcM: int(s.Int()),
+					OriSrcK: int(s.Int()),
+				},
+				SharedTmpBuffer: kernel.ReadView(block, s),
+				IsReuseSource:   bool(s.Bool()),
+				IsBasicBlock:    bool(s.Bool()),
+				IsDataFormatNZ:  bool(s.Bool()),
+			},
+			TrustsTiling: bool(s.Bool()),
+			ConstantM:    int(s.Int()),
+			ConstantK:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SoftMaxDstOnly(a0, a1, a2)
+		}
+	case 83:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1)
 		}
-	case 69:
+	case 84:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 70:
+	case 85:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 71:
+	case 86:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 72:
+	case 87:
+		a0 := softmax.Params{
+			ShapeInfo: softmax.ShapeInfo{
+				SrcM:    int(s.Int()),
+				SrcK:    int(s.Int()),
+				OriSrcM: int(s.Int()),
+				OriSrcK: int(s.Int()),
+			},
+			SharedTmpBuffer: kernel.ReadView(block, s),
+			IsReuseSource:   bool(s.Bool()),
+			IsBasicBlock:    bool(s.Bool()),
+			IsDataFormatNZ:  bool(s.Bool()),
+		}
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		var result softmax.Tiling
+		if kernel.HasOperands(block) {
+			result = block.TileSoftMax(a0, a1, a2, a3)
+		}
+		s.PutInt(int64(result.SrcM))
+		s.PutInt(int64(result.SrcK))
+		s.PutInt(int64(result.SrcSize))
+		s.PutInt(int64(result.OutMaxM))
+		s.PutInt(int64(result.OutMaxK))
+		s.PutInt(int64(result.OutMaxSize))
+		s.PutInt(int64(result.SplitM))
+		s.PutInt(int64(result.SplitK))
+		s.PutInt(int64(result.SplitSize))
+		s.PutInt(int64(result.ReduceM))
+		s.PutInt(int64(result.ReduceK))
+		s.PutInt(int64(result.ReduceSize))
+		s.PutInt(int64(result.RangeM))
+		s.PutInt(int64(result.TailM))
+		s.PutInt(int64(result.TailSplitSize))
+		s.PutInt(int64(result.TailReduceSize))
+	case 88:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -535,13 +767,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 73:
+	case 89:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 74:
+	case 90:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -550,7 +782,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 75:
+	case 91:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -559,11 +791,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 76:
+	case 92:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 77:
+	case 93:
+		a0 := int(s.Int())
+		block.WaitMatmul(a0)
+	case 94:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -582,11 +817,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 78:
+	case 95:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 79:
+	case 96:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -598,10 +833,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 80:
+	case 97:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 81:
+	case 98:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -621,20 +856,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 82:
+	case 99:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 83:
+	case 100:
+		a0 := int(s.Int())
+		var result int
+		result = calls.CoreMemSize(a0)
+		s.PutInt(int64(result))
+	case 101:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 84:
+	case 102:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 85:
+	case 103:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -642,26 +882,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 86:
+	case 104:
+		var result host.Platform
+		result = calls.DescribePlatform()
+		s.PutInt(int64(result.Arch))
+		s.PutInt(int64(result.CubeCores))
+		s.PutInt(int64(result.VectorCores))
+		s.PutInt(int64(result.WorkspaceBytes))
+	case 105:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 87:
+	case 106:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 88:
+	case 107:
 		calls.EndReplay()
-	case 89:
+	case 108:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 90:
+	case 109:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -677,97 +924,218 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 91:
+	case 110:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 92:
+	case 111:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 93:
+	case 112:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 94:
+	case 113:
+		a0 := softmax.Tiling{
+			SrcM:           int(s.Int()),
+			SrcK:           int(s.Int()),
+			SrcSize:        int(s.Int()),
+			OutMaxM:        int(s.Int()),
+			OutMaxK:        int(s.Int()),
+			OutMaxSize:     int(s.Int()),
+			SplitM:         int(s.Int()),
+			SplitK:         int(s.Int()),
+			SplitSize:      int(s.Int()),
+			ReduceM:        int(s.Int()),
+			ReduceK:        int(s.Int()),
+			ReduceSize:     int(s.Int()),
+			RangeM:         int(s.Int()),
+			TailM:          int(s.Int()),
+			TailSplitSize:  int(s.Int()),
+			TailReduceSize: int(s.Int()),
+		}
+		a1 := int(s.Int())
+		var result bool
+		result = calls.IsBasicBlockInSoftMax(a0, a1)
+		s.PutBool(bool(result))
+	case 114:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 95:
+	case 115:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 96:
+	case 116:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 97:
+	case 117:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 98:
+	case 118:
+		a0 := host.MatmulWish{
+			A: host.Matrix{
+				IsNDInGM: bool(s.Bool()),
+				DataType: int(s.Int()),
+			},
+			B: host.Matrix{
+				IsNDInGM: bool(s.Bool()),
+				DataType: int(s.Int()),
+			},
+			C: host.Matrix{
+				IsNDInGM: bool(s.Bool()),
+				DataType: int(s.Int()),
+			},
+			Layout: matmul.Layout{
+				TransposeA: bool(s.Bool()),
+				TransposeB: bool(s.Bool()),
+			},
+			HasBias:     bool(s.Bool()),
+			AlongNFirst: bool(s.Bool()),
+			Org: host.Sizes{
+				M: int(s.Int()),
+				N: int(s.Int()),
+				K: int(s.Int()),
+			},
+			Shape: host.Sizes{
+				M: int(s.Int()),
+				N: int(s.Int()),
+				K: int(s.Int()),
+			},
+			Single: host.Sizes{
+				M: int(s.Int()),
+				N: int(s.Int()),
+				K: int(s.Int()),
+			},
+			Base: host.Sizes{
+				M: int(s.Int()),
+				N: int(s.Int()),
+				K: int(s.Int()),
+			},
+			Cores:    int(s.Int()),
+			L1Bytes:  int(s.Int()),
+			L0ABytes: int(s.Int()),
+			L0BBytes: int(s.Int()),
+			L0CBytes: int(s.Int()),
+		}
+		var result host.MatmulPlan
+		result = calls.PlanMatmul(a0)
+		s.PutBytes([]byte(result.Obstacle))
+		s.PutInt(int64(result.Tiling.M))
+		s.PutInt(int64(result.Tiling.N))
+		s.PutInt(int64(result.Tiling.K))
+		s.PutInt(int64(result.Tiling.UsedCoreNum))
+		s.PutInt(int64(result.Tiling.SingleCoreM))
+		s.PutInt(int64(result.Tiling.SingleCoreN))
+		s.PutInt(int64(result.Tiling.SingleCoreK))
+		s.PutInt(int64(result.Tiling.BaseM))
+		s.PutInt(int64(result.Tiling.BaseN))
+		s.PutInt(int64(result.Tiling.BaseK))
+		s.PutInt(int64(result.Tiling.StepKa))
+		s.PutInt(int64(result.Tiling.StepKb))
+		s.PutInt(int64(result.Tiling.DepthA1))
+		s.PutInt(int64(result.Tiling.DepthB1))
+		s.PutInt(int64(result.Tiling.DbL0AB))
+		s.PutInt(int64(result.Tiling.DbL0C))
+		s.PutInt(int64(result.Tiling.IterateOrder))
+		s.PutBool(bool(result.Tiling.UnitFlag))
+		s.PutBool(bool(result.Tiling.Constant))
+		s.PutInt(int64(result.StepM))
+		s.PutInt(int64(result.StepN))
+		s.PutInt(int64(result.L1Bytes))
+		s.PutInt(int64(result.L0CBytes))
+		s.PutInt(int64(result.PartsDown))
+		s.PutInt(int64(result.PartsAcross))
+	case 119:
+		a0 := s.Bytes()
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		var result host.SoftMaxPlan
+		result = calls.PlanSoftMax(a0, a1, a2)
+		s.PutInt(int64(result.Tiling.SrcM))
+		s.PutInt(int64(result.Tiling.SrcK))
+		s.PutInt(int64(result.Tiling.SrcSize))
+		s.PutInt(int64(result.Tiling.OutMaxM))
+		s.PutInt(int64(result.Tiling.OutMaxK))
+		s.PutInt(int64(result.Tiling.OutMaxSize))
+		s.PutInt(int64(result.Tiling.SplitM))
+		s.PutInt(int64(result.Tiling.SplitK))
+		s.PutInt(int64(result.Tiling.SplitSize))
+		s.PutInt(int64(result.Tiling.ReduceM))
+		s.PutInt(int64(result.Tiling.ReduceK))
+		s.PutInt(int64(result.Tiling.ReduceSize))
+		s.PutInt(int64(result.Tiling.RangeM))
+		s.PutInt(int64(result.Tiling.TailM))
+		s.PutInt(int64(result.Tiling.TailSplitSize))
+		s.PutInt(int64(result.Tiling.TailReduceSize))
+		s.PutInt(int64(result.MinTmpBytes))
+		s.PutInt(int64(result.MaxTmpBytes))
+	case 120:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 99:
+	case 121:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 100:
+	case 122:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 101:
+	case 123:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 102:
+	case 124:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 103:
+	case 125:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 104:
+	case 126:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 105:
+	case 127:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 106:
+	case 128:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 107:
+	case 129:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 108:
+	case 130:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 109:
+	case 131:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

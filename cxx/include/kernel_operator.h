@@ -11,6 +11,8 @@
 #include "aicoresim/reduce.h"
 #include "aicoresim/scalar.h"
 #include "aicoresim/select.h"
+#include "aicoresim/softmax.h"
 #include "aicoresim/std.h"
 #include "aicoresim/sync.h"
 #include "aicoresim/system.h"
+#include "aicoresim/tiling_data.h"

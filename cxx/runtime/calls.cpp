@@ -21,8 +21,13 @@ void AllocTensor(Word queue, Word number) {
     Commit();
 }
 
-void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
+void BeginMatmulService() {
     Begin(2);
+    Commit();
+}
+
+void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
+    Begin(3);
     Put(op);
     Put(dst);
     Put(src0);
@@ -32,7 +37,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(3);
+    Begin(4);
     Put(dst);
     Put(src);
     Put(times);
@@ -42,7 +47,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(4);
+    Begin(5);
     Put(dst);
     Put(src);
     Put(mode);
@@ -51,7 +56,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(5);
+    Begin(6);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -61,7 +66,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(6);
+    Begin(7);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -71,7 +76,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(7);
+    Begin(8);
     Put(dst);
     Put(first);
     Put(extent);
@@ -79,7 +84,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(8);
+    Begin(9);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -87,20 +92,20 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(9);
+    Begin(10);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(10);
+    Begin(11);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(11);
+    Begin(12);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -111,7 +116,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(12);
+    Begin(13);
     Put(dst);
     Put(src);
     Put(count);
@@ -119,7 +124,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(13);
+    Begin(14);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -131,7 +136,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(14);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -146,7 +151,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(15);
+    Begin(16);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -161,23 +166,23 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DeQue(Word queue) {
-    Begin(16);
+    Begin(17);
     Put(queue);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(17);
-    Commit();
-}
-
-void DestructPipe() {
     Begin(18);
     Commit();
 }
 
-Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+void DestructPipe() {
     Begin(19);
+    Commit();
+}
+
+Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+    Begin(20);
     Put(from);
     Put(label);
     Put(first);
@@ -191,7 +196,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(20);
+    Begin(21);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -199,28 +204,39 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(21);
+    Begin(22);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Nothing EndBlock() {
-    Begin(22);
+    Begin(23);
     Ask();
     Nothing result{};
     return result;
 }
 
+void EndMatmul(Word number) {
+    Begin(24);
+    Put(number);
+    Commit();
+}
+
+void EndMatmulService() {
+    Begin(25);
+    Commit();
+}
+
 void FailKernel(const char* message, const char* remedy) {
-    Begin(23);
+    Begin(26);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(24);
+    Begin(27);
     Put(event);
     Ask();
     Word result{};
@@ -228,8 +244,18 @@ Word FetchEventID(Word event) {
     return result;
 }
 
+Bytes FetchTiling(const View& from, Word bytes) {
+    Begin(28);
+    Put(from);
+    Put(bytes);
+    Ask();
+    Bytes result{};
+    Take(result);
+    return result;
+}
+
 void Fixpipe(const View& dst, const View& src, const FixpipeParams& params) {
-    Begin(25);
+    Begin(29);
     Put(dst);
     Put(src);
     Put(params.nSize);
@@ -246,20 +272,20 @@ void Fixpipe(const View& dst, const View& src, const FixpipeParams& params) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(26);
+    Begin(30);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(27);
+    Begin(31);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(28);
+    Begin(32);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -269,7 +295,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(29);
+    Begin(33);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -287,7 +313,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(30);
+    Begin(34);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -297,8 +323,18 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
     Commit();
 }
 
+void GetTensorC(Word number, const MatmulOutput& to) {
+    Begin(35);
+    Put(number);
+    Put(to.c);
+    Put(to.atomic);
+    Put(to.sequential);
+    Put(to.sync);
+    Commit();
+}
+
 Word GetValue(const View& element) {
-    Begin(31);
+    Begin(36);
     Put(element);
     Ask();
     Word result{};
@@ -307,15 +343,47 @@ Word GetValue(const View& element) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(32);
+    Begin(37);
     Put(number);
     Put(position);
     Put(bytes);
     Commit();
 }
 
+Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
+    Begin(38);
+    Put(number);
+    Put(tiling.m);
+    Put(tiling.n);
+    Put(tiling.k);
+    Put(tiling.usedCoreNum);
+    Put(tiling.singleCoreM);
+    Put(tiling.singleCoreN);
+    Put(tiling.singleCoreK);
+    Put(tiling.baseM);
+    Put(tiling.baseN);
+    Put(tiling.baseK);
+    Put(tiling.stepKa);
+    Put(tiling.stepKb);
+    Put(tiling.depthA1);
+    Put(tiling.depthB1);
+    Put(tiling.dbL0AB);
+    Put(tiling.dbL0C);
+    Put(tiling.iterateOrder);
+    Put(tiling.unitFlag);
+    Put(tiling.constant);
+    Put(kb);
+    Put(in);
+    Put(out);
+    Put(isClient);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(33);
+    Begin(39);
     Put(first);
     Put(src);
     Put(dst);
@@ -326,36 +394,57 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(34);
+    Begin(40);
+    Commit();
+}
+
+bool Iterate(Word number, bool enPartialSum) {
+    Begin(41);
+    Put(number);
+    Put(enPartialSum);
+    Ask();
+    bool result{};
+    Take(result);
+    return result;
+}
+
+void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
+    Begin(42);
+    Put(number);
+    Put(to.c);
+    Put(to.atomic);
+    Put(to.sequential);
+    Put(to.sync);
+    Put(willWait);
     Commit();
 }
 
 void KernelAsserts(const char* message) {
-    Begin(35);
+    Begin(43);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(36);
+    Begin(44);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(37);
+    Begin(45);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(38);
+    Begin(46);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(39);
+    Begin(47);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -365,7 +454,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(40);
+    Begin(48);
     Put(op);
     Put(dst);
     Put(src);
@@ -379,7 +468,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(41);
+    Begin(49);
     Put(c);
     Put(left);
     Put(right);
@@ -394,12 +483,12 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 void NewPipe() {
-    Begin(42);
+    Begin(50);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(43);
+    Begin(51);
     Put(op);
     Put(dst);
     Put(src);
@@ -409,13 +498,13 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(44);
+    Begin(52);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(45);
+    Begin(53);
     Put(number);
     Put(position);
     Put(addr);
@@ -424,7 +513,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(46);
+    Begin(54);
     Put(local);
     Ask();
     Word result{};
@@ -433,7 +522,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(47);
+    Begin(55);
     Put(number);
     Ask();
     Word result{};
@@ -442,7 +531,7 @@ Word PopStackBuffer(Word number) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(48);
+    Begin(56);
     Put(dst);
     Put(src);
     Put(work);
@@ -452,7 +541,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(49);
+    Begin(57);
     Put(dst);
     Put(src);
     Put(work);
@@ -462,7 +551,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(50);
+    Begin(58);
     Put(dst);
     Put(src);
     Put(work);
@@ -471,24 +560,24 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(51);
+    Begin(59);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(52);
+    Begin(60);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(53);
+    Begin(61);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(54);
+    Begin(62);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -499,7 +588,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(55);
+    Begin(63);
     Put(dst);
     Put(bits);
     Put(src);
@@ -509,108 +598,259 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(56);
+    Begin(64);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(57);
+    Begin(65);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(58);
+    Begin(66);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(59);
+    Begin(67);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(60);
+    Begin(68);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(61);
+    Begin(69);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetMaskCount() {
-    Begin(62);
+    Begin(70);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(63);
+    Begin(71);
+    Commit();
+}
+
+void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
+    Begin(72);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(ka);
+    Put(kb);
+    Put(rowC);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(64);
+    Begin(73);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
+void SetSingleShape(Word number, Word m, Word n, Word k) {
+    Begin(74);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(k);
+    Commit();
+}
+
+void SetTail(Word number, Word m, Word n, Word k) {
+    Begin(75);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(k);
+    Commit();
+}
+
+void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
+    Begin(76);
+    Put(number);
+    Put(a);
+    Put(isTransposed);
+    Put(mayTranspose);
+    Commit();
+}
+
+void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
+    Begin(77);
+    Put(number);
+    Put(matrix);
+    Put(isTransposed);
+    Put(mayTranspose);
+    Commit();
+}
+
 void SetValue(const View& element, const Scalar& value) {
-    Begin(65);
+    Begin(78);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(66);
+    Begin(79);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(67);
+    Begin(80);
     Put(high);
     Put(low);
     Commit();
 }
 
+void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
+    Begin(81);
+    Put(dst);
+    Put(sum);
+    Put(rowMax);
+    Put(src);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.sharedTmpBuffer);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
+void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
+    Begin(82);
+    Put(dst);
+    Put(src);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.sharedTmpBuffer);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(68);
+    Begin(83);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(69);
+    Begin(84);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(70);
+    Begin(85);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(71);
+    Begin(86);
     Ask();
     Word result{};
     Take(result);
     return result;
 }
 
+SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes) {
+    Begin(87);
+    Put(p.shapeInfo.srcM);
+    Put(p.shapeInfo.srcK);
+    Put(p.shapeInfo.oriSrcM);
+    Put(p.shapeInfo.oriSrcK);
+    Put(p.sharedTmpBuffer);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Put(p.isDataFormatNZ);
+    Put(elementBytes);
+    Put(statBytes);
+    Put(scratchBytes);
+    Ask();
+    SoftmaxTiling result{};
+    Take(result.srcM);
+    Take(result.srcK);
+    Take(result.srcSize);
+    Take(result.outMaxM);
+    Take(result.outMaxK);
+    Take(result.outMaxSize);
+    Take(result.splitM);
+    Take(result.splitK);
+    Take(result.splitSize);
+    Take(result.reduceM);
+    Take(result.reduceK);
+    Take(result.reduceSize);
+    Take(result.rangeM);
+    Take(result.tailM);
+    Take(result.tailSplitSize);
+    Take(result.tailReduceSize);
+    return result;
+}
+
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(72);
+    Begin(88);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -652,14 +892,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(73);
+    Begin(89);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(74);
+    Begin(90);
     Put(op);
     Put(dst);
     Put(src);
@@ -668,7 +908,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(75);
+    Begin(91);
     Put(op);
     Put(dst);
     Put(src0);
@@ -678,14 +918,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(76);
+    Begin(92);
     Put(event);
     Put(id);
     Commit();
 }
 
+void WaitMatmul(Word number) {
+    Begin(93);
+    Put(number);
+    Commit();
+}
+
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(77);
+    Begin(94);
     Put(op);
     Put(dst);
     Put(src);
@@ -695,14 +941,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(78);
+    Begin(95);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(79);
+    Begin(96);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -717,13 +963,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(80);
+    Begin(97);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(81);
+    Begin(98);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -741,7 +987,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(82);
+    Begin(99);
     Put(handle);
     Ask();
     Word result{};
@@ -749,8 +995,17 @@ Word BeginReplay(Word handle) {
     return result;
 }
 
+Word CoreMemSize(Word memory) {
+    Begin(100);
+    Put(memory);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 Word CreateEvent() {
-    Begin(83);
+    Begin(101);
     Ask();
     Word result{};
     Take(result);
@@ -758,7 +1013,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(84);
+    Begin(102);
     Ask();
     Word result{};
     Take(result);
@@ -766,7 +1021,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(85);
+    Begin(103);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -777,8 +1032,19 @@ DeviceFigures DescribeDevice() {
     return result;
 }
 
+Platform DescribePlatform() {
+    Begin(104);
+    Ask();
+    Platform result{};
+    Take(result.arch);
+    Take(result.cubeCores);
+    Take(result.vectorCores);
+    Take(result.workspaceBytes);
+    return result;
+}
+
 Word DestroyEvent(Word handle) {
-    Begin(86);
+    Begin(105);
     Put(handle);
     Ask();
     Word result{};
@@ -787,7 +1053,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(87);
+    Begin(106);
     Put(handle);
     Ask();
     Word result{};
@@ -796,12 +1062,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(88);
+    Begin(107);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(89);
+    Begin(108);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -812,7 +1078,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(90);
+    Begin(109);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -828,7 +1094,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(91);
+    Begin(110);
     Put(address);
     Ask();
     Word result{};
@@ -837,7 +1103,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(92);
+    Begin(111);
     Put(count);
     Ask();
     Bytes result{};
@@ -846,7 +1112,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(93);
+    Begin(112);
     Put(address);
     Put(count);
     Ask();
@@ -855,14 +1121,39 @@ Bytes GetTwin(Word address, Word count) {
     return result;
 }
 
+bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
+    Begin(113);
+    Put(tiling.srcM);
+    Put(tiling.srcK);
+    Put(tiling.srcSize);
+    Put(tiling.outMaxM);
+    Put(tiling.outMaxK);
+    Put(tiling.outMaxSize);
+    Put(tiling.splitM);
+    Put(tiling.splitK);
+    Put(tiling.splitSize);
+    Put(tiling.reduceM);
+    Put(tiling.reduceK);
+    Put(tiling.reduceSize);
+    Put(tiling.rangeM);
+    Put(tiling.tailM);
+    Put(tiling.tailSplitSize);
+    Put(tiling.tailReduceSize);
+    Put(elementBytes);
+    Ask();
+    bool result{};
+    Take(result);
+    return result;
+}
+
 void JudgeTwin(Word address) {
-    Begin(94);
+    Begin(114);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(95);
+    Begin(115);
     Put(forget);
     Ask();
     Word result{};
@@ -871,7 +1162,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(96);
+    Begin(116);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -881,27 +1172,115 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(97);
+    Begin(117);
     Put(address);
     Put(bytes);
     Commit();
 }
 
+MatmulPlan PlanMatmul(const MatmulWish& wish) {
+    Begin(118);
+    Put(wish.a.isNDInGM);
+    Put(wish.a.dataType);
+    Put(wish.b.isNDInGM);
+    Put(wish.b.dataType);
+    Put(wish.c.isNDInGM);
+    Put(wish.c.dataType);
+    Put(wish.layout.transposeA);
+    Put(wish.layout.transposeB);
+    Put(wish.hasBias);
+    Put(wish.alongNFirst);
+    Put(wish.org.m);
+    Put(wish.org.n);
+    Put(wish.org.k);
+    Put(wish.shape.m);
+    Put(wish.shape.n);
+    Put(wish.shape.k);
+    Put(wish.single.m);
+    Put(wish.single.n);
+    Put(wish.single.k);
+    Put(wish.base.m);
+    Put(wish.base.n);
+    Put(wish.base.k);
+    Put(wish.cores);
+    Put(wish.l1Bytes);
+    Put(wish.l0ABytes);
+    Put(wish.l0BBytes);
+    Put(wish.l0CBytes);
+    Ask();
+    MatmulPlan result{};
+    Take(result.obstacle);
+    Take(result.tiling.m);
+    Take(result.tiling.n);
+    Take(result.tiling.k);
+    Take(result.tiling.usedCoreNum);
+    Take(result.tiling.singleCoreM);
+    Take(result.tiling.singleCoreN);
+    Take(result.tiling.singleCoreK);
+    Take(result.tiling.baseM);
+    Take(result.tiling.baseN);
+    Take(result.tiling.baseK);
+    Take(result.tiling.stepKa);
+    Take(result.tiling.stepKb);
+    Take(result.tiling.depthA1);
+    Take(result.tiling.depthB1);
+    Take(result.tiling.dbL0AB);
+    Take(result.tiling.dbL0C);
+    Take(result.tiling.iterateOrder);
+    Take(result.tiling.unitFlag);
+    Take(result.tiling.constant);
+    Take(result.stepM);
+    Take(result.stepN);
+    Take(result.l1Bytes);
+    Take(result.l0CBytes);
+    Take(result.partsDown);
+    Take(result.partsAcross);
+    return result;
+}
+
+SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
+    Begin(119);
+    Put(dims);
+    Put(elementBytes);
+    Put(scratchBytes);
+    Ask();
+    SoftMaxPlan result{};
+    Take(result.tiling.srcM);
+    Take(result.tiling.srcK);
+    Take(result.tiling.srcSize);
+    Take(result.tiling.outMaxM);
+    Take(result.tiling.outMaxK);
+    Take(result.tiling.outMaxSize);
+    Take(result.tiling.splitM);
+    Take(result.tiling.splitK);
+    Take(result.tiling.splitSize);
+    Take(result.tiling.reduceM);
+    Take(result.tiling.reduceK);
+    Take(result.tiling.reduceSize);
+    Take(result.tiling.rangeM);
+    Take(result.tiling.tailM);
+    Take(result.tiling.tailSplitSize);
+    Take(result.tiling.tailReduceSize);
+    Take(result.minTmpBytes);
+    Take(result.maxTmpBytes);
+    return result;
+}
+
 void PutBytes(Bytes bytes) {
-    Begin(98);
+    Begin(120);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(99);
+    Begin(121);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(100);
+    Begin(122);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -911,7 +1290,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(101);
+    Begin(123);
     Put(status);
     Put(message);
     Put(remedy);
@@ -922,7 +1301,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(102);
+    Begin(124);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -932,7 +1311,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 Bytes SocName() {
-    Begin(103);
+    Begin(125);
     Ask();
     Bytes result{};
     Take(result);
@@ -940,7 +1319,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(104);
+    Begin(126);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -950,7 +1329,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(105);
+    Begin(127);
     Ask();
     Word result{};
     Take(result);
@@ -958,7 +1337,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(106);
+    Begin(128);
     Put(call);
     Put(handle);
     Ask();
@@ -968,7 +1347,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(107);
+    Begin(129);
     Put(call);
     Put(handle);
     Ask();
@@ -978,7 +1357,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(108);
+    Begin(130);
     Ask();
     Bytes result{};
     Take(result);
@@ -986,7 +1365,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(109);
+    Begin(131);
     Put(address);
     Ask();
     Word result{};

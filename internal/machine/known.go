@@ -57,3 +57,6 @@ func (c *Core) Peek(o *isa.Operand, bytes int) []byte {
 	}
 	return nil
 }
+
+// IsUnwritten reports whether some bytes of a tensor in GM have never been written, for a read that is no instruction.
+func (c *Core) IsUnwritten(b *isa.Buffer, r isa.Region) bool { return c.checks.Polls.Unwritten(b, r) }

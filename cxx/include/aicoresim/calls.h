@@ -70,6 +70,35 @@ struct GatherMaskParams {
     Word src1RepeatStride{};
 };
 
+struct MatmulOutput {
+    View c{};
+    Word atomic{};
+    bool sequential{};
+    bool sync{};
+};
+
+struct MatmulTiling {
+    Word m{};
+    Word n{};
+    Word k{};
+    Word usedCoreNum{};
+    Word singleCoreM{};
+    Word singleCoreN{};
+    Word singleCoreK{};
+    Word baseM{};
+    Word baseN{};
+    Word baseK{};
+    Word stepKa{};
+    Word stepKb{};
+    Word depthA1{};
+    Word depthB1{};
+    Word dbL0AB{};
+    Word dbL0C{};
+    Word iterateOrder{};
+    bool unitFlag{};
+    bool constant{};
+};
+
 struct LoadDataParams {
     Word startIndex{};
     Word repeatTimes{};
@@ -85,6 +114,48 @@ struct MmadParams {
     Word k{};
     bool cmatrixInitVal{};
     Word unitFlag{};
+};
+
+struct SoftmaxTiling {
+    Word srcM{};
+    Word srcK{};
+    Word srcSize{};
+    Word outMaxM{};
+    Word outMaxK{};
+    Word outMaxSize{};
+    Word splitM{};
+    Word splitK{};
+    Word splitSize{};
+    Word reduceM{};
+    Word reduceK{};
+    Word reduceSize{};
+    Word rangeM{};
+    Word tailM{};
+    Word tailSplitSize{};
+    Word tailReduceSize{};
+};
+
+struct SoftmaxShapeInfo {
+    Word srcM{};
+    Word srcK{};
+    Word oriSrcM{};
+    Word oriSrcK{};
+};
+
+struct SoftmaxParams {
+    SoftmaxShapeInfo shapeInfo{};
+    View sharedTmpBuffer{};
+    bool isReuseSource{};
+    bool isBasicBlock{};
+    bool isDataFormatNZ{};
+};
+
+struct SoftMaxCall {
+    SoftmaxTiling tiling{};
+    SoftmaxParams params{};
+    bool trustsTiling{};
+    Word constantM{};
+    Word constantK{};
 };
 
 struct TransDataTo5HDParams {
@@ -126,6 +197,13 @@ struct DeviceFigures {
     Word freeBytes{};
 };
 
+struct Platform {
+    Word arch{};
+    Word cubeCores{};
+    Word vectorCores{};
+    Word workspaceBytes{};
+};
+
 struct Elapsed {
     double milliseconds{};
     Word status{};
@@ -136,8 +214,60 @@ struct Allocated {
     Word status{};
 };
 
+struct Matrix {
+    bool isNDInGM{};
+    Word dataType{};
+};
+
+struct MatmulLayout {
+    bool transposeA{};
+    bool transposeB{};
+};
+
+struct Sizes {
+    Word m{};
+    Word n{};
+    Word k{};
+};
+
+struct MatmulWish {
+    Matrix a{};
+    Matrix b{};
+    Matrix c{};
+    MatmulLayout layout{};
+    bool hasBias{};
+    bool alongNFirst{};
+    Sizes org{};
+    Sizes shape{};
+    Sizes single{};
+    Sizes base{};
+    Word cores{};
+    Word l1Bytes{};
+    Word l0ABytes{};
+    Word l0BBytes{};
+    Word l0CBytes{};
+};
+
+struct MatmulPlan {
+    Bytes obstacle{};
+    MatmulTiling tiling{};
+    Word stepM{};
+    Word stepN{};
+    Word l1Bytes{};
+    Word l0CBytes{};
+    Word partsDown{};
+    Word partsAcross{};
+};
+
+struct SoftMaxPlan {
+    SoftmaxTiling tiling{};
+    Word minTmpBytes{};
+    Word maxTmpBytes{};
+};
+
 Word AllocEventID(Word event);
 void AllocTensor(Word queue, Word number);
+void BeginMatmulService();
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent);
@@ -159,18 +289,25 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent);
 void EnQue(Word queue, const View& local);
 Nothing EndBlock();
+void EndMatmul(Word number);
+void EndMatmulService();
 void FailKernel(const char* message, const char* remedy);
 Word FetchEventID(Word event);
+Bytes FetchTiling(const View& from, Word bytes);
 void Fixpipe(const View& dst, const View& src, const FixpipeParams& params);
 void FreeAllEvent(Word queue);
 void FreeTensor(Word queue, const View& local);
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count);
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params);
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent);
+void GetTensorC(Word number, const MatmulOutput& to);
 Word GetValue(const View& element);
 void InitBuffer(Word number, Word position, Word bytes);
+Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient);
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes);
 void InitSocState();
+bool Iterate(Word number, bool enPartialSum);
+void IterateAll(Word number, const MatmulOutput& to, bool willWait);
 void KernelAsserts(const char* message);
 void KernelCrashed(Word signal, Word address);
 void KernelExited();
@@ -200,28 +337,39 @@ void SetDeqScale(const Scalar& scale);
 void SetFlag(Word event, Word id);
 void SetMaskCount();
 void SetMaskNorm();
+void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC);
 void SetQueueND2NZ(Word queue, Word dtype);
+void SetSingleShape(Word number, Word m, Word n, Word k);
+void SetTail(Word number, Word m, Word n, Word k);
+void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose);
+void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose);
 void SetValue(const View& element, const Scalar& value);
 void SetVectorMask(Word lanes);
 void SetVectorMaskBits(Word high, Word low);
+void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call);
+void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call);
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace);
 void Store(Word pointer, Bytes data);
 void SyncAll(bool isAIVOnly);
 Word SystemCycle();
+SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes);
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params);
 void Transpose(const View& dst, const View& src);
 void Unary(Word op, const View& dst, const View& src, const Extent& extent);
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times);
 void WaitFlag(Word event, Word id);
+void WaitMatmul(Word number);
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent);
 void HostCrashed(Word signal, Word address);
 Nothing LaunchKernel(const Announced& kernel);
 void MisusedKernel(const char* message);
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said);
 Word BeginReplay(Word handle);
+Word CoreMemSize(Word memory);
 Word CreateEvent();
 Word CreateStream();
 DeviceFigures DescribeDevice();
+Platform DescribePlatform();
 Word DestroyEvent(Word handle);
 Word DestroyStream(Word handle);
 void EndReplay();
@@ -230,10 +378,13 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 Word FreeDevice(Word address);
 Bytes GetBytes(Word count);
 Bytes GetTwin(Word address, Word count);
+bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes);
 void JudgeTwin(Word address);
 Word LastError(bool forget);
 Allocated Malloc(Word bytes);
 void Pin(Word address, Word bytes);
+MatmulPlan PlanMatmul(const MatmulWish& wish);
+SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes);
 void PutBytes(Bytes bytes);
 void PutTwin(Word address, Bytes current);
 Word RecordEvent(Word eventHandle, Word streamHandle);

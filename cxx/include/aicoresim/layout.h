@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "aicoresim/calls.h"
 #include "aicoresim/std.h"
 
 namespace AscendC {
@@ -25,7 +26,8 @@ struct ShapeInfo {
               DataFormat format)
         : shapeDim(dims), originalShapeDim(originalDims), dataFormat(format) {
         if (dims > K_MAX_DIM || originalDims > K_MAX_DIM) {
-            __builtin_trap();
+            aicoresim::calls::FailKernel("a ShapeInfo has at most 8 dimensions", "");
+            return;
         }
         for (int i = 0; i < dims; i++) {
             shape[i] = sizes[i];

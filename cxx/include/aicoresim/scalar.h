@@ -9,6 +9,7 @@
 
 #include "aicoresim/constants.h"
 #include "aicoresim/half.h"
+#include "aicoresim/numbers.h"
 
 #ifndef likely
 #define likely(condition) __builtin_expect(static_cast<bool>(condition), true)
@@ -93,22 +94,21 @@ template <int bit> constexpr int64_t GetSFFValue(uint64_t x) {
     return __builtin_ffsll(static_cast<long long>(bit == 1 ? x : ~x)) - 1;
 }
 
-template <class T, class U, auto mode> U Cast(T x) {
-    using Mode = decltype(mode);
+template <class T, class U, RoundMode mode> U Cast(T x) {
     static_assert(std::is_same_v<T, float>, "the scalar Cast converts a float");
     if constexpr (std::is_same_v<U, half>) {
-        static_assert(mode == Mode::CAST_ODD, "the scalar Cast to half has only CAST_ODD");
+        static_assert(mode == RoundMode::CAST_ODD, "the scalar Cast to half has only CAST_ODD");
         return aicoresim::ToOddHalf(x);
     } else {
         static_assert(std::is_same_v<U, int32_t>, "the scalar Cast gives a half or an int32_t");
-        if constexpr (mode == Mode::CAST_ROUND) {
+        if constexpr (mode == RoundMode::CAST_ROUND) {
             return aicoresim::SaturateInt32(__builtin_roundf(x));
-        } else if constexpr (mode == Mode::CAST_CEIL) {
+        } else if constexpr (mode == RoundMode::CAST_CEIL) {
             return aicoresim::SaturateInt32(__builtin_ceilf(x));
-        } else if constexpr (mode == Mode::CAST_FLOOR) {
+        } else if constexpr (mode == RoundMode::CAST_FLOOR) {
             return aicoresim::SaturateInt32(__builtin_floorf(x));
         } else {
-            static_assert(mode == Mode::CAST_RINT,
+            static_assert(mode == RoundMode::CAST_RINT,
                           "the scalar Cast to int32_t has only CAST_ROUND, CAST_CEIL, CAST_FLOOR and CAST_RINT");
             return aicoresim::SaturateInt32(__builtin_rintf(x));
         }
@@ -122,7 +122,7 @@ constexpr float Cast(const bfloat16_t& x) { return x; }
 constexpr int64_t ScalarCountLeadingZero(uint64_t x) { return CountLeadingZero(x); }
 template <int bit> constexpr int64_t ScalarGetCountOfValue(uint64_t x) { return GetBitCount<bit>(x); }
 template <int bit> constexpr int64_t ScalarGetSFFValue(uint64_t x) { return GetSFFValue<bit>(x); }
-template <class T, class U, auto mode> U ScalarCast(T x) { return Cast<T, U, mode>(x); }
+template <class T, class U, RoundMode mode> U ScalarCast(T x) { return Cast<T, U, mode>(x); }
 constexpr bfloat16_t ToBfloat16(const float& x) { return x; }
 constexpr float ToFloat(const bfloat16_t& x) { return x; }
 

@@ -20,6 +20,7 @@ type Block struct {
 	// missing is a buffer that the call in progress names, in a memory that this core lacks.
 	missing *buffer
 	ended   bool
+	matmuls matmuls
 }
 
 // run first tells the fiber its Identity, of include/aicoresim/core.h, so that it need not ask.

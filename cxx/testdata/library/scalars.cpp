@@ -1,7 +1,5 @@
-// The headers that need no simulator. Expected values are worked out by hand. It prints each check that fails.
-#include "aicoresim/layout.h"
-#include "aicoresim/scalar.h"
-#include "aicoresim/std.h"
+// Scalar code, run on the host. It prints each check that fails, and converts the floats of a file.
+#include "kernel_operator.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +10,7 @@ using namespace AscendC;
 
 #define CHECK(...) (void)((__VA_ARGS__) || std::printf("line %d: %s\n", __LINE__, #__VA_ARGS__))
 
-enum class Mode { CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_ODD };
+using Mode = RoundMode;
 
 template <class H> void Arithmetic() {
     constexpr H a = 1.5;
@@ -70,6 +68,9 @@ static_assert(IsSameType<Conditional<false, int, half>::type, half>::value && Si
 static_assert(SupportType<half, float, half>() && !SupportType<int, float>() && SupportBytes<half, 1, 2>());
 static_assert(Std::is_same_v<GetMmDstType<int8_t>::Type, int32_t> && Std::is_same_v<GetMmDstType<half>::Type, float>);
 
+constexpr uint8_t kBytes[] = {1, 2, 3, 4};
+static_assert(convert_from_bytes<uint32_t>(kBytes) == 0x04030201);
+
 void Shapes() {
     auto values = Std::make_tuple(1, 2.5F, true);
     Std::get<0>(values) = 4;
@@ -86,7 +87,20 @@ void Shapes() {
     CHECK(GetShapeSize(ShapeInfo(3, sizes)) == 24 && ShapeInfo(3, sizes).originalShape[2] == 4);
 }
 
+// Convert writes every half as a float, and then each float of the input as a half and as a bfloat16_t.
+void Convert(std::FILE* in, std::FILE* out) {
+    for (uint32_t bits = 0; bits <= UINT16_MAX; bits++) {
+        const float wide = half::FromBits(static_cast<uint16_t>(bits));
+        std::fwrite(&wide, sizeof wide, 1, out);
+    }
+    for (float x = 0; std::fread(&x, sizeof x, 1, in) == 1;) {
+        const uint16_t narrow[] = {half(x).bits, bfloat16_t(x).bits};
+        std::fwrite(narrow, sizeof narrow, 1, out);
+    }
+}
+
 int main() {
+    Convert(std::fopen("floats.bin", "rb"), std::fopen("converted.bin", "wb"));
     Arithmetic<half>();
     Arithmetic<bfloat16_t>();
     Rounding();

@@ -47,13 +47,13 @@ type server struct {
 	clients int
 }
 
-// Serve is REGIST_MATMUL_OBJ on the cube core of a mixed kernel. It does what the group's first vectors ask for, in
+// Serve is REGIST_MATMUL_OBJ on the cube core of a mixed kernel. It does what the group's vector cores ask for, in
 // the order in which their requests arrive, until all have closed their [Connection]. As on the chip, one that has
 // begun to Iterate has the cube to itself until its last tile.
-func Serve(pipe *devkit.Pipe, vectors int) {
+func Serve(pipe *devkit.Pipe) {
 	k := pipe.Core()
 	at := k.Here()
-	s := server{pipe: pipe, objects: map[object]*Matmul{}, clients: min(vectors, crosscore.VectorsInGroup)}
+	s := server{pipe: pipe, objects: map[object]*Matmul{}, clients: crosscore.VectorsInGroup}
 	for vector := range s.clients {
 		k.Machine().Reply(vector, isa.MTE3, call, at)
 	}

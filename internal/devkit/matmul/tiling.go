@@ -3,6 +3,7 @@ package matmul
 import (
 	"math"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
@@ -51,9 +52,33 @@ func (t *Tiling) fields() []tilingField {
 	}
 }
 
+func (f tilingField) isValid() bool {
+	return f.value >= f.unit && f.value <= f.most && f.value%f.unit == 0
+}
+
+// L1Bytes is what A and B take of L1.
+func (t *Tiling) L1Bytes() int {
+	return (t.DepthA1*t.BaseM + t.DepthB1*t.BaseN) * t.BaseK * operandBytes
+}
+
+// L0CBytes is what C takes of L0C.
+func (t *Tiling) L0CBytes() int { return t.DbL0C * t.BaseM * t.BaseN * accumulatorBytes }
+
+// Fits reports whether the tiling is complete, and the chip has room for its buffers.
+func (t *Tiling) Fits(c *chip.Chip) bool {
+	for _, f := range t.fields() {
+		if !f.isValid() {
+			return false
+		}
+	}
+	depthBytes := t.DbL0AB * t.BaseK * operandBytes
+	return t.L1Bytes() <= c.L1TilingBytes && t.L0CBytes() <= c.L0CBytes &&
+		t.BaseM*depthBytes <= c.L0ABytes && t.BaseN*depthBytes <= c.L0BBytes
+}
+
 func (t *Tiling) check(k *devkit.Core) {
 	for _, f := range t.fields() {
-		if f.value < f.unit || f.value > f.most || f.value%f.unit != 0 {
+		if !f.isValid() {
 			k.Fail(diag.Parameter, "GetMatmulTiling fills in the fields that are 0",
 				"Matmul: the tiling's %s is %d; it must be %d to %d, in steps of %d",
 				f.name, f.value, f.unit, f.most, f.unit)

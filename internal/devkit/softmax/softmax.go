@@ -97,11 +97,35 @@ func (s *call) statsPerRow() int {
 	return isa.BlockBytes / cmp.Or(s.sum.DType(), s.src.DType()).Size()
 }
 
-func (s *call) rowBytes() int {
-	if s.IsDataFormatNZ {
-		return floatBytes * (s.ShapeInfo.SrcK + slabColumns)
+func (s *call) rowBytes() int { return s.bytesOfRow(s.statsPerRow(), s.src.DType().Size()) }
+
+func (p *Params) bytesOfRow(statsPerRow, srcTypeSize int) int {
+	if p.IsDataFormatNZ {
+		return floatBytes * (p.ShapeInfo.SrcK + slabColumns)
 	}
-	return ndRowBytes(s.ShapeInfo.SrcK, s.statsPerRow(), s.src.DType().Size())
+	return ndRowBytes(p.ShapeInfo.SrcK, statsPerRow, srcTypeSize)
+}
+
+// TileOnCore is the kernel's own SoftMaxTilingFunc, for elements of the source and of sum and max of those sizes.
+// SplitM is 0 if the scratch holds no row.
+func TileOnCore(k *devkit.Core, p Params, srcTypeSize, statTypeSize, scratchBytes int) Tiling {
+	if statTypeSize != 2 && statTypeSize != floatBytes {
+		k.Fail(diag.Parameter, "", "SoftMaxTilingFunc: sum and max have elements of %d B; they must have 2 or 4", statTypeSize)
+	}
+	statsPerRow := isa.BlockBytes / statTypeSize
+	rows := p.retile(k, scratchBytes/p.bytesOfRow(statsPerRow, srcTypeSize))
+	return tilingOf(p.ShapeInfo.SrcM, p.ShapeInfo.SrcK, statsPerRow, rows)
+}
+
+// retile has the scalar unit work out the rows of a pass.
+func (p *Params) retile(k *devkit.Core, rowsThatFit int) int {
+	const fields = 16
+	k.ChargeScalar(fields)
+	rows := rowsOfPass(p.ShapeInfo.SrcM, rowsThatFit)
+	if p.IsBasicBlock {
+		return rowsOfBasicPass(p.ShapeInfo.SrcM, p.ShapeInfo.SrcK, rows)
+	}
+	return rows
 }
 
 // tile returns the rows of a pass, and a scratch that holds them.
@@ -118,12 +142,7 @@ func (s *call) tile(t Tiling) (rows int, scratch devkit.View) {
 			"pass a SharedTmpBuffer of at least that size")
 	}
 	if t.SrcM != m || t.SrcK != k || t.OutMaxK != s.statsPerRow() || t.SplitM < 0 || t.SplitM > m {
-		const fields = 16
-		s.core.ChargeScalar(fields)
-		if s.IsBasicBlock {
-			return rowsOfBasicPass(m, k, rowsOfPass(m, fit)), scratch
-		}
-		return rowsOfPass(m, fit), scratch
+		return s.retile(s.core, fit), scratch
 	}
 	if t.SplitM == 0 {
 		const remedy = "give SoftMaxTilingFunc at least GetSoftMaxMinTmpSize, " +

@@ -1,0 +1,8 @@
+// The host's half of the libraries.
+#pragma once
+
+// Programs count on this header for the standard streams.
+#include <iostream>
+
+#include "aicoresim/matmul_tiling.h"
+#include "aicoresim/softmax_tiling.h"

@@ -1,0 +1,37 @@
+package host
+
+import (
+	"github.com/aicoresim/aicoresim/chip"
+)
+
+// A Platform is what PlatformAscendC says of the chip, apart from its memories.
+type Platform struct {
+	Arch                   chip.Arch
+	CubeCores, VectorCores int
+	// WorkspaceBytes is the system's part of a workspace.
+	WorkspaceBytes int
+}
+
+// DescribePlatform returns the chip's figures.
+func (c *Calls) DescribePlatform() Platform {
+	soc := c.device.Chip()
+	p := Platform{Arch: soc.Arch, CubeCores: soc.AICores, VectorCores: soc.VectorCores(), WorkspaceBytes: 2 << 20}
+	if soc.Split {
+		p.WorkspaceBytes = 16 << 20
+	}
+	return p
+}
+
+// CoreMemSize is GetCoreMemSize, of a CoreMemType.
+func (c *Calls) CoreMemSize(memory int) int {
+	const l0A, l0B, l0C, l1, l2, ub, hbm, bt = 0, 1, 2, 3, 4, 5, 6, 8
+	soc := c.device.Chip()
+	bytes, known := map[int]int{
+		l0A: soc.L0ABytes, l0B: soc.L0BBytes, l0C: soc.L0CBytes, l1: soc.L1TilingBytes, l2: soc.L2Bytes,
+		ub: soc.UBTilingBytes, hbm: c.runtime().gmBytes(), bt: soc.BTBytes,
+	}[memory]
+	if !known {
+		c.RefuseCall(invalidParam, "GetCoreMemSize: aicoresim has no such memory", "ask for L0_A, L0_B, L0_C, L1, L2, UB, HBM or BT")
+	}
+	return bytes
+}

@@ -1,0 +1,47 @@
+package kernel
+
+import (
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
+)
+
+// A SoftMaxCall is all of a call but its tensors.
+type SoftMaxCall struct {
+	Tiling softmax.Tiling
+	Params softmax.Params
+	// The rest is the SoftmaxConfig. A shape that is constant is the one without padding.
+	TrustsTiling         bool
+	ConstantM, ConstantK int
+}
+
+// SoftMax also gives each row's sum and maximum.
+func (b *Block) SoftMax(dst, sum, rowMax, src devkit.View, call SoftMaxCall) {
+	softmax.Run(dst, sum, rowMax, src, call.Tiling, b.configured(call))
+}
+
+// SoftMaxDstOnly does not.
+func (b *Block) SoftMaxDstOnly(dst, src devkit.View, call SoftMaxCall) {
+	softmax.RunDstOnly(dst, src, call.Tiling, b.configured(call))
+}
+
+func (b *Block) configured(call SoftMaxCall) softmax.Params {
+	p, t := call.Params, call.Tiling
+	shape := &p.ShapeInfo
+	matches := shape.SrcM == 0 || shape.SrcM == t.SrcM && shape.SrcK == t.SrcK
+	if call.TrustsTiling && !matches {
+		b.core.Fail(diag.Parameter, "tile for this shape, or leave isCheckTiling on",
+			"SoftMax of %d x %d is told not to check its tiling, which is for %d x %d", shape.SrcM, shape.SrcK, t.SrcM, t.SrcK)
+	}
+	if call.ConstantM != 0 && call.ConstantK != 0 {
+		const basicBlockRows = 8
+		shape.OriSrcM, shape.OriSrcK = call.ConstantM, call.ConstantK
+		p.IsBasicBlock = matches && softmax.IsBasicBlock(t) && t.SplitM%basicBlockRows == 0 && call.ConstantK == t.SrcK
+	}
+	return p
+}
+
+// TileSoftMax is SoftMaxTilingFunc on a core.
+func (b *Block) TileSoftMax(p softmax.Params, elementBytes, statBytes, scratchBytes int) softmax.Tiling {
+	return softmax.TileOnCore(b.core, p, elementBytes, statBytes, scratchBytes)
+}
