@@ -67,7 +67,7 @@ type scope struct {
 	folder    *folder
 	file      string
 	depth     int
-	// conditions holds the words of the conditions that led to the current command.
+	// conditions holds the words that the innermost if has tested.
 	conditions []string
 	// leaving is "return", "break" or "continue" while commands are being skipped.
 	leaving string
@@ -164,6 +164,7 @@ func (s *scope) run(commands []command) {
 
 func (s *scope) choose(branches [][]command) {
 	defer func(outer []string) { s.conditions = outer }(s.conditions)
+	s.conditions = nil
 	for _, branch := range branches {
 		for _, a := range branch[0].arguments {
 			s.conditions = append(s.conditions, strings.Trim(a.text, "${}"))

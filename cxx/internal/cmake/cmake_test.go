@@ -74,18 +74,20 @@ func TestSourcesWithTheirSettings(t *testing.T) {
 }
 
 func TestOnlySettingsAreRefused(t *testing.T) {
-	dir := write(t, map[string]string{FileName: `if(NOT EXISTS /toolkit/cmake)
-			message(FATAL_ERROR "install the toolkit")
+	dir := write(t, map[string]string{FileName: `if(N)
+			if(NOT EXISTS ${ROOT})
+				message(FATAL_ERROR "install the toolkit")
+			endif()
 		endif()
 		if(N EQUAL 1)
 		else()
 			message(FATAL_ERROR "N must be 1, " "not '${N}'")
 		endif()
-		add_definitions(-DN=${N})`})
+		add_definitions(-DN=${N} --toolkit-root=${ROOT})`})
 	_, err := Read(dir, map[string]string{"N": "1"})
 	require.NoError(t, err)
 	_, err = Read(dir, nil)
-	assert.Equal(t, &Refusal{filepath.Join(dir, FileName), 6, "N must be 1, not ''"}, err)
+	assert.Equal(t, &Refusal{filepath.Join(dir, FileName), 8, "N must be 1, not ''"}, err)
 }
 
 func TestMalformedFilesEnd(t *testing.T) {

@@ -49,8 +49,12 @@ func (s *scope) command(c command, words []string) {
 // isSetting tells the variables that shape the program from those that locate the toolkit, which is absent by design.
 func (s *scope) isSetting(name string) bool {
 	_, given := s.given[name]
-	return given || strings.Contains(s.Text, "=${"+name+"}")
+	return given || slices.ContainsFunc(macroOfVariable.FindAllStringSubmatch(s.Text, -1), func(m []string) bool {
+		return m[1] == name
+	})
 }
+
+var macroOfVariable = regexp.MustCompile(`(?:[\s(":]|-D)\w+=\$\{(\w+)\}`)
 
 func (s *scope) set(name string, values []string) {
 	if i := slices.Index(values, "CACHE"); i >= 0 {

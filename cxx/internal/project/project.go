@@ -72,6 +72,9 @@ func (s *Settings) resolve() error {
 		if name == "" || strings.ContainsAny(name, " \t-") || strings.ContainsAny(name[:1], "0123456789") {
 			return fmt.Errorf("-D %q: expected NAME or NAME=VALUE", define)
 		}
+		if (name == "__NPU_ARCH__" || name == architectureVariable) && !strings.HasSuffix(define, fmt.Sprint(int(s.Chip.Arch))) {
+			return fmt.Errorf("-D %s: %s is dav-%d; --chip sets the architecture", define, s.Chip.Name, int(s.Chip.Arch))
+		}
 	}
 	s.Includes = slices.Clone(s.Includes)
 	for i, dir := range s.Includes {

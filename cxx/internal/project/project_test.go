@@ -96,4 +96,6 @@ func TestRefusals(t *testing.T) {
 	}
 	_, err := find(t, nil, []string{"."}, "=1")
 	assert.ErrorContains(t, err, "expected NAME or NAME=VALUE")
+	_, err = find(t, nil, []string{"."}, "CMAKE_ASC_ARCHITECTURES=dav-2002")
+	assert.ErrorContains(t, err, "--chip sets the architecture")
 }

@@ -178,6 +178,11 @@ func TestBadSource(t *testing.T) {
 		assert.Regexp(t, want, b.refusal(files{"a.asc": source}))
 	}
 
+	b.Sources = []string{"a.asc", "b.asc"}
+	assert.Equal(t, "error: main is defined in a.asc and b.asc; name only one of them",
+		b.refusal(files{"a.asc": "int main() {}", "b.asc": "int main() {}"}))
+
+	b.Sources = b.Sources[:1]
 	b.Defines = []string{"__DAV_VEC__"}
 	assert.Equal(t, "vector\n", b.output(files{"a.asc": `
 		#if __NPU_ARCH__ == 3510 && 1

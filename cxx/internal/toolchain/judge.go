@@ -36,6 +36,10 @@ func (b *builder) judge(units []*unit) error {
 	if lacks := append(headers, known.lacksIn(messages)...); len(lacks) > 0 {
 		return b.refuse(known.explain(lacks))
 	}
+	if strings.Contains(messages, "explicit specialization in non-namespace scope") {
+		messages = "note: g++ refuses a specialization inside a class, which the vendor's compiler and clang accept; " +
+			"try CXX=clang++\n" + messages
+	}
 	return b.refuse(messages)
 }
 
@@ -68,7 +72,8 @@ func (u *unit) firstOf950() (lack, bool) {
 		if previous == "AscendC" && word == "Reg" {
 			return lack{"AscendC::Reg", place}, true
 		}
-		if wordOf950.MatchString(word) {
+		// A user may well have a threadIdx of their own, so it counts only if the compiler names it.
+		if wordOf950.MatchString(word) || word == "threadIdx" && strings.Contains(u.errors, "'threadIdx'") {
 			return lack{word, place}, true
 		}
 		previous = word
@@ -76,7 +81,10 @@ func (u *unit) firstOf950() (lack, bool) {
 	return lack{}, false
 }
 
-var undefinedSymbol = regexp.MustCompile("(?m)undefined (?:reference to [`']|symbol: )(.+?)'?$")
+var (
+	undefinedSymbol = regexp.MustCompile("(?m)undefined (?:reference to [`']|symbol: )(.+?)'?$")
+	repeatedSymbol  = regexp.MustCompile("multiple definition of [`'](.+?)'")
+)
 
 // judgeLink words the linker's refusal in terms of the sources.
 func (b *builder) judgeLink(units []*unit, messages string) error {
@@ -96,6 +104,11 @@ func (b *builder) judgeLink(units []*unit, messages string) error {
 			own = append(own, fmt.Sprintf("%s: error: no source defines %s; name its file too", place, m[1]))
 		}
 	}
+	for _, m := range repeatedSymbol.FindAllStringSubmatch(messages, -1) {
+		if sources := definers(units, plainName(m[1])); len(sources) > 1 {
+			own = append(own, fmt.Sprintf("error: %s is defined in %s; name only one of them", m[1], strings.Join(sources, " and ")))
+		}
+	}
 	slices.Sort(own)
 	if text := known.explain(lacks) + strings.Join(slices.Compact(own), "\n"); text != "" {
 		return b.refuse(text)
@@ -104,6 +117,15 @@ func (b *builder) judgeLink(units []*unit, messages string) error {
 		messages = strings.ReplaceAll(messages, u.object, u.Path)
 	}
 	return b.refuse(messages)
+}
+
+func definers(units []*unit, name string) (sources []string) {
+	for _, u := range units {
+		if u.Outline().Defines[name] {
+			sources = append(sources, u.Path)
+		}
+	}
+	return sources
 }
 
 var templateArguments = regexp.MustCompile(`<[^<>]*>`)

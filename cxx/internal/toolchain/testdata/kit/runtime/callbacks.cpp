@@ -1,4 +1,5 @@
 // Prints a letter for each load and store in `watched`.
+#include <stdarg.h>
 #include <stdio.h>
 
 int watched[8];
@@ -25,4 +26,11 @@ void* __wrap_memcpy(void* to, const void* from, size_t bytes) {
 }
 void* __real_memset(void*, int, size_t);
 void* __wrap_memset(void* to, int value, size_t bytes) { return __real_memset(to, value, bytes); }
+int __wrap_printf(const char* format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int written = vprintf(format, arguments);
+    va_end(arguments);
+    return written;
+}
 }
