@@ -152,7 +152,7 @@ func TestExecRejectsBadFlagsBeforeItCompiles(t *testing.T) {
 	}
 }
 
-func TestDiffComparesLaunchesOfPrograms(t *testing.T) {
+func TestDiffComparesTheLaunchesOfExec(t *testing.T) {
 	source := withLaunches(t)
 	for file, line := range map[string]string{"one": "fill", "two": "fill big", "failed": "fill 3", "none": ""} {
 		write(t, file, execute(source, "--json -- "+line).stdout)

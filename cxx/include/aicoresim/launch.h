@@ -32,7 +32,7 @@ struct Announcement {
     int parameters;
 };
 
-void Receive(const Announcement& announcement);
+void Receive(const Announcement& kernel);
 
 template <class T> int64_t PointerValue(const T& argument) {
     if constexpr (std::is_pointer_v<T>) {

@@ -68,8 +68,8 @@ template <class T, class... Ts> struct tuple<T, Ts...> {
     }
 };
 
-template <class T> constexpr bool is_tuple_v = false;
-template <class... Ts> constexpr bool is_tuple_v<tuple<Ts...>> = true;
+template <class T> inline constexpr bool is_tuple_v = false;
+template <class... Ts> inline constexpr bool is_tuple_v<tuple<Ts...>> = true;
 template <class T> struct is_tuple : bool_constant<is_tuple_v<T>> {};
 
 template <class... Ts> constexpr tuple<decay_t<Ts>...> make_tuple(Ts&&... values) { return {values...}; }
