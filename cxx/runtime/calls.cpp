@@ -333,12 +333,15 @@ void GetTensorC(Word number, const MatmulOutput& to) {
     Commit();
 }
 
-Word GetValue(const View& element) {
+Value GetValue(const View& element, Word aheadBytes) {
     Begin(36);
     Put(element);
+    Put(aheadBytes);
     Ask();
-    Word result{};
-    Take(result);
+    Value result{};
+    Take(result.bits);
+    Take(result.ahead.bufferAddr);
+    Take(result.ahead.bytes);
     return result;
 }
 
@@ -467,8 +470,19 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
     Commit();
 }
 
-void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
+Ahead LookAhead(const View& from, Word bytes) {
     Begin(49);
+    Put(from);
+    Put(bytes);
+    Ask();
+    Ahead result{};
+    Take(result.bufferAddr);
+    Take(result.bytes);
+    return result;
+}
+
+void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
+    Begin(50);
     Put(c);
     Put(left);
     Put(right);
@@ -483,12 +497,18 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 void NewPipe() {
-    Begin(50);
+    Begin(51);
+    Commit();
+}
+
+void NoteValue(const View& element) {
+    Begin(52);
+    Put(element);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(51);
+    Begin(53);
     Put(op);
     Put(dst);
     Put(src);
@@ -498,13 +518,13 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(52);
+    Begin(54);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(53);
+    Begin(55);
     Put(number);
     Put(position);
     Put(addr);
@@ -513,7 +533,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(54);
+    Begin(56);
     Put(local);
     Ask();
     Word result{};
@@ -522,7 +542,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(55);
+    Begin(57);
     Put(number);
     Ask();
     Word result{};
@@ -531,7 +551,7 @@ Word PopStackBuffer(Word number) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(56);
+    Begin(58);
     Put(dst);
     Put(src);
     Put(work);
@@ -541,7 +561,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(57);
+    Begin(59);
     Put(dst);
     Put(src);
     Put(work);
@@ -551,7 +571,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(58);
+    Begin(60);
     Put(dst);
     Put(src);
     Put(work);
@@ -560,24 +580,24 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(59);
+    Begin(61);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(60);
+    Begin(62);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(61);
+    Begin(63);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(62);
+    Begin(64);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -588,7 +608,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(63);
+    Begin(65);
     Put(dst);
     Put(bits);
     Put(src);
@@ -598,53 +618,53 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(64);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMax(Word dtype) {
-    Begin(65);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMin(Word dtype) {
     Begin(66);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicNone() {
+void SetAtomicMax(Word dtype) {
     Begin(67);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicMin(Word dtype) {
+    Begin(68);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicNone() {
+    Begin(69);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(68);
+    Begin(70);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(69);
+    Begin(71);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetMaskCount() {
-    Begin(70);
+    Begin(72);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(71);
+    Begin(73);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(72);
+    Begin(74);
     Put(number);
     Put(m);
     Put(n);
@@ -655,14 +675,14 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(73);
+    Begin(75);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(74);
+    Begin(76);
     Put(number);
     Put(m);
     Put(n);
@@ -671,7 +691,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(75);
+    Begin(77);
     Put(number);
     Put(m);
     Put(n);
@@ -680,7 +700,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(76);
+    Begin(78);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -689,7 +709,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(77);
+    Begin(79);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -698,27 +718,27 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(78);
+    Begin(80);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(79);
+    Begin(81);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(80);
+    Begin(82);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(81);
+    Begin(83);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -754,7 +774,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(82);
+    Begin(84);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -788,27 +808,27 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(83);
+    Begin(85);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(84);
+    Begin(86);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(85);
+    Begin(87);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(86);
+    Begin(88);
     Ask();
     Word result{};
     Take(result);
@@ -816,7 +836,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes) {
-    Begin(87);
+    Begin(89);
     Put(p.shapeInfo.srcM);
     Put(p.shapeInfo.srcK);
     Put(p.shapeInfo.oriSrcM);
@@ -850,7 +870,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBy
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(88);
+    Begin(90);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -892,14 +912,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(89);
+    Begin(91);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(90);
+    Begin(92);
     Put(op);
     Put(dst);
     Put(src);
@@ -908,7 +928,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(91);
+    Begin(93);
     Put(op);
     Put(dst);
     Put(src0);
@@ -918,20 +938,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(92);
+    Begin(94);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(93);
+    Begin(95);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(94);
+    Begin(96);
     Put(op);
     Put(dst);
     Put(src);
@@ -941,14 +961,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(95);
+    Begin(97);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(96);
+    Begin(98);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -963,13 +983,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(97);
+    Begin(99);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(98);
+    Begin(100);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -987,7 +1007,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(99);
+    Begin(101);
     Put(handle);
     Ask();
     Word result{};
@@ -996,7 +1016,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(100);
+    Begin(102);
     Put(memory);
     Ask();
     Word result{};
@@ -1005,7 +1025,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(101);
+    Begin(103);
     Ask();
     Word result{};
     Take(result);
@@ -1013,7 +1033,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(102);
+    Begin(104);
     Ask();
     Word result{};
     Take(result);
@@ -1021,7 +1041,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(103);
+    Begin(105);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1033,7 +1053,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(104);
+    Begin(106);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1044,7 +1064,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(105);
+    Begin(107);
     Put(handle);
     Ask();
     Word result{};
@@ -1053,7 +1073,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(106);
+    Begin(108);
     Put(handle);
     Ask();
     Word result{};
@@ -1062,12 +1082,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(107);
+    Begin(109);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(108);
+    Begin(110);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1078,7 +1098,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(109);
+    Begin(111);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1094,7 +1114,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(110);
+    Begin(112);
     Put(address);
     Ask();
     Word result{};
@@ -1103,7 +1123,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(111);
+    Begin(113);
     Put(count);
     Ask();
     Bytes result{};
@@ -1112,7 +1132,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(112);
+    Begin(114);
     Put(address);
     Put(count);
     Ask();
@@ -1122,7 +1142,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(113);
+    Begin(115);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1147,13 +1167,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(114);
+    Begin(116);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(115);
+    Begin(117);
     Put(forget);
     Ask();
     Word result{};
@@ -1162,7 +1182,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(116);
+    Begin(118);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1172,14 +1192,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(117);
+    Begin(119);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(118);
+    Begin(120);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1239,7 +1259,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
-    Begin(119);
+    Begin(121);
     Put(dims);
     Put(elementBytes);
     Put(scratchBytes);
@@ -1267,20 +1287,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(120);
+    Begin(122);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(121);
+    Begin(123);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(122);
+    Begin(124);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1290,7 +1310,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(123);
+    Begin(125);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1301,7 +1321,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(124);
+    Begin(126);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1311,7 +1331,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 Bytes SocName() {
-    Begin(125);
+    Begin(127);
     Ask();
     Bytes result{};
     Take(result);
@@ -1319,7 +1339,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(126);
+    Begin(128);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1329,7 +1349,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(127);
+    Begin(129);
     Ask();
     Word result{};
     Take(result);
@@ -1337,7 +1357,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(128);
+    Begin(130);
     Put(call);
     Put(handle);
     Ask();
@@ -1347,7 +1367,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(129);
+    Begin(131);
     Put(call);
     Put(handle);
     Ask();
@@ -1357,7 +1377,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(130);
+    Begin(132);
     Ask();
     Bytes result{};
     Take(result);
@@ -1365,7 +1385,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(131);
+    Begin(133);
     Put(address);
     Ask();
     Word result{};

@@ -77,6 +77,16 @@ struct MatmulOutput {
     bool sync{};
 };
 
+struct Ahead {
+    Word bufferAddr{};
+    Bytes bytes{};
+};
+
+struct Value {
+    Word bits{};
+    Ahead ahead{};
+};
+
 struct MatmulTiling {
     Word m{};
     Word n{};
@@ -301,7 +311,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params);
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent);
 void GetTensorC(Word number, const MatmulOutput& to);
-Word GetValue(const View& element);
+Value GetValue(const View& element, Word aheadBytes);
 void InitBuffer(Word number, Word position, Word bytes);
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient);
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes);
@@ -314,8 +324,10 @@ void KernelExited();
 void KernelSpins(Word milliseconds);
 Bytes Load(Word pointer, Word bytes);
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params);
+Ahead LookAhead(const View& from, Word bytes);
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params);
 void NewPipe();
+void NoteValue(const View& element);
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent);
 void PipeBarrier(Word pipe);
 void PlaceTensor(Word number, Word position, Word addr, Word bytes);

@@ -40,6 +40,10 @@ Word PlaceBuffer(Position position, Word addr, Word bytes);
 // NumberForThisLine is for a buffer whose place only the simulator knows.
 Word NumberForThisLine();
 
+// GetValue returns the bits of an element of some bytes.
+Word GetValue(const View& element, Word bytes);
+void SetValue(const View& element, const Scalar& value, Word bytes);
+
 // Fail ends the launch with a message about the user's own assertion.
 [[noreturn]] void Fail(const char* condition, const char* format, ...);
 void Dump(const View& tensor, Word label, Word elements, Word columns);

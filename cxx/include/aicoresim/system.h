@@ -39,6 +39,14 @@ inline void InitSocState() { aicoresim::calls::InitSocState(); }
 inline void SetSysWorkspace(GM_ADDR workspace) { aicoresim::ThisCore().sysWorkspace = workspace; }
 inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
 
+// The system's part of a workspace comes first, as PlatformAscendC::GetLibApiWorkSpaceSize gives it.
+#if __NPU_ARCH__ == 2201
+constexpr uint32_t RESERVED_WORKSPACE = 16 << 20;
+#else
+constexpr uint32_t RESERVED_WORKSPACE = 2 << 20;
+#endif
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) { return workspace + RESERVED_WORKSPACE; }
+
 }  // namespace AscendC
 
 inline GM_ADDR GetSysWorkSpacePtr() { return aicoresim::ThisCore().sysWorkspace; }

@@ -10,9 +10,9 @@ template <class T> class Tensor {
 public:
     using PrimType = T;
 
-    T GetValue(Word index) const { return FromBits<T>(calls::GetValue(At(index))); }
+    T GetValue(Word index) const { return FromBits<T>(aicoresim::GetValue(At(index), sizeof(T))); }
     template <class S> void SetValue(Word index, const S& value) const {
-        calls::SetValue(At(index), ScalarOf<T>(value));
+        aicoresim::SetValue(At(index), ScalarOf<T>(value), sizeof(T));
     }
     void SetShapeInfo(const AscendC::ShapeInfo& shape) { shape_ = shape; }
     AscendC::ShapeInfo GetShapeInfo() const { return shape_; }

@@ -25,22 +25,12 @@ func (b *Block) PointerTo(local devkit.View) int64 {
 	return firstLocal + int64(local.Buffer().Space)<<spaceShift + int64(local.Addr())
 }
 
-// GetValue returns the bits of an element. C++ takes them at once, so a value that was never written is judged here.
-func (b *Block) GetValue(element devkit.View) uint64 {
-	value := element.GetValue()
-	b.core.Machine().Trust(value.Doubt())
-	return value.Bits(element.DType())
-}
-
-// SetValue writes an element.
-func (b *Block) SetValue(element devkit.View, value devkit.Scalar) { element.SetValue(value) }
-
 // Load is a read through a raw pointer.
 func (b *Block) Load(pointer int64, bytes int) []byte {
 	var data []byte
 	for len(data) < bytes {
 		element := b.pointedAt(pointer+int64(len(data)), bytes-len(data))
-		word := binary.LittleEndian.AppendUint64(nil, b.GetValue(element))
+		word := binary.LittleEndian.AppendUint64(nil, b.take(element))
 		data = append(data, word[:element.DType().Size()]...)
 	}
 	return data
@@ -89,9 +79,4 @@ func (b *Block) onChip(space isa.Space, addr int, dtype tensor.DType) devkit.Vie
 			"a raw pointer is used at byte %d of %s, where there is no buffer", addr, space)
 	}
 	return b.core.View(found, addr, dtype)
-}
-
-// DataCacheCleanAndInvalid writes back a line of the scalar cache, or all.
-func (b *Block) DataCacheCleanAndInvalid(element devkit.View, entire bool) {
-	devkit.DataCacheCleanAndInvalid(element, entire)
 }

@@ -71,6 +71,11 @@ func Parse(text string) (*Unit, error) {
 			if u.at(i+1) == "(" {
 				u.remove(i, u.closing(i+1))
 			}
+		case "constexpr":
+			// Here the kind of core is known only when a block runs.
+			if u.at(i-1) == "if" && u.at(i+1) == "(" && u.mentions(i+1, "g_coreType") {
+				u.remove(i, i)
+			}
 		case "<":
 			if u.opensLaunch(i) {
 				err = u.launch(i)
@@ -109,6 +114,12 @@ func (u *Unit) at(i int) string {
 		return ""
 	}
 	return u.tokens[i].text
+}
+
+// mentions reports whether the brackets that open at i hold a word.
+func (u *Unit) mentions(i int, word string) bool {
+	inside := u.tokens[i:max(i, min(u.closing(i), len(u.tokens)))]
+	return slices.ContainsFunc(inside, func(t token) bool { return t.text == word })
 }
 
 func (u *Unit) isWord(i int) bool { return u.at(i) != "" && u.tokens[i].isWord() }

@@ -1,0 +1,52 @@
+package kernel
+
+import (
+	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+// A Value is the bits of an element, and what follows it. runtime/values.cpp says why.
+type Value struct {
+	Bits  uint64
+	Ahead Ahead
+}
+
+// Ahead is what a buffer in UB holds from an element on.
+type Ahead struct {
+	BufferAddr int
+	Bytes      []byte
+}
+
+// GetValue reads an element.
+func (b *Block) GetValue(element devkit.View, aheadBytes int) Value {
+	return Value{b.take(element), b.LookAhead(element, aheadBytes)}
+}
+
+// NoteValue reads an element whose value the child knows.
+func (b *Block) NoteValue(element devkit.View) { b.core.Machine().Trust(element.GetValue().Doubt()) }
+
+// take returns the bits of an element. C++ has them at once, so a value that was never written is judged here.
+func (b *Block) take(element devkit.View) uint64 {
+	value := element.GetValue()
+	b.core.Machine().Trust(value.Doubt())
+	return value.Bits(element.DType())
+}
+
+// LookAhead is no instruction, and takes no time.
+func (b *Block) LookAhead(from devkit.View, bytes int) Ahead {
+	buffer := from.Buffer()
+	if buffer == nil || buffer.Space != isa.UB || from.Addr() < buffer.Addr || from.Size() == 0 {
+		return Ahead{}
+	}
+	bytes = min(bytes, from.As(tensor.Uint8).Size())
+	return Ahead{buffer.Addr, b.core.Machine().Peek(&isa.Operand{Buffer: buffer, Addr: from.Addr()}, bytes)}
+}
+
+// SetValue writes an element.
+func (b *Block) SetValue(element devkit.View, value devkit.Scalar) { element.SetValue(value) }
+
+// DataCacheCleanAndInvalid writes back a line of the scalar cache, or all.
+func (b *Block) DataCacheCleanAndInvalid(element devkit.View, entire bool) {
+	devkit.DataCacheCleanAndInvalid(element, entire)
+}
