@@ -20,13 +20,13 @@ struct Placed {
     Placed* next;
 };
 
-constexpr size_t kBuckets = 1 << 12;
-Placed* placed[kBuckets];
+constexpr size_t kPlacedBuckets = 1 << 12;
+Placed* placed[kPlacedBuckets];
 Word nextPlaced = kPipeNumbers;
 
 Word NumberOf(Position position, Word addr, Word bytes) {
     const uint32_t stack = StackOfCaller();
-    Placed*& bucket = placed[(stack + static_cast<uint64_t>(addr) / 32 * 31 + static_cast<uint64_t>(bytes)) % kBuckets];
+    Placed*& bucket = placed[(stack + static_cast<uint64_t>(addr) / 32 * 31 + static_cast<uint64_t>(bytes)) % kPlacedBuckets];
     for (const Placed* p = bucket; p != nullptr; p = p->next) {
         if (p->stack == stack && p->position == position && p->addr == addr && p->bytes == bytes) {
             return p->number;

@@ -37,13 +37,13 @@ Declared kernelMode;
 uint64_t tilingKey;
 
 // What a launch tells the simulator, once its kernel has announced itself.
-struct Pending {
+struct Launching {
     int64_t blocks;
     void* stream;
     Declared mode;
     uint32_t stack;
 };
-thread_local const Pending* pending;
+thread_local const Launching* launching;
 
 size_t BlockLocalBytes() { return __stop_aicoresim_block_local - __start_aicoresim_block_local; }
 
@@ -141,13 +141,13 @@ KernelTask::KernelTask(int64_t blocks, void* stream)
 
 void KernelTask::Run() {
     const HostCall lock;
-    const Pending launch = {blocks_, stream_, mode_, stack_};
+    const Launching launch = {blocks_, stream_, mode_, stack_};
     const uint64_t laterKey = tilingKey;
     tilingKey = tilingKey_;
     task = this;
-    pending = &launch;
+    launching = &launch;
     CallKernel();
-    if (pending != nullptr) {
+    if (launching != nullptr) {
         calls::MisusedKernel("what is launched here is not declared __global__");
         HandOver();
     }
@@ -156,8 +156,8 @@ void KernelTask::Run() {
 
 void Receive(const Announcement& kernel) {
     const HostCall lock;
-    const Pending* launch = pending;
-    pending = nullptr;
+    const Launching* launch = launching;
+    launching = nullptr;
     if (launch == nullptr) {
         calls::MisusedKernel("host code calls a kernel without <<<...>>>");
         HandOver();

@@ -15,7 +15,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
@@ -82,10 +81,10 @@ func Build(ctx context.Context, r Request) (*Executable, error) {
 	}
 
 	// The runtime is finished even if the user's source fails, since the next try needs it.
-	var runtimeObjects []string
+	var runtimeObject string
 	var runtimeErr error
 	var group sync.WaitGroup
-	group.Go(func() { runtimeObjects, runtimeErr = b.compileRuntime(ctx) })
+	group.Go(func() { runtimeObject, runtimeErr = b.compileRuntime(ctx) })
 	units, err := b.compileProgram(ctx, program)
 	group.Wait()
 	if err = cmp.Or(runtimeErr, err); err != nil {
@@ -99,7 +98,7 @@ func Build(ctx context.Context, r Request) (*Executable, error) {
 			fmt.Fprint(r.Warnings, b.tidy(u.warnings))
 		}
 	}
-	if e.Path, err = b.link(ctx, units, runtimeObjects); err != nil {
+	if e.Path, err = b.link(ctx, units, runtimeObject); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -172,12 +171,12 @@ func (b *builder) compile(ctx context.Context, u *unit) error {
 	return err
 }
 
-func (b *builder) link(ctx context.Context, units []*unit, runtimeObjects []string) (string, error) {
+func (b *builder) link(ctx context.Context, units []*unit, runtimeObject string) (string, error) {
 	args := linkFlags()
 	for _, u := range units {
 		args = append(args, u.object)
 	}
-	args = slices.Concat(args, runtimeObjects, []string{"-ldl"})
+	args = append(args, runtimeObject, "-ldl")
 	dir, err := b.cache.entry(entryName("program", args...), func(dir string) error {
 		_, err := b.run(ctx, "", append(args, "-o", filepath.Join(dir, programFile))...)
 		b.cache.trim(cacheLimitBytes)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 )
 
 func readKit(kit fs.FS) (map[string]string, error) {
@@ -25,23 +26,24 @@ func readKit(kit fs.FS) (map[string]string, error) {
 	return texts, nil
 }
 
-// compileRuntime returns the objects of the kit's runtime/*.cpp.
-func (b *builder) compileRuntime(ctx context.Context) ([]string, error) {
+// compileRuntime returns the object of the kit's runtime/*.cpp. As one unit, they take less than half the time.
+func (b *builder) compileRuntime(ctx context.Context) (string, error) {
 	names, err := fs.Glob(b.Kit, "runtime/*.cpp")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	objects, err := each(names, func(name string) (string, error) {
-		args := append(runtimeFlags(), "-I", b.includeDir(), "-c", filepath.Join(b.kitDir, name))
-		dir, err := b.cache.entry(entryName("runtime", append(args, b.compiler.identity)...), func(dir string) error {
-			_, err := b.run(ctx, "", append(args, "-o", filepath.Join(dir, objectFile))...)
-			return err
-		})
-		return filepath.Join(dir, objectFile), err
+	var all strings.Builder
+	for _, name := range names {
+		fmt.Fprintf(&all, "#include <%s>\n", name)
+	}
+	args := append(runtimeFlags(), "-I", b.includeDir(), "-I", b.kitDir, "-x", "c++", "-c", "-")
+	dir, err := b.cache.entry(entryName("runtime", append(args, b.compiler.identity)...), func(dir string) error {
+		_, err := b.run(ctx, all.String(), append(args, "-o", filepath.Join(dir, objectFile))...)
+		return err
 	})
 	if err != nil && ctx.Err() == nil {
 		//nolint:errorlint // not a CompileError, which would blame the user's source
-		return nil, fmt.Errorf("%s cannot compile the simulator's runtime: %s\n%v", b.compiler.command[0], howToInstall, err)
+		return "", fmt.Errorf("%s cannot compile the simulator's runtime: %s\n%v", b.compiler.command[0], howToInstall, err)
 	}
-	return objects, err
+	return filepath.Join(dir, objectFile), err
 }
