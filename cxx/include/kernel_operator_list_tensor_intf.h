@@ -65,8 +65,8 @@ public:
             const uint64_t* last = pointers_ - 1 - (dims_ == 0 ? 1 : dims_);
             count_ = static_cast<uint32_t>(*last >> 32) + 1;
         }
-        const bool fits = tensors == count_ && bytes == static_cast<size_t>(pointers_ + count_ - words) * sizeof(uint64_t);
-        if (bytes != kUnchecked && tensors != kUnchecked && !fits) {
+        const size_t listBytes = static_cast<size_t>(pointers_ + count_ - words) * sizeof(uint64_t);
+        if (bytes != kUnchecked && tensors != kUnchecked && (tensors != count_ || bytes != listBytes)) {
             aicoresim::calls::FailKernel("ListTensorDesc: the list in GM has another length or number of tensors", "");
         }
     }

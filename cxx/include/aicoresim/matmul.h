@@ -52,9 +52,9 @@ template <class A, class B, class C, const auto& config, bool isClient> class Ma
     using In = typename A::T;
     using Out = typename C::T;
     template <class T> static constexpr bool kIs16Bit = std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
+    static constexpr auto kGM = AscendC::TPosition::GM;
 
-    static_assert(A::pos == AscendC::TPosition::GM && B::pos == AscendC::TPosition::GM && C::pos == AscendC::TPosition::GM,
-                  "aicoresim's Matmul has A, B and C only in GM");
+    static_assert(A::pos == kGM && B::pos == kGM && C::pos == kGM, "aicoresim's Matmul has A, B and C only in GM");
     static_assert(A::format == CubeFormat::ND && B::format == CubeFormat::ND && C::format == CubeFormat::ND,
                   "aicoresim's Matmul has A, B and C only in CubeFormat::ND");
     static_assert(kIs16Bit<In> && std::is_same_v<In, typename B::T>,
@@ -71,7 +71,8 @@ public:
             calls::FailKernel("Matmul: the tiling is a null pointer", "");
             return;
         }
-        number_ = calls::InitMatmul(number_, ToWire(*tiling, config), tiling->Kb, W(kDType<In>), W(kDType<Out>), isClient);
+        number_ = calls::InitMatmul(number_, ToWire(*tiling, config), tiling->Kb, W(kDType<In>), W(kDType<Out>),
+                                    isClient);
     }
 
     void SetTensorA(const AscendC::GlobalTensor<In>& a, bool isTransposed = false) {

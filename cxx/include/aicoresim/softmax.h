@@ -104,7 +104,8 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMax
 inline bool SoftMaxTilingFunc(uint32_t scratchFloats, const SoftMaxShapeInfo& shape, SoftMaxTiling& tiling,
                               uint32_t elementBytes, uint32_t statBytes, bool isBasicBlock = false,
                               bool isDataFormatNZ = false) {
-    const aicoresim::calls::SoftmaxParams params = {aicoresim::RowsOf(shape, {}), {}, false, isBasicBlock, isDataFormatNZ};
+    const aicoresim::calls::SoftmaxParams params = {aicoresim::RowsOf(shape, {}), {}, false, isBasicBlock,
+                                                    isDataFormatNZ};
     const aicoresim::Word scratchBytes = scratchFloats * aicoresim::Word{sizeof(float)};
     tiling = aicoresim::FromWire(aicoresim::calls::TileSoftMax(params, elementBytes, statBytes, scratchBytes));
     return tiling.splitM > 0;

@@ -19,7 +19,8 @@ namespace aicoresim {
 
 inline calls::SoftMaxPlan PlanSoftMax(const ge::Shape& shape, Word elementBytes, Word scratchBytes) {
     const std::vector<int64_t> dims = shape.GetDims();
-    return calls::PlanSoftMax({dims.data(), static_cast<Word>(dims.size() * sizeof(int64_t))}, elementBytes, scratchBytes);
+    const Bytes onWire = {dims.data(), static_cast<Word>(dims.size() * sizeof(int64_t))};
+    return calls::PlanSoftMax(onWire, elementBytes, scratchBytes);
 }
 
 }  // namespace aicoresim

@@ -95,6 +95,9 @@ template <size_t index, class T, class... Ts>
 struct std::tuple_element<index, AscendC::Std::tuple<T, Ts...>>
     : std::tuple_element<index - 1, AscendC::Std::tuple<Ts...>> {};
 
+using float16_t = half;
+using float32_t = float;
+
 // These chips have no such floats. Source that is shared with those that do still names them, and gets bytes.
 using fp8_e8m0_t = uint8_t;
 using fp8_e5m2_t = uint8_t;

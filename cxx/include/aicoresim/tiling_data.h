@@ -53,7 +53,8 @@ template <class T, size_t count> struct TilingArray {
 #define REGISTER_NONE_TILING static_assert(true)
 
 #define GET_TILING_DATA(name, inGM) GET_TILING_DATA_WITH_STRUCT(TilingDataOfREGISTER_TILING_DEFAULT, name, inGM)
-#define GET_TILING_DATA_WITH_STRUCT(Struct, name, inGM) [[maybe_unused]] Struct name = ::aicoresim::Fetched<Struct>(inGM).value
+#define GET_TILING_DATA_WITH_STRUCT(Struct, name, inGM) \
+    [[maybe_unused]] Struct name = ::aicoresim::Fetched<Struct>(inGM).value
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, pointer, inGM) \
     ::aicoresim::Fetched<Struct> pointer##Fetched(inGM);       \
     [[maybe_unused]] Struct* pointer = &pointer##Fetched.value

@@ -15,7 +15,8 @@ public:
 
     void SaveToBuffer(void* buffer, size_t capacityBytes) const {
         if (buffer == nullptr || capacityBytes < sizeof(Data)) {
-            calls::RefuseCall(ACL_ERROR_INVALID_PARAM, "SaveToBuffer: the buffer is null, or smaller than the tiling data",
+            calls::RefuseCall(ACL_ERROR_INVALID_PARAM,
+                              "SaveToBuffer: the buffer is null, or smaller than the tiling data",
                               "give it GetDataSize() bytes");
             return;
         }
