@@ -40,6 +40,7 @@ func TestExecShowsOneLaunchAsRunDoes(t *testing.T) {
 		assert.Contains(t, out, part)
 	}
 	assert.Contains(t, execute(source, "-DVALUE=7 --chip 310p -- fill print").exits(t, 0).stdout, "y is 7 on 2002")
+	assert.Contains(t, execute(source, "--log-level info -- fill").exits(t, 0).stderr, `"kernel": "fill"`)
 	assert.Contains(t, execute(source, "").exits(t, 0).stdout, "PASS  launches.asc on Ascend910B3: no kernel was launched")
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"go.uber.org/zap"
+
 	"github.com/aicoresim/aicoresim/internal/machine"
 )
 
@@ -26,6 +28,7 @@ func (d *Device) LaunchJob(ctx context.Context, name string, kernel Kernel, job 
 	}
 	defer func() { <-d.busy }()
 
+	d.Log.Info("launch", zap.String("kernel", name), zap.String("chip", d.chip.Name), zap.Int("blocks", kernel.BlockDim))
 	o.TimingOnly = false
 	l := &launch{Device: d, kernel: kernel, cores: d.coresFor(kernel)}
 	result, masks, err := l.execute(ctx, job, values, o)
@@ -34,6 +37,7 @@ func (d *Device) LaunchJob(ctx context.Context, name string, kernel Kernel, job 
 	if err != nil && !errors.Is(err, machine.ErrFault) {
 		return report, err
 	}
+	d.Log.Info("finished", zap.Int64("cycles", result.Cycles), zap.Int("findings", len(result.Diagnostics)))
 	d.masks = masks
 	return report, nil
 }
