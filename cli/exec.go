@@ -23,15 +23,16 @@ import (
 // An execution is the flags and the state of the exec command.
 type execution struct {
 	*app
-	source    cxx.Source
-	args      []string // the program's own
-	chip      chipFlags
-	l2        l2Flag
-	checks    checkFlags
-	views     views.Flags
-	choice    launches.Choice
-	logLevel  string
-	gdb, json bool
+	source     cxx.Source
+	args       []string // the program's own
+	chip       chipFlags
+	l2         l2Flag
+	checks     checkFlags
+	views      views.Flags
+	choice     launches.Choice
+	logLevel   string
+	gdb, json  bool
+	noAutoSync bool
 
 	device *sim.Device
 	// options are what every launch starts from.
@@ -74,6 +75,7 @@ or a bad flag.`,
 	e.chip.register(flags)
 	e.l2.register(flags)
 	e.checks.register(flags)
+	flags.BoolVar(&e.noAutoSync, "no-auto-sync", false, "add no barriers or flags, as with the vendor's --cce-auto-sync=off")
 	flags.BoolVar(&e.gdb, "gdb", false, "run the program under gdb")
 	flags.BoolVar(&e.json, "json", false, "print the reports as JSON; the program's own output goes to stderr")
 	flags.Var(&e.choice, "launch", "show the launch of this number, counted from 1, or one of this kernel")
@@ -100,7 +102,8 @@ func (e *execution) execute(ctx context.Context, stdin io.Reader) error {
 	if err := e.prepare(); err != nil {
 		return err
 	}
-	options := cxx.Options{Args: e.args, Stdin: stdin, Checks: e.options.Checks, Launch: e.begin, Launched: e.end}
+	options := cxx.Options{Args: e.args, Stdin: stdin, Checks: e.options.Checks, NoAutoSync: e.noAutoSync,
+		Launch: e.begin, Launched: e.end}
 	if e.gdb {
 		var err error
 		if options.Debugger, err = gdbCommand(); err != nil {

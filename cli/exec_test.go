@@ -56,6 +56,12 @@ func TestExecFailsForAFindingOrTheProgramsOwnCheck(t *testing.T) {
 	assert.Contains(t, execute(source, "-- fill 3").exits(t, 1).stdout, "FAIL  fill on Ascend910B3: the program exited with 3\n")
 }
 
+func TestExecTurnsAutoSyncOff(t *testing.T) {
+	source := withLaunches(t)
+	execute(source, "-- twice").exits(t, 0)
+	assert.Contains(t, execute(source, "--no-auto-sync -- twice").exits(t, 1).stdout, "fix: call PipeBarrier<PIPE_V>() between the two")
+}
+
 func TestExecSumsUpManyLaunches(t *testing.T) {
 	out := execute(withLaunches(t), "-- "+strings.Repeat("fill fill racy ", 100)).exits(t, 1).stdout
 	assert.Regexp(t, `fill +200 .*\n +racy +100 `, out)

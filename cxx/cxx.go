@@ -10,8 +10,10 @@ import (
 	"embed"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cxx/internal/symbols"
 	"github.com/aicoresim/aicoresim/cxx/internal/toolchain"
 )
 
@@ -34,6 +36,8 @@ type Source struct {
 type Program struct {
 	executable *toolchain.Executable
 	arch       chip.Arch
+	// symbols are read once, for all runs.
+	symbols func() (*symbols.Table, error)
 }
 
 // Build compiles a program, or finds it in the user's cache. The error for a fault in the source is the compiler's
@@ -46,7 +50,8 @@ func Build(ctx context.Context, source Source, c *chip.Chip) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Program{executable, c.Arch}, nil
+	table := sync.OnceValues(func() (*symbols.Table, error) { return symbols.Open(executable.Path, executable.IncludeDir) })
+	return &Program{executable, c.Arch, table}, nil
 }
 
 // Sources gives the absolute paths of the files that were compiled, without their headers.

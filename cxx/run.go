@@ -28,6 +28,8 @@ type Options struct {
 	Stdout, Stderr io.Writer
 	// Checks are for the host code, and for launches unless Launch is set.
 	Checks diag.Checks
+	// NoAutoSync is the vendor's --cce-auto-sync=off, for all kernels.
+	NoAutoSync bool
 	// Launch, if set, is asked once for each launch, with its kernel's name.
 	Launch func(name string) sim.Options
 	// Launched, if set, gets each launch's report when the kernel ends. What the host does next may add a finding to it.
@@ -44,7 +46,7 @@ func (p *Program) Run(ctx context.Context, device *sim.Device, o Options) (*Outc
 	if err := o.Checks.Validate(); err != nil {
 		return nil, err
 	}
-	table, err := symbols.Open(p.executable.Path, p.executable.IncludeDir)
+	table, err := p.symbols()
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +65,9 @@ func (p *Program) Run(ctx context.Context, device *sim.Device, o Options) (*Outc
 	}
 	outcome := &Outcome{Schema: sim.Schema, warningsFail: o.Checks.WarningsFail}
 	outcome.Launches, outcome.Diagnostics, outcome.DurationUs = s.runtime.Finish()
+	for _, launch := range outcome.Launches {
+		respell(launch.Diagnostics)
+	}
 	closed := mailbox.Close()
 	if _, exited := errors.AsType[*exec.ExitError](closed); exited || errors.Is(closed, exec.ErrWaitDelay) {
 		closed = nil
@@ -106,12 +111,18 @@ func newSession(ctx context.Context, device *sim.Device, o Options, mailbox *wir
 			mailbox.SetPatience(patienceMs(options))
 			return options
 		},
-		Launched: o.Launched,
-		Checks:   o.Checks,
-		Here:     s.here,
-		NameAt:   func(site *diag.Site) string { return table.Argument(site, "aclrtMalloc") },
+		Launched: func(report *sim.Report) {
+			if o.Launched != nil {
+				respell(report.Diagnostics)
+				o.Launched(report)
+			}
+		},
+		Checks: o.Checks,
+		Here:   s.here,
+		NameAt: func(site *diag.Site) string { return table.Argument(site, "aclrtMalloc") },
 	})
 	s.launcher = kernel.NewLauncher(ctx, s.runtime, s.lines, s.calls, serveKernel)
+	s.launcher.NoAutoSync = o.NoAutoSync
 	return s
 }
 

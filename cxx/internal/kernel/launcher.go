@@ -17,6 +17,8 @@ import (
 type Launcher struct {
 	// Err is why a launch could not run to its end or to a finding.
 	Err error
+	// NoAutoSync is that of every kernel.
+	NoAutoSync bool
 
 	ctx         context.Context
 	host        *host.Runtime
@@ -57,8 +59,8 @@ func (l *Launcher) LaunchKernel(kernel Announced) Nothing {
 		return Nothing{}
 	}
 	l.Err = l.host.Launch(l.ctx, host.Launch{
-		Name: kernel.Name, Kernel: sim.Kernel{Type: kind, BlockDim: kernel.Blocks}, Stream: kernel.Stream,
-		Pointers: kernel.pointers(), Main: l.runBlock,
+		Name: kernel.Name, Kernel: sim.Kernel{Type: kind, BlockDim: kernel.Blocks, NoAutoSync: l.NoAutoSync},
+		Stream: kernel.Stream, Pointers: kernel.pointers(), Main: l.runBlock,
 		Source: &source{l.lines, l.hostCalls}, Site: l.lines.Of(l.hostCalls),
 	})
 	if l.trapped {

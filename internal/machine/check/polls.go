@@ -70,6 +70,9 @@ func (c *Polls) Awaited(w Wait, flag Flag) {
 		c.Report(about(in, diag.UninitEscapes), func(f *diag.Finding) {
 			f.Message = fmt.Sprintf("the wait for %s depends on what it held before, which was never written", span(in.Src0.Buffer, flag.Word))
 			f.Related, f.Remedy = stored, "clear the flags on the host and declare them as updated in place, or clear them before a SyncAll"
+			if c.Residents != nil {
+				f.Remedy = "clear the flags with aclrtMemset, or before a SyncAll"
+			}
 		})
 	}
 	// Whoever follows this read knows that the flag's line has been written back.
