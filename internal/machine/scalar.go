@@ -35,6 +35,9 @@ func (d Doubt) Saturated() Doubt {
 	return d
 }
 
+// Overflowed reports whether the value is Inf or NaN made from finite inputs, or has saturated.
+func (d Doubt) Overflowed() bool { return d.taint.Overflowed() }
+
 // Trust is called when the kernel's own code takes a value, and so may branch on it or make an address of it.
 func (c *Core) Trust(d Doubt) {
 	c.poller.branched(d)

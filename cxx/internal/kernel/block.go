@@ -18,9 +18,10 @@ type Block struct {
 	pipe     *devkit.Pipe
 	buffers  []buffer // by the numbers that the child gives them
 	// missing is a buffer that the call in progress names, in a memory that this core lacks.
-	missing *buffer
-	ended   bool
-	matmuls matmuls
+	missing  *buffer
+	ended    bool
+	overflow overflow
+	matmuls  matmuls
 }
 
 // run first tells the fiber its Identity, of include/aicoresim/core.h, so that it need not ask.

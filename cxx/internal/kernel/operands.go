@@ -3,7 +3,6 @@ package kernel
 import (
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
 	"github.com/aicoresim/aicoresim/internal/devkit"
-	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -63,7 +62,7 @@ func HasOperands(b *Block) bool {
 // ReadScalar reads a type, and the bits of a value of it.
 func ReadScalar(b *Block, s *wire.Stream) devkit.Scalar {
 	dtype, bits := tensor.DType(s.Int()), uint64(s.Int())
-	return b.core.ScalarFromBits(dtype, bits, machine.Doubt{})
+	return b.core.ScalarFromBits(dtype, bits, b.overflow.doubtOf(dtype, bits))
 }
 
 // ReadExtent reads a count, or into r a mask with its repeats.

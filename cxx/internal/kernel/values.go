@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -24,13 +25,31 @@ func (b *Block) GetValue(element devkit.View, aheadBytes int) Value {
 }
 
 // NoteValue reads an element whose value the child knows.
-func (b *Block) NoteValue(element devkit.View) { b.core.Machine().Trust(element.GetValue().Doubt()) }
+func (b *Block) NoteValue(element devkit.View) { b.take(element) }
 
 // take returns the bits of an element. C++ has them at once, so a value that was never written is judged here.
 func (b *Block) take(element devkit.View) uint64 {
 	value := element.GetValue()
 	b.core.Machine().Trust(value.Doubt())
-	return value.Bits(element.DType())
+	bits := value.Bits(element.DType())
+	if value.Doubt().Overflowed() {
+		b.overflow = overflow{element.DType(), bits, value.Doubt()}
+	}
+	return bits
+}
+
+// An overflow is the last one that a block has read. Bits carry no mark, but it is known again if it comes back unchanged.
+type overflow struct {
+	dtype tensor.DType
+	bits  uint64
+	doubt machine.Doubt
+}
+
+func (o overflow) doubtOf(dtype tensor.DType, bits uint64) machine.Doubt {
+	if dtype == o.dtype && bits == o.bits {
+		return o.doubt
+	}
+	return machine.Doubt{}
 }
 
 // LookAhead is no instruction, and takes no time.

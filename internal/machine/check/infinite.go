@@ -125,7 +125,7 @@ func calculates(in *Step) bool {
 
 // needsTrial reports whether an operand has values that are not what they seem.
 func (c *infinite) needsTrial(in *Step) (needed bool) {
-	if !c.Chip.InfNaN && (len(c.markedSources) > 0 || in.Operand.overflowed()) {
+	if !c.Chip.InfNaN && (len(c.markedSources) > 0 || in.Operand.Overflowed()) {
 		return true
 	}
 	if !*c.given {
@@ -189,7 +189,7 @@ func (c *infinite) substitute(in *Step) {
 		makeInfinite(run.dtype, bytes[:min(len(bytes), run.Bytes)], c.savedAt(run))
 	}
 	switch t := scalarType(in); {
-	case in.Operand.overflowed():
+	case in.Operand.Overflowed():
 		makeInfinite(t, in.Scalar[:t.Size()], in.Scalar[:])
 	case *c.given:
 		makeFinite(t, in.Scalar[:t.Size()])
@@ -288,8 +288,8 @@ func (c *infinite) markClamped(in *Step) {
 
 // markScalar follows a value that comes back from the scalar unit.
 func (c *infinite) markScalar(in *Step) {
-	made := in.Operand.overflowed() || !*c.given
-	if in.Dst.Type.IsFloat() && (made && !scalarFinite(in) || in.Operand.overflowed() && !c.Chip.InfNaN) {
+	made := in.Operand.Overflowed() || !*c.given
+	if in.Dst.Type.IsFloat() && (made && !scalarFinite(in) || in.Operand.Overflowed() && !c.Chip.InfNaN) {
 		c.markResults(in, func([]byte) bool { return true })
 	}
 }

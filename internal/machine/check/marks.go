@@ -44,7 +44,8 @@ func (t Taint) Saturated() Taint {
 	return t
 }
 
-func (t Taint) overflowed() bool { return t.saturated || t.infinite != 0 }
+// Overflowed reports whether the value has saturated, or is marked as not finite.
+func (t Taint) Overflowed() bool { return t.saturated || t.infinite != 0 }
 
 // A Memo saves looking for marks again. Most instructions meet none, and then meet none again until their core gains
 // some. It holds, for two kinds, the [trail.gained] at which none was met.
