@@ -32,29 +32,43 @@ type setup struct {
 	gm     []gmTensor
 }
 
+// A role says whether the host fills a tensor, reads it back, both or neither.
+type role string
+
+func (r role) arg(name string, t *tensor.Tensor) sim.Arg {
+	switch r {
+	case "in":
+		return sim.In(name, t)
+	case "out":
+		return sim.Out(name, t)
+	case "inout":
+		return sim.InOut(name, t)
+	}
+	return sim.Workspace(t)
+}
+
 // A gmTensor has its values before a launch, and those that a correct kernel leaves.
 type gmTensor struct {
 	name          string
-	role          func(string, *tensor.Tensor) sim.Arg
+	role          role
 	dtype         tensor.DType
 	before, after []float64
 }
 
 func in[T Element](name string, values []float64) gmTensor {
-	return gmTensor{name, sim.In, tensor.DTypeOf[T](), values, values}
+	return gmTensor{name, "in", tensor.DTypeOf[T](), values, values}
 }
 
 func out[T Element](name string, want []float64) gmTensor {
-	return gmTensor{name, sim.Out, tensor.DTypeOf[T](), all(len(want), 0), want}
+	return gmTensor{name, "out", tensor.DTypeOf[T](), all(len(want), 0), want}
 }
 
 func inOut[T Element](name string, before, want []float64) gmTensor {
-	return gmTensor{name, sim.InOut, tensor.DTypeOf[T](), before, want}
+	return gmTensor{name, "inout", tensor.DTypeOf[T](), before, want}
 }
 
 func workspace(bytes int) gmTensor {
-	role := func(_ string, t *tensor.Tensor) sim.Arg { return sim.Workspace(t) }
-	return gmTensor{name: "workspace", role: role, dtype: tensor.Uint8, before: all(bytes, 0)}
+	return gmTensor{name: "workspace", role: "scratch", dtype: tensor.Uint8, before: all(bytes, 0)}
 }
 
 // xy is the usual pair of float32 tensors: x counts from 1, and y is f of it.
@@ -135,7 +149,7 @@ func (s setup) launchOn(t testing.TB, d *sim.Device, m mode, o sim.Options, main
 	var args []sim.Arg
 	for _, g := range s.gm {
 		values := tensor.Must(tensor.FromFloats(g.dtype, g.before))
-		r.tensors, args = append(r.tensors, values), append(args, g.role(g.name, values))
+		r.tensors, args = append(r.tensors, values), append(args, g.role.arg(g.name, values))
 	}
 	o.TimingOnly = m.timingOnly
 	var err error
@@ -193,11 +207,16 @@ type pair struct {
 	autoSyncCures bool
 }
 
-func (p pair) test(t *testing.T) {
+func (p pair) options() sim.Options {
 	o := sim.Options{Checks: diag.Checks{Enable: []diag.Kind{p.kind}}, MaxInstructions: 1 << 20}
 	if p.kind == diag.Runaway {
 		o.MaxInstructions = 1000
 	}
+	return o
+}
+
+func (p pair) test(t *testing.T) {
+	o := p.options()
 	for _, m := range modes {
 		p.launch(t, m, o, func(k *Core) { p.main(k, true) }).assertCorrect(t, m)
 
@@ -209,10 +228,13 @@ func (p pair) test(t *testing.T) {
 			assert.Contains(t, r.SkippedChecks, p.kind)
 		default:
 			p.assertFound(t, m, r.Diagnostics)
-			assert.Equal(t, !p.kind.Fatal() || p.severity == diag.Warning, r.Completed, "only an error of a fatal kind ends the launch")
+			assert.Equal(t, !p.endsLaunch(), r.Completed)
 		}
 	}
 }
+
+// endsLaunch holds only for an error of a fatal kind.
+func (p pair) endsLaunch() bool { return p.kind.Fatal() && p.severity != diag.Warning }
 
 func (p pair) assertFound(t *testing.T, m mode, findings []diag.Finding) {
 	t.Helper()

@@ -21,11 +21,11 @@ var ofRepeats = []pair{
 				k.PipeBarrier(PIPE_ALL)
 			}
 		}},
-	{name: "sameCopyFromAShorterTensor", setup: setup{gm: []gmTensor{in[float32]("long", ramp(64)), in[float32]("short", ramp(32))}},
-		kind: diag.GMBounds, says: []string{`"short"[0,256)`},
+	{name: "sameCopyFromAShorterTensor", setup: setup{gm: []gmTensor{in[float32]("longer", ramp(64)), in[float32]("shorter", ramp(32))}},
+		kind: diag.GMBounds, says: []string{`"shorter"[0,256)`},
 		main: func(k *Core, fixed bool) {
 			t := buffer[float32](NewTPipe(k), "t", 64)
-			for _, name := range []string{"long", choose(fixed, "long", "short")} {
+			for _, name := range []string{"longer", choose(fixed, "longer", "shorter")} {
 				DataCopy(t, f32(k, name), 64) // <- sameCopyFromAShorterTensor
 				k.PipeBarrier(PIPE_MTE2)
 			}
