@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <type_traits>
+
 #include "acl/acl.h"
 #include "aicoresim/calls.h"
 
@@ -47,4 +49,4 @@ public:                                          \
     Type name;
 
 // Only an operator's build looks a class up by this name.
-#define REGISTER_TILING_DATA_CLASS(operatorName, Class) static_assert(sizeof(Class) > 0);
+#define REGISTER_TILING_DATA_CLASS(operatorName, Class) static_assert(std::is_class_v<Class>);
