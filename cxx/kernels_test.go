@@ -32,10 +32,10 @@ func TestPlainCppInKernels(t *testing.T) {
 	program := buildKernels(t, "pointers.asc", "910B3")
 	sixteen := func(value int) string { return strings.Repeat(fmt.Sprint(" ", value), 16) }
 	for name, want := range map[string]string{
-		"plain":   "y: 13 14 4 5 6 2 6 7 0 256 19 64\n",
+		"plain":   "y: 13 14 4 5 6 2 6 23 0 256 19 64\n",
 		"own":     "y:" + sixteen(100) + sixteen(3100) + sixteen(6100) + "\n",
 		"scalars": "",
-		"speak":   "[AIV Block 0/1] 3 and 1.5 -2\n" + `DumpTensor: desc=5, int32 of "x" at byte 8 of GM, on aiv0` + "\n2, 3, 4\n",
+		"speak":   "[AIV Block 0/1] 3 and 1.5 -2 5000000000% ffffffff\n" + `DumpTensor: desc=5, int32 of "x" at byte 8 of GM, on aiv0` + "\n2, 3, 4\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			outcome, printed := program.run(t, sim.Options{}, name)
@@ -59,6 +59,7 @@ func TestWhatGoesWrongInAKernelIsAFindingAtItsLine(t *testing.T) {
 		"past-ub":      {diag.Capacity, "byte 32 of UB"},
 		"unwritten":    {diag.UninitEscapes, `"y"[0,4)`},
 		"host-tensor":  {diag.GMBounds, "device memory"},
+		"no-buffer":    {diag.Parameter, "never assigned"},
 		"narrowed":     {diag.FieldOverflow, "256"},
 		"null":         {diag.Panic, "null pointer"},
 		"divide":       {diag.Panic, "divides an integer by 0"},

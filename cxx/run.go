@@ -78,8 +78,22 @@ func (p *Program) Run(ctx context.Context, device *sim.Device, o Options) (*Outc
 	outcome.ExitCode = cmd.ProcessState.ExitCode()
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		outcome.ExitCode = 128 + int(status.Signal())
+		if isInterruption(ctx, status.Signal()) {
+			return nil, ctx.Err()
+		}
 	}
 	return outcome, nil
+}
+
+// isInterruption gives a signal that was sent to the whole process group the time to reach this process too.
+func isInterruption(ctx context.Context, signal syscall.Signal) bool {
+	if signal == syscall.SIGINT || signal == syscall.SIGTERM || signal == syscall.SIGHUP {
+		select {
+		case <-ctx.Done():
+		case <-time.After(200 * time.Millisecond):
+		}
+	}
+	return ctx.Err() != nil
 }
 
 func (p *Program) command(ctx context.Context, o Options) *exec.Cmd {

@@ -6,6 +6,7 @@
 #include "aicoresim/debug.h"
 #include "aicoresim/elementwise.h"
 #include "aicoresim/layout.h"
+#include "aicoresim/operators.h"
 #include "aicoresim/pipe.h"
 #include "aicoresim/rearrange.h"
 #include "aicoresim/reduce.h"

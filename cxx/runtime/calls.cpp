@@ -517,14 +517,24 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
     Commit();
 }
 
-void PipeBarrier(Word pipe) {
+Bytes PeekAt(Word pointer, Word bytes) {
     Begin(54);
+    Put(pointer);
+    Put(bytes);
+    Ask();
+    Bytes result{};
+    Take(result);
+    return result;
+}
+
+void PipeBarrier(Word pipe) {
+    Begin(55);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(55);
+    Begin(56);
     Put(number);
     Put(position);
     Put(addr);
@@ -533,7 +543,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(56);
+    Begin(57);
     Put(local);
     Ask();
     Word result{};
@@ -542,7 +552,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(57);
+    Begin(58);
     Put(number);
     Ask();
     Word result{};
@@ -551,16 +561,6 @@ Word PopStackBuffer(Word number) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(58);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(indexed);
-    Put(extent);
-    Commit();
-}
-
-void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(59);
     Put(dst);
     Put(src);
@@ -570,8 +570,18 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
     Commit();
 }
 
-void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(60);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+    Begin(61);
     Put(dst);
     Put(src);
     Put(work);
@@ -580,24 +590,24 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(61);
+    Begin(62);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(62);
-    Commit();
-}
-
-void ResetPipe() {
     Begin(63);
     Commit();
 }
 
-void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
+void ResetPipe() {
     Begin(64);
+    Commit();
+}
+
+void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
+    Begin(65);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -608,7 +618,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(65);
+    Begin(66);
     Put(dst);
     Put(bits);
     Put(src);
@@ -618,53 +628,53 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(66);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMax(Word dtype) {
     Begin(67);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicMin(Word dtype) {
+void SetAtomicMax(Word dtype) {
     Begin(68);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicNone() {
+void SetAtomicMin(Word dtype) {
     Begin(69);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicNone() {
+    Begin(70);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(70);
+    Begin(71);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(71);
+    Begin(72);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetMaskCount() {
-    Begin(72);
-    Commit();
-}
-
-void SetMaskNorm() {
     Begin(73);
     Commit();
 }
 
-void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
+void SetMaskNorm() {
     Begin(74);
+    Commit();
+}
+
+void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
+    Begin(75);
     Put(number);
     Put(m);
     Put(n);
@@ -675,22 +685,13 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(75);
+    Begin(76);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(76);
-    Put(number);
-    Put(m);
-    Put(n);
-    Put(k);
-    Commit();
-}
-
-void SetTail(Word number, Word m, Word n, Word k) {
     Begin(77);
     Put(number);
     Put(m);
@@ -699,8 +700,17 @@ void SetTail(Word number, Word m, Word n, Word k) {
     Commit();
 }
 
-void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
+void SetTail(Word number, Word m, Word n, Word k) {
     Begin(78);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(k);
+    Commit();
+}
+
+void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
+    Begin(79);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -709,7 +719,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(79);
+    Begin(80);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -718,27 +728,27 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(80);
+    Begin(81);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(81);
+    Begin(82);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(82);
+    Begin(83);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(83);
+    Begin(84);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -774,7 +784,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(84);
+    Begin(85);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -808,27 +818,27 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(85);
+    Begin(86);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(86);
+    Begin(87);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(87);
+    Begin(88);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(88);
+    Begin(89);
     Ask();
     Word result{};
     Take(result);
@@ -836,7 +846,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes) {
-    Begin(89);
+    Begin(90);
     Put(p.shapeInfo.srcM);
     Put(p.shapeInfo.srcK);
     Put(p.shapeInfo.oriSrcM);
@@ -870,7 +880,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBy
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(90);
+    Begin(91);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -912,14 +922,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(91);
+    Begin(92);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(92);
+    Begin(93);
     Put(op);
     Put(dst);
     Put(src);
@@ -928,7 +938,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(93);
+    Begin(94);
     Put(op);
     Put(dst);
     Put(src0);
@@ -938,20 +948,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(94);
+    Begin(95);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(95);
+    Begin(96);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(96);
+    Begin(97);
     Put(op);
     Put(dst);
     Put(src);
@@ -961,14 +971,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(97);
+    Begin(98);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(98);
+    Begin(99);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -983,13 +993,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(99);
+    Begin(100);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(100);
+    Begin(101);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1007,7 +1017,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(101);
+    Begin(102);
     Put(handle);
     Ask();
     Word result{};
@@ -1016,7 +1026,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(102);
+    Begin(103);
     Put(memory);
     Ask();
     Word result{};
@@ -1025,14 +1035,6 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(103);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word CreateStream() {
     Begin(104);
     Ask();
     Word result{};
@@ -1040,8 +1042,16 @@ Word CreateStream() {
     return result;
 }
 
-DeviceFigures DescribeDevice() {
+Word CreateStream() {
     Begin(105);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+DeviceFigures DescribeDevice() {
+    Begin(106);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1053,7 +1063,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(106);
+    Begin(107);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1064,15 +1074,6 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(107);
-    Put(handle);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word DestroyStream(Word handle) {
     Begin(108);
     Put(handle);
     Ask();
@@ -1081,13 +1082,22 @@ Word DestroyStream(Word handle) {
     return result;
 }
 
-void EndReplay() {
+Word DestroyStream(Word handle) {
     Begin(109);
+    Put(handle);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void EndReplay() {
+    Begin(110);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(110);
+    Begin(111);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1098,7 +1108,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(111);
+    Begin(112);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1114,7 +1124,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(112);
+    Begin(113);
     Put(address);
     Ask();
     Word result{};
@@ -1123,7 +1133,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(113);
+    Begin(114);
     Put(count);
     Ask();
     Bytes result{};
@@ -1132,7 +1142,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(114);
+    Begin(115);
     Put(address);
     Put(count);
     Ask();
@@ -1142,7 +1152,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(115);
+    Begin(116);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1167,13 +1177,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(116);
+    Begin(117);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(117);
+    Begin(118);
     Put(forget);
     Ask();
     Word result{};
@@ -1182,7 +1192,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(118);
+    Begin(119);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1192,14 +1202,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(119);
+    Begin(120);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(120);
+    Begin(121);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1259,7 +1269,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
-    Begin(121);
+    Begin(122);
     Put(dims);
     Put(elementBytes);
     Put(scratchBytes);
@@ -1287,20 +1297,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(122);
+    Begin(123);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(123);
+    Begin(124);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(124);
+    Begin(125);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1310,7 +1320,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(125);
+    Begin(126);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1321,7 +1331,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(126);
+    Begin(127);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1331,7 +1341,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 Bytes SocName() {
-    Begin(127);
+    Begin(128);
     Ask();
     Bytes result{};
     Take(result);
@@ -1339,7 +1349,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(128);
+    Begin(129);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1349,7 +1359,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(129);
+    Begin(130);
     Ask();
     Word result{};
     Take(result);
@@ -1357,16 +1367,6 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(130);
-    Put(call);
-    Put(handle);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word SynchronizeStream(const char* call, Word handle) {
     Begin(131);
     Put(call);
     Put(handle);
@@ -1376,8 +1376,18 @@ Word SynchronizeStream(const char* call, Word handle) {
     return result;
 }
 
-Bytes TakeErrorMessage() {
+Word SynchronizeStream(const char* call, Word handle) {
     Begin(132);
+    Put(call);
+    Put(handle);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+Bytes TakeErrorMessage() {
+    Begin(133);
     Ask();
     Bytes result{};
     Take(result);
@@ -1385,7 +1395,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(133);
+    Begin(134);
     Put(address);
     Ask();
     Word result{};

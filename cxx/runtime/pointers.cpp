@@ -16,13 +16,13 @@ namespace {
 // GM, and after it 4 GiB for each memory of a core.
 constexpr uintptr_t kFirstPointer = 0x1200'0000'0000;
 constexpr uintptr_t kPointerBytes = (uintptr_t{1} << 40) + (uintptr_t{16} << 32);
-// Fills the shadow of a store that is about to happen.
-constexpr unsigned char kNotYetStored = 0xa5;
 
 struct Store {
     unsigned char* at = nullptr;
     size_t bytes = 0;
     uint32_t stack = 0;
+    // What the bytes held before.
+    unsigned char* before = nullptr;
     bool outlivedLoad = false;
 };
 
@@ -43,46 +43,46 @@ void OpenShadow() {
     shadowIsOpen = true;
 }
 
-// A copy of a struct announces its store, then its load, and only then makes both.
-bool IsCopyInto(const Store& store, const unsigned char* src, size_t bytes) {
-    if (store.at == nullptr || store.outlivedLoad || store.bytes != bytes ||
-        (src < store.at + bytes && store.at < src + bytes)) {
-        return false;
+// Fetch fills the shadow, with calls::Load or calls::PeekAt.
+void Fetch(unsigned char* at, size_t bytes, Bytes (*call)(Word, Word)) {
+    for (size_t done = 0; done < bytes; done += kMostBytes) {
+        const Word rest = static_cast<Word>(bytes - done);
+        const Bytes value = call(reinterpret_cast<Word>(at + done), rest < kMostBytes ? rest : kMostBytes);
+        CopyUnwatched(at + done, value.data, value.size);
     }
-    for (size_t i = 0; i < bytes; i++) {
-        if (store.at[i] != kNotYetStored) {
-            return false;
-        }
-    }
-    return true;
+}
+
+// g++ announces the store of a struct's copy, then its load, and only then makes both. So a store that has changed
+// nothing yet may still be to come. If it is not, then it is as good a moment later.
+bool MayBeCopyInto(const Store& store, const unsigned char* src, size_t bytes) {
+    return store.before != nullptr && !store.outlivedLoad && store.bytes == bytes &&
+           (src >= store.at + bytes || store.at >= src + bytes) && __builtin_memcmp(store.at, store.before, bytes) == 0;
 }
 
 void BeforeLoad(const void* pointer, size_t bytes) {
     OpenShadow();
     auto* at = static_cast<unsigned char*>(const_cast<void*>(pointer));
     Store later;
-    if (IsCopyInto(pending, at, bytes)) {
+    if (MayBeCopyInto(pending, at, bytes)) {
         later = pending;
         pending = {};
     }
-    for (size_t done = 0; done < bytes;) {
-        const Word rest = static_cast<Word>(bytes - done);
-        const Bytes value = calls::Load(reinterpret_cast<Word>(at + done), rest < kMostBytes ? rest : kMostBytes);
-        CopyUnwatched(at + done, value.data, value.size);
-        done += value.size;
-    }
+    Fetch(at, bytes, calls::Load);
     if (later.at != nullptr) {
-        __real_memset(later.at, kNotYetStored, later.bytes);  // other blocks have run, and share the shadow
+        CopyUnwatched(later.at, later.before, later.bytes);  // other blocks have run, and share the shadow
         pending = later;
         pending.outlivedLoad = true;
     }
 }
 
+// The shadow first gets the true bytes: the store may be to a bit-field, or a struct's copy onto itself.
 void BeforeStore(void* pointer, size_t bytes) {
     SettleStore();
     OpenShadow();
-    __real_memset(pointer, kNotYetStored, bytes);
-    pending = {static_cast<unsigned char*>(pointer), bytes, StackOfCaller()};
+    auto* at = static_cast<unsigned char*>(pointer);
+    Fetch(at, bytes, calls::PeekAt);
+    pending = {at, bytes, StackOfCaller(), new unsigned char[bytes]};
+    CopyUnwatched(pending.before, at, bytes);
 }
 
 [[gnu::always_inline]] inline void OnLoad(const void* pointer, size_t bytes) {
@@ -154,6 +154,7 @@ void SettleStore() {
         calls::Store(reinterpret_cast<Word>(store.at + done), {value + done, rest < kMostBytes ? rest : kMostBytes});
     }
     delete[] value;
+    delete[] store.before;
 }
 
 }  // namespace aicoresim

@@ -9,7 +9,34 @@
 namespace aicoresim {
 namespace {
 
-int PrintInBlock(const char* format, va_list values) {
+// Widened returns a new format, in which the conversion of each wide argument has a length.
+char* Widened(const char* format, uint64_t wideArguments) {
+    char* const widened = new char[2 * strlen(format) + 1];
+    char* to = widened;
+    while (*format != '\0') {
+        if ((*to++ = *format++) != '%') {
+            continue;
+        }
+        for (; *format != '\0' && strchr("-+ #0123456789.*", *format) != nullptr; *to++ = *format++) {
+            wideArguments >>= *format == '*' ? 1 : 0;
+        }
+        if (*format == '%') {
+            *to++ = *format++;
+            continue;
+        }
+        if ((wideArguments & 1) != 0 && *format != '\0' && strchr("diuxXo", *format) != nullptr) {
+            *to++ = 'l';
+        }
+        wideArguments >>= 1;
+    }
+    *to = '\0';
+    return widened;
+}
+
+int PrintValues(const char* format, va_list values) {
+    if (!InKernel()) {
+        return vprintf(format, values);
+    }
     char* text = nullptr;
     const int length = vasprintf(&text, format, values);
     Core& core = ThisCore();
@@ -33,19 +60,31 @@ int PrintInBlock(const char* format, va_list values) {
 extern "C" int __wrap_printf(const char* format, ...) {
     va_list values;
     va_start(values, format);
-    const int length = InKernel() ? PrintInBlock(format, values) : vprintf(format, values);
+    const int length = PrintValues(format, values);
     va_end(values);
     return length;
 }
 
-void Fail(const char* condition, const char* format, ...) {
+int Print(uint64_t wideArguments, const char* format, ...) {
+    const char* widened = Widened(format, wideArguments);
+    va_list values;
+    va_start(values, format);
+    const int length = PrintValues(widened, values);
+    va_end(values);
+    delete[] widened;
+    return length;
+}
+
+void Fail(const char* condition, uint64_t wideArguments, const char* format, ...) {
     char message[1024] = "";
     if (condition != nullptr) {
         snprintf(message, sizeof message, "the assertion `%s` fails%s", condition, *format != '\0' ? ": " : "");
     }
     va_list values;
     va_start(values, format);
-    vsnprintf(message + strlen(message), sizeof message - strlen(message), format, values);
+    const char* widened = Widened(format, wideArguments);
+    vsnprintf(message + strlen(message), sizeof message - strlen(message), widened, values);
+    delete[] widened;
     va_end(values);
     if (InKernel()) {
         calls::KernelAsserts(message);

@@ -329,6 +329,7 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 void NewPipe();
 void NoteValue(const View& element);
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent);
+Bytes PeekAt(Word pointer, Word bytes);
 void PipeBarrier(Word pipe);
 void PlaceTensor(Word number, Word position, Word addr, Word bytes);
 Word PointerTo(const View& local);

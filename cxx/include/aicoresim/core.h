@@ -44,8 +44,10 @@ Word NumberForThisLine();
 Word GetValue(const View& element, Word bytes);
 void SetValue(const View& element, const Scalar& value, Word bytes);
 
+// Print is printf. wideArguments has a bit for each that is an integer of 64 bits.
+int Print(uint64_t wideArguments, const char* format, ...);
 // Fail ends the launch with a message about the user's own assertion.
-[[noreturn]] void Fail(const char* condition, const char* format, ...);
+[[noreturn]] void Fail(const char* condition, uint64_t wideArguments, const char* format, ...);
 void Dump(const View& tensor, Word label, Word elements, Word columns);
 
 }  // namespace aicoresim

@@ -7,9 +7,10 @@
 
 namespace aicoresim {
 
-// Printable widens an argument, since the vendor's printf goes by its type and not by the format's length.
+// The vendor's printf goes by an argument's type, and not by the format's length. So Printable widens each, and
+// kWideArguments has a bit for each integer that a plain %d would cut.
 template <class T> auto Printable(const T& value) {
-    if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t> || std::is_floating_point_v<T>) {
+    if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
         return static_cast<double>(value);
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
         return static_cast<int64_t>(value);
@@ -18,17 +19,25 @@ template <class T> auto Printable(const T& value) {
     }
 }
 
+template <class T> constexpr bool kIsWide = std::is_integral_v<T> && sizeof(T) == 8;
+
+template <class... Ts> constexpr uint64_t kWideArguments = [] {
+    uint64_t bits = 0;
+    [[maybe_unused]] int i = 0;
+    ((bits |= uint64_t{kIsWide<Ts>} << (i++ & 63)), ...);
+    return bits;
+}();
+
 template <class... Ts> [[noreturn]] void FailAssertion(const char* condition, const char* format = "", Ts... values) {
-    Fail(condition, format, Printable(values)...);
+    Fail(condition, kWideArguments<Ts...>, format, Printable(values)...);
 }
 
 }  // namespace aicoresim
 
 namespace AscendC {
 
-template <class... Ts> void printf(const char* format, Ts... values) {
-    int (*const print)(const char*, ...) = ::printf;
-    print(format, aicoresim::Printable(values)...);
+template <class... Ts> int printf(const char* format, Ts... values) {
+    return aicoresim::Print(aicoresim::kWideArguments<Ts...>, format, aicoresim::Printable(values)...);
 }
 template <class... Ts> void PRINTF(const char* format, Ts... values) { AscendC::printf(format, values...); }
 
@@ -40,16 +49,16 @@ void DumpTensor(const aicoresim::Tensor<T>& tensor, uint32_t label, uint32_t ele
     aicoresim::Dump(tensor.view, label, elements, shape.shapeDim > 0 ? shape.shape[shape.shapeDim - 1] : 0);
 }
 
-[[noreturn]] inline void Trap() { aicoresim::Fail(nullptr, "the kernel calls Trap"); }
+[[noreturn]] inline void Trap() { aicoresim::Fail(nullptr, 0, "the kernel calls Trap"); }
 
 }  // namespace AscendC
 
 using AscendC::PRINTF;
 
-// The C library's printf cannot take the 16-bit floats.
-template <class... Ts> requires(... || (std::is_same_v<Ts, half> || std::is_same_v<Ts, bfloat16_t>))
-void printf(const char* format, Ts... values) {
-    AscendC::printf(format, values...);
+// The C library's printf cannot take the 16-bit floats, and would cut wide integers.
+template <class... Ts> requires(... || (std::is_same_v<Ts, half> || std::is_same_v<Ts, bfloat16_t> || aicoresim::kIsWide<Ts>))
+int printf(const char* format, Ts... values) {
+    return AscendC::printf(format, values...);
 }
 
 [[noreturn]] inline void trap() { AscendC::Trap(); }

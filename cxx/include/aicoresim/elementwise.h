@@ -36,6 +36,16 @@ namespace AscendC {
         aicoresim::calls::WithScalar(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view,                     \
                                      aicoresim::ScalarOf<T>(scalar), aicoresim::Count(count));                     \
     }                                                                                                              \
+    template <class T, class U, bool isSetMask = true>                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::type_identity_t<U> scalar,                \
+              aicoresim::Word count) {                                                                             \
+        name<T, isSetMask>(dst, src, scalar, count);                                                               \
+    }                                                                                                              \
+    template <class T, class U, bool isSetMask = true>                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::type_identity_t<U> scalar,                \
+              aicoresim::Mask mask, aicoresim::Word times, const UnaryRepeatParams& params) {                      \
+        name<T, isSetMask>(dst, src, scalar, mask, times, params);                                                 \
+    }                                                                                                              \
     template <class T, bool isSetMask = true, class S>                                                             \
     void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& scalar, aicoresim::Mask mask,         \
               aicoresim::Word times, const UnaryRepeatParams& params) {                                            \

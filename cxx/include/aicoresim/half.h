@@ -61,6 +61,11 @@ template <int FractionBits> struct Float16 {
     template <Number T> constexpr Float16(T x) : bits(Narrow(Sticky(x), FractionBits)) {}
     template <int Other> explicit constexpr Float16(Float16<Other> x) : Float16(static_cast<float>(x)) {}
 
+    // Kernels poll through volatile pointers. As templates, these leave the type trivial to copy.
+    template <class T> requires std::is_same_v<T, Float16> Float16(const volatile T& x) : bits(x.bits) {}
+    template <class = void> void operator=(Float16 x) volatile { bits = x.bits; }
+    template <class T> requires std::is_same_v<T, float> explicit operator T() const volatile { return FromBits(bits); }
+
     static constexpr Float16 FromBits(uint16_t pattern) { return __builtin_bit_cast(Float16, pattern); }
 
     constexpr operator float() const {

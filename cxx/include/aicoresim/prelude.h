@@ -4,7 +4,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "aicoresim/half.h"
 #include "aicoresim/launch.h"
 
 // One compiler builds the host's code and the cores', and a pointer's value tells its memory. __global__ and the kinds

@@ -39,7 +39,7 @@ protected:
     }
     void Push(const View& tensor) {
         line_[(oldest_ + queued_++) % kMostBuffers] = static_cast<uint8_t>(tensor.base - first_);
-        calls::EnQue(first_, tensor);
+        calls::EnQue(first_, tensor.base == 0 ? View{} : tensor);
     }
     Word Pop() {
         calls::DeQue(first_);
@@ -51,7 +51,7 @@ protected:
     }
     void Free(const View& tensor) {
         taken_ &= ~(uint64_t{1} << ((tensor.base - first_) & (kMostBuffers - 1)));
-        calls::FreeTensor(first_, tensor);
+        calls::FreeTensor(first_, tensor.base == 0 ? View{} : tensor);
     }
 
     Word first_ = 0;
@@ -106,6 +106,14 @@ public:
     }
     template <class T> LocalTensor<T> DeQue() { return {Pop(), kSrc, bytes_}; }
     template <class T> void DeQue(LocalTensor<T>& tensor) { tensor = DeQue<T>(); }
+    template <TPosition from, TPosition to, class T> bool EnQue(const LocalTensor<T>& tensor) {
+        static_assert(from == src && to == dst, "aicoresim lacks EnQue between other positions than the queue's");
+        return EnQue(tensor);
+    }
+    template <TPosition from, TPosition to, class T> LocalTensor<T> DeQue() {
+        static_assert(from == src && to == dst, "aicoresim lacks DeQue between other positions than the queue's");
+        return DeQue<T>();
+    }
     template <class T> void FreeTensor(const LocalTensor<T>& tensor) { Free(tensor.view); }
 
 private:

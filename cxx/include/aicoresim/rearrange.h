@@ -59,16 +59,18 @@ struct GatherMaskParams {
     Word src0BlockStride = 1, repeatTimes = 0, src0RepeatStride = 8, src1RepeatStride = 8;
 };
 
-template <class T, class U>
+template <class T, class U, GatherMaskMode mode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern, bool reduceMode,
                 aicoresim::Word mask, const GatherMaskParams& p, uint64_t& kept) {
+    static_assert(mode == GatherMaskMode::VERSION_V2, "aicoresim lacks GatherMask in VERSION_V1");
     aicoresim::UsesVector();
     kept = aicoresim::calls::GatherMask(dst.view, src.view, {0, pattern.view}, reduceMode, mask,
                                         {p.src0BlockStride, p.repeatTimes, p.src0RepeatStride, p.src1RepeatStride});
 }
-template <class T>
+template <class T, GatherMaskMode mode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Word pattern, bool reduceMode,
                 aicoresim::Word mask, const GatherMaskParams& p, uint64_t& kept) {
+    static_assert(mode == GatherMaskMode::VERSION_V2, "aicoresim lacks GatherMask in VERSION_V1");
     aicoresim::UsesVector();
     kept = aicoresim::calls::GatherMask(dst.view, src.view, {pattern, {}}, reduceMode, mask,
                                         {p.src0BlockStride, p.repeatTimes, p.src0RepeatStride, p.src1RepeatStride});

@@ -74,4 +74,14 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
                          aicoresim::Repeats(mask, isSetMask, times, params));
 }
 
+// The forms that go through the compare register alone.
+template <class T, bool isSetMask = true>
+void Compare(const LocalTensor<T>&, const LocalTensor<T>&, CMPMODE, aicoresim::Mask, const BinaryRepeatParams&) {
+    static_assert(aicoresim::kLacking<T>, "aicoresim lacks Compare without a destination");
+}
+template <class T, SELMODE mode>
+void Select(const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<T>&, aicoresim::Word, const BinaryRepeatParams&) {
+    static_assert(aicoresim::kLacking<T>, "aicoresim lacks Select without a tensor of bits");
+}
+
 }  // namespace AscendC

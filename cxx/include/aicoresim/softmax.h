@@ -61,6 +61,13 @@ calls::SoftMaxCall SoftMaxCallOf(const AscendC::LocalTensor<T>& src, const View&
     };
 }
 
+// NoScratch has the call take the UB that the kernel's buffers leave.
+inline AscendC::LocalTensor<uint8_t> NoScratch() {
+    AscendC::LocalTensor<uint8_t> none;
+    none.view = {};
+    return none;
+}
+
 }  // namespace aicoresim
 
 namespace AscendC {
@@ -81,7 +88,7 @@ template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool i
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class Stat>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<Stat>& sum, const LocalTensor<Stat>& max,
              const LocalTensor<T>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-    SoftMax<T, isReuseSource, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, {}, tiling, shape);
+    SoftMax<T, isReuseSource, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, aicoresim::NoScratch(), tiling, shape);
 }
 
 template <class T, bool isReuseSource = false, bool isBasicBlock = false,
@@ -97,7 +104,7 @@ template <class T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
              const SoftMaxShapeInfo& shape = {}) {
-    SoftMax<T, isReuseSource, isBasicBlock, config>(dst, src, LocalTensor<uint8_t>(), tiling, shape);
+    SoftMax<T, isReuseSource, isBasicBlock, config>(dst, src, aicoresim::NoScratch(), tiling, shape);
 }
 
 // SoftMaxTilingFunc on a core. It returns whether the scratch, which is counted in floats, holds a row.

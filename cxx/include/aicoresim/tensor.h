@@ -37,6 +37,12 @@ protected:
     AscendC::ShapeInfo shape_;
 };
 
+// A Formula is what an operator on whole tensors gives. Assigning it computes it.
+template <class Call> struct Formula {
+    Call computeInto;
+};
+template <class Call> Formula(Call) -> Formula<Call>;
+
 }  // namespace aicoresim
 
 namespace AscendC {
@@ -53,6 +59,11 @@ public:
     LocalTensor(Word buffer, TPosition position, Word bytes) : position_(position) {
         this->view.base = buffer;
         this->sizeBytes_ = bytes;
+    }
+
+    template <class Call> LocalTensor& operator=(const aicoresim::Formula<Call>& formula) {
+        formula.computeInto(*this);
+        return *this;
     }
 
     LocalTensor operator[](Word offset) const {
@@ -77,7 +88,9 @@ public:
     void SetSize(Word elements) { this->sizeBytes_ = elements * Word{sizeof(T)}; }
     void SetBufferLen(Word bytes) { this->sizeBytes_ = bytes; }
     int32_t GetPosition() const { return static_cast<int32_t>(position_); }
-    uint64_t GetPhyAddr(Word offset = 0) const { return aicoresim::calls::PointerTo(this->At(offset)); }
+    uint64_t GetPhyAddr(Word offset = 0) const {
+        return this->view.base == 0 ? 0 : aicoresim::calls::PointerTo(this->At(offset));
+    }
 
 private:
     TPosition position_ = TPosition::MAX;

@@ -19,19 +19,20 @@ struct Bytes {
 
 constexpr Word kMostBytes = 64 << 10;
 
-// A View is a tensor. The default is one that was never assigned.
-struct View {
-    // The number of a buffer, or a pointer into GM.
-    Word base = 0;
-    Word offsetBytes = 0;
-    // A DType, and the bits below.
-    Word format = static_cast<Word>(DType::k_uint8);
-};
-
 constexpr Word kInGM = 1 << 8;
 constexpr Word kBypassesL2 = 1 << 9;
 // The base is a pointer into UB, or an address there.
 constexpr Word kInUB = 1 << 10;
+constexpr Word kAbsent = 1 << 11;
+
+// A View is a tensor. The default is an operand that a call does without.
+struct View {
+    // The number of a buffer, which is 0 for a tensor that was never assigned; or a pointer.
+    Word base = 0;
+    Word offsetBytes = 0;
+    // A DType, and the bits above.
+    Word format = static_cast<Word>(DType::k_uint8) | kAbsent;
+};
 
 struct Scalar {
     DType dtype = DType::k_int64;

@@ -18,10 +18,12 @@ type Block struct {
 	pipe     *devkit.Pipe
 	buffers  []buffer // by the numbers that the child gives them
 	// missing is a buffer that the call in progress names, in a memory that this core lacks.
-	missing  *buffer
-	ended    bool
-	overflow overflow
-	matmuls  matmuls
+	missing *buffer
+	// unassigned says that it names a tensor without a buffer.
+	unassigned bool
+	ended      bool
+	overflow   overflow
+	matmuls    matmuls
 }
 
 // run first tells the fiber its Identity, of include/aicoresim/core.h, so that it need not ask.

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -14,6 +15,7 @@ const (
 	inGM = 1 << (8 + iota)
 	bypassesL2
 	inUB
+	absent
 )
 
 // ReadView reads a tensor: a buffer's number or a pointer into GM, an offset from there, and a format.
@@ -27,7 +29,8 @@ func ReadView(b *Block, s *wire.Stream) devkit.View {
 		return b.onChip(isa.UB, int(uint32(base)), dtype)
 	}
 	if int(base) >= len(b.buffers) || b.buffers[base].Buffer == nil {
-		return b.core.View(nil, 0, dtype) // never assigned
+		b.unassigned = b.unassigned || format&absent == 0
+		return b.core.View(nil, 0, dtype)
 	}
 	local := &b.buffers[base]
 	if local.missing {
@@ -50,12 +53,16 @@ func (b *Block) inGM(pointer int64, offsetBytes int, dtype tensor.DType) devkit.
 // all of its source, and the vendor's compiler drops the calls on memories that a core lacks.
 func HasOperands(b *Block) bool {
 	if b.missing == nil {
+		if b.unassigned {
+			b.core.Fail(diag.Parameter, "take it from AllocTensor, DeQue or Get, after InitBuffer for its queue or TBuf",
+				"the call is given a LocalTensor that was never assigned")
+		}
 		return true
 	}
 	if !b.core.Machine().Mixed {
 		b.failMissing(b.missing)
 	}
-	b.missing = nil
+	b.missing, b.unassigned = nil, false
 	return false
 }
 

@@ -19,9 +19,6 @@ const (
 
 // PointerTo is a LocalTensor's GetPhyAddr.
 func (b *Block) PointerTo(local devkit.View) int64 {
-	if !local.IsSet() {
-		return 0
-	}
 	return firstLocal + int64(local.Buffer().Space)<<spaceShift + int64(local.Addr())
 }
 
@@ -34,6 +31,15 @@ func (b *Block) Load(pointer int64, bytes int) []byte {
 		data = append(data, word[:element.DType().Size()]...)
 	}
 	return data
+}
+
+// PeekAt returns what lies at a pointer, as far as its buffer goes. It is no access, and takes no time.
+func (b *Block) PeekAt(pointer int64, bytes int) []byte {
+	from := b.pointedAt(pointer, 1)
+	if from.Addr() < from.Buffer().Addr || from.Size() == 0 {
+		return nil
+	}
+	return b.core.Machine().Peek(&isa.Operand{Buffer: from.Buffer(), Addr: from.Addr()}, min(bytes, from.Size()))
 }
 
 // Store is a write through a raw pointer.

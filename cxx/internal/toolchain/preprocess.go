@@ -93,6 +93,9 @@ func (b *builder) preprocess(ctx context.Context, source project.Source) (*unit,
 		return u, nil
 	}
 	generated := map[string]string{firstHeader: firstHeaderText(source.Defines)}
+	if ext := filepath.Ext(source.Path); ext == ".asc" || ext == ".cce" {
+		generated[firstHeader] += "#include <aicoresim/half.h>\n" // plain C++ may have a half of its own
+	}
 	for _, m := range launcherHeader.FindAllStringSubmatch(string(raw), -1) { // which saves a start for each
 		generated[m[0]] = rewrite.LauncherHeader(m[1])
 	}
