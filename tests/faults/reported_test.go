@@ -424,16 +424,22 @@ func inheritsMask(k *Core, fixed bool, extent Repeat) {
 	storeY(k, t)
 }
 
+// The second of these is at fault only after the first, on the same device.
+var maskLeak = []pair{
+	{name: "F17left", kind: diag.StateLeak, says: []string{"put in counter mode here", "SetMaskNorm"}},
+	{name: "F17used", setup: setup{gm: xy(1024, twice)}, kind: diag.StateLeak,
+		says: []string{"never set", "an earlier kernel left the mask in counter mode"}},
+}
+
 func TestF17(t *testing.T) {
-	left := pair{name: "F17left", kind: diag.StateLeak, says: []string{"put in counter mode here", "SetMaskNorm"}}
-	used := pair{name: "F17used", kind: diag.StateLeak, says: []string{"never set", "an earlier kernel left the mask in counter mode"}}
+	left, used := maskLeak[0], maskLeak[1]
 	for _, m := range modes {
 		// The second form sets the lanes, but still relies on the mode.
 		for _, extent := range []Repeat{{KeepMask: true, Times: 16}, {Mask: 64, Times: 16}} {
 			both := func(fixed bool) (first, second run) {
 				d := simtest.Device(t, a2)
-				first = setup{}.launchOn(t, d, m, sim.Options{}, func(k *Core) { leavesCounterMode(k, fixed) })
-				return first, setup{gm: xy(1024, twice)}.launchOn(t, d, m, sim.Options{}, func(k *Core) { inheritsMask(k, fixed, extent) })
+				first = left.launchOn(t, d, m, sim.Options{}, func(k *Core) { leavesCounterMode(k, fixed) })
+				return first, used.launchOn(t, d, m, sim.Options{}, func(k *Core) { inheritsMask(k, fixed, extent) })
 			}
 			first, second := both(false)
 			left.assertFound(t, m, first.Diagnostics)

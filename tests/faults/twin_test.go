@@ -35,6 +35,10 @@ var withoutTwin = map[string]string{
 	"scalarDividesByZero": "what C++ computes from scalars cannot be told from a constant",
 }
 
+func twinned() []pair {
+	return slices.DeleteFunc(slices.Concat(pairs(), maskLeak), func(p pair) bool { return withoutTwin[p.name] != "" })
+}
+
 // twinSays has what a twin's finding says in place of the words of its pair.
 var twinSays = strings.NewReplacer(
 	"PipeBarrier(PIPE_V)", "PipeBarrier<PIPE_V>()",
@@ -69,10 +73,7 @@ func TestEveryPairHasATwin(t *testing.T) {
 	for _, match := range regexp.MustCompile(`(?m)^__global__ .*? void (\w+)\(`).FindAllStringSubmatch(twinSource, -1) {
 		kernels = append(kernels, match[1])
 	}
-	for _, p := range pairs() {
-		if withoutTwin[p.name] != "" {
-			continue
-		}
+	for _, p := range twinned() {
 		want = append(want, p.name)
 		assert.Contains(t, twinPrograms, cmp.Or(p.chip, a2), p.name)
 		// In Go the branch is the fault and the read its note. In C++ the read stands for both.
@@ -81,7 +82,7 @@ func TestEveryPairHasATwin(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, want, kernels)
-	assert.Len(t, pairs(), len(want)+len(withoutTwin), "withoutTwin names only pairs")
+	assert.Len(t, withoutTwin, len(pairs())+len(maskLeak)-len(want), "it names only pairs")
 }
 
 func readAll(t *testing.T, files []string) string {
@@ -100,12 +101,16 @@ func TestTwins(t *testing.T) {
 	for chip, file := range twinPrograms {
 		t.Run(chip, func(t *testing.T) {
 			t.Parallel()
-			twinned := slices.DeleteFunc(pairs(), func(p pair) bool { return cmp.Or(p.chip, a2) != chip || withoutTwin[p.name] != "" })
-			source := cxx.Source{Paths: []string{filepath.Join(twinDir, file)}, Defines: []string{launchesOf(twinned)}}
+			ofChip := slices.DeleteFunc(twinned(), func(p pair) bool { return cmp.Or(p.chip, a2) != chip })
+			source := cxx.Source{Paths: []string{filepath.Join(twinDir, file)}, Defines: []string{launchesOf(ofChip)}}
 			program, err := cxx.Build(t.Context(), source, simtest.Device(t, chip).Chip())
 			require.NoError(t, err)
-			for _, p := range twinned {
-				t.Run(p.name, twin{p, program}.test)
+			for _, p := range ofChip {
+				w := twin{pair: p, program: program}
+				if p.name == maskLeak[1].name {
+					w.earlier = &twin{pair: maskLeak[0], program: program}
+				}
+				t.Run(p.name, w.test)
 			}
 		})
 	}
@@ -127,6 +132,8 @@ func launchesOf(pairs []pair) string {
 type twin struct {
 	pair
 	program *cxx.Program
+	// earlier, if set, runs first on the same device.
+	earlier *twin
 }
 
 func (w twin) test(t *testing.T) {
@@ -148,8 +155,17 @@ func (w twin) test(t *testing.T) {
 	assert.Empty(t, goOnly.FindAllString(rendered(r.Diagnostics), -1))
 }
 
-// run hands the tensors over in files, and takes them back so.
 func (w twin) run(t *testing.T, m mode, form string) run {
+	t.Helper()
+	device := simtest.Device(t, cmp.Or(w.chip, a2))
+	if w.earlier != nil {
+		w.earlier.runOn(t, device, m, form)
+	}
+	return w.runOn(t, device, m, form)
+}
+
+// runOn hands the tensors over in files, and takes them back so.
+func (w twin) runOn(t *testing.T, device *sim.Device, m mode, form string) run {
 	t.Helper()
 	r, dir := run{gm: w.gm}, t.TempDir()
 	args := []string{w.name, form, strconv.Itoa(max(1, w.blocks))}
@@ -159,7 +175,7 @@ func (w twin) run(t *testing.T, m mode, form string) run {
 		r.tensors, args = append(r.tensors, values), append(args, string(g.role), g.name)
 	}
 	var printed strings.Builder
-	outcome, err := w.program.Run(t.Context(), simtest.Device(t, cmp.Or(w.chip, a2)), cxx.Options{
+	outcome, err := w.program.Run(t.Context(), device, cxx.Options{
 		Args: args, Dir: dir, Stdout: &printed, Stderr: &printed, NoAutoSync: m.noAutoSync,
 		Checks: w.options().Checks, Launch: func(string) sim.Options { return w.options() },
 	})

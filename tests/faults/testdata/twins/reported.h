@@ -257,3 +257,24 @@ __global__ __vector__ void F16(GM_ADDR out, bool fixed) {
     Order<HardEvent::S_MTE3>();
     DataCopyPad(own, t, DataCopyExtParams{1, 4, 0, 0, 0});
 }
+
+__global__ __vector__ void F17left(bool fixed) {
+    LocalTensor<float> t(TPosition::VECCALC, 0, 128);
+    SetMaskCount();  // <- F17left
+    SetVectorMask<float, MaskMode::COUNTER>(128);
+    Add<float, false>(t, t, t, MASK_PLACEHOLDER, 1, {});
+    if (fixed) {
+        SetMaskNorm();
+        ResetMask();
+    }
+}
+
+__global__ __vector__ void F17used(GM_ADDR x, GM_ADDR y, bool fixed) {
+    LocalTensor<float> t(TPosition::VECCALC, 0, 1024);
+    if (fixed) {
+        InitSocState();
+    }
+    Load(t, x, 1024);
+    Add(t, t, t, 64, 16, {});  // <- F17used
+    Store(y, t, 1024);
+}
