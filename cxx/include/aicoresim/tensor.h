@@ -137,8 +137,8 @@ private:
 
 // LocalMemAllocator lays tensors out one after another, for a kernel without a TPipe.
 template <Hardware memory = Hardware::UB> class LocalMemAllocator {
-    static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
-                                               TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+    static constexpr TPosition kPositions[8] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                                TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
     static constexpr TPosition kPosition = kPositions[static_cast<int>(memory)];
 
 public:
