@@ -63,6 +63,7 @@ template <int FractionBits> struct Float16 {
 
     // Kernels poll through volatile pointers. As templates, these leave the type trivial to copy.
     template <class T> requires std::is_same_v<T, Float16> Float16(const volatile T& x) : bits(x.bits) {}
+    // NOLINTNEXTLINE(misc-unconventional-assign-operator): g++ warns of a volatile result that is not read
     template <class = void> void operator=(Float16 x) volatile { bits = x.bits; }
     template <class T> requires std::is_same_v<T, float> explicit operator T() const volatile { return FromBits(bits); }
 
