@@ -58,7 +58,7 @@ func (p *Program) Run(ctx context.Context, device *sim.Device, o Options) (*Outc
 		return nil, err
 	}
 
-	s := newSession(ctx, device, o, mailbox, table)
+	s := newServer(ctx, device, o, mailbox, table)
 	err = s.serve()
 	if err != nil {
 		kill()
@@ -105,8 +105,8 @@ func (p *Program) command(ctx context.Context, o Options) *exec.Cmd {
 	return cmd
 }
 
-// A session serves the calls of a program's host code.
-type session struct {
+// A server serves the calls of a program's host code.
+type server struct {
 	mailbox  *wire.Mailbox
 	calls    *wire.Stream
 	lines    *kernel.Lines
@@ -114,8 +114,8 @@ type session struct {
 	launcher *kernel.Launcher
 }
 
-func newSession(ctx context.Context, device *sim.Device, o Options, mailbox *wire.Mailbox, table *symbols.Table) *session {
-	s := &session{mailbox: mailbox, calls: mailbox.Stream(wire.Host), lines: kernel.NewLines(mailbox, table)}
+func newServer(ctx context.Context, device *sim.Device, o Options, mailbox *wire.Mailbox, table *symbols.Table) *server {
+	s := &server{mailbox: mailbox, calls: mailbox.Stream(wire.Host), lines: kernel.NewLines(mailbox, table)}
 	s.runtime = host.New(device, host.Options{
 		Launch: func(name string) sim.Options {
 			options := sim.Options{Checks: o.Checks}
@@ -147,10 +147,10 @@ func patienceMs(o sim.Options) uint32 {
 	return uint32(min(max(budget/instructionsPerMs, leastMs), mostMs))
 }
 
-func (s *session) here() *diag.Site { return s.lines.Of(s.calls) }
+func (s *server) here() *diag.Site { return s.lines.Of(s.calls) }
 
 // serve returns when the program has ended, or has been told to.
-func (s *session) serve() (err error) {
+func (s *server) serve() (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("the program's calls make no sense, perhaps since a wild pointer has overwritten them: %v", r)

@@ -127,7 +127,7 @@ var kinds = []kindRow{
 	{DeadStore, optIn, "bytes are overwritten before anything reads them"},
 	{Unused, optIn, "a GM tensor is never touched"},
 	{CheckLimit, failing, "the run was too irregular for the race check to compare all of it"},
-	{Panic, fatal, "the kernel's own Go code panicked"},
+	{Panic, fatal, "the kernel's own code panicked, crashed or failed an assertion"},
 	{Runaway, fatal, "the kernel used up its budget of instructions"},
 	{HostAccess, fatal, "host code reads or writes device memory through its pointer"},
 	{UseAfterFree, fatal, "device memory is used after its aclrtFree"},
