@@ -35,7 +35,9 @@ const (
 	FreeTensor
 )
 
-func (s QueueStep) String() string { return name(s, "AllocTensor", "EnQue", "DeQue", "FreeTensor") }
+var queueStepNames = [...]string{"AllocTensor", "EnQue", "DeQue", "FreeTensor"}
+
+func (s QueueStep) String() string { return queueStepNames[s] }
 
 func (scalarForm) validate(v validator) *diag.Finding {
 	v.in.Pipe = S

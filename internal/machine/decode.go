@@ -64,7 +64,9 @@ const keptForms = 1<<isa.FormElementwise | 1<<isa.FormCompare | 1<<isa.FormSelec
 // decode validates an instruction, makes the checks that need nothing but its footprint, and plans its time.
 func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
 	d, step := c.lookUp(in), &c.step
-	*step = check.Step{Instr: in, Accesses: d.accesses, InSharedGM: shared, Polling: c.poller.meets, Operand: c.Doubt.taint}
+	// Field by field, since Go builds a literal aside and then copies it.
+	step.Instr, step.Accesses, step.InSharedGM, step.Polling = in, d.accesses, shared, c.poller.meets
+	step.Operand, step.Result, step.Memo = c.Doubt.taint, check.Taint{}, nil
 	if d.memos != nil && !shared {
 		step.Memo = &d.memos[c.index]
 	}

@@ -52,7 +52,10 @@ func (c *Core) WaitFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
 // PipeBarrier executes a barrier on one pipe or on all.
 func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 	in := c.sync(isa.PipeBarrier, p, isa.Flag{Src: p}, call, at)
-	c.validate(in)
+	if c.validBarriers>>p&1 == 0 {
+		c.validate(in)
+		c.validBarriers |= 1 << p
+	}
 	if p == isa.V && !isa.Has(c.Chip, isa.VectorBarriers) {
 		return // it compiles to nothing
 	}

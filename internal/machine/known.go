@@ -32,6 +32,11 @@ func (c *Core) inputsKnown(step *check.Step) bool {
 	return true
 }
 
+// changesKnown spares most instructions of a timing-only run the call of noteKnown.
+func (c *Core) changesKnown(step *check.Step) bool {
+	return step.Computed || step.InSharedGM || !c.known.ub.Untouched()
+}
+
 func (c *Core) noteKnown(step *check.Step) {
 	switch b := step.Dst.Buffer; {
 	case b == nil:

@@ -83,7 +83,7 @@ func (c *Core) apply(step *check.Step) {
 			c.unit.Saturate(step.Instr, step.Writes())
 		}
 	}
-	if !c.Values {
+	if !c.Values && c.changesKnown(step) {
 		c.noteKnown(step)
 	}
 	if step.Dst.Buffer == nil {
