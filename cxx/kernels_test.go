@@ -83,7 +83,7 @@ func TestWhatGoesWrongInAKernelIsAFindingAtItsLine(t *testing.T) {
 			assert.Equal(t, fmt.Sprint("pointers.asc:", marked), found.At)
 			switch {
 			case name == "assert":
-				assert.Equal(t, "before\nstatus 507015\n", printed, "the host goes on, as with a chip")
+				assert.Regexp(t, `^before\n\[ASSERT\] .*pointers.asc:.*\nstatus 507015\n$`, printed, "the host goes on, as with a chip")
 			case len(outcome.Launches) > 0 && want.kind.Fatal() && name != "killed":
 				assert.Equal(t, "before\n", printed, "what the program has printed is not lost")
 			}

@@ -180,11 +180,11 @@ func TestMemoryDoesNotGrowWithTheCalls(t *testing.T) {
 		require.NoError(t, outcome.Err())
 		return peak
 	}
-	// 0.6 million more calls. A word kept for each would be 5 MB.
+	// Half a million more calls. A word kept for each would be 4 MB.
 	assert.Less(t, peakBytes(5000)-peakBytes(500), int64(1<<20))
 }
 
-// BenchmarkLongKernel has 2.8 million calls.
+// BenchmarkLongKernel has 2.2 million calls.
 func BenchmarkLongKernel(b *testing.B) {
 	const blocks, rounds = 40, 1000
 	program := buildKernels(b, "twins.asc", "910B3")

@@ -75,10 +75,11 @@ int Print(uint64_t wideArguments, const char* format, ...) {
     return length;
 }
 
-void Fail(const char* condition, uint64_t wideArguments, const char* format, ...) {
+void Fail(const Assertion* assertion, uint64_t wideArguments, const char* format, ...) {
     char message[1024] = "";
-    if (condition != nullptr) {
-        snprintf(message, sizeof message, "the assertion `%s` fails%s", condition, *format != '\0' ? ": " : "");
+    if (assertion != nullptr) {
+        fprintf(stdout, "[ASSERT] %s:%d: Assertion `%s' failed.\n", assertion->file, assertion->line, assertion->condition);
+        snprintf(message, sizeof message, "the assertion `%s` fails%s", assertion->condition, *format != '\0' ? ": " : "");
     }
     va_list values;
     va_start(values, format);

@@ -46,8 +46,15 @@ void SetValue(const View& element, const Scalar& value, Word bytes);
 
 // Print is printf. wideArguments has a bit for each that is an integer of 64 bits.
 int Print(uint64_t wideArguments, const char* format, ...);
-// Fail ends the launch with a message about the user's own assertion.
-[[noreturn]] void Fail(const char* condition, uint64_t wideArguments, const char* format, ...);
+
+struct Assertion {
+    const char* condition;
+    const char* file;
+    int line;
+};
+
+// Fail ends the launch with a message about the user's own assertion, which is null for a trap.
+[[noreturn]] void Fail(const Assertion* assertion, uint64_t wideArguments, const char* format, ...);
 void Dump(const View& tensor, Word label, Word elements, Word columns);
 
 }  // namespace aicoresim

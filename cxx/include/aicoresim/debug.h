@@ -28,8 +28,9 @@ template <class... Ts> constexpr uint64_t kWideArguments = [] {
     return bits;
 }();
 
-template <class... Ts> [[noreturn]] void FailAssertion(const char* condition, const char* format = "", Ts... values) {
-    Fail(condition, kWideArguments<Ts...>, format, Printable(values)...);
+template <class... Ts>
+[[noreturn]] void FailAssertion(const Assertion& assertion, const char* format = "", Ts... values) {
+    Fail(&assertion, kWideArguments<Ts...>, format, Printable(values)...);
 }
 
 }  // namespace aicoresim
@@ -70,7 +71,7 @@ template <class T> void asc_dump_gm(T* pointer, uint32_t label, uint32_t element
 }
 
 #define ascendc_assert(condition, ...) \
-    ((condition) ? void() : ::aicoresim::FailAssertion(#condition __VA_OPT__(, ) __VA_ARGS__))
+    ((condition) ? void() : ::aicoresim::FailAssertion({#condition, __FILE__, __LINE__} __VA_OPT__(, ) __VA_ARGS__))
 
 // A kernel's assert may have a message, as ascendc_assert does.
 #ifndef NDEBUG
@@ -80,12 +81,12 @@ template <class T> void asc_dump_gm(T* pointer, uint32_t label, uint32_t element
 
 // The vendor checks these two on the CPU alone. They state what a kernel needs, so here they hold too.
 #define ASSERT(condition) ascendc_assert(condition)
-#define ASCENDC_ASSERT(condition, ...)                \
-    do {                                              \
-        if (!(condition)) {                           \
-            __VA_ARGS__;                              \
-            ::aicoresim::FailAssertion(#condition);   \
-        }                                             \
+#define ASCENDC_ASSERT(condition, ...)                                      \
+    do {                                                                    \
+        if (!(condition)) {                                                 \
+            __VA_ARGS__;                                                    \
+            ::aicoresim::FailAssertion({#condition, __FILE__, __LINE__});   \
+        }                                                                   \
     } while (false)
 
 #define KERNEL_LOG(level, format, ...) ::AscendC::printf("[" #level "] " format "\n" __VA_OPT__(, ) __VA_ARGS__)
