@@ -3,6 +3,9 @@ package faults_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/sim"
@@ -158,4 +161,15 @@ func TestACastMayWidenFromTheUpperHalfOfItsDestination(t *testing.T) {
 			}).assertCorrect(t, mode{})
 		}
 	}
+}
+
+func TestARaceWithALoadAndItsVectorWorkNamesTheVectorWork(t *testing.T) {
+	r := setup{gm: xy(64, twice)}.launch(t, mode{}, sim.Options{}, func(k *Core) {
+		x := loaded[float32](k, NewTPipe(k), "x")
+		Muls(x, x, 2, 64)
+		DataCopy(f32(k, "y"), x, 64)
+	})
+	require.Len(t, r.Diagnostics, 1)
+	assert.Contains(t, r.Diagnostics[0].Message, "an earlier Muls")
+	assert.Contains(t, r.Diagnostics[0].Remedy, "V_MTE3")
 }

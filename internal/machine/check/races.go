@@ -23,6 +23,7 @@ func (c *races) check(in *Step, unordered bool) {
 	contested := false
 	if unordered {
 		all := c.order.Races(in.Instr, in.Accesses)
+		c.putLatestFirst(all)
 		for i := range all {
 			if all[i].Overwrites() {
 				contested = true
@@ -38,6 +39,18 @@ func (c *races) check(in *Step, unordered bool) {
 	}
 	c.order.Record(in.Instr, in.Accesses, store)
 	c.flags.issued[in.Pipe&isa.All]++
+}
+
+// putLatestFirst matters because a line's first race gives its finding the text. If that is with a pipe that has waited
+// for the other parties, then one flag cures all.
+func (c *races) putLatestFirst(all []hazard.Race) {
+	for i := 1; i < len(all); i++ {
+		later, lead := &all[i].First, &all[0].First
+		crossesPipes := later.Pipe != all[i].Second.Pipe && lead.Pipe != all[0].Second.Pipe
+		if crossesPipes && later.Pipe != lead.Pipe && c.order.Awaited(later.Pipe, lead) {
+			all[0], all[i] = all[i], all[0]
+		}
+	}
 }
 
 var raceKinds = []diag.Kind{diag.RacePipes, diag.RaceInPipe, diag.RaceCores}
