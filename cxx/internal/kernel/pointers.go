@@ -35,11 +35,7 @@ func (b *Block) Load(pointer int64, bytes int) []byte {
 
 // PeekAt returns what lies at a pointer, as far as its buffer goes. It is no access, and takes no time.
 func (b *Block) PeekAt(pointer int64, bytes int) []byte {
-	from := b.pointedAt(pointer, 1)
-	if from.Addr() < from.Buffer().Addr || from.Size() == 0 {
-		return nil
-	}
-	return b.core.Machine().Peek(&isa.Operand{Buffer: from.Buffer(), Addr: from.Addr()}, min(bytes, from.Size()))
+	return b.peek(b.pointedAt(pointer, 1), bytes)
 }
 
 // Store is a write through a raw pointer.

@@ -54,12 +54,19 @@ func (o overflow) doubtOf(dtype tensor.DType, bits uint64) machine.Doubt {
 
 // LookAhead is no instruction, and takes no time.
 func (b *Block) LookAhead(from devkit.View, bytes int) Ahead {
-	buffer := from.Buffer()
-	if buffer == nil || buffer.Space != isa.UB || from.Addr() < buffer.Addr || from.Size() == 0 {
+	if !from.IsSet() || from.Buffer().Space != isa.UB {
 		return Ahead{}
 	}
+	return Ahead{from.Buffer().Addr, b.peek(from, bytes)}
+}
+
+// peek returns at most some bytes, from a view to the end of its buffer. A view outside its buffer has none.
+func (b *Block) peek(from devkit.View, bytes int) []byte {
+	if from.Addr() < from.Buffer().Addr || from.Size() == 0 {
+		return nil
+	}
 	bytes = min(bytes, from.As(tensor.Uint8).Size())
-	return Ahead{buffer.Addr, b.core.Machine().Peek(&isa.Operand{Buffer: buffer, Addr: from.Addr()}, bytes)}
+	return b.core.Machine().Peek(&isa.Operand{Buffer: from.Buffer(), Addr: from.Addr()}, bytes)
 }
 
 // SetValue writes an element.
