@@ -6,8 +6,9 @@ import (
 	"github.com/aicoresim/aicoresim/internal/num"
 )
 
-// An Entry is one row of the support table: an instruction's types, a conversion's rounding modes, a path or a
-// feature. Entries are how package isa reads the table; a kernel asks isa.Supports, isa.SupportsCast or isa.Has.
+// An Entry is one row of the support table: the types of an instruction or a library call, a conversion's rounding
+// modes, a path or a feature. Entries are how package isa reads the table; a kernel asks isa.Supports,
+// isa.SupportsLibrary, isa.SupportsCast or isa.Has.
 type Entry struct {
 	// Name is the entry's key without its section.
 	Name string
@@ -29,12 +30,13 @@ type Entry struct {
 // The sections of the support table.
 const (
 	typesSection   = "types"
+	librarySection = "library"
 	castSection    = "cast"
 	pathSection    = "path"
 	featureSection = "feature"
 )
 
-var sections = []string{typesSection, castSection, pathSection, featureSection}
+var sections = []string{typesSection, librarySection, castSection, pathSection, featureSection}
 
 // maxEntries is the room for the support table in a Chip.
 const maxEntries = 512
@@ -56,7 +58,7 @@ func (a Arch) column() int {
 	return 0
 }
 
-// Entries lists one section of the support table: "types", "cast", "path" or "feature".
+// Entries lists one section of the support table: "types", "library", "cast", "path" or "feature".
 func Entries(section string) []Entry {
 	var entries []Entry
 	for _, e := range supportTable {
@@ -131,7 +133,7 @@ func (e *Entry) caption() string {
 		return "Rounding modes of the conversion"
 	case e.section == pathSection:
 		return fmt.Sprintf("Has the path, on pipe %s", e.Pipe)
-	case e.Meaning != "":
+	case e.Meaning != "" && e.section != librarySection:
 		return "Types of " + e.Meaning
 	}
 	return "Types of " + e.Name

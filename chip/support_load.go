@@ -25,12 +25,12 @@ type entryText struct {
 }
 
 func loadSupport() ([]*Entry, error) {
-	var file struct{ Types, Cast, Path, Feature []entryText }
+	var file struct{ Types, Library, Cast, Path, Feature []entryText }
 	if err := decodeData("data/support.toml", &file); err != nil {
 		return nil, err
 	}
 	var table []*Entry
-	for i, texts := range [][]entryText{file.Types, file.Cast, file.Path, file.Feature} {
+	for i, texts := range [][]entryText{file.Types, file.Library, file.Cast, file.Path, file.Feature} {
 		for _, text := range texts {
 			e, err := text.entry(sections[i], len(table))
 			if err != nil {

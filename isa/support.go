@@ -57,6 +57,19 @@ var opTypes = func() (entries [NumOps]*chip.Entry) {
 // Supports reports whether the chip has the instruction for elements of type t.
 func Supports(c *chip.Chip, op Op, t tensor.DType) bool { return typesOn(c, opTypes[op]).has(t) }
 
+var libraryTypes = func() map[string]*chip.Entry {
+	entries := map[string]*chip.Entry{}
+	for _, entry := range chip.Entries("library") {
+		entries[entry.Name] = &entry
+	}
+	return entries
+}()
+
+// SupportsLibrary reports whether the chip has a library call, such as "Sigmoid", for a source of type t.
+func SupportsLibrary(c *chip.Chip, call string, t tensor.DType) bool {
+	return typesOn(c, libraryTypes[call]).has(t)
+}
+
 // casts has each conversion's entry, by source and destination type.
 var casts = func() (entries [num.NumTypes][num.NumTypes]*chip.Entry) {
 	for _, entry := range chip.Entries("cast") {

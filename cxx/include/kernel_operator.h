@@ -5,6 +5,7 @@
 #include "aicoresim/cube.h"
 #include "aicoresim/debug.h"
 #include "aicoresim/elementwise.h"
+#include "aicoresim/formula.h"
 #include "aicoresim/layout.h"
 #include "aicoresim/operators.h"
 #include "aicoresim/pipe.h"

@@ -271,21 +271,33 @@ void Fixpipe(const View& dst, const View& src, const FixpipeParams& params) {
     Commit();
 }
 
-void FreeAllEvent(Word queue) {
+void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p) {
     Begin(30);
+    Put(name);
+    Put(dst);
+    Put(src);
+    Put(count);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Commit();
+}
+
+void FreeAllEvent(Word queue) {
+    Begin(31);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(31);
+    Begin(32);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(32);
+    Begin(33);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -295,7 +307,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(33);
+    Begin(34);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -313,7 +325,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(34);
+    Begin(35);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -324,7 +336,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(35);
+    Begin(36);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -334,7 +346,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(36);
+    Begin(37);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -346,7 +358,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(37);
+    Begin(38);
     Put(number);
     Put(position);
     Put(bytes);
@@ -354,7 +366,7 @@ void InitBuffer(Word number, Word position, Word bytes) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(38);
+    Begin(39);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -386,7 +398,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(39);
+    Begin(40);
     Put(first);
     Put(src);
     Put(dst);
@@ -397,12 +409,12 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(40);
+    Begin(41);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(41);
+    Begin(42);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -412,7 +424,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(42);
+    Begin(43);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -423,31 +435,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(43);
+    Begin(44);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(44);
+    Begin(45);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(45);
+    Begin(46);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(46);
+    Begin(47);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(47);
+    Begin(48);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -457,7 +469,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(48);
+    Begin(49);
     Put(op);
     Put(dst);
     Put(src);
@@ -471,7 +483,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(49);
+    Begin(50);
     Put(from);
     Put(bytes);
     Ask();
@@ -482,7 +494,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(50);
+    Begin(51);
     Put(c);
     Put(left);
     Put(right);
@@ -497,18 +509,18 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 void NewPipe() {
-    Begin(51);
+    Begin(52);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(52);
+    Begin(53);
     Put(element);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(53);
+    Begin(54);
     Put(op);
     Put(dst);
     Put(src);
@@ -518,7 +530,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(54);
+    Begin(55);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -528,13 +540,13 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(55);
+    Begin(56);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(56);
+    Begin(57);
     Put(number);
     Put(position);
     Put(addr);
@@ -543,7 +555,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(57);
+    Begin(58);
     Put(local);
     Ask();
     Word result{};
@@ -552,7 +564,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(58);
+    Begin(59);
     Put(number);
     Ask();
     Word result{};
@@ -561,16 +573,6 @@ Word PopStackBuffer(Word number) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(59);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(indexed);
-    Put(extent);
-    Commit();
-}
-
-void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(60);
     Put(dst);
     Put(src);
@@ -580,8 +582,18 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
     Commit();
 }
 
-void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(61);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+    Begin(62);
     Put(dst);
     Put(src);
     Put(work);
@@ -590,24 +602,24 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(62);
+    Begin(63);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(63);
-    Commit();
-}
-
-void ResetPipe() {
     Begin(64);
     Commit();
 }
 
-void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
+void ResetPipe() {
     Begin(65);
+    Commit();
+}
+
+void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
+    Begin(66);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -618,7 +630,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(66);
+    Begin(67);
     Put(dst);
     Put(bits);
     Put(src);
@@ -628,53 +640,53 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(67);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMax(Word dtype) {
     Begin(68);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicMin(Word dtype) {
+void SetAtomicMax(Word dtype) {
     Begin(69);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicNone() {
+void SetAtomicMin(Word dtype) {
     Begin(70);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicNone() {
+    Begin(71);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(71);
+    Begin(72);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(72);
+    Begin(73);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetMaskCount() {
-    Begin(73);
-    Commit();
-}
-
-void SetMaskNorm() {
     Begin(74);
     Commit();
 }
 
-void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
+void SetMaskNorm() {
     Begin(75);
+    Commit();
+}
+
+void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
+    Begin(76);
     Put(number);
     Put(m);
     Put(n);
@@ -685,22 +697,13 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(76);
+    Begin(77);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(77);
-    Put(number);
-    Put(m);
-    Put(n);
-    Put(k);
-    Commit();
-}
-
-void SetTail(Word number, Word m, Word n, Word k) {
     Begin(78);
     Put(number);
     Put(m);
@@ -709,8 +712,17 @@ void SetTail(Word number, Word m, Word n, Word k) {
     Commit();
 }
 
-void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
+void SetTail(Word number, Word m, Word n, Word k) {
     Begin(79);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(k);
+    Commit();
+}
+
+void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
+    Begin(80);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -719,7 +731,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(80);
+    Begin(81);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -728,27 +740,27 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(81);
+    Begin(82);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(82);
+    Begin(83);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(83);
+    Begin(84);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(84);
+    Begin(85);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -784,7 +796,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(85);
+    Begin(86);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -818,27 +830,27 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(86);
+    Begin(87);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(87);
+    Begin(88);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(88);
+    Begin(89);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(89);
+    Begin(90);
     Ask();
     Word result{};
     Take(result);
@@ -846,7 +858,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes) {
-    Begin(90);
+    Begin(91);
     Put(p.shapeInfo.srcM);
     Put(p.shapeInfo.srcK);
     Put(p.shapeInfo.oriSrcM);
@@ -880,7 +892,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBy
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(91);
+    Begin(92);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -922,14 +934,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(92);
+    Begin(93);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(93);
+    Begin(94);
     Put(op);
     Put(dst);
     Put(src);
@@ -938,7 +950,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(94);
+    Begin(95);
     Put(op);
     Put(dst);
     Put(src0);
@@ -948,20 +960,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(95);
+    Begin(96);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(96);
+    Begin(97);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(97);
+    Begin(98);
     Put(op);
     Put(dst);
     Put(src);
@@ -971,14 +983,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(98);
+    Begin(99);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(99);
+    Begin(100);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -993,13 +1005,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(100);
+    Begin(101);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(101);
+    Begin(102);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1017,7 +1029,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(102);
+    Begin(103);
     Put(handle);
     Ask();
     Word result{};
@@ -1026,7 +1038,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(103);
+    Begin(104);
     Put(memory);
     Ask();
     Word result{};
@@ -1035,14 +1047,6 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(104);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word CreateStream() {
     Begin(105);
     Ask();
     Word result{};
@@ -1050,8 +1054,16 @@ Word CreateStream() {
     return result;
 }
 
-DeviceFigures DescribeDevice() {
+Word CreateStream() {
     Begin(106);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+DeviceFigures DescribeDevice() {
+    Begin(107);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1063,7 +1075,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(107);
+    Begin(108);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1074,15 +1086,6 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(108);
-    Put(handle);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word DestroyStream(Word handle) {
     Begin(109);
     Put(handle);
     Ask();
@@ -1091,13 +1094,22 @@ Word DestroyStream(Word handle) {
     return result;
 }
 
-void EndReplay() {
+Word DestroyStream(Word handle) {
     Begin(110);
+    Put(handle);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void EndReplay() {
+    Begin(111);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(111);
+    Begin(112);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1108,7 +1120,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(112);
+    Begin(113);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1124,7 +1136,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(113);
+    Begin(114);
     Put(address);
     Ask();
     Word result{};
@@ -1133,7 +1145,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(114);
+    Begin(115);
     Put(count);
     Ask();
     Bytes result{};
@@ -1142,7 +1154,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(115);
+    Begin(116);
     Put(address);
     Put(count);
     Ask();
@@ -1152,7 +1164,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(116);
+    Begin(117);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1177,13 +1189,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(117);
+    Begin(118);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(118);
+    Begin(119);
     Put(forget);
     Ask();
     Word result{};
@@ -1192,7 +1204,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(119);
+    Begin(120);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1202,14 +1214,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(120);
+    Begin(121);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(121);
+    Begin(122);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1269,7 +1281,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
-    Begin(122);
+    Begin(123);
     Put(dims);
     Put(elementBytes);
     Put(scratchBytes);
@@ -1297,20 +1309,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(123);
+    Begin(124);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(124);
+    Begin(125);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(125);
+    Begin(126);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1320,7 +1332,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(126);
+    Begin(127);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1331,7 +1343,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(127);
+    Begin(128);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1340,8 +1352,28 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
     return result;
 }
 
+FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
+    Begin(129);
+    Put(library);
+    Put(shape);
+    Put(other);
+    Put(args[0]);
+    Put(args[1]);
+    Put(args[2]);
+    Put(args[3]);
+    Put(args[4]);
+    Put(args[5]);
+    Ask();
+    FrameSizes result{};
+    Take(result.maxBytes);
+    Take(result.minBytes);
+    Take(result.liveNodes);
+    Take(result.extraBytes);
+    return result;
+}
+
 Bytes SocName() {
-    Begin(128);
+    Begin(130);
     Ask();
     Bytes result{};
     Take(result);
@@ -1349,7 +1381,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(129);
+    Begin(131);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1359,7 +1391,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(130);
+    Begin(132);
     Ask();
     Word result{};
     Take(result);
@@ -1367,7 +1399,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(131);
+    Begin(133);
     Put(call);
     Put(handle);
     Ask();
@@ -1377,7 +1409,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(132);
+    Begin(134);
     Put(call);
     Put(handle);
     Ask();
@@ -1387,7 +1419,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(133);
+    Begin(135);
     Ask();
     Bytes result{};
     Take(result);
@@ -1395,7 +1427,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(134);
+    Begin(136);
     Put(address);
     Ask();
     Word result{};

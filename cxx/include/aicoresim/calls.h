@@ -58,6 +58,16 @@ struct FixpipeParams {
     Word unitFlag{};
 };
 
+struct FrameTmp {
+    View buffer{};
+    Word bytes{};
+};
+
+struct FormulaParams {
+    FrameTmp tmp{};
+    bool isReuseSource{};
+};
+
 struct GatherPattern {
     Word builtIn{};
     View bits{};
@@ -275,6 +285,13 @@ struct SoftMaxPlan {
     Word maxTmpBytes{};
 };
 
+struct FrameSizes {
+    Word maxBytes{};
+    Word minBytes{};
+    Word liveNodes{};
+    Word extraBytes{};
+};
+
 Word AllocEventID(Word event);
 void AllocTensor(Word queue, Word number);
 void BeginMatmulService();
@@ -305,6 +322,7 @@ void FailKernel(const char* message, const char* remedy);
 Word FetchEventID(Word event);
 Bytes FetchTiling(const View& from, Word bytes);
 void Fixpipe(const View& dst, const View& src, const FixpipeParams& params);
+void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p);
 void FreeAllEvent(Word queue);
 void FreeTensor(Word queue, const View& local);
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count);
@@ -403,6 +421,7 @@ void PutTwin(Word address, Bytes current);
 Word RecordEvent(Word eventHandle, Word streamHandle);
 Word RefuseCall(Word status, const char* message, const char* remedy);
 Word ResetEvent(Word eventHandle, Word streamHandle);
+FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]);
 Bytes SocName();
 Word StreamWaitEvent(Word streamHandle, Word eventHandle);
 Word SynchronizeDevice();

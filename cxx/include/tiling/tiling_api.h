@@ -4,5 +4,6 @@
 // Programs count on this header for the standard streams.
 #include <iostream>
 
+#include "aicoresim/formula_tiling.h"
 #include "aicoresim/matmul_tiling.h"
 #include "aicoresim/softmax_tiling.h"

@@ -144,7 +144,7 @@ func TestNamesThatWeLackAreListedTogether(t *testing.T) {
   a.asc:3:  AscendC::Expm1 (nearest: Exp)
   a.asc:4:  AscendC::Fountain
   a.asc:5:  AscendC::LocalTensor::Twirl
-  a.asc:8:  Sigmoid
+  a.asc:8:  Hypot
   a.asc:9:  AscendC::Well
   b.cpp:1:  aclrtMallocCached (nearest: aclrtMalloc)`, b.refusal(files{
 		"a.asc": `#include "acl/acl_prof.h"
@@ -154,7 +154,7 @@ func TestNamesThatWeLackAreListedTogether(t *testing.T) {
 				x.Twirl();
 				AscendC::Expm1(x);
 				using namespace AscendC;
-				Sigmoid(x); }
+				Hypot(x); }
 			AscendC::Well<int> w;`,
 		"b.cpp": "int main() { aclrtMallocCached(); }",
 	}))
