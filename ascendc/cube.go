@@ -11,8 +11,6 @@ type (
 	LoadDataParams = isa.LoadDataParams
 	// MmadParams describe a product of an M x K and a K x N matrix.
 	MmadParams = isa.MmadParams
-	// FixpipeParams describe a copy of a result out of L0C.
-	FixpipeParams = isa.FixpipeParams
 )
 
 // LoadData moves fractals from L1 or GM into L0A or L0B, or from GM into L1.
@@ -21,7 +19,7 @@ func LoadData[T Element, S Tensor[T]](dst LocalTensor[T], src S, p LoadDataParam
 }
 
 // LoadDataWithTranspose moves squares from L1 into L0A or L0B, and transposes each. For 8-bit and 32-bit elements a
-// square is two adjacent fractals.
+// square is two adjacent fractals, and for int4 four.
 func LoadDataWithTranspose[T Element](dst, src LocalTensor[T], p LoadDataParams) {
 	devkit.LoadData(isa.LoadDataWithTranspose, dst.view, src.view, p)
 }
@@ -43,11 +41,23 @@ func MmadWithBias[C, T Element](c LocalTensor[C], a, b LocalTensor[T], bias Loca
 	devkit.Mmad(c.view, a.view, b.view, bias.view, p)
 }
 
-// Fixpipe moves a result from L0C to GM, as rows unless p.NZ is set, and rounds it to the type of dst. Some chips can
-// also send it to L1, with p.NZ and a 16-bit dst. No byte may be written twice.
-func Fixpipe[T, C Element, D Tensor[T]](dst D, src LocalTensor[C], p FixpipeParams) {
-	devkit.Fixpipe(viewOf[T](dst), src.view, p)
+// DataCopyBias is DataCopy of a bias in half from L1 into the bias table, which holds it as float32. BlockLen counts
+// 64 B of the source.
+func DataCopyBias(dst LocalTensor[float32], src LocalTensor[Half], p DataCopyParams) {
+	devkit.DataCopy(dst.view, src.view, devkit.DataCopyParams(p))
 }
+
+// SetHF32Mode makes the following Mmads round float32 operands to 11 bits of fraction, and run twice as fast.
+func SetHF32Mode(k *Core, on bool) { k.kit().SetHF32Mode(on) }
+
+// SetHF32TransMode chooses whether that rounding takes ties away from zero. Otherwise they go to even.
+func SetHF32TransMode(k *Core, tiesAway bool) { k.kit().SetHF32TransMode(tiesAway) }
+
+// SetMMRowMajor makes Mmad go along N first. That changes neither results nor the simulated time.
+func SetMMRowMajor(k *Core) { k.kit().SetMmadOrder() }
+
+// SetMMColumnMajor makes Mmad go along M first.
+func SetMMColumnMajor(k *Core) { k.kit().SetMmadOrder() }
 
 // DataCopyMatrix is DataCopy in BLOCK_MODE_MATRIX: how a result leaves L0C on chips without Fixpipe. It goes to UB on
 // pipe V and stays zN; float32 may become half. BlockLen and SrcGap count fractals of 16 x 16, and DstGap blocks.

@@ -18,6 +18,8 @@ const (
 	C2      TPosition = TPosition(devkit.C2)      // the bias table, or L0C on those chips
 	CO1     TPosition = TPosition(devkit.CO1)     // L0C
 	CO2     TPosition = TPosition(devkit.CO2)     // UB, for a cube result on chips without Fixpipe
+
+	C2PIPE2GM TPosition = TPosition(devkit.C2PIPE2GM) // the Fixpipe buffer, for a scale per column
 )
 
 func (p TPosition) String() string { return devkit.Position(p).String() }

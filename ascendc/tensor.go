@@ -13,6 +13,9 @@ type (
 	Half = tensor.F16
 	// BFloat16 is Ascend C's bfloat16_t.
 	BFloat16 = tensor.BF16
+	// Int4 is Ascend C's int4b_t, of which a byte holds two. Offsets, sizes, Cast and Mmad count elements, in even
+	// numbers. Copies count bytes, as they do in Ascend C.
+	Int4 = tensor.I4
 )
 
 // The units of addresses, strides and repeats.
@@ -46,7 +49,7 @@ type LocalTensor[T Element] struct{ view devkit.View }
 
 // NewLocalTensor makes a tensor at a fixed byte address, for kernels that lay out memory by hand and have no [TPipe].
 func NewLocalTensor[T Element](k *Core, name string, position TPosition, addrBytes, elements int) LocalTensor[T] {
-	bytes := elements * SizeOf[T]()
+	bytes := tensor.DTypeOf[T]().Bytes(elements)
 	return LocalTensor[T]{k.kit().LocalTensor(name, devkit.Position(position), addrBytes, bytes, tensor.DTypeOf[T]())}
 }
 
@@ -72,7 +75,8 @@ func ReinterpretCast[U, T Element](t LocalTensor[T]) LocalTensor[U] {
 // A GlobalTensor is a place in one of the launch's GM tensors.
 type GlobalTensor[T Element] struct{ view devkit.View }
 
-// Global returns the launch's tensor of that name. T must be its type, or any type for the workspace.
+// Global returns the launch's tensor of that name. T must be its type, Int4 for one of bytes, or any type for the
+// workspace.
 func Global[T Element](k *Core, name string) GlobalTensor[T] {
 	return GlobalTensor[T]{k.kit().Global(name, tensor.DTypeOf[T]())}
 }

@@ -73,6 +73,8 @@ type Chip struct {
 	L0CBytes int `key:"l0c_bytes"`
 	// BTBytes is the capacity of the bias table.
 	BTBytes int `key:"bt_bytes"`
+	// FBBytes is the capacity of the Fixpipe buffer for scales.
+	FBBytes int `key:"fb_bytes"`
 	// L2Bytes is the capacity of the cache that all cores share.
 	L2Bytes int `key:"l2_bytes"`
 	// GMBytes is the capacity of global memory, or 0 if it is not known.

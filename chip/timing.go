@@ -88,7 +88,7 @@ type Timing struct {
 	L1ToL0ABpc float64 `key:"l1_to_l0a_bpc"`
 	// L1ToL0BBpc is the rate from L1 to L0B.
 	L1ToL0BBpc float64 `key:"l1_to_l0b_bpc"`
-	// L1ToBTBpc is the rate from L1 to the bias table.
+	// L1ToBTBpc is the rate from L1 to the bias table and the Fixpipe buffer.
 	L1ToBTBpc float64 `key:"l1_to_bt_bpc"`
 	// L1ToUBBpc is the rate from L1 to UB.
 	L1ToUBBpc float64 `key:"l1_to_ub_bpc"`

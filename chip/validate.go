@@ -66,7 +66,7 @@ func (c *Chip) checkCores() error {
 		return refuse("aiv_cores", c.AIVCores, "must be twice ai_cores, which is %d", c.AICores)
 	}
 	const mostLocalBytes = 4 << 30
-	cube := c.L1Bytes + c.L0ABytes + c.L0BBytes + c.L0CBytes + c.BTBytes
+	cube := c.L1Bytes + c.L0ABytes + c.L0BBytes + c.L0CBytes + c.BTBytes + c.FBBytes
 	if total := c.AICores*cube + c.VectorCores()*c.UBBytes; total > mostLocalBytes {
 		return refuse("ai_cores", c.AICores, "the cores' local memories come to %d MB, and at most %d MB are simulated",
 			total>>20, mostLocalBytes>>20)

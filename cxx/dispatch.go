@@ -114,11 +114,32 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 	case 13:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
+		a2 := devkit.QuantMode(s.Int())
+		a3 := isa.FixpipeParams{
+			NSize:        int(s.Int()),
+			MSize:        int(s.Int()),
+			SrcStride:    int(s.Int()),
+			DstStride:    int(s.Int()),
+			NZ:           bool(s.Bool()),
+			ChannelSplit: bool(s.Bool()),
+			ReluEn:       bool(s.Bool()),
+			DeqScalar:    isa.Scale(s.Int()),
+			NdNum:        int(s.Int()),
+			SrcNdStride:  int(s.Int()),
+			DstNdStride:  int(s.Int()),
+			UnitFlag:     int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.DataCopyCO12Dst(a0, a1, a2, a3)
+		}
+	case 14:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 14:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -131,7 +152,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 15:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -147,7 +168,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 16:
+	case 17:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -165,14 +186,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 17:
+	case 18:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 18:
-		block.DestroyPipe()
 	case 19:
-		block.DestructPipe()
+		block.DestroyPipe()
 	case 20:
+		block.DestructPipe()
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -184,7 +205,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 21:
+	case 22:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -192,29 +213,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 22:
+	case 23:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 23:
-		block.EndBlock()
 	case 24:
+		block.EndBlock()
+	case 25:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 25:
-		block.EndMatmulService()
 	case 26:
+		block.EndMatmulService()
+	case 27:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 27:
+	case 28:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 28:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -222,25 +243,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 29:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
-		a2 := isa.FixpipeParams{
-			NSize:       int(s.Int()),
-			MSize:       int(s.Int()),
-			SrcStride:   int(s.Int()),
-			DstStride:   int(s.Int()),
-			NZ:          bool(s.Bool()),
-			ReluEn:      bool(s.Bool()),
-			NdNum:       int(s.Int()),
-			SrcNdStride: int(s.Int()),
-			DstNdStride: int(s.Int()),
-			UnitFlag:    int(s.Int()),
+		a2 := kernel.ReadView(block, s)
+		a3 := devkit.QuantMode(s.Int())
+		a4 := isa.FixpipeParams{
+			NSize:        int(s.Int()),
+			MSize:        int(s.Int()),
+			SrcStride:    int(s.Int()),
+			DstStride:    int(s.Int()),
+			NZ:           bool(s.Bool()),
+			ChannelSplit: bool(s.Bool()),
+			ReluEn:       bool(s.Bool()),
+			DeqScalar:    isa.Scale(s.Int()),
+			NdNum:        int(s.Int()),
+			SrcNdStride:  int(s.Int()),
+			DstNdStride:  int(s.Int()),
+			UnitFlag:     int(s.Int()),
 		}
 		if kernel.HasOperands(block) {
-			block.Fixpipe(a0, a1, a2)
+			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 30:
+	case 31:
 		a0 := string(s.Bytes())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -255,16 +280,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2, a3, a4)
 		}
-	case 31:
+	case 32:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 32:
+	case 33:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 33:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -273,7 +298,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gather(a0, a1, a2, a3, a4)
 		}
-	case 34:
+	case 35:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -293,7 +318,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 35:
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -304,7 +329,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
 		}
-	case 36:
+	case 37:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -315,7 +340,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 37:
+	case 38:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -325,12 +350,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 38:
+	case 39:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		block.InitBuffer(a0, a1, a2)
-	case 39:
+	case 40:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -360,7 +385,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 40:
+	case 41:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -368,15 +393,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5)
-	case 41:
-		block.InitSocState()
 	case 42:
+		block.InitSocState()
+	case 43:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		var result bool
 		result = block.Iterate(a0, a1)
 		s.PutBool(bool(result))
-	case 43:
+	case 44:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -388,25 +413,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 44:
+	case 45:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 45:
+	case 46:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 46:
-		block.KernelExited()
 	case 47:
+		block.KernelExited()
+	case 48:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 48:
+	case 49:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 49:
+	case 50:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -421,7 +446,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 50:
+	case 51:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -430,30 +455,31 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 51:
+	case 52:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
 		a3 := kernel.ReadView(block, s)
 		a4 := bool(s.Bool())
 		a5 := isa.MmadParams{
-			M:              int(s.Int()),
-			N:              int(s.Int()),
-			K:              int(s.Int()),
-			CmatrixInitVal: bool(s.Bool()),
-			UnitFlag:       int(s.Int()),
+			M:               int(s.Int()),
+			N:               int(s.Int()),
+			K:               int(s.Int()),
+			CmatrixInitVal:  bool(s.Bool()),
+			KDirectionAlign: bool(s.Bool()),
+			UnitFlag:        int(s.Int()),
 		}
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 52:
-		block.NewPipe()
 	case 53:
+		block.NewPipe()
+	case 54:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 54:
+	case 55:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -463,34 +489,34 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 55:
+	case 56:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 56:
+	case 57:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 57:
+	case 58:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 58:
+	case 59:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 59:
+	case 60:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 60:
+	case 61:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -500,7 +526,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 61:
+	case 62:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -510,7 +536,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 62:
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -519,15 +545,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 63:
+	case 64:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 64:
-		block.ResetMask()
 	case 65:
-		block.ResetPipe()
+		block.ResetMask()
 	case 66:
+		block.ResetPipe()
+	case 67:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -538,7 +564,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 67:
+	case 68:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -548,29 +574,53 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 68:
-		a0 := tensor.DType(s.Int())
-		block.SetAtomicAdd(a0)
 	case 69:
 		a0 := tensor.DType(s.Int())
-		block.SetAtomicMax(a0)
+		block.SetAtomicAdd(a0)
 	case 70:
 		a0 := tensor.DType(s.Int())
-		block.SetAtomicMin(a0)
+		block.SetAtomicMax(a0)
 	case 71:
-		block.SetAtomicNone()
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicMin(a0)
 	case 72:
+		block.SetAtomicNone()
+	case 73:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 73:
+	case 74:
+		a0 := kernel.ReadView(block, s)
+		a1 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.SetFixPipeConfig(a0, a1)
+		}
+	case 75:
+		a0 := devkit.Matrices{
+			NdNum:       int(s.Int()),
+			SrcNdStride: int(s.Int()),
+			DstNdStride: int(s.Int()),
+		}
+		block.SetFixpipeNz2ndFlag(a0)
+	case 76:
+		a0 := isa.Scale(s.Int())
+		block.SetFixpipePreQuantFlag(a0)
+	case 77:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 74:
+	case 78:
+		a0 := bool(s.Bool())
+		block.SetHF32Mode(a0)
+	case 79:
+		a0 := bool(s.Bool())
+		block.SetHF32TransMode(a0)
+	case 80:
 		block.SetMaskCount()
-	case 75:
+	case 81:
 		block.SetMaskNorm()
-	case 76:
+	case 82:
+		block.SetMmadOrder()
+	case 83:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -578,23 +628,23 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 77:
+	case 84:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 78:
+	case 85:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 79:
+	case 86:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 80:
+	case 87:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -602,7 +652,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 81:
+	case 88:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -610,20 +660,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 82:
+	case 89:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 83:
+	case 90:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 84:
+	case 91:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 85:
+	case 92:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -666,7 +716,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 86:
+	case 93:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -707,24 +757,24 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 87:
+	case 94:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1)
 		}
-	case 88:
+	case 95:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 89:
+	case 96:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 90:
+	case 97:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 91:
+	case 98:
 		a0 := softmax.Params{
 			ShapeInfo: softmax.ShapeInfo{
 				SrcM:    int(s.Int()),
@@ -760,7 +810,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 92:
+	case 99:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -807,13 +857,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 93:
+	case 100:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 94:
+	case 101:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -822,7 +872,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 95:
+	case 102:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -831,14 +881,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 96:
+	case 103:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 97:
+	case 104:
 		a0 := int(s.Int())
 		block.WaitMatmul(a0)
-	case 98:
+	case 105:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -857,11 +907,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 99:
+	case 106:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 100:
+	case 107:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -873,10 +923,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 101:
+	case 108:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 102:
+	case 109:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -896,25 +946,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 103:
+	case 110:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 104:
+	case 111:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 105:
+	case 112:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 106:
+	case 113:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 107:
+	case 114:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -922,33 +972,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 108:
+	case 115:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 109:
+	case 116:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 110:
+	case 117:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 111:
+	case 118:
 		calls.EndReplay()
-	case 112:
+	case 119:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 113:
+	case 120:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -964,23 +1014,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 114:
+	case 121:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 115:
+	case 122:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 116:
+	case 123:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 117:
+	case 124:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -1003,25 +1053,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 118:
+	case 125:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 119:
+	case 126:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 120:
+	case 127:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 121:
+	case 128:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 122:
+	case 129:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				IsNDInGM: bool(s.Bool()),
@@ -1095,7 +1145,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 123:
+	case 130:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1119,33 +1169,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 124:
+	case 131:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 125:
+	case 132:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 126:
+	case 133:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 127:
+	case 134:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 128:
+	case 135:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 129:
+	case 136:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -1163,37 +1213,37 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 130:
+	case 137:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 131:
+	case 138:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 132:
+	case 139:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 133:
+	case 140:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 134:
+	case 141:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 135:
+	case 142:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 136:
+	case 143:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

@@ -30,7 +30,8 @@ type CopyParams struct {
 	// BlockLen counts blocks for DataCopy, bytes for DataCopyPad and fractals for DataCopyMatrix.
 	BlockCount, BlockLen int
 	// The gaps run from the end of one burst to the start of the next, in blocks. DataCopyPad counts bytes on the GM
-	// side, and DataCopyMatrix fractals in L0C. Into the bias table, BlockLen and DstGap count 64 B.
+	// side, and DataCopyMatrix fractals in L0C. Into the bias table, BlockLen and DstGap count 64 B, and
+	// into the Fixpipe buffer 128 B. Where a copy widens, BlockLen is that of the source.
 	SrcGap, DstGap int
 	// LeftPad and RightPad are elements around each burst that DataCopyPad loads. With IsPad they hold the Scalar.
 	LeftPad, RightPad int
@@ -58,9 +59,10 @@ func (in *Instr) Bursts() Bursts {
 		const elements = FractalRows * FractalRows
 		fractal := elements * in.Src0.Type.Size()
 		src, srcGap, dst = p.BlockLen*fractal, p.SrcGap*fractal, p.BlockLen*elements*in.Dst.Type.Size()
-	case in.Dst.Buffer.Space == BT:
-		unit := BT.AlignBytes()
-		src, dst, dstGap = p.BlockLen*unit, p.BlockLen*unit, p.DstGap*unit
+	case in.Dst.Buffer.Space >= BT:
+		unit := in.Dst.Buffer.Space.CopyUnitBytes()
+		src, dstGap = p.BlockLen*unit, p.DstGap*unit
+		dst = src / in.Src0.Type.Size() * in.Dst.Type.Size()
 	case in.Op != DataCopyPad:
 	case in.Dst.Buffer.Space == GM:
 		src, dst, dstGap = p.BlockLen, p.BlockLen, p.DstGap
@@ -86,8 +88,11 @@ func (v *validator) copy() {
 		v.field("block length", p.BlockLen, 16)
 		v.field("source gap", p.SrcGap, 16)
 		v.field("destination gap", p.DstGap, 16)
-		if in.Dst.Type != in.Src0.Type && (in.Dst.Type != tensor.Float16 || in.Src0.Type != tensor.Float32) {
-			v.fail(diag.Parameter, "", "%s cannot turn %s into %s", in.Op, in.Src0.Type, in.Dst.Type)
+		to, from := in.Dst.Type, in.Src0.Type
+		narrows := in.Op == DataCopyMatrix && from == tensor.Float32 && to == tensor.Float16
+		widens := in.Dst.Buffer.Space == BT && from == tensor.Float16 && to == tensor.Float32
+		if to != from && !narrows && !widens {
+			v.fail(diag.Parameter, "", "%s cannot turn %s into %s", in.Op, from, to)
 		}
 		return
 	}

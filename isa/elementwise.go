@@ -127,6 +127,10 @@ func (v *validator) conversion() {
 		if !SupportsCast(v.chip, to, from, mode) {
 			v.lacksCast(to, from, mode)
 		}
+		if (to == tensor.Int4 || from == tensor.Int4) && !in.Mask.takesPairs() {
+			v.fail(diag.Parameter, "make the count or mask even, and the mask's bits equal in pairs",
+				"Cast takes int4 in whole bytes, and this call has half of one")
+		}
 	case in.Src0.Buffer == nil || to == from:
 	case to != tensor.Float32 || from != tensor.Float16:
 		v.fail(diag.Parameter, "", "%s cannot add %s to %s", in.Op, from, to)

@@ -75,6 +75,6 @@ type Operand struct {
 
 // LaneAddr gives the address of one element of a vector operand.
 func (o *Operand) LaneAddr(repeat, lane int) int {
-	offset := lane * o.Type.Size()
+	offset := o.Type.Bytes(lane)
 	return o.Addr + BlockBytes*(repeat*o.RepStride+offset/BlockBytes*o.BlkStride) + offset%BlockBytes
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // loadForm moves whole fractals towards the cube.
@@ -28,7 +29,7 @@ type LoadDataParams struct {
 	StartIndex, RepeatTimes, SrcStride int
 	// DstGap is the fractals skipped after each repeat, on chips with [LoadDataGap].
 	DstGap int
-	// DstFracGap is the fractals between the halves of LoadDataWithTranspose's square.
+	// DstFracGap is the fractals between the parts of LoadDataWithTranspose's square.
 	DstFracGap int
 	// IfTranspose makes LoadData transpose each fractal.
 	IfTranspose bool
@@ -36,10 +37,13 @@ type LoadDataParams struct {
 
 // LoadFractals is the number of fractals that one repeat of a [FormLoad] instruction moves.
 func (in *Instr) LoadFractals() int {
-	if in.Op == LoadDataWithTranspose && in.Src0.Type.Size() != 2 {
-		return 2
+	switch {
+	case in.Op != LoadDataWithTranspose || in.Src0.Type.Size() == 2:
+		return 1
+	case in.Src0.Type == tensor.Int4:
+		return 4
 	}
-	return 1
+	return 2
 }
 
 // Transposes reports whether a [FormLoad] instruction transposes what it moves.
@@ -64,6 +68,9 @@ func (v *validator) load(p *LoadDataParams) {
 	if src := &v.in.Src0; v.in.Op == LoadData && p.IfTranspose && (src.Type.Size() != 2 || src.Buffer.Space != L1) {
 		v.fail(diag.Parameter, "use LoadDataWithTranspose", "LoadData transposes only 16-bit elements, and only out of L1")
 	}
+	if in := v.in; in.Src0.Type == tensor.Int4 && (in.Src0.Buffer.Space != L1 || in.Transposes() && in.Dst.Buffer.Space != L0B) {
+		v.fail(diag.Parameter, "", "%s takes int4 only out of L1, and transposes it only into L0B", in.Op)
+	}
 }
 
 func (loadForm) footprint(f footprint) []Access {
@@ -71,8 +78,8 @@ func (loadForm) footprint(f footprint) []Access {
 	fractals := in.LoadFractals()
 	square := fractals * FractalBytes
 	f.add(&in.Src0, Read, p.StartIndex*square, square, p.RepeatTimes, p.SrcStride*square)
-	for half := range fractals {
-		f.add(&in.Dst, Write, half*(1+p.DstFracGap)*FractalBytes, FractalBytes, p.RepeatTimes, (1+p.DstGap)*FractalBytes)
+	for part := range fractals {
+		f.add(&in.Dst, Write, part*(1+p.DstFracGap)*FractalBytes, FractalBytes, p.RepeatTimes, (1+p.DstGap)*FractalBytes)
 	}
 	return f.list
 }

@@ -51,15 +51,25 @@ const (
 	L0B
 	L0C
 	BT // the cube's bias table
+	FB // the Fixpipe buffer, which has a scale for each column
 	// NumSpaces is the number of memories.
 	NumSpaces = int(iota)
 )
 
-func (s Space) String() string { return name(s, "GM", "UB", "L1", "L0A", "L0B", "L0C", "BT") }
+func (s Space) String() string { return name(s, "GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB") }
 
 // AlignBytes is the alignment of an operand's start.
 func (s Space) AlignBytes() int {
-	return [...]int{GM: 1, UB: BlockBytes, L1: BlockBytes, L0A: FractalBytes, L0B: FractalBytes, L0C: 64, BT: 64}[s]
+	return [...]int{GM: 1, UB: BlockBytes, L1: BlockBytes, L0A: FractalBytes, L0B: FractalBytes, L0C: 64, BT: 64,
+		FB: 128}[s]
+}
+
+// CopyUnitBytes is what the length of a DataCopy into the memory counts.
+func (s Space) CopyUnitBytes() int {
+	if s == BT || s == FB {
+		return s.AlignBytes()
+	}
+	return BlockBytes
 }
 
 // A CoreKind says which units a core has.

@@ -23,6 +23,15 @@ type Mask struct {
 // On reports whether a lane within a [Pass] is on.
 func (m *Mask) On(lane int) bool { return m.Form != MaskBitwise || m.Bits[lane/64]>>(lane%64)&1 == 1 }
 
+// takesPairs reports whether lanes 0 and 1 are on together, and 2 and 3, and so on.
+func (m *Mask) takesPairs() bool {
+	const evenLanes = 0x5555555555555555
+	if m.Form == MaskBitwise {
+		return (m.Bits[0]^m.Bits[0]>>1)&evenLanes == 0 && (m.Bits[1]^m.Bits[1]>>1)&evenLanes == 0
+	}
+	return m.Count%2 == 0
+}
+
 // A Pass is a run of repeats that use the same lanes: those below Lanes that the mask has on.
 type Pass struct{ First, Repeats, Lanes int }
 
@@ -73,7 +82,7 @@ func (in *Instr) EachLane(visit func(repeat, lane int)) {
 func (in *Instr) Joined() [2]Pass {
 	passes, lanes := in.Passes(), in.Lanes()
 	dense := func(o *Operand) bool {
-		return o.Buffer == nil || o.BlkStride == 1 && o.RepStride*BlockBytes == lanes*o.Type.Size()
+		return o.Buffer == nil || o.BlkStride == 1 && o.RepStride*BlockBytes == o.Type.Bytes(lanes)
 	}
 	if in.Mask.Form != MaskBitwise && passes[0].Lanes == lanes && dense(&in.Dst) && dense(&in.Src0) && dense(&in.Src1) {
 		return [2]Pass{{Repeats: 1, Lanes: passes[0].Repeats*lanes + passes[1].Lanes}}

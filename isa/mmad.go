@@ -25,6 +25,8 @@ type MmadParams struct {
 	// CmatrixInitVal starts the sum from zero, not from the bias or what L0C holds. Unlike in Ascend C, it
 	// defaults to false.
 	CmatrixInitVal bool
+	// KDirectionAlign says that the rows of a float32 A are padded to 16 elements, not 8, as a transposing load leaves them.
+	KDirectionAlign bool
 	// UnitFlag replaces the M_FIX and FIX_M flags: 2 for every step along K but the last, 3 for the last, 0 for off.
 	UnitFlag int
 }
@@ -32,7 +34,16 @@ type MmadParams struct {
 // Fractals gives an Mmad's sizes in fractals.
 func (in *Instr) Fractals() (m, n, k int) {
 	p := &in.Mmad
-	return ceilDiv(p.M, FractalRows), ceilDiv(p.N, FractalRows), ceilDiv(p.K*in.Src0.Type.Size(), BlockBytes)
+	return ceilDiv(p.M, FractalRows), ceilDiv(p.N, FractalRows), ceilDiv(in.Src0.Type.Bytes(p.K), BlockBytes)
+}
+
+// FractalsAcrossA is the step from one row of an Mmad's left fractals to the next.
+func (in *Instr) FractalsAcrossA() int {
+	_, _, k := in.Fractals()
+	if in.Mmad.KDirectionAlign && in.Src0.Type == tensor.Float32 {
+		return k + k%2
+	}
+	return k
 }
 
 func (mmadForm) validate(v validator) *diag.Finding {
@@ -49,6 +60,15 @@ func (mmadForm) validate(v validator) *diag.Finding {
 	v.mmadTypes(in.Dst.Type, in.Src0.Type, in.Src1.Type)
 	if in.Src2.Buffer != nil {
 		v.needs(MmadBias)
+	}
+	if in.Round != CastNone {
+		v.needs(HF32)
+	}
+	if p.KDirectionAlign {
+		v.needs(KDirectionAlign)
+	}
+	if in.Src0.Type == tensor.Int4 && p.K%2 != 0 {
+		v.fail(diag.Parameter, "pad both matrices with zeros", "Mmad: K is %d; for int4 it must be even", p.K)
 	}
 	v.placed("destination", &in.Dst, L0C, FractalRows*FractalRows*in.Dst.Type.Size())
 	v.placed("left matrix", &in.Src0, L0A, FractalBytes)
@@ -89,11 +109,12 @@ func (mmadForm) footprint(f footprint) []Access {
 	if m*n*k == 0 {
 		return f.list
 	}
-	aBytes, cBytes := m*k*FractalBytes, m*n*FractalRows*FractalRows*in.Dst.Type.Size()
+	cBytes := m * n * FractalRows * FractalRows * in.Dst.Type.Size()
 	if p.M == 1 {
-		aBytes = p.K * in.Src0.Type.Size()
+		f.add(&in.Src0, Read, 0, in.Src0.Type.Bytes(p.K), 1, 0)
+	} else {
+		f.add(&in.Src0, Read, 0, k*FractalBytes, m, in.FractalsAcrossA()*FractalBytes)
 	}
-	f.add(&in.Src0, Read, 0, aBytes, 1, 0)
 	f.add(&in.Src1, Read, 0, k*n*FractalBytes, 1, 0)
 	switch {
 	case p.CmatrixInitVal:

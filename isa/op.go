@@ -27,8 +27,8 @@ const (
 	FormCopy                    // Copy, Atomic; Scalar
 	FormND2NZ                   // Nd2Nz
 	FormLoad                    // Load
-	FormMmad                    // Mmad
-	FormFixpipe                 // Fixpipe, Atomic
+	FormMmad                    // Mmad; Round, for how float32 becomes HF32
+	FormFixpipe                 // Fixpipe, Atomic; Src1 has a scale for each column
 	FormValue                   // Scalar
 	FormScalar                  // Ops, Call
 	FormSync                    // Flag, Call

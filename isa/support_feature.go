@@ -35,6 +35,12 @@ const (
 	HalfAccumulator
 	// MmadBias lets Mmad start from a row in the bias table.
 	MmadBias
+	// HF32 lets Mmad round float32 operands, and so run twice as fast.
+	HF32
+	// KDirectionAlign offers that field of [MmadParams].
+	KDirectionAlign
+	// MmadOrder offers the choice of whether Mmad goes along M or N first.
+	MmadOrder
 	// UnitFlag lets Fixpipe follow Mmad without flags.
 	UnitFlag
 	// AtomicMinMax offers atomic maximum and minimum.

@@ -22,7 +22,7 @@ type route struct {
 
 var routes = func() (routes []route) {
 	ops := Ops()
-	spaces := []Space{GM, UB, L1, L0A, L0B, L0C, BT}
+	spaces := []Space{GM, UB, L1, L0A, L0B, L0C, BT, FB}
 	pipes := []Pipe{V, MTE1, MTE2, MTE3, FIX}
 	for _, entry := range chip.Entries("path") {
 		parts := strings.Split(entry.Name, ".")

@@ -79,7 +79,7 @@ func (v *validator) inUB(dstAlignBytes int) {
 // destinationMoves refuses a block stride of 0 where a repeat writes several blocks.
 func (v *validator) destinationMoves() {
 	in := v.in
-	if in.Dst.BlkStride == 0 && v.finding == nil && in.Passes()[0].Lanes*in.Dst.Type.Size() > BlockBytes {
+	if in.Dst.BlkStride == 0 && v.finding == nil && in.Dst.Type.Bytes(in.Passes()[0].Lanes) > BlockBytes {
 		v.destinationStands()
 	}
 }
@@ -99,8 +99,8 @@ func (f *footprint) masked(o *Operand, mode AccessMode, passes *[2]Pass) {
 		return
 	}
 	m := &f.in.Mask
-	if size := o.Type.Size(); m.Form == MaskCounter && o.BlkStride == 1 && o.RepStride*BlockBytes == passes[0].Lanes*size {
-		f.add(o, mode, 0, m.Count*size, 1, 0)
+	if m.Form == MaskCounter && o.BlkStride == 1 && o.RepStride*BlockBytes == o.Type.Bytes(passes[0].Lanes) {
+		f.add(o, mode, 0, o.Type.Bytes(m.Count), 1, 0)
 		return
 	}
 	for _, p := range passes {
@@ -121,8 +121,8 @@ func (f *footprint) masked(o *Operand, mode AccessMode, passes *[2]Pass) {
 
 // lanes adds the lanes [from, to) of each repeat of a pass.
 func (f *footprint) lanes(o *Operand, mode AccessMode, p Pass, from, to int) {
-	size, repBytes := o.Type.Size(), o.RepStride*BlockBytes
-	base, lo, hi := p.First*repBytes, from*size, to*size
+	repBytes := o.RepStride * BlockBytes
+	base, lo, hi := p.First*repBytes, o.Type.Bytes(from), o.Type.Bytes(to)
 	switch blocks := hi / BlockBytes; {
 	case p.Repeats == 0:
 	case o.BlkStride == 1:

@@ -19,7 +19,7 @@ import (
 // Capacity is the size in bytes of one of a core's memories.
 func Capacity(c *chip.Chip, space isa.Space) int {
 	return [...]int{isa.GM: c.GMBytes, isa.UB: c.UBBytes, isa.L1: c.L1Bytes, isa.L0A: c.L0ABytes, isa.L0B: c.L0BBytes,
-		isa.L0C: c.L0CBytes, isa.BT: c.BTBytes}[space]
+		isa.L0C: c.L0CBytes, isa.BT: c.BTBytes, isa.FB: c.FBBytes}[space]
 }
 
 // TilingBytes is the size that host tiling is told, which may hold a little back.

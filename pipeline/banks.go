@@ -29,7 +29,7 @@ func (m *model) bankTime(in *isa.Instr, repeats, lanes int) Time {
 		if o.Buffer == nil {
 			return bankWalk{}
 		}
-		blocks := (lanes*o.Type.Size() + isa.BlockBytes - 1) / isa.BlockBytes
+		blocks := (o.Type.Bytes(lanes) + isa.BlockBytes - 1) / isa.BlockBytes
 		return bankWalk{int32(o.Addr / isa.BlockBytes), int32(o.BlkStride), int32(o.RepStride), int32(blocks)}
 	}
 	p := bankPattern{src0: walk(&in.Src0), src1: walk(&in.Src1), repeats: int32(min(repeats, bankPeriod))}

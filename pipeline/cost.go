@@ -113,7 +113,7 @@ func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
 	work.CubeOps += 2 * int64(in.Mmad.M) * int64(in.Mmad.N) * int64(in.Mmad.K)
 	rows, columns, depth := in.Fractals()
 	steps := rows * columns * depth
-	if in.Src0.Type.Size() == 4 {
+	if in.Src0.Type.Size() == 4 && in.Round == isa.CastNone { // HF32 has the full rate
 		steps *= 2
 	}
 	return localCost{fixed: cycles(m.MmadStartupCycles), rate: Time(steps) * Cycle, latency: mmadLatency}
@@ -129,7 +129,7 @@ func (m *model) copyCost(in *isa.Instr) localCost {
 		repeats := b.Count * ((b.SrcBytes + isa.RepeatBytes - 1) / isa.RepeatBytes)
 		return localCost{fixed: m.startup[isa.StartupPlain], rate: Time(repeats) * Cycle}
 	default:
-		bpc := [...]float64{isa.UB: m.L1ToUBBpc, isa.L1: m.UBToL1Bpc, isa.BT: m.L1ToBTBpc}[to]
+		bpc := [...]float64{isa.UB: m.L1ToUBBpc, isa.L1: m.UBToL1Bpc, isa.BT: m.L1ToBTBpc, isa.FB: m.L1ToBTBpc}[to]
 		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: loadLatency}
 	}
 }

@@ -23,6 +23,8 @@ const (
 	Uint32   = DType(num.U32)
 	Int64    = DType(num.S64)
 	Uint64   = DType(num.U64)
+	// Int4 is only a kernel's view of bytes. On the host, a tensor of Int8 holds two in each, the first in the low half.
+	Int4 = DType(num.S4)
 )
 
 // ParseDType reads a type's name in any letter case. It knows the short forms (fp16, bf16, half, float) and the
@@ -47,8 +49,14 @@ func (t DType) valid() bool { return num.Type(t).Valid() }
 // Bits returns the bits of one element.
 func (t DType) Bits() int { return t.row().Bits }
 
-// Size returns the bytes of one element.
+// Size returns the bytes that hold one element.
 func (t DType) Size() int { return num.Type(t).Size() }
+
+// Bytes returns the whole bytes that so many adjacent elements fill.
+func (t DType) Bytes(elements int) int { return num.Type(t).Bytes(elements) }
+
+// Elements returns how many elements some bytes hold.
+func (t DType) Elements(bytes int) int { return 8 * bytes / t.Bytes(8) }
 
 // IsFloat reports whether t is a floating-point type.
 func (t DType) IsFloat() bool { return num.Type(t).IsFloat() }
@@ -82,8 +90,11 @@ func (t *DType) UnmarshalText(text []byte) (err error) {
 
 // Element is the set of Go types that stand for a [DType].
 type Element interface {
-	F16 | BF16 | float32 | float64 | int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64
+	F16 | BF16 | float32 | float64 | int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | I4
 }
+
+// I4 stands for [Int4]. It has no values.
+type I4 struct{ _ byte }
 
 // DTypeOf returns the DType that T stands for.
 func DTypeOf[T Element]() DType {
@@ -110,6 +121,8 @@ func DTypeOf[T Element]() DType {
 		return Uint32
 	case *int64:
 		return Int64
+	case *I4:
+		return Int4
 	default:
 		return Uint64
 	}

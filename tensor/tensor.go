@@ -24,6 +24,9 @@ func Placeholder(t DType, shape ...int) (*Tensor, error) {
 	if !t.valid() {
 		return nil, fmt.Errorf("%v is no element type: want %s", t, num.TypeNames())
 	}
+	if t == Int4 {
+		return nil, errors.New("a host tensor cannot hold int4: pack two into each int8, the first in the low half")
+	}
 	if err := Shape(shape).check(); err != nil {
 		return nil, err
 	}

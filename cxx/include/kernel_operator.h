@@ -6,6 +6,7 @@
 #include "aicoresim/debug.h"
 #include "aicoresim/elementwise.h"
 #include "aicoresim/formula.h"
+#include "aicoresim/fixpipe.h"
 #include "aicoresim/layout.h"
 #include "aicoresim/operators.h"
 #include "aicoresim/pipe.h"

@@ -115,8 +115,28 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
     Commit();
 }
 
-void DataCopyCount(const View& dst, const View& src, Word count) {
+void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
     Begin(13);
+    Put(dst);
+    Put(src);
+    Put(mode);
+    Put(params.nSize);
+    Put(params.mSize);
+    Put(params.srcStride);
+    Put(params.dstStride);
+    Put(params.nz);
+    Put(params.channelSplit);
+    Put(params.reluEn);
+    Put(params.deqScalar);
+    Put(params.ndNum);
+    Put(params.srcNdStride);
+    Put(params.dstNdStride);
+    Put(params.unitFlag);
+    Commit();
+}
+
+void DataCopyCount(const View& dst, const View& src, Word count) {
+    Begin(14);
     Put(dst);
     Put(src);
     Put(count);
@@ -124,7 +144,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(14);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -136,7 +156,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(15);
+    Begin(16);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -151,7 +171,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(16);
+    Begin(17);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -166,23 +186,23 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DeQue(Word queue) {
-    Begin(17);
+    Begin(18);
     Put(queue);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(18);
-    Commit();
-}
-
-void DestructPipe() {
     Begin(19);
     Commit();
 }
 
-Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+void DestructPipe() {
     Begin(20);
+    Commit();
+}
+
+Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+    Begin(21);
     Put(from);
     Put(label);
     Put(first);
@@ -196,7 +216,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(21);
+    Begin(22);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -204,39 +224,39 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(22);
+    Begin(23);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Nothing EndBlock() {
-    Begin(23);
+    Begin(24);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(24);
+    Begin(25);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(25);
+    Begin(26);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(26);
+    Begin(27);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(27);
+    Begin(28);
     Put(event);
     Ask();
     Word result{};
@@ -245,7 +265,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(28);
+    Begin(29);
     Put(from);
     Put(bytes);
     Ask();
@@ -254,16 +274,20 @@ Bytes FetchTiling(const View& from, Word bytes) {
     return result;
 }
 
-void Fixpipe(const View& dst, const View& src, const FixpipeParams& params) {
-    Begin(29);
+void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
+    Begin(30);
     Put(dst);
     Put(src);
+    Put(scales);
+    Put(mode);
     Put(params.nSize);
     Put(params.mSize);
     Put(params.srcStride);
     Put(params.dstStride);
     Put(params.nz);
+    Put(params.channelSplit);
     Put(params.reluEn);
+    Put(params.deqScalar);
     Put(params.ndNum);
     Put(params.srcNdStride);
     Put(params.dstNdStride);
@@ -272,7 +296,7 @@ void Fixpipe(const View& dst, const View& src, const FixpipeParams& params) {
 }
 
 void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p) {
-    Begin(30);
+    Begin(31);
     Put(name);
     Put(dst);
     Put(src);
@@ -284,20 +308,20 @@ void Formula(const char* name, const View& dst, const View& src, Word count, con
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(31);
+    Begin(32);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(32);
+    Begin(33);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(33);
+    Begin(34);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -307,7 +331,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(34);
+    Begin(35);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -325,7 +349,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(35);
+    Begin(36);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -336,7 +360,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(36);
+    Begin(37);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -346,7 +370,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(37);
+    Begin(38);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -358,7 +382,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(38);
+    Begin(39);
     Put(number);
     Put(position);
     Put(bytes);
@@ -366,7 +390,7 @@ void InitBuffer(Word number, Word position, Word bytes) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(39);
+    Begin(40);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -398,7 +422,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(40);
+    Begin(41);
     Put(first);
     Put(src);
     Put(dst);
@@ -409,12 +433,12 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(41);
+    Begin(42);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(42);
+    Begin(43);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -424,7 +448,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(43);
+    Begin(44);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -435,31 +459,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(44);
+    Begin(45);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(45);
+    Begin(46);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(46);
+    Begin(47);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(47);
+    Begin(48);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(48);
+    Begin(49);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -469,7 +493,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(49);
+    Begin(50);
     Put(op);
     Put(dst);
     Put(src);
@@ -483,7 +507,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(50);
+    Begin(51);
     Put(from);
     Put(bytes);
     Ask();
@@ -494,7 +518,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(51);
+    Begin(52);
     Put(c);
     Put(left);
     Put(right);
@@ -504,23 +528,24 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
     Put(params.n);
     Put(params.k);
     Put(params.cmatrixInitVal);
+    Put(params.kDirectionAlign);
     Put(params.unitFlag);
     Commit();
 }
 
 void NewPipe() {
-    Begin(52);
+    Begin(53);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(53);
+    Begin(54);
     Put(element);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(54);
+    Begin(55);
     Put(op);
     Put(dst);
     Put(src);
@@ -530,7 +555,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(55);
+    Begin(56);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -540,13 +565,13 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(56);
+    Begin(57);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(57);
+    Begin(58);
     Put(number);
     Put(position);
     Put(addr);
@@ -555,7 +580,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(58);
+    Begin(59);
     Put(local);
     Ask();
     Word result{};
@@ -564,7 +589,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(59);
+    Begin(60);
     Put(number);
     Ask();
     Word result{};
@@ -573,16 +598,6 @@ Word PopStackBuffer(Word number) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(60);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(indexed);
-    Put(extent);
-    Commit();
-}
-
-void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(61);
     Put(dst);
     Put(src);
@@ -592,8 +607,18 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
     Commit();
 }
 
-void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(62);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+    Begin(63);
     Put(dst);
     Put(src);
     Put(work);
@@ -602,24 +627,24 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(63);
+    Begin(64);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(64);
-    Commit();
-}
-
-void ResetPipe() {
     Begin(65);
     Commit();
 }
 
-void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
+void ResetPipe() {
     Begin(66);
+    Commit();
+}
+
+void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
+    Begin(67);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -630,7 +655,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(67);
+    Begin(68);
     Put(dst);
     Put(bits);
     Put(src);
@@ -640,53 +665,91 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(68);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMax(Word dtype) {
     Begin(69);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicMin(Word dtype) {
+void SetAtomicMax(Word dtype) {
     Begin(70);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicNone() {
+void SetAtomicMin(Word dtype) {
     Begin(71);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicNone() {
+    Begin(72);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(72);
+    Begin(73);
+    Put(scale);
+    Commit();
+}
+
+void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
+    Begin(74);
+    Put(scales);
+    Put(clearUnitFlags);
+    Commit();
+}
+
+void SetFixpipeNz2ndFlag(const Matrices& matrices) {
+    Begin(75);
+    Put(matrices.ndNum);
+    Put(matrices.srcNdStride);
+    Put(matrices.dstNdStride);
+    Commit();
+}
+
+void SetFixpipePreQuantFlag(Word scale) {
+    Begin(76);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(73);
+    Begin(77);
     Put(event);
     Put(id);
     Commit();
 }
 
+void SetHF32Mode(bool on) {
+    Begin(78);
+    Put(on);
+    Commit();
+}
+
+void SetHF32TransMode(bool tiesAway) {
+    Begin(79);
+    Put(tiesAway);
+    Commit();
+}
+
 void SetMaskCount() {
-    Begin(74);
+    Begin(80);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(75);
+    Begin(81);
+    Commit();
+}
+
+void SetMmadOrder() {
+    Begin(82);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(76);
+    Begin(83);
     Put(number);
     Put(m);
     Put(n);
@@ -697,14 +760,14 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(77);
+    Begin(84);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(78);
+    Begin(85);
     Put(number);
     Put(m);
     Put(n);
@@ -713,7 +776,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(79);
+    Begin(86);
     Put(number);
     Put(m);
     Put(n);
@@ -722,7 +785,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(80);
+    Begin(87);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -731,7 +794,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(81);
+    Begin(88);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -740,27 +803,27 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(82);
+    Begin(89);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(83);
+    Begin(90);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(84);
+    Begin(91);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(85);
+    Begin(92);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -796,7 +859,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(86);
+    Begin(93);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -830,27 +893,27 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(87);
+    Begin(94);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(88);
+    Begin(95);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(89);
+    Begin(96);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(90);
+    Begin(97);
     Ask();
     Word result{};
     Take(result);
@@ -858,7 +921,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes) {
-    Begin(91);
+    Begin(98);
     Put(p.shapeInfo.srcM);
     Put(p.shapeInfo.srcK);
     Put(p.shapeInfo.oriSrcM);
@@ -892,7 +955,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBy
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(92);
+    Begin(99);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -934,14 +997,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(93);
+    Begin(100);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(94);
+    Begin(101);
     Put(op);
     Put(dst);
     Put(src);
@@ -950,7 +1013,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(95);
+    Begin(102);
     Put(op);
     Put(dst);
     Put(src0);
@@ -960,20 +1023,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(96);
+    Begin(103);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(97);
+    Begin(104);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(98);
+    Begin(105);
     Put(op);
     Put(dst);
     Put(src);
@@ -983,14 +1046,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(99);
+    Begin(106);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(100);
+    Begin(107);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -1005,13 +1068,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(101);
+    Begin(108);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(102);
+    Begin(109);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1029,7 +1092,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(103);
+    Begin(110);
     Put(handle);
     Ask();
     Word result{};
@@ -1038,7 +1101,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(104);
+    Begin(111);
     Put(memory);
     Ask();
     Word result{};
@@ -1047,7 +1110,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(105);
+    Begin(112);
     Ask();
     Word result{};
     Take(result);
@@ -1055,7 +1118,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(106);
+    Begin(113);
     Ask();
     Word result{};
     Take(result);
@@ -1063,7 +1126,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(107);
+    Begin(114);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1075,7 +1138,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(108);
+    Begin(115);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1086,7 +1149,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(109);
+    Begin(116);
     Put(handle);
     Ask();
     Word result{};
@@ -1095,7 +1158,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(110);
+    Begin(117);
     Put(handle);
     Ask();
     Word result{};
@@ -1104,12 +1167,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(111);
+    Begin(118);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(112);
+    Begin(119);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1120,7 +1183,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(113);
+    Begin(120);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1136,7 +1199,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(114);
+    Begin(121);
     Put(address);
     Ask();
     Word result{};
@@ -1145,7 +1208,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(115);
+    Begin(122);
     Put(count);
     Ask();
     Bytes result{};
@@ -1154,7 +1217,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(116);
+    Begin(123);
     Put(address);
     Put(count);
     Ask();
@@ -1164,7 +1227,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(117);
+    Begin(124);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1189,13 +1252,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(118);
+    Begin(125);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(119);
+    Begin(126);
     Put(forget);
     Ask();
     Word result{};
@@ -1204,7 +1267,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(120);
+    Begin(127);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1214,14 +1277,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(121);
+    Begin(128);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(122);
+    Begin(129);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1281,7 +1344,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
-    Begin(123);
+    Begin(130);
     Put(dims);
     Put(elementBytes);
     Put(scratchBytes);
@@ -1309,20 +1372,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(124);
+    Begin(131);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(125);
+    Begin(132);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(126);
+    Begin(133);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1332,7 +1395,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(127);
+    Begin(134);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1343,7 +1406,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(128);
+    Begin(135);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1353,7 +1416,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(129);
+    Begin(136);
     Put(library);
     Put(shape);
     Put(other);
@@ -1373,7 +1436,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(130);
+    Begin(137);
     Ask();
     Bytes result{};
     Take(result);
@@ -1381,7 +1444,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(131);
+    Begin(138);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1391,7 +1454,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(132);
+    Begin(139);
     Ask();
     Word result{};
     Take(result);
@@ -1399,7 +1462,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(133);
+    Begin(140);
     Put(call);
     Put(handle);
     Ask();
@@ -1409,7 +1472,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(134);
+    Begin(141);
     Put(call);
     Put(handle);
     Ask();
@@ -1419,7 +1482,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(135);
+    Begin(142);
     Ask();
     Bytes result{};
     Take(result);
@@ -1427,7 +1490,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(136);
+    Begin(143);
     Put(address);
     Ask();
     Word result{};

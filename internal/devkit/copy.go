@@ -41,8 +41,9 @@ func DataCopyCount(dst, src View, count int) {
 	}
 	bytes := count * dst.dtype.Size()
 	blocks, dropped := bytes/isa.BlockBytes, bytes%isa.BlockBytes
-	if dst.IsSet() && dst.buffer.Space == isa.BT {
-		blocks, dropped = bytes/isa.BT.AlignBytes(), bytes%isa.BT.AlignBytes()
+	if dst.IsSet() && dst.buffer.Space >= isa.BT {
+		unit := dst.buffer.Space.CopyUnitBytes()
+		blocks, dropped = bytes/unit, bytes%unit
 	}
 	beginBursts(isa.DataCopy, dst, src, DataCopyParams{BlockCount: 1, BlockLen: blocks})
 	if dropped != 0 {
@@ -110,6 +111,8 @@ func (k *Core) reportRoundedDown(askedBytes, movedBytes int) {
 		switch {
 		case dst.Space == isa.BT:
 			f.Remedy = fmt.Sprintf("round the count up: a block of the bias table is %d B", isa.BT.AlignBytes())
+		case dst.Space == isa.FB:
+			f.Remedy = fmt.Sprintf("round the count up: a block of the Fixpipe buffer is %d B", isa.FB.AlignBytes())
 		case k.Chip().DataCopyPad:
 			f.Remedy = fmt.Sprintf("use DataCopyPad with a BlockLen of %d", askedBytes)
 		default:

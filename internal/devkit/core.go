@@ -35,6 +35,8 @@ type Options struct {
 type Core struct {
 	machine *machine.Core
 	options Options
+	cube    cubeModes
+	fixpipe fixpipeRegisters
 	instr   isa.Instr // the one in progress; reused, so that a call allocates nothing
 	pipe    *Pipe
 	// scratch and stack are the parts of UB that library calls take without asking.

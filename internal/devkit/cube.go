@@ -1,6 +1,9 @@
 package devkit
 
-import "github.com/aicoresim/aicoresim/isa"
+import (
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
+)
 
 // LoadData moves fractals towards the cube. op is [isa.LoadData] or [isa.LoadDataWithTranspose].
 func LoadData(op isa.Op, dst, src View, p isa.LoadDataParams) {
@@ -14,12 +17,34 @@ func Mmad(c, a, b, bias View, p isa.MmadParams) {
 	in := Begin(isa.Mmad, c, a, b)
 	bias.put(&in.Src2)
 	in.Mmad = p
+	if modes := c.core.cube; modes.hf32 && a.dtype == tensor.Float32 {
+		in.Round = isa.CastRint
+		if modes.hf32TiesAway {
+			in.Round = isa.CastRound
+		}
+	}
 	c.core.Exec()
 }
 
-// Fixpipe moves a result out of L0C.
-func Fixpipe(dst, src View, p isa.FixpipeParams) {
-	in := Begin(isa.Fixpipe, dst, src, View{})
-	in.Fixpipe = p
-	dst.core.Exec()
+// cubeModes are the bits of the control register that Mmad heeds.
+type cubeModes struct{ hf32, hf32TiesAway bool }
+
+// SetHF32Mode makes the following Mmads round float32 operands to HF32, or stop doing so.
+func (k *Core) SetHF32Mode(on bool) {
+	k.setRegister(isa.HF32)
+	k.cube.hf32 = on
+}
+
+// SetHF32TransMode chooses whether that rounding takes ties away from zero, or to even.
+func (k *Core) SetHF32TransMode(tiesAway bool) {
+	k.setRegister(isa.HF32)
+	k.cube.hf32TiesAway = tiesAway
+}
+
+// SetMmadOrder is SetMMRowMajor or SetMMColumnMajor. Neither changes a result, and a unit flag is timed by whole results.
+func (k *Core) SetMmadOrder() { k.setRegister(isa.MmadOrder) }
+
+func (k *Core) setRegister(feature isa.Feature) {
+	k.needsFeature(feature)
+	k.ChargeScalar(1)
 }

@@ -71,7 +71,7 @@ func (k *Core) run(e Extent) {
 func (k *Core) setStrides(dst, src0, src1 Strides) {
 	in := &k.instr
 	lanes := in.Lanes()
-	contiguous := func(operand *isa.Operand) int { return lanes * operand.Type.Size() / isa.BlockBytes }
+	contiguous := func(operand *isa.Operand) int { return operand.Type.Bytes(lanes) / isa.BlockBytes }
 	if in.Op.Form() == isa.FormReduce {
 		dst.apply(&in.Dst, 1)
 	} else {

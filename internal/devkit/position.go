@@ -12,17 +12,18 @@ type Position uint8
 
 // The positions.
 const (
-	VECIN   Position = iota // UB, loaded for the vector unit
-	VECOUT                  // UB, to be stored
-	VECCALC                 // UB, for the vector unit's own use
-	A1                      // L1, left matrix
-	B1                      // L1, right matrix
-	C1                      // bias: L1, or UB on chips whose Mmad takes none
-	A2                      // L0A
-	B2                      // L0B
-	C2                      // the bias table, or L0C on those chips
-	CO1                     // L0C
-	CO2                     // UB, for a cube result on chips without Fixpipe
+	VECIN     Position = iota // UB, loaded for the vector unit
+	VECOUT                    // UB, to be stored
+	VECCALC                   // UB, for the vector unit's own use
+	A1                        // L1, left matrix
+	B1                        // L1, right matrix
+	C1                        // bias: L1, or UB on chips whose Mmad takes none
+	A2                        // L0A
+	B2                        // L0B
+	C2                        // the bias table, or L0C on those chips
+	CO1                       // L0C
+	CO2                       // UB, for a cube result on chips without Fixpipe
+	C2PIPE2GM                 // the Fixpipe buffer
 )
 
 // A placement is a position's memory, and the event by which its queue hands a buffer on.
@@ -31,8 +32,11 @@ type placement struct {
 	forward Event
 }
 
-// withinV is the event of a queue that pipe V both fills and reads. It is a barrier, and takes no id.
-const withinV = Event(isa.V<<3 | isa.V)
+// The events of a queue that one pipe both fills and reads. Each is a barrier, and takes no id.
+const (
+	withinV   = Event(isa.V<<3 | isa.V)
+	withinFIX = Event(isa.FIX<<3 | isa.FIX)
+)
 
 var positions = [...]struct {
 	name string
@@ -49,6 +53,8 @@ var positions = [...]struct {
 	C2:      {"C2", placement{isa.BT, MTE1_M}},
 	CO1:     {"CO1", placement{isa.L0C, M_FIX}},
 	CO2:     {"CO2", placement{isa.UB, V_MTE3}},
+
+	C2PIPE2GM: {"C2PIPE2GM", placement{isa.FB, withinFIX}},
 }
 
 func (p Position) String() string {
@@ -65,6 +71,8 @@ func (k *Core) placementOf(position Position) placement {
 		k.Fail(diag.Parameter, "", "there is no %s", position)
 	case position == CO2 && c.Split:
 		k.Fail(diag.Parameter, "send the result to GM with Fixpipe", "on %s, CO2 is GM and has no buffers", c.Name)
+	case position == C2PIPE2GM:
+		k.Needs("the Fixpipe buffer", hasFixpipe)
 	case position == C1 && !isa.Has(c, isa.MmadBias):
 		return placement{isa.UB, MTE2_V}
 	case position == C2 && !isa.Has(c, isa.MmadBias):
@@ -97,7 +105,7 @@ func (k *Core) binding(src, dst Position) (Position, Event) {
 			return dst, MTE2_MTE3
 		}
 		return dst, MTE3_MTE1
-	case [2]Position{A1, A2}, [2]Position{B1, B2}, [2]Position{C1, C2}:
+	case [2]Position{A1, A2}, [2]Position{B1, B2}, [2]Position{C1, C2}, [2]Position{C1, C2PIPE2GM}:
 		return dst, k.placementOf(dst).forward
 	case [2]Position{CO1, CO2}:
 		return src, k.placementOf(src).forward

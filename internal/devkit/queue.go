@@ -115,8 +115,8 @@ func (q *Queue) EnQue(v View) {
 	s.state = queued
 	q.queued = append(q.queued, s)
 	at := q.charge(isa.EnQue, s)
-	if q.forward == withinV {
-		q.pipe.core.machine.PipeBarrier(isa.V, "EnQue", at)
+	if q.forward.src() == q.forward.dst() {
+		q.pipe.core.machine.PipeBarrier(q.forward.src(), "EnQue", at)
 		return
 	}
 	s.flagID = q.pipe.TakeID(q.forward, s.buffer.Name, at)
@@ -150,7 +150,7 @@ func (q *Queue) FreeTensor(v View) {
 	at := q.charge(isa.FreeTensor, s)
 	s.state = free
 	s.buffer.FreedAt = at
-	if q.forward == withinV {
+	if q.forward.src() == q.forward.dst() {
 		return
 	}
 	back := q.forward.Back()

@@ -49,7 +49,8 @@ func (k *Core) Global(name string, dtype tensor.DType) View {
 		k.Fail(diag.Parameter, "", "the launch has no tensor %q; it has %q", name, names)
 	}
 	found := tensors[index]
-	if found.Type != dtype && found.Role != memory.Workspace {
+	packs := dtype == tensor.Int4 && found.Type.Size() == 1
+	if found.Type != dtype && !packs && found.Role != memory.Workspace {
 		const remedy = "let Tiling pick the kernel by the tensor's DType, or refuse the call; " +
 			"ReinterpretGlobal views bytes as another type"
 		k.Fail(diag.Parameter, remedy, "%q holds %s, not %s", name, found.Type, dtype)
@@ -76,19 +77,22 @@ func (v View) DType() tensor.DType { return v.dtype }
 func (v View) BypassesL2() bool { return v.bypassL2 }
 
 // Size is the number of elements from here to the end of the buffer.
-func (v View) Size() int { return max(0, v.buffer.Addr+v.buffer.Bytes-v.addr) / v.dtype.Size() }
+func (v View) Size() int { return v.dtype.Elements(max(0, v.buffer.Addr+v.buffer.Bytes-v.addr)) }
 
 // At is the view from an element on.
 func (v View) At(offset int) View {
-	addr := v.addr + offset*v.dtype.Size()
-	if offset < -furthest || offset > furthest || addr < 0 || addr > furthest {
-		v.failOutside(offset)
+	addr := v.addr + v.dtype.Bytes(offset)
+	if offset < -furthest || offset > furthest || addr < 0 || addr > furthest || v.dtype == tensor.Int4 && offset&1 == 1 {
+		v.failOffset(offset)
 	}
 	v.addr = addr
 	return v
 }
 
-func (v View) failOutside(offset int) {
+func (v View) failOffset(offset int) {
+	if v.dtype == tensor.Int4 && offset&1 == 1 {
+		v.core.Fail(diag.Misaligned, "make it even", "the int4 offset %d from %q lies inside a byte", offset, v.buffer.Name)
+	}
 	kind := diag.Capacity
 	if v.buffer.Space == isa.GM {
 		kind = diag.GMBounds
@@ -98,7 +102,7 @@ func (v View) failOutside(offset int) {
 }
 
 // AtBlock is the view from a block of 32 B on.
-func (v View) AtBlock(blocks int) View { return v.At(blocks * isa.BlockBytes / v.dtype.Size()) }
+func (v View) AtBlock(blocks int) View { return v.At(v.dtype.Elements(blocks * isa.BlockBytes)) }
 
 // WithAddr is the view at another address of the same memory.
 func (v View) WithAddr(addr int) View {

@@ -133,7 +133,7 @@ func alike(a, b *isa.Instr, form isa.Form) bool {
 	case isa.FormLoad:
 		return a.Load == b.Load
 	case isa.FormMmad:
-		return a.Mmad == b.Mmad && a.Src1.Type == b.Src1.Type
+		return a.Mmad == b.Mmad && a.Src1.Type == b.Src1.Type && a.Round == b.Round
 	case isa.FormFixpipe:
 		return a.Fixpipe == b.Fixpipe
 	}

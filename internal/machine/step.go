@@ -107,6 +107,11 @@ func (c *Core) recordUnitFlag(op isa.Op, f isa.Flag) {
 	c.stream.Add(c.sync(op, c.step.Pipe, f, "unit flag", c.step.Site))
 }
 
+// ClearUnitFlags marks all of L0C as empty.
+func (c *Core) ClearUnitFlags(at *diag.Site) {
+	c.checks.UnitFlags.Clear(at, func(op isa.Op, f isa.Flag) { c.stream.Add(c.sync(op, isa.FIX, f, "unit flag", at)) })
+}
+
 func (c *Core) validate(in *isa.Instr) {
 	if f := in.Validate(c.Chip, c.ID.Kind); f != nil {
 		f.Site, f.Instruction = in.Site, in.Op.String()

@@ -6,7 +6,10 @@ import "math"
 // Conversion to an integer saturates and maps NaN to 0; conversion to a float overflows to infinity in every mode.
 // F32 to F32 rounds to an integral value and turns -0 into +0. Unless it widens, dst may start where src does.
 func Cast(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite bool) {
-	dst, src = prefix(dst, n*to.Size()), prefix(src, n*from.Size())
+	dst, src = prefix(dst, to.Bytes(n)), prefix(src, from.Bytes(n))
+	if to == S4 || from == S4 {
+		return castPacked(dst, to, src, from, n, mode)
+	}
 	if finite, done := castSIMD(dst, to, src, from, n, mode); done {
 		return finite
 	}
@@ -17,6 +20,29 @@ func castPortable(dst []byte, to Type, src []byte, from Type, n int, mode Round)
 	finite = true
 	for i := range n {
 		finite = castElement(dst[i*to.Size():], to, src[i*from.Size():], from, mode) && finite
+	}
+	return finite
+}
+
+// castPacked is Cast to or from S4, for an even n.
+func castPacked(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite bool) {
+	finite = true
+	for i := 0; i < n; i += 2 {
+		var pair [2][8]byte
+		for j := range pair {
+			element := src[from.Bytes(i+j):]
+			if from == S4 {
+				element = []byte{element[0] >> (4 * j)}
+			}
+			finite = castElement(pair[j][:], to, element, from, mode) && finite
+		}
+		if to == S4 {
+			dst[i/2] = pair[0][0]&0xf | pair[1][0]<<4
+			continue
+		}
+		for j := range pair {
+			copy(dst[to.Bytes(i+j):], pair[j][:to.Size()])
+		}
 	}
 	return finite
 }

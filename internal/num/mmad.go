@@ -10,10 +10,11 @@ const (
 
 // Scratch is the working memory of Mmad. The zero value is ready, and reusing one avoids allocation.
 type Scratch struct {
-	narrow []byte // an operand, reordered but not yet widened
-	a      []byte // A, row-major
-	b      []byte // one strip of B, row-major
-	c      []byte // one strip of C, when it cannot be computed in place
+	narrow []byte  // an operand, reordered but not yet widened
+	a      []byte  // A, row-major
+	b      []byte  // one strip of B, row-major
+	c      []byte  // one strip of C, when it cannot be computed in place
+	sums   []int64 // all of an integer product
 }
 
 // Mmad computes c += a·b, or c = a·b if init is set. a is m×k in zZ, b is k×n in nZ and c is m×n in zN; for m = 1,
@@ -60,7 +61,7 @@ func (s *Scratch) rowsOfA(p *product, a []byte) []byte {
 	rowBytes := p.rowBlocks * blockBytes
 	rows := resize(&s.narrow, p.m*rowBytes)
 	if p.m == 1 {
-		copy(rows, prefix(a, p.k*p.in.Size()))
+		copy(rows, prefix(a, p.in.Bytes(p.k)))
 		return rows
 	}
 	for i := range p.m {
@@ -166,4 +167,16 @@ func moveOrCast(dst []byte, to Type, src []byte, from Type, n int) {
 func resize(buf *[]byte, n int) []byte {
 	*buf = slices.Grow((*buf)[:0], n)[:n]
 	return *buf
+}
+
+// RoundToHF32 rounds the float32 elements of b, in place, to the 11 bits of fraction that the cube's fast mode keeps.
+func RoundToHF32(b []byte, mode Round) {
+	const dropped = 23 - 11
+	for ; len(b) >= 4; b = b[4:] {
+		if bits := loadBits(F32, b); formats[F32].isFinite(bits) {
+			// A carry out of the fraction goes into the exponent, as it should.
+			magnitude := exact{mant: bits &^ (1 << 31)}.inUnits(dropped, mode) << dropped
+			storeBits(F32, b, bits&(1<<31)|magnitude)
+		}
+	}
 }

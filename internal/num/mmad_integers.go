@@ -1,41 +1,78 @@
 package num
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
 
-// MmadIntegers is [Mmad] for an a and a b that are each S8 or U8, with an acc of S32 or U32. A sum that leaves the
-// range of acc saturates, once, at the end.
+// exactDepth is the most products of two bytes whose sum float32 always holds exactly. Integers are multiplied as
+// floats in pieces of that depth, which lets them share the floats' inner loop.
+const exactDepth = 256
+
+// MmadIntegers is [Mmad] for an a and a b that are both S4, or each S8 or U8, with an acc of S32 or U32. A sum that
+// leaves the range of acc saturates, once, at the end.
 func MmadIntegers(s *Scratch, c, a, b []byte, typeA, typeB, acc Type, m, n, k int, init bool) {
 	if m <= 0 || n <= 0 || k <= 0 {
 		return
 	}
-	p := product{in: typeA, acc: acc, m: m, n: n, k: k, init: init, rowBlocks: ceilDiv(k, blockBytes)}
-	lowest, highest := int64(math.MinInt32), int64(math.MaxInt32)
-	if acc == U32 {
-		lowest, highest = 0, math.MaxUint32
-	}
-	rows, signA, signB := s.rowsOfA(&p, a), signBit(typeA), signBit(typeB)
-	for col := range n {
+	p := product{in: typeA, acc: acc, m: m, n: n, k: k, init: init, rowBlocks: ceilDiv(typeA.Bytes(k), blockBytes)}
+	rows, strips, stripSums := s.rowsOfA(&p, a), ceilDiv(n, stripCols), m*stripCols
+	s.sums = slices.Grow(s.sums[:0], strips*stripSums)[:strips*stripSums]
+	clear(s.sums)
+	perBlock := 8 * blockBytes / typeA.Row().Bits
+	for first := 0; first < k; first += exactDepth {
+		piece := product{in: F16, m: m, k: min(exactDepth, k-first), init: true} // as with F16, products are exact
+		left, right := resize(&s.a, 4*m*piece.k), resize(&s.b, piece.k*stripRowBytes)
 		for row := range m {
-			out, sum := c[p.offsetInC(row, col):], int64(0)
-			if !init {
-				sum = LoadInt(acc, out)
-			}
-			for i := range p.rowBlocks {
-				xs := rows[(row*p.rowBlocks+i)*blockBytes:][:min(blockBytes, k-i*blockBytes)]
-				ys := p.fractalOfB(b, col/stripCols, i)[col%stripCols*blockBytes:][:len(xs)]
-				for j, x := range xs {
-					sum += (int64(x) ^ signA - signA) * (int64(ys[j]) ^ signB - signB)
+			widenIntegers(left[4*row*piece.k:], 4, rows[row*p.rowBlocks*blockBytes+typeA.Bytes(first):], typeA, piece.k)
+		}
+		for strip := range strips {
+			for done := 0; done < piece.k; done += perBlock {
+				fractal := p.fractalOfB(b, strip, (first+done)/perBlock)
+				for col := range stripCols {
+					to := right[done*stripRowBytes+4*col:]
+					widenIntegers(to, stripRowBytes, fractal[col*blockBytes:], typeB, min(perBlock, piece.k-done))
 				}
 			}
-			StoreInt(acc, out, min(max(sum, lowest), highest))
+			partial, sums := resize(&s.c, m*stripRowBytes), s.sums[strip*stripSums:][:stripSums]
+			piece.accumulate(partial, left, right)
+			for i := range sums {
+				sums[i] += int64(loadF32(partial[4*i:]))
+			}
 		}
+	}
+	p.storeSums(c, s.sums)
+}
+
+// widenIntegers writes n adjacent elements of src as float32, a stride in bytes apart.
+func widenIntegers(dst []byte, stride int, src []byte, from Type, n int) {
+	for i := range n {
+		var v float32
+		switch from {
+		case S4:
+			v = float32(int8(src[i/2]>>(i%2*4)<<4) >> 4)
+		case S8:
+			v = float32(int8(src[i]))
+		default:
+			v = float32(src[i])
+		}
+		binary.LittleEndian.PutUint32(dst[i*stride:], math.Float32bits(v))
 	}
 }
 
-// signBit is the bit of a byte that counts as negative. Flipping it and then subtracting it extends the sign.
-func signBit(t Type) int64 {
-	if t == S8 {
-		return 0x80
+// storeSums puts sums, which are strips of m rows, into c.
+func (p *product) storeSums(c []byte, sums []int64) {
+	lowest, highest := int64(rows[p.acc].Min), int64(rows[p.acc].Max)
+	for col := 0; col < p.n; col += stripCols {
+		for row := range p.m {
+			out := c[p.offsetInC(row, col):]
+			for i, sum := range sums[col*p.m+row*stripCols:][:min(stripCols, p.n-col)] {
+				if !p.init {
+					sum += LoadInt(p.acc, out[4*i:])
+				}
+				binary.LittleEndian.PutUint32(out[4*i:], uint32(min(max(sum, lowest), highest)))
+			}
+		}
 	}
-	return 0
 }

@@ -24,6 +24,8 @@ const (
 	U32
 	S64
 	U64
+	// S4 is packed two to a byte, the first in the low half. Only a kernel's tensors hold it.
+	S4
 	// NumTypes is above every Type, and so the length of a table by type.
 	NumTypes
 )
@@ -100,11 +102,13 @@ var rows = [NumTypes]Row{
 		Name: "uint64", Aliases: []string{"u64"}, NPY: "u8", Safetensors: "U64",
 		Bits: 64, Min: 0, Max: math.MaxUint64, kind: unsigned,
 	},
+	S4: {Name: "int4", Aliases: []string{"i4", "s4", "int4b"}, Bits: 4, Min: -8, Max: 7, kind: signed},
 }
 
 // The columns that are read for every element. They cover all values of a Type, so a look-up needs no bounds check.
 var (
 	sizes   = column(func(r *Row) uint8 { return uint8((r.Bits + 7) / 8) })
+	widths  = column(func(r *Row) uint8 { return uint8(r.Bits) })
 	kinds   = column(func(r *Row) kind { return r.kind })
 	formats = column(func(r *Row) format { return r.format })
 )
@@ -129,6 +133,9 @@ func (t Type) Row() Row {
 
 // Size returns the bytes that hold one element.
 func (t Type) Size() int { return int(sizes[t]) }
+
+// Bytes returns the whole bytes that n adjacent elements fill.
+func (t Type) Bytes(n int) int { return n * int(widths[t]) >> 3 }
 
 // IsFloat reports whether t is a floating-point type.
 func (t Type) IsFloat() bool { return kinds[t] == float }
@@ -171,9 +178,9 @@ func ParseType(text string) (Type, bool) {
 	return 0, false
 }
 
-// TypeNames words the choice of types for a message: each float, and the integers from narrowest to widest.
+// TypeNames words the choice of a host tensor's types for a message: each float, and the integers from narrowest to widest.
 func TypeNames() string {
-	bySize := slices.Clone(rows[:])
+	bySize := slices.DeleteFunc(slices.Clone(rows[:]), func(r Row) bool { return r.Bits < 8 })
 	slices.SortStableFunc(bySize, func(a, b Row) int { return a.Bits - b.Bits })
 	names := map[kind][]string{}
 	for _, r := range bySize {

@@ -12,6 +12,21 @@ struct DataCopyParams {
     Word dstGap{};
 };
 
+struct FixpipeParams {
+    Word nSize{};
+    Word mSize{};
+    Word srcStride{};
+    Word dstStride{};
+    bool nz{};
+    bool channelSplit{};
+    bool reluEn{};
+    Word deqScalar{};
+    Word ndNum{};
+    Word srcNdStride{};
+    Word dstNdStride{};
+    Word unitFlag{};
+};
+
 struct Nd2NzParams {
     Word ndNum{};
     Word nValue{};
@@ -43,19 +58,6 @@ struct Dumped {
 };
 
 struct Nothing {
-};
-
-struct FixpipeParams {
-    Word nSize{};
-    Word mSize{};
-    Word srcStride{};
-    Word dstStride{};
-    bool nz{};
-    bool reluEn{};
-    Word ndNum{};
-    Word srcNdStride{};
-    Word dstNdStride{};
-    Word unitFlag{};
 };
 
 struct FrameTmp {
@@ -133,7 +135,14 @@ struct MmadParams {
     Word n{};
     Word k{};
     bool cmatrixInitVal{};
+    bool kDirectionAlign{};
     Word unitFlag{};
+};
+
+struct Matrices {
+    Word ndNum{};
+    Word srcNdStride{};
+    Word dstNdStride{};
 };
 
 struct SoftmaxTiling {
@@ -305,6 +314,7 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id);
 void CrossCoreWaitFlag(Word id);
 void DataCacheCleanAndInvalid(const View& element, bool entire);
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params);
+void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params);
 void DataCopyCount(const View& dst, const View& src, Word count);
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu);
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params);
@@ -321,7 +331,7 @@ void EndMatmulService();
 void FailKernel(const char* message, const char* remedy);
 Word FetchEventID(Word event);
 Bytes FetchTiling(const View& from, Word bytes);
-void Fixpipe(const View& dst, const View& src, const FixpipeParams& params);
+void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params);
 void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p);
 void FreeAllEvent(Word queue);
 void FreeTensor(Word queue, const View& local);
@@ -365,9 +375,15 @@ void SetAtomicMax(Word dtype);
 void SetAtomicMin(Word dtype);
 void SetAtomicNone();
 void SetDeqScale(const Scalar& scale);
+void SetFixPipeConfig(const View& scales, bool clearUnitFlags);
+void SetFixpipeNz2ndFlag(const Matrices& matrices);
+void SetFixpipePreQuantFlag(Word scale);
 void SetFlag(Word event, Word id);
+void SetHF32Mode(bool on);
+void SetHF32TransMode(bool tiesAway);
 void SetMaskCount();
 void SetMaskNorm();
+void SetMmadOrder();
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC);
 void SetQueueND2NZ(Word queue, Word dtype);
 void SetSingleShape(Word number, Word m, Word n, Word k);

@@ -1,17 +1,11 @@
-// The cube's calls: loads into L0A and L0B, Mmad, and the ways out of L0C.
+// The cube's calls: loads into L0A and L0B, Mmad, and the way out of L0C on chips without Fixpipe.
 #pragma once
 
 #include "aicoresim/copy.h"
 
-enum QuantMode_t : uint8_t {
-    NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8,
-};
-
 enum class pad_t : uint8_t { PAD_NONE };
 
 namespace AscendC {
-
-using ::QuantMode_t;
 
 struct LoadData2DParams {
     using Word = aicoresim::Word;
@@ -53,32 +47,8 @@ struct MmadParams {
     bool enSsparse = false, enWinogradA = false, enWinogradB = false, kDirectionAlign = false;
 };
 
-enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
-
-struct FixpipeConfig {
-    CO2Layout format;
-};
-constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
-constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
-
-struct FixpipeParamsV220 {
-    using Word = aicoresim::Word;
-    FixpipeParamsV220() = default;
-    FixpipeParamsV220(Word columns, Word rows, Word srcStep, Word dstStep, bool relu, QuantMode_t quant = NoQuant,
-                      uint64_t scale = 0, Word matrices = 1, Word srcMatrix = 0, Word dstMatrix = 0, Word flag = 0,
-                      bool splits = false)
-        : nSize(columns), mSize(rows), srcStride(srcStep), dstStride(dstStep), reluEn(relu), quantPre(quant),
-          deqScalar(scale), ndNum(matrices), srcNdStride(srcMatrix), dstNdStride(dstMatrix), unitFlag(flag),
-          isChannelSplit(splits) {}
-
-    Word nSize = 0, mSize = 0, srcStride = 0, dstStride = 0;
-    bool reluEn = false;
-    QuantMode_t quantPre = NoQuant;
-    uint64_t deqScalar = 0;
-    Word ndNum = 1, srcNdStride = 0, dstNdStride = 0;
-    Word unitFlag = 0;
-    bool isChannelSplit = false;
-};
+enum class HF32Mode : uint8_t { ENABLE, DISABLE };
+enum class HF32TransMode : uint8_t { NEAREST_ZERO, NEAREST_EVEN };
 
 enum class BlockMode : uint8_t { BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX };
 enum class DeqScale : uint8_t { DEQ_NONE };
@@ -106,9 +76,10 @@ inline void Unless(bool isSet, const char* lacking) {
 
 inline void Mmad(const View& c, const View& a, const View& b, const View& bias, const AscendC::MmadParams& p) {
     UsesCube();
-    Unless(p.fmOffset != 0 || p.enSsparse || p.enWinogradA || p.enWinogradB || p.kDirectionAlign,
-           "aicoresim lacks Mmad with fmOffset, enSsparse, enWinograd or kDirectionAlign");
-    calls::Mmad(c, a, b, bias, p.cmatrixSource, {p.m, p.n, p.k, p.cmatrixInitVal && !p.isBias, p.unitFlag});
+    Unless(p.fmOffset != 0 || p.enSsparse || p.enWinogradA || p.enWinogradB,
+           "aicoresim lacks Mmad with fmOffset, enSsparse or enWinograd");
+    calls::Mmad(c, a, b, bias, p.cmatrixSource,
+                {p.m, p.n, p.k, p.cmatrixInitVal && !p.isBias, p.kDirectionAlign, p.unitFlag});
 }
 
 }  // namespace aicoresim
@@ -140,21 +111,20 @@ void Mmad(const LocalTensor<C>& c, const LocalTensor<A>& a, const LocalTensor<B>
     aicoresim::Mmad(c.view, a.view, b.view, bias.view, p);
 }
 
-template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR>
-void Fixpipe(const aicoresim::Tensor<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& p) {
-    constexpr QuantMode_t kRounding = std::is_same_v<T, half> ? F322F16 : std::is_same_v<T, bfloat16_t> ? F322BF16 : NoQuant;
-    constexpr bool kNZ = config.format == CO2Layout::NZ;
-    aicoresim::UsesCube();
-    aicoresim::Unless(p.quantPre > F322BF16 || p.isChannelSplit, "aicoresim lacks Fixpipe that quantises or splits channels");
-    if (p.quantPre != kRounding) {
-        aicoresim::calls::FailKernel("Fixpipe's quantPre does not give the type of its destination",
-                                     "set F322F16 for half, F322BF16 for bfloat16_t, and otherwise NoQuant");
-    }
-    // No matrices are no rows.
-    const aicoresim::Word rows = p.ndNum == 0 && !kNZ ? 0 : p.mSize;
-    aicoresim::calls::Fixpipe(dst.view, src.view, {p.nSize, rows, p.srcStride, p.dstStride, kNZ, p.reluEn, p.ndNum,
-                                                   p.srcNdStride, p.dstNdStride, p.unitFlag});
+// A bias in half becomes float on its way into the bias table.
+template <class T, class U> requires(!std::is_same_v<T, U>)
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& p) {
+    aicoresim::calls::DataCopy(dst.view, src.view, {p.blockCount, p.blockLen, p.srcStride, p.dstStride});
 }
+
+inline void SetHF32Mode(bool on) { aicoresim::calls::SetHF32Mode(on); }
+inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
+inline void SetHF32TransMode(bool tiesAway) { aicoresim::calls::SetHF32TransMode(tiesAway); }
+inline void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO); }
+
+inline void SetMMRowMajor() { aicoresim::calls::SetMmadOrder(); }
+inline void SetMMColumnMajor() { aicoresim::calls::SetMmadOrder(); }
+inline void SetMMLayoutTransform(bool /*rowMajor*/) { aicoresim::calls::SetMmadOrder(); }
 
 // In BLOCK_MODE_MATRIX, a result leaves L0C on chips without Fixpipe.
 template <class T, class U>

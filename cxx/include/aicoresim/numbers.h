@@ -91,6 +91,7 @@ enum class DType : uint8_t {
     k_uint32 = 10,
     k_int64 = 11,
     k_uint64 = 12,
+    k_int4 = 13,
 };
 
 enum class Position : uint8_t {
@@ -105,6 +106,7 @@ enum class Position : uint8_t {
     kC2 = 8,
     kCO1 = 9,
     kCO2 = 10,
+    kC2PIPE2GM = 11,
 };
 
 }  // namespace aicoresim
@@ -196,6 +198,18 @@ enum class HardEvent : uint8_t {
 };
 
 }  // namespace AscendC
+
+enum QuantMode_t : uint8_t {
+    NoQuant = 0,
+    F322F16 = 1,
+    F322BF16 = 2,
+    DEQF16 = 3,
+    VDEQF16 = 4,
+    QF322B8_PRE = 5,
+    VQF322B8_PRE = 6,
+    REQ8 = 7,
+    VREQ8 = 8,
+};
 
 enum pipe_t : uint8_t {
     PIPE_S = 0,

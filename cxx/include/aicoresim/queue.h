@@ -134,7 +134,9 @@ template <TPosition position = TPosition::LCM> class TBuf {
 
 public:
     template <class T> LocalTensor<T> Get() const { return {buffer_, position, bytes_}; }
-    template <class T> LocalTensor<T> Get(Word elements) const { return {buffer_, position, elements * Word{sizeof(T)}}; }
+    template <class T> LocalTensor<T> Get(Word elements) const {
+        return {buffer_, position, aicoresim::BytesOf<T>(elements)};
+    }
     template <class T> LocalTensor<T> GetWithOffset(Word elements, Word offsetBytes) const {
         LocalTensor<T> tensor = Get<T>(elements);
         tensor.view.offsetBytes = offsetBytes;

@@ -10,9 +10,20 @@ template <class T> class Tensor {
 public:
     using PrimType = T;
 
-    T GetValue(Word index) const { return FromBits<T>(aicoresim::GetValue(At(index), sizeof(T))); }
+    T GetValue(Word index) const {
+        if constexpr (kBits<T> == 4) {
+            return static_cast<int32_t>(aicoresim::GetValue(ByteOf(index), 1) >> (index % 2 * 4));
+        } else {
+            return FromBits<T>(aicoresim::GetValue(At(index), sizeof(T)));
+        }
+    }
     template <class S> void SetValue(Word index, const S& value) const {
-        aicoresim::SetValue(At(index), ScalarOf<T>(value), sizeof(T));
+        if constexpr (kBits<T> == 4) {
+            const Word shift = index % 2 * 4, other = aicoresim::GetValue(ByteOf(index), 1) & (0xf0 >> shift);
+            aicoresim::SetValue(ByteOf(index), ScalarOf<uint8_t>(other | T(value).storage << shift), 1);
+        } else {
+            aicoresim::SetValue(At(index), ScalarOf<T>(value), sizeof(T));
+        }
     }
     void SetShapeInfo(const AscendC::ShapeInfo& shape) { shape_ = shape; }
     AscendC::ShapeInfo GetShapeInfo() const { return shape_; }
@@ -20,13 +31,21 @@ public:
     View view = {0, 0, W(kDType<T>)};
 
 protected:
-    View At(Word index) const { return {view.base, view.offsetBytes + index * W(sizeof(T)), view.format}; }
+    static constexpr Word kTypeBits = 0xff;
+
+    View At(Word index) const { return {view.base, view.offsetBytes + BytesOf<T>(index), view.format}; }
+    View ByteOf(Word index) const {
+        return {view.base, At(index).offsetBytes, (view.format & ~kTypeBits) | W(DType::k_uint8)};
+    }
     void Advance(Word elements) {
-        view.offsetBytes += elements * W(sizeof(T));
-        sizeBytes_ = sizeBytes_ > elements * W(sizeof(T)) ? sizeBytes_ - elements * W(sizeof(T)) : 0;
+        if (kBits<T> == 4 && elements % 2 != 0) {
+            calls::FailKernel("an odd offset into a tensor of int4b_t lies inside a byte", "make it even");
+        }
+        const Word bytes = BytesOf<T>(elements);
+        view.offsetBytes += bytes;
+        sizeBytes_ = sizeBytes_ > bytes ? sizeBytes_ - bytes : 0;
     }
     template <class U> void ViewBytesOf(const Tensor<U>& other) {
-        constexpr Word kTypeBits = 0xff;
         view = {other.view.base, other.view.offsetBytes, (other.view.format & ~kTypeBits) | W(kDType<T>)};
         sizeBytes_ = other.sizeBytes_;
         shape_ = other.shape_;
@@ -53,8 +72,8 @@ template <class T> class LocalTensor : public aicoresim::Tensor<T> {
 public:
     LocalTensor() = default;
     LocalTensor(TPosition position, Word addr, Word elements)
-        : LocalTensor(aicoresim::PlaceBuffer(aicoresim::PositionOf(position), addr, elements * Word{sizeof(T)}),
-                      position, elements * Word{sizeof(T)}) {}
+        : LocalTensor(aicoresim::PlaceBuffer(aicoresim::PositionOf(position), addr, aicoresim::BytesOf<T>(elements)),
+                      position, aicoresim::BytesOf<T>(elements)) {}
     // The whole of a buffer.
     LocalTensor(Word buffer, TPosition position, Word bytes) : position_(position) {
         this->view.base = buffer;
@@ -83,9 +102,9 @@ public:
         position_ = static_cast<TPosition>(src.GetPosition());
     }
 
-    uint32_t GetSize() const { return static_cast<uint32_t>(this->sizeBytes_ / Word{sizeof(T)}); }
+    uint32_t GetSize() const { return static_cast<uint32_t>(aicoresim::ElementsIn<T>(this->sizeBytes_)); }
     uint32_t GetLength() const { return static_cast<uint32_t>(this->sizeBytes_); }
-    void SetSize(Word elements) { this->sizeBytes_ = elements * Word{sizeof(T)}; }
+    void SetSize(Word elements) { this->sizeBytes_ = aicoresim::BytesOf<T>(elements); }
     void SetBufferLen(Word bytes) { this->sizeBytes_ = bytes; }
     int32_t GetPosition() const { return static_cast<int32_t>(position_); }
     uint64_t GetPhyAddr(Word offset = 0) const {
@@ -106,7 +125,7 @@ public:
     void SetGlobalBuffer(T* buffer, Word elements = 0) {
         this->view.base = reinterpret_cast<Word>(buffer);
         this->view.offsetBytes = 0;
-        this->sizeBytes_ = elements * Word{sizeof(T)};
+        this->sizeBytes_ = aicoresim::BytesOf<T>(elements);
     }
 
     GlobalTensor operator[](Word offset) const {
@@ -118,7 +137,7 @@ public:
 
     template <class U> GlobalTensor<U> ReinterpretCast() const { return GlobalTensor<U>(*this); }
 
-    uint64_t GetSize() const { return this->sizeBytes_ / sizeof(T); }
+    uint64_t GetSize() const { return aicoresim::ElementsIn<T>(this->sizeBytes_); }
     T* GetPhyAddr(Word offset = 0) const {
         return reinterpret_cast<T*>(this->view.base + this->At(offset).offsetBytes);
     }
@@ -144,7 +163,7 @@ template <Hardware memory = Hardware::UB> class LocalMemAllocator {
 public:
     template <TPosition position, class T> LocalTensor<T> Alloc(aicoresim::Word elements) {
         constexpr aicoresim::Word kBlockBytes = 32;
-        const aicoresim::Word bytes = elements * aicoresim::Word{sizeof(T)};
+        const aicoresim::Word bytes = aicoresim::BytesOf<T>(elements);
         const aicoresim::Word addr = topBytes_;
         topBytes_ += (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
         aicoresim::Uses<position>();

@@ -25,6 +25,15 @@ enum class CacheRwMode : uint8_t { READ = 1, WRITE, RW };
 
 template <class T> using PrimT = T;
 
+// One value takes a byte. A tensor packs two into each, the first in the low half.
+struct int4b_t {
+    int4b_t() = default;
+    constexpr int4b_t(int32_t value) : storage(static_cast<uint8_t>(value & 0xf)) {}
+    constexpr operator int8_t() const { return static_cast<int8_t>((storage ^ 8) - 8); }
+
+    uint8_t storage;
+};
+
 }  // namespace AscendC
 
 namespace aicoresim {
@@ -41,6 +50,8 @@ template <class Element> constexpr DType DTypeOf() {
         return DType::k_float32;
     } else if constexpr (std::is_same_v<T, double>) {
         return DType::k_float64;
+    } else if constexpr (std::is_same_v<T, AscendC::int4b_t>) {
+        return DType::k_int4;
     } else {
         static_assert(std::is_integral_v<T> || std::is_enum_v<T>, "aicoresim has no tensors of this element type");
         constexpr DType kSigned[] = {DType::k_int8, DType::k_int16, DType::k_int32, DType::k_int64};
@@ -50,6 +61,14 @@ template <class Element> constexpr DType DTypeOf() {
 }
 
 template <class T> constexpr DType kDType = DTypeOf<T>();
+
+template <class T> constexpr Word kBits = std::is_same_v<std::remove_cv_t<T>, AscendC::int4b_t> ? 4 : 8 * sizeof(T);
+
+// BytesOf is the whole bytes that adjacent elements of a tensor fill, and ElementsIn the reverse.
+template <class T> constexpr Word BytesOf(Word elements) {
+    return kBits<T> == 4 ? elements / 2 : elements * Word{sizeof(T)};
+}
+template <class T> constexpr Word ElementsIn(Word bytes) { return bytes * 8 / kBits<T>; }
 
 template <int bytes> using BitsOfSize =
     std::conditional_t<bytes == 1, uint8_t,
@@ -81,6 +100,7 @@ constexpr Position PositionOf(AscendC::TPosition position) {
     case TPosition::C2: return Position::kC2;
     case TPosition::CO1: return Position::kCO1;
     case TPosition::CO2: return Position::kCO2;
+    case TPosition::C2PIPE2GM: return Position::kC2PIPE2GM;
     default: return kNoPosition;
     }
 }

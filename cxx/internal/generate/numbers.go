@@ -20,7 +20,7 @@ func cppNumbers() []byte {
 	t.line("%s#pragma once\n\n#include <stdint.h>\n\nnamespace aicoresim {\n", warning)
 	enum(&t, "enum class Op : uint16_t", "k", isa.Ops())
 	enum(&t, "enum class DType : uint8_t", "k_", upTo(tensor.Float16, tensor.DType(num.NumTypes-1)))
-	enum(&t, "enum class Position : uint8_t", "k", upTo(devkit.VECIN, devkit.CO2))
+	enum(&t, "enum class Position : uint8_t", "k", upTo(devkit.VECIN, devkit.C2PIPE2GM))
 	t.line("}  // namespace aicoresim\n\nnamespace AscendC {\n")
 	enum(&t, "enum class RoundMode : uint8_t", "", upTo(isa.CastNone, isa.CastOdd))
 	enum(&t, "enum class CMPMODE : uint8_t", "", upTo(isa.LT, isa.NE))
@@ -35,7 +35,9 @@ func cppNumbers() []byte {
 		}
 	}
 	enum(&t, "enum class HardEvent : uint8_t", "", events)
-	t.line("}  // namespace AscendC\n\nenum pipe_t : uint8_t {")
+	t.line("}  // namespace AscendC\n")
+	enum(&t, "enum QuantMode_t : uint8_t", "", upTo(devkit.NoQuant, devkit.VREQ8))
+	t.line("enum pipe_t : uint8_t {")
 	for pipe := range isa.All {
 		t.line("    PIPE_%s = %[1]d,", pipe)
 	}

@@ -24,14 +24,14 @@ func (c *Calls) DescribePlatform() Platform {
 
 // CoreMemSize is GetCoreMemSize, of a CoreMemType.
 func (c *Calls) CoreMemSize(memory int) int {
-	const l0A, l0B, l0C, l1, l2, ub, hbm, bt = 0, 1, 2, 3, 4, 5, 6, 8
+	const l0A, l0B, l0C, l1, l2, ub, hbm, fb, bt = 0, 1, 2, 3, 4, 5, 6, 7, 8
 	soc := c.device.Chip()
 	bytes, known := map[int]int{
 		l0A: soc.L0ABytes, l0B: soc.L0BBytes, l0C: soc.L0CBytes, l1: soc.L1TilingBytes, l2: soc.L2Bytes,
-		ub: soc.UBTilingBytes, hbm: c.runtime().gmBytes(), bt: soc.BTBytes,
+		ub: soc.UBTilingBytes, hbm: c.runtime().gmBytes(), fb: soc.FBBytes, bt: soc.BTBytes,
 	}[memory]
 	if !known {
-		c.RefuseCall(invalidParam, "GetCoreMemSize: aicoresim has no such memory", "ask for L0_A, L0_B, L0_C, L1, L2, UB, HBM or BT")
+		c.RefuseCall(invalidParam, "GetCoreMemSize: aicoresim has no such memory", "ask for L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB or BT")
 	}
 	return bytes
 }

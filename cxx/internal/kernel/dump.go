@@ -7,6 +7,7 @@ import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // Dumped is the text for some elements of a tensor.
@@ -30,9 +31,12 @@ func (b *Block) DumpTensor(from devkit.View, label, first, elements, columns int
 		dumped.Text = fmt.Appendf(nil, "DumpTensor: desc=%d, %s of %q at byte %d of %s, on %s\n",
 			label, dtype, buffer.Name, from.Addr()-buffer.Addr, buffer.Space, b.core.Machine().ID)
 	}
-	data := b.core.Machine().Peek(&isa.Operand{Buffer: buffer, Addr: from.Addr()}, elements*dtype.Size())
+	data := b.core.Machine().Peek(&isa.Operand{Buffer: buffer, Addr: from.Addr()}, dtype.Bytes(elements-1)+dtype.Size())
 	for i := first; i < first+dumped.Elements; i++ {
-		element, separator := data[i*dtype.Size():], ", "
+		element, separator := data[dtype.Bytes(i):], ", "
+		if dtype == tensor.Int4 {
+			element = []byte{element[0] >> (i % 2 * 4)}
+		}
 		if (i+1)%columns == 0 || i+1 == elements {
 			separator = "\n"
 		}

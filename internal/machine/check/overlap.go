@@ -118,7 +118,7 @@ func (c *overlap) laneOverlap(in *Step, src *isa.Operand, accumulates bool) stri
 // So it does when the source is the upper half of the destination.
 func widensBehind(in *Step, repeats, lanes int) bool {
 	dst, src := &in.Dst, &in.Src0
-	if dst.Type.Size() <= src.Type.Size() || dst.BlkStride != 1 || src.BlkStride != 1 || repeats > 1 && src.RepStride*isa.BlockBytes < lanes*src.Type.Size() {
+	if dst.Type.Size() <= src.Type.Size() || dst.BlkStride != 1 || src.BlkStride != 1 || repeats > 1 && src.RepStride*isa.BlockBytes < src.Type.Bytes(lanes) {
 		return false
 	}
 	for _, p := range in.Passes() {
@@ -135,7 +135,7 @@ func widensBehind(in *Step, repeats, lanes int) bool {
 }
 
 func blocksOf(o *isa.Operand, lanes int) int {
-	return (lanes*o.Type.Size() + isa.BlockBytes - 1) / isa.BlockBytes
+	return (o.Type.Bytes(lanes) + isa.BlockBytes - 1) / isa.BlockBytes
 }
 
 // repeatsAreApart reports whether an operand's repeats follow one another, or interleave without meeting.

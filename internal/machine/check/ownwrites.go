@@ -42,8 +42,9 @@ func writesOf(in *isa.Instr) (writes lattice, remedy string) {
 	switch fix, nz, load := &in.Fixpipe, &in.Nd2Nz, &in.Load; {
 	case in.Op == isa.Fixpipe && fix.MSize*fix.NSize == 0:
 	case in.Op == isa.Fixpipe && fix.NZ:
-		return lattice{fix.MSize * isa.FractalRows * size, [3]axis{{fix.NSize / isa.FractalRows, fix.DstStride * isa.BlockBytes}}},
-			"make DstStride at least the blocks of one strip, which has MSize rows of 16 elements"
+		width := in.StripColumns()
+		return lattice{fix.MSize * width * size, [3]axis{{(fix.NSize + width - 1) / width, fix.DstStride * isa.BlockBytes}}},
+			fmt.Sprintf("make DstStride at least the blocks of one strip, which has MSize rows of %d elements", width)
 	case in.Op == isa.Fixpipe:
 		return lattice{fix.NSize * size, [3]axis{{fix.MSize, fix.DstStride * size}, {fix.Matrices(), fix.DstNdStride * size}}},
 			"make DstStride at least NSize, and let DstNdStride keep the matrices apart"
@@ -52,9 +53,9 @@ func writesOf(in *isa.Instr) (writes lattice, remedy string) {
 		return lattice{isa.BlockBytes, [3]axis{{nz.NValue, nz.DstNzNStride * isa.BlockBytes}, strips, {nz.NdNum, nz.DstNzMatrixStride * size}}},
 			"make DstNzC0Stride at least NValue times DstNzNStride, and let DstNzMatrixStride keep the matrices apart"
 	case in.Op == isa.LoadDataWithTranspose && load.RepeatTimes > 0:
-		halves := axis{in.LoadFractals(), (1 + load.DstFracGap) * isa.FractalBytes}
-		return lattice{isa.FractalBytes, [3]axis{halves, {load.RepeatTimes, (1 + load.DstGap) * isa.FractalBytes}}},
-			"a square is two fractals: set DstGap to 1, or DstFracGap to RepeatTimes - 1"
+		parts := axis{in.LoadFractals(), (1 + load.DstFracGap) * isa.FractalBytes}
+		return lattice{isa.FractalBytes, [3]axis{parts, {load.RepeatTimes, (1 + load.DstGap) * isa.FractalBytes}}},
+			"a square is two fractals, or four of int4: set DstGap to one less, or DstFracGap to RepeatTimes - 1"
 	}
 	return lattice{}, ""
 }

@@ -89,6 +89,9 @@ func (s *spreader) collect() {
 		s.add(s.first.Region, n)
 	case form == isa.FormMmad:
 		s.product()
+	case form == isa.FormFixpipe && in.Src1.Buffer != nil:
+		s.unit.EachMove(in.Instr, s.mover())
+		s.scales()
 	case form == isa.FormBrcb:
 		s.broadcast()
 	case form == isa.FormLoad && in.Transposes() && in.LoadFractals() == 1:
@@ -116,6 +119,22 @@ func (s *spreader) mixed(dst, src isa.Region) {
 	if _, n, ok := firstRun(s.marksOf(s.in.Src0.Buffer), src); ok && s.kind == uninitMark {
 		s.add(dst, n)
 	}
+}
+
+// scales marks the columns of Fixpipe's result whose scale was never written.
+func (s *spreader) scales() {
+	in, p := s.in, &s.in.Fixpipe
+	if s.kind != uninitMark {
+		return
+	}
+	s.plane(&in.Src1).Runs(in.Src1.Addr, in.Src1.Addr+p.NSize*isa.ScaleBytes, func(addr, bytes int, n shadow.Origin) {
+		for column := (addr - in.Src1.Addr) / isa.ScaleBytes; column*isa.ScaleBytes < addr-in.Src1.Addr+bytes; column++ {
+			for matrix := range p.Matrices() {
+				first, second := in.FixpipePlace(matrix, 0, column), in.FixpipePlace(matrix, 1, column)
+				s.add(isa.Strided(in.Dst.Addr+first, in.Dst.Type.Size(), p.MSize, second-first), n)
+			}
+		}
+	})
 }
 
 func (s *spreader) broadcast() {
@@ -212,8 +231,8 @@ func (s *spreader) transposed(dst, src, bytes int) {
 // product marks the rows of C whose row of A has a mark, and the columns whose column of B has.
 func (s *spreader) product() {
 	in, p := s.in, &s.in.Mmad
-	rows, columns, depth := in.Fractals()
-	size, accSize := in.Src0.Type.Size(), in.Dst.Type.Size()
+	rows, columns, _ := in.Fractals()
+	t, accSize, depth := in.Src0.Type, in.Dst.Type.Size(), in.FractalsAcrossA()
 	rowBytes := isa.FractalRows * accSize
 	stripBytes := rows * isa.FractalRows * rowBytes
 
@@ -221,11 +240,11 @@ func (s *spreader) product() {
 	eachBlock := func(o *isa.Operand, a *isa.Access, visit func(fractal, row, element int, n shadow.Origin)) {
 		s.plane(o).Runs(a.Addr, a.End(), func(addr, bytes int, n shadow.Origin) {
 			for offset := addr - o.Addr; offset < addr-o.Addr+bytes; offset = offset&^(isa.BlockBytes-1) + isa.BlockBytes {
-				visit(offset/isa.FractalBytes, offset%isa.FractalBytes/isa.BlockBytes, offset%isa.BlockBytes/size, n)
+				visit(offset/isa.FractalBytes, offset%isa.FractalBytes/isa.BlockBytes, t.Elements(offset%isa.BlockBytes), n)
 			}
 		})
 	}
-	perBlock := isa.BlockBytes / size
+	perBlock := t.Elements(isa.BlockBytes)
 	eachBlock(&in.Src0, &s.in.Accesses[0], func(fractal, row, element int, n shadow.Origin) {
 		i, k := fractal/depth*isa.FractalRows+row, fractal%depth*perBlock+element
 		if p.M == 1 {

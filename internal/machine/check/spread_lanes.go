@@ -48,14 +48,14 @@ func (s *spreader) markedLanes(o *isa.Operand, repeat, lanes int) (set laneSet, 
 	if !plane.Near(first, o.LaneAddr(repeat, lanes-1)+1) {
 		return set, 0
 	}
-	shift := bits.TrailingZeros(uint(o.Type.Size()))
-	for lane, addr := 0, first; lane < lanes; lane, addr = lane+isa.BlockBytes>>shift, addr+o.BlkStride*isa.BlockBytes {
+	shift := bits.TrailingZeros(uint(o.Type.Bytes(8))) // from bits to lanes
+	for lane, addr := 0, first; lane < lanes; lane, addr = lane+8*isa.BlockBytes>>shift, addr+o.BlkStride*isa.BlockBytes {
 		marks, n := plane.Block(addr)
 		for rest := uint64(marks); rest != 0; {
 			start := bits.TrailingZeros64(rest)
 			length := bits.TrailingZeros64(^(rest >> start))
 			rest &^= (1<<length - 1) << start
-			if from, to := lane+start>>shift, min(lanes, lane+(start+length-1)>>shift+1); from < to {
+			if from, to := lane+8*start>>shift, min(lanes, lane+(8*(start+length)-1)>>shift+1); from < to {
 				set[from/64] |= (1<<(to-from) - 1) << (from % 64)
 				origin = n
 			}
@@ -131,14 +131,15 @@ func (s *spreader) markResults(o *isa.Operand, repeat, lanes int, set laneSet, n
 			}
 		})
 	}
-	size := in.Dst.Type.Size()
+	t := in.Dst.Type
 	set.eachRun(func(from, to int) {
 		for from < to {
 			end := to
-			if perBlock := isa.BlockBytes / size; in.Dst.BlkStride != 1 {
+			if in.Dst.BlkStride != 1 {
+				perBlock := t.Elements(isa.BlockBytes)
 				end = min(to, (from/perBlock+1)*perBlock)
 			}
-			s.add(isa.Span(in.Dst.LaneAddr(repeat, from), (end-from)*size), n)
+			s.add(isa.Span(in.Dst.LaneAddr(repeat, from), t.Bytes(end-1)+t.Size()-t.Bytes(from)), n)
 			from = end
 		}
 	})

@@ -60,7 +60,7 @@ func (c *UnitFlags) inL0C(in *Step) isa.Region {
 // Await runs before an instruction that has a unit flag.
 func (c *UnitFlags) Await(in *Step, emit func(isa.Op, isa.Flag)) {
 	region, found := c.inL0C(in), false
-	wantsFull, other := in.Op == isa.Fixpipe, otherSide(in.Pipe)
+	wantsFull := in.Op == isa.Fixpipe
 	for i := range c.units {
 		u := &c.units[i]
 		if _, ok := u.Overlap(region); !ok {
@@ -70,16 +70,20 @@ func (c *UnitFlags) Await(in *Step, emit func(isa.Op, isa.Flag)) {
 		if u.full != wantsFull {
 			c.failUnitFlag(in, u.at)
 		}
-		if u.signalled {
-			u.signalled = false
-			c.order.WaitUnitFlag(in.Pipe, other, u.Region, u.signal)
-			emit(isa.WaitFlag, isa.Flag{Src: other, Dst: in.Pipe, ID: u.id, Unit: true})
-		}
+		c.wait(in, u, emit)
 	}
 	if wantsFull && !found {
 		c.failUnitFlag(in, nil)
 	}
 	c.units = slices.DeleteFunc(c.units, func(u unitRegion) bool { return !u.full && !u.signalled })
+}
+
+func (c *UnitFlags) wait(in *Step, u *unitRegion, emit func(isa.Op, isa.Flag)) {
+	if other := otherSide(in.Pipe); u.signalled {
+		u.signalled = false
+		c.order.WaitUnitFlag(in.Pipe, other, u.Region, u.signal)
+		emit(isa.WaitFlag, isa.Flag{Src: other, Dst: in.Pipe, ID: u.id, Unit: true})
+	}
 }
 
 func (c *UnitFlags) failUnitFlag(in *Step, flippedAt *diag.Site) {
@@ -142,6 +146,17 @@ func (c *UnitFlags) flip(in *Step, u *unitRegion, emit func(isa.Op, isa.Flag)) {
 	c.order.Set(in.Pipe, u.signal)
 	f := isa.Flag{Src: in.Pipe, Dst: otherSide(in.Pipe), ID: u.id, Unit: true}
 	emit(isa.SetFlag, f)
+}
+
+// Clear empties every result, as a Fixpipe that took the rest of each would.
+func (c *UnitFlags) Clear(at *diag.Site, emit func(isa.Op, isa.Flag)) {
+	in := &Step{Instr: &isa.Instr{Op: isa.Fixpipe, Pipe: isa.FIX, Site: at}}
+	for i := range c.units {
+		if u := &c.units[i]; u.full {
+			c.wait(in, u, emit)
+			c.flip(in, u, emit)
+		}
+	}
 }
 
 func (c *UnitFlags) checkConsumed() {

@@ -18,7 +18,7 @@ func (u *Unit) cast(in *isa.Instr) (finite bool) {
 	for _, p := range in.Joined() {
 		run := p.Lanes // the lanes that are adjacent on both sides
 		if in.Mask.Form == isa.MaskBitwise {
-			run = 1
+			run = max(1, in.Dst.Type.Elements(1), in.Src0.Type.Elements(1)) // whole bytes
 		} else if in.Dst.BlkStride != 1 || in.Src0.BlkStride != 1 {
 			run = in.Lanes() * isa.BlockBytes / isa.RepeatBytes
 		}

@@ -32,7 +32,8 @@ func burstMoves(_ *Unit, in *isa.Instr, move Mover) {
 
 func (u *Unit) copy(in *isa.Instr) (finite bool) {
 	b, dst, src := in.Bursts(), u.Bytes(&in.Dst), u.Bytes(&in.Src0)
-	if in.Op != isa.DataCopyMatrix && in.Atomic == isa.AtomicNone {
+	converts := in.Op == isa.DataCopyMatrix || in.Dst.Type != in.Src0.Type
+	if !converts && in.Atomic == isa.AtomicNone {
 		if b.DstBytes > b.SrcBytes {
 			loadPadded(in, b, dst, src)
 		} else {
@@ -44,7 +45,7 @@ func (u *Unit) copy(in *isa.Instr) (finite bool) {
 	for i := range b.Count {
 		to, from := tail(dst, i*b.DstStride), tail(src, i*b.SrcStride)
 		from = from[:min(len(from), b.SrcBytes)]
-		if in.Op == isa.DataCopyMatrix {
+		if converts {
 			finite = u.convert(in, to, from, in.Copy.Relu) && finite
 		} else {
 			finite = u.combine(in, to, from) && finite
@@ -105,7 +106,7 @@ func fill(dst []byte, word uint64) {
 	}
 }
 
-// convert moves elements out of L0C, into the destination's type.
+// convert moves elements into the destination's type.
 func (u *Unit) convert(in *isa.Instr, dst, src []byte, relu bool) (finite bool) {
 	to, from := num.Type(in.Dst.Type), num.Type(in.Src0.Type)
 	n := len(src) / from.Size()

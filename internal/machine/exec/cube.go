@@ -1,8 +1,12 @@
 package exec
 
 import (
+	"encoding/binary"
+	"math"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 func cubeEffects() map[isa.Op]effect {
@@ -24,13 +28,36 @@ func (u *Unit) mmad(in *isa.Instr) {
 			}
 		}
 	}
-	a, b := u.Bytes(&in.Src0), u.Bytes(&in.Src1)
+	a, b := u.factors(in)
 	typeA, typeB, acc := num.Type(in.Src0.Type), num.Type(in.Src1.Type), num.Type(in.Dst.Type)
 	if typeA == typeB {
 		num.Mmad(&u.cube, result, a, b, typeA, acc, p.M, p.N, p.K, p.CmatrixInitVal)
 	} else {
 		num.MmadIntegers(&u.cube, result, a, b, typeA, typeB, acc, p.M, p.N, p.K, p.CmatrixInitVal)
 	}
+}
+
+// factors returns an Mmad's operands as the cube takes them: A without padding between its fractals, and both as HF32.
+func (u *Unit) factors(in *isa.Instr) (a, b []byte) {
+	a, b = u.Bytes(&in.Src0), u.Bytes(&in.Src1)
+	rows, columns, depth := in.Fractals()
+	across := in.FractalsAcrossA()
+	if across == depth && in.Round == isa.CastNone {
+		return a, b
+	}
+	rowBytes := depth * isa.FractalBytes
+	u.row = append(u.row[:0], b[:columns*rowBytes]...)
+	if in.Mmad.M == 1 {
+		rows, rowBytes = 1, in.Src0.Type.Bytes(in.Mmad.K)
+	}
+	bBytes := len(u.row)
+	for i := range rows {
+		u.row = append(u.row, a[i*across*isa.FractalBytes:][:rowBytes]...)
+	}
+	if in.Round != isa.CastNone {
+		num.RoundToHF32(u.row, roundModes[in.Round])
+	}
+	return u.row[bBytes:], u.row[:bBytes]
 }
 
 func (u *Unit) fixpipe(in *isa.Instr) (finite bool) {
@@ -48,41 +75,84 @@ func (u *Unit) fixpipe(in *isa.Instr) (finite bool) {
 			finite = u.combine(in, dst, src) && finite
 		}
 	}
+	dst, quantises, width := u.Bytes(&in.Dst), isa.Quantises(in.Dst.Type, in.Src0.Type), p.NSize
+	if p.NZ {
+		width = in.StripColumns()
+	}
 
 	finite = true
 	for matrix := range p.Matrices() {
 		src := u.Bytes(&in.Src0)[matrix*p.SrcNdStride*isa.FractalRows*stripBytes:]
-		dst := u.Bytes(&in.Dst)[matrix*p.DstNdStride*size:]
 		for row := range p.MSize {
 			for strip := range strips {
 				*(*[stripBytes]byte)(gathered[strip*stripBytes:]) = [stripBytes]byte(src[(strip*p.SrcStride+row)*stripBytes:])
 			}
-			finite = u.convert(in, converted, gathered[:p.NSize*4], p.ReluEn) && finite
-			if !p.NZ {
-				store(dst[row*p.DstStride*size:], converted)
-				continue
+			if quantises {
+				finite = u.quantise(in, converted, gathered) && finite
+			} else {
+				finite = u.convert(in, converted, gathered[:p.NSize*4], p.ReluEn) && finite
 			}
-			for strip, width := 0, isa.FractalRows*size; strip < strips; strip++ {
-				store(dst[strip*p.DstStride*isa.BlockBytes+row*width:], converted[strip*width:][:width])
+			for column := 0; column < p.NSize; column += width {
+				store(dst[in.FixpipePlace(matrix, row, column):], converted[column*size:min(column+width, p.NSize)*size])
 			}
 		}
 	}
 	return finite
 }
 
+// quantise scales one row of a Fixpipe, in float32.
+func (u *Unit) quantise(in *isa.Instr, dst, src []byte) (finite bool) {
+	p, scale := &in.Fixpipe, in.Fixpipe.DeqScalar
+	var scales []byte
+	if in.Src1.Buffer != nil {
+		scales = u.Bytes(&in.Src1)
+	}
+	for column := range p.NSize {
+		if scales != nil {
+			scale = isa.Scale(binary.LittleEndian.Uint64(scales[column*isa.ScaleBytes:]))
+		}
+		element := src[4*column:]
+		bits := binary.LittleEndian.Uint32(element)
+		v := math.Float32frombits(bits)
+		if shift := scale.Shift(); in.Src0.Type == tensor.Int32 && shift > 0 {
+			v = float32(min(max(int32(bits)>>shift, math.MinInt16), math.MaxInt16))
+		} else if in.Src0.Type == tensor.Int32 {
+			v = float32(int32(bits))
+		}
+		if p.ReluEn {
+			v = max(v, 0)
+		}
+		v *= scale.Factor()
+		if in.Dst.Type == tensor.Float16 {
+			binary.LittleEndian.PutUint32(element, math.Float32bits(v))
+		} else {
+			dst[column] = toByte(v, scale)
+		}
+	}
+	return in.Dst.Type != tensor.Float16 || num.Cast(dst, num.F16, src, num.F32, p.NSize, num.Rint)
+}
+
+// toByte rounds to 9 bits, adds the offset, and saturates. NaN counts as 0.
+func toByte(v float32, scale isa.Scale) byte {
+	n := scale.Offset()
+	if v == v {
+		n += int(math.RoundToEven(float64(min(max(v, -256), 255))))
+	}
+	if scale.Signed() {
+		return byte(min(max(n, math.MinInt8), math.MaxInt8))
+	}
+	return byte(min(max(n, 0), math.MaxUint8))
+}
+
 func fixpipeMoves(_ *Unit, in *isa.Instr, move Mover) {
-	p, from, to := &in.Fixpipe, in.Src0.Type.Size(), in.Dst.Type.Size()
-	rowBytes := isa.FractalRows * from
+	const size, rowBytes = 4, 4 * isa.FractalRows
+	p, width := &in.Fixpipe, min(isa.FractalRows, in.StripColumns())
 	for matrix := range p.Matrices() {
-		src, dst := in.Src0.Addr+matrix*p.SrcNdStride*isa.FractalRows*rowBytes, in.Dst.Addr+matrix*p.DstNdStride*to
-		for strip := 0; strip*isa.FractalRows < p.NSize; strip++ {
-			columns := min(isa.FractalRows, p.NSize-strip*isa.FractalRows)
+		src := in.Src0.Addr + matrix*p.SrcNdStride*isa.FractalRows*rowBytes
+		for column := 0; column < p.NSize; column += width {
+			first := src + column/isa.FractalRows*p.SrcStride*rowBytes + column%isa.FractalRows*size
 			for row := range p.MSize {
-				place := (row*p.DstStride + strip*isa.FractalRows) * to
-				if p.NZ {
-					place = strip*p.DstStride*isa.BlockBytes + row*isa.FractalRows*to
-				}
-				move(dst+place, src+(strip*p.SrcStride+row)*rowBytes, columns*from)
+				move(in.Dst.Addr+in.FixpipePlace(matrix, row, column), first+row*rowBytes, min(width, p.NSize-column)*size)
 			}
 		}
 	}

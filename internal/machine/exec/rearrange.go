@@ -6,6 +6,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // These instructions only put elements in another order.
@@ -56,7 +57,7 @@ func transposeMoves(_ *Unit, in *isa.Instr, move Mover) {
 
 func (u *Unit) load(in *isa.Instr) {
 	if in.LoadFractals() > 1 {
-		u.makeMoves(in, loadMoves)
+		u.transposeSquares(in)
 		return
 	}
 	p := &in.Load
@@ -113,18 +114,59 @@ func EachFractal(in *isa.Instr, move Mover) {
 	}
 }
 
-// squareMoves transposes a square: one fractal of 16-bit elements, two side by side of 32-bit ones, or two on top of
-// each other of 8-bit ones.
-func squareMoves(in *isa.Instr, dst, src int, move Mover) {
-	size := in.Src0.Type.Size()
-	perBlock := isa.BlockBytes / size
-	place := func(row, column, secondFractal int) int {
-		return (row/isa.FractalRows+column/perBlock)*secondFractal + row%isa.FractalRows*isa.BlockBytes + column%perBlock*size
+// A square is what is transposed as one: a fractal of 16-bit elements, two side by side of 32-bit ones, two on top of
+// each other of 8-bit ones, or four of int4. Its element (i, j) is at byte rows[i] + columns[j].
+type square struct {
+	side          int
+	rows, columns [4 * isa.FractalRows]int
+}
+
+func squareOf(t tensor.DType, fractalStride int) (s square) {
+	perBlock := t.Elements(isa.BlockBytes)
+	s.side = max(isa.FractalRows, perBlock)
+	for i := range s.side {
+		s.rows[i] = i/isa.FractalRows*fractalStride + i%isa.FractalRows*isa.BlockBytes
+		s.columns[i] = i/perBlock*fractalStride + t.Bytes(i%perBlock)
 	}
-	side := max(isa.FractalRows, perBlock)
-	for i := range side {
-		for j := range side {
-			move(dst+place(j, i, (1+in.Load.DstFracGap)*isa.FractalBytes), src+place(i, j, isa.FractalBytes), size)
+	return s
+}
+
+func squaresOf(in *isa.Instr) (dst, src square) {
+	t := in.Src0.Type
+	return squareOf(t, (1+in.Load.DstFracGap)*isa.FractalBytes), squareOf(t, isa.FractalBytes)
+}
+
+func (u *Unit) transposeSquares(in *isa.Instr) {
+	to, from := squaresOf(in)
+	l0, l1 := u.Local[in.Dst.Buffer.Space].Bytes(), u.Local[isa.L1].Bytes()
+	EachFractal(in, func(dst, src, _ int) {
+		for j, column := range from.columns[:from.side] {
+			out, source := l0[dst+to.rows[j]:], l1[src+column:]
+			switch rows := from.rows[:from.side]; in.Src0.Type.Bytes(2) {
+			case 1:
+				shift := j % 2 * 4
+				for i := range isa.BlockBytes {
+					out[i] = source[rows[2*i]]>>shift&0xf | source[rows[2*i+1]]>>shift<<4
+				}
+			case 2:
+				for i, row := range rows {
+					out[i] = source[row]
+				}
+			default:
+				for i, row := range rows {
+					*(*[4]byte)(out[to.columns[i]:]) = [4]byte(source[row:])
+				}
+			}
+		}
+	})
+}
+
+// squareMoves gives each int4 the whole of its byte.
+func squareMoves(in *isa.Instr, dst, src int, move Mover) {
+	to, from := squaresOf(in)
+	for i := range from.side {
+		for j := range from.side {
+			move(dst+to.rows[j]+to.columns[i], src+from.rows[i]+from.columns[j], in.Src0.Type.Size())
 		}
 	}
 }
