@@ -28,6 +28,22 @@ func TestOverloads(t *testing.T) {
 	}
 }
 
+func TestASourceThatTestsTheKindOfCoreIsBuiltForEach(t *testing.T) {
+	outcome, printed := buildKernels(t, "kinds.asc", "910B3").run(t, sim.Options{})
+	require.NoError(t, outcome.Err())
+	assert.Equal(t, "constructed\nmixed: 107 207 207\nvector: 208\ncube: 109\n", printed)
+
+	outcome, printed = buildKernels(t, "kinds.asc", "310P3").run(t, sim.Options{}, "coupled")
+	require.NoError(t, outcome.Err())
+	assert.Equal(t, "constructed\nvector: 308\n", printed)
+}
+
+func TestAnInfinityThatIsAConstantIsNoOverflow(t *testing.T) {
+	outcome, printed := buildKernels(t, "kinds.asc", "910B3").run(t, sim.Options{}, "constant")
+	assert.Empty(t, outcome.Launches[0].Diagnostics)
+	assert.Contains(t, printed, "y: -inf")
+}
+
 func TestPlainCppInKernels(t *testing.T) {
 	program := buildKernels(t, "pointers.asc", "910B3")
 	sixteen := func(value int) string { return strings.Repeat(fmt.Sprint(" ", value), 16) }

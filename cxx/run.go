@@ -142,7 +142,7 @@ func newServer(ctx context.Context, device *sim.Device, o Options, mailbox *wire
 
 // patienceMs is how long a kernel may compute between two calls: 10 s with the default budget of instructions.
 func patienceMs(o sim.Options) uint32 {
-	const instructionsPerMs, leastMs, mostMs = 20_000, 200, 1 << 30
+	const instructionsPerMs, leastMs, mostMs = 40_000, 200, 1 << 30
 	budget := cmp.Or(o.MaxInstructions, sim.DefaultMaxInstructions)
 	return uint32(min(max(budget/instructionsPerMs, leastMs), mostMs))
 }

@@ -86,8 +86,8 @@ type Kernel struct {
 	Main func(k *ascendc.Core)
 }
 
-// DefaultMaxInstructions is several times what the largest layers of real models need.
-const DefaultMaxInstructions = 200_000_000
+// DefaultMaxInstructions lets even a scalar kernel make a few calls for each element of a real model's layer.
+const DefaultMaxInstructions = 400_000_000
 
 // Options say how to run a launch. The zero value computes values, starts with L2 empty, and checks for faults.
 type Options struct {

@@ -1,4 +1,5 @@
 // Each block that is under way has a fiber, which runs when the simulator wants more of its calls.
+#include <fenv.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -78,6 +79,8 @@ void Publish(const Identity& core) {
         Take(core.is.taskRation);
         Take(core.is.isAIC);
         Take(core.is.isAIV);
+        Take(core.cubeBuild);
+        feclearexcept(FE_ALL_EXCEPT);
         Publish(core.is);
         LoadBlockLocals(host);
         task->CallKernel();
@@ -122,6 +125,12 @@ void SwitchTo(int32_t runner) {
 const void* StackTop() { return running->stackTop; }
 
 bool InKernel() { return running != &host; }
+
+int64_t TakeCubeBuild() {
+    const Word kernel = running->core.cubeBuild;
+    running->core.cubeBuild = 0;
+    return kernel;
+}
 
 Core& ThisCore() { return running->core; }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fenv.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -145,9 +146,11 @@ void Put(const View& view) {
     Put(view.format);
 }
 
+// Each fiber has its own flags of floating point. They tell an Inf that the block has computed from a constant one.
 void Put(const Scalar& scalar) {
     Put(static_cast<Word>(scalar.dtype));
     Put(static_cast<Word>(scalar.bits));
+    Put(fetestexcept(FE_OVERFLOW | FE_DIVBYZERO | FE_INVALID) != 0);
 }
 
 void Put(const Extent& extent) {

@@ -33,6 +33,19 @@ func (k *Core) ScalarFromBits(dtype tensor.DType, bits uint64, doubt machine.Dou
 	return k.loadScalar(dtype, element[:], doubt)
 }
 
+// ComputedScalar is [Core.ScalarFromBits] for a value that the front end may have computed in IEEE arithmetic, from data
+// with that doubt. If it is not finite, then that arithmetic made it so, and a chip without Inf would have saturated.
+func (k *Core) ComputedScalar(dtype tensor.DType, bits uint64, from machine.Doubt) Scalar {
+	s := k.ScalarFromBits(dtype, bits, machine.Doubt{})
+	if math.IsNaN(s.float) || math.IsInf(s.float, 0) {
+		s.doubt = from
+	}
+	if math.IsInf(s.float, 0) && !k.Chip().InfNaN {
+		s.float = math.Copysign(math.MaxFloat64, s.float)
+	}
+	return s
+}
+
 func (k *Core) loadScalar(dtype tensor.DType, element []byte, doubt machine.Doubt) Scalar {
 	s := Scalar{core: k, isFloat: dtype.IsFloat(), doubt: doubt}
 	if s.isFloat {

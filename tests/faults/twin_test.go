@@ -30,9 +30,6 @@ var twinPrograms = map[string]string{a2: "a2.asc", atlas300: "310p.asc", "910A":
 var withoutTwin = map[string]string{
 	"noTimes":      "only Go makes 0 of a field that is left out",
 	"countLeftOut": "only Go makes 0 of a field that is left out",
-
-	"scalarSaturates":     "what C++ computes from scalars cannot be told from a constant",
-	"scalarDividesByZero": "what C++ computes from scalars cannot be told from a constant",
 }
 
 func twinned() []pair {

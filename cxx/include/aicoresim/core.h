@@ -21,6 +21,8 @@ struct Identity {
 
 struct Core {
     Identity is;
+    // See TakeCubeBuild.
+    Word cubeBuild = 0;
     AscendC::TPipe* pipe = nullptr;
     uint8_t* sysWorkspace = nullptr;
     Word lastPipeBuffer = 0;

@@ -9,6 +9,12 @@
 
 namespace aicoresim {
 
+// RaiseOverflow sets the flag that an overflow in hardware would.
+inline void RaiseOverflow() {
+    volatile float large = __FLT_MAX__;
+    large = large * 2;
+}
+
 // Narrow rounds x to the nearest 16-bit number with that many bits of fraction, ties to even. As in the simulator,
 // there is one NaN: positive, quiet and without payload.
 constexpr uint16_t Narrow(double x, int fractionBits) {
@@ -29,6 +35,9 @@ constexpr uint16_t Narrow(double x, int fractionBits) {
     const uint64_t rounded = (significand + (1ULL << (dropped - 1)) - 1 + odd) >> dropped;
     // The leading one, and a carry out of the fraction, add to the exponent.
     const uint64_t magnitude = (static_cast<uint64_t>(exponent < 1 ? 0 : exponent - 1) << fractionBits) + rounded;
+    if (magnitude >= infinity && !__builtin_isinf(x) && !std::is_constant_evaluated()) {
+        RaiseOverflow();
+    }
     return static_cast<uint16_t>(sign | (magnitude < infinity ? magnitude : infinity));
 }
 

@@ -18,6 +18,9 @@ inline void UsesCube() {}
 template <Declared kind, int64_t tilingKey = -1> void Declares() {}
 
 bool InKernel();
+// A source that tests the kind of core in the preprocessor is built twice. TakeCubeBuild tells a cube core, once, where
+// its own build has the kernel. Otherwise it is 0.
+int64_t TakeCubeBuild();
 void SetKernelMode(Declared kind);
 void SetTilingKey(uint64_t key);
 uint64_t TilingKey();
@@ -46,7 +49,11 @@ template <class T> int64_t PointerValue(const T& argument) {
 template <class... Ts>
 [[gnu::noinline]] bool Announce(Declared kind, const char* name, const char* parameterNames, const Ts&... arguments) {
     if (InKernel()) {
-        return false;
+        auto* cubeBuild = reinterpret_cast<void (*)(Ts...)>(TakeCubeBuild());
+        if (cubeBuild != nullptr) {
+            cubeBuild(arguments...);
+        }
+        return cubeBuild != nullptr;
     }
     const int64_t pointers[] = {PointerValue(arguments)..., 0};
     Receive({kind, name, __builtin_return_address(0), parameterNames, pointers, sizeof...(Ts)});

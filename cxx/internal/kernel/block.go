@@ -8,6 +8,7 @@ import (
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/machine"
 )
 
 // A Block is one block of a kernel, on one core.
@@ -23,7 +24,9 @@ type Block struct {
 	unassigned bool
 	ended      bool
 	overflow   overflow
-	matmuls    matmuls
+	// lastRead stands for the data that the block's own arithmetic works on.
+	lastRead machine.Doubt
+	matmuls  matmuls
 }
 
 // run first tells the fiber its Identity, of include/aicoresim/core.h, so that it need not ask.
@@ -34,6 +37,11 @@ func (b *Block) run() {
 	}
 	s.PutBool(k.IsAIC())
 	s.PutBool(k.IsAIV())
+	if k.IsAIC() {
+		s.PutInt(int64(b.launcher.cubeBuild))
+	} else {
+		s.PutInt(0)
+	}
 	for !b.ended {
 		call, err := s.Next()
 		if err != nil {

@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/aicoresim/aicoresim/cxx/internal/host"
@@ -28,6 +29,8 @@ type Launcher struct {
 	// idle are the fibers that have no block, of all that there are.
 	idle   []*wire.Stream
 	fibers wire.Runner
+	// cubeBuild is where the cube cores' own build has the kernel in progress, or 0.
+	cubeBuild uint64
 	// trapped says that an assertion has failed.
 	trapped bool
 }
@@ -53,7 +56,11 @@ type Announced struct {
 
 // LaunchKernel returns when all blocks have ended.
 func (l *Launcher) LaunchKernel(kernel Announced) Nothing {
-	kind, supported := kindOf(kernel, l.lines.symbols.Reaches)
+	table := l.lines.symbols
+	l.cubeBuild = table.InCubeBuild(kernel.Code)
+	kind, supported := kindOf(kernel, func(code uint64) []string {
+		return slices.Concat(table.Reaches(code), table.Reaches(l.cubeBuild))
+	})
 	if !supported {
 		l.MisusedKernel("aicoresim has mixed kernels of one cube core and two vector cores, but not yet of one and one")
 		return Nothing{}

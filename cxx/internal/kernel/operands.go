@@ -66,10 +66,14 @@ func HasOperands(b *Block) bool {
 	return false
 }
 
-// ReadScalar reads a type, and the bits of a value of it.
+// ReadScalar reads a type, the bits of a value of it, and whether the block's arithmetic has made Inf or NaN so far.
 func ReadScalar(b *Block, s *wire.Stream) devkit.Scalar {
-	dtype, bits := tensor.DType(s.Int()), uint64(s.Int())
-	return b.core.ScalarFromBits(dtype, bits, b.overflow.doubtOf(dtype, bits))
+	dtype, bits, raised := tensor.DType(s.Int()), uint64(s.Int()), s.Bool()
+	doubt := b.overflow.doubtOf(dtype, bits)
+	if raised && !doubt.Overflowed() {
+		return b.core.ComputedScalar(dtype, bits, b.lastRead)
+	}
+	return b.core.ScalarFromBits(dtype, bits, doubt)
 }
 
 // ReadExtent reads a count, or into r a mask with its repeats.

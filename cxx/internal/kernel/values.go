@@ -32,6 +32,7 @@ func (b *Block) take(element devkit.View) uint64 {
 	value := element.GetValue()
 	b.core.Machine().Trust(value.Doubt())
 	bits := value.Bits(element.DType())
+	b.lastRead = value.Doubt()
 	if value.Doubt().Overflowed() {
 		b.overflow = overflow{element.DType(), bits, value.Doubt()}
 	}

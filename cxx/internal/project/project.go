@@ -28,6 +28,18 @@ type Program struct {
 	spares  []spare
 }
 
+// Defining returns the program with more macros for each of its sources.
+func (p *Program) Defining(defines []string) *Program {
+	with := &Program{Sources: slices.Clone(p.Sources), spares: slices.Clone(p.spares)}
+	for i, s := range with.Sources {
+		with.Sources[i].Defines = slices.Concat(s.Defines, defines)
+	}
+	for i, s := range with.spares {
+		with.spares[i].Defines = slices.Concat(s.Defines, defines)
+	}
+	return with
+}
+
 // Settings are what the user gave besides the paths.
 type Settings struct {
 	Defines, Includes []string

@@ -18,6 +18,7 @@ type parameter struct {
 	name string   // empty if it has none
 	kind []string // the tokens of its type, without qualifiers, attributes and template arguments
 	pack bool
+	last int // the token that its name is, or would follow
 }
 
 // global reads the declaration that has __global__ at i, and makes a definition announce itself. A definition that does
@@ -54,12 +55,15 @@ func (u *Unit) global(i int, declared map[string]string) error {
 			continue
 		}
 		k.parameters = append(k.parameters, p)
-		if p.name != "" {
-			names = append(names, p.name)
-			values.WriteString(", " + p.name)
-			if p.pack {
-				values.WriteString("...")
-			}
+		variable := p.name
+		if variable == "" { // the cube cores' build is called with every argument
+			variable = fmt.Sprintf("aicoresim_unnamed%d", len(names))
+			u.insertAfter(p.last, " "+variable)
+		}
+		names = append(names, p.name)
+		values.WriteString(", " + variable)
+		if p.pack {
+			values.WriteString("...")
 		}
 	}
 	u.kernels = append(u.kernels, k)
@@ -131,6 +135,9 @@ func (u *Unit) parameter(s span) parameter {
 	var p parameter
 	last, angles, array := -1, 0, false
 	for i := s.first; i <= s.last && (u.at(i) != "=" || angles > 0); i++ {
+		if !array && u.at(i) != "[" {
+			p.last = i
+		}
 		switch text := u.at(i); {
 		case isOneOf(text, "const", "volatile", "struct", "class", "enum", "union", "typename"):
 		case strings.HasPrefix(text, "__restrict"):

@@ -15,6 +15,7 @@ type code struct {
 	start     uint64
 	text      []byte
 	functions []*function // by address
+	named     map[string][]*function
 }
 
 type function struct {
@@ -36,7 +37,7 @@ func readCode(file *elf.File) (*code, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &code{machine: file.Machine, start: section.Addr, text: text}
+	c := &code{machine: file.Machine, start: section.Addr, text: text, named: map[string][]*function{}}
 	slices.SortFunc(symbols, func(a, b elf.Symbol) int { return cmp.Compare(a.Value, b.Value) })
 	for _, s := range symbols {
 		inText := s.Value >= c.start && s.Value+s.Size <= c.start+uint64(len(text))
@@ -47,7 +48,7 @@ func readCode(file *elf.File) (*code, error) {
 			c.functions = append(c.functions, &function{start: s.Value, end: s.Value + s.Size})
 		}
 		f := c.functions[len(c.functions)-1]
-		f.names = append(f.names, s.Name)
+		f.names, c.named[s.Name] = append(f.names, s.Name), append(c.named[s.Name], f)
 	}
 	return c, nil
 }
@@ -77,6 +78,24 @@ func (t *Table) Reaches(address uint64) []string {
 	}
 	slices.Sort(root.reaches)
 	return root.reaches
+}
+
+// CubeSuffix ends the symbols of a program's second build, which is for its cube cores.
+const CubeSuffix = ".cube"
+
+// InCubeBuild returns the start of the second build's version of the function at an address, or 0 if there is none.
+func (t *Table) InCubeBuild(address uint64) uint64 {
+	own := t.code.functionAt(address)
+	if own == nil {
+		return 0
+	}
+	// Static functions may share a name. Both builds have them in the same order.
+	name := own.names[0]
+	versions := t.code.named[name+CubeSuffix]
+	if i := slices.Index(t.code.named[name], own); i < len(versions) {
+		return versions[i].start
+	}
+	return 0
 }
 
 func (c *code) functionAt(address uint64) *function {

@@ -83,9 +83,13 @@ func Build(ctx context.Context, r Request) (*Executable, error) {
 	// The runtime is finished even if the user's source fails, since the next try needs it.
 	var runtimeObject string
 	var runtimeErr error
+	var cubeObjects []string
 	var group sync.WaitGroup
 	group.Go(func() { runtimeObject, runtimeErr = b.compileRuntime(ctx) })
 	units, err := b.compileProgram(ctx, program)
+	if errors.Is(err, errTestsKind) {
+		units, cubeObjects, err = b.compileForEachKind(ctx, program)
+	}
 	group.Wait()
 	if err = cmp.Or(runtimeErr, err); err != nil {
 		return nil, err
@@ -98,7 +102,7 @@ func Build(ctx context.Context, r Request) (*Executable, error) {
 			fmt.Fprint(r.Warnings, b.tidy(u.warnings))
 		}
 	}
-	if e.Path, err = b.link(ctx, units, runtimeObject); err != nil {
+	if e.Path, err = b.link(ctx, units, append(cubeObjects, runtimeObject)); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -171,12 +175,12 @@ func (b *builder) compile(ctx context.Context, u *unit) error {
 	return err
 }
 
-func (b *builder) link(ctx context.Context, units []*unit, runtimeObject string) (string, error) {
+func (b *builder) link(ctx context.Context, units []*unit, otherObjects []string) (string, error) {
 	args := linkFlags()
 	for _, u := range units {
 		args = append(args, u.object)
 	}
-	args = append(args, runtimeObject, "-ldl")
+	args = append(append(args, otherObjects...), "-ldl")
 	dir, err := b.cache.entry(entryName("program", args...), func(dir string) error {
 		_, err := b.run(ctx, "", append(args, "-o", filepath.Join(dir, programFile))...)
 		b.cache.trim(cacheLimitBytes)

@@ -171,7 +171,6 @@ func TestBadSource(t *testing.T) {
 		"#if __NPU_ARCH__ == 3510\nint main() {}\n#endif":                   `^error: no source has a main function`,
 		"\n__simd_vf__ void f() {}\nint main() {}":                          `^a.asc:2: error: __simd_vf__ is for the 950 only`,
 		"int main() {\nAscendC::Reg::Add(); }":                              `^a.asc:2: error: AscendC::Reg is for the 950 only`,
-		"int main() {}\n#ifdef __DAV_C220_CUBE__\n#endif":                   `^a.asc:2: error: __DAV_C220_CUBE__ is tested here.*\nfix: .*ASCEND_IS_AIC`,
 		"int main() {}\n#if !defined(__ASC_NPU_HOST__)\n#endif":             `^a.asc:2: error: __ASC_NPU_HOST__ is tested here`,
 		"#include \"aclrtlaunch_k.h\"\nint main() { aclrtlaunch_k(1, 0); }": `^a.asc:2: error: no source defines the kernel k`,
 	} {

@@ -50,8 +50,9 @@ func (c *compiler) unitFlags() []string {
 	}
 	// The AddressSanitizer of g++ leaves out the store of *p += 1. Its ThreadSanitizer leaves out a half or other class
 	// that goes straight between memory and a call, as in f(*p), unless the copy is a call too.
-	return append(flags, "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan",
-		"-fno-elide-constructors", "-fpermissive", "-Wno-volatile")
+	flags = append(flags, "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan", "-fno-elide-constructors")
+	// Without trapping maths, 1.0f / 0.0f is a constant that raises no flag, as it is for clang.
+	return append(flags, "-fno-trapping-math", "-fpermissive", "-Wno-volatile")
 }
 
 // runtimeFlags keep every frame, since the runtime walks the stack to find the user's line.

@@ -24,12 +24,15 @@ func (b *builder) judge(units []*unit) error {
 	if messages == "" && headers == nil {
 		return nil
 	}
+	if testsOf(kindMacros(), messages) != nil {
+		return errTestsKind
+	}
 	for _, u := range units {
 		if l, found := u.firstOf950(); found {
 			return b.refuse(fmt.Sprintf("%s: error: %s is for the 950 only: %s", l.Place, l.name, project.NotThe950))
 		}
 	}
-	if text := explainPasses(messages); text != "" {
+	if text := explainSides(messages); text != "" {
 		return b.refuse(text)
 	}
 	known := b.vocabulary()

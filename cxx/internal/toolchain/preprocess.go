@@ -92,7 +92,7 @@ func (b *builder) preprocess(ctx context.Context, source project.Source) (*unit,
 		u.errors = source.Path + ": error: this is not text in UTF-8 or GBK; if it is UTF-16, save it as UTF-8\n"
 		return u, nil
 	}
-	generated := map[string]string{firstHeader: firstHeaderText(source.Defines)}
+	generated := map[string]string{firstHeader: firstHeaderText(b.Chip, source.Defines)}
 	if ext := filepath.Ext(source.Path); ext == ".asc" || ext == ".cce" {
 		generated[firstHeader] += "#include <aicoresim/half.h>\n" // plain C++ may have a half of its own
 	}

@@ -79,7 +79,7 @@ func (c *bounds) checkGlobal(in *Step, a *isa.Access, outside bool) {
 			c.fail(f)
 		}
 	}
-	if a.End()-b.Addr > element<<31 {
+	if a.End()-b.Addr > element<<31 && t.Role != memory.Resident { // C++ that gets this far has not wrapped
 		c.Report(about(in.Instr, diag.OffsetWidth), func(f *diag.Finding) {
 			f.Message = fmt.Sprintf("%s reaches element %d of %q, which 32 bits cannot count", in.Op, (a.End()-b.Addr)/element-1, b.Name)
 			f.Remedy = "nothing wraps in Go; a port to Ascend C needs 64-bit offsets here"

@@ -126,6 +126,10 @@ __global__ __vector__ void besideAGivenInf(GM_ADDR x, GM_ADDR y, bool fixed) {
     Store(y, t, 8);
 }
 
+__global__ __vector__ void scalarDividesByZero(GM_ADDR x, GM_ADDR y, bool fixed) {
+    Gm(y).SetValue(0, Gm(x).GetValue(0) / (fixed ? 1.0f : 0.0f));  // <- scalarDividesByZero
+}
+
 __global__ __vector__ void writeBackUndoesCopy(GM_ADDR y, bool fixed) {
     UB ub;
     const auto t = Filled(ub);
