@@ -237,16 +237,17 @@ func TestSoftMaxFindings(t *testing.T) {
 		says string
 		call func(all floats)
 	}{
-		{"910B3", diag.TmpTooSmall, `288 B of scratch for a row of 1024, and 128 B of UB are free; "all" holds 196352 B`, dstOnly(shape(8, 1024, 0))},
-		{"910A", diag.Parameter, "lacks SoftMax; the A2, A3, 310P, 310B chips have it", dstOnly(shape(8, 64, 0))},
+		{"910B3", diag.TmpTooSmall, `288 B of scratch, and 128 B of UB are free; "all" holds 196352 B`, dstOnly(shape(8, 1024, 0))},
+		{"910A", diag.Parameter, "lacks SoftMax on float32; the A2, A3, 310P, 310B chips have it", dstOnly(shape(8, 64, 0))},
 		{"910B3", diag.Parameter, "0 rows of 0", dstOnly(SoftMaxParams{})},
 		{"910B3", diag.Parameter, "SrcK is 49; it must be a multiple of 8", dstOnly(shape(8, 49, 0))},
 		{"910B3", diag.Parameter, "8 x 65, is not within the stored 8 x 64", dstOnly(shape(8, 64, 65))},
 		{"910B3", diag.Parameter, "7 x 64 is no basic block", dstOnly(basic)},
 		{"910B3", diag.Parameter, "no NZ form", dstOnly(nz)},
-		{"910B3", diag.LocalBounds, "src must hold 1099511627776 rows", dstOnly(shape(1<<40, 1<<40, 0))},
+		{"910B3", diag.LocalBounds, "src must hold 1048576 elements", dstOnly(shape(1024, 1024, 0))},
+		{"910B3", diag.Parameter, "their product below 2^32", dstOnly(shape(1<<40, 1<<40, 0))},
 		{"310B1", diag.Parameter, "lacks SoftMax in NZ", func(all floats) { SoftMax(all, all.At(512), all.At(1024), all, SoftMaxTiling{}, nz) }},
-		{"910B3", diag.Parameter, "not int32", func(all floats) {
+		{"910B3", diag.Parameter, "SoftMax on int32", func(all floats) {
 			SoftMaxDstOnly(ReinterpretCast[int32](all), ReinterpretCast[int32](all), SoftMaxTiling{}, shape(8, 64, 0))
 		}},
 		{"910B3", diag.Parameter, "cannot give sum and max as float16", func(all floats) {
@@ -261,7 +262,7 @@ func TestSoftMaxFindings(t *testing.T) {
 		{"910B3", diag.OperandOverlap, `max in "all" and sum`, func(all floats) {
 			SoftMax(all, all.At(512), all.At(512), all, SoftMaxTiling{}, withScratch(all, 4096, shape(8, 64, 0)))
 		}},
-		{"910B3", diag.TmpTooSmall, `2304 B of scratch for its tiling's 8 rows a pass, and "all" has 288 B`, func(all floats) {
+		{"910B3", diag.TmpTooSmall, `2304 B of scratch, and "all" has 288 B`, func(all floats) {
 			SoftMaxDstOnly(all, all, SoftMaxTilingFunc(tensor.Shape{8, 64}, 4, 8192), withScratch(all, all.GetSize()-72, SoftMaxParams{}))
 		}},
 	} {

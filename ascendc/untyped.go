@@ -17,11 +17,11 @@ func (s Scalar) kit() devkit.Scalar { return devkit.Scalar(s) }
 
 func (p SoftMaxParams) kit() softmax.Params {
 	return softmax.Params{
-		ShapeInfo:       softmax.ShapeInfo(p.ShapeInfo),
-		SharedTmpBuffer: p.SharedTmpBuffer.view,
-		IsReuseSource:   p.IsReuseSource,
-		IsBasicBlock:    p.IsBasicBlock,
-		IsDataFormatNZ:  p.IsDataFormatNZ,
+		ShapeInfo:      softmax.ShapeInfo(p.ShapeInfo),
+		Tmp:            tmpOf(p.SharedTmpBuffer),
+		IsReuseSource:  p.IsReuseSource,
+		IsBasicBlock:   p.IsBasicBlock,
+		IsDataFormatNZ: p.IsDataFormatNZ,
 	}
 }
 

@@ -376,7 +376,7 @@ func TestSoftMaxScratchOfARow(t *testing.T) {
 		return found[0].Message
 	}
 	assert.Contains(t, finding(softMaxCase{nz: true, tiledOnCore: true, scratchBytes: 544}), "at least 576 B")
-	assert.Contains(t, finding(softMaxCase{scratchBytes: 288}), "less than the 800 B that SoftMaxTilingFunc allows")
+	assert.Contains(t, finding(softMaxCase{scratchBytes: 288}), "less than the 800 B that it allows")
 
 	for _, chip := range []string{"a2", "310p"} {
 		checkSoftMax[float32, float32](t, softMaxCase{chip: chip, m: m, k: k, tiledOnCore: true, scratchBytes: 288})

@@ -19,17 +19,43 @@ import (
 func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 	switch call {
 	case 0:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := uint32(s.Int())
+		a3 := kernel.ReadScalar(block, s)
+		a4 := bool(s.Bool())
+		a5 := softmax.Params{
+			ShapeInfo: softmax.ShapeInfo{
+				SrcM:    int(s.Int()),
+				SrcK:    int(s.Int()),
+				OriSrcM: int(s.Int()),
+				OriSrcK: int(s.Int()),
+			},
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource:  bool(s.Bool()),
+			IsBasicBlock:   bool(s.Bool()),
+			IsDataFormatNZ: bool(s.Bool()),
+		}
+		var result bool
+		if kernel.HasOperands(block) {
+			result = block.AdjustSoftMaxRes(a0, a1, a2, a3, a4, a5)
+		}
+		s.PutBool(bool(result))
+	case 1:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.AllocEventID(a0)
 		s.PutInt(int64(result))
-	case 1:
+	case 2:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.AllocTensor(a0, a1)
-	case 2:
-		block.BeginMatmulService()
 	case 3:
+		block.BeginMatmulService()
+	case 4:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -39,7 +65,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 4:
+	case 5:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -48,7 +74,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 5:
+	case 6:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -57,7 +83,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 6:
+	case 7:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -67,7 +93,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 7:
+	case 8:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -77,7 +103,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 8:
+	case 9:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -85,21 +111,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 9:
+	case 10:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 10:
+	case 11:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 11:
+	case 12:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 12:
+	case 13:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -111,7 +137,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 13:
+	case 14:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -132,14 +158,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 14:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 15:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -152,7 +178,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 16:
+	case 17:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -168,7 +194,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 17:
+	case 18:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -186,14 +212,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 18:
+	case 19:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 19:
-		block.DestroyPipe()
 	case 20:
-		block.DestructPipe()
+		block.DestroyPipe()
 	case 21:
+		block.DestructPipe()
+	case 22:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -205,7 +231,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 22:
+	case 23:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -213,29 +239,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 23:
+	case 24:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 24:
-		block.EndBlock()
 	case 25:
+		block.EndBlock()
+	case 26:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 26:
-		block.EndMatmulService()
 	case 27:
+		block.EndMatmulService()
+	case 28:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 28:
+	case 29:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 29:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -243,7 +269,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 30:
+	case 31:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -265,7 +291,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 31:
+	case 32:
 		a0 := string(s.Bytes())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -280,16 +306,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2, a3, a4)
 		}
-	case 32:
+	case 33:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 33:
+	case 34:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 34:
+	case 35:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -298,7 +324,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gather(a0, a1, a2, a3, a4)
 		}
-	case 35:
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -318,7 +344,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 36:
+	case 37:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -329,7 +355,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
 		}
-	case 37:
+	case 38:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -340,7 +366,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 38:
+	case 39:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -350,12 +376,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 39:
+	case 40:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		block.InitBuffer(a0, a1, a2)
-	case 40:
+	case 41:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -385,7 +411,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 41:
+	case 42:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -393,15 +419,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5)
-	case 42:
-		block.InitSocState()
 	case 43:
+		block.InitSocState()
+	case 44:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		var result bool
 		result = block.Iterate(a0, a1)
 		s.PutBool(bool(result))
-	case 44:
+	case 45:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -413,25 +439,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 45:
+	case 46:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 46:
+	case 47:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 47:
-		block.KernelExited()
 	case 48:
+		block.KernelExited()
+	case 49:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 49:
+	case 50:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 50:
+	case 51:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -446,234 +472,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 51:
-		a0 := kernel.ReadView(block, s)
-		a1 := int(s.Int())
-		var result kernel.Ahead
-		if kernel.HasOperands(block) {
-			result = block.LookAhead(a0, a1)
-		}
-		s.PutInt(int64(result.BufferAddr))
-		s.PutBytes([]byte(result.Bytes))
 	case 52:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := kernel.ReadView(block, s)
-		a4 := bool(s.Bool())
-		a5 := isa.MmadParams{
-			M:               int(s.Int()),
-			N:               int(s.Int()),
-			K:               int(s.Int()),
-			CmatrixInitVal:  bool(s.Bool()),
-			KDirectionAlign: bool(s.Bool()),
-			UnitFlag:        int(s.Int()),
-		}
-		if kernel.HasOperands(block) {
-			block.Mmad(a0, a1, a2, a3, a4, a5)
-		}
-	case 53:
-		block.NewPipe()
-	case 54:
-		a0 := kernel.ReadView(block, s)
-		if kernel.HasOperands(block) {
-			block.NoteValue(a0)
-		}
-	case 55:
-		a0 := isa.Op(s.Int())
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := isa.ReduceOrder(s.Int())
-		var r4 devkit.Repeat
-		a4 := kernel.ReadExtent(s, &r4)
-		if kernel.HasOperands(block) {
-			block.Ordered(a0, a1, a2, a3, a4)
-		}
-	case 56:
-		a0 := int64(s.Int())
-		a1 := int(s.Int())
-		var result []uint8
-		result = block.PeekAt(a0, a1)
-		s.PutBytes([]byte(result))
-	case 57:
-		a0 := isa.Pipe(s.Int())
-		block.PipeBarrier(a0)
-	case 58:
-		a0 := int(s.Int())
-		a1 := devkit.Position(s.Int())
-		a2 := int(s.Int())
-		a3 := int(s.Int())
-		block.PlaceTensor(a0, a1, a2, a3)
-	case 59:
-		a0 := kernel.ReadView(block, s)
-		var result int64
-		if kernel.HasOperands(block) {
-			result = block.PointerTo(a0)
-		}
-		s.PutInt(int64(result))
-	case 60:
-		a0 := int(s.Int())
-		var result int
-		result = block.PopStackBuffer(a0)
-		s.PutInt(int64(result))
-	case 61:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := bool(s.Bool())
-		var r4 devkit.Repeat
-		a4 := kernel.ReadExtent(s, &r4)
-		if kernel.HasOperands(block) {
-			block.ReduceMax(a0, a1, a2, a3, a4)
-		}
-	case 62:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := bool(s.Bool())
-		var r4 devkit.Repeat
-		a4 := kernel.ReadExtent(s, &r4)
-		if kernel.HasOperands(block) {
-			block.ReduceMin(a0, a1, a2, a3, a4)
-		}
-	case 63:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		var r3 devkit.Repeat
-		a3 := kernel.ReadExtent(s, &r3)
-		if kernel.HasOperands(block) {
-			block.ReduceSum(a0, a1, a2, a3)
-		}
-	case 64:
-		a0 := devkit.Event(s.Int())
-		a1 := int(s.Int())
-		block.ReleaseEventID(a0, a1)
-	case 65:
-		block.ResetMask()
-	case 66:
-		block.ResetPipe()
-	case 67:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := kernel.ReadView(block, s)
-		a4 := isa.SelMode(s.Int())
-		var r5 devkit.Repeat
-		a5 := kernel.ReadExtent(s, &r5)
-		if kernel.HasOperands(block) {
-			block.Select(a0, a1, a2, a3, a4, a5)
-		}
-	case 68:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := kernel.ReadScalar(block, s)
-		var r4 devkit.Repeat
-		a4 := kernel.ReadExtent(s, &r4)
-		if kernel.HasOperands(block) {
-			block.SelectScalar(a0, a1, a2, a3, a4)
-		}
-	case 69:
-		a0 := tensor.DType(s.Int())
-		block.SetAtomicAdd(a0)
-	case 70:
-		a0 := tensor.DType(s.Int())
-		block.SetAtomicMax(a0)
-	case 71:
-		a0 := tensor.DType(s.Int())
-		block.SetAtomicMin(a0)
-	case 72:
-		block.SetAtomicNone()
-	case 73:
-		a0 := kernel.ReadScalar(block, s)
-		block.SetDeqScale(a0)
-	case 74:
-		a0 := kernel.ReadView(block, s)
-		a1 := bool(s.Bool())
-		if kernel.HasOperands(block) {
-			block.SetFixPipeConfig(a0, a1)
-		}
-	case 75:
-		a0 := devkit.Matrices{
-			NdNum:       int(s.Int()),
-			SrcNdStride: int(s.Int()),
-			DstNdStride: int(s.Int()),
-		}
-		block.SetFixpipeNz2ndFlag(a0)
-	case 76:
-		a0 := isa.Scale(s.Int())
-		block.SetFixpipePreQuantFlag(a0)
-	case 77:
-		a0 := devkit.Event(s.Int())
-		a1 := int(s.Int())
-		block.SetFlag(a0, a1)
-	case 78:
-		a0 := bool(s.Bool())
-		block.SetHF32Mode(a0)
-	case 79:
-		a0 := bool(s.Bool())
-		block.SetHF32TransMode(a0)
-	case 80:
-		block.SetMaskCount()
-	case 81:
-		block.SetMaskNorm()
-	case 82:
-		block.SetMmadOrder()
-	case 83:
-		a0 := int(s.Int())
-		a1 := int(s.Int())
-		a2 := int(s.Int())
-		a3 := int(s.Int())
-		a4 := int(s.Int())
-		a5 := int(s.Int())
-		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 84:
-		a0 := int(s.Int())
-		a1 := tensor.DType(s.Int())
-		block.SetQueueND2NZ(a0, a1)
-	case 85:
-		a0 := int(s.Int())
-		a1 := int(s.Int())
-		a2 := int(s.Int())
-		a3 := int(s.Int())
-		block.SetSingleShape(a0, a1, a2, a3)
-	case 86:
-		a0 := int(s.Int())
-		a1 := int(s.Int())
-		a2 := int(s.Int())
-		a3 := int(s.Int())
-		block.SetTail(a0, a1, a2, a3)
-	case 87:
-		a0 := int(s.Int())
-		a1 := kernel.ReadView(block, s)
-		a2 := bool(s.Bool())
-		a3 := bool(s.Bool())
-		if kernel.HasOperands(block) {
-			block.SetTensorA(a0, a1, a2, a3)
-		}
-	case 88:
-		a0 := int(s.Int())
-		a1 := kernel.ReadView(block, s)
-		a2 := bool(s.Bool())
-		a3 := bool(s.Bool())
-		if kernel.HasOperands(block) {
-			block.SetTensorB(a0, a1, a2, a3)
-		}
-	case 89:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadScalar(block, s)
-		if kernel.HasOperands(block) {
-			block.SetValue(a0, a1)
-		}
-	case 90:
-		a0 := int(s.Int())
-		block.SetVectorMask(a0)
-	case 91:
-		a0 := uint64(s.Int())
-		a1 := uint64(s.Int())
-		block.SetVectorMaskBits(a0, a1)
-	case 92:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -704,10 +503,332 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 					OriSrcM: int(s.Int()),
 					OriSrcK: int(s.Int()),
 				},
-				SharedTmpBuffer: kernel.ReadView(block, s),
-				IsReuseSource:   bool(s.Bool()),
-				IsBasicBlock:    bool(s.Bool()),
-				IsDataFormatNZ:  bool(s.Bool()),
+				Tmp: frame.Tmp{
+					Buffer: kernel.ReadView(block, s),
+					Bytes:  int(s.Int()),
+				},
+				IsReuseSource:  bool(s.Bool()),
+				IsBasicBlock:   bool(s.Bool()),
+				IsDataFormatNZ: bool(s.Bool()),
+			},
+			TrustsTiling: bool(s.Bool()),
+			ConstantM:    int(s.Int()),
+			ConstantK:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.LogSoftMax(a0, a1, a2, a3, a4)
+		}
+	case 53:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		var result kernel.Ahead
+		if kernel.HasOperands(block) {
+			result = block.LookAhead(a0, a1)
+		}
+		s.PutInt(int64(result.BufferAddr))
+		s.PutBytes([]byte(result.Bytes))
+	case 54:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := bool(s.Bool())
+		a5 := isa.MmadParams{
+			M:               int(s.Int()),
+			N:               int(s.Int()),
+			K:               int(s.Int()),
+			CmatrixInitVal:  bool(s.Bool()),
+			KDirectionAlign: bool(s.Bool()),
+			UnitFlag:        int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.Mmad(a0, a1, a2, a3, a4, a5)
+		}
+	case 55:
+		block.NewPipe()
+	case 56:
+		a0 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.NoteValue(a0)
+		}
+	case 57:
+		a0 := isa.Op(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := isa.ReduceOrder(s.Int())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.Ordered(a0, a1, a2, a3, a4)
+		}
+	case 58:
+		a0 := int64(s.Int())
+		a1 := int(s.Int())
+		var result []uint8
+		result = block.PeekAt(a0, a1)
+		s.PutBytes([]byte(result))
+	case 59:
+		a0 := isa.Pipe(s.Int())
+		block.PipeBarrier(a0)
+	case 60:
+		a0 := int(s.Int())
+		a1 := devkit.Position(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		block.PlaceTensor(a0, a1, a2, a3)
+	case 61:
+		a0 := kernel.ReadView(block, s)
+		var result int64
+		if kernel.HasOperands(block) {
+			result = block.PointerTo(a0)
+		}
+		s.PutInt(int64(result))
+	case 62:
+		a0 := int(s.Int())
+		var result int
+		result = block.PopStackBuffer(a0)
+		s.PutInt(int64(result))
+	case 63:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := bool(s.Bool())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.ReduceMax(a0, a1, a2, a3, a4)
+		}
+	case 64:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := bool(s.Bool())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.ReduceMin(a0, a1, a2, a3, a4)
+		}
+	case 65:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		var r3 devkit.Repeat
+		a3 := kernel.ReadExtent(s, &r3)
+		if kernel.HasOperands(block) {
+			block.ReduceSum(a0, a1, a2, a3)
+		}
+	case 66:
+		a0 := devkit.Event(s.Int())
+		a1 := int(s.Int())
+		block.ReleaseEventID(a0, a1)
+	case 67:
+		block.ResetMask()
+	case 68:
+		block.ResetPipe()
+	case 69:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := isa.SelMode(s.Int())
+		var r5 devkit.Repeat
+		a5 := kernel.ReadExtent(s, &r5)
+		if kernel.HasOperands(block) {
+			block.Select(a0, a1, a2, a3, a4, a5)
+		}
+	case 70:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadScalar(block, s)
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.SelectScalar(a0, a1, a2, a3, a4)
+		}
+	case 71:
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicAdd(a0)
+	case 72:
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicMax(a0)
+	case 73:
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicMin(a0)
+	case 74:
+		block.SetAtomicNone()
+	case 75:
+		a0 := kernel.ReadScalar(block, s)
+		block.SetDeqScale(a0)
+	case 76:
+		a0 := kernel.ReadView(block, s)
+		a1 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.SetFixPipeConfig(a0, a1)
+		}
+	case 77:
+		a0 := devkit.Matrices{
+			NdNum:       int(s.Int()),
+			SrcNdStride: int(s.Int()),
+			DstNdStride: int(s.Int()),
+		}
+		block.SetFixpipeNz2ndFlag(a0)
+	case 78:
+		a0 := isa.Scale(s.Int())
+		block.SetFixpipePreQuantFlag(a0)
+	case 79:
+		a0 := devkit.Event(s.Int())
+		a1 := int(s.Int())
+		block.SetFlag(a0, a1)
+	case 80:
+		a0 := bool(s.Bool())
+		block.SetHF32Mode(a0)
+	case 81:
+		a0 := bool(s.Bool())
+		block.SetHF32TransMode(a0)
+	case 82:
+		block.SetMaskCount()
+	case 83:
+		block.SetMaskNorm()
+	case 84:
+		block.SetMmadOrder()
+	case 85:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := int(s.Int())
+		a5 := int(s.Int())
+		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
+	case 86:
+		a0 := int(s.Int())
+		a1 := tensor.DType(s.Int())
+		block.SetQueueND2NZ(a0, a1)
+	case 87:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		block.SetSingleShape(a0, a1, a2, a3)
+	case 88:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		block.SetTail(a0, a1, a2, a3)
+	case 89:
+		a0 := int(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := bool(s.Bool())
+		a3 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.SetTensorA(a0, a1, a2, a3)
+		}
+	case 90:
+		a0 := int(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := bool(s.Bool())
+		a3 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.SetTensorB(a0, a1, a2, a3)
+		}
+	case 91:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadScalar(block, s)
+		if kernel.HasOperands(block) {
+			block.SetValue(a0, a1)
+		}
+	case 92:
+		a0 := int(s.Int())
+		block.SetVectorMask(a0)
+	case 93:
+		a0 := uint64(s.Int())
+		a1 := uint64(s.Int())
+		block.SetVectorMaskBits(a0, a1)
+	case 94:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := kernel.SoftMaxCall{
+			Tiling: softmax.Tiling{
+				SrcM:           int(s.Int()),
+				SrcK:           int(s.Int()),
+				SrcSize:        int(s.Int()),
+				OutMaxM:        int(s.Int()),
+				OutMaxK:        int(s.Int()),
+				OutMaxSize:     int(s.Int()),
+				SplitM:         int(s.Int()),
+				SplitK:         int(s.Int()),
+				SplitSize:      int(s.Int()),
+				ReduceM:        int(s.Int()),
+				ReduceK:        int(s.Int()),
+				ReduceSize:     int(s.Int()),
+				RangeM:         int(s.Int()),
+				TailM:          int(s.Int()),
+				TailSplitSize:  int(s.Int()),
+				TailReduceSize: int(s.Int()),
+			},
+			Params: softmax.Params{
+				ShapeInfo: softmax.ShapeInfo{
+					SrcM:    int(s.Int()),
+					SrcK:    int(s.Int()),
+					OriSrcM: int(s.Int()),
+					OriSrcK: int(s.Int()),
+				},
+				Tmp: frame.Tmp{
+					Buffer: kernel.ReadView(block, s),
+					Bytes:  int(s.Int()),
+				},
+				IsReuseSource:  bool(s.Bool()),
+				IsBasicBlock:   bool(s.Bool()),
+				IsDataFormatNZ: bool(s.Bool()),
+			},
+			TrustsTiling: bool(s.Bool()),
+			ConstantM:    int(s.Int()),
+			ConstantK:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SimpleSoftMax(a0, a1, a2, a3, a4)
+		}
+	case 95:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := kernel.SoftMaxCall{
+			Tiling: softmax.Tiling{
+				SrcM:           int(s.Int()),
+				SrcK:           int(s.Int()),
+				SrcSize:        int(s.Int()),
+				OutMaxM:        int(s.Int()),
+				OutMaxK:        int(s.Int()),
+				OutMaxSize:     int(s.Int()),
+				SplitM:         int(s.Int()),
+				SplitK:         int(s.Int()),
+				SplitSize:      int(s.Int()),
+				ReduceM:        int(s.Int()),
+				ReduceK:        int(s.Int()),
+				ReduceSize:     int(s.Int()),
+				RangeM:         int(s.Int()),
+				TailM:          int(s.Int()),
+				TailSplitSize:  int(s.Int()),
+				TailReduceSize: int(s.Int()),
+			},
+			Params: softmax.Params{
+				ShapeInfo: softmax.ShapeInfo{
+					SrcM:    int(s.Int()),
+					SrcK:    int(s.Int()),
+					OriSrcM: int(s.Int()),
+					OriSrcK: int(s.Int()),
+				},
+				Tmp: frame.Tmp{
+					Buffer: kernel.ReadView(block, s),
+					Bytes:  int(s.Int()),
+				},
+				IsReuseSource:  bool(s.Bool()),
+				IsBasicBlock:   bool(s.Bool()),
+				IsDataFormatNZ: bool(s.Bool()),
 			},
 			TrustsTiling: bool(s.Bool()),
 			ConstantM:    int(s.Int()),
@@ -716,7 +837,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 93:
+	case 96:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -745,10 +866,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 					OriSrcM: int(s.Int()),
 					OriSrcK: int(s.Int()),
 				},
-				SharedTmpBuffer: kernel.ReadView(block, s),
-				IsReuseSource:   bool(s.Bool()),
-				IsBasicBlock:    bool(s.Bool()),
-				IsDataFormatNZ:  bool(s.Bool()),
+				Tmp: frame.Tmp{
+					Buffer: kernel.ReadView(block, s),
+					Bytes:  int(s.Int()),
+				},
+				IsReuseSource:  bool(s.Bool()),
+				IsBasicBlock:   bool(s.Bool()),
+				IsDataFormatNZ: bool(s.Bool()),
 			},
 			TrustsTiling: bool(s.Bool()),
 			ConstantM:    int(s.Int()),
@@ -757,43 +881,201 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 94:
+	case 97:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1)
 		}
-	case 95:
+	case 98:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := softmax.Flash{
+			IsUpdate: bool(s.Bool()),
+			ExpSum:   kernel.ReadView(block, s),
+			Max:      kernel.ReadView(block, s),
+			InExpSum: kernel.ReadView(block, s),
+			InMax:    kernel.ReadView(block, s),
+			ExpMax:   kernel.ReadView(block, s),
+		}
+		a3 := bool(s.Bool())
+		a4 := kernel.ReadView(block, s)
+		a5 := kernel.SoftMaxCall{
+			Tiling: softmax.Tiling{
+				SrcM:           int(s.Int()),
+				SrcK:           int(s.Int()),
+				SrcSize:        int(s.Int()),
+				OutMaxM:        int(s.Int()),
+				OutMaxK:        int(s.Int()),
+				OutMaxSize:     int(s.Int()),
+				SplitM:         int(s.Int()),
+				SplitK:         int(s.Int()),
+				SplitSize:      int(s.Int()),
+				ReduceM:        int(s.Int()),
+				ReduceK:        int(s.Int()),
+				ReduceSize:     int(s.Int()),
+				RangeM:         int(s.Int()),
+				TailM:          int(s.Int()),
+				TailSplitSize:  int(s.Int()),
+				TailReduceSize: int(s.Int()),
+			},
+			Params: softmax.Params{
+				ShapeInfo: softmax.ShapeInfo{
+					SrcM:    int(s.Int()),
+					SrcK:    int(s.Int()),
+					OriSrcM: int(s.Int()),
+					OriSrcK: int(s.Int()),
+				},
+				Tmp: frame.Tmp{
+					Buffer: kernel.ReadView(block, s),
+					Bytes:  int(s.Int()),
+				},
+				IsReuseSource:  bool(s.Bool()),
+				IsBasicBlock:   bool(s.Bool()),
+				IsDataFormatNZ: bool(s.Bool()),
+			},
+			TrustsTiling: bool(s.Bool()),
+			ConstantM:    int(s.Int()),
+			ConstantK:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
+		}
+	case 99:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := softmax.Flash{
+			IsUpdate: bool(s.Bool()),
+			ExpSum:   kernel.ReadView(block, s),
+			Max:      kernel.ReadView(block, s),
+			InExpSum: kernel.ReadView(block, s),
+			InMax:    kernel.ReadView(block, s),
+			ExpMax:   kernel.ReadView(block, s),
+		}
+		a3 := softmax.Shift{
+			Mean:         kernel.ReadView(block, s),
+			InMean:       kernel.ReadView(block, s),
+			LoopCnt:      int(s.Int()),
+			SplitMeanCnt: int(s.Int()),
+			Alpha:        float32(s.Float()),
+		}
+		a4 := kernel.SoftMaxCall{
+			Tiling: softmax.Tiling{
+				SrcM:           int(s.Int()),
+				SrcK:           int(s.Int()),
+				SrcSize:        int(s.Int()),
+				OutMaxM:        int(s.Int()),
+				OutMaxK:        int(s.Int()),
+				OutMaxSize:     int(s.Int()),
+				SplitM:         int(s.Int()),
+				SplitK:         int(s.Int()),
+				SplitSize:      int(s.Int()),
+				ReduceM:        int(s.Int()),
+				ReduceK:        int(s.Int()),
+				ReduceSize:     int(s.Int()),
+				RangeM:         int(s.Int()),
+				TailM:          int(s.Int()),
+				TailSplitSize:  int(s.Int()),
+				TailReduceSize: int(s.Int()),
+			},
+			Params: softmax.Params{
+				ShapeInfo: softmax.ShapeInfo{
+					SrcM:    int(s.Int()),
+					SrcK:    int(s.Int()),
+					OriSrcM: int(s.Int()),
+					OriSrcK: int(s.Int()),
+				},
+				Tmp: frame.Tmp{
+					Buffer: kernel.ReadView(block, s),
+					Bytes:  int(s.Int()),
+				},
+				IsReuseSource:  bool(s.Bool()),
+				IsBasicBlock:   bool(s.Bool()),
+				IsDataFormatNZ: bool(s.Bool()),
+			},
+			TrustsTiling: bool(s.Bool()),
+			ConstantM:    int(s.Int()),
+			ConstantK:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
+		}
+	case 100:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := bool(s.Bool())
+		a4 := kernel.SoftMaxCall{
+			Tiling: softmax.Tiling{
+				SrcM:           int(s.Int()),
+				SrcK:           int(s.Int()),
+				SrcSize:        int(s.Int()),
+				OutMaxM:        int(s.Int()),
+				OutMaxK:        int(s.Int()),
+				OutMaxSize:     int(s.Int()),
+				SplitM:         int(s.Int()),
+				SplitK:         int(s.Int()),
+				SplitSize:      int(s.Int()),
+				ReduceM:        int(s.Int()),
+				ReduceK:        int(s.Int()),
+				ReduceSize:     int(s.Int()),
+				RangeM:         int(s.Int()),
+				TailM:          int(s.Int()),
+				TailSplitSize:  int(s.Int()),
+				TailReduceSize: int(s.Int()),
+			},
+			Params: softmax.Params{
+				ShapeInfo: softmax.ShapeInfo{
+					SrcM:    int(s.Int()),
+					SrcK:    int(s.Int()),
+					OriSrcM: int(s.Int()),
+					OriSrcK: int(s.Int()),
+				},
+				Tmp: frame.Tmp{
+					Buffer: kernel.ReadView(block, s),
+					Bytes:  int(s.Int()),
+				},
+				IsReuseSource:  bool(s.Bool()),
+				IsBasicBlock:   bool(s.Bool()),
+				IsDataFormatNZ: bool(s.Bool()),
+			},
+			TrustsTiling: bool(s.Bool()),
+			ConstantM:    int(s.Int()),
+			ConstantK:    int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SoftmaxGrad(a0, a1, a2, a3, a4)
+		}
+	case 101:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 96:
+	case 102:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 97:
+	case 103:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 98:
-		a0 := softmax.Params{
-			ShapeInfo: softmax.ShapeInfo{
-				SrcM:    int(s.Int()),
-				SrcK:    int(s.Int()),
-				OriSrcM: int(s.Int()),
-				OriSrcK: int(s.Int()),
-			},
-			SharedTmpBuffer: kernel.ReadView(block, s),
-			IsReuseSource:   bool(s.Bool()),
-			IsBasicBlock:    bool(s.Bool()),
-			IsDataFormatNZ:  bool(s.Bool()),
+	case 104:
+		a0 := softmax.ShapeInfo{
+			SrcM:    int(s.Int()),
+			SrcK:    int(s.Int()),
+			OriSrcM: int(s.Int()),
+			OriSrcK: int(s.Int()),
 		}
-		a1 := int(s.Int())
-		a2 := int(s.Int())
+		a1 := softmax.Sizing{
+			Call:             softmax.Call(s.Int()),
+			ElementBytes:     int(s.Int()),
+			StatBytes:        int(s.Int()),
+			IsUpdate:         bool(s.Bool()),
+			IsBasicBlock:     bool(s.Bool()),
+			IsFlashOutputBrc: bool(s.Bool()),
+		}
+		a2 := bool(s.Bool())
 		a3 := int(s.Int())
 		var result softmax.Tiling
-		if kernel.HasOperands(block) {
-			result = block.TileSoftMax(a0, a1, a2, a3)
-		}
+		result = block.TileSoftMax(a0, a1, a2, a3)
 		s.PutInt(int64(result.SrcM))
 		s.PutInt(int64(result.SrcK))
 		s.PutInt(int64(result.SrcSize))
@@ -810,7 +1092,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 99:
+	case 105:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -857,13 +1139,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 100:
+	case 106:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 101:
+	case 107:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -872,7 +1154,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 102:
+	case 108:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -881,14 +1163,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 103:
+	case 109:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 104:
+	case 110:
 		a0 := int(s.Int())
 		block.WaitMatmul(a0)
-	case 105:
+	case 111:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -907,11 +1189,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 106:
+	case 112:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 107:
+	case 113:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -923,10 +1205,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 108:
+	case 114:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 109:
+	case 115:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -946,25 +1228,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 110:
+	case 116:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 111:
+	case 117:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 112:
+	case 118:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 113:
+	case 119:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 114:
+	case 120:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -972,33 +1254,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 115:
+	case 121:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 116:
+	case 122:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 117:
+	case 123:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 118:
+	case 124:
 		calls.EndReplay()
-	case 119:
+	case 125:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 120:
+	case 126:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1014,23 +1296,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 121:
+	case 127:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 122:
+	case 128:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 123:
+	case 129:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 124:
+	case 130:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -1053,25 +1335,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 125:
+	case 131:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 126:
+	case 132:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 127:
+	case 133:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 128:
+	case 134:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 129:
+	case 135:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				IsNDInGM: bool(s.Bool()),
@@ -1145,9 +1427,16 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 130:
+	case 136:
 		a0 := s.Bytes()
-		a1 := int(s.Int())
+		a1 := softmax.Sizing{
+			Call:             softmax.Call(s.Int()),
+			ElementBytes:     int(s.Int()),
+			StatBytes:        int(s.Int()),
+			IsUpdate:         bool(s.Bool()),
+			IsBasicBlock:     bool(s.Bool()),
+			IsFlashOutputBrc: bool(s.Bool()),
+		}
 		a2 := int(s.Int())
 		var result host.SoftMaxPlan
 		result = calls.PlanSoftMax(a0, a1, a2)
@@ -1169,33 +1458,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 131:
+	case 137:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 132:
+	case 138:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 133:
+	case 139:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 134:
+	case 140:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 135:
+	case 141:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 136:
+	case 142:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -1213,37 +1502,37 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 137:
+	case 143:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 138:
+	case 144:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 139:
+	case 145:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 140:
+	case 146:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 141:
+	case 147:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 142:
+	case 148:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 143:
+	case 149:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

@@ -15,6 +15,7 @@
 #include "aicoresim/scalar.h"
 #include "aicoresim/select.h"
 #include "aicoresim/softmax.h"
+#include "aicoresim/softmax_flash.h"
 #include "aicoresim/std.h"
 #include "aicoresim/sync.h"
 #include "aicoresim/system.h"

@@ -5,8 +5,30 @@
 
 namespace aicoresim::calls {
 
-Word AllocEventID(Word event) {
+bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Scalar& to, bool isPacked, const SoftmaxParams& p) {
     Begin(0);
+    Put(rows);
+    Put(rowMax);
+    Put(from);
+    Put(to);
+    Put(isPacked);
+    Put(p.shapeInfo.srcM);
+    Put(p.shapeInfo.srcK);
+    Put(p.shapeInfo.oriSrcM);
+    Put(p.shapeInfo.oriSrcK);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Put(p.isDataFormatNZ);
+    Ask();
+    bool result{};
+    Take(result);
+    return result;
+}
+
+Word AllocEventID(Word event) {
+    Begin(1);
     Put(event);
     Ask();
     Word result{};
@@ -15,19 +37,19 @@ Word AllocEventID(Word event) {
 }
 
 void AllocTensor(Word queue, Word number) {
-    Begin(1);
+    Begin(2);
     Put(queue);
     Put(number);
     Commit();
 }
 
 void BeginMatmulService() {
-    Begin(2);
+    Begin(3);
     Commit();
 }
 
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
-    Begin(3);
+    Begin(4);
     Put(op);
     Put(dst);
     Put(src0);
@@ -37,7 +59,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(4);
+    Begin(5);
     Put(dst);
     Put(src);
     Put(times);
@@ -47,7 +69,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(5);
+    Begin(6);
     Put(dst);
     Put(src);
     Put(mode);
@@ -56,7 +78,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(6);
+    Begin(7);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -66,7 +88,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(7);
+    Begin(8);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -76,7 +98,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(8);
+    Begin(9);
     Put(dst);
     Put(first);
     Put(extent);
@@ -84,7 +106,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(9);
+    Begin(10);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -92,20 +114,20 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(10);
+    Begin(11);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(11);
+    Begin(12);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(12);
+    Begin(13);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -116,7 +138,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(13);
+    Begin(14);
     Put(dst);
     Put(src);
     Put(mode);
@@ -136,7 +158,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(14);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(count);
@@ -144,7 +166,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(15);
+    Begin(16);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -156,7 +178,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(16);
+    Begin(17);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -171,7 +193,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(17);
+    Begin(18);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -186,23 +208,23 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DeQue(Word queue) {
-    Begin(18);
+    Begin(19);
     Put(queue);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(19);
-    Commit();
-}
-
-void DestructPipe() {
     Begin(20);
     Commit();
 }
 
-Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+void DestructPipe() {
     Begin(21);
+    Commit();
+}
+
+Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+    Begin(22);
     Put(from);
     Put(label);
     Put(first);
@@ -216,7 +238,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(22);
+    Begin(23);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -224,39 +246,39 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(23);
+    Begin(24);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Nothing EndBlock() {
-    Begin(24);
+    Begin(25);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(25);
+    Begin(26);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(26);
+    Begin(27);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(27);
+    Begin(28);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(28);
+    Begin(29);
     Put(event);
     Ask();
     Word result{};
@@ -265,7 +287,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(29);
+    Begin(30);
     Put(from);
     Put(bytes);
     Ask();
@@ -275,7 +297,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(30);
+    Begin(31);
     Put(dst);
     Put(src);
     Put(scales);
@@ -296,7 +318,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p) {
-    Begin(31);
+    Begin(32);
     Put(name);
     Put(dst);
     Put(src);
@@ -308,20 +330,20 @@ void Formula(const char* name, const View& dst, const View& src, Word count, con
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(32);
+    Begin(33);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(33);
+    Begin(34);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(34);
+    Begin(35);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -331,7 +353,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(35);
+    Begin(36);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -349,7 +371,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(36);
+    Begin(37);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -360,7 +382,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(37);
+    Begin(38);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -370,7 +392,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(38);
+    Begin(39);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -382,7 +404,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(39);
+    Begin(40);
     Put(number);
     Put(position);
     Put(bytes);
@@ -390,7 +412,7 @@ void InitBuffer(Word number, Word position, Word bytes) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(40);
+    Begin(41);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -422,7 +444,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(41);
+    Begin(42);
     Put(first);
     Put(src);
     Put(dst);
@@ -433,12 +455,12 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(42);
+    Begin(43);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(43);
+    Begin(44);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -448,7 +470,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(44);
+    Begin(45);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -459,31 +481,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(45);
+    Begin(46);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(46);
+    Begin(47);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(47);
+    Begin(48);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(48);
+    Begin(49);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(49);
+    Begin(50);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -493,7 +515,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(50);
+    Begin(51);
     Put(op);
     Put(dst);
     Put(src);
@@ -506,324 +528,8 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
     Commit();
 }
 
-Ahead LookAhead(const View& from, Word bytes) {
-    Begin(51);
-    Put(from);
-    Put(bytes);
-    Ask();
-    Ahead result{};
-    Take(result.bufferAddr);
-    Take(result.bytes);
-    return result;
-}
-
-void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
+void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
     Begin(52);
-    Put(c);
-    Put(left);
-    Put(right);
-    Put(bias);
-    Put(fromBiasTable);
-    Put(params.m);
-    Put(params.n);
-    Put(params.k);
-    Put(params.cmatrixInitVal);
-    Put(params.kDirectionAlign);
-    Put(params.unitFlag);
-    Commit();
-}
-
-void NewPipe() {
-    Begin(53);
-    Commit();
-}
-
-void NoteValue(const View& element) {
-    Begin(54);
-    Put(element);
-    Commit();
-}
-
-void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(55);
-    Put(op);
-    Put(dst);
-    Put(src);
-    Put(order);
-    Put(extent);
-    Commit();
-}
-
-Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(56);
-    Put(pointer);
-    Put(bytes);
-    Ask();
-    Bytes result{};
-    Take(result);
-    return result;
-}
-
-void PipeBarrier(Word pipe) {
-    Begin(57);
-    Put(pipe);
-    Commit();
-}
-
-void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(58);
-    Put(number);
-    Put(position);
-    Put(addr);
-    Put(bytes);
-    Commit();
-}
-
-Word PointerTo(const View& local) {
-    Begin(59);
-    Put(local);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word PopStackBuffer(Word number) {
-    Begin(60);
-    Put(number);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(61);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(indexed);
-    Put(extent);
-    Commit();
-}
-
-void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(62);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(indexed);
-    Put(extent);
-    Commit();
-}
-
-void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(63);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(extent);
-    Commit();
-}
-
-void ReleaseEventID(Word event, Word id) {
-    Begin(64);
-    Put(event);
-    Put(id);
-    Commit();
-}
-
-void ResetMask() {
-    Begin(65);
-    Commit();
-}
-
-void ResetPipe() {
-    Begin(66);
-    Commit();
-}
-
-void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(67);
-    Put(dst);
-    Put(bits);
-    Put(src0);
-    Put(src1);
-    Put(mode);
-    Put(extent);
-    Commit();
-}
-
-void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(68);
-    Put(dst);
-    Put(bits);
-    Put(src);
-    Put(scalar);
-    Put(extent);
-    Commit();
-}
-
-void SetAtomicAdd(Word dtype) {
-    Begin(69);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMax(Word dtype) {
-    Begin(70);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMin(Word dtype) {
-    Begin(71);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicNone() {
-    Begin(72);
-    Commit();
-}
-
-void SetDeqScale(const Scalar& scale) {
-    Begin(73);
-    Put(scale);
-    Commit();
-}
-
-void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(74);
-    Put(scales);
-    Put(clearUnitFlags);
-    Commit();
-}
-
-void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(75);
-    Put(matrices.ndNum);
-    Put(matrices.srcNdStride);
-    Put(matrices.dstNdStride);
-    Commit();
-}
-
-void SetFixpipePreQuantFlag(Word scale) {
-    Begin(76);
-    Put(scale);
-    Commit();
-}
-
-void SetFlag(Word event, Word id) {
-    Begin(77);
-    Put(event);
-    Put(id);
-    Commit();
-}
-
-void SetHF32Mode(bool on) {
-    Begin(78);
-    Put(on);
-    Commit();
-}
-
-void SetHF32TransMode(bool tiesAway) {
-    Begin(79);
-    Put(tiesAway);
-    Commit();
-}
-
-void SetMaskCount() {
-    Begin(80);
-    Commit();
-}
-
-void SetMaskNorm() {
-    Begin(81);
-    Commit();
-}
-
-void SetMmadOrder() {
-    Begin(82);
-    Commit();
-}
-
-void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(83);
-    Put(number);
-    Put(m);
-    Put(n);
-    Put(ka);
-    Put(kb);
-    Put(rowC);
-    Commit();
-}
-
-void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(84);
-    Put(queue);
-    Put(dtype);
-    Commit();
-}
-
-void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(85);
-    Put(number);
-    Put(m);
-    Put(n);
-    Put(k);
-    Commit();
-}
-
-void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(86);
-    Put(number);
-    Put(m);
-    Put(n);
-    Put(k);
-    Commit();
-}
-
-void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(87);
-    Put(number);
-    Put(a);
-    Put(isTransposed);
-    Put(mayTranspose);
-    Commit();
-}
-
-void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(88);
-    Put(number);
-    Put(matrix);
-    Put(isTransposed);
-    Put(mayTranspose);
-    Commit();
-}
-
-void SetValue(const View& element, const Scalar& value) {
-    Begin(89);
-    Put(element);
-    Put(value);
-    Commit();
-}
-
-void SetVectorMask(Word lanes) {
-    Begin(90);
-    Put(lanes);
-    Commit();
-}
-
-void SetVectorMaskBits(Word high, Word low) {
-    Begin(91);
-    Put(high);
-    Put(low);
-    Commit();
-}
-
-void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(92);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -848,7 +554,398 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
     Put(call.params.shapeInfo.srcK);
     Put(call.params.shapeInfo.oriSrcM);
     Put(call.params.shapeInfo.oriSrcK);
-    Put(call.params.sharedTmpBuffer);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
+Ahead LookAhead(const View& from, Word bytes) {
+    Begin(53);
+    Put(from);
+    Put(bytes);
+    Ask();
+    Ahead result{};
+    Take(result.bufferAddr);
+    Take(result.bytes);
+    return result;
+}
+
+void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
+    Begin(54);
+    Put(c);
+    Put(left);
+    Put(right);
+    Put(bias);
+    Put(fromBiasTable);
+    Put(params.m);
+    Put(params.n);
+    Put(params.k);
+    Put(params.cmatrixInitVal);
+    Put(params.kDirectionAlign);
+    Put(params.unitFlag);
+    Commit();
+}
+
+void NewPipe() {
+    Begin(55);
+    Commit();
+}
+
+void NoteValue(const View& element) {
+    Begin(56);
+    Put(element);
+    Commit();
+}
+
+void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
+    Begin(57);
+    Put(op);
+    Put(dst);
+    Put(src);
+    Put(order);
+    Put(extent);
+    Commit();
+}
+
+Bytes PeekAt(Word pointer, Word bytes) {
+    Begin(58);
+    Put(pointer);
+    Put(bytes);
+    Ask();
+    Bytes result{};
+    Take(result);
+    return result;
+}
+
+void PipeBarrier(Word pipe) {
+    Begin(59);
+    Put(pipe);
+    Commit();
+}
+
+void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
+    Begin(60);
+    Put(number);
+    Put(position);
+    Put(addr);
+    Put(bytes);
+    Commit();
+}
+
+Word PointerTo(const View& local) {
+    Begin(61);
+    Put(local);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+Word PopStackBuffer(Word number) {
+    Begin(62);
+    Put(number);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
+    Begin(63);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
+    Begin(64);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+    Begin(65);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(extent);
+    Commit();
+}
+
+void ReleaseEventID(Word event, Word id) {
+    Begin(66);
+    Put(event);
+    Put(id);
+    Commit();
+}
+
+void ResetMask() {
+    Begin(67);
+    Commit();
+}
+
+void ResetPipe() {
+    Begin(68);
+    Commit();
+}
+
+void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
+    Begin(69);
+    Put(dst);
+    Put(bits);
+    Put(src0);
+    Put(src1);
+    Put(mode);
+    Put(extent);
+    Commit();
+}
+
+void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
+    Begin(70);
+    Put(dst);
+    Put(bits);
+    Put(src);
+    Put(scalar);
+    Put(extent);
+    Commit();
+}
+
+void SetAtomicAdd(Word dtype) {
+    Begin(71);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicMax(Word dtype) {
+    Begin(72);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicMin(Word dtype) {
+    Begin(73);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicNone() {
+    Begin(74);
+    Commit();
+}
+
+void SetDeqScale(const Scalar& scale) {
+    Begin(75);
+    Put(scale);
+    Commit();
+}
+
+void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
+    Begin(76);
+    Put(scales);
+    Put(clearUnitFlags);
+    Commit();
+}
+
+void SetFixpipeNz2ndFlag(const Matrices& matrices) {
+    Begin(77);
+    Put(matrices.ndNum);
+    Put(matrices.srcNdStride);
+    Put(matrices.dstNdStride);
+    Commit();
+}
+
+void SetFixpipePreQuantFlag(Word scale) {
+    Begin(78);
+    Put(scale);
+    Commit();
+}
+
+void SetFlag(Word event, Word id) {
+    Begin(79);
+    Put(event);
+    Put(id);
+    Commit();
+}
+
+void SetHF32Mode(bool on) {
+    Begin(80);
+    Put(on);
+    Commit();
+}
+
+void SetHF32TransMode(bool tiesAway) {
+    Begin(81);
+    Put(tiesAway);
+    Commit();
+}
+
+void SetMaskCount() {
+    Begin(82);
+    Commit();
+}
+
+void SetMaskNorm() {
+    Begin(83);
+    Commit();
+}
+
+void SetMmadOrder() {
+    Begin(84);
+    Commit();
+}
+
+void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
+    Begin(85);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(ka);
+    Put(kb);
+    Put(rowC);
+    Commit();
+}
+
+void SetQueueND2NZ(Word queue, Word dtype) {
+    Begin(86);
+    Put(queue);
+    Put(dtype);
+    Commit();
+}
+
+void SetSingleShape(Word number, Word m, Word n, Word k) {
+    Begin(87);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(k);
+    Commit();
+}
+
+void SetTail(Word number, Word m, Word n, Word k) {
+    Begin(88);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(k);
+    Commit();
+}
+
+void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
+    Begin(89);
+    Put(number);
+    Put(a);
+    Put(isTransposed);
+    Put(mayTranspose);
+    Commit();
+}
+
+void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
+    Begin(90);
+    Put(number);
+    Put(matrix);
+    Put(isTransposed);
+    Put(mayTranspose);
+    Commit();
+}
+
+void SetValue(const View& element, const Scalar& value) {
+    Begin(91);
+    Put(element);
+    Put(value);
+    Commit();
+}
+
+void SetVectorMask(Word lanes) {
+    Begin(92);
+    Put(lanes);
+    Commit();
+}
+
+void SetVectorMaskBits(Word high, Word low) {
+    Begin(93);
+    Put(high);
+    Put(low);
+    Commit();
+}
+
+void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
+    Begin(94);
+    Put(dst);
+    Put(sum);
+    Put(rowMax);
+    Put(src);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
+void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
+    Begin(95);
+    Put(dst);
+    Put(sum);
+    Put(rowMax);
+    Put(src);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
     Put(call.params.isReuseSource);
     Put(call.params.isBasicBlock);
     Put(call.params.isDataFormatNZ);
@@ -859,7 +956,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(93);
+    Begin(96);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -882,7 +979,8 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
     Put(call.params.shapeInfo.srcK);
     Put(call.params.shapeInfo.oriSrcM);
     Put(call.params.shapeInfo.oriSrcK);
-    Put(call.params.sharedTmpBuffer);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
     Put(call.params.isReuseSource);
     Put(call.params.isBasicBlock);
     Put(call.params.isDataFormatNZ);
@@ -893,45 +991,172 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(94);
+    Begin(97);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
+void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
+    Begin(98);
+    Put(dst);
+    Put(src);
+    Put(flash.isUpdate);
+    Put(flash.expSum);
+    Put(flash.max);
+    Put(flash.inExpSum);
+    Put(flash.inMax);
+    Put(flash.expMax);
+    Put(withoutBrc);
+    Put(reduceMax);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
+void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
+    Begin(99);
+    Put(dst);
+    Put(src);
+    Put(flash.isUpdate);
+    Put(flash.expSum);
+    Put(flash.max);
+    Put(flash.inExpSum);
+    Put(flash.inMax);
+    Put(flash.expMax);
+    Put(shift.mean);
+    Put(shift.inMean);
+    Put(shift.loopCnt);
+    Put(shift.splitMeanCnt);
+    Put(shift.alpha);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
+void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
+    Begin(100);
+    Put(dst);
+    Put(grad);
+    Put(src);
+    Put(isFront);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
 void Store(Word pointer, Bytes data) {
-    Begin(95);
+    Begin(101);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(96);
+    Begin(102);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(97);
+    Begin(103);
     Ask();
     Word result{};
     Take(result);
     return result;
 }
 
-SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes) {
-    Begin(98);
-    Put(p.shapeInfo.srcM);
-    Put(p.shapeInfo.srcK);
-    Put(p.shapeInfo.oriSrcM);
-    Put(p.shapeInfo.oriSrcK);
-    Put(p.sharedTmpBuffer);
-    Put(p.isReuseSource);
-    Put(p.isBasicBlock);
-    Put(p.isDataFormatNZ);
-    Put(elementBytes);
-    Put(statBytes);
+SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
+    Begin(104);
+    Put(shape.srcM);
+    Put(shape.srcK);
+    Put(shape.oriSrcM);
+    Put(shape.oriSrcK);
+    Put(sizing.call);
+    Put(sizing.elementBytes);
+    Put(sizing.statBytes);
+    Put(sizing.isUpdate);
+    Put(sizing.isBasicBlock);
+    Put(sizing.isFlashOutputBrc);
+    Put(isNZ);
     Put(scratchBytes);
     Ask();
     SoftmaxTiling result{};
@@ -955,7 +1180,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBy
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(99);
+    Begin(105);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -997,14 +1222,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(100);
+    Begin(106);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(101);
+    Begin(107);
     Put(op);
     Put(dst);
     Put(src);
@@ -1013,7 +1238,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(102);
+    Begin(108);
     Put(op);
     Put(dst);
     Put(src0);
@@ -1023,20 +1248,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(103);
+    Begin(109);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(104);
+    Begin(110);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(105);
+    Begin(111);
     Put(op);
     Put(dst);
     Put(src);
@@ -1046,14 +1271,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(106);
+    Begin(112);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(107);
+    Begin(113);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -1068,13 +1293,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(108);
+    Begin(114);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(109);
+    Begin(115);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1092,7 +1317,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(110);
+    Begin(116);
     Put(handle);
     Ask();
     Word result{};
@@ -1101,7 +1326,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(111);
+    Begin(117);
     Put(memory);
     Ask();
     Word result{};
@@ -1110,7 +1335,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(112);
+    Begin(118);
     Ask();
     Word result{};
     Take(result);
@@ -1118,7 +1343,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(113);
+    Begin(119);
     Ask();
     Word result{};
     Take(result);
@@ -1126,7 +1351,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(114);
+    Begin(120);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1138,7 +1363,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(115);
+    Begin(121);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1149,7 +1374,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(116);
+    Begin(122);
     Put(handle);
     Ask();
     Word result{};
@@ -1158,7 +1383,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(117);
+    Begin(123);
     Put(handle);
     Ask();
     Word result{};
@@ -1167,12 +1392,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(118);
+    Begin(124);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(119);
+    Begin(125);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1183,7 +1408,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(120);
+    Begin(126);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1199,7 +1424,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(121);
+    Begin(127);
     Put(address);
     Ask();
     Word result{};
@@ -1208,7 +1433,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(122);
+    Begin(128);
     Put(count);
     Ask();
     Bytes result{};
@@ -1217,7 +1442,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(123);
+    Begin(129);
     Put(address);
     Put(count);
     Ask();
@@ -1227,7 +1452,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(124);
+    Begin(130);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1252,13 +1477,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(125);
+    Begin(131);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(126);
+    Begin(132);
     Put(forget);
     Ask();
     Word result{};
@@ -1267,7 +1492,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(127);
+    Begin(133);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1277,14 +1502,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(128);
+    Begin(134);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(129);
+    Begin(135);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1343,10 +1568,15 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
     return result;
 }
 
-SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
-    Begin(130);
+SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
+    Begin(136);
     Put(dims);
-    Put(elementBytes);
+    Put(sizing.call);
+    Put(sizing.elementBytes);
+    Put(sizing.statBytes);
+    Put(sizing.isUpdate);
+    Put(sizing.isBasicBlock);
+    Put(sizing.isFlashOutputBrc);
     Put(scratchBytes);
     Ask();
     SoftMaxPlan result{};
@@ -1372,20 +1602,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes) {
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(131);
+    Begin(137);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(132);
+    Begin(138);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(133);
+    Begin(139);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1395,7 +1625,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(134);
+    Begin(140);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1406,7 +1636,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(135);
+    Begin(141);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1416,7 +1646,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(136);
+    Begin(142);
     Put(library);
     Put(shape);
     Put(other);
@@ -1436,7 +1666,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(137);
+    Begin(143);
     Ask();
     Bytes result{};
     Take(result);
@@ -1444,7 +1674,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(138);
+    Begin(144);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1454,7 +1684,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(139);
+    Begin(145);
     Ask();
     Word result{};
     Take(result);
@@ -1462,7 +1692,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(140);
+    Begin(146);
     Put(call);
     Put(handle);
     Ask();
@@ -1472,7 +1702,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(141);
+    Begin(147);
     Put(call);
     Put(handle);
     Ask();
@@ -1482,7 +1712,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(142);
+    Begin(148);
     Ask();
     Bytes result{};
     Take(result);
@@ -1490,7 +1720,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(143);
+    Begin(149);
     Put(address);
     Ask();
     Word result{};

@@ -5,6 +5,26 @@
 
 namespace aicoresim::calls {
 
+struct SoftmaxShapeInfo {
+    Word srcM{};
+    Word srcK{};
+    Word oriSrcM{};
+    Word oriSrcK{};
+};
+
+struct FrameTmp {
+    View buffer{};
+    Word bytes{};
+};
+
+struct SoftmaxParams {
+    SoftmaxShapeInfo shapeInfo{};
+    FrameTmp tmp{};
+    bool isReuseSource{};
+    bool isBasicBlock{};
+    bool isDataFormatNZ{};
+};
+
 struct DataCopyParams {
     Word blockCount{};
     Word blockLen{};
@@ -58,11 +78,6 @@ struct Dumped {
 };
 
 struct Nothing {
-};
-
-struct FrameTmp {
-    View buffer{};
-    Word bytes{};
 };
 
 struct FormulaParams {
@@ -130,21 +145,6 @@ struct LoadDataParams {
     bool ifTranspose{};
 };
 
-struct MmadParams {
-    Word m{};
-    Word n{};
-    Word k{};
-    bool cmatrixInitVal{};
-    bool kDirectionAlign{};
-    Word unitFlag{};
-};
-
-struct Matrices {
-    Word ndNum{};
-    Word srcNdStride{};
-    Word dstNdStride{};
-};
-
 struct SoftmaxTiling {
     Word srcM{};
     Word srcK{};
@@ -164,27 +164,53 @@ struct SoftmaxTiling {
     Word tailReduceSize{};
 };
 
-struct SoftmaxShapeInfo {
-    Word srcM{};
-    Word srcK{};
-    Word oriSrcM{};
-    Word oriSrcK{};
-};
-
-struct SoftmaxParams {
-    SoftmaxShapeInfo shapeInfo{};
-    View sharedTmpBuffer{};
-    bool isReuseSource{};
-    bool isBasicBlock{};
-    bool isDataFormatNZ{};
-};
-
 struct SoftMaxCall {
     SoftmaxTiling tiling{};
     SoftmaxParams params{};
     bool trustsTiling{};
     Word constantM{};
     Word constantK{};
+};
+
+struct MmadParams {
+    Word m{};
+    Word n{};
+    Word k{};
+    bool cmatrixInitVal{};
+    bool kDirectionAlign{};
+    Word unitFlag{};
+};
+
+struct Matrices {
+    Word ndNum{};
+    Word srcNdStride{};
+    Word dstNdStride{};
+};
+
+struct SoftmaxFlash {
+    bool isUpdate{};
+    View expSum{};
+    View max{};
+    View inExpSum{};
+    View inMax{};
+    View expMax{};
+};
+
+struct SoftmaxShift {
+    View mean{};
+    View inMean{};
+    Word loopCnt{};
+    Word splitMeanCnt{};
+    double alpha{};
+};
+
+struct SoftmaxSizing {
+    Word call{};
+    Word elementBytes{};
+    Word statBytes{};
+    bool isUpdate{};
+    bool isBasicBlock{};
+    bool isFlashOutputBrc{};
 };
 
 struct TransDataTo5HDParams {
@@ -301,6 +327,7 @@ struct FrameSizes {
     Word extraBytes{};
 };
 
+bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Scalar& to, bool isPacked, const SoftmaxParams& p);
 Word AllocEventID(Word event);
 void AllocTensor(Word queue, Word number);
 void BeginMatmulService();
@@ -352,6 +379,7 @@ void KernelExited();
 void KernelSpins(Word milliseconds);
 Bytes Load(Word pointer, Word bytes);
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params);
+void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call);
 Ahead LookAhead(const View& from, Word bytes);
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params);
 void NewPipe();
@@ -393,13 +421,17 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 void SetValue(const View& element, const Scalar& value);
 void SetVectorMask(Word lanes);
 void SetVectorMaskBits(Word high, Word low);
+void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call);
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call);
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call);
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace);
+void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call);
+void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call);
+void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call);
 void Store(Word pointer, Bytes data);
 void SyncAll(bool isAIVOnly);
 Word SystemCycle();
-SoftmaxTiling TileSoftMax(const SoftmaxParams& p, Word elementBytes, Word statBytes, Word scratchBytes);
+SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes);
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params);
 void Transpose(const View& dst, const View& src);
 void Unary(Word op, const View& dst, const View& src, const Extent& extent);
@@ -431,7 +463,7 @@ Word LastError(bool forget);
 Allocated Malloc(Word bytes);
 void Pin(Word address, Word bytes);
 MatmulPlan PlanMatmul(const MatmulWish& wish);
-SoftMaxPlan PlanSoftMax(Bytes dims, Word elementBytes, Word scratchBytes);
+SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes);
 void PutBytes(Bytes bytes);
 void PutTwin(Word address, Bytes current);
 Word RecordEvent(Word eventHandle, Word streamHandle);

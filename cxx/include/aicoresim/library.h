@@ -10,4 +10,11 @@ template <class T> calls::FrameTmp TmpOf(const AscendC::LocalTensor<T>& shared) 
     return {shared.view, shared.GetLength()};
 }
 
+// NoScratch has the call take the UB that the kernel's buffers leave.
+inline AscendC::LocalTensor<uint8_t> NoScratch() {
+    AscendC::LocalTensor<uint8_t> none;
+    none.view = {};
+    return none;
+}
+
 }  // namespace aicoresim

@@ -1,8 +1,8 @@
-// SoftMax, which internal/devkit/softmax expands to instructions.
+// SoftMax and its relatives, which internal/devkit/softmax expands to instructions.
 #pragma once
 
+#include "aicoresim/library.h"
 #include "aicoresim/softmax_wire.h"
-#include "aicoresim/tensor.h"
 
 namespace AscendC {
 
@@ -11,6 +11,16 @@ struct SoftMaxShapeInfo {
     uint32_t srcK = 0;
     uint32_t oriSrcM = 0;
     uint32_t oriSrcK = 0;
+};
+
+struct SoftMaxParams {
+    uint32_t srcM = 0;
+    uint32_t srcK = 0;
+    uint32_t oriSrcM = 0;
+    uint32_t oriSrcK = 0;
+    uint32_t loopCnt = 1;
+    uint32_t splitMeanCnt = 8;
+    float alpha = 0.9375F;
 };
 
 enum class SoftmaxMode { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC };
@@ -46,26 +56,21 @@ inline calls::SoftmaxShapeInfo RowsOf(const AscendC::SoftMaxShapeInfo& given, co
     return shape;
 }
 
-template <bool isReuseSource, bool isBasicBlock, bool isDataFormatNZ, const AscendC::SoftmaxConfig& config, class T>
-calls::SoftMaxCall SoftMaxCallOf(const AscendC::LocalTensor<T>& src, const View& scratch, const SoftMaxTiling& tiling,
-                                 const AscendC::SoftMaxShapeInfo& shape) {
+template <bool isReuseSource, bool isBasicBlock, bool isDataFormatNZ, const AscendC::SoftmaxConfig& config,
+          bool takesMode = false, class T>
+calls::SoftMaxCall SoftMaxCallOf(const AscendC::LocalTensor<T>& src, const AscendC::LocalTensor<uint8_t>& scratch,
+                                 const SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& shape) {
     static_assert(std::is_same_v<T, half> || std::is_same_v<T, float>, "SoftMax takes half or float");
-    static_assert(config.mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL, "these chips have only SOFTMAX_NORMAL");
+    static_assert(takesMode || config.mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL,
+                  "only SoftmaxFlashV2 has another mode than SOFTMAX_NORMAL");
     UsesVector();
     return {
         .tiling = ToWire(tiling),
-        .params = {RowsOf(shape, src.GetShapeInfo()), scratch, isReuseSource, isBasicBlock, isDataFormatNZ},
+        .params = {RowsOf(shape, src.GetShapeInfo()), TmpOf(scratch), isReuseSource, isBasicBlock, isDataFormatNZ},
         .trustsTiling = !config.isCheckTiling,
         .constantM = config.oriSrcM,
         .constantK = config.oriSrcK,
     };
-}
-
-// NoScratch has the call take the UB that the kernel's buffers leave.
-inline AscendC::LocalTensor<uint8_t> NoScratch() {
-    AscendC::LocalTensor<uint8_t> none;
-    none.view = {};
-    return none;
 }
 
 }  // namespace aicoresim
@@ -81,7 +86,7 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<Stat>& sum, const Loca
              const SoftMaxShapeInfo& shape = {}) {
     aicoresim::calls::SoftMax(dst.view, sum.view, max.view, src.view,
                               aicoresim::SoftMaxCallOf<isReuseSource, isBasicBlock, isDataFormatNZ, config>(
-                                  src, sharedTmpBuffer.view, tiling, shape));
+                                  src, sharedTmpBuffer, tiling, shape));
 }
 
 template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
@@ -97,7 +102,7 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
              const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
     aicoresim::calls::SoftMaxDstOnly(
         dst.view, src.view,
-        aicoresim::SoftMaxCallOf<isReuseSource, isBasicBlock, false, config>(src, sharedTmpBuffer.view, tiling, shape));
+        aicoresim::SoftMaxCallOf<isReuseSource, isBasicBlock, false, config>(src, sharedTmpBuffer, tiling, shape));
 }
 
 template <class T, bool isReuseSource = false, bool isBasicBlock = false,
@@ -107,14 +112,77 @@ void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMax
     SoftMax<T, isReuseSource, isBasicBlock, config>(dst, src, aicoresim::NoScratch(), tiling, shape);
 }
 
+template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
+          const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class Stat>
+void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<Stat>& sum, const LocalTensor<Stat>& max,
+                   const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,
+                   const SoftMaxShapeInfo& shape = {}) {
+    aicoresim::calls::SimpleSoftMax(
+        dst.view, sum.view, max.view, src.view,
+        aicoresim::SoftMaxCallOf<false, isBasicBlock, isDataFormatNZ, config>(src, sharedTmpBuffer, tiling, shape));
+}
+
+template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
+          const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class Stat>
+void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<Stat>& sum, const LocalTensor<Stat>& max,
+                   const LocalTensor<T>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
+    SimpleSoftMax<T, false, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, aicoresim::NoScratch(), tiling,
+                                                                  shape);
+}
+
+template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
+void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const LocalTensor<T>& max,
+                const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer, const LogSoftMaxTiling& tiling,
+                const SoftMaxShapeInfo& shape = {}) {
+    aicoresim::calls::LogSoftMax(dst.view, sum.view, max.view, src.view,
+                                 aicoresim::SoftMaxCallOf<false, false, isDataFormatNZ, SOFTMAX_DEFAULT_CFG>(
+                                     src, sharedTmpBuffer, __builtin_bit_cast(SoftMaxTiling, tiling), shape));
+}
+
+template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
+void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                 const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling, bool isFront = false,
+                 const SoftMaxShapeInfo& shape = {}) {
+    aicoresim::calls::SoftmaxGrad(dst.view, grad.view, src.view, isFront,
+                                  aicoresim::SoftMaxCallOf<false, false, isDataFormatNZ, SOFTMAX_DEFAULT_CFG>(
+                                      src, sharedTmpBuffer, tiling, shape));
+}
+
+template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
+void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                 const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& shape = {}) {
+    SoftmaxGrad<T, false, isDataFormatNZ>(dst, grad, src, aicoresim::NoScratch(), tiling, isFront, shape);
+}
+
+// Its basic-block path only sums in another order.
+template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
+void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                      const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,
+                      const SoftMaxShapeInfo& shape = {}) {
+    SoftmaxGrad<T, false, isDataFormatNZ>(dst, grad, src, sharedTmpBuffer, tiling, true, shape);
+}
+
+template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
+void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
+                      const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
+    SoftmaxGrad<T, false, isDataFormatNZ>(dst, grad, src, tiling, true, shape);
+}
+
+template <class T, class Stat, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
+bool AdjustSoftMaxRes(const LocalTensor<T>& result, const LocalTensor<Stat>& max, uint32_t from, T to,
+                      const SoftMaxShapeInfo& shape) {
+    aicoresim::UsesVector();
+    return aicoresim::calls::AdjustSoftMaxRes(result.view, max.view, from, aicoresim::ScalarOf<T>(to), stepSizeMode != 0,
+                                              {aicoresim::RowsOf(shape, {}), {}, false, false, isDataFormatNZ});
+}
+
 // SoftMaxTilingFunc on a core. It returns whether the scratch, which is counted in floats, holds a row.
 inline bool SoftMaxTilingFunc(uint32_t scratchFloats, const SoftMaxShapeInfo& shape, SoftMaxTiling& tiling,
                               uint32_t elementBytes, uint32_t statBytes, bool isBasicBlock = false,
                               bool isDataFormatNZ = false) {
-    const aicoresim::calls::SoftmaxParams params = {aicoresim::RowsOf(shape, {}), {}, false, isBasicBlock,
-                                                    isDataFormatNZ};
-    const aicoresim::Word scratchBytes = scratchFloats * aicoresim::Word{sizeof(float)};
-    tiling = aicoresim::FromWire(aicoresim::calls::TileSoftMax(params, elementBytes, statBytes, scratchBytes));
+    using namespace aicoresim;
+    tiling = FromWire(calls::TileSoftMax(RowsOf(shape, {}), {kOfSoftMax, elementBytes, statBytes, false, isBasicBlock},
+                                         isDataFormatNZ, scratchFloats * Word{sizeof(float)}));
     return tiling.splitM > 0;
 }
 

@@ -1,4 +1,4 @@
-// SoftMax's tiling, on the host. No size depends on isReuseSource.
+// The tilings of SoftMax and its relatives, on the host. No size depends on isReuseSource.
 #pragma once
 
 #include "aicoresim/softmax_wire.h"
@@ -6,6 +6,12 @@
 #include "register/tilingdata_base.h"
 
 namespace optiling {
+
+BEGIN_TILING_DATA_DEF(LogSoftMaxTiling)
+#define AICORESIM_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
+AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)
+#undef AICORESIM_FIELD
+END_TILING_DATA_DEF;
 
 BEGIN_TILING_DATA_DEF(SoftMaxTiling)
 #define AICORESIM_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
@@ -17,10 +23,28 @@ END_TILING_DATA_DEF;
 
 namespace aicoresim {
 
-inline calls::SoftMaxPlan PlanSoftMax(const ge::Shape& shape, Word elementBytes, Word scratchBytes) {
+inline calls::SoftMaxPlan PlanSoftMax(const ge::Shape& shape, const calls::SoftmaxSizing& sizing, Word scratchBytes = 0) {
     const std::vector<int64_t> dims = shape.GetDims();
     const Bytes onWire = {dims.data(), static_cast<Word>(dims.size() * sizeof(int64_t))};
-    return calls::PlanSoftMax(onWire, elementBytes, scratchBytes);
+    return calls::PlanSoftMax(onWire, sizing, scratchBytes);
+}
+
+inline uint32_t SoftMaxMinBytes(const ge::Shape& shape, const calls::SoftmaxSizing& sizing) {
+    return static_cast<uint32_t>(PlanSoftMax(shape, sizing).minTmpBytes);
+}
+
+inline uint32_t SoftMaxMaxBytes(const ge::Shape& shape, const calls::SoftmaxSizing& sizing) {
+    return static_cast<uint32_t>(PlanSoftMax(shape, sizing).maxTmpBytes);
+}
+
+// Tiling is the kernel's struct or the class in optiling, which have the same bytes.
+template <class Tiling>
+void TileSoftMax(const ge::Shape& shape, const calls::SoftmaxSizing& sizing, Word scratchBytes, Tiling& tiling) {
+    tiling = __builtin_bit_cast(Tiling, FromWire(PlanSoftMax(shape, sizing, scratchBytes).tiling));
+}
+
+inline calls::SoftmaxSizing GradSizing(Word elementBytes, bool isFront) {
+    return {isFront ? kOfGradFront : kOfGrad, elementBytes, elementBytes};
 }
 
 }  // namespace aicoresim
@@ -28,23 +52,80 @@ inline calls::SoftMaxPlan PlanSoftMax(const ge::Shape& shape, Word elementBytes,
 namespace AscendC {
 
 inline uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t elementBytes, bool /*isReuseSource*/) {
-    return static_cast<uint32_t>(aicoresim::PlanSoftMax(shape, elementBytes, 0).minTmpBytes);
+    return aicoresim::SoftMaxMinBytes(shape, {aicoresim::kOfSoftMax, elementBytes, elementBytes});
 }
 
 inline uint32_t GetSoftMaxMaxTmpSize(const ge::Shape& shape, uint32_t elementBytes, bool /*isReuseSource*/) {
-    return static_cast<uint32_t>(aicoresim::PlanSoftMax(shape, elementBytes, 0).maxTmpBytes);
+    return aicoresim::SoftMaxMaxBytes(shape, {aicoresim::kOfSoftMax, elementBytes, elementBytes});
 }
 
-inline void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t scratchBytes,
-                              tiling::SoftMaxTiling& tiling) {
-    tiling = aicoresim::FromWire(aicoresim::PlanSoftMax(shape, elementBytes, scratchBytes).tiling);
+template <class Tiling>
+void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t scratchBytes, Tiling& tiling) {
+    aicoresim::TileSoftMax(shape, {aicoresim::kOfSoftMax, elementBytes, elementBytes}, scratchBytes, tiling);
 }
 
-inline void SoftMaxTilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t scratchBytes,
-                              optiling::SoftMaxTiling& tiling) {
-    tiling::SoftMaxTiling plain;
-    SoftMaxTilingFunc(shape, elementBytes, scratchBytes, plain);
-    tiling = __builtin_bit_cast(optiling::SoftMaxTiling, plain);
+inline uint32_t GetLogSoftMaxMinTmpSize(const ge::Shape& shape, uint32_t elementBytes, bool isReuseSource) {
+    return GetSoftMaxMinTmpSize(shape, elementBytes, isReuseSource);
+}
+
+inline uint32_t GetLogSoftMaxMaxTmpSize(const ge::Shape& shape, uint32_t elementBytes, bool isReuseSource) {
+    return GetSoftMaxMaxTmpSize(shape, elementBytes, isReuseSource);
+}
+
+template <class Tiling>
+void LogSoftMaxTilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t scratchBytes, Tiling& tiling) {
+    SoftMaxTilingFunc(shape, elementBytes, scratchBytes, tiling);
+}
+
+inline uint32_t GetSoftMaxFlashV2MinTmpSize(const ge::Shape& shape, uint32_t elementBytes, uint32_t statBytes,
+                                            bool isUpdate, bool isBasicBlock = false, bool isFlashOutputBrc = false) {
+    return aicoresim::SoftMaxMinBytes(
+        shape, {aicoresim::kOfFlashV2, elementBytes, statBytes, isUpdate, isBasicBlock, isFlashOutputBrc});
+}
+
+inline uint32_t GetSoftMaxFlashV2MaxTmpSize(const ge::Shape& shape, uint32_t elementBytes, uint32_t statBytes,
+                                            bool isUpdate, bool isBasicBlock = false, bool isFlashOutputBrc = false) {
+    return aicoresim::SoftMaxMaxBytes(
+        shape, {aicoresim::kOfFlashV2, elementBytes, statBytes, isUpdate, isBasicBlock, isFlashOutputBrc});
+}
+
+template <class Tiling>
+void SoftMaxFlashV2TilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t statBytes, uint32_t scratchBytes,
+                              Tiling& tiling, bool isUpdate, bool isBasicBlock = false, bool isFlashOutputBrc = false)
+    requires std::is_class_v<Tiling>
+{
+    aicoresim::TileSoftMax(shape,
+                           {aicoresim::kOfFlashV2, elementBytes, statBytes, isUpdate, isBasicBlock, isFlashOutputBrc},
+                           scratchBytes, tiling);
+}
+
+inline void GetSoftMaxFlashV3MaxMinTmpSize(const ge::Shape& shape, uint32_t elementBytes, uint32_t statBytes,
+                                           uint32_t& maxValue, uint32_t& minValue, bool /*isUpdate*/,
+                                           bool /*isBasicBlock*/ = false) {
+    maxValue = aicoresim::SoftMaxMaxBytes(shape, {aicoresim::kOfFlashV3, elementBytes, statBytes});
+    minValue = aicoresim::SoftMaxMinBytes(shape, {aicoresim::kOfFlashV3, elementBytes, statBytes});
+}
+
+template <class Tiling>
+void SoftMaxFlashV3TilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t statBytes, uint32_t scratchBytes,
+                              Tiling& tiling, bool /*isUpdate*/, bool /*isBasicBlock*/ = false) {
+    aicoresim::TileSoftMax(shape, {aicoresim::kOfFlashV3, elementBytes, statBytes}, scratchBytes, tiling);
+}
+
+inline uint32_t GetSoftMaxGradMinTmpSize(const ge::Shape& shape, uint32_t elementBytes, bool isFront,
+                                         bool /*isReuseSource*/) {
+    return aicoresim::SoftMaxMinBytes(shape, aicoresim::GradSizing(elementBytes, isFront));
+}
+
+inline uint32_t GetSoftMaxGradMaxTmpSize(const ge::Shape& shape, uint32_t elementBytes, bool isFront,
+                                         bool /*isReuseSource*/) {
+    return aicoresim::SoftMaxMaxBytes(shape, aicoresim::GradSizing(elementBytes, isFront));
+}
+
+template <class Tiling>
+void SoftMaxGradTilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t scratchBytes, Tiling& tiling,
+                           bool isFront = false) {
+    aicoresim::TileSoftMax(shape, aicoresim::GradSizing(elementBytes, isFront), scratchBytes, tiling);
 }
 
 inline bool IsBasicBlockInSoftMax(const tiling::SoftMaxTiling& tiling, uint32_t elementBytes = 2) {

@@ -6,6 +6,9 @@
 
 namespace aicoresim {
 
+// The calls whose scratch differs, as softmax.Call numbers them.
+enum SoftMaxKind : Word { kOfSoftMax, kOfFlashV2, kOfFlashV3, kOfGrad, kOfGradFront };
+
 inline calls::SoftmaxTiling ToWire(const SoftMaxTiling& tiling) {
 #define AICORESIM_FIELD(name) .name = tiling.name,
     return {AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)};

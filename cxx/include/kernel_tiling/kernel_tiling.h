@@ -13,6 +13,12 @@ struct TCubeTiling {
 #undef AICORESIM_FIELD
 };
 
+struct LogSoftMaxTiling {
+#define AICORESIM_FIELD(name) uint32_t name = 0;
+    AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)
+#undef AICORESIM_FIELD
+};
+
 struct SoftMaxTiling {
 #define AICORESIM_FIELD(name) uint32_t name = 0;
     AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)
@@ -21,5 +27,6 @@ struct SoftMaxTiling {
 
 }  // namespace AscendC::tiling
 
+using AscendC::tiling::LogSoftMaxTiling;
 using AscendC::tiling::SoftMaxTiling;
 using AscendC::tiling::TCubeTiling;

@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"math"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
 	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A SoftMaxPlan answers all of SoftMax's tiling calls.
@@ -21,22 +19,17 @@ type SoftMaxPlan struct {
 }
 
 // PlanSoftMax takes a shape of 8 bytes for each dimension.
-func (c *Calls) PlanSoftMax(dims []byte, elementBytes, scratchBytes int) SoftMaxPlan {
-	var shape tensor.Shape
-	elements := 1.0
-	for ; len(dims) >= 8; dims = dims[8:] {
-		size := int(binary.LittleEndian.Uint64(dims))
-		shape, elements = append(shape, size), elements*float64(max(size, 0))
-	}
-	if len(shape) == 0 || elements < 1 || elements > math.MaxUint32 || elementBytes != 2 && elementBytes != 4 {
-		c.RefuseCall(invalidParam, fmt.Sprintf("SoftMax cannot be tiled for the shape %v, in elements of %d B", []int(shape), elementBytes),
+func (c *Calls) PlanSoftMax(dims []byte, sizing softmax.Sizing, scratchBytes int) SoftMaxPlan {
+	shape := shapeOf(dims)
+	if len(shape) == 0 || !isCountable(shape) || !sizing.HasFloatSizes() {
+		c.RefuseCall(invalidParam, fmt.Sprintf("SoftMax cannot be tiled for the shape %v, in elements of %d B", []int(shape), sizing.ElementBytes),
 			"give a shape of 1 to 2^32 - 1 elements, of 2 or 4 B")
 		return SoftMaxPlan{}
 	}
 	return SoftMaxPlan{
-		Tiling:      softmax.NewTiling(shape, elementBytes, scratchBytes),
-		MinTmpBytes: softmax.MinTmpSize(shape, elementBytes),
-		MaxTmpBytes: min(softmax.MaxTmpSize(shape, elementBytes), math.MaxUint32),
+		Tiling:      sizing.Tiling(shape, scratchBytes),
+		MinTmpBytes: min(sizing.MinTmpSize(shape), math.MaxUint32),
+		MaxTmpBytes: min(sizing.MaxTmpSize(shape), math.MaxUint32),
 	}
 }
 

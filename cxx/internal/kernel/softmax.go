@@ -25,6 +25,36 @@ func (b *Block) SoftMaxDstOnly(dst, src devkit.View, call SoftMaxCall) {
 	softmax.RunDstOnly(dst, src, call.Tiling, b.configured(call))
 }
 
+// SoftMax's relatives. Package softmax describes each.
+
+func (b *Block) SimpleSoftMax(dst, sum, rowMax, src devkit.View, call SoftMaxCall) {
+	softmax.Simple(dst, sum, rowMax, src, call.Tiling, b.configured(call))
+}
+
+func (b *Block) LogSoftMax(dst, sum, rowMax, src devkit.View, call SoftMaxCall) {
+	softmax.Log(dst, sum, rowMax, src, call.Tiling, b.configured(call))
+}
+
+func (b *Block) SoftmaxGrad(dst, grad, src devkit.View, isFront bool, call SoftMaxCall) {
+	if isFront {
+		softmax.GradFront(dst, grad, src, call.Tiling, b.configured(call))
+	} else {
+		softmax.Grad(dst, grad, src, call.Tiling, b.configured(call))
+	}
+}
+
+func (*Block) AdjustSoftMaxRes(rows, rowMax devkit.View, from uint32, to devkit.Scalar, isPacked bool, p softmax.Params) bool {
+	return softmax.Adjust(rows, rowMax, from, to, isPacked, p)
+}
+
+func (b *Block) SoftmaxFlashV2(dst, src devkit.View, flash softmax.Flash, withoutBrc bool, reduceMax devkit.View, call SoftMaxCall) {
+	softmax.FlashV2(dst, src, flash, withoutBrc, reduceMax, call.Tiling, b.configured(call))
+}
+
+func (b *Block) SoftmaxFlashV3(dst, src devkit.View, flash softmax.Flash, shift softmax.Shift, call SoftMaxCall) {
+	softmax.FlashV3(dst, src, flash, shift, call.Tiling, b.configured(call))
+}
+
 func (b *Block) configured(call SoftMaxCall) softmax.Params {
 	p, t := call.Params, call.Tiling
 	shape := &p.ShapeInfo
@@ -41,7 +71,7 @@ func (b *Block) configured(call SoftMaxCall) softmax.Params {
 	return p
 }
 
-// TileSoftMax is SoftMaxTilingFunc on a core.
-func (b *Block) TileSoftMax(p softmax.Params, elementBytes, statBytes, scratchBytes int) softmax.Tiling {
-	return softmax.TileOnCore(b.core, p, elementBytes, statBytes, scratchBytes)
+// TileSoftMax is SoftMaxTilingFunc or SoftMaxFlashV2TilingFunc on a core.
+func (b *Block) TileSoftMax(shape softmax.ShapeInfo, sizing softmax.Sizing, isNZ bool, scratchBytes int) softmax.Tiling {
+	return softmax.TileOnCore(b.core, shape, sizing, isNZ, scratchBytes)
 }

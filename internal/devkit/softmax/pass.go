@@ -36,50 +36,66 @@ type pass struct {
 }
 
 func (s *call) newPass(first, rows int, scratch devkit.View) pass {
-	p := pass{call: *s, first: first, rows: rows, values: scratch.As(tensor.Float32)}
+	p := pass{call: *s, first: first, rows: rows, values: scratch}
 	if s.IsDataFormatNZ {
 		p.lanes = p.values.At(rows * floatsPerBlock)
 		p.copied = p.values.At(rows * slabColumns)
 	} else {
-		p.lanes = p.values.At(rows * s.statsPerRow())
+		p.lanes = p.values.At(rows * s.sizing.statsPerRow())
 		p.copied = p.lanes.At(rows * floatsPerRepeat)
 	}
 	return p
 }
 
-func (p *pass) run() {
-	src, dst := p.rowsOf(p.src), p.rowsOf(p.dst)
-	// Where the float32 source, its exponentials and their quotients by the sum are kept.
-	x, exps, quotient := src, dst, dst
+// matrix is one of the copies of the pass's rows that the scratch has room for.
+func (p *pass) matrix(i int) slabs {
+	width := p.rowsOf(p.src).width
+	return slabs{p.copied.At(i * p.rows * p.ShapeInfo.SrcK), width, p.rows * width}
+}
+
+// start returns where the float32 source is, and where its exponentials and their quotients by the sum are to be kept.
+func (p *pass) start() (x, exps, quotient slabs) {
+	src, dst, copied := p.rowsOf(p.src), p.rowsOf(p.dst), p.matrix(0)
 	p.barrier()
-	copied := slabs{p.copied, src.width, p.rows * src.width}
 	switch {
 	case src.DType() == tensor.Float16:
-		x, exps, quotient = copied, copied, copied
-		p.everyElement(isa.Cast, x, src, isa.CastNone)
+		p.everyElement(isa.Cast, copied, src, isa.CastNone)
 		p.barrier()
+		return copied, copied, copied
 	case p.IsDataFormatNZ:
-		x, exps = copied, copied
-		for column := 0; column < p.ShapeInfo.SrcK; column += slabColumns {
-			p.lanewise(p.move(), x.from(column), src.from(column), slabs{}, slabColumns)
-		}
+		p.moveSlabs(copied, src)
 		p.barrier()
+		return copied, copied, dst
 	case p.IsReuseSource:
-		exps = src
+		return src, src, dst
 	}
+	return src, dst, dst
+}
 
-	p.spread(p.reduce(rowMax, x), p.max)
-	p.withRowValue(isa.Sub, exps, x)
+// finish brings the float32 results to dst, unless they are there.
+func (p *pass) finish(results slabs) {
+	dst := p.rowsOf(p.dst)
+	switch {
+	case dst.DType() == tensor.Float16:
+		p.barrier()
+		p.everyElement(isa.Cast, dst, results, p.toHalf)
+	case dst != results:
+		p.moveSlabs(dst, results)
+	}
+}
+
+func (p *pass) moveSlabs(dst, src slabs) {
+	for column := 0; column < p.ShapeInfo.SrcK; column += slabColumns {
+		p.lanewise(p.move(), dst.from(column), src.from(column), slabs{}, slabColumns)
+	}
+}
+
+// exponentials sets exps to exp(x - its row's block of largest).
+func (p *pass) exponentials(exps, x slabs, largest devkit.View) {
+	p.withRowValue(isa.Sub, exps, x, largest)
 	p.barrier()
 	p.everyElement(isa.Exp, exps, exps, isa.CastNone)
 	p.barrier()
-	p.spread(p.reduce(rowSum, exps), p.sum)
-	p.divide(quotient, exps)
-
-	if dst.DType() == tensor.Float16 {
-		p.barrier()
-		p.everyElement(isa.Cast, dst, quotient, p.toHalf)
-	}
 }
 
 func (p *pass) rowsOf(operand devkit.View) slabs {
@@ -90,15 +106,20 @@ func (p *pass) rowsOf(operand devkit.View) slabs {
 	return slabs{operand.At(p.first * width), width, p.ShapeInfo.SrcM * width}
 }
 
-func (p *pass) barrier() { p.core.VectorBarrier("SoftMax") }
+func (p *pass) barrier() { p.core.Barrier() }
 
-// everyElement is one instruction, or one for each slab if other rows lie between them.
-func (p *pass) everyElement(op isa.Op, dst, src slabs, mode isa.RoundMode) {
-	columns := dst.width
-	dense := p.rows * dst.width
-	if dst.step == dense && src.step == dense {
-		columns = p.ShapeInfo.SrcK
+// stretch is the columns that one instruction can take: all, or a slab's if other rows lie between the slabs.
+func (p *pass) stretch(operands ...slabs) int {
+	for _, m := range operands {
+		if m.step != p.rows*m.width {
+			return m.width
+		}
 	}
+	return p.ShapeInfo.SrcK
+}
+
+func (p *pass) everyElement(op isa.Op, dst, src slabs, mode isa.RoundMode) {
+	columns := p.stretch(dst, src)
 	for column := 0; column < p.ShapeInfo.SrcK; column += columns {
 		to, from := dst.element(0, column), src.element(0, column)
 		if op == isa.Cast {
@@ -106,6 +127,13 @@ func (p *pass) everyElement(op isa.Op, dst, src slabs, mode isa.RoundMode) {
 		} else {
 			devkit.Unary(op, to, from, devkit.Count(p.rows*columns))
 		}
+	}
+}
+
+func (p *pass) everyPair(op isa.Op, dst, a, b slabs) {
+	columns := p.stretch(dst, a, b)
+	for column := 0; column < p.ShapeInfo.SrcK; column += columns {
+		devkit.Binary(op, dst.element(0, column), a.element(0, column), b.element(0, column), devkit.Count(p.rows*columns))
 	}
 }
 
@@ -157,85 +185,48 @@ func (p *pass) lanewise(op isa.Op, dst, a, b slabs, columns int) {
 	}
 }
 
-// spread fills a block of lanes with each row's result, and stores those in stats if the call has them.
-func (p *pass) spread(pitch int, stats devkit.View) {
-	eights := 0
-	if p.brcb {
-		eights = devkit.CeilDiv(p.rows, floatsPerBlock)
-		if p.IsDataFormatNZ { // the scratch has no room for blocks past the last row
-			eights = p.rows / floatsPerBlock
-		}
-		p.barrier()
-		devkit.Brcb(p.lanes, p.values, eights, devkit.Strides{})
-	}
-	done := eights * floatsPerBlock
-	if done < p.rows {
-		p.core.Handshake(isa.V, isa.S, "SoftMax")
-		for row := done; row < p.rows; row++ {
-			value := p.values.At(row * pitch).GetValue()
-			devkit.Duplicate(p.lanes.At(row*floatsPerBlock), value, devkit.Count(floatsPerBlock))
-		}
-	}
-	p.barrier()
-	if p.hasStats {
-		p.store(stats.At(p.first * p.statsPerRow()))
-	}
-}
-
-func (p *pass) store(stats devkit.View) {
-	if stats.DType() == tensor.Float32 {
-		to, from := slabs{View: stats, width: floatsPerBlock}, slabs{View: p.lanes, width: floatsPerBlock}
-		p.lanewise(p.move(), to, from, slabs{}, floatsPerBlock)
-		return
-	}
-	// A block of halves takes its block of floats twice.
-	perRow := p.statsPerRow()
-	p.everyRow(func(row, times int) {
-		rows := devkit.Repeat{Mask: perRow, Times: times, Dst: devkit.Stride(1, 1), Src0: devkit.Stride(0, 1)}
-		devkit.Cast(stats.At(row*perRow), p.lanes.At(row*floatsPerBlock), p.toHalf, devkit.Repeats(&rows))
-	})
-}
-
-func (p *pass) divide(dst, exps slabs) {
+// divide sets dst to exps over its row's block of sums.
+func (p *pass) divide(dst, exps slabs, sums devkit.View) {
 	if !p.inverts {
-		p.withRowValue(isa.Div, dst, exps)
+		p.withRowValue(isa.Div, dst, exps, sums)
 		return
 	}
-	ones, sums := p.values, p.lanes
-	all := devkit.Count(p.rows * floatsPerBlock)
-	devkit.Duplicate(ones, devkit.Int(1), all)
+	ones := p.values
+	devkit.Duplicate(ones, devkit.Int(1), p.everyStat())
 	p.barrier()
-	devkit.Binary(isa.Div, sums, ones, sums, all)
-	p.barrier()
-	p.withRowValue(isa.Mul, dst, exps)
+	p.onStats(isa.Div, p.lanes, ones, sums)
+	p.withRowValue(isa.Mul, dst, exps, p.lanes)
 }
 
-// withRowValue sets dst to x op the value that was spread for its row.
-func (p *pass) withRowValue(op isa.Op, dst, x slabs) {
+// withRowValue sets dst to x op its row's block of values.
+func (p *pass) withRowValue(op isa.Op, dst, x slabs, values devkit.View) {
+	issue := func(row, column int, r devkit.Repeat) {
+		devkit.Binary(op, dst.element(row, column), x.element(row, column), values.AtBlock(row), devkit.Repeats(&r))
+	}
+	if !p.IsBasicBlock {
+		p.everyPiece(x, issue)
+		return
+	}
+	along := devkit.Stride(1, x.rowBlocks())
+	for column := 0; column < p.ShapeInfo.SrcK; column += floatsPerRepeat {
+		p.everyRow(func(row, times int) {
+			issue(row, column, devkit.Repeat{
+				Mask: floatsPerRepeat, Times: times, Dst: along, Src0: along, Src1: devkit.Stride(0, 1),
+			})
+		})
+	}
+}
+
+// everyPiece cuts x into rows or, if those are short, into strips of eight columns. A piece's second source is a block
+// for each row.
+func (p *pass) everyPiece(x slabs, issue func(row, column int, r devkit.Repeat)) {
 	const longRow = 192
 	k, rowBlocks := p.ShapeInfo.SrcK, x.rowBlocks()
-	issue := func(row, column int, r devkit.Repeat) {
-		r.Src0 = r.Dst
-		value := p.lanes.At(row * floatsPerBlock)
-		devkit.Binary(op, dst.element(row, column), x.element(row, column), value, devkit.Repeats(&r))
-	}
-	if p.IsBasicBlock {
-		for column := 0; column < k; column += floatsPerRepeat {
-			p.everyRow(func(row, times int) {
-				issue(row, column, devkit.Repeat{
-					Mask: floatsPerRepeat, Times: times,
-					Dst: devkit.Stride(1, rowBlocks), Src1: devkit.Stride(0, 1),
-				})
-			})
-		}
-		return
-	}
-
 	p.core.SetMaskCount()
 	if x.width < longRow { // a repeat is the same eight columns of eight rows
+		down := devkit.Stride(rowBlocks, floatsPerBlock*rowBlocks)
 		for column := 0; column < k; column += floatsPerBlock {
-			downRows := devkit.Stride(rowBlocks, floatsPerBlock*rowBlocks)
-			issue(0, column, devkit.Repeat{Mask: p.rows * floatsPerBlock, Dst: downRows})
+			issue(0, column, devkit.Repeat{Mask: p.rows * floatsPerBlock, Dst: down, Src0: down})
 		}
 	} else {
 		for row := range p.rows {

@@ -1,160 +1,160 @@
-// Package softmax is the SoftMax library call, and its tiling.
+// Package softmax is the SoftMax library call, its relatives, and their tilings.
 //
-// A call goes through the rows in passes of as many as its scratch holds. A pass finds each row's maximum, subtracts
-// it, takes Exp, finds the sum and divides, all in float32 and with the instructions that the chip's own library uses.
+// A call goes through the rows in passes of as many as its scratch holds. SoftMax's pass finds each row's maximum,
+// subtracts it, takes Exp, finds the sum and divides, all in float32 and with the instructions that the chip's own
+// library uses. Each relative is another formula over the same steps.
 package softmax
 
 import (
-	"cmp"
-	"fmt"
+	"math"
 
-	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// ShapeInfo is SoftMaxShapeInfo: the source as stored, and without its padding. Sizes that are 0 are the tiling's.
-type ShapeInfo struct {
-	SrcM, SrcK       int
-	OriSrcM, OriSrcK int
-}
-
-// Params are what Ascend C's overloads and template flags add to a call. Each may be left out.
-type Params struct {
-	ShapeInfo       ShapeInfo
-	SharedTmpBuffer devkit.View
-	IsReuseSource   bool
-	IsBasicBlock    bool
-	IsDataFormatNZ  bool
-}
-
 // Run is SoftMax. sum and max get one block for each row, filled with its value.
 func Run(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
-	s := call{Params: p, core: dst.Core(), dst: dst, src: src, sum: sum, max: max, hasStats: true}
-	s.run(tiling)
+	s := begin("SoftMax", dst, src, tiling, p).withDst()
+	s.IsReuseSource = false
+	s.withStats(frame.Out, "sum", sum)
+	s.withStats(frame.Out, "max", max)
+	s.run(tiling, func(p *pass) { p.finish(p.softMax(sum, max)) })
 }
 
 // RunDstOnly is the overload without sum and max.
 func RunDstOnly(dst, src devkit.View, tiling Tiling, p Params) {
-	s := call{Params: p, core: dst.Core(), dst: dst, src: src}
-	s.run(tiling)
-}
-
-// A variant is how one architecture's library does it.
-type variant struct {
-	exists, nz, basicBlock bool
-	// brcb spreads a row's value over a block on the vector unit. Otherwise the scalar unit passes it to Duplicate.
-	brcb bool
-	// inverts multiplies by 1 / sum.
-	inverts bool
-	toHalf  isa.RoundMode
-}
-
-func variantOf(c *chip.Chip) variant {
-	switch c.Arch {
-	case chip.Arch2201:
-		return variant{exists: true, nz: true, basicBlock: true, brcb: true, toHalf: isa.CastRound}
-	case chip.Arch2002:
-		return variant{exists: true, nz: true, basicBlock: true, inverts: true, toHalf: isa.CastNone}
-	case chip.Arch3002:
-		return variant{exists: true, toHalf: isa.CastRound}
-	default:
-		return variant{}
-	}
-}
-
-// A call is one use of SoftMax, with its operands.
-type call struct {
-	Params
-	variant
-	core               *devkit.Core
-	dst, src, sum, max devkit.View
-	hasStats           bool
-}
-
-func (s *call) run(tiling Tiling) {
-	k := s.core
-	k.Needs("SoftMax", func(c *chip.Chip) bool { return variantOf(c).exists })
-	s.variant = variantOf(k.Chip())
-	s.checkOverload()
-	s.checkShape(tiling)
-	rows, scratch := s.tile(tiling)
-	s.checkOperands(scratch, rows*s.rowBytes())
-
-	if k.InCounterMode() {
-		k.SetMaskNorm()
-	}
-	for first := 0; first < s.ShapeInfo.SrcM; first += rows {
-		p := s.newPass(first, min(rows, s.ShapeInfo.SrcM-first), scratch)
-		p.run()
-	}
-	k.ResetMask()
-}
-
-func (s *call) statsPerRow() int {
-	return isa.BlockBytes / cmp.Or(s.sum.DType(), s.src.DType()).Size()
-}
-
-func (s *call) rowBytes() int { return s.bytesOfRow(s.statsPerRow(), s.src.DType().Size()) }
-
-func (p *Params) bytesOfRow(statsPerRow, srcTypeSize int) int {
 	if p.IsDataFormatNZ {
-		return floatBytes * (p.ShapeInfo.SrcK + slabColumns)
+		dst.Core().Fail(diag.Parameter, "call SoftMax, with sum and max", "SoftMaxDstOnly has no NZ form")
 	}
-	return ndRowBytes(p.ShapeInfo.SrcK, statsPerRow, srcTypeSize)
+	s := begin("SoftMax", dst, src, tiling, p).withDst()
+	s.run(tiling, func(p *pass) { p.finish(p.softMax(devkit.View{}, devkit.View{})) })
 }
 
-// TileOnCore is the kernel's own SoftMaxTilingFunc, for elements of the source and of sum and max of those sizes.
-// SplitM is 0 if the scratch holds no row.
-func TileOnCore(k *devkit.Core, p Params, srcTypeSize, statTypeSize, scratchBytes int) Tiling {
-	if statTypeSize != 2 && statTypeSize != floatBytes {
-		k.Fail(diag.Parameter, "", "SoftMaxTilingFunc: sum and max have elements of %d B; they must have 2 or 4", statTypeSize)
-	}
-	statsPerRow := isa.BlockBytes / statTypeSize
-	rows := p.retile(k, scratchBytes/p.bytesOfRow(statsPerRow, srcTypeSize))
-	return tilingOf(p.ShapeInfo.SrcM, p.ShapeInfo.SrcK, statsPerRow, rows)
+// softMax returns where the float32 quotients are.
+func (p *pass) softMax(sum, max devkit.View) slabs {
+	x, exps, quotient := p.start()
+	p.spread(p.reduce(rowMax, x))
+	p.store(max, p.lanes)
+	p.exponentials(exps, x, p.lanes)
+	p.spread(p.reduce(rowSum, exps))
+	p.store(sum, p.lanes)
+	p.divide(quotient, exps, p.lanes)
+	return quotient
 }
 
-// retile has the scalar unit work out the rows of a pass.
-func (p *Params) retile(k *devkit.Core, rowsThatFit int) int {
-	const fields = 16
-	k.ChargeScalar(fields)
-	rows := rowsOfPass(p.ShapeInfo.SrcM, rowsThatFit)
-	if p.IsBasicBlock {
-		return rowsOfBasicPass(p.ShapeInfo.SrcM, p.ShapeInfo.SrcK, rows)
-	}
-	return rows
+// Log is LogSoftMax, whose logarithm is to the base 10. It always tiles on the core: the tiling only gives the shape.
+func Log(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
+	p.IsReuseSource, p.IsBasicBlock = false, false
+	s := begin("LogSoftMax", dst, src, tiling, p).withDst()
+	s.withStats(frame.Out, "sum", sum)
+	s.withStats(frame.Out, "max", max)
+	s.run(Tiling{}, func(p *pass) {
+		quotient := p.softMax(sum, max)
+		p.barrier()
+		p.everyPiece(quotient, func(row, column int, r devkit.Repeat) {
+			piece := quotient.element(row, column)
+			devkit.Unary(isa.Ln, piece, piece, devkit.Repeats(&r))
+			p.barrier()
+			devkit.WithScalar(isa.Muls, piece, piece, devkit.Float(math.Log10E), devkit.Repeats(&r))
+			p.barrier()
+		})
+		p.finish(quotient)
+	})
 }
 
-// tile returns the rows of a pass, and a scratch that holds them.
-func (s *call) tile(t Tiling) (rows int, scratch devkit.View) {
-	scratch = s.SharedTmpBuffer
-	if !scratch.IsSet() {
-		scratch = s.core.PopStackBuffer(tensor.Uint8)
+// Simple is SimpleSoftMax, which is given each row's sum and maximum.
+func Simple(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
+	s := begin("SimpleSoftMax", dst, src, tiling, p).withDst()
+	s.IsReuseSource = false
+	s.withStats(frame.In, "sum", sum)
+	s.withStats(frame.In, "max", max)
+	s.needsNoScratch = src.DType() == tensor.Float32 && !s.IsDataFormatNZ && !s.inverts
+	s.run(tiling, func(p *pass) {
+		x, exps, quotient := p.start()
+		p.exponentials(exps, x, p.load(max, p.lanes))
+		p.divide(quotient, exps, p.load(sum, p.lanes))
+		p.finish(quotient)
+	})
+}
+
+// Grad is SoftmaxGrad: dst = (grad - the row's sum of grad * src) * src.
+func Grad(dst, grad, src devkit.View, tiling Tiling, p Params) {
+	p.IsBasicBlock = false
+	s := beginGrad("SoftmaxGrad", dst, grad, src, tiling, p).withDst()
+	s.sizing.Call = OfGrad
+	s.run(tiling, func(p *pass) {
+		g, x, product := p.sumProducts(grad)
+		p.withRowValue(isa.Sub, product, g, p.lanes)
+		p.barrier()
+		result := p.rowsOf(dst)
+		if dst.DType() == tensor.Float16 {
+			result = product
+		}
+		p.everyPair(isa.Mul, result, product, x)
+		p.finish(result)
+	})
+}
+
+// GradFront is SoftmaxGradFront: dst gets one block for each row, filled with its sum of grad * src.
+func GradFront(dst, grad, src devkit.View, tiling Tiling, p Params) {
+	s := beginGrad("SoftmaxGradFront", dst, grad, src, tiling, p)
+	s.sizing.Call = OfGradFront
+	if dst.Addr() == src.Addr() {
+		s.withDst()
+	} else {
+		s.withStats(frame.Out, "dst", dst)
 	}
-	scratch = scratch.As(tensor.Uint8)
-	m, k := s.ShapeInfo.SrcM, s.ShapeInfo.SrcK
-	fit := scratch.Size() / s.rowBytes()
-	if fit == 0 {
-		s.failScratch(scratch, s.rowBytes(), fmt.Sprintf("a row of %d", k),
-			"pass a SharedTmpBuffer of at least that size")
+	s.run(tiling, func(p *pass) {
+		p.sumProducts(grad)
+		p.store(dst, p.lanes)
+	})
+}
+
+func beginGrad(name string, dst, grad, src devkit.View, tiling Tiling, p Params) *call {
+	s := begin(name, dst, src, tiling, p)
+	s.core.Operands(frame.In("grad", grad, s.elements()))
+	return s
+}
+
+// sumProducts spreads each row's sum of grad * src. It returns where the two are as float32, and their products.
+func (p *pass) sumProducts(grad devkit.View) (g, x, product slabs) {
+	g, x, product = p.rowsOf(grad), p.rowsOf(p.src), p.matrix(0)
+	p.barrier()
+	if grad.DType() == tensor.Float16 {
+		p.everyElement(isa.Cast, p.matrix(1), g, isa.CastNone)
+		p.everyElement(isa.Cast, p.matrix(2), x, isa.CastNone)
+		p.barrier()
+		g, x = p.matrix(1), p.matrix(2)
 	}
-	if t.SrcM != m || t.SrcK != k || t.OutMaxK != s.statsPerRow() || t.SplitM < 0 || t.SplitM > m {
-		return s.retile(s.core, fit), scratch
+	p.everyPair(isa.Mul, product, x, g)
+	p.barrier()
+	p.spread(p.reduce(rowSum, product))
+	return g, x, product
+}
+
+// Adjust is AdjustSoftMaxRes. It fills each row of result whose maximum has the bits from, and reports whether there
+// was one. The maxima are a block apart or, with isPacked, adjacent.
+func Adjust(result, max devkit.View, from uint32, to devkit.Scalar, isPacked bool, p Params) (found bool) {
+	s := begin("AdjustSoftMaxRes", result, result, Tiling{}, p)
+	s.withoutBrc = isPacked && !p.IsDataFormatNZ
+	s.withStats(frame.In, "max", max)
+	bits := max.As(tensor.Uint32)
+	if max.DType() == tensor.Float16 {
+		bits, from = max.As(tensor.Uint16), from&math.MaxUint16
 	}
-	if t.SplitM == 0 {
-		const remedy = "give SoftMaxTilingFunc at least GetSoftMaxMinTmpSize, " +
-			"or pass the zero tiling to have one made on the core"
-		s.core.Fail(diag.TmpTooSmall, remedy,
-			"SoftMax's tiling has no row in a pass: "+
-				"it was made for less than the %d B that SoftMaxTilingFunc allows a row of %d",
-			MinTmpSize(tensor.Shape{k}, s.src.DType().Size()), k)
+	rows := (&pass{call: *s}).rowsOf(result)
+	s.core.Handshake(isa.V, isa.S, s.core.Name)
+	for row := range s.ShapeInfo.SrcM {
+		if uint32(bits.At(row*s.perRow(max)).GetValue().Int()) != from {
+			continue
+		}
+		found = true
+		for column := 0; column < s.ShapeInfo.SrcK; column += rows.width {
+			devkit.Duplicate(rows.element(row, column), to, devkit.Count(rows.width))
+		}
 	}
-	if t.SplitM > fit {
-		s.failScratch(scratch, t.SplitM*s.rowBytes(), fmt.Sprintf("its tiling's %d rows a pass", t.SplitM),
-			"give SoftMaxTilingFunc the size that the scratch really has")
-	}
-	return t.SplitM, scratch
+	return found
 }
