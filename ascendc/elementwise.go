@@ -57,6 +57,16 @@ func AddRelu[T Element, E Extent](dst, src0, src1 LocalTensor[T], e E) {
 	devkit.Binary(isa.AddRelu, dst.view, src0.view, src1.view, extentOf(&e))
 }
 
+// SubRelu sets dst to the larger of src0 - src1 and 0.
+func SubRelu[T Element, E Extent](dst, src0, src1 LocalTensor[T], e E) {
+	devkit.Binary(isa.SubRelu, dst.view, src0.view, src1.view, extentOf(&e))
+}
+
+// MulAddRelu sets dst to the larger of src0 * dst + src1 and 0.
+func MulAddRelu[T Element, E Extent](dst, src0, src1 LocalTensor[T], e E) {
+	devkit.Binary(isa.MulAddRelu, dst.view, src0.view, src1.view, extentOf(&e))
+}
+
 // Adds sets dst to src + scalar.
 func Adds[T Element, S ScalarArg, E Extent](dst, src LocalTensor[T], scalar S, e E) {
 	devkit.WithScalar(isa.Adds, dst.view, src.view, scalarOf(scalar), extentOf(&e))

@@ -21,3 +21,18 @@ func Axpy[T, U Element, S ScalarArg, E Extent](dst LocalTensor[T], src LocalTens
 func Copy[T Element, E Extent](dst, src LocalTensor[T], e E) {
 	devkit.Unary(isa.Copy, dst.view, src.view, extentOf(&e))
 }
+
+// AddReluCast is [AddRelu] into half from float32, or into int8 from half or int16. It rounds to nearest even.
+func AddReluCast[T, U Element, E Extent](dst LocalTensor[T], src0, src1 LocalTensor[U], e E) {
+	devkit.Binary(isa.AddReluCast, dst.view, src0.view, src1.view, extentOf(&e))
+}
+
+// SubReluCast is [AddReluCast] of src0 - src1.
+func SubReluCast[T, U Element, E Extent](dst LocalTensor[T], src0, src1 LocalTensor[U], e E) {
+	devkit.Binary(isa.SubReluCast, dst.view, src0.view, src1.view, extentOf(&e))
+}
+
+// MulCast is [Mul] of halves into int8 or uint8. It rounds to nearest even, and saturates.
+func MulCast[T, U Element, E Extent](dst LocalTensor[T], src0, src1 LocalTensor[U], e E) {
+	devkit.Binary(isa.MulCast, dst.view, src0.view, src1.view, extentOf(&e))
+}

@@ -25,6 +25,13 @@ func (p SoftMaxParams) kit() softmax.Params {
 	}
 }
 
+func (v *VdeqInfo) kit() (lanes [16]devkit.Dequant) {
+	for i := range lanes {
+		lanes[i] = devkit.Dequant{Scale: scalarOf(v.Scale[i]), Offset: v.Offset[i], SignMode: v.SignMode[i]}
+	}
+	return lanes
+}
+
 func (t TCubeTiling) kit() matmul.Tiling {
 	return matmul.Tiling{
 		M: t.M, N: t.N, K: t.K, UsedCoreNum: t.UsedCoreNum,

@@ -19,6 +19,20 @@ import (
 func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 	switch call {
 	case 0:
+		a0 := tensor.DType(s.Int())
+		var result uint64
+		result = block.AccVal(a0)
+		s.PutInt(int64(result))
+	case 1:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		var r3 devkit.Repeat
+		a3 := kernel.ReadExtent(s, &r3)
+		if kernel.HasOperands(block) {
+			block.AddDeqRelu(a0, a1, a2, a3)
+		}
+	case 2:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := uint32(s.Int())
@@ -44,18 +58,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.AdjustSoftMaxRes(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutBool(bool(result))
-	case 1:
+	case 3:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.AllocEventID(a0)
 		s.PutInt(int64(result))
-	case 2:
+	case 4:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.AllocTensor(a0, a1)
-	case 3:
+	case 5:
 		block.BeginMatmulService()
-	case 4:
+	case 6:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -65,7 +79,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 5:
+	case 7:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -74,7 +88,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 6:
+	case 8:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -83,7 +97,17 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 7:
+	case 9:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := bool(s.Bool())
+		a3 := bool(s.Bool())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.CastDequant(a0, a1, a2, a3, a4)
+		}
+	case 10:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -93,7 +117,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 8:
+	case 11:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -103,7 +127,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 9:
+	case 12:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -111,21 +135,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 10:
+	case 13:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 11:
+	case 14:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 12:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 13:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -137,7 +161,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 14:
+	case 17:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -158,14 +182,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 15:
+	case 18:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 16:
+	case 19:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -178,7 +202,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 17:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -194,7 +218,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 18:
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -212,14 +236,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 19:
+	case 22:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 20:
+	case 23:
 		block.DestroyPipe()
-	case 21:
+	case 24:
 		block.DestructPipe()
-	case 22:
+	case 25:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -231,7 +255,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 23:
+	case 26:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -239,29 +263,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 24:
+	case 27:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 25:
+	case 28:
 		block.EndBlock()
-	case 26:
+	case 29:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 27:
+	case 30:
 		block.EndMatmulService()
-	case 28:
+	case 31:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 29:
+	case 32:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 30:
+	case 33:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -269,7 +293,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 31:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -291,7 +315,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 32:
+	case 35:
 		a0 := string(s.Bytes())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -306,16 +330,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2, a3, a4)
 		}
-	case 33:
+	case 36:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 34:
+	case 37:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 35:
+	case 38:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -324,7 +348,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gather(a0, a1, a2, a3, a4)
 		}
-	case 36:
+	case 39:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -344,7 +368,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 37:
+	case 40:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -355,7 +379,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
 		}
-	case 38:
+	case 41:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -366,7 +390,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 39:
+	case 42:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -376,12 +400,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 40:
+	case 43:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		block.InitBuffer(a0, a1, a2)
-	case 41:
+	case 44:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -411,7 +435,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 42:
+	case 45:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -419,15 +443,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5)
-	case 43:
+	case 46:
 		block.InitSocState()
-	case 44:
+	case 47:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		var result bool
 		result = block.Iterate(a0, a1)
 		s.PutBool(bool(result))
-	case 45:
+	case 48:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -439,25 +463,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 46:
+	case 49:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 47:
+	case 50:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 48:
+	case 51:
 		block.KernelExited()
-	case 49:
+	case 52:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 50:
+	case 53:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 51:
+	case 54:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -472,7 +496,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 52:
+	case 55:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -518,7 +542,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 53:
+	case 56:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -527,7 +551,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 54:
+	case 57:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -544,14 +568,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 55:
+	case 58:
 		block.NewPipe()
-	case 56:
+	case 59:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 57:
+	case 60:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -561,34 +585,41 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 58:
+	case 61:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 59:
+	case 62:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 60:
+	case 63:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 61:
+	case 64:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 62:
+	case 65:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 63:
+	case 66:
+		a0 := tensor.DType(s.Int())
+		a1 := bool(s.Bool())
+		var result kernel.Extreme
+		result = block.ReduceExtreme(a0, a1)
+		s.PutInt(int64(result.Bits))
+		s.PutInt(int64(result.Index))
+	case 67:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -598,7 +629,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 64:
+	case 68:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -608,7 +639,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 65:
+	case 69:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -617,15 +648,23 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 66:
+	case 70:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.ReduceSumUnderMask(a0, a1, a2, a3)
+		}
+	case 71:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 67:
+	case 72:
 		block.ResetMask()
-	case 68:
+	case 73:
 		block.ResetPipe()
-	case 69:
+	case 74:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -636,7 +675,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 70:
+	case 75:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -646,53 +685,147 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 71:
+	case 76:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 72:
+	case 77:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 73:
+	case 78:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 74:
+	case 79:
 		block.SetAtomicNone()
-	case 75:
+	case 80:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 76:
+	case 81:
+		a0 := devkit.Dequant{
+			Scale:    kernel.ReadScalar(block, s),
+			Offset:   int(s.Int()),
+			SignMode: bool(s.Bool()),
+		}
+		block.SetDeqScaleOffset(a0)
+	case 82:
+		a0 := kernel.ReadView(block, s)
+		a1 := [16]devkit.Dequant{
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+			devkit.Dequant{
+				Scale:    kernel.ReadScalar(block, s),
+				Offset:   int(s.Int()),
+				SignMode: bool(s.Bool()),
+			},
+		}
+		if kernel.HasOperands(block) {
+			block.SetDeqScaleVector(a0, a1)
+		}
+	case 83:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 77:
+	case 84:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 78:
+	case 85:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 79:
+	case 86:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 80:
+	case 87:
 		a0 := bool(s.Bool())
 		block.SetHF32Mode(a0)
-	case 81:
+	case 88:
 		a0 := bool(s.Bool())
 		block.SetHF32TransMode(a0)
-	case 82:
+	case 89:
 		block.SetMaskCount()
-	case 83:
+	case 90:
 		block.SetMaskNorm()
-	case 84:
+	case 91:
 		block.SetMmadOrder()
-	case 85:
+	case 92:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -700,23 +833,30 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 86:
+	case 93:
+		a0 := bool(s.Bool())
+		block.SetOverflow(a0)
+	case 94:
+		a0 := kernel.ReadScalar(block, s)
+		a1 := tensor.DType(s.Int())
+		block.SetPadValue(a0, a1)
+	case 95:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 87:
+	case 96:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 88:
+	case 97:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 89:
+	case 98:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -724,7 +864,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 90:
+	case 99:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -732,20 +872,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 91:
+	case 100:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 92:
+	case 101:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 93:
+	case 102:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 94:
+	case 103:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -791,7 +931,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 95:
+	case 104:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -837,7 +977,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 96:
+	case 105:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -881,13 +1021,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 97:
+	case 106:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1)
 		}
-	case 98:
+	case 107:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -941,7 +1081,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 99:
+	case 108:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1000,7 +1140,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 100:
+	case 109:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1046,18 +1186,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 101:
+	case 110:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 102:
+	case 111:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 103:
+	case 112:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 104:
+	case 113:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -1092,7 +1232,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 105:
+	case 114:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -1139,13 +1279,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 106:
+	case 115:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 107:
+	case 116:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1154,7 +1294,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 108:
+	case 117:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1163,14 +1303,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 109:
+	case 118:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 110:
+	case 119:
 		a0 := int(s.Int())
 		block.WaitMatmul(a0)
-	case 111:
+	case 120:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1189,11 +1329,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 112:
+	case 121:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 113:
+	case 122:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -1205,10 +1345,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 114:
+	case 123:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 115:
+	case 124:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1228,25 +1368,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 116:
+	case 125:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 117:
+	case 126:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 118:
+	case 127:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 119:
+	case 128:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 120:
+	case 129:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -1254,33 +1394,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 121:
+	case 130:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 122:
+	case 131:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 123:
+	case 132:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 124:
+	case 133:
 		calls.EndReplay()
-	case 125:
+	case 134:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 126:
+	case 135:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1296,23 +1436,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 127:
+	case 136:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 128:
+	case 137:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 129:
+	case 138:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 130:
+	case 139:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -1335,25 +1475,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 131:
+	case 140:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 132:
+	case 141:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 133:
+	case 142:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 134:
+	case 143:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 135:
+	case 144:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				IsNDInGM: bool(s.Bool()),
@@ -1427,7 +1567,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 136:
+	case 145:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -1458,33 +1598,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 137:
+	case 146:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 138:
+	case 147:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 139:
+	case 148:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 140:
+	case 149:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 141:
+	case 150:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 142:
+	case 151:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -1502,37 +1642,37 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 143:
+	case 152:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 144:
+	case 153:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 145:
+	case 154:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 146:
+	case 155:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 147:
+	case 156:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 148:
+	case 157:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 149:
+	case 158:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

@@ -24,6 +24,12 @@ const (
 	MulAddDst
 	FusedMulAdd
 	AddRelu
+	SubRelu
+	MulAddRelu
+	AddReluCast
+	SubReluCast
+	MulCast
+	AddDeqRelu
 	Adds
 	Muls
 	Maxs
@@ -48,6 +54,7 @@ const (
 
 func (elementwiseForm) rows() []row {
 	multiplyAdd, transcendental := vectorCost{StartupPlain, 6, 6}, vectorCost{StartupSlow, 4, 2}
+	converting := vectorCost{StartupSlow, 1, 1}
 	return []row{
 		{op: Add, name: "Add", effect: "sets dst to src0 + src1", sources: 2, cost: fullRate},
 		{op: Sub, name: "Sub", effect: "sets dst to src0 - src1", sources: 2, cost: fullRate},
@@ -60,6 +67,12 @@ func (elementwiseForm) rows() []row {
 		{op: MulAddDst, name: "MulAddDst", effect: "adds src0 * src1 to dst, which may be float32 for half sources", sources: 2, accumulates: true, ownCall: true, cost: multiplyAdd},
 		{op: FusedMulAdd, name: "FusedMulAdd", effect: "sets dst to src0 * dst + src1", sources: 2, accumulates: true, cost: multiplyAdd},
 		{op: AddRelu, name: "AddRelu", effect: "sets dst to the larger of src0 + src1 and 0", sources: 2, cost: fullRate},
+		{op: SubRelu, name: "SubRelu", effect: "sets dst to the larger of src0 - src1 and 0", sources: 2, cost: fullRate},
+		{op: MulAddRelu, name: "MulAddRelu", effect: "sets dst to the larger of src0 * dst + src1 and 0", sources: 2, accumulates: true, cost: multiplyAdd},
+		{op: AddReluCast, name: "AddReluCast", effect: "is AddRelu into float16 from float32, or into int8 from 16 bits", sources: 2, ownCall: true, cost: converting},
+		{op: SubReluCast, name: "SubReluCast", effect: "is SubRelu into float16 from float32, or into int8 from 16 bits", sources: 2, ownCall: true, cost: converting},
+		{op: MulCast, name: "MulCast", effect: "is Mul into int8 or uint8", sources: 2, ownCall: true, cost: converting},
+		{op: AddDeqRelu, name: "AddDeqRelu", effect: "is AddRelu, scaled into float16. A2 and A3 have it as a library sequence", sources: 2, ownCall: true, cost: converting},
 
 		{op: Adds, name: "Adds", effect: "sets dst to src + scalar", sources: 1, scalar: true, cost: fullRate},
 		{op: Muls, name: "Muls", effect: "sets dst to src * scalar. The scalar is rounded to the element type first", sources: 1, scalar: true, cost: fullRate},
@@ -82,7 +95,7 @@ func (elementwiseForm) rows() []row {
 		{op: Copy, name: "Copy", effect: "moves elements within UB, with repeat strides of up to 4095", sources: 1, ownCall: true, cost: fullRate},
 		{op: Duplicate, name: "Duplicate", effect: "fills dst with a scalar", sources: 0, scalar: true, ownCall: true, cost: fullRate},
 		{op: CreateVecIndex, name: "CreateVecIndex", effect: "sets dst to scalar + position", sources: 0, scalar: true, ownCall: true, cost: fullRate},
-		{op: Cast, name: "Cast", effect: "converts src to the type of dst", sources: 1, ownCall: true, cost: vectorCost{StartupSlow, 1, 1}},
+		{op: Cast, name: "Cast", effect: "converts src to the type of dst", sources: 1, ownCall: true, cost: converting},
 	}
 }
 
@@ -131,11 +144,29 @@ func (v *validator) conversion() {
 			v.fail(diag.Parameter, "make the count or mask even, and the mask's bits equal in pairs",
 				"Cast takes int4 in whole bytes, and this call has half of one")
 		}
+	case in.Op.Narrows():
+		v.narrowing()
 	case in.Src0.Buffer == nil || to == from:
 	case to != tensor.Float32 || from != tensor.Float16:
 		v.fail(diag.Parameter, "", "%s cannot add %s to %s", in.Op, from, to)
 	case in.Op == MulAddDst:
 		v.needs(WideningMulAddDst)
+	}
+}
+
+// Narrows reports whether an instruction with two sources rounds its result to a type of half their width.
+func (op Op) Narrows() bool { return op >= AddReluCast && op <= AddDeqRelu }
+
+func (v *validator) narrowing() {
+	in, want := v.in, tensor.Int8
+	switch {
+	case in.Src0.Type.Size() == 4:
+		want = tensor.Float16
+	case in.Op == MulCast && in.Dst.Type == tensor.Uint8:
+		return
+	}
+	if in.Dst.Type != want {
+		v.fail(diag.Parameter, "", "%s takes %s to %s, not to %s", in.Op, in.Src0.Type, want, in.Dst.Type)
 	}
 }
 

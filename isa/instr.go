@@ -22,6 +22,8 @@ type Instr struct {
 	Cmp    CmpMode
 	Sel    SelMode
 	Order  ReduceOrder
+	// HighHalf makes CastDequant write the upper 16 B of each block, and not the lower.
+	HighHalf bool
 	// Pattern is GatherMask's built-in pattern, or 0 if Src1 holds it.
 	Pattern int
 	// BaseBytes is what Gather adds to its offsets.

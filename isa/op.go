@@ -20,6 +20,7 @@ const (
 	FormSelect                  // Mask, Repeat, Sel; Scalar
 	FormReduce                  // Mask, Repeat, Order
 	FormBrcb                    // Repeat
+	FormDequant                 // Mask, Repeat, HighHalf; Scalar
 	FormGather                  // Mask
 	FormGatherMask              // Mask, Repeat, Pattern
 	FormTranspose               // Trans and Repeat, for TransDataTo5HD
@@ -42,6 +43,7 @@ var forms = [numForms]form{
 	FormSelect:      selectForm{},
 	FormReduce:      reduceForm{},
 	FormBrcb:        brcbForm{},
+	FormDequant:     dequantForm{},
 	FormGather:      gatherForm{},
 	FormGatherMask:  gatherMaskForm{},
 	FormTranspose:   transposeForm{},

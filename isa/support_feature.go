@@ -64,6 +64,14 @@ const (
 	LongGatherMask
 	// DeqScale says that Cast from int32 to float16 multiplies by a scale, and ignores its rounding mode.
 	DeqScale
+	// PadRegister offers SetPadValue.
+	PadRegister
+	// OverflowSwitch offers SetOverflow.
+	OverflowSwitch
+	// ExtremeRegister says that WholeReduceMax and WholeReduceMin leave the winner of all their repeats in a register,
+	// and ExtremeIndex that its index is there too.
+	ExtremeRegister
+	ExtremeIndex
 	// SelectEndsInBarrier says that Select by count between two tensors ends with a barrier on pipe V, and
 	// SelectScalarEndsInBarrier that it does so between a tensor and a scalar.
 	SelectEndsInBarrier

@@ -4,6 +4,7 @@
 #include "aicoresim/copy.h"
 #include "aicoresim/cube.h"
 #include "aicoresim/debug.h"
+#include "aicoresim/dequant.h"
 #include "aicoresim/elementwise.h"
 #include "aicoresim/formula.h"
 #include "aicoresim/fixpipe.h"

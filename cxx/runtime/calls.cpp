@@ -5,8 +5,26 @@
 
 namespace aicoresim::calls {
 
-bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Scalar& to, bool isPacked, const SoftmaxParams& p) {
+Word AccVal(Word dtype) {
     Begin(0);
+    Put(dtype);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void AddDeqRelu(const View& dst, const View& src0, const View& src1, const Extent& extent) {
+    Begin(1);
+    Put(dst);
+    Put(src0);
+    Put(src1);
+    Put(extent);
+    Commit();
+}
+
+bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Scalar& to, bool isPacked, const SoftmaxParams& p) {
+    Begin(2);
     Put(rows);
     Put(rowMax);
     Put(from);
@@ -28,7 +46,7 @@ bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Sca
 }
 
 Word AllocEventID(Word event) {
-    Begin(1);
+    Begin(3);
     Put(event);
     Ask();
     Word result{};
@@ -37,19 +55,19 @@ Word AllocEventID(Word event) {
 }
 
 void AllocTensor(Word queue, Word number) {
-    Begin(2);
+    Begin(4);
     Put(queue);
     Put(number);
     Commit();
 }
 
 void BeginMatmulService() {
-    Begin(3);
+    Begin(5);
     Commit();
 }
 
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
-    Begin(4);
+    Begin(6);
     Put(op);
     Put(dst);
     Put(src0);
@@ -59,7 +77,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(5);
+    Begin(7);
     Put(dst);
     Put(src);
     Put(times);
@@ -69,7 +87,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(6);
+    Begin(8);
     Put(dst);
     Put(src);
     Put(mode);
@@ -77,8 +95,18 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
     Commit();
 }
 
+void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
+    Begin(9);
+    Put(dst);
+    Put(src);
+    Put(byLane);
+    Put(highHalf);
+    Put(extent);
+    Commit();
+}
+
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(7);
+    Begin(10);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -88,7 +116,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(8);
+    Begin(11);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -98,7 +126,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(9);
+    Begin(12);
     Put(dst);
     Put(first);
     Put(extent);
@@ -106,7 +134,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(10);
+    Begin(13);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -114,20 +142,20 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(11);
+    Begin(14);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(12);
+    Begin(15);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(13);
+    Begin(16);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -138,7 +166,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(14);
+    Begin(17);
     Put(dst);
     Put(src);
     Put(mode);
@@ -158,7 +186,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(15);
+    Begin(18);
     Put(dst);
     Put(src);
     Put(count);
@@ -166,7 +194,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(16);
+    Begin(19);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -178,7 +206,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(17);
+    Begin(20);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -193,7 +221,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(18);
+    Begin(21);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -208,23 +236,23 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DeQue(Word queue) {
-    Begin(19);
+    Begin(22);
     Put(queue);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(20);
+    Begin(23);
     Commit();
 }
 
 void DestructPipe() {
-    Begin(21);
+    Begin(24);
     Commit();
 }
 
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(22);
+    Begin(25);
     Put(from);
     Put(label);
     Put(first);
@@ -238,7 +266,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(23);
+    Begin(26);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -246,39 +274,39 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(24);
+    Begin(27);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Nothing EndBlock() {
-    Begin(25);
+    Begin(28);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(26);
+    Begin(29);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(27);
+    Begin(30);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(28);
+    Begin(31);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(29);
+    Begin(32);
     Put(event);
     Ask();
     Word result{};
@@ -287,7 +315,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(30);
+    Begin(33);
     Put(from);
     Put(bytes);
     Ask();
@@ -297,7 +325,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(31);
+    Begin(34);
     Put(dst);
     Put(src);
     Put(scales);
@@ -318,7 +346,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p) {
-    Begin(32);
+    Begin(35);
     Put(name);
     Put(dst);
     Put(src);
@@ -330,20 +358,20 @@ void Formula(const char* name, const View& dst, const View& src, Word count, con
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(33);
+    Begin(36);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(34);
+    Begin(37);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(35);
+    Begin(38);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -353,7 +381,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(36);
+    Begin(39);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -371,7 +399,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(37);
+    Begin(40);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -382,7 +410,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(38);
+    Begin(41);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -392,7 +420,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(39);
+    Begin(42);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -404,7 +432,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(40);
+    Begin(43);
     Put(number);
     Put(position);
     Put(bytes);
@@ -412,7 +440,7 @@ void InitBuffer(Word number, Word position, Word bytes) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(41);
+    Begin(44);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -444,7 +472,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(42);
+    Begin(45);
     Put(first);
     Put(src);
     Put(dst);
@@ -455,12 +483,12 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(43);
+    Begin(46);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(44);
+    Begin(47);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -470,7 +498,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(45);
+    Begin(48);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -481,31 +509,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(46);
+    Begin(49);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(47);
+    Begin(50);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(48);
+    Begin(51);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(49);
+    Begin(52);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(50);
+    Begin(53);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -515,7 +543,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(51);
+    Begin(54);
     Put(op);
     Put(dst);
     Put(src);
@@ -529,7 +557,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(52);
+    Begin(55);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -566,7 +594,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(53);
+    Begin(56);
     Put(from);
     Put(bytes);
     Ask();
@@ -577,7 +605,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(54);
+    Begin(57);
     Put(c);
     Put(left);
     Put(right);
@@ -593,18 +621,18 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 void NewPipe() {
-    Begin(55);
+    Begin(58);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(56);
+    Begin(59);
     Put(element);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(57);
+    Begin(60);
     Put(op);
     Put(dst);
     Put(src);
@@ -614,7 +642,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(58);
+    Begin(61);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -624,13 +652,13 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(59);
+    Begin(62);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(60);
+    Begin(63);
     Put(number);
     Put(position);
     Put(addr);
@@ -639,7 +667,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(61);
+    Begin(64);
     Put(local);
     Ask();
     Word result{};
@@ -648,7 +676,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(62);
+    Begin(65);
     Put(number);
     Ask();
     Word result{};
@@ -656,8 +684,19 @@ Word PopStackBuffer(Word number) {
     return result;
 }
 
+Extreme ReduceExtreme(Word dtype, bool indexed) {
+    Begin(66);
+    Put(dtype);
+    Put(indexed);
+    Ask();
+    Extreme result{};
+    Take(result.bits);
+    Take(result.index);
+    return result;
+}
+
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(63);
+    Begin(67);
     Put(dst);
     Put(src);
     Put(work);
@@ -667,7 +706,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(64);
+    Begin(68);
     Put(dst);
     Put(src);
     Put(work);
@@ -677,7 +716,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(65);
+    Begin(69);
     Put(dst);
     Put(src);
     Put(work);
@@ -685,25 +724,34 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
     Commit();
 }
 
+void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
+    Begin(70);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(count);
+    Commit();
+}
+
 void ReleaseEventID(Word event, Word id) {
-    Begin(66);
+    Begin(71);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(67);
+    Begin(72);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(68);
+    Begin(73);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(69);
+    Begin(74);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -714,7 +762,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(70);
+    Begin(75);
     Put(dst);
     Put(bits);
     Put(src);
@@ -724,43 +772,105 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(71);
+    Begin(76);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(72);
+    Begin(77);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(73);
+    Begin(78);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(74);
+    Begin(79);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(75);
+    Begin(80);
     Put(scale);
     Commit();
 }
 
+void SetDeqScaleOffset(const Dequant& dequant) {
+    Begin(81);
+    Put(dequant.scale);
+    Put(dequant.offset);
+    Put(dequant.signMode);
+    Commit();
+}
+
+void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
+    Begin(82);
+    Put(table);
+    Put(lanes[0].scale);
+    Put(lanes[0].offset);
+    Put(lanes[0].signMode);
+    Put(lanes[1].scale);
+    Put(lanes[1].offset);
+    Put(lanes[1].signMode);
+    Put(lanes[2].scale);
+    Put(lanes[2].offset);
+    Put(lanes[2].signMode);
+    Put(lanes[3].scale);
+    Put(lanes[3].offset);
+    Put(lanes[3].signMode);
+    Put(lanes[4].scale);
+    Put(lanes[4].offset);
+    Put(lanes[4].signMode);
+    Put(lanes[5].scale);
+    Put(lanes[5].offset);
+    Put(lanes[5].signMode);
+    Put(lanes[6].scale);
+    Put(lanes[6].offset);
+    Put(lanes[6].signMode);
+    Put(lanes[7].scale);
+    Put(lanes[7].offset);
+    Put(lanes[7].signMode);
+    Put(lanes[8].scale);
+    Put(lanes[8].offset);
+    Put(lanes[8].signMode);
+    Put(lanes[9].scale);
+    Put(lanes[9].offset);
+    Put(lanes[9].signMode);
+    Put(lanes[10].scale);
+    Put(lanes[10].offset);
+    Put(lanes[10].signMode);
+    Put(lanes[11].scale);
+    Put(lanes[11].offset);
+    Put(lanes[11].signMode);
+    Put(lanes[12].scale);
+    Put(lanes[12].offset);
+    Put(lanes[12].signMode);
+    Put(lanes[13].scale);
+    Put(lanes[13].offset);
+    Put(lanes[13].signMode);
+    Put(lanes[14].scale);
+    Put(lanes[14].offset);
+    Put(lanes[14].signMode);
+    Put(lanes[15].scale);
+    Put(lanes[15].offset);
+    Put(lanes[15].signMode);
+    Commit();
+}
+
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(76);
+    Begin(83);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(77);
+    Begin(84);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -768,47 +878,47 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(78);
+    Begin(85);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(79);
+    Begin(86);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetHF32Mode(bool on) {
-    Begin(80);
+    Begin(87);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(81);
+    Begin(88);
     Put(tiesAway);
     Commit();
 }
 
 void SetMaskCount() {
-    Begin(82);
+    Begin(89);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(83);
+    Begin(90);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(84);
+    Begin(91);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(85);
+    Begin(92);
     Put(number);
     Put(m);
     Put(n);
@@ -818,15 +928,28 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
     Commit();
 }
 
+void SetOverflow(bool infNaN) {
+    Begin(93);
+    Put(infNaN);
+    Commit();
+}
+
+void SetPadValue(const Scalar& value, Word dtype) {
+    Begin(94);
+    Put(value);
+    Put(dtype);
+    Commit();
+}
+
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(86);
+    Begin(95);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(87);
+    Begin(96);
     Put(number);
     Put(m);
     Put(n);
@@ -835,7 +958,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(88);
+    Begin(97);
     Put(number);
     Put(m);
     Put(n);
@@ -844,7 +967,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(89);
+    Begin(98);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -853,7 +976,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(90);
+    Begin(99);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -862,27 +985,27 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(91);
+    Begin(100);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(92);
+    Begin(101);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(93);
+    Begin(102);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(94);
+    Begin(103);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -919,7 +1042,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(95);
+    Begin(104);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -956,7 +1079,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(96);
+    Begin(105);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -991,14 +1114,14 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(97);
+    Begin(106);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(98);
+    Begin(107);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1041,7 +1164,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(99);
+    Begin(108);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1087,7 +1210,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(100);
+    Begin(109);
     Put(dst);
     Put(grad);
     Put(src);
@@ -1124,20 +1247,20 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(101);
+    Begin(110);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(102);
+    Begin(111);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(103);
+    Begin(112);
     Ask();
     Word result{};
     Take(result);
@@ -1145,7 +1268,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(104);
+    Begin(113);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -1180,7 +1303,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(105);
+    Begin(114);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -1222,14 +1345,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(106);
+    Begin(115);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(107);
+    Begin(116);
     Put(op);
     Put(dst);
     Put(src);
@@ -1238,7 +1361,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(108);
+    Begin(117);
     Put(op);
     Put(dst);
     Put(src0);
@@ -1248,20 +1371,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(109);
+    Begin(118);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(110);
+    Begin(119);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(111);
+    Begin(120);
     Put(op);
     Put(dst);
     Put(src);
@@ -1271,14 +1394,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(112);
+    Begin(121);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(113);
+    Begin(122);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -1293,13 +1416,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(114);
+    Begin(123);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(115);
+    Begin(124);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1317,7 +1440,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(116);
+    Begin(125);
     Put(handle);
     Ask();
     Word result{};
@@ -1326,7 +1449,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(117);
+    Begin(126);
     Put(memory);
     Ask();
     Word result{};
@@ -1335,7 +1458,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(118);
+    Begin(127);
     Ask();
     Word result{};
     Take(result);
@@ -1343,7 +1466,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(119);
+    Begin(128);
     Ask();
     Word result{};
     Take(result);
@@ -1351,7 +1474,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(120);
+    Begin(129);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1363,7 +1486,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(121);
+    Begin(130);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1374,7 +1497,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(122);
+    Begin(131);
     Put(handle);
     Ask();
     Word result{};
@@ -1383,7 +1506,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(123);
+    Begin(132);
     Put(handle);
     Ask();
     Word result{};
@@ -1392,12 +1515,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(124);
+    Begin(133);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(125);
+    Begin(134);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1408,7 +1531,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(126);
+    Begin(135);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1424,7 +1547,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(127);
+    Begin(136);
     Put(address);
     Ask();
     Word result{};
@@ -1433,7 +1556,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(128);
+    Begin(137);
     Put(count);
     Ask();
     Bytes result{};
@@ -1442,7 +1565,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(129);
+    Begin(138);
     Put(address);
     Put(count);
     Ask();
@@ -1452,7 +1575,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(130);
+    Begin(139);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1477,13 +1600,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(131);
+    Begin(140);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(132);
+    Begin(141);
     Put(forget);
     Ask();
     Word result{};
@@ -1492,7 +1615,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(133);
+    Begin(142);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1502,14 +1625,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(134);
+    Begin(143);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(135);
+    Begin(144);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1569,7 +1692,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(136);
+    Begin(145);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -1602,20 +1725,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(137);
+    Begin(146);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(138);
+    Begin(147);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(139);
+    Begin(148);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1625,7 +1748,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(140);
+    Begin(149);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1636,7 +1759,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(141);
+    Begin(150);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1646,7 +1769,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(142);
+    Begin(151);
     Put(library);
     Put(shape);
     Put(other);
@@ -1666,7 +1789,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(143);
+    Begin(152);
     Ask();
     Bytes result{};
     Take(result);
@@ -1674,7 +1797,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(144);
+    Begin(153);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1684,7 +1807,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(145);
+    Begin(154);
     Ask();
     Word result{};
     Take(result);
@@ -1692,7 +1815,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(146);
+    Begin(155);
     Put(call);
     Put(handle);
     Ask();
@@ -1702,7 +1825,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(147);
+    Begin(156);
     Put(call);
     Put(handle);
     Ask();
@@ -1712,7 +1835,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(148);
+    Begin(157);
     Ask();
     Bytes result{};
     Take(result);
@@ -1720,7 +1843,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(149);
+    Begin(158);
     Put(address);
     Ask();
     Word result{};

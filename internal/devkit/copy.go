@@ -57,6 +57,9 @@ func DataCopyPad(dst, src View, p DataCopyExtParams, padding Padding) {
 	bursts := DataCopyParams{BlockCount: p.BlockCount, BlockLen: p.BlockLen, SrcGap: p.SrcStride, DstGap: p.DstStride}
 	in := beginBursts(isa.DataCopyPad, dst, src, bursts)
 	if padding != (Padding{}) {
+		if dst.core.registers.pad.dtype != 0 {
+			padding = dst.core.withPadRegister(padding, dst.dtype)
+		}
 		in.Copy.IsPad = padding.IsPad
 		in.Copy.LeftPad, in.Copy.RightPad = padding.Left, padding.Right
 		dst.core.setScalar(padding.Value, dst.dtype)

@@ -41,7 +41,7 @@ type Core struct {
 	pipe    *Pipe
 	// scratch and stack are the parts of UB that library calls take without asking.
 	scratch, stack *isa.Buffer
-	deqScale       *Scalar // nil until the kernel calls SetDeqScale
+	registers      registers
 }
 
 // Run runs one block of a kernel, and then the destructor of a pipe that the kernel has left alive.

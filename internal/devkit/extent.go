@@ -72,9 +72,14 @@ func (k *Core) setStrides(dst, src0, src1 Strides) {
 	in := &k.instr
 	lanes := in.Lanes()
 	contiguous := func(operand *isa.Operand) int { return operand.Type.Bytes(lanes) / isa.BlockBytes }
-	if in.Op.Form() == isa.FormReduce {
+	switch in.Op.Form() {
+	case isa.FormReduce:
 		dst.apply(&in.Dst, 1)
-	} else {
+	case isa.FormDequant: // half blocks, and a table that no stride walks
+		dst.apply(&in.Dst, blocksPerRepeat)
+		src0.apply(&in.Src0, blocksPerRepeat)
+		return
+	default:
 		dst.apply(&in.Dst, contiguous(&in.Dst))
 	}
 	if in.Src0.Buffer != nil {

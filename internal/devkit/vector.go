@@ -50,11 +50,19 @@ func Ordered(op isa.Op, dst, src View, order isa.ReduceOrder, e Extent) {
 
 // Accumulate sums count elements in the accumulator register, on chips that have [isa.ReduceSum]. The scalar unit must
 // wait for pipe V before it uses the result.
-func (k *Core) Accumulate(src View, count int) Scalar {
+func (k *Core) Accumulate(src View, count int) Scalar { return k.accumulate(src, Count(count)) }
+
+// AccumulateUnderMask is [Core.Accumulate] of what the core's mask picks: its count, or the lanes of one repeat.
+func (k *Core) AccumulateUnderMask(src View) Scalar {
+	return k.accumulate(src, Repeats(&Repeat{KeepMask: true, Times: 1}))
+}
+
+func (k *Core) accumulate(src View, e Extent) Scalar {
 	in := k.begin(isa.ReduceSum)
 	src.put(&in.Src0)
-	k.runCount(count)
-	return k.scalarResult(src.dtype)
+	k.run(e)
+	k.registers.sum = element{k.scalarResult(src.dtype), src.dtype}
+	return k.registers.sum.value
 }
 
 // beginWithScalar gives the scalar the type of src, or of dst for an instruction without a source.

@@ -26,6 +26,8 @@ type Core struct {
 	MaskAt *diag.Site
 	// Doubt is that of the scalar operand of the next instruction; and afterwards, of its scalar result.
 	Doubt Doubt
+	// extremeDoubt is that of the register that WholeReduceMax and WholeReduceMin write.
+	extremeDoubt Doubt
 
 	index  int // in the launch's cores
 	checks *check.Core
@@ -73,6 +75,7 @@ func (l *Launch) newCore(index, block int, stream *pipeline.Stream) *Core {
 		c.Mask = left
 	}
 	clear(c.cache.slots)
+	c.unit.Reset()
 	c.known.ub.Reset(false)
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
 		c.unit.Local[space].Reset()

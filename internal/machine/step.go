@@ -79,17 +79,19 @@ func (c *Core) apply(step *check.Step) {
 	c.checks.MoveMarks(step)
 	if step.Computed {
 		finite := c.checks.Compute(step)
-		if !finite && !c.Chip.InfNaN {
+		if !finite {
 			c.unit.Saturate(step.Instr, step.Writes())
 		}
 	}
 	if !c.Values && c.changesKnown(step) {
 		c.noteKnown(step)
 	}
-	if step.Dst.Buffer == nil {
+	c.Doubt = Doubt{}
+	switch {
+	case step.Dst.Buffer == nil:
 		c.Doubt = resultOf(step)
-	} else {
-		c.Doubt = Doubt{}
+	case step.Op == isa.WholeReduceMax, step.Op == isa.WholeReduceMin:
+		c.extremeDoubt = resultOf(step)
 	}
 }
 

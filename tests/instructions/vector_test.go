@@ -29,6 +29,7 @@ var vectorCases = table{
 	isa.LeakyRelu: inUB(values{x: a, want: list{6, -6, 1}}, func(_ *Core, z, x, _ f32) { LeakyRelu(z, x, 2, 3) }),
 	isa.Relu:      inUB(values{x: a, want: list{6, 0, 1}}, func(_ *Core, z, x, _ f32) { Relu(z, x, 3) }),
 	isa.AddRelu:   inUB(values{x: a, y: b, want: list{8, 1, 0}}, func(_ *Core, z, x, y f32) { AddRelu(z, x, y, 3) }),
+	isa.SubRelu:   inUB(values{x: a, y: b, want: list{4, 0, 9}}, func(_ *Core, z, x, y f32) { SubRelu(z, x, y, 3) }),
 	isa.Abs:       inUB(values{x: a, want: list{6, 3, 1}}, func(_ *Core, z, x, _ f32) { Abs(z, x, 3) }),
 	isa.Copy:      inUB(values{x: a, want: a}, func(_ *Core, z, x, _ f32) { Copy(z, x, Repeat{Mask: 3, Times: 1}) }),
 
@@ -36,6 +37,8 @@ var vectorCases = table{
 		func(_ *Core, z, x, y f32) { MulAddDst(z, x, y, 3) }),
 	isa.FusedMulAdd: inUB(values{z: list{10, 20, 30}, x: a, y: b, want: list{62, -56, 22}},
 		func(_ *Core, z, x, y f32) { FusedMulAdd(z, x, y, 3) }),
+	isa.MulAddRelu: inUB(values{z: list{10, 20, 30}, x: a, y: b, want: list{62, 0, 22}},
+		func(_ *Core, z, x, y f16) { MulAddRelu(z, x, y, 3) }),
 	isa.Axpy: inUB(values{z: list{10, 20, 30}, x: a, want: list{22, 14, 32}},
 		func(_ *Core, z, x, _ f32) { Axpy(z, x, 2, 3) }),
 
@@ -58,6 +61,21 @@ var vectorCases = table{
 	isa.CreateVecIndex: inUB(values{want: counting(5, 20)}, func(_ *Core, z, _, _ f32) { CreateVecIndex(z, 5, 20) }).on("310b"),
 	isa.Cast: inUB(values{x: list{2.5, -2.5, 1.25}, want: list{3, -3, 1}},
 		func(_ *Core, z s32, x, _ f32) { Cast(z, x, CAST_ROUND, 3) }),
+	isa.AddReluCast: inUB(values{x: list{1, 2, 100, -3}, y: list{0.5, 0.5, 100, 1}, want: list{2, 2, 127, 0}},
+		func(_ *Core, z LocalTensor[int8], x, y f16) { AddReluCast(z, x, y, 4) }),
+	isa.SubReluCast: inUB(values{x: list{2050, 2052, 1}, y: list{1, 1, 2}, want: list{2048, 2052, 0}},
+		func(_ *Core, z f16, x, y f32) { SubReluCast(z, x, y, 3) }),
+	isa.MulCast: inUB(values{x: list{6, -3, 20}, y: list{1.25, 4, 20}, want: list{8, 0, 255}},
+		func(_ *Core, z u8, x, y f16) { MulCast(z, x, y, 3) }),
+	isa.AddDeqRelu: inUB(values{x: a, y: b, want: list{2, 0.25, 0}}, func(k *Core, z f16, x, y s32) {
+		SetDeqScale(k, 0.25)
+		AddDeqRelu(z, x, y, 3)
+	}).on("310p"),
+	isa.CastDequant: inUB(values{x: list{6, -3, 1000}, want: list{4, 0, 127}},
+		func(k *Core, z LocalTensor[int8], x, _ LocalTensor[int16]) {
+			SetDeqScaleOffset(k, 0.5, 1, true)
+			CastDequant(z, x, false, false, 3)
+		}),
 
 	// A comparison takes a whole repeat, in which the lanes after the third are old on both sides.
 	isa.Compare: inUB(values{x: a, y: b, want: list{0b101, 0, 0, 0, 0, 0, 0, 0}},

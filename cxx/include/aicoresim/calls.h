@@ -181,6 +181,17 @@ struct MmadParams {
     Word unitFlag{};
 };
 
+struct Extreme {
+    Word bits{};
+    Word index{};
+};
+
+struct Dequant {
+    Scalar scale{};
+    Word offset{};
+    bool signMode{};
+};
+
 struct Matrices {
     Word ndNum{};
     Word srcNdStride{};
@@ -327,6 +338,8 @@ struct FrameSizes {
     Word extraBytes{};
 };
 
+Word AccVal(Word dtype);
+void AddDeqRelu(const View& dst, const View& src0, const View& src1, const Extent& extent);
 bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Scalar& to, bool isPacked, const SoftmaxParams& p);
 Word AllocEventID(Word event);
 void AllocTensor(Word queue, Word number);
@@ -334,6 +347,7 @@ void BeginMatmulService();
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent);
+void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent);
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent);
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent);
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent);
@@ -390,9 +404,11 @@ void PipeBarrier(Word pipe);
 void PlaceTensor(Word number, Word position, Word addr, Word bytes);
 Word PointerTo(const View& local);
 Word PopStackBuffer(Word number);
+Extreme ReduceExtreme(Word dtype, bool indexed);
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent);
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent);
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent);
+void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count);
 void ReleaseEventID(Word event, Word id);
 void ResetMask();
 void ResetPipe();
@@ -403,6 +419,8 @@ void SetAtomicMax(Word dtype);
 void SetAtomicMin(Word dtype);
 void SetAtomicNone();
 void SetDeqScale(const Scalar& scale);
+void SetDeqScaleOffset(const Dequant& dequant);
+void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]);
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags);
 void SetFixpipeNz2ndFlag(const Matrices& matrices);
 void SetFixpipePreQuantFlag(Word scale);
@@ -413,6 +431,8 @@ void SetMaskCount();
 void SetMaskNorm();
 void SetMmadOrder();
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC);
+void SetOverflow(bool infNaN);
+void SetPadValue(const Scalar& value, Word dtype);
 void SetQueueND2NZ(Word queue, Word dtype);
 void SetSingleShape(Word number, Word m, Word n, Word k);
 void SetTail(Word number, Word m, Word n, Word k);

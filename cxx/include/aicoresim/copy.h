@@ -99,6 +99,10 @@ template <class T> void DataCopyPad(const GlobalTensor<T>& dst, const LocalTenso
     DataCopyPad(dst, src, DataCopyExtParams(p.blockCount, p.blockLen, p.srcStride, p.dstStride, 0));
 }
 
+template <class T, TPosition position = TPosition::MAX> void SetPadValue(T value) {
+    aicoresim::calls::SetPadValue(aicoresim::ScalarOf<T>(value), aicoresim::W(aicoresim::kDType<T>));
+}
+
 // The library's inner name, which some kernels call.
 template <class T, class Params, class Padding>
 void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& p, const Padding& pad) {

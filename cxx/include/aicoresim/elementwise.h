@@ -60,16 +60,37 @@ namespace AscendC {
 #undef AICORESIM_BINARY
 #undef AICORESIM_WITH_SCALAR
 
-template <class T, class U>
-void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, aicoresim::Word count) {
-    aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::kMulAddDst), dst.view, src0.view, src1.view,
-                             aicoresim::Count(count));
+// The destination has another type than the sources, or may have.
+#define AICORESIM_OF_TWO_TYPES(name)                                                                               \
+    template <class T, class U>                                                                                    \
+    void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,                   \
+              aicoresim::Word count) {                                                                             \
+        aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::k##name), dst.view, src0.view, src1.view,             \
+                                 aicoresim::Count(count));                                                         \
+    }                                                                                                              \
+    template <class T, class U, bool isSetMask = true>                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,                   \
+              aicoresim::Mask mask, aicoresim::Word times, const BinaryRepeatParams& params) {                     \
+        aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::k##name), dst.view, src0.view, src1.view,             \
+                                 aicoresim::Repeats(mask, isSetMask, times, params));                              \
+    }
+
+AICORESIM_OF_TWO_TYPES(MulAddDst)
+AICORESIM_OF_TWO_TYPES(AddReluCast)
+AICORESIM_OF_TWO_TYPES(SubReluCast)
+AICORESIM_OF_TWO_TYPES(MulCast)
+
+#undef AICORESIM_OF_TWO_TYPES
+
+template <class T>
+void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                     aicoresim::Word count) {
+    MulAddRelu(dst, src0, src1, count);
 }
-template <class T, class U, bool isSetMask = true>
-void MulAddDst(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, aicoresim::Mask mask,
-               aicoresim::Word times, const BinaryRepeatParams& params) {
-    aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::kMulAddDst), dst.view, src0.view, src1.view,
-                             aicoresim::Repeats(mask, isSetMask, times, params));
+template <class T, bool isSetMask = true>
+void FusedMulAddRelu(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                     aicoresim::Mask mask, aicoresim::Word times, const BinaryRepeatParams& params) {
+    MulAddRelu<T, isSetMask>(dst, src0, src1, mask, times, params);
 }
 
 template <class T, class U, class S>
@@ -113,7 +134,5 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, 
           aicoresim::Word times, const UnaryRepeatParams& params) {
     aicoresim::calls::Cast(dst.view, src.view, aicoresim::W(mode), aicoresim::Repeats(mask, isSetMask, times, params));
 }
-
-inline void SetDeqScale(half scale) { aicoresim::calls::SetDeqScale(aicoresim::ScalarOf<half>(scale)); }
 
 }  // namespace AscendC

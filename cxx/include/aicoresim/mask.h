@@ -54,6 +54,7 @@ struct AscendCUtils {
         }
     }
     static void ResetMask() { AscendC::ResetMask(); }
+    static void SetOverflow(uint64_t infNaN) { aicoresim::calls::SetOverflow(infNaN == 1); }
     static constexpr int32_t GetC0Size() { return 32; }
     static constexpr int32_t GetC0Count(int32_t elementBytes) { return GetC0Size() / elementBytes; }
 };

@@ -85,7 +85,12 @@ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicor
 
 template <class T, bool isSetMask = true>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, aicoresim::Word count) {
-    aicoresim::calls::ReduceSum(dst.view, src.view, work.view, aicoresim::Count(count));
+    const aicoresim::Extent extent = aicoresim::Count(count);
+    if constexpr (isSetMask) {
+        aicoresim::calls::ReduceSum(dst.view, src.view, work.view, extent);
+    } else {
+        aicoresim::calls::ReduceSumUnderMask(dst.view, src.view, work.view, extent.count);
+    }
 }
 template <class T>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work, aicoresim::Mask mask,
@@ -111,5 +116,23 @@ AICORESIM_EXTREME(ReduceMax)
 AICORESIM_EXTREME(ReduceMin)
 
 #undef AICORESIM_EXTREME
+
+// Without a type, it gives the bits of the sum.
+template <class T = int64_t> T GetReduceRepeatSumSpr() {
+    return aicoresim::FromBits<T>(aicoresim::calls::AccVal(aicoresim::W(aicoresim::kDType<T>)));
+}
+template <class T = int64_t> T GetAccVal() { return GetReduceRepeatSumSpr<T>(); }
+
+// The results have the bits of the value and, if asked for, of its index. They are of the type T, or uint32_t.
+template <class T = void, class Result, class... Index> void GetReduceRepeatMaxMinSpr(Result& value, Index&... index) {
+    static_assert(sizeof...(index) <= 1, "GetReduceRepeatMaxMinSpr gives a value and an index");
+    using Element = std::conditional_t<std::is_void_v<T>, Result, T>;
+    const auto extreme = aicoresim::calls::ReduceExtreme(aicoresim::W(aicoresim::kDType<Element>), sizeof...(index) == 1);
+    value = aicoresim::FromBits<Result>(extreme.bits);
+    ((index = aicoresim::FromBits<Index>(extreme.index)), ...);
+}
+template <class T = void, class... Results> void GetReduceMaxMinCount(Results&... results) {
+    GetReduceRepeatMaxMinSpr<T>(results...);
+}
 
 }  // namespace AscendC

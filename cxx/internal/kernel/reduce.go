@@ -16,6 +16,10 @@ func (*Block) ReduceSum(dst, src, work devkit.View, extent devkit.Extent) {
 	reduce.Sum(dst, src, work, extent)
 }
 
+func (*Block) ReduceSumUnderMask(dst, src, work devkit.View, count int) {
+	reduce.SumUnderMask(dst, src, work, count)
+}
+
 func (*Block) ReduceMax(dst, src, work devkit.View, indexed bool, extent devkit.Extent) {
 	reduce.Max(dst, src, work, indexed, extent)
 }

@@ -27,14 +27,17 @@ func (b *Block) GetValue(element devkit.View, aheadBytes int) Value {
 // NoteValue reads an element whose value the child knows.
 func (b *Block) NoteValue(element devkit.View) { b.take(element) }
 
-// take returns the bits of an element. C++ has them at once, so a value that was never written is judged here.
 func (b *Block) take(element devkit.View) uint64 {
-	value := element.GetValue()
+	return b.deliver(element.GetValue(), element.DType())
+}
+
+// deliver returns the bits of a value. C++ has them at once, so one that was never written is judged here.
+func (b *Block) deliver(value devkit.Scalar, dtype tensor.DType) uint64 {
 	b.core.Machine().Trust(value.Doubt())
-	bits := value.Bits(element.DType())
 	b.lastRead = value.Doubt()
+	bits := value.Bits(dtype)
 	if value.Doubt().Overflowed() {
-		b.overflow = overflow{element.DType(), bits, value.Doubt()}
+		b.overflow = overflow{dtype, bits, value.Doubt()}
 	}
 	return bits
 }

@@ -17,6 +17,18 @@ func Sum(dst, src, work devkit.View, e devkit.Extent) {
 	r.run(src, e)
 }
 
+// SumUnderMask is [Sum] by count with isSetMask off. A chip with an accumulator then sums what the core's mask picks,
+// and leaves the mask alone. The others go by the count.
+func SumUnderMask(dst, src, work devkit.View, count int) {
+	r := reduction{core: dst.Core(), call: "ReduceSum"}
+	if !isa.Supports(r.core.Chip(), isa.ReduceSum, dst.DType()) {
+		Sum(dst, src, work, devkit.Count(count))
+		return
+	}
+	sum := r.core.AccumulateUnderMask(src)
+	r.onScalarUnit(func() { dst.SetValue(sum) })
+}
+
 // Max is ReduceMax: it sets dst[0] to the largest element, and with indexed dst[1] to its index.
 func Max(dst, src, work devkit.View, indexed bool, e devkit.Extent) {
 	r := reduction{call: "ReduceMax", op: isa.WholeReduceMax, dst: dst, work: work, width: 2, indexed: indexed}

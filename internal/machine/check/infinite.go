@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine/check/shadow"
+	"github.com/aicoresim/aicoresim/internal/machine/exec"
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/memory"
@@ -28,7 +28,6 @@ type infinite struct {
 	footprint     []isa.Access
 	saved         []byte
 	markedSources []markedSource
-	ieee          *chip.Chip
 }
 
 // move runs before the values change.
@@ -37,7 +36,7 @@ func (c *infinite) move(in *Step) {
 	if c.gained == 0 && c.tracker.gm.Empty() {
 		return
 	}
-	if (*c.given || !c.Chip.InfNaN || in.Atomic != isa.AtomicNone) && calculates(in) {
+	if (*c.given || !c.unit.HasInfNaN() || in.Atomic != isa.AtomicNone) && calculates(in) {
 		c.findMarkedSources(in)
 	}
 	c.spread(in)
@@ -79,13 +78,13 @@ func typeInResident(in *Step) num.Type {
 
 // compute has the unit compute an instruction, and keeps the marks up to date.
 func (c *infinite) compute(in *Step) (finite bool) {
-	if !c.on {
+	if !c.on || c.unit.Overflow == exec.OverflowSaturates && c.saturatesByChoice(in) {
 		return c.unit.Compute(in.Instr)
 	}
 	if in.Atomic != isa.AtomicNone && !*c.given {
 		c.lookAtGiven(in, in.Dst.Buffer)
 	}
-	if (*c.given || !c.Chip.InfNaN) && calculates(in) && c.needsTrial(in) {
+	if (*c.given || !c.unit.HasInfNaN()) && calculates(in) && c.needsTrial(in) {
 		c.try(in)
 		return c.unit.Compute(in.Instr)
 	}
@@ -106,10 +105,15 @@ func (c *infinite) compute(in *Step) (finite bool) {
 		c.markInfinite(in, c.resultsFinite(in))
 	case in.Operand.fromData && (in.Op == isa.Duplicate || in.Op == isa.SetValue):
 		c.markScalar(in)
-	case c.gained > 0 && c.Chip.InfNaN || in.Atomic != isa.AtomicNone:
+	case c.gained > 0 && c.unit.HasInfNaN() || in.Atomic != isa.AtomicNone:
 		c.markInfinite(in, true)
 	}
 	return finite
+}
+
+// saturatesByChoice picks the results that a kernel has asked to saturate, on a chip that need not.
+func (c *infinite) saturatesByChoice(in *Step) bool {
+	return c.unit.HasInfNaN() && calculates(in) && c.unit.Saturates(num.Type(cmp.Or(in.Dst.Type, in.Src0.Type)))
 }
 
 // calculates reports whether an instruction can make a value that is not finite.
@@ -125,7 +129,7 @@ func calculates(in *Step) bool {
 
 // needsTrial reports whether an operand has values that are not what they seem.
 func (c *infinite) needsTrial(in *Step) (needed bool) {
-	if !c.Chip.InfNaN && (len(c.markedSources) > 0 || in.Operand.Overflowed()) {
+	if !c.unit.HasInfNaN() && (len(c.markedSources) > 0 || in.Operand.Overflowed()) {
 		return true
 	}
 	if !*c.given {
@@ -162,14 +166,11 @@ func (c *infinite) try(in *Step) {
 	scalar := in.Scalar
 	c.substitute(in)
 
-	if c.ieee == nil {
-		c.ieee = new(*c.Chip)
-		c.ieee.InfNaN = true
-	}
-	c.unit.Chip = c.ieee
+	mode := c.unit.Overflow
+	c.unit.Overflow = exec.OverflowInfNaN
 	finite := c.unit.Compute(in.Instr)
 	c.markInfinite(in, finite && (in.Op != isa.Mmad || c.resultsFinite(in)))
-	in.Scalar, c.unit.Chip = scalar, c.Chip
+	in.Scalar, c.unit.Overflow = scalar, mode
 
 	rest := c.saved
 	for _, a := range c.footprint {
@@ -289,7 +290,7 @@ func (c *infinite) markClamped(in *Step) {
 // markScalar follows a value that comes back from the scalar unit.
 func (c *infinite) markScalar(in *Step) {
 	made := in.Operand.Overflowed() || !*c.given
-	if in.Dst.Type.IsFloat() && (made && !scalarFinite(in) || in.Operand.Overflowed() && !c.Chip.InfNaN) {
+	if in.Dst.Type.IsFloat() && (made && !scalarFinite(in) || in.Operand.Overflowed() && !c.unit.HasInfNaN()) {
 		c.markResults(in, func([]byte) bool { return true })
 	}
 }

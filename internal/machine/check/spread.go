@@ -176,13 +176,16 @@ func (s *spreader) named(n shadow.Origin) shadow.Origin {
 	return n
 }
 
+// add marks part of the result. What an instruction leaves in a register has the marks of all its parts.
 func (s *spreader) add(r isa.Region, n shadow.Origin) {
-	switch n = s.named(n); {
-	case s.in.Dst.Buffer != nil:
+	n = s.named(n)
+	if s.in.Dst.Buffer != nil {
 		s.found = append(s.found, spreadMark{r, n})
-	case s.kind == uninitMark:
+	}
+	switch s.kind {
+	case uninitMark:
 		s.in.Result.uninit = n
-	case s.kind == infiniteMark:
+	case infiniteMark:
 		s.in.Result.infinite = n
 	}
 }

@@ -37,6 +37,7 @@ func elementwiseEffects() map[isa.Op]effect {
 	all := map[isa.Op]effect{
 		isa.Cast:           {compute: (*Unit).cast},
 		isa.CreateVecIndex: {compute: (*Unit).createVecIndex},
+		isa.MulAddRelu:     {compute: (*Unit).mulAddRelu},
 	}
 	for op, rule := range map[isa.Op]laneRule{
 		isa.Add: sum, isa.Adds: sum,
@@ -49,6 +50,7 @@ func elementwiseEffects() map[isa.Op]effect {
 		isa.Abs:         {floats(num.Abs), ofTwo(func(a, _ int64) int64 { return max(a, -a) }), true},
 		isa.Relu:        {floats(num.Relu), ofTwo(func(a, _ int64) int64 { return max(a, 0) }), false},
 		isa.AddRelu:     {floats(num.Add, num.Relu), ofTwo(func(a, b int64) int64 { return max(a+b, 0) }), true},
+		isa.SubRelu:     {floats(num.Sub, num.Relu), ofTwo(func(a, b int64) int64 { return max(a-b, 0) }), true},
 		isa.MulAddDst:   {floats(num.MulAddDst), multiplyAdd, true},
 		isa.Axpy:        {floats: floats(num.MulAddDst)},
 		isa.FusedMulAdd: {floats: floats(num.FusedMulAdd)},
@@ -69,6 +71,14 @@ func elementwiseEffects() map[isa.Op]effect {
 	}
 	all[isa.Copy] = effect{compute: unchanged.apply, moves: laneMoves}
 	return all
+}
+
+func (u *Unit) mulAddRelu(in *isa.Instr) (finite bool) {
+	step := *in
+	step.Op = isa.FusedMulAdd
+	laneRule{floats: floats(num.FusedMulAdd)}.apply(u, &step)
+	step.Src0, step.Src1 = step.Dst, isa.Operand{}
+	return u.runRoutines(floats(num.Relu), &step)
 }
 
 func multiplyAdd(a, b, old int64, t num.Type) int64 {
@@ -118,7 +128,7 @@ func (u *Unit) storeInteger(r *laneRule, t num.Type, dst, a, b []byte) {
 
 // clamp keeps an integer within its type, on the chips that saturate.
 func (u *Unit) clamp(t num.Type, v int64) int64 {
-	if u.Chip.InfNaN {
+	if !u.Saturates(t) {
 		return v
 	}
 	highest := int64(num.MaxFinite(t))

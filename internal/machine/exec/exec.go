@@ -28,7 +28,7 @@ type Mover func(dst, src, srcBytes int)
 
 var effects = func() (all [isa.NumOps]effect) {
 	for _, family := range []map[isa.Op]effect{
-		elementwiseEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), copyEffects(), cubeEffects(),
+		elementwiseEffects(), narrowingEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), copyEffects(), cubeEffects(),
 	} {
 		for op, e := range family {
 			all[op] = e
@@ -45,7 +45,13 @@ type Unit struct {
 	*Scratch
 	// Clamped is set when a value is saturated as it is stored. Others saturate afterwards, in [Unit.Saturate].
 	Clamped bool
+	// Overflow is the mode that the kernel has chosen.
+	Overflow Overflow
+	extreme  extremeRegister
 }
+
+// Reset gives the unit the state in which a kernel finds it.
+func (u *Unit) Reset() { u.Overflow, u.extreme.reduction.Src0.Buffer = OverflowAsChip, nil }
 
 // Scratch is working memory, which the cores of a launch can share.
 type Scratch struct {
@@ -106,7 +112,7 @@ func (u *Unit) EachBurst(b *isa.Buffer, r isa.Region, visit func(addr int, bytes
 // Saturate turns the infinities among an instruction's results into the largest finite values, and NaN into 0.
 func (u *Unit) Saturate(in *isa.Instr, writes []isa.Access) {
 	t := num.Type(in.Dst.Type)
-	if !t.IsFloat() {
+	if !t.IsFloat() || !u.Saturates(t) {
 		return
 	}
 	for _, a := range writes {
@@ -125,7 +131,7 @@ func (u *Unit) storeFloat(t num.Type, element []byte, v float64) (finite bool) {
 	}
 	num.StoreFloat(t, element, v)
 	finite = num.AllFinite(t, element[:t.Size()])
-	if finite || u.Chip.InfNaN {
+	if finite || !u.Saturates(t) {
 		return finite
 	}
 	if math.IsNaN(v) {

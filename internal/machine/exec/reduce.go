@@ -10,8 +10,9 @@ import (
 
 func reduceEffects() map[isa.Op]effect {
 	reduces := effect{compute: (*Unit).reduce}
+	competes := effect{compute: (*Unit).reduceToExtreme}
 	return map[isa.Op]effect{
-		isa.WholeReduceSum: reduces, isa.WholeReduceMax: reduces, isa.WholeReduceMin: reduces,
+		isa.WholeReduceSum: reduces, isa.WholeReduceMax: competes, isa.WholeReduceMin: competes,
 		isa.BlockReduceSum: reduces, isa.BlockReduceMax: reduces, isa.BlockReduceMin: reduces,
 		isa.PairReduceSum: reduces, isa.ReduceSum: reduces,
 	}
@@ -64,7 +65,7 @@ func (u *Unit) hasReduceRoutine(in *isa.Instr) bool {
 		return in.Order == isa.OrderOnlyValue
 	}
 	// A float16 sum that saturates half way up its tree can come back down, so it cannot be mended afterwards.
-	return u.Chip.InfNaN || num.Type(in.Src0.Type) == num.F32
+	return num.Type(in.Src0.Type) == num.F32 || !u.Saturates(num.F16)
 }
 
 // reduceRepeat handles every form of reduction, one lane at a time.
