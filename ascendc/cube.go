@@ -24,6 +24,21 @@ func LoadDataWithTranspose[T Element](dst, src LocalTensor[T], p LoadDataParams)
 	devkit.LoadData(isa.LoadDataWithTranspose, dst.view, src.view, p)
 }
 
+// InitConstValueParams describe RepeatTimes bursts of BlockNum units, with gaps of DstGap units. A unit is a block in
+// L1, and a fractal in L0. 310P and 910 heed only RepeatTimes, and fill 512 B each time.
+type InitConstValueParams struct{ RepeatTimes, BlockNum, DstGap int }
+
+// InitConstValue is Fill for L1, on pipe MTE2, and for L0A and L0B, on MTE1.
+func InitConstValue[T Element, S ScalarArg](dst LocalTensor[T], value S, p InitConstValueParams) {
+	devkit.InitConstValue(dst.view, scalarOf(value), devkit.InitConstValueParams(p))
+}
+
+// BroadCastVecToMM makes each 16 elements in UB all the rows of a fractal in L0C, on pipe V: a bias, on 310P.
+// BlockLen and DstGap count fractals, and SrcGap blocks.
+func BroadCastVecToMM[T Element](dst, src LocalTensor[T], p DataCopyParams) {
+	devkit.BroadCastVecToMM(dst.view, src.view, devkit.DataCopyParams(p))
+}
+
 // Mmad adds the product of a (zZ, in L0A) and b (nZ, in L0B) to c (zN, in L0C). With M = 1 it reads a as K contiguous
 // elements instead. Accumulating into fewer than 10 fractals needs PipeBarrier(PIPE_M) between the calls.
 func Mmad[C, T Element](c LocalTensor[C], a, b LocalTensor[T], p MmadParams) {

@@ -15,6 +15,7 @@ const (
 	DataCopy = Op(FormCopy)*opsPerForm + iota
 	DataCopyPad
 	DataCopyMatrix
+	BroadCastVecToMM
 )
 
 func (copyForm) rows() []row {
@@ -22,15 +23,16 @@ func (copyForm) rows() []row {
 		{op: DataCopy, name: "DataCopy", effect: "copies bursts of whole blocks"},
 		{op: DataCopyPad, name: "DataCopyPad", effect: "copies bursts of any length"},
 		{op: DataCopyMatrix, name: "DataCopyMatrix", effect: "copies fractals from L0C to UB"},
+		{op: BroadCastVecToMM, name: "BroadCastVecToMM", effect: "repeats rows of 16 elements of UB into fractals of L0C"},
 	}
 }
 
 // CopyParams describe the bursts of a copy, in the units of the instruction.
 type CopyParams struct {
-	// BlockLen counts blocks for DataCopy, bytes for DataCopyPad and fractals for DataCopyMatrix.
+	// BlockLen counts blocks for DataCopy, bytes for DataCopyPad and fractals of L0C for the other two.
 	BlockCount, BlockLen int
 	// The gaps run from the end of one burst to the start of the next, in blocks. DataCopyPad counts bytes on the GM
-	// side, and DataCopyMatrix fractals in L0C. Into the bias table, BlockLen and DstGap count 64 B, and
+	// side, and in L0C they count fractals. Into the bias table, BlockLen and DstGap count 64 B, and
 	// into the Fixpipe buffer 128 B. Where a copy widens, BlockLen is that of the source.
 	SrcGap, DstGap int
 	// LeftPad and RightPad are elements around each burst that DataCopyPad loads. With IsPad they hold the Scalar.
@@ -59,6 +61,9 @@ func (in *Instr) Bursts() Bursts {
 		const elements = FractalRows * FractalRows
 		fractal := elements * in.Src0.Type.Size()
 		src, srcGap, dst = p.BlockLen*fractal, p.SrcGap*fractal, p.BlockLen*elements*in.Dst.Type.Size()
+	case in.Op == BroadCastVecToMM:
+		row := in.Src0.Type.Bytes(FractalRows)
+		src, dst, dstGap = p.BlockLen*row, p.BlockLen*FractalRows*row, p.DstGap*FractalRows*row
 	case in.Dst.Buffer.Space >= BT:
 		unit := in.Dst.Buffer.Space.CopyUnitBytes()
 		src, dstGap = p.BlockLen*unit, p.DstGap*unit
@@ -83,6 +88,13 @@ func (copyForm) validate(v validator) *diag.Finding {
 
 func (v *validator) copy() {
 	in, p := v.in, &v.in.Copy
+	if in.Op == BroadCastVecToMM {
+		v.within("the block count", p.BlockCount, 1, MaxRepeat)
+		v.within("the block length", p.BlockLen, 1, MaxRepeat)
+		v.field("source gap", p.SrcGap, 8)
+		v.field("destination gap", p.DstGap, 8)
+		v.placed("destination", &in.Dst, L0C, in.Dst.Type.Bytes(FractalRows*FractalRows))
+	}
 	v.field("block count", p.BlockCount, 12)
 	if in.Op != DataCopyPad {
 		v.field("block length", p.BlockLen, 16)

@@ -33,6 +33,7 @@ type Instr struct {
 	Copy    CopyParams
 	Nd2Nz   Nd2NzParams
 	Load    LoadDataParams
+	Image   *ImageParams // which is large, and never changes
 	Mmad    MmadParams
 	Fixpipe FixpipeParams
 	Atomic  AtomicMode

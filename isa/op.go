@@ -28,6 +28,8 @@ const (
 	FormCopy                    // Copy, Atomic; Scalar
 	FormND2NZ                   // Nd2Nz
 	FormLoad                    // Load
+	FormImage                   // Image, Scalar
+	FormFill                    // Copy, Scalar
 	FormMmad                    // Mmad; Round, for how float32 becomes HF32
 	FormFixpipe                 // Fixpipe, Atomic; Src1 has a scale for each column
 	FormValue                   // Scalar
@@ -51,6 +53,8 @@ var forms = [numForms]form{
 	FormCopy:        copyForm{},
 	FormND2NZ:       nd2nzForm{},
 	FormLoad:        loadForm{},
+	FormImage:       imageForm{},
+	FormFill:        fillForm{},
 	FormMmad:        mmadForm{},
 	FormFixpipe:     fixpipeForm{},
 	FormValue:       valueForm{},

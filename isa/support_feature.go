@@ -51,6 +51,15 @@ const (
 	PipeFlushesCache
 	// LoadDataGap offers LoadData's DstGap.
 	LoadDataGap
+	// LoadDataRegisters offers SetFmatrix and SetLoadDataPaddingValue, LoadDataBoundary SetLoadDataBoundary, and
+	// LoadDataRepeat SetLoadDataRepeat.
+	LoadDataRegisters
+	LoadDataBoundary
+	LoadDataRepeat
+	// RepeatsInBlockPairs says that its stride along K counts two blocks.
+	RepeatsInBlockPairs
+	// FillBursts says that InitConstValue heeds BlockNum and DstGap. Without it, each repeat fills the next 512 B.
+	FillBursts
 	// UnsignedAccumulator says that Mmad sums products of two uint8 in uint32, and not in int32.
 	UnsignedAccumulator
 	// ND2NZIntoUB offers the library's ND2NZ copy from GM to UB.

@@ -52,7 +52,7 @@ func at(bytes int, bpc float64) Time { return cycles(float64(bytes) / bpc) }
 
 func (m *model) issueTime(in *isa.Instr) Time {
 	switch in.Op.Form() {
-	case isa.FormND2NZ, isa.FormLoad, isa.FormMmad, isa.FormFixpipe:
+	case isa.FormND2NZ, isa.FormLoad, isa.FormImage, isa.FormFill, isa.FormMmad, isa.FormFixpipe:
 		return m.cubeIssue
 	}
 	return m.issue
@@ -75,7 +75,7 @@ const (
 func (c localCost) split(in *isa.Instr, cost *Cost) {
 	cost[BankConflict] = c.conflict
 	switch in.Op.Form() {
-	case isa.FormCopy, isa.FormLoad, isa.FormFixpipe:
+	case isa.FormCopy, isa.FormLoad, isa.FormImage, isa.FormFill, isa.FormFixpipe:
 		cost[CopyRate] = c.rate
 	default:
 		cost[Arithmetic] = c.rate
@@ -91,12 +91,12 @@ func (m *model) localCost(in *isa.Instr, work *Work) localCost {
 	case isa.FormCopy:
 		return m.copyCost(in)
 	case isa.FormLoad:
-		bpc := m.L1ToL0ABpc
-		if in.Dst.Buffer.Space == isa.L0B {
-			bpc = m.L1ToL0BBpc
-		}
-		bytes := in.Load.RepeatTimes * in.LoadFractals() * isa.FractalBytes
-		return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: loadLatency}
+		return m.loadCost(in, in.Load.RepeatTimes*in.LoadFractals()*isa.FractalBytes)
+	case isa.FormImage:
+		return m.imageCost(in)
+	case isa.FormFill: // assumed to write as fast as a load does
+		filled := in.Filled()
+		return m.loadCost(in, filled.Count*filled.Bytes)
 	case isa.FormFixpipe:
 		const elementsPerCycle = 64
 		p := &in.Fixpipe
@@ -107,6 +107,38 @@ func (m *model) localCost(in *isa.Instr, work *Work) localCost {
 		panic("pipeline: " + in.Op.String() + " has no cost")
 	}
 	return m.vectorCost(in, repeats, work)
+}
+
+func (m *model) loadCost(in *isa.Instr, bytes int) localCost {
+	bpc := m.L1ToL0ABpc
+	if in.Dst.Buffer.Space == isa.L0B {
+		bpc = m.L1ToL0BBpc
+	}
+	return localCost{fixed: Cycle, rate: at(bytes, bpc), latency: loadLatency}
+}
+
+// imageCost follows the manual's table for A2. A fractal takes longer than a plain load's by the pixels that the
+// filter skips and by the lines of the image that its rows lie in, up to a cycle for each row.
+func (m *model) imageCost(in *isa.Instr) localCost {
+	const plainCycles, mostCycles = 2, isa.FractalRows
+	p := in.Image
+	rows, blocks := in.ImageExtent()
+	down, across := p.Places()
+	bands, extra := (max(0, rows)+isa.FractalRows-1)/isa.FractalRows, 0
+	for band := 0; band < bands && across > 0; band++ {
+		cycles, first := plainCycles*p.Filter.StrideW, p.MStartPt+band*isa.FractalRows
+		last := min(first+isa.FractalRows, p.MStartPt+rows) - 1
+		if lines := min(last/across, down-1) - first/across + 1; lines > 1 {
+			cycles += lines
+		}
+		if stride := p.Filter.StrideW; stride&(stride-1) != 0 {
+			cycles = mostCycles
+		}
+		extra += min(cycles, mostCycles) - plainCycles
+	}
+	cost := m.loadCost(in, bands*blocks*isa.FractalBytes)
+	cost.rate += Time(extra*blocks) * Cycle
+	return cost
 }
 
 func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
@@ -122,6 +154,9 @@ func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
 func (m *model) copyCost(in *isa.Instr) localCost {
 	b := in.Bursts()
 	bytes := b.Count * b.SrcBytes
+	if in.Op == isa.BroadCastVecToMM { // assumed to be as fast as the way back
+		return localCost{fixed: m.startup[isa.StartupPlain], rate: at(b.Count*b.DstBytes, m.L0CToUBBpc)}
+	}
 	switch to := in.Dst.Buffer.Space; in.Src0.Buffer.Space {
 	case isa.L0C:
 		return localCost{fixed: m.startup[isa.StartupPlain], rate: at(bytes, m.L0CToUBBpc)}

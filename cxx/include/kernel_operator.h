@@ -8,6 +8,7 @@
 #include "aicoresim/elementwise.h"
 #include "aicoresim/formula.h"
 #include "aicoresim/fixpipe.h"
+#include "aicoresim/image.h"
 #include "aicoresim/layout.h"
 #include "aicoresim/operators.h"
 #include "aicoresim/pipe.h"

@@ -86,8 +86,19 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
     Commit();
 }
 
-void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
+void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params) {
     Begin(8);
+    Put(dst);
+    Put(src);
+    Put(params.blockCount);
+    Put(params.blockLen);
+    Put(params.srcGap);
+    Put(params.dstGap);
+    Commit();
+}
+
+void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
+    Begin(9);
     Put(dst);
     Put(src);
     Put(mode);
@@ -96,7 +107,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
-    Begin(9);
+    Begin(10);
     Put(dst);
     Put(src);
     Put(byLane);
@@ -106,7 +117,7 @@ void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, c
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(10);
+    Begin(11);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -116,7 +127,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(11);
+    Begin(12);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -126,7 +137,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(12);
+    Begin(13);
     Put(dst);
     Put(first);
     Put(extent);
@@ -134,7 +145,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(13);
+    Begin(14);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -142,20 +153,20 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(14);
+    Begin(15);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(15);
+    Begin(16);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(16);
+    Begin(17);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -166,7 +177,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(17);
+    Begin(18);
     Put(dst);
     Put(src);
     Put(mode);
@@ -186,7 +197,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(18);
+    Begin(19);
     Put(dst);
     Put(src);
     Put(count);
@@ -194,7 +205,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(19);
+    Begin(20);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -206,7 +217,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(20);
+    Begin(21);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -221,7 +232,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(21);
+    Begin(22);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -236,23 +247,23 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DeQue(Word queue) {
-    Begin(22);
+    Begin(23);
     Put(queue);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(23);
-    Commit();
-}
-
-void DestructPipe() {
     Begin(24);
     Commit();
 }
 
-Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+void DestructPipe() {
     Begin(25);
+    Commit();
+}
+
+Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+    Begin(26);
     Put(from);
     Put(label);
     Put(first);
@@ -266,7 +277,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(26);
+    Begin(27);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -274,39 +285,39 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(27);
+    Begin(28);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Nothing EndBlock() {
-    Begin(28);
+    Begin(29);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(29);
+    Begin(30);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(30);
+    Begin(31);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(31);
+    Begin(32);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(32);
+    Begin(33);
     Put(event);
     Ask();
     Word result{};
@@ -315,7 +326,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(33);
+    Begin(34);
     Put(from);
     Put(bytes);
     Ask();
@@ -325,7 +336,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(34);
+    Begin(35);
     Put(dst);
     Put(src);
     Put(scales);
@@ -346,7 +357,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p) {
-    Begin(35);
+    Begin(36);
     Put(name);
     Put(dst);
     Put(src);
@@ -358,20 +369,20 @@ void Formula(const char* name, const View& dst, const View& src, Word count, con
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(36);
+    Begin(37);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(37);
+    Begin(38);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(38);
+    Begin(39);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -381,7 +392,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(39);
+    Begin(40);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -399,7 +410,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(40);
+    Begin(41);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -410,7 +421,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(41);
+    Begin(42);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -420,7 +431,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(42);
+    Begin(43);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -432,15 +443,25 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(43);
+    Begin(44);
     Put(number);
     Put(position);
     Put(bytes);
     Commit();
 }
 
+void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
+    Begin(45);
+    Put(dst);
+    Put(value);
+    Put(params.repeatTimes);
+    Put(params.blockNum);
+    Put(params.dstGap);
+    Commit();
+}
+
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(44);
+    Begin(46);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -472,7 +493,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(45);
+    Begin(47);
     Put(first);
     Put(src);
     Put(dst);
@@ -483,12 +504,12 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(46);
+    Begin(48);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(47);
+    Begin(49);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -498,7 +519,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(48);
+    Begin(50);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -509,31 +530,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(49);
+    Begin(51);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(50);
+    Begin(52);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(51);
+    Begin(53);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(52);
+    Begin(54);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(53);
+    Begin(55);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -543,7 +564,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(54);
+    Begin(56);
     Put(op);
     Put(dst);
     Put(src);
@@ -556,8 +577,69 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
     Commit();
 }
 
+void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
+    Begin(57);
+    Put(dst);
+    Put(src);
+    Put(image.setsFmatrix);
+    Put(image.setsPadding);
+    Put(image.fmatrix.l1h);
+    Put(image.fmatrix.l1w);
+    Put(image.fmatrix.padList[0]);
+    Put(image.fmatrix.padList[1]);
+    Put(image.fmatrix.padList[2]);
+    Put(image.fmatrix.padList[3]);
+    Put(image.padValue);
+    Put(image.fromRight);
+    Put(params.channelSize);
+    Put(params.filter.w);
+    Put(params.filter.h);
+    Put(params.filter.strideW);
+    Put(params.filter.strideH);
+    Put(params.filter.dilationW);
+    Put(params.filter.dilationH);
+    Put(params.mStartPt);
+    Put(params.mExtension);
+    Put(params.kStartPt);
+    Put(params.kExtension);
+    Put(params.enTranspose);
+    Commit();
+}
+
+void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
+    Begin(58);
+    Put(dst);
+    Put(src);
+    Put(image.setsFmatrix);
+    Put(image.setsPadding);
+    Put(image.fmatrix.l1h);
+    Put(image.fmatrix.l1w);
+    Put(image.fmatrix.padList[0]);
+    Put(image.fmatrix.padList[1]);
+    Put(image.fmatrix.padList[2]);
+    Put(image.fmatrix.padList[3]);
+    Put(image.padValue);
+    Put(image.fromRight);
+    Put(params.filter.w);
+    Put(params.filter.h);
+    Put(params.filter.strideW);
+    Put(params.filter.strideH);
+    Put(params.filter.dilationW);
+    Put(params.filter.dilationH);
+    Put(params.leftTopW);
+    Put(params.leftTopH);
+    Put(params.c1Index);
+    Put(params.fetchFilterW);
+    Put(params.fetchFilterH);
+    Put(params.repeatTime);
+    Put(params.jumpStride);
+    Put(params.alongM);
+    Put(params.cSize);
+    Commit();
+}
+
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(55);
+    Begin(59);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -594,7 +676,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(56);
+    Begin(60);
     Put(from);
     Put(bytes);
     Ask();
@@ -605,7 +687,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(57);
+    Begin(61);
     Put(c);
     Put(left);
     Put(right);
@@ -621,18 +703,18 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 void NewPipe() {
-    Begin(58);
+    Begin(62);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(59);
+    Begin(63);
     Put(element);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(60);
+    Begin(64);
     Put(op);
     Put(dst);
     Put(src);
@@ -642,7 +724,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(61);
+    Begin(65);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -652,13 +734,13 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(62);
+    Begin(66);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(63);
+    Begin(67);
     Put(number);
     Put(position);
     Put(addr);
@@ -667,7 +749,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(64);
+    Begin(68);
     Put(local);
     Ask();
     Word result{};
@@ -676,7 +758,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(65);
+    Begin(69);
     Put(number);
     Ask();
     Word result{};
@@ -685,7 +767,7 @@ Word PopStackBuffer(Word number) {
 }
 
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(66);
+    Begin(70);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -696,7 +778,7 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(67);
+    Begin(71);
     Put(dst);
     Put(src);
     Put(work);
@@ -706,7 +788,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(68);
+    Begin(72);
     Put(dst);
     Put(src);
     Put(work);
@@ -716,7 +798,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(69);
+    Begin(73);
     Put(dst);
     Put(src);
     Put(work);
@@ -725,7 +807,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(70);
+    Begin(74);
     Put(dst);
     Put(src);
     Put(work);
@@ -734,24 +816,24 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(71);
+    Begin(75);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(72);
+    Begin(76);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(73);
+    Begin(77);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(74);
+    Begin(78);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -762,7 +844,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(75);
+    Begin(79);
     Put(dst);
     Put(bits);
     Put(src);
@@ -772,36 +854,36 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(76);
+    Begin(80);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(77);
+    Begin(81);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(78);
+    Begin(82);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(79);
+    Begin(83);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(80);
+    Begin(84);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(81);
+    Begin(85);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -809,7 +891,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(82);
+    Begin(86);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -863,14 +945,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(83);
+    Begin(87);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(84);
+    Begin(88);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -878,47 +960,80 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(85);
+    Begin(89);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(86);
+    Begin(90);
     Put(event);
     Put(id);
     Commit();
 }
 
+void SetFmatrix(const Fmatrix& image, bool right) {
+    Begin(91);
+    Put(image.l1h);
+    Put(image.l1w);
+    Put(image.padList[0]);
+    Put(image.padList[1]);
+    Put(image.padList[2]);
+    Put(image.padList[3]);
+    Put(right);
+    Commit();
+}
+
 void SetHF32Mode(bool on) {
-    Begin(87);
+    Begin(92);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(88);
+    Begin(93);
     Put(tiesAway);
     Commit();
 }
 
+void SetLoadDataBoundary(Word boundary) {
+    Begin(94);
+    Put(boundary);
+    Commit();
+}
+
+void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
+    Begin(95);
+    Put(value);
+    Put(dtype);
+    Commit();
+}
+
+void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
+    Begin(96);
+    Put(params.repeatStride);
+    Put(params.repeatTime);
+    Put(params.alongK);
+    Commit();
+}
+
 void SetMaskCount() {
-    Begin(89);
+    Begin(97);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(90);
+    Begin(98);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(91);
+    Begin(99);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(92);
+    Begin(100);
     Put(number);
     Put(m);
     Put(n);
@@ -929,27 +1044,27 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(93);
+    Begin(101);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(94);
+    Begin(102);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(95);
+    Begin(103);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(96);
+    Begin(104);
     Put(number);
     Put(m);
     Put(n);
@@ -958,7 +1073,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(97);
+    Begin(105);
     Put(number);
     Put(m);
     Put(n);
@@ -967,7 +1082,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(98);
+    Begin(106);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -976,7 +1091,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(99);
+    Begin(107);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -985,27 +1100,27 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(100);
+    Begin(108);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(101);
+    Begin(109);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(102);
+    Begin(110);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(103);
+    Begin(111);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1042,7 +1157,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(104);
+    Begin(112);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1079,7 +1194,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(105);
+    Begin(113);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -1114,14 +1229,14 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(106);
+    Begin(114);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(107);
+    Begin(115);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1164,7 +1279,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(108);
+    Begin(116);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1210,7 +1325,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(109);
+    Begin(117);
     Put(dst);
     Put(grad);
     Put(src);
@@ -1247,20 +1362,20 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(110);
+    Begin(118);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(111);
+    Begin(119);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(112);
+    Begin(120);
     Ask();
     Word result{};
     Take(result);
@@ -1268,7 +1383,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(113);
+    Begin(121);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -1303,7 +1418,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(114);
+    Begin(122);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -1345,14 +1460,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(115);
+    Begin(123);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(116);
+    Begin(124);
     Put(op);
     Put(dst);
     Put(src);
@@ -1361,7 +1476,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(117);
+    Begin(125);
     Put(op);
     Put(dst);
     Put(src0);
@@ -1371,20 +1486,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(118);
+    Begin(126);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(119);
+    Begin(127);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(120);
+    Begin(128);
     Put(op);
     Put(dst);
     Put(src);
@@ -1394,14 +1509,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(121);
+    Begin(129);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(122);
+    Begin(130);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -1416,13 +1531,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(123);
+    Begin(131);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(124);
+    Begin(132);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1440,7 +1555,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(125);
+    Begin(133);
     Put(handle);
     Ask();
     Word result{};
@@ -1449,7 +1564,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(126);
+    Begin(134);
     Put(memory);
     Ask();
     Word result{};
@@ -1458,7 +1573,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(127);
+    Begin(135);
     Ask();
     Word result{};
     Take(result);
@@ -1466,7 +1581,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(128);
+    Begin(136);
     Ask();
     Word result{};
     Take(result);
@@ -1474,7 +1589,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(129);
+    Begin(137);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1486,7 +1601,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(130);
+    Begin(138);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1497,7 +1612,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(131);
+    Begin(139);
     Put(handle);
     Ask();
     Word result{};
@@ -1506,7 +1621,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(132);
+    Begin(140);
     Put(handle);
     Ask();
     Word result{};
@@ -1515,12 +1630,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(133);
+    Begin(141);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(134);
+    Begin(142);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1531,7 +1646,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(135);
+    Begin(143);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1547,7 +1662,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(136);
+    Begin(144);
     Put(address);
     Ask();
     Word result{};
@@ -1556,7 +1671,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(137);
+    Begin(145);
     Put(count);
     Ask();
     Bytes result{};
@@ -1565,7 +1680,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(138);
+    Begin(146);
     Put(address);
     Put(count);
     Ask();
@@ -1575,7 +1690,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(139);
+    Begin(147);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1600,13 +1715,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(140);
+    Begin(148);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(141);
+    Begin(149);
     Put(forget);
     Ask();
     Word result{};
@@ -1615,7 +1730,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(142);
+    Begin(150);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1625,14 +1740,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(143);
+    Begin(151);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(144);
+    Begin(152);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1692,7 +1807,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(145);
+    Begin(153);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -1725,20 +1840,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(146);
+    Begin(154);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(147);
+    Begin(155);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(148);
+    Begin(156);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1748,7 +1863,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(149);
+    Begin(157);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1759,7 +1874,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(150);
+    Begin(158);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1769,7 +1884,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(151);
+    Begin(159);
     Put(library);
     Put(shape);
     Put(other);
@@ -1789,7 +1904,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(152);
+    Begin(160);
     Ask();
     Bytes result{};
     Take(result);
@@ -1797,7 +1912,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(153);
+    Begin(161);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1807,7 +1922,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(154);
+    Begin(162);
     Ask();
     Word result{};
     Take(result);
@@ -1815,7 +1930,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(155);
+    Begin(163);
     Put(call);
     Put(handle);
     Ask();
@@ -1825,7 +1940,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(156);
+    Begin(164);
     Put(call);
     Put(handle);
     Ask();
@@ -1835,7 +1950,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(157);
+    Begin(165);
     Ask();
     Bytes result{};
     Take(result);
@@ -1843,7 +1958,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(158);
+    Begin(166);
     Put(address);
     Ask();
     Word result{};

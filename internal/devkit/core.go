@@ -37,6 +37,7 @@ type Core struct {
 	options Options
 	cube    cubeModes
 	fixpipe fixpipeRegisters
+	image   imageRegisters
 	instr   isa.Instr // the one in progress; reused, so that a call allocates nothing
 	pipe    *Pipe
 	// scratch and stack are the parts of UB that library calls take without asking.

@@ -12,6 +12,25 @@ func LoadData(op isa.Op, dst, src View, p isa.LoadDataParams) {
 	dst.core.Exec()
 }
 
+// InitConstValueParams describe RepeatTimes bursts of BlockNum units, with gaps of DstGap units.
+type InitConstValueParams struct{ RepeatTimes, BlockNum, DstGap int }
+
+// InitConstValue fills L1, whose unit is a block, or L0A or L0B, whose unit is a fractal.
+func InitConstValue(dst View, value Scalar, p InitConstValueParams) {
+	in := beginWithScalar(isa.InitConstValue, dst, View{}, value)
+	if !isa.Has(dst.core.Chip(), isa.FillBursts) {
+		p.BlockNum, p.DstGap = isa.FractalBytes/dst.buffer.Space.AlignBytes(), 0
+	}
+	in.Copy = isa.CopyParams{BlockCount: p.RepeatTimes, BlockLen: p.BlockNum, DstGap: p.DstGap}
+	dst.core.Exec()
+}
+
+// BroadCastVecToMM makes each 16 elements in UB all the rows of a fractal in L0C.
+func BroadCastVecToMM(dst, src View, p DataCopyParams) {
+	beginBursts(isa.BroadCastVecToMM, dst, src, p)
+	dst.core.Exec()
+}
+
 // Mmad adds the product of a and b to c. bias is the zero View for a call without one.
 func Mmad(c, a, b, bias View, p isa.MmadParams) {
 	in := Begin(isa.Mmad, c, a, b)

@@ -59,7 +59,7 @@ type decodedSet struct {
 
 // keptForms are those whose footprint depends on no values, and takes longer to work out than to look up.
 const keptForms = 1<<isa.FormElementwise | 1<<isa.FormCompare | 1<<isa.FormSelect | 1<<isa.FormReduce | 1<<isa.FormBrcb |
-	1<<isa.FormCopy | 1<<isa.FormND2NZ | 1<<isa.FormLoad | 1<<isa.FormMmad | 1<<isa.FormFixpipe
+	1<<isa.FormCopy | 1<<isa.FormND2NZ | 1<<isa.FormLoad | 1<<isa.FormImage | 1<<isa.FormMmad | 1<<isa.FormFixpipe
 
 // decode validates an instruction, makes the checks that need nothing but its footprint, and plans its time.
 func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
@@ -101,6 +101,9 @@ func (c *Core) lookUp(in *isa.Instr) *decoded {
 	}
 	p := places{placeOf(&in.Dst), placeOf(&in.Src0), placeOf(&in.Src1), placeOf(&in.Src2)}
 	extent := in.Mask.Count + in.Repeat<<16 + in.Copy.BlockLen<<8 + in.Copy.BlockCount + in.Mmad.UnitFlag
+	if image := in.Image; image != nil {
+		extent += image.MStartPt<<16 + image.KStartPt
+	}
 	hash := uint64(((p.dst*8191+p.src0)*8191+p.src1)*8191+extent<<8+int(in.Op)) * 0x9e3779b97f4a7c15
 	slot := &c.decoded.slots[hash>>(64-decodedBits)]
 	d := *slot
@@ -132,6 +135,8 @@ func alike(a, b *isa.Instr, form isa.Form) bool {
 		return a.Nd2Nz == b.Nd2Nz
 	case isa.FormLoad:
 		return a.Load == b.Load
+	case isa.FormImage:
+		return a.Image == b.Image || *a.Image == *b.Image
 	case isa.FormMmad:
 		return a.Mmad == b.Mmad && a.Src1.Type == b.Src1.Type && a.Round == b.Round
 	case isa.FormFixpipe:

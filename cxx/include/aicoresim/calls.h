@@ -114,6 +114,12 @@ struct Value {
     Ahead ahead{};
 };
 
+struct InitConstValueParams {
+    Word repeatTimes{};
+    Word blockNum{};
+    Word dstGap{};
+};
+
 struct MatmulTiling {
     Word m{};
     Word n{};
@@ -143,6 +149,52 @@ struct LoadDataParams {
     Word dstGap{};
     Word dstFracGap{};
     bool ifTranspose{};
+};
+
+struct Fmatrix {
+    Word l1h{};
+    Word l1w{};
+    Word padList[4]{};
+};
+
+struct Image {
+    bool setsFmatrix{};
+    bool setsPadding{};
+    Fmatrix fmatrix{};
+    Scalar padValue{};
+    bool fromRight{};
+};
+
+struct Filter {
+    Word w{};
+    Word h{};
+    Word strideW{};
+    Word strideH{};
+    Word dilationW{};
+    Word dilationH{};
+};
+
+struct LoadData3DParams {
+    Word channelSize{};
+    Filter filter{};
+    Word mStartPt{};
+    Word mExtension{};
+    Word kStartPt{};
+    Word kExtension{};
+    bool enTranspose{};
+};
+
+struct LoadData3DParamsV1 {
+    Filter filter{};
+    Word leftTopW{};
+    Word leftTopH{};
+    Word c1Index{};
+    Word fetchFilterW{};
+    Word fetchFilterH{};
+    Word repeatTime{};
+    Word jumpStride{};
+    bool alongM{};
+    bool cSize{};
 };
 
 struct SoftmaxTiling {
@@ -196,6 +248,12 @@ struct Matrices {
     Word ndNum{};
     Word srcNdStride{};
     Word dstNdStride{};
+};
+
+struct LoadDataRepeatParam {
+    Word repeatStride{};
+    Word repeatTime{};
+    bool alongK{};
 };
 
 struct SoftmaxFlash {
@@ -346,6 +404,7 @@ void AllocTensor(Word queue, Word number);
 void BeginMatmulService();
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
+void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params);
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent);
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent);
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent);
@@ -382,6 +441,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 void GetTensorC(Word number, const MatmulOutput& to);
 Value GetValue(const View& element, Word aheadBytes);
 void InitBuffer(Word number, Word position, Word bytes);
+void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params);
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient);
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes);
 void InitSocState();
@@ -393,6 +453,8 @@ void KernelExited();
 void KernelSpins(Word milliseconds);
 Bytes Load(Word pointer, Word bytes);
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params);
+void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params);
+void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params);
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call);
 Ahead LookAhead(const View& from, Word bytes);
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params);
@@ -425,8 +487,12 @@ void SetFixPipeConfig(const View& scales, bool clearUnitFlags);
 void SetFixpipeNz2ndFlag(const Matrices& matrices);
 void SetFixpipePreQuantFlag(Word scale);
 void SetFlag(Word event, Word id);
+void SetFmatrix(const Fmatrix& image, bool right);
 void SetHF32Mode(bool on);
 void SetHF32TransMode(bool tiesAway);
+void SetLoadDataBoundary(Word boundary);
+void SetLoadDataPaddingValue(const Scalar& value, Word dtype);
+void SetLoadDataRepeat(const LoadDataRepeatParam& params);
 void SetMaskCount();
 void SetMaskNorm();
 void SetMmadOrder();

@@ -20,6 +20,24 @@ struct LoadData2DParams {
 };
 using LoadData2dParams = LoadData2DParams;
 
+// Sources for several chips fill these in on all of them.
+struct LoadData2DParamsV2 {
+    aicoresim::Word mStartPosition = 0, kStartPosition = 0, mStep = 0, kStep = 0, srcStride = 0, dstStride = 0;
+    bool ifTranspose = false;
+    aicoresim::Word sid = 0;
+};
+
+template <class T> struct InitConstValueParams {
+    using Word = aicoresim::Word;
+    InitConstValueParams() = default;
+    InitConstValueParams(Word times, Word units, Word dstSkip, T value)
+        : repeatTimes(times), blockNum(units), dstGap(dstSkip), initValue(value) {}
+    InitConstValueParams(Word times, T value) : repeatTimes(times), initValue(value) {}
+
+    Word repeatTimes = 0, blockNum = 0, dstGap = 0;
+    T initValue = 0;
+};
+
 struct LoadData2dTransposeParams {
     using Word = aicoresim::Word;
     LoadData2dTransposeParams() = default;
@@ -74,6 +92,12 @@ inline void Unless(bool isSet, const char* lacking) {
     }
 }
 
+inline void RefuseSparse() {
+    UsesCube();
+    calls::FailKernel("aicoresim does not simulate sparse matrices: LoadDataWithSparse and MmadWithSparse",
+                      "keep the zeros in B, and use LoadData and Mmad");
+}
+
 inline void Mmad(const View& c, const View& a, const View& b, const View& bias, const AscendC::MmadParams& p) {
     UsesCube();
     Unless(p.fmOffset != 0 || p.enSsparse || p.enWinogradA || p.enWinogradB,
@@ -93,12 +117,39 @@ template <class T> void LoadData(const LocalTensor<T>& dst, const aicoresim::Ten
                                {p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, 0, p.ifTranspose});
 }
 
+template <class T> void LoadData(const LocalTensor<T>&, const aicoresim::Tensor<T>&, const LoadData2DParamsV2&) {
+    aicoresim::calls::FailKernel("only the Ascend 950 has LoadData with LoadData2DParamsV2", "use LoadData2DParams");
+}
+
 template <class T>
 void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2dTransposeParams& p) {
     aicoresim::UsesCube();
     aicoresim::Unless(p.addrMode != 0, "aicoresim lacks LoadDataWithTranspose that goes down the addresses");
     aicoresim::calls::LoadData(aicoresim::W(aicoresim::Op::kLoadDataWithTranspose), dst.view, src.view,
                                {p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, p.dstFracGap, false});
+}
+
+template <class T> void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<std::type_identity_t<T>>& p) {
+    aicoresim::UsesCube();
+    aicoresim::calls::InitConstValue(dst.view, aicoresim::ScalarOf<T>(p.initValue), {p.repeatTimes, p.blockNum, p.dstGap});
+}
+template <class T> void Fill(const LocalTensor<T>& dst, const InitConstValueParams<std::type_identity_t<T>>& p) {
+    InitConstValue(dst, p);
+}
+
+template <class T, class U>
+void BroadCastVecToMM(const LocalTensor<T>& dst, const LocalTensor<U>& src, aicoresim::Word blockCount,
+                      aicoresim::Word blockLen, aicoresim::Word srcGap, aicoresim::Word dstGap) {
+    aicoresim::calls::BroadCastVecToMM(dst.view, src.view, {blockCount, blockLen, srcGap, dstGap});
+}
+
+template <class T = int8_t, class U = uint8_t>
+void LoadDataWithSparse(const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<U>&, const LoadData2DParams&) {
+    aicoresim::RefuseSparse();
+}
+template <class T = int32_t, class U = int8_t>
+void MmadWithSparse(const LocalTensor<T>&, const LocalTensor<U>&, const LocalTensor<U>&, const MmadParams&) {
+    aicoresim::RefuseSparse();
 }
 
 template <class C, class A, class B>

@@ -64,11 +64,16 @@ int printf(const char* format, Ts... values) {
 
 [[noreturn]] inline void trap() { AscendC::Trap(); }
 
-template <class T> void asc_dump_gm(T* pointer, uint32_t label, uint32_t elements) {
-    AscendC::GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(pointer);
-    AscendC::DumpTensor(tensor, label, elements);
+// A pointer tells its memory, so these are all the same.
+template <class T> void asc_dump(T* pointer, uint32_t label, uint32_t elements) {
+    using aicoresim::W;
+    aicoresim::Dump({reinterpret_cast<aicoresim::Word>(pointer), 0, W(aicoresim::kDType<T>) | aicoresim::kAnywhere}, label,
+                    elements, 0);
 }
+template <class T> void asc_dump_gm(T* pointer, uint32_t label, uint32_t n) { asc_dump(pointer, label, n); }
+template <class T> void asc_dump_ubuf(T* pointer, uint32_t label, uint32_t n) { asc_dump(pointer, label, n); }
+template <class T> void asc_dump_l1buf(T* pointer, uint32_t label, uint32_t n) { asc_dump(pointer, label, n); }
+template <class T> void asc_dump_cbuf(T* pointer, uint32_t label, uint32_t n) { asc_dump(pointer, label, n); }
 
 #define ascendc_assert(condition, ...) \
     ((condition) ? void() : ::aicoresim::FailAssertion({#condition, __FILE__, __LINE__} __VA_OPT__(, ) __VA_ARGS__))

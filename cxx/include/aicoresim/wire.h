@@ -24,6 +24,8 @@ constexpr Word kBypassesL2 = 1 << 9;
 // The base is a pointer into UB, or an address there.
 constexpr Word kInUB = 1 << 10;
 constexpr Word kAbsent = 1 << 11;
+// The base is a pointer into any memory.
+constexpr Word kAnywhere = kInGM | kInUB;
 
 // A View is a tensor. The default is an operand that a call does without.
 struct View {

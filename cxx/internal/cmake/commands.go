@@ -105,6 +105,10 @@ func (s *scope) text(operation string, words []string) {
 		s.variables[words[1]] = strings.ToUpper(words[0])
 	case "APPEND":
 		s.variables[words[0]] = s.value(words[0]) + strings.Join(words[1:], "")
+	case "REGEX":
+		if pattern, err := regexp.Compile(words[1]); err == nil && words[0] == "MATCH" && len(words) > 2 {
+			s.variables[words[2]] = pattern.FindString(strings.Join(words[3:], ""))
+		}
 	}
 }
 

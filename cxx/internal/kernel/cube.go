@@ -4,12 +4,39 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // The cube's calls. The devkit describes each.
 
 func (*Block) LoadData(op isa.Op, dst, src devkit.View, params isa.LoadDataParams) {
 	devkit.LoadData(op, dst, src, params)
+}
+
+func (*Block) LoadData3D(dst, src devkit.View, image devkit.Image, params isa.LoadData3DParams) {
+	devkit.LoadData3D(dst, src, image, params)
+}
+
+func (*Block) LoadData3DV1(dst, src devkit.View, image devkit.Image, params devkit.LoadData3DParamsV1) {
+	devkit.LoadData3DV1(dst, src, image, params)
+}
+
+func (b *Block) SetFmatrix(image isa.Fmatrix, right bool) { b.core.SetFmatrix(image, right) }
+
+func (b *Block) SetLoadDataPaddingValue(value devkit.Scalar, dtype tensor.DType) {
+	b.core.SetLoadDataPaddingValue(value, dtype)
+}
+
+func (b *Block) SetLoadDataBoundary(boundary int) { b.core.SetLoadDataBoundary(boundary) }
+
+func (b *Block) SetLoadDataRepeat(params isa.LoadDataRepeatParam) { b.core.SetLoadDataRepeat(params) }
+
+func (*Block) InitConstValue(dst devkit.View, value devkit.Scalar, params devkit.InitConstValueParams) {
+	devkit.InitConstValue(dst, value, params)
+}
+
+func (*Block) BroadCastVecToMM(dst, src devkit.View, params devkit.DataCopyParams) {
+	devkit.BroadCastVecToMM(dst, src, params)
 }
 
 // Mmad that is given no bias starts, with fromBiasTable, from the first row of that table. One whose bias is in L0C

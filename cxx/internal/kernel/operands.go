@@ -16,6 +16,8 @@ const (
 	bypassesL2
 	inUB
 	absent
+
+	anywhere = inGM | inUB
 )
 
 // ReadView reads a tensor: a buffer's number or a pointer into GM, an offset from there, and a format.
@@ -23,6 +25,9 @@ func ReadView(b *Block, s *wire.Stream) devkit.View {
 	base, offsetBytes, format := s.Int(), s.Int(), s.Int()
 	dtype := tensor.DType(format)
 	if format&inGM != 0 {
+		if format&anywhere == anywhere && base >= firstLocal {
+			return b.onChip(spaceOf(base), int(uint32(base)), dtype)
+		}
 		return b.inGM(base, int(offsetBytes), dtype).WithL2Bypass(format&bypassesL2 != 0)
 	}
 	if format&inUB != 0 {

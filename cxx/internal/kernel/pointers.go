@@ -17,6 +17,8 @@ const (
 	spaceShift = 32
 )
 
+func spaceOf(pointer int64) isa.Space { return isa.Space((pointer - firstLocal) >> spaceShift) }
+
 // PointerTo is a LocalTensor's GetPhyAddr.
 func (b *Block) PointerTo(local devkit.View) int64 {
 	return firstLocal + int64(local.Buffer().Space)<<spaceShift + int64(local.Addr())
@@ -56,7 +58,7 @@ func (b *Block) pointedAt(pointer int64, bytes int) devkit.View {
 	if pointer < firstLocal {
 		return b.inGM(pointer, 0, dtype)
 	}
-	element := b.onChip(isa.Space((pointer-firstLocal)>>spaceShift), int(uint32(pointer)), dtype)
+	element := b.onChip(spaceOf(pointer), int(uint32(pointer)), dtype)
 	if b.missing != nil {
 		b.failMissing(b.missing)
 	}

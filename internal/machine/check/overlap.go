@@ -19,7 +19,7 @@ type overlap struct {
 
 // check reports a vector instruction whose result depends on how the hardware pipelines its repeats.
 func (c *overlap) check(in *Step) (harmless bool) {
-	if !c.on || in.Pipe != isa.V || in.Dst.Buffer == nil {
+	if !c.on || in.Pipe != isa.V || in.Dst.Buffer == nil || in.Dst.Buffer.Space != isa.UB {
 		return true
 	}
 	read, shared, ok := c.readAndWritten(in)

@@ -92,6 +92,8 @@ func (s *spreader) collect() {
 	case form == isa.FormFixpipe && in.Src1.Buffer != nil:
 		s.unit.EachMove(in.Instr, s.mover())
 		s.scales()
+	case form == isa.FormImage:
+		s.image()
 	case form == isa.FormBrcb:
 		s.broadcast()
 	case form == isa.FormLoad && in.Transposes() && in.LoadFractals() == 1:
@@ -231,7 +233,33 @@ func (s *spreader) transposed(dst, src, bytes int) {
 	})
 }
 
-// product marks the rows of C whose row of A has a mark, and the columns whose column of B has.
+// image follows the pixels that a load in 3D unfolds.
+func (s *spreader) image() {
+	in, l, size := s.in, s.in.ImageLayout(), s.in.Src0.Type.Size()
+	// mark takes some bytes of one row of the matrix, which lie within a block.
+	mark := func(row, column, bytes int, n shadow.Origin) {
+		width := l.Blocks * isa.BlockBytes
+		fractal := in.Dst.Addr + row/l.Rows*l.DownStride + column/width*l.AcrossStride
+		if row, column = row%l.Rows, column%width; in.ImageTransposes() {
+			elements := (column+bytes-1)/size - column/size + 1
+			s.add(isa.Strided(fractal+column/size*isa.BlockBytes+row*size, size, elements, isa.BlockBytes), n)
+		} else {
+			s.add(isa.Span(fractal+row*isa.BlockBytes+column, bytes), n)
+		}
+	}
+	in.EachImageRun(func(r isa.ImageRun) {
+		s.plane(&in.Src0).Runs(r.Addr, r.Addr+(r.Rows-1)*r.Stride+r.Bytes, func(addr, bytes int, n shadow.Origin) {
+			for i := (addr - r.Addr) / r.Stride; r.Addr+i*r.Stride < addr+bytes; i++ {
+				pixel := r.Addr + i*r.Stride
+				if from, to := max(addr, pixel), min(addr+bytes, pixel+r.Bytes); from < to {
+					mark(r.Row+i, r.Column+from-pixel, to-from, n)
+				}
+			}
+		})
+	})
+}
+
+// product marks the rows of C whose row of A has a mark, and the columns whose column of B or bias has.
 func (s *spreader) product() {
 	in, p := s.in, &s.in.Mmad
 	rows, columns, _ := in.Fractals()
@@ -263,9 +291,11 @@ func (s *spreader) product() {
 		}
 	})
 	if in.Src2.Buffer != nil && !p.CmatrixInitVal {
-		if _, n, ok := firstRun(s.marksOf(in.Src2.Buffer), s.in.Accesses[2].Region); ok {
-			s.add(s.in.Accesses[3].Region, n)
-		}
+		s.plane(&in.Src2).Runs(in.Src2.Addr, in.Accesses[2].End(), func(addr, bytes int, n shadow.Origin) {
+			for j := (addr - in.Src2.Addr) / accSize; j*accSize < addr-in.Src2.Addr+bytes; j++ {
+				s.add(isa.Strided(in.Dst.Addr+j/isa.FractalRows*stripBytes+j%isa.FractalRows*accSize, accSize, p.M, rowBytes), n)
+			}
+		})
 	} else if c := s.in.Accesses[2]; !p.CmatrixInitVal {
 		s.plane(&in.Dst).Runs(c.Addr, c.End(), func(addr, bytes int, n shadow.Origin) {
 			if n == 0 { // other marks stay as they are

@@ -28,7 +28,7 @@ type Mover func(dst, src, srcBytes int)
 
 var effects = func() (all [isa.NumOps]effect) {
 	for _, family := range []map[isa.Op]effect{
-		elementwiseEffects(), narrowingEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), copyEffects(), cubeEffects(),
+		elementwiseEffects(), narrowingEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), copyEffects(), cubeEffects(), imageEffects(),
 	} {
 		for op, e := range family {
 			all[op] = e
