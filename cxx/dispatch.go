@@ -329,18 +329,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 	case 36:
 		a0 := string(s.Bytes())
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := int(s.Int())
-		a4 := formula.Params{
+		a1 := formula.Args{
+			Dst:            kernel.ReadView(block, s),
+			Src0:           kernel.ReadView(block, s),
+			Src1:           kernel.ReadView(block, s),
+			Scalar:         kernel.ReadScalar(block, s),
+			Count:          int(s.Int()),
+			ScalarIsSource: bool(s.Bool()),
+		}
+		a2 := formula.Params{
 			Tmp: frame.Tmp{
 				Buffer: kernel.ReadView(block, s),
 				Bytes:  int(s.Int()),
 			},
-			IsReuseSource: bool(s.Bool()),
+			IsReuseSource:     bool(s.Bool()),
+			HighPrecision:     bool(s.Bool()),
+			HighPerformance:   bool(s.Bool()),
+			TaylorExpandLevel: int(s.Int()),
 		}
 		if kernel.HasOperands(block) {
-			block.Formula(a0, a1, a2, a3, a4)
+			block.Formula(a0, a1, a2)
 		}
 	case 37:
 		a0 := int(s.Int())

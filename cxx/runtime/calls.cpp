@@ -356,15 +356,21 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
     Commit();
 }
 
-void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p) {
+void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
     Begin(36);
     Put(name);
-    Put(dst);
-    Put(src);
-    Put(count);
+    Put(a.dst);
+    Put(a.src0);
+    Put(a.src1);
+    Put(a.scalar);
+    Put(a.count);
+    Put(a.scalarIsSource);
     Put(p.tmp.buffer);
     Put(p.tmp.bytes);
     Put(p.isReuseSource);
+    Put(p.highPrecision);
+    Put(p.highPerformance);
+    Put(p.taylorExpandLevel);
     Commit();
 }
 

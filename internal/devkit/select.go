@@ -67,6 +67,23 @@ func SelectScalar(dst, bits, src View, scalar Scalar, e Extent) {
 	k.runSelect(e, isa.SelectScalarEndsInBarrier)
 }
 
+// SelectInLibrary selects between two tensors or, if src1 is the zero View, a tensor and the scalar. It leaves
+// [Core.LibraryScratch] alone, where the temporaries of a library may lie.
+func SelectInLibrary(dst, bits, src0, src1 View, scalar Scalar, e Extent) {
+	k := dst.core
+	k.begin(isa.SetCmpMask)
+	k.Exec()
+	k.VectorBarrier("Select")
+	in := Begin(isa.Select, dst, src0, src1)
+	bits.put(&in.Src2)
+	in.Sel = isa.SelTensorTensor
+	if !src1.IsSet() {
+		in.Sel = isa.SelTensorScalar
+		k.setScalar(scalar, src0.dtype)
+	}
+	k.run(e)
+}
+
 func (k *Core) runSelect(e Extent, endsInBarrier isa.Feature) {
 	k.run(e)
 	if e.repeat == nil && isa.Has(k.Chip(), endsInBarrier) {

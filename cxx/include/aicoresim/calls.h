@@ -80,9 +80,21 @@ struct Dumped {
 struct Nothing {
 };
 
+struct FormulaArgs {
+    View dst{};
+    View src0{};
+    View src1{};
+    Scalar scalar{};
+    Word count{};
+    bool scalarIsSource{};
+};
+
 struct FormulaParams {
     FrameTmp tmp{};
     bool isReuseSource{};
+    bool highPrecision{};
+    bool highPerformance{};
+    Word taylorExpandLevel{};
 };
 
 struct GatherPattern {
@@ -432,7 +444,7 @@ void FailKernel(const char* message, const char* remedy);
 Word FetchEventID(Word event);
 Bytes FetchTiling(const View& from, Word bytes);
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params);
-void Formula(const char* name, const View& dst, const View& src, Word count, const FormulaParams& p);
+void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p);
 void FreeAllEvent(Word queue);
 void FreeTensor(Word queue, const View& local);
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count);

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/internal/devkit/formula"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -12,6 +13,7 @@ import (
 
 // A scratchQuery is the arguments of a call such as GetSigmoidMaxMinTmpSize, as include/aicoresim/scratch.h sends them.
 type scratchQuery struct {
+	chip *chip.Chip
 	// shape and other are the call's first and second shape. One that it lacks is empty.
 	shape, other tensor.Shape
 	// args are its other arguments in their order, with 0 or 1 for a bool.
@@ -20,16 +22,20 @@ type scratchQuery struct {
 
 func (q *scratchQuery) sizes(library string) frame.Sizes {
 	switch library {
-	case "Sigmoid":
-		return formula.Sizes(library, q.shape.Elements(), q.args[0])
+	case "Power":
+		return formula.PowerSizes(q.ofFormula(), q.args[1] != 0, q.args[2] != 0)
 	default:
-		return frame.Sizes{}
+		return formula.Sizes(library, q.ofFormula())
 	}
+}
+
+func (q *scratchQuery) ofFormula() formula.Query {
+	return formula.Query{Chip: q.chip, Elements: q.shape.Elements(), TypeSize: q.args[0], IsReuseSource: q.args[1] != 0}
 }
 
 // ScratchSizes answers the scratch-size calls of every library. A shape has 8 bytes for each dimension.
 func (c *Calls) ScratchSizes(library string, shape, other []byte, args [6]int) frame.Sizes {
-	q := scratchQuery{shape: shapeOf(shape), other: shapeOf(other), args: args}
+	q := scratchQuery{chip: c.device.Chip(), shape: shapeOf(shape), other: shapeOf(other), args: args}
 	for _, s := range []tensor.Shape{q.shape, q.other} {
 		if !isCountable(s) {
 			c.RefuseCall(invalidParam, fmt.Sprintf("%s has no scratch size for the shape %v", library, []int(s)),

@@ -35,6 +35,8 @@ type Call struct {
 	*devkit.Core
 	Name     string
 	operands []Operand
+	// unsettled says that the last step left its barrier out.
+	unsettled bool
 }
 
 // Begin starts a call on the core of dst, and leaves the mask in normal mode. The chip must have the call for that type
@@ -60,7 +62,22 @@ func Begin(name string, dst devkit.View, dtype tensor.DType) *Call {
 func (c *Call) End() { c.ResetMask() }
 
 // Barrier is the call's own barrier on pipe V.
-func (c *Call) Barrier() { c.VectorBarrier(c.Name) }
+func (c *Call) Barrier() {
+	c.VectorBarrier(c.Name)
+	c.unsettled = false
+}
+
+// Settle is the barrier that the last step left out, if it did.
+func (c *Call) Settle() {
+	if c.unsettled {
+		c.Barrier()
+	}
+}
+
+// AsElement rounds a scalar to the type that the call declares for it, where its steps compute in a wider one.
+func (c *Call) AsElement(s devkit.Scalar, dtype tensor.DType) devkit.Scalar {
+	return c.ScalarFromBits(dtype, s.Bits(dtype), s.Doubt())
+}
 
 // Refuse ends the launch with a finding about one of the call's parameters.
 func (c *Call) Refuse(remedy, format string, args ...any) {

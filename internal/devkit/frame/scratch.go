@@ -25,6 +25,12 @@ type Sizes struct {
 	LiveNodes, ExtraBytes int
 }
 
+// MaxMin is the answer of a Get...MaxMinTmpSize.
+func (s Sizes) MaxMin() (maxBytes, minBytes int) { return s.MaxBytes, s.MinBytes }
+
+// Factor is the answer of a Get...TmpBufferFactorSize.
+func (s Sizes) Factor() (liveNodes, extraBytes int) { return s.LiveNodes, s.ExtraBytes }
+
 // SizesOf is for a call whose scratch is a multiple of its source, and at least that multiple of one repeat.
 func SizesOf(liveNodes, srcBytes int) Sizes {
 	return Sizes{
@@ -118,6 +124,9 @@ func (c *Call) Chunks(count int, tmp Tmp, bytesPerElement int, body func(v Vecto
 	whole.Need(granule * bytesPerElement)
 	room := whole.Bytes() / bytesPerElement / granule * granule
 	for first := 0; first < count; first += room {
+		if first > 0 {
+			c.Settle()
+		}
 		scratch := whole
 		body(Vector{call: c, count: min(room, count-first), scratch: &scratch, room: room}, first)
 	}

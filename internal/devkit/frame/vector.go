@@ -55,6 +55,7 @@ func (v Vector) Widened(dst, src devkit.View, formula func(y, x devkit.View)) {
 }
 
 func (v Vector) barrier() {
+	v.call.unsettled = true
 	if !v.noBarrier {
 		v.call.Barrier()
 	}
@@ -111,12 +112,12 @@ func (v Vector) CompareScalar(bits, a devkit.View, mode isa.CmpMode, b float64) 
 
 // Select takes a where the bit is 1, and b where it is 0.
 func (v Vector) Select(dst, bits, a, b devkit.View) {
-	v.counting(func(e devkit.Extent) { devkit.Select(dst, bits, a, b, isa.SelTensorTensor, e) })
+	v.counting(func(e devkit.Extent) { devkit.SelectInLibrary(dst, bits, a, b, devkit.Scalar{}, e) })
 }
 
 // SelectScalar is Select with a constant for b.
 func (v Vector) SelectScalar(dst, bits, a devkit.View, b float64) {
-	v.counting(func(e devkit.Extent) { devkit.SelectScalar(dst, bits, a, devkit.Float(b), e) })
+	v.counting(func(e devkit.Extent) { devkit.SelectInLibrary(dst, bits, a, devkit.View{}, devkit.Float(b), e) })
 }
 
 // counting is a step in counter mode, which the vendor's libraries enter once for all their steps.
