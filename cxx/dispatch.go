@@ -10,6 +10,7 @@ import (
 	"github.com/aicoresim/aicoresim/internal/devkit/formula"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
+	"github.com/aicoresim/aicoresim/internal/devkit/quant"
 	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -68,8 +69,83 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a1 := int(s.Int())
 		block.AllocTensor(a0, a1)
 	case 5:
-		block.BeginMatmulService()
+		a0 := quant.AntiQuantArgs{
+			Dst: kernel.ReadView(block, s),
+			Src: kernel.ReadView(block, s),
+			Offset: quant.Factor{
+				Value:    kernel.ReadScalar(block, s),
+				Channels: kernel.ReadView(block, s),
+				IsTensor: bool(s.Bool()),
+			},
+			Scale: quant.Factor{
+				Value:    kernel.ReadScalar(block, s),
+				Channels: kernel.ReadView(block, s),
+				IsTensor: bool(s.Bool()),
+			},
+			HasOffset:   bool(s.Bool()),
+			Count:       int(s.Int()),
+			K:           int(s.Int()),
+			Groups:      int(s.Int()),
+			IsTranspose: bool(s.Bool()),
+		}
+		a1 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.AscendAntiQuant(a0, a1)
+		}
 	case 6:
+		a0 := quant.DequantArgs{
+			Dst: kernel.ReadView(block, s),
+			Src: kernel.ReadView(block, s),
+			Scale: quant.Factor{
+				Value:    kernel.ReadScalar(block, s),
+				Channels: kernel.ReadView(block, s),
+				IsTensor: bool(s.Bool()),
+			},
+			M:        int(s.Int()),
+			N:        int(s.Int()),
+			CalCount: int(s.Int()),
+			Count:    int(s.Int()),
+			HasCount: bool(s.Bool()),
+			MultiRow: bool(s.Bool()),
+		}
+		a1 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.AscendDequant(a0, a1)
+		}
+	case 7:
+		a0 := quant.Args{
+			Dst: kernel.ReadView(block, s),
+			Src: kernel.ReadView(block, s),
+			Scale: quant.Factor{
+				Value:    kernel.ReadScalar(block, s),
+				Channels: kernel.ReadView(block, s),
+				IsTensor: bool(s.Bool()),
+			},
+			Offset: quant.Factor{
+				Value:    kernel.ReadScalar(block, s),
+				Channels: kernel.ReadView(block, s),
+				IsTensor: bool(s.Bool()),
+			},
+			ScaleCount:  int(s.Int()),
+			OffsetCount: int(s.Int()),
+			Count:       int(s.Int()),
+		}
+		a1 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.AscendQuant(a0, a1)
+		}
+	case 8:
+		block.BeginMatmulService()
+	case 9:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -79,7 +155,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 7:
+	case 10:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -88,7 +164,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 8:
+	case 11:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -100,7 +176,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.BroadCastVecToMM(a0, a1, a2)
 		}
-	case 9:
+	case 12:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -109,7 +185,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 10:
+	case 13:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -119,7 +195,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CastDequant(a0, a1, a2, a3, a4)
 		}
-	case 11:
+	case 14:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -129,7 +205,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 12:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -139,7 +215,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 13:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -147,21 +223,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 14:
+	case 17:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 15:
+	case 18:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 16:
+	case 19:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 17:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -173,7 +249,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 18:
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -194,14 +270,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 19:
+	case 22:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 20:
+	case 23:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -214,7 +290,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 21:
+	case 24:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -230,7 +306,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 22:
+	case 25:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -248,14 +324,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 23:
+	case 26:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 24:
+	case 27:
 		block.DestroyPipe()
-	case 25:
+	case 28:
 		block.DestructPipe()
-	case 26:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -267,7 +343,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 27:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -275,29 +351,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 28:
+	case 31:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 29:
+	case 32:
 		block.EndBlock()
-	case 30:
+	case 33:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 31:
+	case 34:
 		block.EndMatmulService()
-	case 32:
+	case 35:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 33:
+	case 36:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 34:
+	case 37:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -305,7 +381,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 35:
+	case 38:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -327,7 +403,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 36:
+	case 39:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -350,16 +426,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 37:
+	case 40:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 38:
+	case 41:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 39:
+	case 42:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -368,7 +444,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gather(a0, a1, a2, a3, a4)
 		}
-	case 40:
+	case 43:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -388,7 +464,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 41:
+	case 44:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -399,7 +475,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
 		}
-	case 42:
+	case 45:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -410,7 +486,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 43:
+	case 46:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -420,12 +496,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 44:
+	case 47:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		block.InitBuffer(a0, a1, a2)
-	case 45:
+	case 48:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -436,7 +512,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 46:
+	case 49:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -466,7 +542,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 47:
+	case 50:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -474,15 +550,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5)
-	case 48:
+	case 51:
 		block.InitSocState()
-	case 49:
+	case 52:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		var result bool
 		result = block.Iterate(a0, a1)
 		s.PutBool(bool(result))
-	case 50:
+	case 53:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -494,25 +570,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 51:
+	case 54:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 52:
+	case 55:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 53:
+	case 56:
 		block.KernelExited()
-	case 54:
+	case 57:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 55:
+	case 58:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 56:
+	case 59:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -527,7 +603,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 57:
+	case 60:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -565,7 +641,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 58:
+	case 61:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -606,7 +682,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 59:
+	case 62:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -652,7 +728,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 60:
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -661,7 +737,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 61:
+	case 64:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -678,14 +754,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 62:
+	case 65:
 		block.NewPipe()
-	case 63:
+	case 66:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 64:
+	case 67:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -695,41 +771,41 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 65:
+	case 68:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 66:
+	case 69:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 67:
+	case 70:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 68:
+	case 71:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 69:
+	case 72:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 70:
+	case 73:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 71:
+	case 74:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -739,7 +815,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 72:
+	case 75:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -749,7 +825,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 73:
+	case 76:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -758,7 +834,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 74:
+	case 77:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -766,15 +842,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 75:
+	case 78:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 76:
+	case 79:
 		block.ResetMask()
-	case 77:
+	case 80:
 		block.ResetPipe()
-	case 78:
+	case 81:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -785,7 +861,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 79:
+	case 82:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -795,28 +871,28 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 80:
+	case 83:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 81:
+	case 84:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 82:
+	case 85:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 83:
+	case 86:
 		block.SetAtomicNone()
-	case 84:
+	case 87:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 85:
+	case 88:
 		a0 := devkit.Dequant{
 			Scale:    kernel.ReadScalar(block, s),
 			Offset:   int(s.Int()),
 			SignMode: bool(s.Bool()),
 		}
 		block.SetDeqScaleOffset(a0)
-	case 86:
+	case 89:
 		a0 := kernel.ReadView(block, s)
 		a1 := [16]devkit.Dequant{
 			devkit.Dequant{
@@ -903,27 +979,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetDeqScaleVector(a0, a1)
 		}
-	case 87:
+	case 90:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 88:
+	case 91:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 89:
+	case 92:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 90:
+	case 93:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 91:
+	case 94:
 		a0 := isa.Fmatrix{
 			L1H: int(s.Int()),
 			L1W: int(s.Int()),
@@ -936,33 +1012,33 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := bool(s.Bool())
 		block.SetFmatrix(a0, a1)
-	case 92:
+	case 95:
 		a0 := bool(s.Bool())
 		block.SetHF32Mode(a0)
-	case 93:
+	case 96:
 		a0 := bool(s.Bool())
 		block.SetHF32TransMode(a0)
-	case 94:
+	case 97:
 		a0 := int(s.Int())
 		block.SetLoadDataBoundary(a0)
-	case 95:
+	case 98:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetLoadDataPaddingValue(a0, a1)
-	case 96:
+	case 99:
 		a0 := isa.LoadDataRepeatParam{
 			RepeatStride: int(s.Int()),
 			RepeatTime:   int(s.Int()),
 			AlongK:       bool(s.Bool()),
 		}
 		block.SetLoadDataRepeat(a0)
-	case 97:
-		block.SetMaskCount()
-	case 98:
-		block.SetMaskNorm()
-	case 99:
-		block.SetMmadOrder()
 	case 100:
+		block.SetMaskCount()
+	case 101:
+		block.SetMaskNorm()
+	case 102:
+		block.SetMmadOrder()
+	case 103:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -970,30 +1046,30 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 101:
+	case 104:
 		a0 := bool(s.Bool())
 		block.SetOverflow(a0)
-	case 102:
+	case 105:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetPadValue(a0, a1)
-	case 103:
+	case 106:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 104:
+	case 107:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 105:
+	case 108:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 106:
+	case 109:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1001,7 +1077,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 107:
+	case 110:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1009,20 +1085,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 108:
+	case 111:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 109:
+	case 112:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 110:
+	case 113:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 111:
+	case 114:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1068,7 +1144,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 112:
+	case 115:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1114,7 +1190,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 113:
+	case 116:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -1158,13 +1234,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 114:
+	case 117:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1)
 		}
-	case 115:
+	case 118:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1218,7 +1294,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 116:
+	case 119:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1277,7 +1353,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 117:
+	case 120:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1323,18 +1399,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 118:
+	case 121:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 119:
+	case 122:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 120:
+	case 123:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 121:
+	case 124:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -1369,7 +1445,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 122:
+	case 125:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -1416,13 +1492,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 123:
+	case 126:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 124:
+	case 127:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1431,7 +1507,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 125:
+	case 128:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1440,14 +1516,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 126:
+	case 129:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 127:
+	case 130:
 		a0 := int(s.Int())
 		block.WaitMatmul(a0)
-	case 128:
+	case 131:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1466,11 +1542,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 129:
+	case 132:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 130:
+	case 133:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -1482,10 +1558,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 131:
+	case 134:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 132:
+	case 135:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1505,25 +1581,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 133:
+	case 136:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 134:
+	case 137:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 135:
+	case 138:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 136:
+	case 139:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 137:
+	case 140:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -1531,33 +1607,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 138:
+	case 141:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 139:
+	case 142:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 140:
+	case 143:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 141:
+	case 144:
 		calls.EndReplay()
-	case 142:
+	case 145:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 143:
+	case 146:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1573,23 +1649,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 144:
+	case 147:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 145:
+	case 148:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 146:
+	case 149:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 147:
+	case 150:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -1612,25 +1688,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 148:
+	case 151:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 149:
+	case 152:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 150:
+	case 153:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 151:
+	case 154:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 152:
+	case 155:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				IsNDInGM: bool(s.Bool()),
@@ -1704,7 +1780,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 153:
+	case 156:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -1735,33 +1811,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 154:
+	case 157:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 155:
+	case 158:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 156:
+	case 159:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 157:
+	case 160:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 158:
+	case 161:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 159:
+	case 162:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -1779,37 +1855,37 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 160:
+	case 163:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 161:
+	case 164:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 162:
+	case 165:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 163:
+	case 166:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 164:
+	case 167:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 165:
+	case 168:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 166:
+	case 169:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

@@ -12,6 +12,7 @@
 #include "aicoresim/layout.h"
 #include "aicoresim/operators.h"
 #include "aicoresim/pipe.h"
+#include "aicoresim/quant.h"
 #include "aicoresim/rearrange.h"
 #include "aicoresim/reduce.h"
 #include "aicoresim/scalar.h"

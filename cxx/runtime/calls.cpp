@@ -61,13 +61,69 @@ void AllocTensor(Word queue, Word number) {
     Commit();
 }
 
-void BeginMatmulService() {
+void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp) {
     Begin(5);
+    Put(a.dst);
+    Put(a.src);
+    Put(a.offset.value);
+    Put(a.offset.channels);
+    Put(a.offset.isTensor);
+    Put(a.scale.value);
+    Put(a.scale.channels);
+    Put(a.scale.isTensor);
+    Put(a.hasOffset);
+    Put(a.count);
+    Put(a.k);
+    Put(a.groups);
+    Put(a.isTranspose);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
+void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp) {
+    Begin(6);
+    Put(a.dst);
+    Put(a.src);
+    Put(a.scale.value);
+    Put(a.scale.channels);
+    Put(a.scale.isTensor);
+    Put(a.m);
+    Put(a.n);
+    Put(a.calCount);
+    Put(a.count);
+    Put(a.hasCount);
+    Put(a.multiRow);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
+void AscendQuant(const QuantArgs& a, const FrameTmp& tmp) {
+    Begin(7);
+    Put(a.dst);
+    Put(a.src);
+    Put(a.scale.value);
+    Put(a.scale.channels);
+    Put(a.scale.isTensor);
+    Put(a.offset.value);
+    Put(a.offset.channels);
+    Put(a.offset.isTensor);
+    Put(a.scaleCount);
+    Put(a.offsetCount);
+    Put(a.count);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
+void BeginMatmulService() {
+    Begin(8);
     Commit();
 }
 
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
-    Begin(6);
+    Begin(9);
     Put(op);
     Put(dst);
     Put(src0);
@@ -77,7 +133,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(7);
+    Begin(10);
     Put(dst);
     Put(src);
     Put(times);
@@ -87,7 +143,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(8);
+    Begin(11);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -98,7 +154,7 @@ void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& pa
 }
 
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(9);
+    Begin(12);
     Put(dst);
     Put(src);
     Put(mode);
@@ -107,7 +163,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
-    Begin(10);
+    Begin(13);
     Put(dst);
     Put(src);
     Put(byLane);
@@ -117,7 +173,7 @@ void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, c
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(11);
+    Begin(14);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -127,7 +183,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(12);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -137,7 +193,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(13);
+    Begin(16);
     Put(dst);
     Put(first);
     Put(extent);
@@ -145,7 +201,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(14);
+    Begin(17);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -153,20 +209,20 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(15);
+    Begin(18);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(16);
+    Begin(19);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(17);
+    Begin(20);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -177,7 +233,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(18);
+    Begin(21);
     Put(dst);
     Put(src);
     Put(mode);
@@ -197,7 +253,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(19);
+    Begin(22);
     Put(dst);
     Put(src);
     Put(count);
@@ -205,7 +261,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(20);
+    Begin(23);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -217,7 +273,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(21);
+    Begin(24);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -232,7 +288,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(22);
+    Begin(25);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -247,23 +303,23 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DeQue(Word queue) {
-    Begin(23);
+    Begin(26);
     Put(queue);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(24);
+    Begin(27);
     Commit();
 }
 
 void DestructPipe() {
-    Begin(25);
+    Begin(28);
     Commit();
 }
 
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(26);
+    Begin(29);
     Put(from);
     Put(label);
     Put(first);
@@ -277,7 +333,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(27);
+    Begin(30);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -285,39 +341,39 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(28);
+    Begin(31);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Nothing EndBlock() {
-    Begin(29);
+    Begin(32);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(30);
+    Begin(33);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(31);
+    Begin(34);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(32);
+    Begin(35);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(33);
+    Begin(36);
     Put(event);
     Ask();
     Word result{};
@@ -326,7 +382,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(34);
+    Begin(37);
     Put(from);
     Put(bytes);
     Ask();
@@ -336,7 +392,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(35);
+    Begin(38);
     Put(dst);
     Put(src);
     Put(scales);
@@ -357,7 +413,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(36);
+    Begin(39);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -375,20 +431,20 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(37);
+    Begin(40);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(38);
+    Begin(41);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(39);
+    Begin(42);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -398,7 +454,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(40);
+    Begin(43);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -416,7 +472,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(41);
+    Begin(44);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -427,7 +483,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(42);
+    Begin(45);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -437,7 +493,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(43);
+    Begin(46);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -449,7 +505,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(44);
+    Begin(47);
     Put(number);
     Put(position);
     Put(bytes);
@@ -457,7 +513,7 @@ void InitBuffer(Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(45);
+    Begin(48);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -467,7 +523,7 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(46);
+    Begin(49);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -499,7 +555,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(47);
+    Begin(50);
     Put(first);
     Put(src);
     Put(dst);
@@ -510,12 +566,12 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(48);
+    Begin(51);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(49);
+    Begin(52);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -525,7 +581,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(50);
+    Begin(53);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -536,31 +592,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(51);
+    Begin(54);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(52);
+    Begin(55);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(53);
+    Begin(56);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(54);
+    Begin(57);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(55);
+    Begin(58);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -570,7 +626,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(56);
+    Begin(59);
     Put(op);
     Put(dst);
     Put(src);
@@ -584,7 +640,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(57);
+    Begin(60);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -613,7 +669,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(58);
+    Begin(61);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -645,7 +701,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(59);
+    Begin(62);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -682,7 +738,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(60);
+    Begin(63);
     Put(from);
     Put(bytes);
     Ask();
@@ -693,7 +749,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(61);
+    Begin(64);
     Put(c);
     Put(left);
     Put(right);
@@ -709,18 +765,18 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 void NewPipe() {
-    Begin(62);
+    Begin(65);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(63);
+    Begin(66);
     Put(element);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(64);
+    Begin(67);
     Put(op);
     Put(dst);
     Put(src);
@@ -730,7 +786,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(65);
+    Begin(68);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -740,13 +796,13 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(66);
+    Begin(69);
     Put(pipe);
     Commit();
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(67);
+    Begin(70);
     Put(number);
     Put(position);
     Put(addr);
@@ -755,7 +811,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(68);
+    Begin(71);
     Put(local);
     Ask();
     Word result{};
@@ -764,7 +820,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(69);
+    Begin(72);
     Put(number);
     Ask();
     Word result{};
@@ -773,7 +829,7 @@ Word PopStackBuffer(Word number) {
 }
 
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(70);
+    Begin(73);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -784,7 +840,7 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(71);
+    Begin(74);
     Put(dst);
     Put(src);
     Put(work);
@@ -794,7 +850,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(72);
+    Begin(75);
     Put(dst);
     Put(src);
     Put(work);
@@ -804,7 +860,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(73);
+    Begin(76);
     Put(dst);
     Put(src);
     Put(work);
@@ -813,7 +869,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(74);
+    Begin(77);
     Put(dst);
     Put(src);
     Put(work);
@@ -822,24 +878,24 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(75);
+    Begin(78);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(76);
+    Begin(79);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(77);
+    Begin(80);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(78);
+    Begin(81);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -850,7 +906,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(79);
+    Begin(82);
     Put(dst);
     Put(bits);
     Put(src);
@@ -860,36 +916,36 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(80);
+    Begin(83);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(81);
+    Begin(84);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(82);
+    Begin(85);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(83);
+    Begin(86);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(84);
+    Begin(87);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(85);
+    Begin(88);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -897,7 +953,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(86);
+    Begin(89);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -951,14 +1007,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(87);
+    Begin(90);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(88);
+    Begin(91);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -966,20 +1022,20 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(89);
+    Begin(92);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(90);
+    Begin(93);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetFmatrix(const Fmatrix& image, bool right) {
-    Begin(91);
+    Begin(94);
     Put(image.l1h);
     Put(image.l1w);
     Put(image.padList[0]);
@@ -991,32 +1047,32 @@ void SetFmatrix(const Fmatrix& image, bool right) {
 }
 
 void SetHF32Mode(bool on) {
-    Begin(92);
+    Begin(95);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(93);
+    Begin(96);
     Put(tiesAway);
     Commit();
 }
 
 void SetLoadDataBoundary(Word boundary) {
-    Begin(94);
+    Begin(97);
     Put(boundary);
     Commit();
 }
 
 void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
-    Begin(95);
+    Begin(98);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-    Begin(96);
+    Begin(99);
     Put(params.repeatStride);
     Put(params.repeatTime);
     Put(params.alongK);
@@ -1024,22 +1080,22 @@ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
 }
 
 void SetMaskCount() {
-    Begin(97);
+    Begin(100);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(98);
+    Begin(101);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(99);
+    Begin(102);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(100);
+    Begin(103);
     Put(number);
     Put(m);
     Put(n);
@@ -1050,27 +1106,27 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(101);
+    Begin(104);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(102);
+    Begin(105);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(103);
+    Begin(106);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(104);
+    Begin(107);
     Put(number);
     Put(m);
     Put(n);
@@ -1079,7 +1135,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(105);
+    Begin(108);
     Put(number);
     Put(m);
     Put(n);
@@ -1088,7 +1144,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(106);
+    Begin(109);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -1097,7 +1153,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(107);
+    Begin(110);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -1106,27 +1162,27 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(108);
+    Begin(111);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(109);
+    Begin(112);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(110);
+    Begin(113);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(111);
+    Begin(114);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1163,7 +1219,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(112);
+    Begin(115);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1200,7 +1256,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(113);
+    Begin(116);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -1235,14 +1291,14 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(114);
+    Begin(117);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Commit();
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(115);
+    Begin(118);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1285,7 +1341,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(116);
+    Begin(119);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1331,7 +1387,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(117);
+    Begin(120);
     Put(dst);
     Put(grad);
     Put(src);
@@ -1368,20 +1424,20 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(118);
+    Begin(121);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(119);
+    Begin(122);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(120);
+    Begin(123);
     Ask();
     Word result{};
     Take(result);
@@ -1389,7 +1445,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(121);
+    Begin(124);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -1424,7 +1480,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(122);
+    Begin(125);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -1466,14 +1522,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(123);
+    Begin(126);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(124);
+    Begin(127);
     Put(op);
     Put(dst);
     Put(src);
@@ -1482,7 +1538,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(125);
+    Begin(128);
     Put(op);
     Put(dst);
     Put(src0);
@@ -1492,20 +1548,20 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(126);
+    Begin(129);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(127);
+    Begin(130);
     Put(number);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(128);
+    Begin(131);
     Put(op);
     Put(dst);
     Put(src);
@@ -1515,14 +1571,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(129);
+    Begin(132);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(130);
+    Begin(133);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -1537,13 +1593,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(131);
+    Begin(134);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(132);
+    Begin(135);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1561,7 +1617,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(133);
+    Begin(136);
     Put(handle);
     Ask();
     Word result{};
@@ -1570,7 +1626,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(134);
+    Begin(137);
     Put(memory);
     Ask();
     Word result{};
@@ -1579,7 +1635,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(135);
+    Begin(138);
     Ask();
     Word result{};
     Take(result);
@@ -1587,7 +1643,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(136);
+    Begin(139);
     Ask();
     Word result{};
     Take(result);
@@ -1595,7 +1651,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(137);
+    Begin(140);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1607,7 +1663,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(138);
+    Begin(141);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1618,7 +1674,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(139);
+    Begin(142);
     Put(handle);
     Ask();
     Word result{};
@@ -1627,7 +1683,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(140);
+    Begin(143);
     Put(handle);
     Ask();
     Word result{};
@@ -1636,12 +1692,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(141);
+    Begin(144);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(142);
+    Begin(145);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1652,7 +1708,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(143);
+    Begin(146);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1668,7 +1724,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(144);
+    Begin(147);
     Put(address);
     Ask();
     Word result{};
@@ -1677,7 +1733,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(145);
+    Begin(148);
     Put(count);
     Ask();
     Bytes result{};
@@ -1686,7 +1742,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(146);
+    Begin(149);
     Put(address);
     Put(count);
     Ask();
@@ -1696,7 +1752,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(147);
+    Begin(150);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1721,13 +1777,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(148);
+    Begin(151);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(149);
+    Begin(152);
     Put(forget);
     Ask();
     Word result{};
@@ -1736,7 +1792,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(150);
+    Begin(153);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1746,14 +1802,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(151);
+    Begin(154);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(152);
+    Begin(155);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1813,7 +1869,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(153);
+    Begin(156);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -1846,20 +1902,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(154);
+    Begin(157);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(155);
+    Begin(158);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(156);
+    Begin(159);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1869,7 +1925,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(157);
+    Begin(160);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1880,7 +1936,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(158);
+    Begin(161);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1890,7 +1946,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(159);
+    Begin(162);
     Put(library);
     Put(shape);
     Put(other);
@@ -1910,7 +1966,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(160);
+    Begin(163);
     Ask();
     Bytes result{};
     Take(result);
@@ -1918,7 +1974,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(161);
+    Begin(164);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1928,7 +1984,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(162);
+    Begin(165);
     Ask();
     Word result{};
     Take(result);
@@ -1936,7 +1992,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(163);
+    Begin(166);
     Put(call);
     Put(handle);
     Ask();
@@ -1946,7 +2002,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(164);
+    Begin(167);
     Put(call);
     Put(handle);
     Ask();
@@ -1956,7 +2012,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(165);
+    Begin(168);
     Ask();
     Bytes result{};
     Take(result);
@@ -1964,7 +2020,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(166);
+    Begin(169);
     Put(address);
     Ask();
     Word result{};

@@ -25,6 +25,46 @@ struct SoftmaxParams {
     bool isDataFormatNZ{};
 };
 
+struct QuantFactor {
+    Scalar value{};
+    View channels{};
+    bool isTensor{};
+};
+
+struct QuantAntiQuantArgs {
+    View dst{};
+    View src{};
+    QuantFactor offset{};
+    QuantFactor scale{};
+    bool hasOffset{};
+    Word count{};
+    Word k{};
+    Word groups{};
+    bool isTranspose{};
+};
+
+struct QuantDequantArgs {
+    View dst{};
+    View src{};
+    QuantFactor scale{};
+    Word m{};
+    Word n{};
+    Word calCount{};
+    Word count{};
+    bool hasCount{};
+    bool multiRow{};
+};
+
+struct QuantArgs {
+    View dst{};
+    View src{};
+    QuantFactor scale{};
+    QuantFactor offset{};
+    Word scaleCount{};
+    Word offsetCount{};
+    Word count{};
+};
+
 struct DataCopyParams {
     Word blockCount{};
     Word blockLen{};
@@ -413,6 +453,9 @@ void AddDeqRelu(const View& dst, const View& src0, const View& src1, const Exten
 bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Scalar& to, bool isPacked, const SoftmaxParams& p);
 Word AllocEventID(Word event);
 void AllocTensor(Word queue, Word number);
+void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp);
+void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp);
+void AscendQuant(const QuantArgs& a, const FrameTmp& tmp);
 void BeginMatmulService();
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);

@@ -5,22 +5,6 @@
 
 namespace aicoresim {
 
-// An Ending is how most of these calls end: a sharedTmpBuffer, a count, both or neither. Without a count, all of the
-// first source is taken.
-struct Ending {
-    Ending() = default;
-    explicit Ending(Word given) : count(given), hasCount(true) {}
-    explicit Ending(const AscendC::LocalTensor<uint8_t>& shared) : tmp(TmpOf(shared)) {}
-    Ending(const AscendC::LocalTensor<uint8_t>& shared, Word given) : tmp(TmpOf(shared)), count(given), hasCount(true) {}
-
-    calls::FrameTmp tmp;
-    Word count = 0;
-    bool hasCount = false;
-};
-
-template <class... Args>
-concept IsEnding = requires(const Args&... args) { Ending(args...); };
-
 // RunFormula takes the size of the first source as the count of its args.
 inline void RunFormula(const char* name, calls::FormulaArgs args, const Ending& ending, calls::FormulaParams params) {
     UsesVector();

@@ -17,4 +17,20 @@ inline AscendC::LocalTensor<uint8_t> NoScratch() {
     return none;
 }
 
+// An Ending is how many calls end: a sharedTmpBuffer, a count, both or neither. Without a count, all of the
+// first source is taken.
+struct Ending {
+    Ending() = default;
+    explicit Ending(Word given) : count(given), hasCount(true) {}
+    explicit Ending(const AscendC::LocalTensor<uint8_t>& shared) : tmp(TmpOf(shared)) {}
+    Ending(const AscendC::LocalTensor<uint8_t>& shared, Word given) : tmp(TmpOf(shared)), count(given), hasCount(true) {}
+
+    calls::FrameTmp tmp;
+    Word count = 0;
+    bool hasCount = false;
+};
+
+template <class... Args>
+concept IsEnding = requires(const Args&... args) { Ending(args...); };
+
 }  // namespace aicoresim

@@ -6,4 +6,5 @@
 
 #include "aicoresim/formula_tiling.h"
 #include "aicoresim/matmul_tiling.h"
+#include "aicoresim/quant_tiling.h"
 #include "aicoresim/softmax_tiling.h"

@@ -8,6 +8,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/internal/devkit/formula"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
+	"github.com/aicoresim/aicoresim/internal/devkit/quant"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -22,6 +23,12 @@ type scratchQuery struct {
 
 func (q *scratchQuery) sizes(library string) frame.Sizes {
 	switch library {
+	case "AscendQuant":
+		return quant.Sizes(q.shape.Elements())
+	case "AscendDequant":
+		return quant.DequantSizes(q.shape)
+	case "AscendAntiQuant":
+		return quant.AntiQuantSizes(q.shape, q.other, q.args[0] != 0, tensor.DType(q.args[1]))
 	case "Power":
 		return formula.PowerSizes(q.ofFormula(), q.args[1] != 0, q.args[2] != 0)
 	default:

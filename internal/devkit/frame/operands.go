@@ -25,13 +25,13 @@ func Out(role string, v devkit.View, elements int) Operand {
 	return Operand{view: v, role: role, elements: elements, written: true}
 }
 
-// InPlace lets an operand that is written be the very bytes of one that is read, if the call allows that.
+// InPlace lets an operand that is written lie at the start of one that is read, if the call allows that.
 func (o Operand) InPlace(allowed bool) Operand {
 	o.inPlace = allowed
 	return o
 }
 
-func (o *Operand) bytes() int { return o.elements * o.view.DType().Size() }
+func (o *Operand) bytes() int { return o.view.DType().Bytes(o.elements) }
 
 // Operands wants each to be set, to start on a block of UB, to hold its elements, and to be apart from the others,
 // those of earlier calls of Operands included.
@@ -63,6 +63,13 @@ func (c *Call) checkPlace(role string, v devkit.View) {
 	}
 }
 
+func (o *Operand) writtenFirst(other *Operand) (first, second *Operand) {
+	if o.written {
+		return o, other
+	}
+	return other, o
+}
+
 func (c *Call) checkApart(a *Operand) {
 	for i := range c.operands {
 		b := &c.operands[i]
@@ -72,11 +79,11 @@ func (c *Call) checkApart(a *Operand) {
 			continue
 		}
 		remedy := "give each its own bytes"
-		if a.inPlace && !b.written || b.inPlace && !a.written {
-			if from == to && a.bytes() == b.bytes() {
+		if out, in := a.writtenFirst(b); out.inPlace && !in.written {
+			if from == to && out.bytes() <= in.bytes() {
 				continue
 			}
-			remedy += ", or both exactly the same"
+			remedy += ", or start both at one address"
 		}
 		c.Fail(diag.OperandOverlap, remedy, "%s: %s in %q and %s in %q share %d B",
 			c.Name, a.role, a.view.Buffer().Name, b.role, b.view.Buffer().Name, shared)
