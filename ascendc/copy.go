@@ -66,6 +66,9 @@ func DataCopyPad[T Element, D, S Tensor[T]](dst D, src S, p DataCopyExtParams, p
 // SetAtomicAdd makes the following stores of T, Fixpipe's too, add to what GM holds.
 func SetAtomicAdd[T Element](k *Core) { k.kit().SetAtomic(isa.AtomicAdd, tensor.DTypeOf[T]()) }
 
+// SetAtomicType switches atomic stores on for T. They combine as they last did, and at first they add.
+func SetAtomicType[T Element](k *Core) { k.kit().SetAtomicType(tensor.DTypeOf[T]()) }
+
 // SetAtomicMax makes the following stores of T keep the larger value.
 func SetAtomicMax[T Element](k *Core) { k.kit().SetAtomic(isa.AtomicMax, tensor.DTypeOf[T]()) }
 

@@ -26,8 +26,8 @@ type Core devkit.Core
 // Chip is the chip that the kernel runs on. Do not change it.
 func (k *Core) Chip() *chip.Chip { return k.kit().Chip() }
 
-// GetBlockIdx is the number of this block. In a mixed kernel it is the group's number on the cube core, and twice
-// that plus [Core.GetSubBlockIdx] on a vector core.
+// GetBlockIdx is the number of this block. In a mixed kernel it is the group's number on the cube core, and on a
+// vector core that times [Core.GetTaskRation], plus [Core.GetSubBlockIdx].
 func (k *Core) GetBlockIdx() int { return k.kit().BlockIdx() }
 
 // GetBlockNum is the launch's number of blocks, which in a mixed kernel are groups.
@@ -36,8 +36,8 @@ func (k *Core) GetBlockNum() int { return k.kit().BlockNum() }
 // GetSubBlockIdx tells the two vector cores of a mixed kernel's group apart. Elsewhere it is 0.
 func (k *Core) GetSubBlockIdx() int { return k.kit().SubBlockIdx() }
 
-// GetTaskRation is 2 on the vector cores of a mixed kernel, and 1 elsewhere. GetBlockIdx over it is the group's number.
-// The spelling is Ascend C's.
+// GetTaskRation is 2 on the vector cores of a mixed kernel that has two in a group, and 1 elsewhere. GetBlockIdx over it
+// is the group's number. The spelling is Ascend C's.
 func (k *Core) GetTaskRation() int { return k.kit().TaskRation() }
 
 // GetSystemCycle reads the 50 MHz system counter, which starts with the task. It tells the scalar unit's time, so put

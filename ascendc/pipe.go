@@ -21,6 +21,9 @@ func (p *TPipe) Reset() { p.kit().Reset() }
 // and on some chips flushes the scalar cache.
 func (p *TPipe) Destroy() { p.kit().Destroy() }
 
+// DestroyWithoutPipeAll is Destroy without the barrier and the flush.
+func (p *TPipe) DestroyWithoutPipeAll() { p.kit().DestroyWithoutPipeAll() }
+
 // A TBuf is one buffer for temporaries. It emits no flags, and is never freed.
 type TBuf[T Element] struct{ view devkit.View }
 
@@ -31,6 +34,11 @@ func NewTBuf[T Element](pipe *TPipe, name string, position TPosition, bytes int)
 
 // Get returns the buffer as a tensor. Its contents are arbitrary at first.
 func (b TBuf[T]) Get() LocalTensor[T] { return LocalTensor[T](b) }
+
+// GetWithOffset returns the tensor from a byte on. The elements must be within the buffer.
+func (b TBuf[T]) GetWithOffset(elements, offsetBytes int) LocalTensor[T] {
+	return LocalTensor[T]{b.view.Part(elements, offsetBytes)}
+}
 
 // FetchEventID returns the lowest free id of an event without taking it, for a set that is waited for at once.
 func (p *TPipe) FetchEventID(event HardEvent) int { return p.kit().FetchEventID(devkit.Event(event)) }

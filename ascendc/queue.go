@@ -22,7 +22,7 @@ func NewTQue[T Element](pipe *TPipe, name string, position TPosition, num, bytes
 // untouched, and VECOUT to A1, B1 or C1 for a vector result that goes to the cube. A1 to A2, B1 to B2 and C1 to C2 are
 // the TQue of the second position, and CO1 to CO2 is that of the first.
 func NewTQueBind[T Element](pipe *TPipe, name string, src, dst TPosition, num, bytes int) TQue[T] {
-	queue := pipe.kit().NewBoundQueue(name, devkit.Position(src), devkit.Position(dst), num, bytes)
+	queue := devkit.NewBoundQueue(pipe.kit(), name, devkit.Position(src), devkit.Position(dst), num, bytes)
 	return TQue[T]{queue, tensor.DTypeOf[T]()}
 }
 
@@ -46,6 +46,17 @@ func (t TQue[T]) EnQue(tensor LocalTensor[T]) { t.queue.EnQue(tensor.view) }
 
 // DeQue takes the oldest buffer that was handed on. The pipe that uses it waits until it is filled.
 func (t TQue[T]) DeQue() LocalTensor[T] { return LocalTensor[T]{t.queue.DeQue(t.dtype)} }
+
+// EnQueBy is EnQue between other positions than the queue's: MTE2_V stands for EnQue<GM, VECIN>, V_MTE3 for
+// EnQue<VECOUT, GM>, and MTE2_MTE3 for two positions in UB. With it one buffer of a TQueBind is loaded, computed on and stored.
+func (t TQue[T]) EnQueBy(event HardEvent, tensor LocalTensor[T]) {
+	t.queue.EnQueBy(devkit.Event(event), tensor.view)
+}
+
+// DeQueBy is DeQue for a buffer from [TQue.EnQueBy], with the same event.
+func (t TQue[T]) DeQueBy(event HardEvent) LocalTensor[T] {
+	return LocalTensor[T]{t.queue.DeQueBy(devkit.Event(event), t.dtype)}
+}
 
 // FreeTensor gives a buffer back, once the pipe that uses it is done.
 func (t TQue[T]) FreeTensor(tensor LocalTensor[T]) { t.queue.FreeTensor(tensor.view) }

@@ -101,5 +101,10 @@ func (k *Core) SyncAllMixed() { k.kit().SyncAll(true) }
 
 // SoftSyncAll is the SyncAll of chips without cross-core flags. Each tensor needs 32 B for every block.
 func SoftSyncAll(gmWorkspace GlobalTensor[int32], ubWorkspace LocalTensor[int32]) {
-	devkit.SoftSyncAll(gmWorkspace.view, ubWorkspace.view)
+	devkit.SoftSyncAll(gmWorkspace.view, ubWorkspace.view, 0)
+}
+
+// SoftSyncAllAmong is [SoftSyncAll] for the first usedCores blocks. The others need not call it, and get no order if they do.
+func SoftSyncAllAmong(gmWorkspace GlobalTensor[int32], ubWorkspace LocalTensor[int32], usedCores int) {
+	devkit.SoftSyncAll(gmWorkspace.view, ubWorkspace.view, usedCores)
 }

@@ -67,6 +67,12 @@ func (t LocalTensor[T]) GetValue(index int) Scalar { return Scalar(t.view.At(ind
 // SetValue writes one element of UB on the scalar unit.
 func (t LocalTensor[T]) SetValue(index int, value Scalar) { t.view.At(index).SetValue(value.kit()) }
 
+// SetUserTag marks the tensor's buffer with a number, which stays with it through its queue.
+func (t LocalTensor[T]) SetUserTag(tag int) { t.view.SetUserTag(tag) }
+
+// GetUserTag returns that number, or -1.
+func (t LocalTensor[T]) GetUserTag() int { return t.view.UserTag() }
+
 // ReinterpretCast views the same bytes as elements of another type.
 func ReinterpretCast[U, T Element](t LocalTensor[T]) LocalTensor[U] {
 	return LocalTensor[U]{t.view.As(tensor.DTypeOf[U]())}

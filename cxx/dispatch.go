@@ -9,6 +9,7 @@ import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/devkit/formula"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
+	"github.com/aicoresim/aicoresim/internal/devkit/gmsync"
 	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
 	"github.com/aicoresim/aicoresim/internal/devkit/quant"
 	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
@@ -69,6 +70,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a1 := int(s.Int())
 		block.AllocTensor(a0, a1)
 	case 5:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		block.ArriveAtBarrier(a0, a1)
+	case 6:
 		a0 := quant.AntiQuantArgs{
 			Dst: kernel.ReadView(block, s),
 			Src: kernel.ReadView(block, s),
@@ -95,7 +100,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.AscendAntiQuant(a0, a1)
 		}
-	case 6:
+	case 7:
 		a0 := quant.DequantArgs{
 			Dst: kernel.ReadView(block, s),
 			Src: kernel.ReadView(block, s),
@@ -118,7 +123,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.AscendDequant(a0, a1)
 		}
-	case 7:
+	case 8:
 		a0 := quant.Args{
 			Dst: kernel.ReadView(block, s),
 			Src: kernel.ReadView(block, s),
@@ -143,9 +148,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.AscendQuant(a0, a1)
 		}
-	case 8:
-		block.BeginMatmulService()
 	case 9:
+		a0 := int(s.Int())
+		var result int
+		result = block.BarrierWorkspaceBytes(a0)
+		s.PutInt(int64(result))
+	case 10:
+		block.BeginMatmulService()
+	case 11:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -155,7 +165,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 10:
+	case 12:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -164,7 +174,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 11:
+	case 13:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -176,7 +186,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.BroadCastVecToMM(a0, a1, a2)
 		}
-	case 12:
+	case 14:
+		a0 := kernel.ReadView(block, s)
+		var result int
+		if kernel.HasOperands(block) {
+			result = block.BufferBytes(a0)
+		}
+		s.PutInt(int64(result))
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -185,7 +202,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 13:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -195,7 +212,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CastDequant(a0, a1, a2, a3, a4)
 		}
-	case 14:
+	case 17:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.CheckPart(a0, a1, a2)
+		}
+	case 18:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -205,7 +229,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 15:
+	case 19:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -215,7 +239,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 16:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -223,21 +247,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 17:
+	case 21:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 18:
+	case 22:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 19:
+	case 23:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 20:
+	case 24:
+		a0 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.DataCachePreload(a0)
+		}
+	case 25:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -249,7 +278,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 21:
+	case 26:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -270,14 +299,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 22:
+	case 27:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 23:
+	case 28:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -290,7 +319,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 24:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -306,7 +335,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 25:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -324,14 +353,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 26:
+	case 31:
+		a0 := devkit.BarrierScope(s.Int())
+		block.DataSyncBarrier(a0)
+	case 32:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 27:
+	case 33:
+		a0 := int(s.Int())
+		a1 := devkit.Event(s.Int())
+		block.DeQueBy(a0, a1)
+	case 34:
+		a0 := int(s.Int())
+		a1 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.DeQueInPlace(a0, a1)
+		}
+	case 35:
 		block.DestroyPipe()
-	case 28:
+	case 36:
+		block.DestroyPipeWithoutBarrier()
+	case 37:
 		block.DestructPipe()
-	case 29:
+	case 38:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -343,7 +387,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 30:
+	case 39:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -351,29 +395,36 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 31:
+	case 40:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 32:
+	case 41:
+		a0 := int(s.Int())
+		a1 := devkit.Event(s.Int())
+		a2 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.EnQueBy(a0, a1, a2)
+		}
+	case 42:
 		block.EndBlock()
-	case 33:
+	case 43:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 34:
+	case 44:
 		block.EndMatmulService()
-	case 35:
+	case 45:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 36:
+	case 46:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 37:
+	case 47:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -381,7 +432,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 38:
+	case 48:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -403,7 +454,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 39:
+	case 49:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -426,16 +477,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 40:
+	case 50:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 41:
+	case 51:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 42:
+	case 52:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -444,7 +495,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gather(a0, a1, a2, a3, a4)
 		}
-	case 43:
+	case 53:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -464,7 +515,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 44:
+	case 54:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -475,7 +526,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
 		}
-	case 45:
+	case 55:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -486,7 +537,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 46:
+	case 56:
+		a0 := kernel.ReadView(block, s)
+		var result int
+		if kernel.HasOperands(block) {
+			result = block.GetUserTag(a0)
+		}
+		s.PutInt(int64(result))
+	case 57:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -496,12 +554,46 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 47:
+	case 58:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := gmsync.Slot{
+			BlockIdx: int(s.Int()),
+			EventID:  int(s.Int()),
+			Mixed:    bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.IBSet(a0, a1, a2)
+		}
+	case 59:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := gmsync.Slot{
+			BlockIdx: int(s.Int()),
+			EventID:  int(s.Int()),
+			Mixed:    bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.IBWait(a0, a1, a2)
+		}
+	case 60:
 		a0 := int(s.Int())
-		a1 := devkit.Position(s.Int())
+		block.ICachePreLoad(a0)
+	case 61:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
 		a2 := int(s.Int())
-		block.InitBuffer(a0, a1, a2)
-	case 48:
+		a3 := devkit.Position(s.Int())
+		a4 := int(s.Int())
+		a5 := int(s.Int())
+		block.InitBufPool(a0, a1, a2, a3, a4, a5)
+	case 62:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := devkit.Position(s.Int())
+		a3 := int(s.Int())
+		block.InitBuffer(a0, a1, a2, a3)
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -512,7 +604,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 49:
+	case 64:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.InitDetermineComputeWorkspace(a0, a1)
+		}
+	case 65:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		a2 := kernel.ReadScalar(block, s)
+		if kernel.HasOperands(block) {
+			block.InitGlobalMemory(a0, a1, a2)
+		}
+	case 66:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -542,23 +647,37 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 50:
+	case 67:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		a2 := kernel.ReadScalar(block, s)
+		if kernel.HasOperands(block) {
+			block.InitOutput(a0, a1, a2)
+		}
+	case 68:
 		a0 := int(s.Int())
-		a1 := devkit.Position(s.Int())
+		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
-		a3 := int(s.Int())
+		a3 := devkit.Position(s.Int())
 		a4 := int(s.Int())
 		a5 := int(s.Int())
-		block.InitQueue(a0, a1, a2, a3, a4, a5)
-	case 51:
+		a6 := int(s.Int())
+		block.InitQueue(a0, a1, a2, a3, a4, a5, a6)
+	case 69:
 		block.InitSocState()
-	case 52:
+	case 70:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.InitSpmBuffer(a0, a1)
+		}
+	case 71:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		var result bool
 		result = block.Iterate(a0, a1)
 		s.PutBool(bool(result))
-	case 53:
+	case 72:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -570,25 +689,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 54:
+	case 73:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 55:
+	case 74:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 56:
+	case 75:
 		block.KernelExited()
-	case 57:
+	case 76:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 58:
+	case 77:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 59:
+	case 78:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -603,7 +722,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 60:
+	case 79:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -641,7 +760,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 61:
+	case 80:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -682,7 +801,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 62:
+	case 81:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -728,7 +847,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 63:
+	case 82:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -737,7 +856,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 64:
+	case 83:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -754,14 +873,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 65:
+	case 84:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		var result int
+		if kernel.HasOperands(block) {
+			result = block.NewGroupBarrier(a0, a1, a2)
+		}
+		s.PutInt(int64(result))
+	case 85:
 		block.NewPipe()
-	case 66:
+	case 86:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 67:
+	case 87:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.NotifyNextBlock(a0, a1)
+		}
+	case 88:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -771,41 +905,85 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 68:
+	case 89:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 69:
+	case 90:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		var result []uint8
+		if kernel.HasOperands(block) {
+			result = block.PeekInto(a0, a1)
+		}
+		s.PutBytes([]byte(result))
+	case 91:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 70:
+	case 92:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := devkit.Position(s.Int())
+		a3 := devkit.Position(s.Int())
+		a4 := int(s.Int())
+		a5 := int(s.Int())
+		a6 := devkit.Place{
+			Addr:  int(s.Int()),
+			Bytes: int(s.Int()),
+		}
+		block.PlaceInQueue(a0, a1, a2, a3, a4, a5, a6)
+	case 93:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 71:
+	case 94:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 72:
+	case 95:
+		a0 := int(s.Int())
+		var result int
+		result = block.PoolAddr(a0)
+		s.PutInt(int64(result))
+	case 96:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 73:
+	case 97:
+		a0 := kernel.ReadView(block, s)
+		var result int
+		if kernel.HasOperands(block) {
+			result = block.ReadGmByPassDCache(a0)
+		}
+		s.PutInt(int64(result))
+	case 98:
+		a0 := kernel.ReadView(block, s)
+		a1 := devkit.DataCopyParams{
+			BlockCount: int(s.Int()),
+			BlockLen:   int(s.Int()),
+			SrcGap:     int(s.Int()),
+			DstGap:     int(s.Int()),
+		}
+		a2 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.ReadSpmBuffer(a0, a1, a2)
+		}
+	case 99:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 74:
+	case 100:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -815,7 +993,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 75:
+	case 101:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -825,7 +1003,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 76:
+	case 102:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -834,7 +1012,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 77:
+	case 103:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -842,15 +1020,22 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 78:
+	case 104:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 79:
+	case 105:
 		block.ResetMask()
-	case 80:
+	case 106:
 		block.ResetPipe()
-	case 81:
+	case 107:
+		a0 := int(s.Int())
+		block.ResetPool(a0)
+	case 108:
+		var result bool
+		result = block.Saturates()
+		s.PutBool(bool(result))
+	case 109:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -861,7 +1046,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 82:
+	case 110:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -871,28 +1056,34 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 83:
+	case 111:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 84:
+	case 112:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 85:
+	case 113:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 86:
+	case 114:
 		block.SetAtomicNone()
-	case 87:
+	case 115:
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicType(a0)
+	case 116:
+		a0 := uint64(s.Int())
+		block.SetControl(a0)
+	case 117:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 88:
+	case 118:
 		a0 := devkit.Dequant{
 			Scale:    kernel.ReadScalar(block, s),
 			Offset:   int(s.Int()),
 			SignMode: bool(s.Bool()),
 		}
 		block.SetDeqScaleOffset(a0)
-	case 89:
+	case 119:
 		a0 := kernel.ReadView(block, s)
 		a1 := [16]devkit.Dequant{
 			devkit.Dequant{
@@ -979,27 +1170,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetDeqScaleVector(a0, a1)
 		}
-	case 90:
+	case 120:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 91:
+	case 121:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 92:
+	case 122:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 93:
+	case 123:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 94:
+	case 124:
 		a0 := isa.Fmatrix{
 			L1H: int(s.Int()),
 			L1W: int(s.Int()),
@@ -1012,33 +1203,33 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := bool(s.Bool())
 		block.SetFmatrix(a0, a1)
-	case 95:
+	case 125:
 		a0 := bool(s.Bool())
 		block.SetHF32Mode(a0)
-	case 96:
+	case 126:
 		a0 := bool(s.Bool())
 		block.SetHF32TransMode(a0)
-	case 97:
+	case 127:
 		a0 := int(s.Int())
 		block.SetLoadDataBoundary(a0)
-	case 98:
+	case 128:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetLoadDataPaddingValue(a0, a1)
-	case 99:
+	case 129:
 		a0 := isa.LoadDataRepeatParam{
 			RepeatStride: int(s.Int()),
 			RepeatTime:   int(s.Int()),
 			AlongK:       bool(s.Bool()),
 		}
 		block.SetLoadDataRepeat(a0)
-	case 100:
+	case 130:
 		block.SetMaskCount()
-	case 101:
+	case 131:
 		block.SetMaskNorm()
-	case 102:
+	case 132:
 		block.SetMmadOrder()
-	case 103:
+	case 133:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1046,30 +1237,34 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 104:
+	case 134:
 		a0 := bool(s.Bool())
 		block.SetOverflow(a0)
-	case 105:
+	case 135:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetPadValue(a0, a1)
-	case 106:
+	case 136:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		block.SetPoolAddr(a0, a1)
+	case 137:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 107:
+	case 138:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 108:
+	case 139:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 109:
+	case 140:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1077,7 +1272,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 110:
+	case 141:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1085,20 +1280,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 111:
+	case 142:
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.SetUserTag(a0, a1)
+		}
+	case 143:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 112:
+	case 144:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 113:
+	case 145:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 114:
+	case 146:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1144,7 +1345,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 115:
+	case 147:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1190,7 +1391,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 116:
+	case 148:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -1234,13 +1435,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 117:
+	case 149:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
+		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
-			block.SoftSyncAll(a0, a1)
+			block.SoftSyncAll(a0, a1, a2)
 		}
-	case 118:
+	case 150:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1294,7 +1496,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 119:
+	case 151:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1353,7 +1555,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 120:
+	case 152:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1399,18 +1601,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 121:
+	case 153:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 122:
+	case 154:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 123:
+	case 155:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 124:
+	case 156:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -1445,7 +1647,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 125:
+	case 157:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -1492,13 +1694,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 126:
+	case 158:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 127:
+	case 159:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1507,7 +1709,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 128:
+	case 160:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1516,14 +1718,24 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 129:
+	case 161:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		block.WaitAtBarrier(a0, a1)
+	case 162:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 130:
+	case 163:
 		a0 := int(s.Int())
 		block.WaitMatmul(a0)
-	case 131:
+	case 164:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.WaitPreBlock(a0, a1)
+		}
+	case 165:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1532,6 +1744,24 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := kernel.ReadExtent(s, &r4)
 		if kernel.HasOperands(block) {
 			block.WithScalar(a0, a1, a2, a3, a4)
+		}
+	case 166:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadScalar(block, s)
+		if kernel.HasOperands(block) {
+			block.WriteGmByPassDCache(a0, a1)
+		}
+	case 167:
+		a0 := kernel.ReadView(block, s)
+		a1 := devkit.DataCopyParams{
+			BlockCount: int(s.Int()),
+			BlockLen:   int(s.Int()),
+			SrcGap:     int(s.Int()),
+			DstGap:     int(s.Int()),
+		}
+		a2 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.WriteSpmBuffer(a0, a1, a2)
 		}
 	default:
 		return false
@@ -1542,11 +1772,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 132:
+	case 168:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 133:
+	case 169:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -1558,10 +1788,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 134:
+	case 170:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 135:
+	case 171:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1581,25 +1811,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 136:
+	case 172:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 137:
+	case 173:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 138:
+	case 174:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 139:
+	case 175:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 140:
+	case 176:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -1607,33 +1837,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 141:
+	case 177:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 142:
+	case 178:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 143:
+	case 179:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 144:
+	case 180:
 		calls.EndReplay()
-	case 145:
+	case 181:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 146:
+	case 182:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1649,23 +1879,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 147:
+	case 183:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 148:
+	case 184:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 149:
+	case 185:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 150:
+	case 186:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -1688,25 +1918,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 151:
+	case 187:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 152:
+	case 188:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 153:
+	case 189:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 154:
+	case 190:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 155:
+	case 191:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				IsNDInGM: bool(s.Bool()),
@@ -1780,7 +2010,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 156:
+	case 192:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -1811,33 +2041,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 157:
+	case 193:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 158:
+	case 194:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 159:
+	case 195:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 160:
+	case 196:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 161:
+	case 197:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 162:
+	case 198:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -1855,37 +2085,37 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 163:
+	case 199:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 164:
+	case 200:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 165:
+	case 201:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 166:
+	case 202:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 167:
+	case 203:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 168:
+	case 204:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 169:
+	case 205:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

@@ -17,6 +17,7 @@ var spellings = []struct {
 	{regexp.MustCompile(`\bSetWaitFlag\((\w+)\) does`), "SetFlag<HardEvent::$1>(id) and WaitFlag<HardEvent::$1>(id) do"},
 	{regexp.MustCompile(`\b(SetFlag|WaitFlag)\((\w+), `), "$1<HardEvent::$2>("},
 	{regexp.MustCompile(`\bCrossCoreSetFlag\((\w+), pipe, `), "CrossCoreSetFlag<$1, pipe>("},
+	{regexp.MustCompile(`\bDataSyncBarrier\(DSB_(\w+)\)`), "DataSyncBarrier<MemDsbT::$1>()"},
 	{regexp.MustCompile(`\bSyncAllMixed\b`), "SyncAll<false>()"},
 	{regexp.MustCompile(`\bcall SoftSyncAll\b`), "call SyncAll(gmWorkspace, ubWorkspace)"},
 	{regexp.MustCompile(`\bSoftSyncAll\b`), "SyncAll"},

@@ -76,9 +76,14 @@ type Buffer struct {
 	OffsetBytes int    `json:"offset_bytes"`
 	Count       int    `json:"count"`
 	Bytes       int    `json:"bytes"`
-	At          string `json:"at,omitempty"`
-	Site        *Site  `json:"-"`
+	// Pool names the TBufPool whose bytes these are, if any. That has an entry of its own.
+	Pool string `json:"pool,omitempty"`
+	At   string `json:"at,omitempty"`
+	Site *Site  `json:"-"`
 }
+
+// PoolPosition is the Position of a [Buffer] that is a TBufPool.
+const PoolPosition = "TBufPool"
 
 // Error gives the finding in one line.
 func (f *Finding) Error() string {

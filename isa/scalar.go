@@ -1,6 +1,10 @@
 package isa
 
-import "github.com/aicoresim/aicoresim/diag"
+import (
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/tensor"
+)
 
 // scalarForm only takes time of the scalar unit.
 type scalarForm struct{}
@@ -12,6 +16,8 @@ const (
 	QueueCall
 	InitPipe
 	GetTilingData
+	DataSyncBarrier
+	DataCachePreload
 )
 
 func (scalarForm) rows() []row {
@@ -21,6 +27,8 @@ func (scalarForm) rows() []row {
 		{op: QueueCall, name: "QueueCall", effect: "does a queue's bookkeeping"},
 		{op: InitPipe, name: "InitPipe", effect: "runs a TPipe's prologue"},
 		{op: GetTilingData, name: "GetTilingData", effect: "fetches the host's tiling"},
+		{op: DataSyncBarrier, name: "DataSyncBarrier", effect: "waits for the scalar unit's earlier accesses"},
+		{op: DataCachePreload, name: "DataCachePreload", effect: "takes a line of GM into the scalar cache"},
 	}
 }
 
@@ -41,6 +49,9 @@ func (s QueueStep) String() string { return queueStepNames[s] }
 
 func (scalarForm) validate(v validator) *diag.Finding {
 	v.in.Pipe = S
+	if op := v.in.Op; op >= DataSyncBarrier && !Supports(v.chip, op, tensor.Uint8) {
+		v.lacks(op.String(), func(c *chip.Chip) bool { return Supports(c, op, tensor.Uint8) })
+	}
 	v.within("the count of operations", v.in.Ops, 0, 1<<40)
 	return v.finding
 }

@@ -87,6 +87,10 @@ const (
 	SelectScalarEndsInBarrier
 	// CacheFlush offers DataCacheCleanAndInvalid.
 	CacheFlush
+	// BufferPools offers TBufPool, and a TPipe's SPM buffer.
+	BufferPools
+	// InstructionPreload offers ICachePreLoad.
+	InstructionPreload
 	// L2Bypass says that SetL2CacheHint has an effect.
 	L2Bypass
 )

@@ -46,7 +46,9 @@ type Flag struct {
 	Mode     CrossMode
 	// Unit marks the hardware's own flag between an Mmad and a Fixpipe that have a UnitFlag.
 	Unit bool
-	ID   int
+	// Among, unless it is 0, narrows [CrossAll] to so many cores of the kind, from the first.
+	Among uint8
+	ID    int
 }
 
 // String gives the event's name, such as "MTE2_V".

@@ -9,18 +9,28 @@ type valueForm struct{}
 const (
 	GetValue = Op(FormValue)*opsPerForm + iota
 	SetValue
+	ReadGmByPassDCache
+	WriteGmByPassDCache
 )
 
 func (valueForm) rows() []row {
 	return []row{
 		{op: GetValue, name: "GetValue", effect: "reads one element of UB or GM"},
 		{op: SetValue, name: "SetValue", effect: "writes one element of UB or GM"},
+		{op: ReadGmByPassDCache, name: "ReadGmByPassDCache", effect: "reads one element of GM, past the scalar cache"},
+		{op: WriteGmByPassDCache, name: "WriteGmByPassDCache", effect: "writes one element of GM, past the scalar cache"},
 	}
 }
 
+// SetsValue reports whether the instruction stores a scalar, through the cache or past it.
+func (op Op) SetsValue() bool { return op == SetValue || op == WriteGmByPassDCache }
+
+// UsesScalarCache reports whether the instruction reaches GM through that cache.
+func (op Op) UsesScalarCache() bool { return op == GetValue || op == SetValue }
+
 // element returns the one operand, and what is done to it.
 func (in *Instr) element() (*Operand, AccessMode) {
-	if in.Op == SetValue {
+	if in.Op.SetsValue() {
 		return &in.Dst, Write
 	}
 	return &in.Src0, Read
@@ -31,7 +41,7 @@ func (valueForm) validate(v validator) *diag.Finding {
 	o, _ := v.in.element()
 	v.typed(o.Type)
 	space := UB
-	if o.Buffer.Space == GM {
+	if o.Buffer.Space == GM || !v.in.Op.UsesScalarCache() {
 		space = GM
 	}
 	v.placed("element", o, space, o.Type.Size())

@@ -121,11 +121,11 @@ func (c *core) finishBlock(end mark) {
 }
 
 func (c *core) setCrossFlag(r *queued, arrives mark) {
-	mode, id := isa.CrossMode(r.detail()>>crossIDBits), r.detail()&(1<<crossIDBits-1)
-	if crosscore.IsMessage(id) && id < crosscore.Reply {
+	f := crossFlagOf(r.detail())
+	if crosscore.IsMessage(f.ID) && f.ID < crosscore.Reply {
 		arrives.time += c.writeLatency // a request goes through GM
 	}
-	for _, i := range c.board.Set(c.index, mode, id, arrives) {
+	for _, i := range c.board.Set(c.index, f, arrives) {
 		c.cores[i].bookCrossWait()
 	}
 }

@@ -44,9 +44,14 @@ func (c class) kind() kind     { return kind(c) }
 func (c class) pipe() isa.Pipe { return isa.Pipe(c >> 8) }
 func (c class) detail() int    { return int(c >> 16) }
 
-const pipeBits, pairBits, crossIDBits = 3, 6, 8
+const pipeBits, pairBits = 3, 6
 
 // flagSlot numbers the flags, of which the unit flag has the odd ids. The lowest bits are the pipe that waits.
 func flagSlot(src, dst isa.Pipe, id int) int { return (id<<pipeBits|int(src))<<pipeBits | int(dst) }
 
-func crossSlot(mode isa.CrossMode, id int) int { return int(mode)<<crossIDBits | id }
+// crossSlot gives a byte each to what the board needs of a cross-core set, and crossFlagOf takes them apart again.
+func crossSlot(f *isa.Flag) int { return int(f.Among)<<16 | int(f.Mode)<<8 | f.ID }
+
+func crossFlagOf(slot int) isa.Flag {
+	return isa.Flag{Among: uint8(slot >> 16), Mode: isa.CrossMode(slot >> 8), ID: int(uint8(slot))}
+}

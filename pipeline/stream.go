@@ -183,7 +183,7 @@ func (s *Stream) addSync(in *isa.Instr) {
 		s.AddFlag(in.Op, f.Src, f.Dst, f.ID, in.Call, in.Site)
 		return
 	case in.Op == isa.CrossCoreSetFlag:
-		c = classOf(crossSet, in.Pipe, crossSlot(f.Mode, f.ID))
+		c = classOf(crossSet, in.Pipe, crossSlot(f))
 	case in.Op == isa.CrossCoreWaitFlag:
 		c = classOf(crossWait, in.Pipe, f.ID)
 	case f.Src == isa.All:

@@ -52,7 +52,7 @@ func NewDevice(c *chip.Chip) (*Device, error) {
 // Chip returns the device's figures. Do not change them.
 func (d *Device) Chip() *chip.Chip { return d.chip }
 
-// A KernelType says which cores run a kernel. On a chip with coupled cores, all three mean those.
+// A KernelType says which cores run a kernel. On a chip with coupled cores, they all mean those.
 type KernelType uint8
 
 // The kernel types.
@@ -61,7 +61,11 @@ const (
 	CubeKernel
 	// MixedKernel runs each block on a group of one cube core and two vector cores.
 	MixedKernel
+	// Mixed1To1Kernel runs each block on a cube core and the first vector core of its group.
+	Mixed1To1Kernel
 )
+
+func (t KernelType) isMixed() bool { return t == MixedKernel || t == Mixed1To1Kernel }
 
 // Cores is the number of blocks that the chip can run at a time.
 func (t KernelType) Cores(c *chip.Chip) int {
@@ -177,11 +181,11 @@ func (d *Device) checkKernel(k Kernel) error {
 	switch {
 	case !d.chip.HasAscendC():
 		return noAscendC(d.chip)
-	case k.Type > MixedKernel:
+	case k.Type > Mixed1To1Kernel:
 		return fmt.Errorf("there is no kernel type %d", k.Type)
 	case k.BlockDim < 1 || k.BlockDim > MaxBlockDim:
 		return fmt.Errorf("BlockDim is %d; it must be 1 to %d", k.BlockDim, MaxBlockDim)
-	case k.Type == MixedKernel && d.chip.Split && k.BlockDim > d.chip.AICores:
+	case k.Type.isMixed() && d.chip.Split && k.BlockDim > d.chip.AICores:
 		return fmt.Errorf("a mixed kernel has %d blocks, but %s has %d groups of cores", k.BlockDim, d.chip.Name, d.chip.AICores)
 	}
 	return nil
@@ -201,8 +205,10 @@ func (d *Device) coresFor(k Kernel) (cores []isa.Core) {
 		case k.Type == CubeKernel:
 			cores = append(cores, isa.Core{Kind: isa.AIC, Index: i, Group: i})
 		default:
-			cores = append(cores, isa.Core{Kind: isa.AIC, Index: i, Group: i},
-				isa.Core{Kind: isa.AIV, Index: 2 * i, Group: i}, isa.Core{Kind: isa.AIV, Index: 2*i + 1, Group: i})
+			cores = append(cores, isa.Core{Kind: isa.AIC, Index: i, Group: i}, isa.Core{Kind: isa.AIV, Index: 2 * i, Group: i})
+			if k.Type == MixedKernel {
+				cores = append(cores, isa.Core{Kind: isa.AIV, Index: 2*i + 1, Group: i})
+			}
 		}
 	}
 	return cores

@@ -129,7 +129,7 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 func (l *launch) execute(ctx context.Context, job machine.Job, m mode, o Options) (*Result, map[isa.Core]machine.MaskRegister, error) {
 	config := machine.Config{
 		Setup: check.Setup{Chip: l.chip, GM: job.GM, Residents: job.Residents, Cores: l.cores, BlockDim: l.kernel.BlockDim,
-			Mixed: l.kernel.Type == MixedKernel && l.chip.Split, Values: m != timingOnly, Log: job.Log},
+			Mixed: l.kernel.Type.isMixed() && l.chip.Split, Values: m != timingOnly, Log: job.Log},
 		Pool: &l.pool, Main: job.Main, Source: job.Source, AutoSync: !l.kernel.NoAutoSync,
 		MaxCalls: cmp.Or(o.MaxInstructions, DefaultMaxInstructions), Progress: o.Progress,
 		Print: cmp.Or(o.Print, io.Discard), Masks: maps.Clone(l.masks),

@@ -1,14 +1,19 @@
 // The kernel side of Ascend C, as aicoresim has it. Each call is a record for the simulator: see cxx/internal/wire.
 #pragma once
 
+#include "aicoresim/cache.h"
+#include "aicoresim/control.h"
 #include "aicoresim/copy.h"
 #include "aicoresim/cube.h"
 #include "aicoresim/debug.h"
 #include "aicoresim/dequant.h"
 #include "aicoresim/elementwise.h"
+#include "aicoresim/fill_global.h"
 #include "aicoresim/formula.h"
 #include "aicoresim/fixpipe.h"
+#include "aicoresim/gm_sync.h"
 #include "aicoresim/image.h"
+#include "aicoresim/intrinsics.h"
 #include "aicoresim/layout.h"
 #include "aicoresim/operators.h"
 #include "aicoresim/pipe.h"

@@ -24,7 +24,7 @@ constexpr size_t kPlacedBuckets = 1 << 12;
 Placed* placed[kPlacedBuckets];
 Word nextPlaced = kPipeNumbers;
 
-Word NumberOf(Position position, Word addr, Word bytes) {
+Word NumberOf(Position position, Word addr, Word bytes, Word count = 1) {
     const uint32_t stack = StackOfCaller();
     Placed*& bucket = placed[(stack + static_cast<uint64_t>(addr) / 32 * 31 + static_cast<uint64_t>(bytes)) % kPlacedBuckets];
     for (const Placed* p = bucket; p != nullptr; p = p->next) {
@@ -32,7 +32,8 @@ Word NumberOf(Position position, Word addr, Word bytes) {
             return p->number;
         }
     }
-    bucket = new Placed{stack, position, addr, bytes, nextPlaced++, bucket};
+    bucket = new Placed{stack, position, addr, bytes, nextPlaced, bucket};
+    nextPlaced += count;
     return bucket->number;
 }
 
@@ -55,5 +56,7 @@ Word PlaceBuffer(Position position, Word addr, Word bytes) {
 }
 
 Word NumberForThisLine() { return NumberOf({}, -1, -1); }
+
+Word NumbersOfPool(const void* pool, Word count) { return NumberOf({}, reinterpret_cast<Word>(pool), -1, count); }
 
 }  // namespace aicoresim

@@ -61,8 +61,15 @@ void AllocTensor(Word queue, Word number) {
     Commit();
 }
 
-void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp) {
+void ArriveAtBarrier(Word barrier, Word index) {
     Begin(5);
+    Put(barrier);
+    Put(index);
+    Commit();
+}
+
+void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp) {
+    Begin(6);
     Put(a.dst);
     Put(a.src);
     Put(a.offset.value);
@@ -82,7 +89,7 @@ void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp) {
 }
 
 void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp) {
-    Begin(6);
+    Begin(7);
     Put(a.dst);
     Put(a.src);
     Put(a.scale.value);
@@ -100,7 +107,7 @@ void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp) {
 }
 
 void AscendQuant(const QuantArgs& a, const FrameTmp& tmp) {
-    Begin(7);
+    Begin(8);
     Put(a.dst);
     Put(a.src);
     Put(a.scale.value);
@@ -117,13 +124,22 @@ void AscendQuant(const QuantArgs& a, const FrameTmp& tmp) {
     Commit();
 }
 
+Word BarrierWorkspaceBytes(Word barrier) {
+    Begin(9);
+    Put(barrier);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 void BeginMatmulService() {
-    Begin(8);
+    Begin(10);
     Commit();
 }
 
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
-    Begin(9);
+    Begin(11);
     Put(op);
     Put(dst);
     Put(src0);
@@ -133,7 +149,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(10);
+    Begin(12);
     Put(dst);
     Put(src);
     Put(times);
@@ -143,7 +159,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(11);
+    Begin(13);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -153,8 +169,17 @@ void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& pa
     Commit();
 }
 
+Word BufferBytes(const View& local) {
+    Begin(14);
+    Put(local);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(12);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(mode);
@@ -163,7 +188,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
-    Begin(13);
+    Begin(16);
     Put(dst);
     Put(src);
     Put(byLane);
@@ -172,8 +197,16 @@ void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, c
     Commit();
 }
 
+void CheckPart(const View& whole, Word count, Word offsetBytes) {
+    Begin(17);
+    Put(whole);
+    Put(count);
+    Put(offsetBytes);
+    Commit();
+}
+
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(14);
+    Begin(18);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -183,7 +216,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(15);
+    Begin(19);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -193,7 +226,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(16);
+    Begin(20);
     Put(dst);
     Put(first);
     Put(extent);
@@ -201,7 +234,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(17);
+    Begin(21);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -209,20 +242,26 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(18);
+    Begin(22);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(19);
+    Begin(23);
     Put(element);
     Put(entire);
     Commit();
 }
 
+void DataCachePreload(const View& element) {
+    Begin(24);
+    Put(element);
+    Commit();
+}
+
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(20);
+    Begin(25);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -233,7 +272,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(21);
+    Begin(26);
     Put(dst);
     Put(src);
     Put(mode);
@@ -253,7 +292,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(22);
+    Begin(27);
     Put(dst);
     Put(src);
     Put(count);
@@ -261,7 +300,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(23);
+    Begin(28);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -273,7 +312,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(24);
+    Begin(29);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -288,7 +327,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(25);
+    Begin(30);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -302,24 +341,49 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
     Commit();
 }
 
+void DataSyncBarrier(Word scope) {
+    Begin(31);
+    Put(scope);
+    Commit();
+}
+
 void DeQue(Word queue) {
-    Begin(26);
+    Begin(32);
     Put(queue);
     Commit();
 }
 
+void DeQueBy(Word queue, Word event) {
+    Begin(33);
+    Put(queue);
+    Put(event);
+    Commit();
+}
+
+void DeQueInPlace(Word queue, const View& local) {
+    Begin(34);
+    Put(queue);
+    Put(local);
+    Commit();
+}
+
 void DestroyPipe() {
-    Begin(27);
+    Begin(35);
+    Commit();
+}
+
+void DestroyPipeWithoutBarrier() {
+    Begin(36);
     Commit();
 }
 
 void DestructPipe() {
-    Begin(28);
+    Begin(37);
     Commit();
 }
 
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(29);
+    Begin(38);
     Put(from);
     Put(label);
     Put(first);
@@ -333,7 +397,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(30);
+    Begin(39);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -341,39 +405,47 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(31);
+    Begin(40);
     Put(queue);
     Put(local);
     Commit();
 }
 
+void EnQueBy(Word queue, Word event, const View& local) {
+    Begin(41);
+    Put(queue);
+    Put(event);
+    Put(local);
+    Commit();
+}
+
 Nothing EndBlock() {
-    Begin(32);
+    Begin(42);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(33);
+    Begin(43);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(34);
+    Begin(44);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(35);
+    Begin(45);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(36);
+    Begin(46);
     Put(event);
     Ask();
     Word result{};
@@ -382,7 +454,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(37);
+    Begin(47);
     Put(from);
     Put(bytes);
     Ask();
@@ -392,7 +464,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(38);
+    Begin(48);
     Put(dst);
     Put(src);
     Put(scales);
@@ -413,7 +485,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(39);
+    Begin(49);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -431,20 +503,20 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(40);
+    Begin(50);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(41);
+    Begin(51);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(42);
+    Begin(52);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -454,7 +526,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(43);
+    Begin(53);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -472,7 +544,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(44);
+    Begin(54);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -483,7 +555,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(45);
+    Begin(55);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -492,8 +564,17 @@ void GetTensorC(Word number, const MatmulOutput& to) {
     Commit();
 }
 
+Word GetUserTag(const View& local) {
+    Begin(56);
+    Put(local);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(46);
+    Begin(57);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -504,8 +585,46 @@ Value GetValue(const View& element, Word aheadBytes) {
     return result;
 }
 
-void InitBuffer(Word number, Word position, Word bytes) {
-    Begin(47);
+void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
+    Begin(58);
+    Put(gm);
+    Put(ub);
+    Put(slot.blockIdx);
+    Put(slot.eventID);
+    Put(slot.mixed);
+    Commit();
+}
+
+void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
+    Begin(59);
+    Put(gm);
+    Put(ub);
+    Put(slot.blockIdx);
+    Put(slot.eventID);
+    Put(slot.mixed);
+    Commit();
+}
+
+void ICachePreLoad(Word length) {
+    Begin(60);
+    Put(length);
+    Commit();
+}
+
+void InitBufPool(Word within, Word shared, Word number, Word position, Word bytes, Word mostBuffers) {
+    Begin(61);
+    Put(within);
+    Put(shared);
+    Put(number);
+    Put(position);
+    Put(bytes);
+    Put(mostBuffers);
+    Commit();
+}
+
+void InitBuffer(Word pool, Word number, Word position, Word bytes) {
+    Begin(62);
+    Put(pool);
     Put(number);
     Put(position);
     Put(bytes);
@@ -513,7 +632,7 @@ void InitBuffer(Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(48);
+    Begin(63);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -522,8 +641,23 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
     Commit();
 }
 
+void InitDetermineComputeWorkspace(const View& gm, const View& ub) {
+    Begin(64);
+    Put(gm);
+    Put(ub);
+    Commit();
+}
+
+void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
+    Begin(65);
+    Put(dst);
+    Put(count);
+    Put(value);
+    Commit();
+}
+
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(49);
+    Begin(66);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -554,8 +688,17 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
     return result;
 }
 
-void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(50);
+void InitOutput(const View& dst, Word count, const Scalar& value) {
+    Begin(67);
+    Put(dst);
+    Put(count);
+    Put(value);
+    Commit();
+}
+
+void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
+    Begin(68);
+    Put(pool);
     Put(first);
     Put(src);
     Put(dst);
@@ -566,12 +709,19 @@ void InitQueue(Word first, Word src, Word dst, Word depth, Word count, Word byte
 }
 
 void InitSocState() {
-    Begin(51);
+    Begin(69);
+    Commit();
+}
+
+void InitSpmBuffer(const View& workspace, Word bytes) {
+    Begin(70);
+    Put(workspace);
+    Put(bytes);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(52);
+    Begin(71);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -581,7 +731,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(53);
+    Begin(72);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -592,31 +742,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(54);
+    Begin(73);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(55);
+    Begin(74);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(56);
+    Begin(75);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(57);
+    Begin(76);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(58);
+    Begin(77);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -626,7 +776,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(59);
+    Begin(78);
     Put(op);
     Put(dst);
     Put(src);
@@ -640,7 +790,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(60);
+    Begin(79);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -669,7 +819,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(61);
+    Begin(80);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -701,7 +851,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(62);
+    Begin(81);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -738,7 +888,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(63);
+    Begin(82);
     Put(from);
     Put(bytes);
     Ask();
@@ -749,7 +899,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(64);
+    Begin(83);
     Put(c);
     Put(left);
     Put(right);
@@ -764,19 +914,37 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
     Commit();
 }
 
+Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
+    Begin(84);
+    Put(workspace);
+    Put(arrivers);
+    Put(waiters);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 void NewPipe() {
-    Begin(65);
+    Begin(85);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(66);
+    Begin(86);
     Put(element);
     Commit();
 }
 
+void NotifyNextBlock(const View& gm, const View& ub) {
+    Begin(87);
+    Put(gm);
+    Put(ub);
+    Commit();
+}
+
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(67);
+    Begin(88);
     Put(op);
     Put(dst);
     Put(src);
@@ -786,7 +954,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(68);
+    Begin(89);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -795,14 +963,37 @@ Bytes PeekAt(Word pointer, Word bytes) {
     return result;
 }
 
+Bytes PeekInto(const View& from, Word bytes) {
+    Begin(90);
+    Put(from);
+    Put(bytes);
+    Ask();
+    Bytes result{};
+    Take(result);
+    return result;
+}
+
 void PipeBarrier(Word pipe) {
-    Begin(69);
+    Begin(91);
     Put(pipe);
     Commit();
 }
 
+void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, const Place& place) {
+    Begin(92);
+    Put(pool);
+    Put(first);
+    Put(src);
+    Put(dst);
+    Put(depth);
+    Put(count);
+    Put(place.addr);
+    Put(place.bytes);
+    Commit();
+}
+
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(70);
+    Begin(93);
     Put(number);
     Put(position);
     Put(addr);
@@ -811,7 +1002,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(71);
+    Begin(94);
     Put(local);
     Ask();
     Word result{};
@@ -819,8 +1010,17 @@ Word PointerTo(const View& local) {
     return result;
 }
 
+Word PoolAddr(Word pool) {
+    Begin(95);
+    Put(pool);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 Word PopStackBuffer(Word number) {
-    Begin(72);
+    Begin(96);
     Put(number);
     Ask();
     Word result{};
@@ -828,8 +1028,28 @@ Word PopStackBuffer(Word number) {
     return result;
 }
 
+Word ReadGmByPassDCache(const View& element) {
+    Begin(97);
+    Put(element);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
+    Begin(98);
+    Put(dst);
+    Put(params.blockCount);
+    Put(params.blockLen);
+    Put(params.srcGap);
+    Put(params.dstGap);
+    Put(offset);
+    Commit();
+}
+
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(73);
+    Begin(99);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -840,7 +1060,7 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(74);
+    Begin(100);
     Put(dst);
     Put(src);
     Put(work);
@@ -850,7 +1070,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(75);
+    Begin(101);
     Put(dst);
     Put(src);
     Put(work);
@@ -860,7 +1080,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(76);
+    Begin(102);
     Put(dst);
     Put(src);
     Put(work);
@@ -869,7 +1089,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(77);
+    Begin(103);
     Put(dst);
     Put(src);
     Put(work);
@@ -878,24 +1098,38 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(78);
+    Begin(104);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(79);
+    Begin(105);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(80);
+    Begin(106);
     Commit();
 }
 
+void ResetPool(Word pool) {
+    Begin(107);
+    Put(pool);
+    Commit();
+}
+
+bool Saturates() {
+    Begin(108);
+    Ask();
+    bool result{};
+    Take(result);
+    return result;
+}
+
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(81);
+    Begin(109);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -906,7 +1140,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(82);
+    Begin(110);
     Put(dst);
     Put(bits);
     Put(src);
@@ -916,36 +1150,48 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(83);
+    Begin(111);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(84);
+    Begin(112);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(85);
+    Begin(113);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(86);
+    Begin(114);
+    Commit();
+}
+
+void SetAtomicType(Word dtype) {
+    Begin(115);
+    Put(dtype);
+    Commit();
+}
+
+void SetControl(Word changed) {
+    Begin(116);
+    Put(changed);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(87);
+    Begin(117);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(88);
+    Begin(118);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -953,7 +1199,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(89);
+    Begin(119);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -1007,14 +1253,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(90);
+    Begin(120);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(91);
+    Begin(121);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -1022,20 +1268,20 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(92);
+    Begin(122);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(93);
+    Begin(123);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetFmatrix(const Fmatrix& image, bool right) {
-    Begin(94);
+    Begin(124);
     Put(image.l1h);
     Put(image.l1w);
     Put(image.padList[0]);
@@ -1047,32 +1293,32 @@ void SetFmatrix(const Fmatrix& image, bool right) {
 }
 
 void SetHF32Mode(bool on) {
-    Begin(95);
+    Begin(125);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(96);
+    Begin(126);
     Put(tiesAway);
     Commit();
 }
 
 void SetLoadDataBoundary(Word boundary) {
-    Begin(97);
+    Begin(127);
     Put(boundary);
     Commit();
 }
 
 void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
-    Begin(98);
+    Begin(128);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-    Begin(99);
+    Begin(129);
     Put(params.repeatStride);
     Put(params.repeatTime);
     Put(params.alongK);
@@ -1080,22 +1326,22 @@ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
 }
 
 void SetMaskCount() {
-    Begin(100);
+    Begin(130);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(101);
+    Begin(131);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(102);
+    Begin(132);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(103);
+    Begin(133);
     Put(number);
     Put(m);
     Put(n);
@@ -1106,27 +1352,34 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(104);
+    Begin(134);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(105);
+    Begin(135);
     Put(value);
     Put(dtype);
     Commit();
 }
 
+void SetPoolAddr(Word pool, Word addr) {
+    Begin(136);
+    Put(pool);
+    Put(addr);
+    Commit();
+}
+
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(106);
+    Begin(137);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(107);
+    Begin(138);
     Put(number);
     Put(m);
     Put(n);
@@ -1135,7 +1388,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(108);
+    Begin(139);
     Put(number);
     Put(m);
     Put(n);
@@ -1144,7 +1397,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(109);
+    Begin(140);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -1153,7 +1406,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(110);
+    Begin(141);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -1161,28 +1414,35 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
     Commit();
 }
 
+void SetUserTag(const View& local, Word tag) {
+    Begin(142);
+    Put(local);
+    Put(tag);
+    Commit();
+}
+
 void SetValue(const View& element, const Scalar& value) {
-    Begin(111);
+    Begin(143);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(112);
+    Begin(144);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(113);
+    Begin(145);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(114);
+    Begin(146);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1219,7 +1479,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(115);
+    Begin(147);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1256,7 +1516,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(116);
+    Begin(148);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -1290,15 +1550,16 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
     Commit();
 }
 
-void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace) {
-    Begin(117);
+void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCores) {
+    Begin(149);
     Put(gmWorkspace);
     Put(ubWorkspace);
+    Put(usedCores);
     Commit();
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(118);
+    Begin(150);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1341,7 +1602,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(119);
+    Begin(151);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1387,7 +1648,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(120);
+    Begin(152);
     Put(dst);
     Put(grad);
     Put(src);
@@ -1424,20 +1685,20 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(121);
+    Begin(153);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(122);
+    Begin(154);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(123);
+    Begin(155);
     Ask();
     Word result{};
     Take(result);
@@ -1445,7 +1706,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(124);
+    Begin(156);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -1480,7 +1741,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(125);
+    Begin(157);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -1522,14 +1783,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(126);
+    Begin(158);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(127);
+    Begin(159);
     Put(op);
     Put(dst);
     Put(src);
@@ -1538,7 +1799,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(128);
+    Begin(160);
     Put(op);
     Put(dst);
     Put(src0);
@@ -1547,21 +1808,35 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
     Commit();
 }
 
+void WaitAtBarrier(Word barrier, Word index) {
+    Begin(161);
+    Put(barrier);
+    Put(index);
+    Commit();
+}
+
 void WaitFlag(Word event, Word id) {
-    Begin(129);
+    Begin(162);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(130);
+    Begin(163);
     Put(number);
     Commit();
 }
 
+void WaitPreBlock(const View& gm, const View& ub) {
+    Begin(164);
+    Put(gm);
+    Put(ub);
+    Commit();
+}
+
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(131);
+    Begin(165);
     Put(op);
     Put(dst);
     Put(src);
@@ -1570,15 +1845,33 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
     Commit();
 }
 
+void WriteGmByPassDCache(const View& element, const Scalar& value) {
+    Begin(166);
+    Put(element);
+    Put(value);
+    Commit();
+}
+
+void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) {
+    Begin(167);
+    Put(src);
+    Put(params.blockCount);
+    Put(params.blockLen);
+    Put(params.srcGap);
+    Put(params.dstGap);
+    Put(offset);
+    Commit();
+}
+
 void HostCrashed(Word signal, Word address) {
-    Begin(132);
+    Begin(168);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(133);
+    Begin(169);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -1593,13 +1886,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(134);
+    Begin(170);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(135);
+    Begin(171);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1617,7 +1910,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(136);
+    Begin(172);
     Put(handle);
     Ask();
     Word result{};
@@ -1626,7 +1919,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(137);
+    Begin(173);
     Put(memory);
     Ask();
     Word result{};
@@ -1635,7 +1928,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(138);
+    Begin(174);
     Ask();
     Word result{};
     Take(result);
@@ -1643,7 +1936,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(139);
+    Begin(175);
     Ask();
     Word result{};
     Take(result);
@@ -1651,7 +1944,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(140);
+    Begin(176);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1663,7 +1956,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(141);
+    Begin(177);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1674,7 +1967,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(142);
+    Begin(178);
     Put(handle);
     Ask();
     Word result{};
@@ -1683,7 +1976,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(143);
+    Begin(179);
     Put(handle);
     Ask();
     Word result{};
@@ -1692,12 +1985,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(144);
+    Begin(180);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(145);
+    Begin(181);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -1708,7 +2001,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(146);
+    Begin(182);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1724,7 +2017,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(147);
+    Begin(183);
     Put(address);
     Ask();
     Word result{};
@@ -1733,7 +2026,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(148);
+    Begin(184);
     Put(count);
     Ask();
     Bytes result{};
@@ -1742,7 +2035,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(149);
+    Begin(185);
     Put(address);
     Put(count);
     Ask();
@@ -1752,7 +2045,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(150);
+    Begin(186);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -1777,13 +2070,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(151);
+    Begin(187);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(152);
+    Begin(188);
     Put(forget);
     Ask();
     Word result{};
@@ -1792,7 +2085,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(153);
+    Begin(189);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -1802,14 +2095,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(154);
+    Begin(190);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(155);
+    Begin(191);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -1869,7 +2162,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(156);
+    Begin(192);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -1902,20 +2195,20 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(157);
+    Begin(193);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(158);
+    Begin(194);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(159);
+    Begin(195);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1925,7 +2218,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(160);
+    Begin(196);
     Put(status);
     Put(message);
     Put(remedy);
@@ -1936,7 +2229,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(161);
+    Begin(197);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -1946,7 +2239,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(162);
+    Begin(198);
     Put(library);
     Put(shape);
     Put(other);
@@ -1966,7 +2259,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(163);
+    Begin(199);
     Ask();
     Bytes result{};
     Take(result);
@@ -1974,7 +2267,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(164);
+    Begin(200);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -1984,7 +2277,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(165);
+    Begin(201);
     Ask();
     Word result{};
     Take(result);
@@ -1992,7 +2285,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(166);
+    Begin(202);
     Put(call);
     Put(handle);
     Ask();
@@ -2002,7 +2295,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(167);
+    Begin(203);
     Put(call);
     Put(handle);
     Ask();
@@ -2012,7 +2305,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(168);
+    Begin(204);
     Ask();
     Bytes result{};
     Take(result);
@@ -2020,7 +2313,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word Unpin(Word address) {
-    Begin(169);
+    Begin(205);
     Put(address);
     Ask();
     Word result{};

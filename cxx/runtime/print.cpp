@@ -106,4 +106,21 @@ void Dump(const View& tensor, Word label, Word elements, Word columns) {
     }
 }
 
+int32_t DumpToFile(const char* path, const View& tensor, Word bytes) {
+    FILE* file = fopen(path, "wb");
+    if (file == nullptr) {
+        return -1;
+    }
+    View rest = tensor;
+    while (bytes > 0) {
+        const Bytes piece = calls::PeekInto(rest, bytes < kMostBytes ? bytes : kMostBytes);
+        if (piece.size == 0 || fwrite(piece.data, piece.size, 1, file) != 1) {
+            break;
+        }
+        rest.offsetBytes += piece.size;
+        bytes -= piece.size;
+    }
+    return fclose(file) == 0 && bytes == 0 ? 0 : -1;
+}
+
 }  // namespace aicoresim

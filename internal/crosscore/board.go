@@ -22,6 +22,7 @@ type Board[T any] struct {
 type sender struct {
 	core, id int
 	mode     isa.CrossMode
+	among    uint8
 }
 
 // A round is named by its first sender.
@@ -36,12 +37,16 @@ func NewBoard[T any](cores []isa.Core, merge func(a, b T) T) *Board[T] {
 }
 
 // Set records a set. If that completes a round, it returns the cores whose counter rose.
-func (b *Board[T]) Set(core int, mode isa.CrossMode, id int, value T) (raised []int) {
+func (b *Board[T]) Set(core int, f isa.Flag, value T) (raised []int) {
+	id := f.ID
 	if IsMessage(id) {
 		return b.deliver(core, id, value)
 	}
-	from, to := b.parties(core, mode)
-	me, r := sender{core, id, mode}, round{from[0], id, mode}
+	from, to := b.parties(core, f.Mode)
+	if f.Among > 0 {
+		from, to = from[:f.Among], to[:f.Among]
+	}
+	me, r := sender{core, id, f.Mode, f.Among}, round{from[0], id, f.Mode, f.Among}
 	if b.sets[me] = append(b.sets[me], value); len(b.sets[me]) == 1 {
 		b.arrived[r]++
 	}
@@ -50,7 +55,7 @@ func (b *Board[T]) Set(core int, mode isa.CrossMode, id int, value T) (raised []
 	}
 	merged := b.sets[me][0]
 	for _, c := range from {
-		s := sender{c, id, mode}
+		s := sender{c, id, f.Mode, f.Among}
 		merged = b.merge(merged, b.sets[s][0])
 		if b.sets[s] = b.sets[s][1:]; len(b.sets[s]) == 0 {
 			b.arrived[r]--

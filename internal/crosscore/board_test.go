@@ -34,7 +34,7 @@ func TestACounterRisesOnceAllOfASideHaveSet(t *testing.T) {
 		var raised []int
 		for _, core := range c.setters {
 			assert.Empty(t, raised, name)
-			raised, carried = b.Set(core, c.mode, 7, 1<<core), carried|1<<core
+			raised, carried = b.Set(core, isa.Flag{Mode: c.mode, ID: 7}, 1<<core), carried|1<<core
 		}
 		assert.Equal(t, c.rises, raised, name)
 		for _, core := range c.rises {
@@ -46,12 +46,12 @@ func TestACounterRisesOnceAllOfASideHaveSet(t *testing.T) {
 
 func TestSetsOfACoreThatRunsAheadPairInOrder(t *testing.T) {
 	b := twoGroups()
-	assert.Empty(t, b.Set(1, isa.CrossGroup, 0, 0b0001))
-	assert.Empty(t, b.Set(1, isa.CrossGroup, 0, 0b0010))
-	assert.Empty(t, b.Set(4, isa.CrossGroup, 0, 0), "another group's set does not count")
-	b.Set(2, isa.CrossGroup, 0, 0b0100)
-	b.Set(2, isa.CrossGroup, 0, 0b1000)
-	assert.Empty(t, b.Set(2, isa.CrossGroup, 0, 0))
+	assert.Empty(t, b.Set(1, isa.Flag{Mode: isa.CrossGroup}, 0b0001))
+	assert.Empty(t, b.Set(1, isa.Flag{Mode: isa.CrossGroup}, 0b0010))
+	assert.Empty(t, b.Set(4, isa.Flag{Mode: isa.CrossGroup}, 0), "another group's set does not count")
+	b.Set(2, isa.Flag{Mode: isa.CrossGroup}, 0b0100)
+	b.Set(2, isa.Flag{Mode: isa.CrossGroup}, 0b1000)
+	assert.Empty(t, b.Set(2, isa.Flag{Mode: isa.CrossGroup}, 0))
 	assert.Equal(t, 0b0101, b.Take(0, 0))
 	assert.Equal(t, 0b1010, b.Take(0, 0))
 	assert.Empty(t, b.Pending(0, 0))

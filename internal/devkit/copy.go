@@ -1,6 +1,7 @@
 package devkit
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/aicoresim/aicoresim/diag"
@@ -76,8 +77,12 @@ func DataCopyMatrix(dst, src View, p DataCopyParams, relu bool) {
 
 // SetAtomic chooses how the following stores of that type combine with what GM holds.
 func (k *Core) SetAtomic(mode isa.AtomicMode, dtype tensor.DType) {
+	k.atomic = cmp.Or(mode, k.atomic)
 	k.machine.SetAtomic(mode, dtype, k.Here())
 }
+
+// SetAtomicType switches atomic stores on for a type. They combine as they last did, and at first they add.
+func (k *Core) SetAtomicType(dtype tensor.DType) { k.SetAtomic(cmp.Or(k.atomic, isa.AtomicAdd), dtype) }
 
 // SetAtomicNone makes the following stores plain again.
 func (k *Core) SetAtomicNone() { k.SetAtomic(isa.AtomicNone, 0) }

@@ -43,6 +43,9 @@ type Core struct {
 	// scratch and stack are the parts of UB that library calls take without asking.
 	scratch, stack *isa.Buffer
 	registers      registers
+	filled         filledStack
+	tags           map[*isa.Buffer]int
+	atomic         isa.AtomicMode // the last that was switched on
 }
 
 // Run runs one block of a kernel, and then the destructor of a pipe that the kernel has left alive.
@@ -66,7 +69,7 @@ func (k *Core) Here() *diag.Site { return k.machine.Here() }
 // BlockIdx is the number of this block. In a mixed kernel, cube and vector cores are numbered apart.
 func (k *Core) BlockIdx() int {
 	if k.machine.Mixed {
-		return k.machine.ID.Index
+		return k.machine.ID.Group*k.TaskRation() + k.SubBlockIdx()
 	}
 	return k.machine.Block
 }
@@ -80,7 +83,7 @@ func (k *Core) SubBlockIdx() int { return k.machine.ID.Index % k.TaskRation() }
 // TaskRation is the number of cores of this kind that share a block.
 func (k *Core) TaskRation() int {
 	if k.machine.Mixed && k.machine.ID.Kind == isa.AIV {
-		return 2
+		return k.machine.VectorsInGroup()
 	}
 	return 1
 }

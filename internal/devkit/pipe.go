@@ -17,6 +17,10 @@ type Pipe struct {
 	queues      []*Queue
 	plain       []*isa.Buffer // of TBufs
 	shared      *SharedMemory
+	spill       View // the SPM buffer
+	spillBytes  int
+	// resets tells a pool that its memory has been given back.
+	resets int
 	// holders has, for each event and id, who has taken it.
 	holders [numEvents][]holder
 }
@@ -62,23 +66,37 @@ func (p *Pipe) checkAlive() {
 // Reserve takes count buffers from the top of a memory, each rounded up to whole blocks. It is for a library that
 // keeps track of them itself.
 func (p *Pipe) Reserve(name string, position Position, count, bytes int) []isa.Buffer {
-	k := p.core
+	return p.reserveAt(name, position, p.top(position), count, inWholeBlocks(bytes))
+}
+
+func (p *Pipe) top(position Position) int {
+	return p.core.machine.Local(p.core.spaceOf(position)).Top()
+}
+
+func (p *Pipe) reserveAt(name string, position Position, addr, count, bytes int) []isa.Buffer {
 	p.checkAlive()
 	if count > MaxBuffers-p.bufferCount {
-		k.Fail(diag.EventExhausted, "put several tensors in one buffer, at offsets",
+		p.core.Fail(diag.EventExhausted, "put several tensors in one buffer, at offsets",
 			"%q makes %d buffers; a kernel has at most %d", name, uint(p.bufferCount)+uint(count), MaxBuffers)
 	}
 	p.bufferCount += count
-	if bytes > 0 {
-		bytes = AlignUp(bytes, isa.BlockBytes)
+	return p.core.reserve(name, position, addr, count, bytes)
+}
+
+// inWholeBlocks leaves a length that is not valid as it is, for its finding.
+func inWholeBlocks(bytes int) int {
+	if bytes <= 0 {
+		return bytes
 	}
-	top := k.machine.Local(k.spaceOf(position)).Top()
-	return k.reserve(name, position, top, count, bytes)
+	return AlignUp(bytes, isa.BlockBytes)
 }
 
 // NewBuffer is InitBuffer for a TBuf, which emits no flags and lasts as long as the pipe.
 func (p *Pipe) NewBuffer(name string, position Position, bytes int, dtype tensor.DType) View {
-	buffer := &p.Reserve(name, position, 1, bytes)[0]
+	return p.bufferOf(&p.Reserve(name, position, 1, bytes)[0], dtype)
+}
+
+func (p *Pipe) bufferOf(buffer *isa.Buffer, dtype tensor.DType) View {
 	p.plain = append(p.plain, buffer)
 	return p.core.ViewOf(buffer, dtype)
 }
@@ -97,6 +115,14 @@ func (p *Pipe) Destroy() {
 	if isa.Has(p.core.Chip(), isa.PipeFlushesCache) {
 		p.core.machine.FlushScalarCache(nil, at)
 	}
+}
+
+// DestroyWithoutPipeAll ends the pipe without a barrier.
+func (p *Pipe) DestroyWithoutPipeAll() {
+	at := p.core.Here()
+	p.release(at)
+	p.awaitOwnFlags(at)
+	p.core.pipe = nil
 }
 
 // Destruct is TPipe's destructor, for a pipe that goes out of scope before its kernel ends. It does nothing to one that
@@ -123,7 +149,8 @@ func (p *Pipe) release(at *diag.Site) {
 		queue.close(at)
 	}
 	p.queues, p.plain, p.shared = nil, nil, nil
-	p.bufferCount = 0
+	p.bufferCount, p.resets = 0, p.resets+1
+	p.core.filled = filledStack{}
 	clear(p.holders[:])
 	for space := isa.UB; int(space) < isa.NumSpaces; space++ {
 		p.core.machine.Local(space).Reset()

@@ -44,7 +44,7 @@ var positions = [...]struct {
 }{
 	VECIN:   {"VECIN", placement{isa.UB, MTE2_V}},
 	VECOUT:  {"VECOUT", placement{isa.UB, V_MTE3}},
-	VECCALC: {"VECCALC", placement{isa.UB, 0}},
+	VECCALC: {"VECCALC", placement{isa.UB, MTE2_MTE3}},
 	A1:      {"A1", placement{isa.L1, MTE2_MTE1}},
 	B1:      {"B1", placement{isa.L1, MTE2_MTE1}},
 	C1:      {"C1", placement{isa.L1, MTE2_MTE1}},

@@ -1,6 +1,8 @@
 package devkit
 
 import (
+	"slices"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -24,7 +26,9 @@ type slot struct {
 	buffer isa.Buffer
 	state  slotState
 	// flagID is that of the forward flag while the buffer is queued, and of the back flag once it has been freed.
-	flagID      int
+	flagID int
+	// handedBy is the event of the last EnQue.
+	handedBy    Event
 	allocatedAt *diag.Site
 }
 
@@ -42,11 +46,11 @@ func (s slotState) String() string { return [...]string{"free", "allocated", "qu
 
 // NewQueue is InitBuffer for a TQue: count buffers of bytes each.
 func (p *Pipe) NewQueue(name string, position Position, count, bytes int) *Queue {
-	if position == VECCALC {
-		p.core.Fail(diag.Parameter, "use a TBuf", "VECCALC joins no two pipes, so it has no queues")
-	}
-	buffers := p.Reserve(name, position, count, bytes)
-	q := &Queue{pipe: p, name: name, depth: count, forward: p.core.placementOf(position).forward}
+	return p.queueOf(name, position, p.Reserve(name, position, count, bytes))
+}
+
+func (p *Pipe) queueOf(name string, position Position, buffers []isa.Buffer) *Queue {
+	q := &Queue{pipe: p, name: name, depth: len(buffers), forward: p.core.placementOf(position).forward}
 	for _, buffer := range buffers {
 		q.slots = append(q.slots, slot{buffer: buffer, flagID: noFlag})
 	}
@@ -55,9 +59,9 @@ func (p *Pipe) NewQueue(name string, position Position, count, bytes int) *Queue
 }
 
 // NewBoundQueue is InitBuffer for a TQueBind between two positions.
-func (p *Pipe) NewBoundQueue(name string, src, dst Position, count, bytes int) *Queue {
-	position, forward := p.core.binding(src, dst)
-	q := p.NewQueue(name, position, count, bytes)
+func NewBoundQueue(a Arena, name string, src, dst Position, count, bytes int) *Queue {
+	position, forward := a.Core().binding(src, dst)
+	q := a.NewQueue(name, position, count, bytes)
 	q.forward = forward
 	return q
 }
@@ -102,7 +106,12 @@ func (q *Queue) nextFreeSlot() *slot {
 }
 
 // EnQue hands a buffer on, once the pipe that fills it is done.
-func (q *Queue) EnQue(v View) {
+func (q *Queue) EnQue(v View) { q.enQue(v, q.forward) }
+
+// EnQueBy is EnQue between other positions than the queue's, which give another event. DeQueBy must name the same.
+func (q *Queue) EnQueBy(event Event, v View) { q.enQue(v, q.eventInUB(event)) }
+
+func (q *Queue) enQue(v View, event Event) {
 	s := q.slotOf(isa.EnQue, v.buffer)
 	if s.state != allocated {
 		q.fail(diag.QueueMisuse, "EnQue a tensor once, after AllocTensor",
@@ -112,29 +121,49 @@ func (q *Queue) EnQue(v View) {
 		q.fail(diag.QueueMisuse, "DeQue first, or raise the depth",
 			"EnQue on %q passes its depth of %d", q.name, q.depth)
 	}
-	s.state = queued
+	s.state, s.handedBy = queued, event
 	q.queued = append(q.queued, s)
 	at := q.charge(isa.EnQue, s)
-	if q.forward.src() == q.forward.dst() {
-		q.pipe.core.machine.PipeBarrier(q.forward.src(), "EnQue", at)
+	if event.src() == event.dst() {
+		q.pipe.core.machine.PipeBarrier(event.src(), "EnQue", at)
 		return
 	}
-	s.flagID = q.pipe.TakeID(q.forward, s.buffer.Name, at)
-	q.pipe.core.machine.HandOn(&s.buffer, q.forward.src(), q.forward.dst(), s.flagID, at)
+	s.flagID = q.pipe.TakeID(event, s.buffer.Name, at)
+	q.pipe.core.machine.HandOn(&s.buffer, event.src(), event.dst(), s.flagID, at)
 }
 
 // DeQue takes the oldest buffer that was handed on. The pipe that uses it waits until it is filled.
-func (q *Queue) DeQue(dtype tensor.DType) View {
+func (q *Queue) DeQue(dtype tensor.DType) View { return q.deQue(0, q.forward, dtype) }
+
+// DeQueBy is DeQue for a buffer from [Queue.EnQueBy].
+func (q *Queue) DeQueBy(event Event, dtype tensor.DType) View {
+	return q.deQue(0, q.eventInUB(event), dtype)
+}
+
+// DeQueInPlace is DeQue on a queue of depth 0, which keeps no order: the kernel says which buffer it wants.
+func (q *Queue) DeQueInPlace(v View) {
+	s := q.slotOf(isa.DeQue, v.buffer)
+	if s.state != queued {
+		q.fail(diag.QueueMisuse, "give every DeQue an EnQue before it", "DeQue of %q, which is %s", s.buffer.Name, s.state)
+	}
+	q.deQue(slices.Index(q.queued, s), q.forward, v.dtype)
+}
+
+func (q *Queue) deQue(place int, event Event, dtype tensor.DType) View {
 	if len(q.queued) == 0 {
 		q.fail(diag.QueueMisuse, "give every DeQue an EnQue before it", "DeQue on %q, which is empty", q.name)
 	}
-	s := q.queued[0]
-	remaining := copy(q.queued, q.queued[1:])
+	s := q.queued[place]
+	if s.handedBy != event {
+		q.fail(diag.QueueMisuse, "give EnQue and DeQue the same positions",
+			"DeQue of %q waits for %s, but its EnQue has set %s", s.buffer.Name, event, s.handedBy)
+	}
+	remaining := place + copy(q.queued[place:], q.queued[place+1:])
 	q.queued = q.queued[:remaining]
 	s.state = allocated
 	s.buffer.Owed = isa.Flag{}
 	at := q.charge(isa.DeQue, s)
-	q.await(s, q.forward, "DeQue", at)
+	q.await(s, event, "DeQue", at)
 	return q.pipe.core.ViewOf(&s.buffer, dtype)
 }
 

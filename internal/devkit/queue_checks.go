@@ -24,6 +24,15 @@ func (q *Queue) slotOf(step isa.QueueStep, buffer *isa.Buffer) *slot {
 	return &q.slots[buffer.Index]
 }
 
+// eventInUB checks an event that the kernel has chosen in place of the queue's.
+func (q *Queue) eventInUB(event Event) Event {
+	if event != MTE2_V && event != V_MTE3 && event != MTE2_MTE3 || q.slots[0].buffer.Space != isa.UB {
+		q.fail(diag.Parameter, "only a queue in UB can choose, among MTE2_V, V_MTE3 and MTE2_MTE3",
+			"%q cannot hand a buffer on by %s", q.name, event)
+	}
+	return event
+}
+
 // fail ends the launch, and says who holds the queue's buffers.
 func (q *Queue) fail(kind diag.Kind, remedy, format string, args ...any) {
 	k := q.pipe.core

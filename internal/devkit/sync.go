@@ -1,6 +1,8 @@
 package devkit
 
 import (
+	"cmp"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -48,11 +50,15 @@ func (k *Core) CrossCoreWaitFlag(id int) { k.machine.CrossCoreWaitFlag(id, k.Her
 // SyncAll is a barrier among the launch's cores of this kind or, with mixed, among all of them.
 func (k *Core) SyncAll(mixed bool) { k.machine.SyncAll(mixed, k.Here()) }
 
-// SoftSyncAll is the SyncAll of chips without cross-core flags. Each workspace needs 32 B for every block.
-func SoftSyncAll(gmWorkspace, ubWorkspace View) {
+// SoftSyncAll is the SyncAll of chips without cross-core flags. It is among the first usedCores vector cores, or with
+// 0 among all. Each workspace needs 32 B for every one.
+func SoftSyncAll(gmWorkspace, ubWorkspace View, usedCores int) {
 	k := gmWorkspace.core
 	k.needsFeature(isa.SoftwareSyncAll)
-	needBytes := k.BlockNum() * isa.BlockBytes
+	if cores := k.BlockNum() * k.TaskRation(); usedCores < 0 || usedCores > cores {
+		k.Fail(diag.Parameter, "", "SoftSyncAll: usedCores is %d, and the launch has %d", usedCores, cores)
+	}
+	needBytes := cmp.Or(usedCores, k.BlockNum()) * isa.BlockBytes
 	gmBytes := gmWorkspace.Size() * gmWorkspace.dtype.Size()
 	ubBytes := ubWorkspace.Size() * ubWorkspace.dtype.Size()
 	if min(gmBytes, ubBytes) < needBytes || gmWorkspace.addr < gmWorkspace.buffer.Addr {
@@ -60,5 +66,5 @@ func SoftSyncAll(gmWorkspace, ubWorkspace View) {
 			"SoftSyncAll needs %d B of GM and of UB, and has %d and %d", needBytes, gmBytes, ubBytes)
 	}
 	area := gmWorkspace.operand()
-	k.machine.SoftSyncAll(&area, k.Here())
+	k.machine.SoftSyncAll(&area, usedCores, k.BlockIdx(), k.Here())
 }

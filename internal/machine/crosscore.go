@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"cmp"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/crosscore"
 	"github.com/aicoresim/aicoresim/internal/machine/check"
@@ -45,28 +47,34 @@ func (c *Core) parkAtWait(id int, call string, at *diag.Site) {
 func (c *Core) SyncAll(mixed bool, at *diag.Site) {
 	c.checks.Cross.HardwareBarrier(mixed, at)
 	c.arrive(at)
-	c.meet(mixed, at)
+	c.meet(mixed, 0, at)
 }
 
 // SoftSyncAll is the barrier that polls a GM area. Its time is that of the hardware's, plus a write and a read there.
-func (c *Core) SoftSyncAll(area *isa.Operand, at *diag.Site) {
-	words := isa.Span(area.Addr, c.BlockDim*isa.BlockBytes)
+// It is among the first usedCores cores, or with 0 among all. me is this core's number, and one beyond those gets no order.
+func (c *Core) SoftSyncAll(area *isa.Operand, usedCores, me int, at *diag.Site) {
+	words := isa.Span(area.Addr, cmp.Or(usedCores, c.BlockDim)*isa.BlockBytes)
 	c.stream.AddCacheMiss(c.sync(isa.Scalar, isa.S, isa.Flag{}, check.SyncAll, at), area.Buffer, isa.Span(area.Addr, isa.BlockBytes))
 	c.arrive(at)
-	c.checks.SoftSync.Arrive(area.Buffer, words, at)
-	c.meet(false, at)
-	c.checks.SoftSync.Leave(area.Buffer, words, at)
+	if usedCores == 0 || me < usedCores {
+		c.checks.SoftSync.Arrive(area.Buffer, words, at)
+		c.meet(false, uint8(usedCores), at)
+		c.checks.SoftSync.Leave(area.Buffer, words, at)
+	}
 	c.stream.AddCacheMiss(c.sync(isa.Scalar, isa.S, isa.Flag{}, check.SyncAll, at), area.Buffer, words)
 }
 
+// NeedsAllBlocks ends the launch unless all its blocks run at the same time, as a call that waits for others needs.
+func (c *Core) NeedsAllBlocks(call string, at *diag.Site) { c.checks.Cross.Barrier(call, at) }
+
 func (c *Core) arrive(at *diag.Site) {
-	c.checks.Cross.Barrier(at)
+	c.NeedsAllBlocks(check.SyncAll, at)
 	c.PipeBarrier(isa.All, check.SyncAll, at)
 }
 
-func (c *Core) meet(mixed bool, at *diag.Site) {
+func (c *Core) meet(mixed bool, among uint8, at *diag.Site) {
 	set := func(mode isa.CrossMode, id int) {
-		c.crossSet(isa.Flag{Src: isa.MTE3, Mode: mode, ID: id}, check.SyncAll, at)
+		c.crossSet(isa.Flag{Src: isa.MTE3, Mode: mode, Among: among, ID: id}, check.SyncAll, at)
 	}
 	wait := func(id int) { c.crossWait(id, check.SyncAll, at) }
 	switch {

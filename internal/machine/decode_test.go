@@ -40,7 +40,7 @@ func TestEveryFieldTellsDecodedInstructionsApart(t *testing.T) {
 		".Pipe",                                               // follows from the rest
 		".Dst.Addr", ".Src0.Addr", ".Src1.Addr", ".Src2.Addr", // compared as places
 		".Src1.BypassL2", ".Src2.BypassL2", ".Src2.BlkStride", ".Src2.RepStride", ".Src2.Type", // never read
-		".Pattern", ".HighHalf", ".BaseBytes", ".Ops", ".Step", ".Flag.Src", ".Flag.Dst", ".Flag.Mode", ".Flag.Unit", ".Flag.ID", // of forms that are not kept
+		".Pattern", ".HighHalf", ".BaseBytes", ".Ops", ".Step", ".Flag.Src", ".Flag.Dst", ".Flag.Mode", ".Flag.Unit", ".Flag.Among", ".Flag.ID", // of forms that are not kept
 	}
 	var in isa.Instr
 	changeEach(reflect.ValueOf(&in).Elem(), "", func(path string) {

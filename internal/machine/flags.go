@@ -61,6 +61,7 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 	}
 	if p == isa.All {
 		in.Pipe = isa.S
+		c.checks.Hazards().Fence()
 	}
 	c.checks.Flags.Barrier(p, call, at)
 	c.stream.Add(in)

@@ -35,6 +35,8 @@ type poller struct {
 	// free says that the read in progress takes no time, and meets that it meets a store of another core's.
 	free, meets bool
 	spinning    bool
+	// signalling says that the store in progress is a library's, of flags.
+	signalling bool
 	// loaded are the flags that a load has brought, and that nothing has looked at yet.
 	loaded []loadedFlag
 	// unflushed are the core's own versions that are still in its scalar cache.
@@ -77,6 +79,19 @@ type loadedFlag struct {
 	inUB isa.Region
 }
 
+// Signal runs a library's store of flags, which may be as long as a poll. Whether they had been cleared is for the
+// library's own reads to find.
+func (c *Core) Signal(store func()) {
+	c.poller.signalling = true
+	store()
+	c.poller.signalling = false
+}
+
+// Awaits says that the reads of some words at a line are a library's wait, even if the first of them ends it.
+func (c *Core) Awaits(words isa.Region, at *diag.Site) {
+	c.checks.Polls.Waits(check.Wait{Read: &isa.Instr{Site: at}, Words: words})
+}
+
 func (p *poller) countWork(in *isa.Instr) {
 	if in.Op != isa.GetValue || !p.byCopy {
 		p.work++
@@ -107,13 +122,13 @@ func (p *poller) read(in *isa.Instr) {
 	} else if len(p.watches) > mostWatches {
 		clear(p.watches)
 	}
-	p.byCopy = in.Op != isa.GetValue
+	p.byCopy = in.Op.Form() != isa.FormValue
 	w, known := p.watches[r.Addr]
 	again := known && w.stores == p.stores && (p.byCopy && p.branchesOnUB > w.branchesOnUB || !p.byCopy && p.branchesOnGM > w.branchesOnGM)
 	if !again {
 		w, p.work = watch{}, p.work+1
 	}
-	fetch := p.fetchOf(r)
+	fetch := p.fetchOf(in.Op, r)
 	loops, fresh := w.comesRound(in.Site), fetch != w.fetch
 	var now pipeline.Time
 	if again && fresh || len(p.unseen(r)) > 0 {
@@ -144,9 +159,9 @@ func (p *poller) read(in *isa.Instr) {
 }
 
 // fetchOf numbers the trip to GM that a read gets its bytes from.
-func (p *poller) fetchOf(r isa.Region) int {
+func (p *poller) fetchOf(op isa.Op, r isa.Region) int {
 	cache, number := &p.core.cache, cacheline.Of(r.Addr)
-	if p.byCopy {
+	if !op.UsesScalarCache() {
 		cache.fetches++
 		return cache.fetches
 	}

@@ -29,6 +29,12 @@ func (d Doubt) AsDivisor() Doubt {
 	return d
 }
 
+// Harmless is the doubt of a value that may never have been written, where any would do.
+func (d Doubt) Harmless() Doubt {
+	d.taint = check.Taint{}
+	return d
+}
+
 // Saturated is the doubt of a value that has been clamped to fit an element.
 func (d Doubt) Saturated() Doubt {
 	d.taint = d.taint.Saturated()

@@ -18,6 +18,8 @@ type scalarCache struct {
 type cacheSlot struct {
 	// number is that of its line, and fetch counts from 1 the trip that brought it.
 	number, fetch int
+	// preloaded says that the time of that trip has yet to be spent.
+	preloaded bool
 }
 
 func (s *cacheSlot) holds(number int) bool { return s.fetch != 0 && s.number == number }
@@ -34,18 +36,59 @@ func (c *Core) useScalarCache(step *check.Step) (missed bool) {
 	if a.Buffer.Space != isa.GM {
 		return false
 	}
+	if a.Mode == isa.Read {
+		c.checks.Hazards().Fence()
+	}
+	if !step.Op.UsesScalarCache() {
+		c.stall(step, a.Region)
+		return true
+	}
 	number := cacheline.Of(a.Addr)
 	slot := c.cache.slotOf(number)
-	if slot.holds(number) {
-		return false
+	missed = !slot.holds(number)
+	if missed {
+		c.fetch(slot, number)
 	}
+	if missed || slot.preloaded {
+		c.stall(step, cacheline.Region(number))
+		slot.preloaded = false
+	}
+	return missed
+}
+
+func (c *Core) fetch(slot *cacheSlot, number int) {
 	c.dropLine(slot)
 	c.cache.fetches++
-	*slot = cacheSlot{number, c.cache.fetches}
+	*slot = cacheSlot{number: number, fetch: c.cache.fetches}
+}
+
+// stall holds the scalar unit for a trip to GM.
+func (c *Core) stall(step *check.Step, bytes isa.Region) {
 	if !c.poller.free {
-		c.stream.AddCacheMiss(step.Instr, a.Buffer, cacheline.Region(number))
+		c.stream.AddCacheMiss(step.Instr, step.Accesses[0].Buffer, bytes)
 	}
-	return true
+}
+
+// Preload takes the line that holds an element into the cache, where it may go stale. That is assumed to save no time.
+func (c *Core) Preload(element *isa.Operand, at *diag.Site) {
+	c.Scalar(isa.DataCachePreload, 1, at)
+	b, number := element.Buffer, cacheline.Of(element.Addr)
+	slot := c.cache.slotOf(number)
+	if slot.holds(number) || element.Addr < b.Addr || element.Addr >= b.Addr+b.Bytes {
+		return
+	}
+	c.fetch(slot, number)
+	slot.preloaded = true
+	c.checks.Preloaded(b, number, at)
+}
+
+// DataSyncBarrier waits for the scalar unit's accesses. Only its stores past the cache can overtake each other, so the
+// barrier gives order only if it is for GM.
+func (c *Core) DataSyncBarrier(forGM bool, at *diag.Site) {
+	c.Scalar(isa.DataSyncBarrier, 1, at)
+	if forGM {
+		c.checks.Hazards().Fence()
+	}
 }
 
 func (c *Core) dropLine(slot *cacheSlot) {

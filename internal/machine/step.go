@@ -37,7 +37,11 @@ func (c *Core) execute(in *isa.Instr, shared bool) {
 
 // store is execute for an instruction that writes GM, which another core may be waiting for.
 func (c *Core) store(in *isa.Instr) {
-	if in.Op != isa.SetValue {
+	switch in.Op {
+	case isa.SetValue:
+	case isa.WriteGmByPassDCache:
+		c.checks.Hazards().Post()
+	default:
 		in.Atomic = c.checks.Atomic.Store(in.Site)
 	}
 	step, d := c.decode(in, true)
@@ -147,6 +151,11 @@ const ScratchBytes = 8 << 10
 // UseScratch says that a library call is about to write that part.
 func (c *Core) UseScratch(call string, at *diag.Site) {
 	c.checks.Scratch(isa.Span(c.Chip.UBScratchOffset, ScratchBytes), call, at)
+}
+
+// UseFixedUB says that a library call is about to write another part of UB, which it has not reserved.
+func (c *Core) UseFixedUB(b *isa.Buffer, call string, at *diag.Site) {
+	c.checks.Scratch(isa.Span(b.Addr, b.Bytes), call, at)
 }
 
 // CheckOwnWrites judges a valid copy that a library makes of several instructions.

@@ -96,14 +96,18 @@ func (p *poller) beforeStore(step *check.Step) (made []*version) {
 	if !c.Values || len(c.Cores) == 1 {
 		return nil
 	}
-	r, small := smallAccess(step.Instr, &step.Dst, mostFlagBytes)
+	mostBytes := mostFlagBytes
+	if p.signalling {
+		mostBytes = mostPollBytes
+	}
+	r, small := smallAccess(step.Instr, &step.Dst, mostBytes)
 	if !small || !c.checks.Polls.MayBeFlag(step) {
 		for _, a := range step.Writes() {
 			c.flags.overwrite(a.Region)
 		}
 		return nil
 	}
-	flag := check.Flag{Writer: c.checks, Unwritten: c.checks.Polls.Unwritten(b, r)}
+	flag := check.Flag{Writer: c.checks, Unwritten: !p.signalling && c.checks.Polls.Unwritten(b, r)}
 	cacheline.Each(r, func(number int, bytes uint64) {
 		if n := len(made); n > 0 && made[n-1].number == number {
 			made[n-1].bytes |= bytes
@@ -129,15 +133,24 @@ func (p *poller) afterStore(step *check.Step, made []*version) {
 	if len(made) == 0 || step.Op == isa.SetValue && p.extendLast(step, made[0]) {
 		return
 	}
-	release, landed := c.checks.Hazards().Release(nil, step.Pipe, step.Site), new(pipeline.Time)
-	if step.Op == isa.SetValue {
+	var release *hazard.Release
+	landed := new(pipeline.Time)
+	switch order := c.checks.Hazards(); step.Op {
+	case isa.SetValue:
+		release = order.Release(nil, isa.S, step.Site)
 		p.unflushed = append(p.unflushed[max(0, len(p.unflushed)-hazard.MaxReleases):], made[0])
-	} else {
+	case isa.WriteGmByPassDCache:
+		release = order.ReleasePosted(step.Site)
+	default:
+		release = order.Release(nil, step.Pipe, step.Site)
 		c.stream.OnArrival(step.Pipe, landed)
 	}
 	for _, v := range made {
 		v.Release, v.landed = release, landed
 		c.flags.add(v, hazard.MaxReleases*len(c.Cores))
+	}
+	if step.Op == isa.WriteGmByPassDCache {
+		*landed = c.Now() // last, since the other cores run meanwhile
 	}
 }
 

@@ -12,9 +12,14 @@ var controlCases = table{
 	isa.GetValue: inUB(values{x: list{4, 5, 6}, want: list{5, 5}}, func(_ *Core, z, x, _ f32) { Duplicate(z, x.GetValue(1), 2) }),
 	isa.SetValue: inUB(values{want: list{old, 5}}, func(_ *Core, z, _, _ f32) { z.SetValue(1, Float(5)) }),
 
-	isa.Scalar:        spends(func(k *Core) { k.Scalar(10) }),
-	isa.InitPipe:      spends(func(k *Core) { NewTPipe(k) }),
-	isa.GetTilingData: spends(func(k *Core) { k.GetTilingData() }),
+	isa.ReadGmByPassDCache:  pastTheCache(func(_ *Core, x, z GlobalTensor[int32]) { z.SetValue(0, ReadGmByPassDCache(x.At(1))) }),
+	isa.WriteGmByPassDCache: pastTheCache(func(_ *Core, x, z GlobalTensor[int32]) { WriteGmByPassDCache(z, x.GetValue(1)) }),
+
+	isa.DataSyncBarrier:  spends(func(k *Core) { k.DataSyncBarrier(DSB_ALL) }),
+	isa.DataCachePreload: spends(func(k *Core) { DataCachePreload(Global[float32](k, "x")) }),
+	isa.Scalar:           spends(func(k *Core) { k.Scalar(10) }),
+	isa.InitPipe:         spends(func(k *Core) { NewTPipe(k) }),
+	isa.GetTilingData:    spends(func(k *Core) { k.GetTilingData() }),
 	isa.QueueCall: takesTime(func(keep bool) testCase {
 		return inGM(values{}, func(k *Core, _, _, _ gmF32) {
 			q := NewTQue[float32](NewTPipe(k), "q", VECIN, 1, 32)
@@ -60,6 +65,11 @@ func spends(call func(k *Core)) testCase {
 			}
 		})
 	})
+}
+
+// pastTheCache is the case of a body that copies the second integer of x to the first of z.
+func pastTheCache(body func(k *Core, x, z GlobalTensor[int32])) testCase {
+	return inGM(values{x: list{4, -5, 6}, want: list{-5}}, func(k *Core, z, x, _ GlobalTensor[int32]) { body(k, x, z) })
 }
 
 // betweenPipes hands a block from MTE2 to V.

@@ -62,6 +62,9 @@ func (s summary) memory(name string, use memory.Usage) {
 		if b.Count > 1 {
 			size = fmt.Sprintf("%d x %s", b.Count, size)
 		}
+		if b.Pool != "" {
+			size += " of " + b.Pool
+		}
 		buffers = append(buffers, b.Name+" "+size)
 	}
 	for _, line := range terminal.Wrap(buffers, ", ", textColumns) {

@@ -116,6 +116,7 @@ void DataCopyPadGm2UBImpl(T* dst, T* src, const Params& p, const Padding& pad) {
 template <class T> void SetAtomicAdd() { aicoresim::calls::SetAtomicAdd(aicoresim::W(aicoresim::kDType<T>)); }
 template <class T> void SetAtomicMax() { aicoresim::calls::SetAtomicMax(aicoresim::W(aicoresim::kDType<T>)); }
 template <class T> void SetAtomicMin() { aicoresim::calls::SetAtomicMin(aicoresim::W(aicoresim::kDType<T>)); }
+template <class T> void SetAtomicType() { aicoresim::calls::SetAtomicType(aicoresim::W(aicoresim::kDType<T>)); }
 inline void SetAtomicNone() { aicoresim::calls::SetAtomicNone(); }
 inline void DisableDmaAtomic() { SetAtomicNone(); }
 

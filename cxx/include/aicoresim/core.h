@@ -41,6 +41,8 @@ Word NewPipeBuffers(Word count);
 Word PlaceBuffer(Position position, Word addr, Word bytes);
 // NumberForThisLine is for a buffer whose place only the simulator knows.
 Word NumberForThisLine();
+// NumbersOfPool returns the first of the numbers that a TBufPool and its buffers have, each time the same.
+Word NumbersOfPool(const void* pool, Word count);
 
 // GetValue returns the bits of an element of some bytes.
 Word GetValue(const View& element, Word bytes);
@@ -58,5 +60,7 @@ struct Assertion {
 // Fail ends the launch with a message about the user's own assertion, which is null for a trap.
 [[noreturn]] void Fail(const Assertion* assertion, uint64_t wideArguments, const char* format, ...);
 void Dump(const View& tensor, Word label, Word elements, Word columns);
+// DumpToFile returns 0 if it has written all the bytes.
+int32_t DumpToFile(const char* path, const View& tensor, Word bytes);
 
 }  // namespace aicoresim

@@ -50,6 +50,21 @@ void DumpTensor(const aicoresim::Tensor<T>& tensor, uint32_t label, uint32_t ele
     aicoresim::Dump(tensor.view, label, elements, shape.shapeDim > 0 ? shape.shape[shape.shapeDim - 1] : 0);
 }
 
+template <class T>
+void DumpAccChkPoint(const aicoresim::Tensor<T>& tensor, uint32_t label, uint32_t first, uint32_t elements) {
+    aicoresim::View from = tensor.view;
+    from.offsetBytes += aicoresim::W(first * sizeof(T));
+    aicoresim::Dump(from, label, elements, 0);
+}
+
+inline void PrintTimeStamp(uint32_t label) {
+    AscendC::printf("descId is %u, timeStamp is %ld\n", label, aicoresim::calls::SystemCycle());
+}
+
+// They bound what the vendor's profiler records. The views here always have the whole launch.
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
+
 [[noreturn]] inline void Trap() { aicoresim::Fail(nullptr, 0, "the kernel calls Trap"); }
 
 }  // namespace AscendC

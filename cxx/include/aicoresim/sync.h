@@ -43,22 +43,12 @@ template <bool isAIVOnly = true> void SyncAll() { aicoresim::calls::SyncAll(isAI
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
              aicoresim::Word usedCores = 0) {
-    if (usedCores != 0 && usedCores != aicoresim::ThisCore().is.blockNum) {
-        aicoresim::calls::FailKernel("aicoresim lacks SyncAll among only some of the cores", "launch usedCores blocks");
-    }
-    aicoresim::calls::SoftSyncAll(gmWorkspace.view, ubWorkspace.view);
+    const bool isAll = isAIVOnly && usedCores == aicoresim::ThisCore().is.blockNum;
+    aicoresim::calls::SoftSyncAll(gmWorkspace.view, ubWorkspace.view, isAll ? 0 : usedCores);
 }
 
-enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-
-template <class T, CacheLine line, DcciDst dst = DcciDst::CACHELINE_OUT>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
-    static_assert(dst == DcciDst::CACHELINE_OUT || dst == DcciDst::CACHELINE_ALL,
-                  "aicoresim has DataCacheCleanAndInvalid for GM only");
-    // A flush of everything needs no address, and kernels pass a tensor that was never set.
-    constexpr bool kEntire = line == CacheLine::ENTIRE_DATA_CACHE;
-    aicoresim::calls::DataCacheCleanAndInvalid(kEntire ? aicoresim::View{} : tensor.view, kEntire);
-}
+// These act only within a SuperKernel, which the graph compiler makes. In a launch of its own the vendor's do nothing too.
+template <pipe_t vectorPipe = PIPE_MTE3, pipe_t cubePipe = PIPE_FIX, bool force = false> void SetNextTaskStart() {}
+template <bool force = false> void WaitPreTaskEnd() {}
 
 }  // namespace AscendC

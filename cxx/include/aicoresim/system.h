@@ -34,7 +34,18 @@ inline int64_t GetSubBlockNum() { return get_subblockdim(); }
 inline int64_t GetTaskRation() { return get_subblockdim(); }
 inline int64_t GetTaskRatio() { return get_subblockdim(); }
 inline int64_t GetSystemCycle() { return aicoresim::calls::SystemCycle(); }
+// The address is one of the host's code, which is as good for telling two places apart.
+[[gnu::noinline]] inline int64_t GetProgramCounter() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
 inline void InitSocState() { aicoresim::calls::InitSocState(); }
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType engine, auto function, class... Ts> void Async(Ts... arguments) {
+    const aicoresim::Identity& core = aicoresim::ThisCore().is;
+    if (engine == EngineType::AIC ? core.isAIC : core.isAIV) {
+        function(arguments...);
+    }
+}
 
 inline void SetSysWorkspace(GM_ADDR workspace) { aicoresim::ThisCore().sysWorkspace = workspace; }
 inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
@@ -62,6 +73,7 @@ constexpr aicoresim::CoreType g_coreType;
 #define ASCEND_IS_NOT_AIC (!ASCEND_IS_AIC)
 #define ASCEND_IS_NOT_AIV (!ASCEND_IS_AIV)
 
+using KernelMetaType = aicoresim::Declared;
 constexpr auto KERNEL_TYPE_AIV_ONLY = aicoresim::Declared::kVector;
 constexpr auto KERNEL_TYPE_AIC_ONLY = aicoresim::Declared::kCube;
 constexpr auto KERNEL_TYPE_MIX_AIV_1_0 = aicoresim::Declared::kMix0To1;
@@ -69,6 +81,8 @@ constexpr auto KERNEL_TYPE_MIX_AIC_1_0 = aicoresim::Declared::kMix1To0;
 constexpr auto KERNEL_TYPE_MIX_AIC_1_1 = aicoresim::Declared::kMix1To1;
 constexpr auto KERNEL_TYPE_MIX_AIC_1_2 = aicoresim::Declared::kMix1To2;
 constexpr auto KERNEL_TYPE_AICORE = aicoresim::Declared::kUnsaid;
+// The 310P's extra vector cores are not modelled, so their blocks run on its AI Cores, in a later round.
+constexpr auto KERNEL_TYPE_MIX_VECTOR_CORE = aicoresim::Declared::kUnsaid;
 
 #define KERNEL_TASK_TYPE_DEFAULT(kind) ::aicoresim::Declares<kind>()
 #define KERNEL_TASK_TYPE(tilingKey, kind) ::aicoresim::Declares<kind, tilingKey>()

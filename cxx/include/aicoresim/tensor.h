@@ -66,6 +66,8 @@ template <class Call> Formula(Call) -> Formula<Call>;
 
 namespace AscendC {
 
+using TTagType = int32_t;
+
 template <class T> class LocalTensor : public aicoresim::Tensor<T> {
     using Word = aicoresim::Word;
 
@@ -110,6 +112,15 @@ public:
     uint64_t GetPhyAddr(Word offset = 0) const {
         return this->view.base == 0 ? 0 : aicoresim::calls::PointerTo(this->At(offset));
     }
+
+    void SetUserTag(TTagType tag) const { aicoresim::calls::SetUserTag(this->view, tag); }
+    TTagType GetUserTag() const { return static_cast<TTagType>(aicoresim::calls::GetUserTag(this->view)); }
+
+    // The vendor has these two on the CPU alone. Print gives a line to each block.
+    void Print() const { Print(GetSize()); }
+    void Print(Word elements) const { aicoresim::Dump(this->view, 0, elements, 32 / sizeof(T)); }
+    int32_t ToFile(const char* path) const { return aicoresim::DumpToFile(path, this->view, this->sizeBytes_); }
+    template <class String> int32_t ToFile(const String& path) const { return ToFile(path.c_str()); }
 
 private:
     TPosition position_ = TPosition::MAX;

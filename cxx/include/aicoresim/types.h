@@ -118,6 +118,9 @@ template <AscendC::TPosition position> void Uses() {
 // W is any enumerator or integer as a Word.
 template <class T> [[gnu::always_inline]] constexpr Word W(T value) { return static_cast<Word>(value); }
 
+// InGM is the tensor at a pointer into GM.
+template <class T> View InGM(const volatile T* pointer) { return {reinterpret_cast<Word>(pointer), 0, W(kDType<T>) | kInGM}; }
+
 // PointedAt is the tensor at a pointer into UB, or at an address there.
 template <class T, class Pointer> View PointedAt(Pointer pointer) {
     return {__builtin_bit_cast(Word, pointer), 0, W(kDType<T>) | kInUB};

@@ -8,6 +8,7 @@ import (
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/gmsync"
 	"github.com/aicoresim/aicoresim/internal/machine"
 )
 
@@ -26,6 +27,9 @@ type Block struct {
 	overflow   overflow
 	// lastRead stands for the data that the block's own arithmetic works on.
 	lastRead machine.Doubt
+	// places are those so far of the queue whose buffers are being given their addresses.
+	places   []devkit.Place
+	barriers []*gmsync.GroupBarrier
 	matmuls  matmuls
 }
 

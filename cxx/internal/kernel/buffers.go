@@ -11,11 +11,12 @@ import (
 )
 
 // The child numbers its buffers itself, so that it need not wait to learn which one a call gives it. A queue has as
-// many numbers as buffers, and goes by its first.
+// many numbers as buffers, and goes by its first. A call's pool is 0 for the TPipe itself.
 
 type buffer struct {
 	*isa.Buffer
 	queue *devkit.Queue
+	pool  *devkit.Pool
 	// missing says that the core lacks the buffer's memory.
 	missing bool
 }
@@ -60,28 +61,44 @@ func (b *Block) DestroyPipe() { b.pipe.Destroy() }
 // DestructPipe is TPipe's destructor.
 func (b *Block) DestructPipe() { b.pipe.Destruct() }
 
+// DestroyPipeWithoutBarrier is TPipe::DestroyWithoutPipeAll.
+func (b *Block) DestroyPipeWithoutBarrier() { b.pipe.DestroyWithoutPipeAll() }
+
 // InitBuffer is for a TBuf.
-func (b *Block) InitBuffer(number int, position devkit.Position, bytes int) {
+func (b *Block) InitBuffer(pool, number int, position devkit.Position, bytes int) {
 	name := b.initializedName(position)
 	if !b.isMissing(number, 1, name, position) {
-		*b.buffer(number) = buffer{Buffer: b.pipe.NewBuffer(name, position, bytes, tensor.Uint8).Buffer()}
+		*b.buffer(number) = buffer{Buffer: b.arena(pool).NewBuffer(name, position, bytes, tensor.Uint8).Buffer()}
 	}
 }
 
 // InitQueue is InitBuffer for a TQue, whose two positions are the same, or for a TQueBind.
-func (b *Block) InitQueue(first int, src, dst devkit.Position, depth, count, bytes int) {
+func (b *Block) InitQueue(pool, first int, src, dst devkit.Position, depth, count, bytes int) {
 	name := b.initializedName(src)
 	if b.isMissing(first, count, name, src) {
 		return
 	}
 	var queue *devkit.Queue
 	if src == dst {
-		queue = b.pipe.NewQueue(name, src, count, bytes)
+		queue = b.arena(pool).NewQueue(name, src, count, bytes)
 	} else {
-		queue = b.pipe.NewBoundQueue(name, src, dst, count, bytes)
+		queue = devkit.NewBoundQueue(b.arena(pool), name, src, dst, count, bytes)
 	}
 	queue.SetDepth(depth)
 	*b.buffer(first) = buffer{queue: queue}
+}
+
+// PlaceInQueue gives the next of a queue's count buffers its address. The last one makes the queue.
+func (b *Block) PlaceInQueue(pool, first int, src, dst devkit.Position, depth, count int, place devkit.Place) {
+	name := b.initializedName(src)
+	if b.isMissing(first, count, name, src) {
+		return
+	}
+	if b.places = append(b.places, place); len(b.places) >= count {
+		queue := devkit.NewPlacedQueue(b.arena(pool), name, src, dst, b.places)
+		queue.SetDepth(depth)
+		*b.buffer(first), b.places = buffer{queue: queue}, nil
+	}
 }
 
 // queue is nil for one that this core lacks.
@@ -123,6 +140,21 @@ func (b *Block) DeQue(queue int) {
 	}
 }
 
+// EnQueBy is EnQue between other positions than the queue's.
+func (b *Block) EnQueBy(queue int, event devkit.Event, local devkit.View) {
+	b.queueOf(queue).EnQueBy(event, local)
+}
+
+// DeQueBy is the DeQue for that.
+func (b *Block) DeQueBy(queue int, event devkit.Event) {
+	if q := b.queue(queue); q != nil {
+		q.DeQueBy(event, tensor.Uint8)
+	}
+}
+
+// DeQueInPlace is for a queue of depth 0.
+func (b *Block) DeQueInPlace(queue int, local devkit.View) { b.queueOf(queue).DeQueInPlace(local) }
+
 // FreeAllEvent waits for the flags of a queue's free buffers.
 func (b *Block) FreeAllEvent(queue int) {
 	if q := b.queue(queue); q != nil {
@@ -153,3 +185,15 @@ func (b *Block) PopStackBuffer(number int) int {
 	*b.buffer(number) = buffer{Buffer: b.core.PopStackBuffer(tensor.Uint8).Buffer()}
 	return b.buffers[number].Bytes
 }
+
+// BufferBytes is the length of a tensor's buffer.
+func (*Block) BufferBytes(local devkit.View) int { return local.Buffer().Bytes }
+
+// CheckPart reports a TBuf's Get or GetWithOffset that passes its end.
+func (*Block) CheckPart(whole devkit.View, count, offsetBytes int) { whole.Part(count, offsetBytes) }
+
+// SetUserTag is LocalTensor's.
+func (*Block) SetUserTag(local devkit.View, tag int) { local.SetUserTag(tag) }
+
+// GetUserTag is LocalTensor's.
+func (*Block) GetUserTag(local devkit.View) int { return local.UserTag() }

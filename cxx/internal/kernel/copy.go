@@ -30,4 +30,6 @@ func (b *Block) SetAtomicMax(dtype tensor.DType) { b.core.SetAtomic(isa.AtomicMa
 
 func (b *Block) SetAtomicMin(dtype tensor.DType) { b.core.SetAtomic(isa.AtomicMin, dtype) }
 
+func (b *Block) SetAtomicType(dtype tensor.DType) { b.core.SetAtomicType(dtype) }
+
 func (b *Block) SetAtomicNone() { b.core.SetAtomicNone() }

@@ -48,3 +48,6 @@ func (b *Block) DumpTensor(from devkit.View, label, first, elements, columns int
 	}
 	return dumped
 }
+
+// PeekInto returns at most some bytes of a tensor. It takes no time.
+func (b *Block) PeekInto(from devkit.View, bytes int) []byte { return b.peek(from, bytes) }

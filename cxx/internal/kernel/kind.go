@@ -22,18 +22,20 @@ const (
 )
 
 // kindOf goes by what a kernel declares, and else, like the vendor's compiler, by the calls that its code has.
-func kindOf(kernel Announced, reaches func(code uint64) []string) (kind sim.KernelType, supported bool) {
+func kindOf(kernel Announced, reaches func(code uint64) []string) sim.KernelType {
 	declared := kernel.Kind
 	if declared == unsaid {
 		declared = infer(reaches(kernel.Code), kernel.TilingKey)
 	}
 	switch declared {
 	case cube, mix1To0:
-		return sim.CubeKernel, true
-	case mix1To2, mix1To1:
-		return sim.MixedKernel, declared == mix1To2
+		return sim.CubeKernel
+	case mix1To2:
+		return sim.MixedKernel
+	case mix1To1:
+		return sim.Mixed1To1Kernel
 	}
-	return sim.VectorKernel, true
+	return sim.VectorKernel
 }
 
 // declares matches the symbol of aicoresim::Declares<kind, tilingKey>, whose key is n1 for the default.

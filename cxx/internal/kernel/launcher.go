@@ -58,13 +58,9 @@ type Announced struct {
 func (l *Launcher) LaunchKernel(kernel Announced) Nothing {
 	table := l.lines.symbols
 	l.cubeBuild = table.InCubeBuild(kernel.Code)
-	kind, supported := kindOf(kernel, func(code uint64) []string {
+	kind := kindOf(kernel, func(code uint64) []string {
 		return slices.Concat(table.Reaches(code), table.Reaches(l.cubeBuild))
 	})
-	if !supported {
-		l.MisusedKernel("aicoresim has mixed kernels of one cube core and two vector cores, but not yet of one and one")
-		return Nothing{}
-	}
 	l.Err = l.host.Launch(l.ctx, host.Launch{
 		Name: kernel.Name, Kernel: sim.Kernel{Type: kind, BlockDim: kernel.Blocks, NoAutoSync: l.NoAutoSync},
 		Stream: kernel.Stream, Pointers: kernel.pointers(), Main: l.runBlock,

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"github.com/aicoresim/aicoresim/cxx/internal/symbols"
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
 	"github.com/aicoresim/aicoresim/diag"
@@ -40,7 +42,15 @@ func (l *Lines) Of(s *wire.Stream) *diag.Site {
 
 // argument and assigned find a buffer's name in its line. Every block of every launch asks again.
 func (l *Lines) argument(site *diag.Site, call string) string {
-	return l.name(site, func() string { return l.symbols.Argument(site, call) })
+	return l.name(site, func() string {
+		// A pool of the kernel's own passes the buffer on from the line that names it.
+		for _, frame := range site.Stack[max(0, slices.Index(site.Stack, site.Frame)):] {
+			if name := l.symbols.Argument(&diag.Site{Frame: frame}, call); name != "" {
+				return name
+			}
+		}
+		return ""
+	})
 }
 
 func (l *Lines) assigned(site *diag.Site) string {

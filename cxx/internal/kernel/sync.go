@@ -62,8 +62,8 @@ func (b *Block) SyncAll(isAIVOnly bool) {
 }
 
 // SoftSyncAll is the barrier through GM.
-func (b *Block) SoftSyncAll(gmWorkspace, ubWorkspace devkit.View) {
-	devkit.SoftSyncAll(gmWorkspace, ubWorkspace)
+func (b *Block) SoftSyncAll(gmWorkspace, ubWorkspace devkit.View, usedCores int) {
+	devkit.SoftSyncAll(gmWorkspace, ubWorkspace, usedCores)
 }
 
 // InitSocState puts the mask and atomic stores as a kernel expects them.

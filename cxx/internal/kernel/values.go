@@ -80,3 +80,20 @@ func (b *Block) SetValue(element devkit.View, value devkit.Scalar) { element.Set
 func (b *Block) DataCacheCleanAndInvalid(element devkit.View, entire bool) {
 	devkit.DataCacheCleanAndInvalid(element, entire)
 }
+
+// ReadGmByPassDCache returns the bits of an element.
+func (*Block) ReadGmByPassDCache(element devkit.View) int { return element.ReadGmByPassDCache().Int() }
+
+// WriteGmByPassDCache writes an element.
+func (*Block) WriteGmByPassDCache(element devkit.View, value devkit.Scalar) {
+	element.WriteGmByPassDCache(value)
+}
+
+// DataSyncBarrier is Ascend C's.
+func (b *Block) DataSyncBarrier(scope devkit.BarrierScope) { b.core.DataSyncBarrier(scope) }
+
+// DataCachePreload is Ascend C's.
+func (*Block) DataCachePreload(element devkit.View) { devkit.DataCachePreload(element) }
+
+// ICachePreLoad is Ascend C's.
+func (b *Block) ICachePreLoad(length int) { b.core.ICachePreLoad(length) }

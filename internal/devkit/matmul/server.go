@@ -3,7 +3,6 @@ package matmul
 import (
 	"slices"
 
-	"github.com/aicoresim/aicoresim/internal/crosscore"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/isa"
@@ -53,7 +52,7 @@ type server struct {
 func Serve(pipe *devkit.Pipe) {
 	k := pipe.Core()
 	at := k.Here()
-	s := server{pipe: pipe, objects: map[object]*Matmul{}, clients: crosscore.VectorsInGroup}
+	s := server{pipe: pipe, objects: map[object]*Matmul{}, clients: k.Machine().VectorsInGroup()}
 	for vector := range s.clients {
 		k.Machine().Reply(vector, isa.MTE3, call, at)
 	}

@@ -40,6 +40,9 @@ type Setup struct {
 // InRounds reports whether the launch has more blocks than cores, so that some run after others.
 func (s *Setup) InRounds() bool { return !s.Mixed && s.BlockDim > len(s.Cores) }
 
+// VectorsInGroup is the number of vector cores that each block of a mixed kernel has.
+func (s *Setup) VectorsInGroup() int { return len(s.Cores)/s.BlockDim - 1 }
+
 // Writable reports whether a buffer, which may be nil, is a GM tensor that the launch may write.
 func (s *Setup) Writable(b *isa.Buffer) bool {
 	return b != nil && b.Space == isa.GM && s.GM.Tensors[b.Index].Role != memory.Input
@@ -173,6 +176,13 @@ func (c *Core) Coherence(in *Step, missed bool) {
 
 // Flush is the write-back of the scalar cache's line that holds an element, or with nil of every line.
 func (c *Core) Flush(element *isa.Operand) { c.coherence.flush(element) }
+
+// Preloaded says that a line has come into the scalar cache without an access.
+func (c *Core) Preloaded(b *isa.Buffer, number int, at *diag.Site) {
+	if c.logsAccesses && c.Writable(b) {
+		c.coherence.takeCopy(c.coherence.lineOf(b, number), b, at)
+	}
+}
 
 // Dropped says that a line has left the scalar cache.
 func (c *Core) Dropped(number int) { c.coherence.drop(number) }

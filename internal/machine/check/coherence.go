@@ -37,20 +37,24 @@ func (c *coherence) check(in *Step, missed bool) {
 	if len(c.lines.byNumber) > 0 {
 		c.checkCoherence(in)
 	}
-	if in.Pipe != isa.S {
+	if !in.Op.UsesScalarCache() {
 		return
 	}
 	a := &in.Accesses[0]
-	number := cacheline.Of(a.Addr)
-	line := c.lines.byNumber[number]
-	if line == nil {
-		line = &scalarLine{number: number, tensor: a.Buffer}
-		c.lines.byNumber[number] = line
-	}
+	line := c.lineOf(a.Buffer, cacheline.Of(a.Addr))
 	c.useCopy(in, a, line, missed)
 	if a.Mode == isa.Write {
 		c.noteScalarStore(in, a, line)
 	}
+}
+
+func (c *coherence) lineOf(b *isa.Buffer, number int) *scalarLine {
+	line := c.lines.byNumber[number]
+	if line == nil {
+		line = &scalarLine{number: number, tensor: b}
+		c.lines.byNumber[number] = line
+	}
+	return line
 }
 
 func (c *coherence) flush(element *isa.Operand) {
@@ -105,15 +109,24 @@ func (l *scalarLine) copyOf(c *scope) *cachedCopy {
 	return &l.copies[i]
 }
 
+// takeCopy is the fetch of a line into the core's cache.
+func (c *coherence) takeCopy(line *scalarLine, b *isa.Buffer, at *diag.Site) {
+	own := line.copyOf(c.scope)
+	if own.dirty != nil {
+		return
+	}
+	*own = cachedCopy{core: c.scope, at: at}
+	if by, shared, found := c.order.UnorderedCopy(b, cacheline.Region(line.number)); found {
+		own.changed, own.by = cacheline.Bytes(line.number, shared.Addr, shared.End()), change{by.Site, by.Op, by.Core}
+	}
+}
+
 // useCopy finds a scalar read that hits in the cache, though GM may have changed since.
 func (c *coherence) useCopy(in *Step, a *isa.Access, line *scalarLine, missed bool) {
-	own, bytes := line.copyOf(c.scope), cacheline.Bytes(line.number, a.Addr, a.End())
-	if missed && own.dirty == nil {
-		*own = cachedCopy{core: c.scope, at: in.Site}
-		if by, shared, found := c.order.UnorderedCopy(a.Buffer, cacheline.Region(line.number)); found {
-			own.changed, own.by = cacheline.Bytes(line.number, shared.Addr, shared.End()), change{by.Site, by.Op, by.Core}
-		}
+	if missed {
+		c.takeCopy(line, a.Buffer, in.Site)
 	}
+	own, bytes := line.copyOf(c.scope), cacheline.Bytes(line.number, a.Addr, a.End())
 	switch {
 	case a.Mode == isa.Write:
 		own.changed &^= bytes
@@ -174,7 +187,7 @@ func (c *coherence) checkCoherence(in *Step) {
 		}
 		reported := false
 		c.lines.each(a.Region, func(line *scalarLine, bytes uint64) {
-			ownCache := func(owner *scope) bool { return owner == c.scope && in.Pipe == isa.S }
+			ownCache := func(owner *scope) bool { return owner == c.scope && in.Op.UsesScalarCache() }
 			// A read that does not even follow the store is a race, or a poll.
 			if stale := line.stored & bytes; stale != 0 && a.Mode != isa.Write && !reported && !ownCache(line.writer) &&
 				!c.sees(line) && c.follows(line.writer, line.storedIn) {
@@ -190,7 +203,7 @@ func (c *coherence) checkCoherence(in *Step) {
 					cached.changed, cached.by = cached.changed|bytes, by
 				}
 			}
-			if in.Pipe != isa.S && line.flushed != 0 && !c.sees(line) {
+			if !in.Op.UsesScalarCache() && line.flushed != 0 && !c.sees(line) {
 				c.lines.lose(line, bytes, by)
 			}
 		})

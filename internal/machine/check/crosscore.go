@@ -35,8 +35,10 @@ type Cross struct {
 
 type crossHistory struct {
 	// id and call are those of the last wait.
-	id            int
-	call          string
+	id   int
+	call string
+	// among is that of the last set.
+	among         int
 	setAt, waitAt [crosscore.AnyRequest + 1]*diag.Site
 	// sets counts the kernel's own sets, and modes has the last one's.
 	sets  [crosscore.IDs][isa.CrossGroup + 1]int
@@ -92,7 +94,7 @@ func (c *Cross) Set(f isa.Flag, call string, at *diag.Site) {
 		c.checkModeSwitch(f, at)
 		c.history().sets[f.ID][f.Mode]++
 	}
-	c.history().setAt[f.ID] = at
+	c.history().setAt[f.ID], c.past.among = at, int(f.Among)
 	c.order.CrossSet(f, call, at)
 }
 
@@ -141,9 +143,9 @@ func (c *Cross) HardwareBarrier(mixed bool, at *diag.Site) {
 }
 
 // Barrier checks that all blocks can meet, in hardware or in software.
-func (c *Cross) Barrier(at *diag.Site) {
+func (c *Cross) Barrier(call string, at *diag.Site) {
 	if c.InRounds() {
 		c.fail(diag.Finding{Kind: diag.BarrierMismatch, Site: at, Remedy: "launch no more blocks than there are cores",
-			Message: fmt.Sprintf("SyncAll waits for %d blocks, but only %d cores can run at a time", c.BlockDim, len(c.Cores))})
+			Message: fmt.Sprintf("%s waits for %d blocks, but only %d cores can run at a time", call, c.BlockDim, len(c.Cores))})
 	}
 }

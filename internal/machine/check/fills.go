@@ -49,7 +49,7 @@ func (c *fills) at(a *isa.Access) content {
 }
 
 func (c *fills) resultOf(in *Step) content {
-	if in.Op == isa.Duplicate || in.Op == isa.SetValue {
+	if in.Op == isa.Duplicate || in.Op.SetsValue() {
 		return c.ofScalar(in)
 	}
 	var source content
@@ -124,7 +124,7 @@ func (c *fills) storeOf(in *Step) hazard.Store {
 	switch {
 	case in.Atomic != isa.AtomicNone:
 		return hazard.Store{Atomic: in.Atomic, Type: in.Dst.Type}
-	case in.Op == isa.SetValue:
+	case in.Op.SetsValue():
 		stored = c.ofScalar(in)
 	case in.Op.Form() == isa.FormCopy:
 		stored = c.at(&in.Accesses[0])

@@ -68,6 +68,9 @@ func (c *Cross) explainBarrier(f *diag.Finding, ended []*Cross) {
 	f.Message, f.Remedy = "in SyncAll", "let every core make the same SyncAll calls, those with no work too"
 	var missing []isa.Core
 	for _, other := range ended {
+		if c.past.among > 0 && !c.Mixed && other.id.Index >= c.past.among {
+			continue
+		}
 		if other.id.Kind == c.id.Kind || c.past.id == crosscore.SyncToCube || c.past.id == crosscore.SyncToVectors {
 			missing = append(missing, other.id)
 		}

@@ -90,6 +90,9 @@ func (l *launchRaces) blameSignal(f *diag.Finding, sender, waiter *hazard.Party)
 		if sender.Pipe == n.Pipe {
 			f.Remedy = fmt.Sprintf("call PipeBarrier(PIPE_%s) before the flag's store", n.Pipe)
 		}
+		if sender.Pipe == isa.S && n.Pipe == isa.S {
+			f.Remedy = "call DataSyncBarrier(DSB_DDR) before the flag's store"
+		}
 	default:
 		note.Message = fmt.Sprintf("%s sets its flag here, too early: PIPE_%s does not wait for that %s", who, n.Pipe, sender.Op)
 		f.Remedy = fmt.Sprintf("make that set of %s on PIPE_%s", who, sender.Pipe)

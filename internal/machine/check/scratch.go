@@ -11,7 +11,7 @@ import (
 func (c *Core) Scratch(scratch isa.Region, call string, at *diag.Site) {
 	for _, b := range c.unit.Local[isa.UB].Buffers() {
 		shared, clobbered := scratch.Overlap(isa.Span(b.OffsetBytes, b.Count*b.Bytes))
-		if !clobbered {
+		if !clobbered || b.Position == diag.PoolPosition {
 			continue
 		}
 		c.Report(diag.Finding{Kind: diag.ScratchClobber, Site: at, Instruction: call}, func(f *diag.Finding) {

@@ -67,7 +67,7 @@ func (c *SoftSync) firstUncleared(b *isa.Buffer, words isa.Region) (gap isa.Regi
 	}
 	c.cleared = words
 	counter := func(block int) isa.Region { return isa.Span(words.Addr+block*isa.BlockBytes, 4) }
-	cleared := make([]bool, c.BlockDim)
+	cleared := make([]bool, words.Bytes/isa.BlockBytes)
 	for block := range cleared {
 		cleared[block] = !c.startsUnwrittenAt(b, counter(block))
 	}

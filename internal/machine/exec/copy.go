@@ -17,6 +17,9 @@ func copyEffects() map[isa.Op]effect {
 		isa.DataCopyND2NZ:  {compute: exact((*Unit).nd2nz), moves: nd2nzMoves},
 		isa.GetValue:       {compute: exact((*Unit).getValue)},
 		isa.SetValue:       {compute: exact((*Unit).setValue)},
+
+		isa.ReadGmByPassDCache:  {compute: exact((*Unit).getValue)},
+		isa.WriteGmByPassDCache: {compute: exact((*Unit).setValue)},
 	}
 }
 

@@ -77,6 +77,8 @@ type Core struct {
 	// signalled counts the core's cross-core sets and releases.
 	signalled uint32
 	hasStored bool
+	// fenced is the last epoch of S before the posted stores that may be under way. It is 0 if there are none.
+	fenced int64
 	// flagLines are the lines whose copies another core has polled.
 	flagLines map[*diag.Site]bool
 	races     []Race

@@ -49,9 +49,17 @@ type knowledge struct{ of []progress }
 type progress struct {
 	block int
 	clock *clock
-	// flagEpoch is that of the core's last copy that has been polled. It covers only the lines that store flags.
-	flagEpoch int64
-	notice    *Notice
+	// copied and posted are the epochs of the core's last copy, and of its last posted store, that have been polled.
+	// They cover only the lines that store flags.
+	copied, posted int64
+	notice         *Notice
+}
+
+func (p *progress) flagEpoch(pipe isa.Pipe) *int64 {
+	if pipe == isa.S {
+		return &p.posted
+	}
+	return &p.copied
 }
 
 // A Notice is a signal from one core to others, for reports.
@@ -81,7 +89,7 @@ func (p progress) includes(o progress) bool {
 			return false
 		}
 	}
-	return p.flagEpoch >= o.flagEpoch
+	return p.copied >= o.copied && p.posted >= o.posted
 }
 
 func (p progress) merge(o progress) progress {
@@ -96,7 +104,7 @@ func (p progress) merge(o progress) progress {
 	if o.notice.Ordinal > p.notice.Ordinal {
 		p.notice = o.notice
 	}
-	return progress{p.block, &joined, max(p.flagEpoch, o.flagEpoch), p.notice}
+	return progress{p.block, &joined, max(p.copied, o.copied), max(p.posted, o.posted), p.notice}
 }
 
 func (k *knowledge) includes(o *knowledge) bool {
@@ -137,8 +145,8 @@ func (k *knowledge) covers(l *log, e *entry) bool {
 	if k == nil || l.core.flagLines == nil {
 		return false
 	}
-	p := k.of[l.core.index]
-	return p.block == l.core.block && p.flagEpoch >= e.epoch && l.core.flagLines[e.site]
+	p := &k.of[l.core.index]
+	return p.block == l.core.block && *p.flagEpoch(l.pipe) >= e.epoch && l.core.flagLines[e.site]
 }
 
 // heardFrom returns the last signal of a core's that has arrived, if any.
@@ -181,7 +189,7 @@ func (c *Core) CrossSet(f isa.Flag, call string, at *diag.Site) {
 	c.epochs[isa.S]++
 	c.signalled++
 	notice := &Notice{At: at, Call: call, Pipe: f.Src, AfterStores: c.hasStored, Ordinal: c.signalled}
-	c.launch.board.Set(c.index, f.Mode, f.ID, c.launch.tell(c.known, c, over, notice))
+	c.launch.board.Set(c.index, f, c.launch.tell(c.known, c, over, notice))
 }
 
 // tell adds a core's own progress to what it knew of the others.

@@ -39,6 +39,24 @@ func (c *Core) Release(earlier *Release, pipe isa.Pipe, at *diag.Site) *Release 
 	return r
 }
 
+// Post is called before a scalar store that does not wait for those before it, and that later ones may overtake.
+func (c *Core) Post() {
+	if c.fenced == 0 {
+		c.fenced = c.epochs[isa.S]
+		c.epochs[isa.S]++
+	}
+}
+
+// Fence says that the posted stores are over.
+func (c *Core) Fence() { c.fenced = 0 }
+
+// ReleasePosted is [Core.Release] for a posted store, which tells nothing of the others since the last fence.
+func (c *Core) ReleasePosted(at *diag.Site) *Release {
+	r := c.Release(nil, isa.S, at)
+	r.clock[isa.S] = c.fenced
+	return r
+}
+
 // Expired reports whether the core has made too many releases since.
 func (r *Release) Expired() bool { return r.core == nil }
 
@@ -53,9 +71,9 @@ func (c *Core) Sees(r *Release) bool {
 // Acquire orders all that the core issues from now on after a release, and after its store.
 func (c *Core) Acquire(r *Release) {
 	told := c.launch.tell(r.known, r.core, new(r.clock), new(r.Notice))
-	if r.Pipe != isa.S {
-		own := &told.of[r.core.index]
-		own.flagEpoch = max(own.flagEpoch, r.epoch)
+	if r.clock[r.Pipe] < r.epoch { // the clock does not cover the store itself
+		polled := told.of[r.core.index].flagEpoch(r.Pipe)
+		*polled = max(*polled, r.epoch)
 		if r.core.flagLines == nil {
 			r.core.flagLines = map[*diag.Site]bool{}
 		}
