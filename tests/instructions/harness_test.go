@@ -133,8 +133,8 @@ func checkCost(t *testing.T, e *pipeline.Event) {
 	took := e.End - e.Start
 	if _, isVector := e.Instr.Repeats(); isVector {
 		took = e.Cost[pipeline.Arithmetic] // the start-up would hide a row without a rate
-	} else if op := e.Instr.Op; op.Form() == isa.FormValue && !op.UsesScalarCache() {
-		took = e.Done - e.Start // the trip to GM
+	} else if e.Instr.Op.Form() == isa.FormValue {
+		took = e.Done - e.IssueStart // a trip to GM is an event of its own
 	} else if e.Instr.Pipe == isa.S || e.Instr.Op.Form() == isa.FormSync {
 		took = e.Issued - e.IssueStart
 	}
