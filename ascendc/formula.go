@@ -317,6 +317,36 @@ func GetErfcTmpBufferFactorSize(typeSize int) (maxLiveNodeCount, extraBuf int) {
 	return formulaSizes("Erfc", nil, typeSize, false).Factor()
 }
 
+// Lgamma sets dst to ln(abs(Γ(x))).
+func Lgamma[T Element](dst, src LocalTensor[T], count int, p ...LibraryParams) {
+	runFormula("Lgamma", formula.Args{Dst: dst.view, Src0: src.view, Count: count}, p)
+}
+
+// GetLgammaMaxMinTmpSize gives the most bytes of scratch that are of use to Lgamma, and the fewest that it needs.
+func GetLgammaMaxMinTmpSize(srcShape tensor.Shape, typeSize int, isReuseSource bool) (maxValue, minValue int) {
+	return formulaSizes("Lgamma", srcShape, typeSize, isReuseSource).MaxMin()
+}
+
+// GetLgammaTmpBufferFactorSize gives the scratch of Lgamma as a multiple of its source, and the bytes beside that.
+func GetLgammaTmpBufferFactorSize(typeSize int) (maxLiveNodeCount, extraBuf int) {
+	return formulaSizes("Lgamma", nil, typeSize, false).Factor()
+}
+
+// Digamma sets dst to the derivative of ln(Γ(x)).
+func Digamma[T Element](dst, src LocalTensor[T], count int, p ...LibraryParams) {
+	runFormula("Digamma", formula.Args{Dst: dst.view, Src0: src.view, Count: count}, p)
+}
+
+// GetDigammaMaxMinTmpSize gives the most bytes of scratch that are of use to Digamma, and the fewest that it needs.
+func GetDigammaMaxMinTmpSize(srcShape tensor.Shape, typeSize int, isReuseSource bool) (maxValue, minValue int) {
+	return formulaSizes("Digamma", srcShape, typeSize, isReuseSource).MaxMin()
+}
+
+// GetDigammaTmpBufferFactorSize gives the scratch of Digamma as a multiple of its source, and the bytes beside that.
+func GetDigammaTmpBufferFactorSize(typeSize int) (maxLiveNodeCount, extraBuf int) {
+	return formulaSizes("Digamma", nil, typeSize, false).Factor()
+}
+
 // Ceil sets dst to x rounded up.
 func Ceil[T Element](dst, src LocalTensor[T], count int, p ...LibraryParams) {
 	runFormula("Ceil", formula.Args{Dst: dst.view, Src0: src.view, Count: count}, p)

@@ -80,6 +80,16 @@ func acoshSizes(q Query) frame.Sizes {
 	return s
 }
 
+func lgammaSizes(q Query) frame.Sizes {
+	liveNodes := perType{26, 8}
+	if q.IsReuseSource {
+		liveNodes.wide--
+	}
+	s := q.times(liveNodes)
+	s.LiveNodes = perType{13, 8}.of(q.TypeSize)
+	return s
+}
+
 func roundSizes(q Query) frame.Sizes {
 	if roundsFloats(q.Chip) {
 		return q.times(perType{1, 0})

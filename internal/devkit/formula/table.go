@@ -114,6 +114,9 @@ var functions = map[string]function{
 	"Erf":  {compute: erf, widens: true, narrows: tiesAway, tmpBytes: perType{16, 12}},
 	"Erfc": {compute: erfc, widens: true, narrows: tiesAway, tmpBytes: perType{24, 20}, liveNodes: &perType{16, 7}},
 
+	"Lgamma":  {compute: lgamma, widens: true, tmpBytes: perType{52, 32}, reusesSource: true, sizes: lgammaSizes},
+	"Digamma": {compute: digamma, widens: true, apart: inFloat32, tmpBytes: perType{32, 28}, reusesSource: true},
+
 	"Ceil":  {compute: ceil, widens: true, tmpBytes: perType{4, 4}},
 	"Floor": {compute: floor, widens: true, tmpBytes: perType{4, 0}},
 	"Round": {compute: round, widens: true, tmpBytes: perType{4, 0}, sizes: roundSizes, host: ownHostCalls},

@@ -33,9 +33,14 @@ func (r reduction) sine(rest devkit.View) {
 	square, series := r.product, r.turns
 	r.Mul(square, rest, rest)
 	r.alternatingSign(r.y, r.turns)
-	r.polynomial(series, square, 2.604926501e-6, -1.980894471e-4, 8.333049340e-3, -0.1666665792, 1)
-	r.Mul(series, series, rest)
+	r.smallSine(series, rest, square)
 	r.Mul(r.y, series, r.y)
+}
+
+// smallSine is for x within a quarter turn of 0.
+func (k chunk) smallSine(y, x, square devkit.View) {
+	k.polynomial(y, square, 2.604926501e-6, -1.980894471e-4, 8.333049340e-3, -0.1666665792, 1)
+	k.Mul(y, y, x)
 }
 
 func sin(k chunk) {
