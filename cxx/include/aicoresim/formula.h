@@ -20,7 +20,7 @@ namespace AscendC {
 #define AICORESIM_OF_ONE(name)                                                                                     \
     template <class T, bool isReuseSource = false, class... End>                                                   \
         requires aicoresim::IsEnding<End...>                                                                       \
-    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const End&... end) {                           \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, End... end) {                                  \
         aicoresim::RunFormula(#name, {dst.view, src.view, {}, {}, src.GetSize()}, aicoresim::Ending(end...),       \
                               {.isReuseSource = isReuseSource});                                                   \
     }
@@ -28,14 +28,14 @@ namespace AscendC {
 #define AICORESIM_OF_TWO(name)                                                                                     \
     template <class T, bool isReuseSource = false, class... End>                                                   \
         requires aicoresim::IsEnding<End...>                                                                       \
-    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const End&... end) { \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, End... end) { \
         aicoresim::RunFormula(#name, {dst.view, src0.view, src1.view, {}, src0.GetSize()}, aicoresim::Ending(end...), {}); \
     }
 
 #define AICORESIM_GELU(name)                                                                                       \
     template <class T, bool highPrecision = false, bool highPerformance = false, class... End>                     \
         requires aicoresim::IsEnding<End...>                                                                       \
-    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const End&... end) {                           \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, End... end) {                                  \
         aicoresim::RunFormula(#name, {dst.view, src.view, {}, {}, src.GetSize()}, aicoresim::Ending(end...),       \
                               {.highPrecision = highPrecision, .highPerformance = highPerformance});               \
     }
@@ -65,14 +65,14 @@ AICORESIM_CLAMP(ClampMin)
 
 template <class T, bool isReuseSource = false, class... End>
     requires aicoresim::IsEnding<End...>
-void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, std::type_identity_t<T> exponent, const End&... end) {
+void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, std::type_identity_t<T> exponent, End... end) {
     aicoresim::RunFormula("Power", {dst.view, base.view, {}, aicoresim::ScalarOf<T>(exponent), base.GetSize(), true},
                           aicoresim::Ending(end...), {});
 }
 
 template <class T, bool isReuseSource = false, class... End>
     requires aicoresim::IsEnding<End...>
-void Power(const LocalTensor<T>& dst, std::type_identity_t<T> base, const LocalTensor<T>& exponent, const End&... end) {
+void Power(const LocalTensor<T>& dst, std::type_identity_t<T> base, const LocalTensor<T>& exponent, End... end) {
     aicoresim::RunFormula("Power", {dst.view, {}, exponent.view, aicoresim::ScalarOf<T>(base), exponent.GetSize(), true},
                           aicoresim::Ending(end...), {});
 }
@@ -85,14 +85,14 @@ void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Word
 template <class T, bool isReuseSource = false, class... End>
     requires aicoresim::IsEnding<End...>
 void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta,
-            const End&... end) {
+            End... end) {
     aicoresim::RunFormula("SwiGLU", {dst.view, src0.view, src1.view, aicoresim::ScalarOf<float>(beta), src0.GetSize()},
                           aicoresim::Ending(end...), {});
 }
 
 template <class T, uint8_t taylorExpandLevel, bool isReuseSource = false, class... End>
     requires aicoresim::IsEnding<End...>
-void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const End&... end) {
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, End... end) {
     aicoresim::RunFormula("Exp", {dst.view, src.view, {}, {}, src.GetSize()}, aicoresim::Ending(end...),
                           {.isReuseSource = isReuseSource, .taylorExpandLevel = taylorExpandLevel});
 }

@@ -149,7 +149,7 @@ void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, S
 template <class T, class S, DeQuantMode mode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW, class... End>
     requires aicoresim::IsEnding<End...>
 void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& deqScale,
-                   const End&... end) {
+                   End... end) {
     const aicoresim::Ending ending(end...);
     const uint32_t n = deqScale.GetSize();
     aicoresim::DequantWith({.dst = dst.view, .src = src.view, .scale = {{}, deqScale.view, true},
