@@ -39,6 +39,33 @@ var transferCases = table{
 		storeProduct(k, z, y)
 	}).onCores(sim.CubeKernel, 1),
 
+	// A filter of 1 x 2 on a line of 17 pixels: its second point sees all but the first.
+	isa.LoadData3D: inGM(values{x: counting(100, 512), y: identity, want: counting(116, 256)}, func(k *Core, z gmF32, x, y gmF16) {
+		DataCopy(l1(k), x, 512)
+		k.SetWaitFlag(MTE2_MTE1)
+		SetFmatrix(k, Fmatrix{L1H: 1, L1W: 17})
+		LoadData3D(l0a(k), l1(k), LoadData3DParams{ChannelSize: 16, Filter: twoWide, MExtension: 16, KStartPt: 16, KExtension: 16})
+		storeProduct(k, z, y)
+	}).onCores(sim.CubeKernel, 1),
+	isa.LoadData3DV1: inUB(values{x: counting(100, 512), want: append(counting(116, 240), slices.Repeat(list{7}, 16)...)},
+		func(k *Core, z, _, _ f16) {
+			DataCopy(l1(k), Global[Half](k, "x"), 512)
+			k.SetWaitFlag(MTE2_MTE1)
+			LoadData3DV1(z, l1(k), Fmatrix{L1H: 1, L1W: 16, PadList: [4]int{0, 1}}, 7,
+				LoadData3DParamsV1{Filter: twoWide, FetchFilterW: 1, RepeatTime: 1, JumpStride: 1})
+		}).on("310p"),
+	isa.InitConstValue: inGM(values{y: identity, want: slices.Repeat(list{7}, 256)}, func(k *Core, z gmF32, _, y gmF16) {
+		InitConstValue(l0a(k), 7, InitConstValueParams{RepeatTimes: 1, BlockNum: 1})
+		storeProduct(k, z, y)
+	}).onCores(sim.CubeKernel, 1),
+	isa.BroadCastVecToMM: inUB(values{x: counting(100, 48), want: grid(32, 16, func(r, c int) int { return 100 + r/16*32 + c })},
+		func(k *Core, z, x, _ f32) {
+			c := NewLocalTensor[float32](k, "l0c", CO1, 0, 768)
+			BroadCastVecToMM(c, x, DataCopyParams{BlockCount: 2, BlockLen: 1, SrcGap: 2, DstGap: 1})
+			k.PipeBarrier(PIPE_V)
+			DataCopyMatrix(z, c, DataCopyParams{BlockCount: 2, BlockLen: 1, SrcGap: 1}, false)
+		}).on("310p"),
+
 	// A(m, k) is m + k, and B(k, n), which is stored by columns, is k - n. Over k, k sums to 120 and k*k to 1240.
 	isa.Mmad: inGM(values{
 		x:    grid(16, 16, func(m, k int) int { return m + k }),
@@ -65,6 +92,7 @@ var transferCases = table{
 
 var (
 	oneFractal = LoadDataParams{RepeatTimes: 1}
+	twoWide    = Filter{W: 2, H: 1, StrideW: 1, StrideH: 1, DilationW: 1, DilationH: 1}
 	identity   = grid(16, 16, func(r, c int) int {
 		if r == c {
 			return 1
