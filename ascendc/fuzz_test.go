@@ -68,7 +68,7 @@ func local[T Element](s *script, usual TPosition) LocalTensor[T] {
 		c := s.k.Chip()
 		addr = map[TPosition]int{VECIN: c.UBBytes, A1: c.L1Bytes, A2: c.L0ABytes, B2: c.L0BBytes, CO1: c.L0CBytes, C2: 1024}[usual] - 1024
 	}
-	t := NewLocalTensor[T](s.k, "t", usual, max(0, addr), 1024/SizeOf[T]())
+	t := NewLocalTensor[T](s.k, "t", usual, max(0, addr), tensor.DTypeOf[T]().Elements(1024))
 	return t.At(s.number() * []int{1, 32, 32, 32, 256, 0, 0, 0}[s.next()%8])
 }
 
@@ -81,6 +81,7 @@ func vectorCall[T Element, E Extent](s *script, e E) {
 		func() { CreateVecIndex(dst, s.number(), e) }, func() { Copy(dst, a, e) }, func() { FusedMulAdd(dst, a, b, e) },
 		func() { MulAddDst(ReinterpretCast[float32](dst), a, b, e) }, func() { Axpy(ReinterpretCast[float32](dst), a, 2, e) },
 		func() { Cast(ReinterpretCast[float32](dst), a, mode, e) }, func() { Cast(dst, ReinterpretCast[float32](a), mode, e) },
+		func() { Cast(ReinterpretCast[Int4](dst), a, mode, e) }, func() { Cast(dst, ReinterpretCast[Int4](a), mode, e) },
 		func() { Cast(ReinterpretCast[int8](dst), a, mode, e) }, func() { Cast(ReinterpretCast[int64](dst), a, mode, e) },
 		func() { Compare(bits, a, b, isa.CmpMode(mode), e) }, func() { CompareScalar(bits, a, 1, isa.CmpMode(mode), e) },
 		func() { Select(dst, bits, a, b, isa.SelMode(order), e) }, func() { SelectScalar(dst, bits, a, 1, e) },
@@ -139,6 +140,52 @@ func transferCall[T Element](s *script) {
 	calls[s.next()%len(calls)]()
 }
 
+func cubeCall[T Element](s *script) {
+	k := s.k
+	usually := func(n int) int { // a load in 3D has so many fields that it would seldom get past them all
+		if s.next() < 12 {
+			return s.number()
+		}
+		return n
+	}
+	small := func() int { return usually(1 + s.next()%3) }
+	image := Fmatrix{L1H: 2 + small(), L1W: 4 * small(), PadList: [4]int{small(), small(), small(), small()}}
+	filter := Filter{W: small(), H: small(), StrideW: small(), StrideH: small(), DilationW: small(), DilationH: small()}
+	fix := FixpipeParams{NSize: 8 * s.number(), MSize: small(), SrcStride: usually(16), DstStride: s.number(), NZ: s.flag(),
+		ChannelSplit: s.next() < 40, NdNum: small(), SrcNdStride: small(), DstNdStride: s.number(), DeqScalar: NewScale(2, s.next(), true)}
+	out, to := GetUserWorkspace[T](k), []TPosition{A2, B2}[s.next()%2]
+	calls := []func(){
+		func() {
+			SetFmatrix(k, image)
+			SetLoadDataPaddingValue[T](k, s.number())
+			LoadData3D(local[T](s, to), local[T](s, A1), LoadData3DParams{ChannelSize: usually(4 << (s.next() % 6)), Filter: filter,
+				MStartPt: small(), MExtension: usually(16), KStartPt: usually(0), KExtension: usually(8 << (s.next() % 4)), EnTranspose: s.flag()})
+		},
+		func() {
+			LoadData3DV1(local[T](s, to), local[T](s, A1), image, 1, LoadData3DParamsV1{Filter: filter, LeftTopW: -image.PadList[0],
+				LeftTopH: small(), C1Index: usually(0), RepeatTime: small(), JumpStride: small(), AlongM: s.flag(), CSize: s.flag()})
+		},
+		func() {
+			SetLoadDataRepeat(k, LoadDataRepeatParam{RepeatStride: small(), RepeatTime: small(), AlongK: s.flag()})
+		},
+		func() { SetLoadDataBoundary(k, usually(1024)) }, func() { SetHF32Mode(k, true) },
+		func() {
+			InitConstValue(local[T](s, []TPosition{to, A1}[s.next()%2]), 1, InitConstValueParams{RepeatTimes: small(), BlockNum: small(), DstGap: s.number()})
+		},
+		func() { BroadCastVecToMM(local[T](s, CO1), local[T](s, VECIN), s.bursts()) },
+		func() { DataCopyBias(local[float32](s, C2), local[Half](s, C1), s.bursts()) },
+		func() {
+			p := MmadParams{M: s.number(), N: s.number(), K: s.number(), KDirectionAlign: true}
+			Mmad(local[float32](s, CO1), local[float32](s, A2), local[float32](s, B2), p)
+		},
+		func() { Fixpipe(out, local[float32](s, CO1), fix) },
+		func() { FixpipeWithScales(out, local[int32](s, CO1), local[uint64](s, C1), fix) },
+		func() { SetFixPipeConfig(k, local[uint64](s, C2PIPE2GM), s.flag()) },
+		func() { DataCopyCO12Dst(out, local[int32](s, CO1), QuantMode(s.next()%10), fix) },
+	}
+	calls[s.next()%len(calls)]()
+}
+
 func call[T Element](s *script) {
 	k, event, pipe := s.k, HardEvent(s.next()%70), isa.Pipe(s.next()%9)
 	switch choice := s.next() % 16; {
@@ -146,6 +193,8 @@ func call[T Element](s *script) {
 		vectorCall[T](s, s.number()*(1+s.next()%16))
 	case choice < 8:
 		vectorCall[T](s, s.repeat())
+	case choice < 11:
+		cubeCall[T](s)
 	case choice < 15:
 		transferCall[T](s)
 	default:
@@ -173,7 +222,7 @@ func runScript(t *testing.T, bytes []byte) {
 	body := s.bytes
 	kernel.Main = func(k *Core) {
 		for s := (&script{k, body}); len(s.bytes) > 0; {
-			[]func(*script){call[Half], call[Half], call[float32], call[float32], call[int16], call[int32], call[int8], call[BFloat16]}[s.next()%8](s)
+			[]func(*script){call[Half], call[Half], call[float32], call[float32], call[int16], call[int32], call[int8], call[BFloat16], call[Int4]}[s.next()%9](s)
 		}
 	}
 	floats := func() *tensor.Tensor { return tensor.Must(tensor.Random(tensor.Float32, 1, -9, 9, 2001)) }

@@ -81,6 +81,9 @@ func (p *ImageParams) isEmpty() bool {
 // ImageExtent gives the size of what a [FormImage] instruction loads, with all its repeats.
 func (in *Instr) ImageExtent() (rows, blocks int) {
 	p := in.Image
+	if p.isEmpty() {
+		return 0, 0
+	}
 	rows, blocks = p.MExtension, ceilDiv(p.KExtension, in.Src0.Type.Elements(BlockBytes))
 	if p.AlongK {
 		return rows, blocks * p.RepeatTime

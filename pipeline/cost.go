@@ -124,8 +124,8 @@ func (m *model) imageCost(in *isa.Instr) localCost {
 	p := in.Image
 	rows, blocks := in.ImageExtent()
 	down, across := p.Places()
-	bands, extra := (max(0, rows)+isa.FractalRows-1)/isa.FractalRows, 0
-	for band := 0; band < bands && across > 0; band++ {
+	bands, extra := (rows+isa.FractalRows-1)/isa.FractalRows, 0
+	for band := range bands {
 		cycles, first := plainCycles*p.Filter.StrideW, p.MStartPt+band*isa.FractalRows
 		last := min(first+isa.FractalRows, p.MStartPt+rows) - 1
 		if lines := min(last/across, down-1) - first/across + 1; lines > 1 {
