@@ -62,8 +62,7 @@ func TestFixpipeWithOneScale(t *testing.T) {
 	assert.Equal(t, []float64{-3, -3, 3}, quantised[int8, float32](t, NewScale(2, -3, true), true, -4, 0, 3), "ReLU comes first")
 	assert.Equal(t, []float64{55}, quantised[int8, int32](t, NewScale(1, -200, true), false, 300), "the product saturates at 9 bits")
 	assert.Equal(t, []float64{1.5, -250}, quantised[Half, int32](t, NewScale(0.25, 7, true), false, 6, -1000), "half has no offset")
-	assert.Equal(t, []float64{100}, quantised[int8, int32](t, NewScale(1+0x1p-11, 0, true)-20<<23, false, 100<<20+1<<19-1<<10),
-		"the factor has 10 bits of fraction")
+	assert.Equal(t, []float64{100}, quantised[int8, float32](t, NewScale(1+0x1p-11, 0, true), false, 100.49), "the factor has 10 bits of fraction")
 
 	const shiftBy4 = 1<<36 | 3<<32
 	assert.Equal(t, []float64{2, -3, 32768}, quantised[Half, int32](t, NewScale(1, 0, true)|shiftBy4, false, 47, -33, 1<<24))

@@ -34,6 +34,12 @@ func TestConditions(t *testing.T) {
 	}
 }
 
+func TestAVariableFromAPattern(t *testing.T) {
+	p, err := Read(write(t, map[string]string{FileName: `string(REGEX MATCH "([0-9]+)" ARCH "dav-2201")`}), nil)
+	require.NoError(t, err)
+	assert.Equal(t, "2201", p.Variables["ARCH"])
+}
+
 func TestSourcesWithTheirSettings(t *testing.T) {
 	dir := write(t, map[string]string{
 		FileName: "\uFEFF# 注释 (\r\n" + `
