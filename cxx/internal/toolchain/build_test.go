@@ -160,6 +160,26 @@ func TestNamesThatWeLackAreListedTogether(t *testing.T) {
 	}))
 }
 
+func TestWhatIsLeftOutIsRefusedAsSuch(t *testing.T) {
+	const convolution, chips, simt = "convolution libraries, which aicoresim leaves out", "between chips", "SIMT, the threads"
+	b := newBench(t)
+	for source, want := range map[string]string{
+		`#include "lib/conv/conv3d/conv3d_api.h"`:                convolution,
+		`#include "adv_api/conv_backprop/conv3d_bp_input_api.h"`: convolution,
+		"ConvApi::ConvFormat format;":                            convolution,
+		"namespace AscendC {} AscendC::Conv2dParams p;":          convolution,
+		`#include "hccl/hccl.h"`:                                 chips,
+		`#include "shmem_api.h"`:                                 chips,
+		"Mc2InitTiling tiling;":                                  chips,
+		"namespace AscendC {} auto c = AscendC::GetHcclContext;": chips,
+		`#include "simt_api/asc_simt.h"`:                         simt,
+		"__simt_vf__ void f() {}":                                simt,
+		"int i = threadIdx.x;":                                   simt,
+	} {
+		assert.Regexp(t, `^a.asc:2: error: \S+ belongs to .*`+want, b.refusal(files{"a.asc": "\n" + source + "\nint main() {}"}))
+	}
+}
+
 func TestBadSource(t *testing.T) {
 	b := newBench(t)
 	for source, want := range map[string]string{

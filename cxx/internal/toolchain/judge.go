@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -29,7 +30,8 @@ func (b *builder) judge(units []*unit) error {
 	}
 	for _, u := range units {
 		if l, found := u.firstOf950(); found {
-			return b.refuse(fmt.Sprintf("%s: error: %s is for the 950 only: %s", l.Place, l.name, project.NotThe950))
+			general := fmt.Sprintf("%s: error: %s is for the 950 only: %s", l.Place, l.name, project.NotThe950)
+			return b.refuse(cmp.Or(explainOmission([]lack{l}), general))
 		}
 	}
 	if text := explainSides(messages); text != "" {

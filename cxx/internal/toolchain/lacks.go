@@ -20,6 +20,8 @@ type lack struct {
 	rewrite.Place
 }
 
+func (l lack) isHeader() bool { return strings.Contains(l.name, ".") }
+
 // vendorNames has the public names of Ascend C, whether we have them or not. It tells a call that we lack from a typo
 // where `using namespace AscendC` leaves no scope to go by.
 //
@@ -32,7 +34,7 @@ var (
 	vendorWord   = regexp.MustCompile(`^(acl[a-zA-Z]\w+|ACL_\w+|ACLRT_\w+|ASCENDC?_\w+|asc_\w+|Hccl\w+|KERNEL_TYPE_\w+|__[a-z]\w+__)$`)
 	vendorHeader = regexp.MustCompile(`^((acl|aclnn|aclnnop|adv_api|basic_api|c_api|simt_api|lib|tiling|register|graph|` +
 		`exe_graph|hccl|platform|ascendc|tensor_api|utils/(std|debug|tiling|base))/|acl\w+\.h$|kernel_(operator|tiling|utils|` +
-		`tensor|tpipe|common|type|log|struct|macros|event|basic|vec|cube)|tikicpulib|cpu_debug)`)
+		`tensor|tpipe|common|type|log|struct|macros|event|basic|vec|cube)|tikicpulib|cpu_debug|hcomm/|hccl\w*\.h$|(acl)?shmem\w*\.h$)`)
 )
 
 // A vocabulary is what our headers have.
@@ -67,7 +69,7 @@ func (v vocabulary) isVendors(scope, word string) bool {
 	if scope != "" {
 		return vendorScope.MatchString(scope)
 	}
-	return vendorWord.MatchString(word) || slices.Contains(v.vendors, word)
+	return vendorWord.MatchString(word) || isOmittedName(word) || slices.Contains(v.vendors, word)
 }
 
 var (
@@ -107,8 +109,11 @@ func (v vocabulary) lacksIn(messages string) []lack {
 	return lacks
 }
 
-// explain lists each name once, at its first use.
+// explain lists each name once, at its first use. What is left out on purpose speaks alone.
 func (v vocabulary) explain(lacks []lack) string {
+	if text := explainOmission(lacks); text != "" {
+		return text
+	}
 	var names []string
 	var rows strings.Builder
 	table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
