@@ -240,6 +240,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
 	case 20:
+		var result uint64
+		result = block.Control()
+		s.PutInt(int64(result))
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -247,26 +251,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 21:
+	case 22:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 22:
+	case 23:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 23:
+	case 24:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 24:
+	case 25:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DataCachePreload(a0)
 		}
-	case 25:
+	case 26:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -278,7 +282,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 26:
+	case 27:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -299,14 +303,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 27:
+	case 28:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 28:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -319,7 +323,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 29:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -335,7 +339,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 30:
+	case 31:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -353,29 +357,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 31:
+	case 32:
 		a0 := devkit.BarrierScope(s.Int())
 		block.DataSyncBarrier(a0)
-	case 32:
+	case 33:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 33:
+	case 34:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		block.DeQueBy(a0, a1)
-	case 34:
+	case 35:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DeQueInPlace(a0, a1)
 		}
-	case 35:
-		block.DestroyPipe()
 	case 36:
-		block.DestroyPipeWithoutBarrier()
+		block.DestroyPipe()
 	case 37:
-		block.DestructPipe()
+		block.DestroyPipeWithoutBarrier()
 	case 38:
+		block.DestructPipe()
+	case 39:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -387,7 +391,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 39:
+	case 40:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -395,36 +399,36 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 40:
+	case 41:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 41:
+	case 42:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		a2 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQueBy(a0, a1, a2)
 		}
-	case 42:
-		block.EndBlock()
 	case 43:
+		block.EndBlock()
+	case 44:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 44:
-		block.EndMatmulService()
 	case 45:
+		block.EndMatmulService()
+	case 46:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 46:
+	case 47:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 47:
+	case 48:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -432,7 +436,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 48:
+	case 49:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -454,7 +458,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 49:
+	case 50:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -477,16 +481,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 50:
+	case 51:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 51:
+	case 52:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 52:
+	case 53:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -495,7 +499,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gather(a0, a1, a2, a3, a4)
 		}
-	case 53:
+	case 54:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -515,7 +519,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 54:
+	case 55:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -526,7 +530,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
 		}
-	case 55:
+	case 56:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -537,14 +541,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 56:
+	case 57:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.GetUserTag(a0)
 		}
 		s.PutInt(int64(result))
-	case 57:
+	case 58:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -554,7 +558,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 58:
+	case 59:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -565,7 +569,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBSet(a0, a1, a2)
 		}
-	case 59:
+	case 60:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -576,10 +580,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBWait(a0, a1, a2)
 		}
-	case 60:
+	case 61:
 		a0 := int(s.Int())
 		block.ICachePreLoad(a0)
-	case 61:
+	case 62:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -587,13 +591,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitBufPool(a0, a1, a2, a3, a4, a5)
-	case 62:
+	case 63:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
 		a3 := int(s.Int())
 		block.InitBuffer(a0, a1, a2, a3)
-	case 63:
+	case 64:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -604,20 +608,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 64:
+	case 65:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.InitDetermineComputeWorkspace(a0, a1)
 		}
-	case 65:
+	case 66:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitGlobalMemory(a0, a1, a2)
 		}
-	case 66:
+	case 67:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -647,14 +651,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 67:
+	case 68:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitOutput(a0, a1, a2)
 		}
-	case 68:
+	case 69:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -663,21 +667,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a5 := int(s.Int())
 		a6 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 69:
-		block.InitSocState()
 	case 70:
+		block.InitSocState()
+	case 71:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.InitSpmBuffer(a0, a1)
 		}
-	case 71:
+	case 72:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		var result bool
 		result = block.Iterate(a0, a1)
 		s.PutBool(bool(result))
-	case 72:
+	case 73:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -689,25 +693,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 73:
+	case 74:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 74:
+	case 75:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 75:
-		block.KernelExited()
 	case 76:
+		block.KernelExited()
+	case 77:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 77:
+	case 78:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 78:
+	case 79:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -722,7 +726,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 79:
+	case 80:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -760,7 +764,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 80:
+	case 81:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -801,7 +805,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 81:
+	case 82:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -847,7 +851,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 82:
+	case 83:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -856,7 +860,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 83:
+	case 84:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -873,7 +877,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 84:
+	case 85:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -882,20 +886,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.NewGroupBarrier(a0, a1, a2)
 		}
 		s.PutInt(int64(result))
-	case 85:
-		block.NewPipe()
 	case 86:
+		block.NewPipe()
+	case 87:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 87:
+	case 88:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NotifyNextBlock(a0, a1)
 		}
-	case 88:
+	case 89:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -905,13 +909,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 89:
+	case 90:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 90:
+	case 91:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -919,10 +923,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.PeekInto(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 91:
+	case 92:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 92:
+	case 93:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -934,37 +938,37 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			Bytes: int(s.Int()),
 		}
 		block.PlaceInQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 93:
+	case 94:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 94:
+	case 95:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 95:
+	case 96:
 		a0 := int(s.Int())
 		var result int
 		result = block.PoolAddr(a0)
 		s.PutInt(int64(result))
-	case 96:
+	case 97:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 97:
+	case 98:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.ReadGmByPassDCache(a0)
 		}
 		s.PutInt(int64(result))
-	case 98:
+	case 99:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -976,14 +980,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReadSpmBuffer(a0, a1, a2)
 		}
-	case 99:
+	case 100:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 100:
+	case 101:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -993,7 +997,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 101:
+	case 102:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1003,7 +1007,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 102:
+	case 103:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1012,7 +1016,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 103:
+	case 104:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1020,21 +1024,17 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 104:
+	case 105:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 105:
-		block.ResetMask()
 	case 106:
-		block.ResetPipe()
+		block.ResetMask()
 	case 107:
+		block.ResetPipe()
+	case 108:
 		a0 := int(s.Int())
 		block.ResetPool(a0)
-	case 108:
-		var result bool
-		result = block.Saturates()
-		s.PutBool(bool(result))
 	case 109:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)

@@ -225,8 +225,16 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
     Commit();
 }
 
-void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
+Word Control() {
     Begin(20);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
+    Begin(21);
     Put(dst);
     Put(first);
     Put(extent);
@@ -234,7 +242,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(21);
+    Begin(22);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -242,26 +250,26 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(22);
+    Begin(23);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(23);
+    Begin(24);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCachePreload(const View& element) {
-    Begin(24);
+    Begin(25);
     Put(element);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(25);
+    Begin(26);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -272,7 +280,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(26);
+    Begin(27);
     Put(dst);
     Put(src);
     Put(mode);
@@ -292,7 +300,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(27);
+    Begin(28);
     Put(dst);
     Put(src);
     Put(count);
@@ -300,7 +308,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(28);
+    Begin(29);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -312,7 +320,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(29);
+    Begin(30);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -327,7 +335,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(30);
+    Begin(31);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -342,48 +350,48 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DataSyncBarrier(Word scope) {
-    Begin(31);
+    Begin(32);
     Put(scope);
     Commit();
 }
 
 void DeQue(Word queue) {
-    Begin(32);
+    Begin(33);
     Put(queue);
     Commit();
 }
 
 void DeQueBy(Word queue, Word event) {
-    Begin(33);
+    Begin(34);
     Put(queue);
     Put(event);
     Commit();
 }
 
 void DeQueInPlace(Word queue, const View& local) {
-    Begin(34);
+    Begin(35);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(35);
-    Commit();
-}
-
-void DestroyPipeWithoutBarrier() {
     Begin(36);
     Commit();
 }
 
-void DestructPipe() {
+void DestroyPipeWithoutBarrier() {
     Begin(37);
     Commit();
 }
 
-Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+void DestructPipe() {
     Begin(38);
+    Commit();
+}
+
+Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+    Begin(39);
     Put(from);
     Put(label);
     Put(first);
@@ -397,7 +405,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(39);
+    Begin(40);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -405,14 +413,14 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(40);
+    Begin(41);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void EnQueBy(Word queue, Word event, const View& local) {
-    Begin(41);
+    Begin(42);
     Put(queue);
     Put(event);
     Put(local);
@@ -420,32 +428,32 @@ void EnQueBy(Word queue, Word event, const View& local) {
 }
 
 Nothing EndBlock() {
-    Begin(42);
+    Begin(43);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(43);
+    Begin(44);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(44);
+    Begin(45);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(45);
+    Begin(46);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(46);
+    Begin(47);
     Put(event);
     Ask();
     Word result{};
@@ -454,7 +462,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(47);
+    Begin(48);
     Put(from);
     Put(bytes);
     Ask();
@@ -464,7 +472,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(48);
+    Begin(49);
     Put(dst);
     Put(src);
     Put(scales);
@@ -485,7 +493,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(49);
+    Begin(50);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -503,20 +511,20 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(50);
+    Begin(51);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(51);
+    Begin(52);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(52);
+    Begin(53);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -526,7 +534,7 @@ void Gather(const View& dst, const View& src, const View& offsets, Word baseByte
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(53);
+    Begin(54);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -544,7 +552,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(54);
+    Begin(55);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -555,7 +563,7 @@ void GatherRepeats(const View& dst, const View& src, const View& offsets, Word b
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(55);
+    Begin(56);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -565,7 +573,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Word GetUserTag(const View& local) {
-    Begin(56);
+    Begin(57);
     Put(local);
     Ask();
     Word result{};
@@ -574,7 +582,7 @@ Word GetUserTag(const View& local) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(57);
+    Begin(58);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -586,16 +594,6 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(58);
-    Put(gm);
-    Put(ub);
-    Put(slot.blockIdx);
-    Put(slot.eventID);
-    Put(slot.mixed);
-    Commit();
-}
-
-void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
     Begin(59);
     Put(gm);
     Put(ub);
@@ -605,14 +603,24 @@ void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
     Commit();
 }
 
-void ICachePreLoad(Word length) {
+void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
     Begin(60);
+    Put(gm);
+    Put(ub);
+    Put(slot.blockIdx);
+    Put(slot.eventID);
+    Put(slot.mixed);
+    Commit();
+}
+
+void ICachePreLoad(Word length) {
+    Begin(61);
     Put(length);
     Commit();
 }
 
 void InitBufPool(Word within, Word shared, Word number, Word position, Word bytes, Word mostBuffers) {
-    Begin(61);
+    Begin(62);
     Put(within);
     Put(shared);
     Put(number);
@@ -623,7 +631,7 @@ void InitBufPool(Word within, Word shared, Word number, Word position, Word byte
 }
 
 void InitBuffer(Word pool, Word number, Word position, Word bytes) {
-    Begin(62);
+    Begin(63);
     Put(pool);
     Put(number);
     Put(position);
@@ -632,7 +640,7 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(63);
+    Begin(64);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -642,14 +650,14 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
 }
 
 void InitDetermineComputeWorkspace(const View& gm, const View& ub) {
-    Begin(64);
+    Begin(65);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
-    Begin(65);
+    Begin(66);
     Put(dst);
     Put(count);
     Put(value);
@@ -657,7 +665,7 @@ void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(66);
+    Begin(67);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -689,7 +697,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitOutput(const View& dst, Word count, const Scalar& value) {
-    Begin(67);
+    Begin(68);
     Put(dst);
     Put(count);
     Put(value);
@@ -697,7 +705,7 @@ void InitOutput(const View& dst, Word count, const Scalar& value) {
 }
 
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(68);
+    Begin(69);
     Put(pool);
     Put(first);
     Put(src);
@@ -709,19 +717,19 @@ void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count
 }
 
 void InitSocState() {
-    Begin(69);
+    Begin(70);
     Commit();
 }
 
 void InitSpmBuffer(const View& workspace, Word bytes) {
-    Begin(70);
+    Begin(71);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(71);
+    Begin(72);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -731,7 +739,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(72);
+    Begin(73);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -742,31 +750,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(73);
+    Begin(74);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(74);
+    Begin(75);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(75);
+    Begin(76);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(76);
+    Begin(77);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(77);
+    Begin(78);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -776,7 +784,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(78);
+    Begin(79);
     Put(op);
     Put(dst);
     Put(src);
@@ -790,7 +798,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(79);
+    Begin(80);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -819,7 +827,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(80);
+    Begin(81);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -851,7 +859,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(81);
+    Begin(82);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -888,7 +896,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(82);
+    Begin(83);
     Put(from);
     Put(bytes);
     Ask();
@@ -899,7 +907,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(83);
+    Begin(84);
     Put(c);
     Put(left);
     Put(right);
@@ -915,7 +923,7 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
-    Begin(84);
+    Begin(85);
     Put(workspace);
     Put(arrivers);
     Put(waiters);
@@ -926,25 +934,25 @@ Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
 }
 
 void NewPipe() {
-    Begin(85);
+    Begin(86);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(86);
+    Begin(87);
     Put(element);
     Commit();
 }
 
 void NotifyNextBlock(const View& gm, const View& ub) {
-    Begin(87);
+    Begin(88);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(88);
+    Begin(89);
     Put(op);
     Put(dst);
     Put(src);
@@ -954,7 +962,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(89);
+    Begin(90);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -964,7 +972,7 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 Bytes PeekInto(const View& from, Word bytes) {
-    Begin(90);
+    Begin(91);
     Put(from);
     Put(bytes);
     Ask();
@@ -974,13 +982,13 @@ Bytes PeekInto(const View& from, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(91);
+    Begin(92);
     Put(pipe);
     Commit();
 }
 
 void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, const Place& place) {
-    Begin(92);
+    Begin(93);
     Put(pool);
     Put(first);
     Put(src);
@@ -993,7 +1001,7 @@ void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word co
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(93);
+    Begin(94);
     Put(number);
     Put(position);
     Put(addr);
@@ -1002,7 +1010,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(94);
+    Begin(95);
     Put(local);
     Ask();
     Word result{};
@@ -1011,7 +1019,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PoolAddr(Word pool) {
-    Begin(95);
+    Begin(96);
     Put(pool);
     Ask();
     Word result{};
@@ -1020,7 +1028,7 @@ Word PoolAddr(Word pool) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(96);
+    Begin(97);
     Put(number);
     Ask();
     Word result{};
@@ -1029,7 +1037,7 @@ Word PopStackBuffer(Word number) {
 }
 
 Word ReadGmByPassDCache(const View& element) {
-    Begin(97);
+    Begin(98);
     Put(element);
     Ask();
     Word result{};
@@ -1038,7 +1046,7 @@ Word ReadGmByPassDCache(const View& element) {
 }
 
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
-    Begin(98);
+    Begin(99);
     Put(dst);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -1049,7 +1057,7 @@ void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
 }
 
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(99);
+    Begin(100);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -1060,16 +1068,6 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(100);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(indexed);
-    Put(extent);
-    Commit();
-}
-
-void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(101);
     Put(dst);
     Put(src);
@@ -1079,8 +1077,18 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
     Commit();
 }
 
-void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(102);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+    Begin(103);
     Put(dst);
     Put(src);
     Put(work);
@@ -1089,7 +1097,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(103);
+    Begin(104);
     Put(dst);
     Put(src);
     Put(work);
@@ -1098,34 +1106,26 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(104);
+    Begin(105);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(105);
-    Commit();
-}
-
-void ResetPipe() {
     Begin(106);
     Commit();
 }
 
-void ResetPool(Word pool) {
+void ResetPipe() {
     Begin(107);
-    Put(pool);
     Commit();
 }
 
-bool Saturates() {
+void ResetPool(Word pool) {
     Begin(108);
-    Ask();
-    bool result{};
-    Take(result);
-    return result;
+    Put(pool);
+    Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
@@ -1178,9 +1178,9 @@ void SetAtomicType(Word dtype) {
     Commit();
 }
 
-void SetControl(Word changed) {
+void SetControl(Word word) {
     Begin(116);
-    Put(changed);
+    Put(word);
     Commit();
 }
 

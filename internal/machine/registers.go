@@ -13,6 +13,9 @@ func (c *Core) SetOverflow(infNaN bool) {
 	}
 }
 
+// InfNaN reports which of the two holds.
+func (c *Core) InfNaN() bool { return c.unit.HasInfNaN() && c.unit.Overflow != exec.OverflowSaturates }
+
 // An Extreme is the winner of all the repeats of a WholeReduceMax or WholeReduceMin.
 type Extreme struct {
 	Type  tensor.DType // 0 if it was not computed

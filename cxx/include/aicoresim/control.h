@@ -1,34 +1,32 @@
-// The control register. Its modes are fixed here, so a kernel can read them, and set them to what they are.
+// The control register, whose bit 48 lets floats overflow to Inf.
 #pragma once
 
 #include "aicoresim/types.h"
 
-namespace aicoresim {
-// With this bit, floats overflow to Inf.
-constexpr int kInfNaNBit = 48;
-}  // namespace aicoresim
-
-inline int64_t get_ctrl() { return aicoresim::calls::Saturates() ? 0 : int64_t{1} << aicoresim::kInfNaNBit; }
-inline void set_ctrl(uint64_t bits) { aicoresim::calls::SetControl(bits ^ static_cast<uint64_t>(get_ctrl())); }
+inline int64_t get_ctrl() { return static_cast<int64_t>(aicoresim::calls::Control()); }
+inline void set_ctrl(uint64_t word) { aicoresim::calls::SetControl(word); }
 
 namespace AscendC {
 
 template <int8_t first, int8_t last> int64_t GetCtrlSpr() {
-    static_assert(first == aicoresim::kInfNaNBit && last == first, "of CTRL, these chips offer only bit 48");
+    static_assert(first == 48 && last == 48, "of the control register, these chips offer only bit 48");
     return get_ctrl() >> first;
 }
 template <int8_t first, int8_t last> void SetCtrlSpr(int64_t value) {
-    aicoresim::calls::SetControl(static_cast<uint64_t>(value ^ GetCtrlSpr<first, last>()) << first);
+    static_assert(first == 48 && last == 48, "of the control register, these chips offer only bit 48");
+    set_ctrl(static_cast<uint64_t>(value) << first);
 }
 
 enum class SaturationMode : uint8_t { FLOAT, CAST };
 
-template <SaturationMode mode> bool GetSaturationFlag() {
-    return mode == SaturationMode::CAST || aicoresim::calls::Saturates();
-}
+template <SaturationMode mode> bool GetSaturationFlag() { return mode == SaturationMode::CAST || get_ctrl() == 0; }
+
 template <SaturationMode mode> void SetSaturationFlag(bool saturates) {
-    constexpr int kBit = mode == SaturationMode::FLOAT ? aicoresim::kInfNaNBit : 59;
-    aicoresim::calls::SetControl(uint64_t{saturates != GetSaturationFlag<mode>()} << kBit);
+    if constexpr (mode == SaturationMode::FLOAT) {
+        SetCtrlSpr<48, 48>(saturates ? 0 : 1);
+    } else if (!saturates) {
+        aicoresim::calls::FailKernel("aicoresim lacks conversions to integers that do not saturate", "");
+    }
 }
 
 }  // namespace AscendC

@@ -11,12 +11,14 @@ enum class MaskMode : uint8_t { NORMAL, COUNTER };
 struct UnaryRepeatParams {
     using Word = aicoresim::Word;
     constexpr UnaryRepeatParams() = default;
-    constexpr UnaryRepeatParams(Word dstBlk, Word srcBlk, Word dstRep, Word srcRep)
-        : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep) {}
+    constexpr UnaryRepeatParams(Word dstBlk, Word srcBlk, Word dstRep, Word srcRep, bool highHalf = false)
+        : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep), halfBlock(highHalf) {}
 
     Word dstBlkStride = 1, srcBlkStride = 1;
     Word dstRepStride = 8, srcRepStride = 8;
+    // No call of the vendor's reads these. CastDequant goes by its template argument.
     Word blockNumber = 8;
+    bool repeatStrideMode = false, strideSizeMode = false, halfBlock = false;
 };
 
 struct BinaryRepeatParams {
@@ -28,7 +30,9 @@ struct BinaryRepeatParams {
 
     Word dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1;
     Word dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
+    // No call of the vendor's reads these.
     Word blockNumber = 8;
+    bool repeatStrideMode = false, strideSizeMode = false;
 };
 
 inline void SetMaskCount() { aicoresim::calls::SetMaskCount(); }

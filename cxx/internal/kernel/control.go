@@ -6,15 +6,23 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 )
 
-// Saturates reports whether floats overflow to their largest value, and not to Inf.
-func (b *Block) Saturates() bool { return !b.core.Chip().InfNaN }
+// infNaNBit is the one bit of the control register that is modelled. The others read as 0.
+const infNaNBit = 1 << 48
 
-// SetControl is given the bits of the control register that a kernel wants changed.
-func (b *Block) SetControl(changed uint64) {
-	if changed != 0 {
-		b.core.Fail(diag.Parameter, "leave the mode as it is; a chip file with another inf_nan sets that of floats for a whole run",
-			"the kernel changes bit %d of the control register, whose modes, such as saturation, aicoresim keeps fixed",
-			bits.TrailingZeros64(changed))
-	}
+// Control reads that register.
+func (b *Block) Control() uint64 {
 	b.core.ChargeScalar(1)
+	if b.core.Machine().InfNaN() {
+		return infNaNBit
+	}
+	return 0
+}
+
+// SetControl writes it.
+func (b *Block) SetControl(word uint64) {
+	if others := word &^ infNaNBit; others != 0 {
+		b.core.Fail(diag.Parameter, "", "the kernel sets bit %d of the control register, of which aicoresim has only bit 48, "+
+			"the saturation of floats", bits.TrailingZeros64(others))
+	}
+	b.core.SetOverflow(word != 0)
 }
