@@ -212,7 +212,7 @@ func readNeighbour(k *Core, pipe *TPipe, between func()) {
 	t, scratch, me := ones(k, pipe), GetUserWorkspace[float32](k), k.GetBlockIdx()
 	DataCopy(scratch.At(8*me), t, 8) // <- noSyncAll note
 	between()
-	DataCopy(t.At(8), scratch.At(8*((me+1)%4)), 8) // <- noSyncAll, noSoftSyncAll, setOnWrongPipe, onlyThePair
+	DataCopy(t.At(8), scratch.At(8*((me+1)%4)), 8) // <- noSyncAll, noSoftSyncAll, setOnWrongPipe, onlyThePair, waitsForTheWrongBlock, noWaitAtGroupBarrier, tooFewUsedCores
 	k.SetWaitFlag(MTE2_MTE3)
 	DataCopy(f32(k, "y").At(8*me), t.At(8), 8)
 }

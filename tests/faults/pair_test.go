@@ -282,7 +282,7 @@ func marked(t *testing.T, file, mark string) (lines []int) {
 }
 
 func pairs() []pair {
-	return slices.Concat(reported, ofSpace, ofQueues, ofData, ofRepeats, withinCore, betweenCores, throughGM, ofLongRuns, ofEqualStores, ofPolling, ofCauses)
+	return slices.Concat(reported, ofSpace, ofQueues, ofData, ofRepeats, withinCore, betweenCores, throughGM, ofLongRuns, ofEqualStores, ofPolling, ofOrdering, ofPools, ofCauses)
 }
 
 func TestPairs(t *testing.T) {

@@ -44,6 +44,7 @@ var twinSays = strings.NewReplacer(
 	"PipeBarrier(PIPE_MTE3)", "PipeBarrier<PIPE_MTE3>()",
 	"WaitFlag(V_MTE2, 3)", "WaitFlag<HardEvent::V_MTE2>(3)",
 	"WaitFlag(V_MTE3, 2)", "WaitFlag<HardEvent::V_MTE3>(2)",
+	"DataSyncBarrier(DSB_DDR)", "DataSyncBarrier<MemDsbT::DDR>()",
 	"UnitFlag", "unitFlag",
 	"call SoftSyncAll", "call SyncAll(gmWorkspace, ubWorkspace)",
 	"SoftSyncAll polls", "SyncAll polls",

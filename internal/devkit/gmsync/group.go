@@ -18,7 +18,7 @@ const (
 // A GroupBarrier lets one group of vector cores wait for another, round after round.
 type GroupBarrier struct {
 	call
-	arrivals, waits devkit.View
+	arrivals, waits counters
 	// ones has a block that starts with 1 for each member. It is at the end of UB.
 	ones              devkit.View
 	arrivers, waiters int
@@ -27,12 +27,19 @@ type GroupBarrier struct {
 	hasArrived bool
 }
 
+// The counters of one kind.
+type counters struct {
+	first devkit.View
+	// added says that this core has added to them since it last polled its own.
+	added bool
+}
+
 // NewGroupBarrier takes a workspace that has been cleared.
 func NewGroupBarrier(workspace devkit.View, arrivers, waiters int) *GroupBarrier {
 	const name = "GroupBarrier"
 	workspace = workspace.As(tensor.Int32)
 	b := &GroupBarrier{
-		call: begin(name, name, workspace), arrivals: workspace, waits: workspace.At(waitsAtWord),
+		call: begin(name, name, workspace), arrivals: counters{first: workspace}, waits: counters{first: workspace.At(waitsAtWord)},
 		arrivers: arrivers, waiters: waiters, round: 1,
 	}
 	if !b.IsAIV() {
@@ -68,11 +75,11 @@ func (b *GroupBarrier) Arrive(index int) {
 	}
 	b.checkIndex("Arrive", index, b.arrivers)
 	if b.round > 1 {
-		b.await(b.waits, index, (b.round-1)*b.waiters)
+		b.await(&b.waits, index, (b.round-1)*b.waiters)
 	}
 	// The vendor's counts on MTE3 to keep the order of its stores, which the model does not promise.
 	b.Machine().PipeBarrier(isa.MTE3, b.name, b.Here())
-	b.count(b.arrivals)
+	b.count(&b.arrivals)
 	b.round, b.hasArrived = b.round+1, true
 }
 
@@ -86,8 +93,8 @@ func (b *GroupBarrier) Wait(index int) {
 		b.round++
 	}
 	b.hasArrived = false
-	b.await(b.arrivals, index, (b.round-1)*b.arrivers)
-	b.count(b.waits)
+	b.await(&b.arrivals, index, (b.round-1)*b.arrivers)
+	b.count(&b.waits)
 }
 
 func (b *GroupBarrier) checkIndex(method string, index, members int) {
@@ -96,8 +103,12 @@ func (b *GroupBarrier) checkIndex(method string, index, members int) {
 	}
 }
 
-func (b *GroupBarrier) await(counters devkit.View, member, least int) {
-	counter := counters.At(member * memberBytes / 4)
+func (b *GroupBarrier) await(all *counters, member, least int) {
+	if all.added { // the count that it waits for includes its own, so this flag is no further delay
+		b.Handshake(isa.MTE3, isa.S, b.name)
+		all.added = false
+	}
+	counter := all.first.At(member * memberBytes / 4)
 	b.Machine().Awaits(isa.Span(counter.Addr(), 4), b.Here())
 	for done := false; !done; {
 		devkit.DataCacheCleanAndInvalid(counter, false)
@@ -106,10 +117,11 @@ func (b *GroupBarrier) await(counters devkit.View, member, least int) {
 }
 
 // count adds 1 to every member's counter. The vendor's adds whole blocks, of which the other words are junk.
-func (b *GroupBarrier) count(counters devkit.View) {
+func (b *GroupBarrier) count(all *counters) {
+	all.added = true
 	b.Handshake(isa.S, isa.MTE3, b.name)
 	b.SetAtomic(isa.AtomicAdd, tensor.Int32)
 	words := devkit.DataCopyExtParams{BlockCount: b.members(), BlockLen: 4, DstStride: memberBytes - 4}
-	b.Machine().Signal(func() { devkit.DataCopyPad(counters, b.ones, words, devkit.Padding{}) })
+	b.Machine().Signal(func() { devkit.DataCopyPad(all.first, b.ones, words, devkit.Padding{}) })
 	b.SetAtomicNone()
 }

@@ -79,7 +79,7 @@ template <class Between> __aicore__ inline void ReadNeighbour(UB& ub, GM_ADDR wo
     DataCopy(Gm(workspace)[8 * me], t, 8);  // <- noSyncAll note
     between();
     const auto next = Gm(workspace)[8 * ((me + 1) % 4)];
-    DataCopy(t[8], next, 8);  // <- noSyncAll, noSoftSyncAll, setOnWrongPipe, onlyThePair
+    DataCopy(t[8], next, 8);  // <- noSyncAll, noSoftSyncAll, setOnWrongPipe, onlyThePair, waitsForTheWrongBlock, noWaitAtGroupBarrier, tooFewUsedCores
     Order<HardEvent::MTE2_MTE3>();
     DataCopy(Gm(y)[8 * me], t[8], 8);
 }
