@@ -19,6 +19,22 @@ func Gather[T Element](dst, src LocalTensor[T], offsets LocalTensor[uint32], bas
 	devkit.Gather(dst.view, src.view, offsets.view, baseBytes, count)
 }
 
+// GatherByRepeat is [Gather] with a mask. Each repeat has an offset for every lane, on or off. Of the strides, only the
+// destination's from repeat to repeat counts.
+func GatherByRepeat[T Element](dst, src LocalTensor[T], offsets LocalTensor[uint32], baseBytes int, r Repeat) {
+	devkit.ByOffsets(isa.Gather, dst.view, src.view, offsets.view, baseBytes, extentOf(&r))
+}
+
+// Gatherb sets each block of dst, eight a repeat, to the block at that byte offset of src. It resets the mask.
+func Gatherb[T Element](dst, src LocalTensor[T], offsets LocalTensor[uint32], repeatTimes int, dstStrides Strides) {
+	devkit.Gatherb(dst.view, src.view, offsets.view, repeatTimes, devkit.Strides(dstStrides))
+}
+
+// Scatter puts src[i] at byte baseBytes + offsets[i] of dst. The offsets must differ. A2 and A3 lack it.
+func Scatter[T Element, E Extent](dst, src LocalTensor[T], offsets LocalTensor[uint32], baseBytes int, e E) {
+	devkit.ByOffsets(isa.Scatter, dst.view, src.view, offsets.view, baseBytes, extentOf(&e))
+}
+
 // GatherMaskParams are the repeats of GatherMask. Strides count blocks. In Ascend C they start as 1, 8 and 8, so one
 // that is 0 gets a warning where that changes the result.
 type GatherMaskParams struct{ Src0BlockStride, RepeatTimes, Src0RepeatStride, Src1RepeatStride int }
@@ -62,10 +78,4 @@ type TransDataTo5HDParams struct {
 // TransDataTo5HD transposes the matrix whose 16 rows are the blocks of srcList into the blocks of dstList.
 func TransDataTo5HD[T Element](dstList, srcList [16]LocalTensor[T], p TransDataTo5HDParams) {
 	devkit.TransDataTo5HD(viewsOf(dstList), viewsOf(srcList), devkit.TransDataTo5HDParams(p))
-}
-
-// Sort32 orders 32 scores a repeat from the largest down, and equal ones by their place. dst gets 8 bytes for each: the
-// score in the first four, and its element of indices in the others.
-func Sort32[T Element](dst, scores LocalTensor[T], indices LocalTensor[uint32], repeatTimes int) {
-	devkit.Unmasked(isa.Sort32, dst.view, scores.view, indices.view, repeatTimes)
 }

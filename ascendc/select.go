@@ -42,3 +42,26 @@ func Select[T Element, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src
 func SelectScalar[T Element, S ScalarArg, E Extent](dst LocalTensor[T], sel LocalTensor[uint8], src LocalTensor[T], scalar S, e E) {
 	devkit.SelectScalar(dst.view, sel.view, src.view, scalarOf(scalar), extentOf(&e))
 }
+
+// CompareToRegister is Ascend C's Compare without a destination: one repeat, whatever r.Times, under the mask, into the
+// compare register. Every [Select] and [SelectScalar] overwrites that.
+func CompareToRegister[T Element](src0, src1 LocalTensor[T], mode CmpMode, r Repeat) {
+	devkit.CompareToRegister(src0.view, src1.view, mode, repeatOf(r))
+}
+
+// SetCmpMask loads the compare register from 16 B, which may start on any multiple of 16 B.
+func SetCmpMask[T Element](src LocalTensor[T]) { devkit.SetCmpMask(src.view) }
+
+// GetCmpMask stores the 16 B of the compare register.
+func GetCmpMask[T Element](dst LocalTensor[T]) { devkit.GetCmpMask(dst.view) }
+
+// SelectByRegister is [Select] under the core's mask, whatever r's. The compare register holds the bits or, in
+// VSEL_TENSOR_TENSOR_MODE, their address in UB as a uint32.
+func SelectByRegister[T Element](dst, src0, src1 LocalTensor[T], mode SelMode, r Repeat) {
+	devkit.SelectByRegister(dst.view, src0.view, src1.view, mode, repeatOf(r))
+}
+
+// SelectScalarByRegister is [SelectScalar] under the core's mask, whatever r's. The compare register holds the scalar.
+func SelectScalarByRegister[T Element](dst LocalTensor[T], sel LocalTensor[uint8], src LocalTensor[T], r Repeat) {
+	devkit.SelectScalarByRegister(dst.view, sel.view, src.view, repeatOf(r))
+}

@@ -65,6 +65,15 @@ func extentOf[E Extent](e *E) devkit.Extent {
 	return devkit.Repeats((*devkit.Repeat)(unsafe.Pointer(any(e).(*Repeat))))
 }
 
+func repeatOf(r Repeat) devkit.Repeat {
+	_, repeat := extentOf(&r).Parts()
+	return *repeat
+}
+
+func (l *MrgSortSrcList[T]) kit() [4]devkit.View {
+	return [...]devkit.View{l[0].view, l[1].view, l[2].view, l[3].view}
+}
+
 func scalarOf[S ScalarArg](s S) devkit.Scalar {
 	switch v := any(s).(type) {
 	case Scalar:

@@ -12,12 +12,14 @@ type compareForm struct{}
 const (
 	Compare = Op(FormCompare)*opsPerForm + iota
 	CompareScalar
+	CompareToRegister
 )
 
 func (compareForm) rows() []row {
 	return []row{
 		{op: Compare, name: "Compare", effect: "writes one bit per lane: src0 cmp src1", sources: 2, cost: fullRate},
 		{op: CompareScalar, name: "CompareScalar", effect: "writes one bit per lane: src cmp scalar", sources: 1, scalar: true, cost: fullRate},
+		{op: CompareToRegister, name: "CompareToRegister", effect: "is Compare of one repeat under the mask, into the compare register", sources: 2, cost: fullRate},
 	}
 }
 
@@ -53,7 +55,9 @@ func (compareForm) validate(v validator) *diag.Finding {
 func (compareForm) footprint(f footprint) []Access {
 	passes := f.in.Passes()
 	f.maskedSources(&passes)
-	f.add(&f.in.Dst, Write, 0, (passes[0].Repeats+passes[1].Repeats)*f.in.Lanes()/8, 1, 0)
+	if f.in.Op != CompareToRegister {
+		f.add(&f.in.Dst, Write, 0, (passes[0].Repeats+passes[1].Repeats)*f.in.Lanes()/8, 1, 0)
+	}
 	return f.list
 }
 

@@ -21,7 +21,7 @@ type Access struct {
 }
 
 // Footprint appends exactly the bytes that a valid instruction touches, reads first. What depends on values is given
-// as the most it can be: Gather reads the rest of its source's buffer, and GatherMask may keep every element.
+// as the most it can be: offsets reach the rest of their buffer, GatherMask keeps every element, and a merge takes all.
 func (in *Instr) Footprint(accesses []Access) []Access {
 	return forms[in.Op.Form()].footprint(footprint{in: in, list: accesses})
 }

@@ -24,11 +24,14 @@ type Instr struct {
 	Order  ReduceOrder
 	// HighHalf makes CastDequant write the upper 16 B of each block, and not the lower.
 	HighHalf bool
-	// Pattern is GatherMask's built-in pattern, or 0 if Src1 holds it.
+	// FromRegister makes Select use the compare register: for its bits in [SelCmpMask], for its scalar in [SelTensorScalar].
+	FromRegister bool
+	// Pattern is GatherMask's built-in pattern, or 0 if Src1 holds it; or the element of a proposal.
 	Pattern int
-	// BaseBytes is what Gather adds to its offsets.
+	// BaseBytes is what Gather and Scatter add to their offsets.
 	BaseBytes int
 	Trans     *TransLists
+	Merge     *MergeLists
 
 	Copy    CopyParams
 	Nd2Nz   Nd2NzParams

@@ -17,14 +17,16 @@ type Form uint8
 const (
 	FormElementwise Form = iota // Mask, Repeat; Scalar, Round
 	FormCompare                 // Mask, Repeat, Cmp; Scalar
-	FormSelect                  // Mask, Repeat, Sel; Scalar
+	FormSelect                  // Mask, Repeat, Sel, FromRegister; Scalar
 	FormReduce                  // Mask, Repeat, Order
 	FormBrcb                    // Repeat
 	FormDequant                 // Mask, Repeat, HighHalf; Scalar
-	FormGather                  // Mask
+	FormGather                  // Mask, Repeat, BaseBytes
 	FormGatherMask              // Mask, Repeat, Pattern
 	FormTranspose               // Trans and Repeat, for TransDataTo5HD
-	FormRegister                // writes a register of the vector unit
+	FormSort                    // Repeat; Pattern
+	FormMerge                   // Merge, Repeat
+	FormRegister                // writes or reads a register of the vector unit
 	FormCopy                    // Copy, Atomic; Scalar
 	FormND2NZ                   // Nd2Nz
 	FormLoad                    // Load
@@ -35,7 +37,6 @@ const (
 	FormValue                   // Scalar
 	FormScalar                  // Ops, Call
 	FormSync                    // Flag, Call
-	FormSort                    // Repeat
 	numForms
 )
 
@@ -49,6 +50,8 @@ var forms = [numForms]form{
 	FormGather:      gatherForm{},
 	FormGatherMask:  gatherMaskForm{},
 	FormTranspose:   transposeForm{},
+	FormSort:        sortForm{},
+	FormMerge:       mergeForm{},
 	FormRegister:    registerForm{},
 	FormCopy:        copyForm{},
 	FormND2NZ:       nd2nzForm{},
@@ -60,7 +63,6 @@ var forms = [numForms]form{
 	FormValue:       valueForm{},
 	FormScalar:      scalarForm{},
 	FormSync:        syncForm{},
-	FormSort:        sortForm{},
 }
 
 // A form gets its helpers by value, so that they need not live on the heap.

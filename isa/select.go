@@ -2,7 +2,7 @@ package isa
 
 import "github.com/aicoresim/aicoresim/diag"
 
-// selectForm takes each lane from one of two sources, by the bits in Src2.
+// selectForm takes each lane from one of two sources, by the bits in Src2 or in the compare register.
 type selectForm struct{}
 
 // Select is the instruction of [FormSelect].
@@ -30,7 +30,8 @@ func (m SelMode) String() string {
 
 func (selectForm) validate(v validator) *diag.Finding {
 	in := v.in
-	if in.Src2.Buffer == nil || in.Sel != SelTensorScalar && in.Src1.Buffer == nil {
+	hasBits := in.Src2.Buffer != nil || in.FromRegister && in.Sel == SelCmpMask
+	if !hasBits || in.Sel != SelTensorScalar && in.Src1.Buffer == nil {
 		v.unassigned()
 	}
 	if !v.vectorOperands(8) {
@@ -56,7 +57,9 @@ func (selectForm) footprint(f footprint) []Access {
 		repeats, last = 1, passes[1-min(1, passes[0].Repeats)]
 	}
 	f.maskedSources(&passes)
-	f.add(&in.Src2, Read, 0, ceilDiv((repeats-1)*in.Lanes()+last.Lanes, 8), 1, 0)
+	if in.Src2.Buffer != nil {
+		f.add(&in.Src2, Read, 0, ceilDiv((repeats-1)*in.Lanes()+last.Lanes, 8), 1, 0)
+	}
 	f.masked(&in.Dst, Write, &passes)
 	return f.list
 }

@@ -81,6 +81,8 @@ const (
 	// and ExtremeIndex that its index is there too.
 	ExtremeRegister
 	ExtremeIndex
+	// MergeRegister says that a merge leaves what it took of each list in a register.
+	MergeRegister
 	// SelectEndsInBarrier says that Select by count between two tensors ends with a barrier on pipe V, and
 	// SelectScalarEndsInBarrier that it does so between a tensor and a scalar.
 	SelectEndsInBarrier

@@ -124,7 +124,8 @@ func (k *Core) prepareRepeat(r *Repeat) {
 
 // ignoresMask reports whether the call in progress neither sets the mask nor, in normal mode, heeds it.
 func (k *Core) ignoresMask() bool {
-	return k.instr.Op.Form() == isa.FormCompare && !isa.Has(k.Chip(), isa.MaskedCompare)
+	op := k.instr.Op
+	return op.Form() == isa.FormCompare && op != isa.CompareToRegister && !isa.Has(k.Chip(), isa.MaskedCompare)
 }
 
 // loadMask leaves a call's mask in the register.

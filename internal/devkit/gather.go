@@ -7,15 +7,38 @@ import (
 
 // Gather sets dst[i] to the element at byte baseBytes + offsets[i] of src.
 func Gather(dst, src, offsets View, baseBytes, count int) {
+	ByOffsets(isa.Gather, dst, src, offsets, baseBytes, Count(count))
+}
+
+// ByOffsets is Gather or Scatter over any extent. Each repeat has an offset for every lane, on or off.
+func ByOffsets(op isa.Op, dst, src, offsets View, baseBytes int, e Extent) {
 	k := dst.core
-	in := Begin(isa.Gather, dst, src, offsets)
+	in := Begin(op, dst, src, offsets)
 	in.BaseBytes = baseBytes
-	in.Mask = isa.Mask{Form: isa.MaskCounter, Count: count}
-	if count > 0 && !isa.Has(k.Chip(), isa.RegisterLoops) {
-		k.NeedsNormalMask("Gather")
-		lastLanes := (count-1)%in.Lanes() + 1
+	if e.repeat != nil {
+		k.run(e)
+		return
+	}
+	k.setStrides(Strides{}, Strides{}, Strides{})
+	in.Mask = isa.Mask{Form: isa.MaskCounter, Count: e.count}
+	if e.count > 0 && !isa.Has(k.Chip(), isa.RegisterLoops) {
+		k.NeedsNormalMask(op.String())
+		lastLanes := (e.count-1)%in.Lanes() + 1
 		k.leaveMask(isa.Mask{Count: lastLanes}, in.Site)
 	}
+	k.Exec()
+}
+
+// Gatherb takes the blocks at byte offsets of src, eight a repeat. It resets the mask. A block stride of 0 acts as 1.
+func Gatherb(dst, src, offsets View, repeatTimes int, dstStrides Strides) {
+	k := dst.core
+	in := Begin(isa.Gatherb, dst, src, offsets)
+	k.turnOnEveryLane(in.Site)
+	dstStrides.apply(&in.Dst, blocksPerRepeat)
+	if in.Dst.BlkStride == 0 {
+		in.Dst.BlkStride = 1
+	}
+	in.Mask, in.Repeat = isa.Mask{Form: isa.MaskCounter, Count: repeatTimes * in.Lanes()}, repeatTimes
 	k.Exec()
 }
 
@@ -98,6 +121,3 @@ func (g GatherCount) Get() Scalar {
 	g.count.core.Handshake(isa.V, isa.S, "GatherMask")
 	return g.count
 }
-
-// Peek returns the count without the wait, for a front end that must deliver it before the kernel asks.
-func (g GatherCount) Peek() Scalar { return g.count }

@@ -70,6 +70,15 @@ func (k *Core) RestoreMask(at *diag.Site) {
 	k.machine.MaskAt = at
 }
 
+// turnOnEveryLane is RestoreMask for a call that leaves the mode as it is.
+func (k *Core) turnOnEveryLane(at *diag.Site) {
+	if k.InCounterMode() {
+		k.machine.Mask = k.fullMask()
+	} else {
+		k.RestoreMask(at)
+	}
+}
+
 // leaveMask records the normal mask that a call sets on its way, and does not restore.
 func (k *Core) leaveMask(mask isa.Mask, at *diag.Site) {
 	k.machine.Mask = machine.MaskRegister{Mask: mask}

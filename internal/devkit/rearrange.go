@@ -11,15 +11,11 @@ const blocksPerRepeat = isa.RepeatBytes / isa.BlockBytes
 func Brcb(dst, src View, repeatTimes int, dstStrides Strides) {
 	k := dst.core
 	in := Begin(isa.Brcb, dst, src, View{})
-	switch {
-	case isa.Has(k.Chip(), isa.SoftwareBrcb):
+	if isa.Has(k.Chip(), isa.SoftwareBrcb) {
 		k.machine.UseScratch("Brcb", in.Site)
 		k.RestoreMask(in.Site)
-	case k.InCounterMode():
-		k.machine.Mask = k.fullMask()
-	default:
-		k.RestoreMask(in.Site)
 	}
+	k.turnOnEveryLane(in.Site)
 	dstStrides.apply(&in.Dst, blocksPerRepeat)
 	in.Repeat = repeatTimes
 	k.Exec()

@@ -13,6 +13,10 @@ type registers struct {
 	deq deqRegister
 	// pad is the bits that DataCopyPad pads with, and sum the accumulator's.
 	pad, sum element
+	// cmpMask is the first bytes of the compare register. The machine has all of it.
+	cmpMask element
+	// merged is the last merge.
+	merged *isa.MergeLists
 }
 
 // An element is a value in a register, which keeps its bits but not its type. Its dtype is 0 while it was never set.

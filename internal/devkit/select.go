@@ -50,7 +50,7 @@ func (k *Core) compareWholeRepeats(count int) {
 // Select sets dst to src0 where the bit is 1, and to src1 where it is 0.
 func Select(dst, bits, src0, src1 View, mode isa.SelMode, e Extent) {
 	k := dst.core
-	k.loadSelection(mode, bits)
+	k.loadSelection(mode, bits, Int(int64(bits.addr)))
 	in := Begin(isa.Select, dst, src0, src1)
 	bits.put(&in.Src2)
 	in.Sel = mode
@@ -60,7 +60,7 @@ func Select(dst, bits, src0, src1 View, mode isa.SelMode, e Extent) {
 // SelectScalar is Select in VSEL_TENSOR_SCALAR_MODE.
 func SelectScalar(dst, bits, src View, scalar Scalar, e Extent) {
 	k := dst.core
-	k.loadSelection(isa.SelTensorScalar, bits)
+	k.loadSelection(isa.SelTensorScalar, bits, element{scalar, src.dtype}.as(k, tensor.Uint32))
 	in := beginWithScalar(isa.Select, dst, src, scalar)
 	bits.put(&in.Src2)
 	in.Sel = isa.SelTensorScalar
@@ -91,22 +91,21 @@ func (k *Core) runSelect(e Extent, endsInBarrier isa.Feature) {
 	}
 }
 
-// loadSelection is what the library does before a select: the compare register is loaded, by way of its scratch in the
-// modes whose bits run on.
-func (k *Core) loadSelection(mode isa.SelMode, bits View) {
+// loadSelection is what the library does before a select: it loads the compare register. In the modes whose bits run on,
+// that gets a word by way of the library's scratch, which is the scalar or the address of the bits.
+func (k *Core) loadSelection(mode isa.SelMode, bits View, word Scalar) {
 	c := k.Chip()
 	at := k.Here()
+	if mode != isa.SelCmpMask {
+		bits = View{}
+	}
 	hasScratch := c.UBScratchOffset+LibraryScratchBytes <= c.UBBytes
 	if mode != isa.SelCmpMask && isa.Has(c, isa.SelectStreams) && hasScratch {
 		const words = 32
-		scratch := k.LibraryScratch("Select", tensor.Uint32)
-		k.KeepingMask(func() { Duplicate(scratch, Int(0), Count(words)) })
+		bits = k.LibraryScratch("Select", tensor.Uint32)
+		k.KeepingMask(func() { Duplicate(bits, word, Count(words)) })
 		k.machine.PipeBarrier(isa.V, "Select", at)
 	}
-	in := k.begin(isa.SetCmpMask)
-	if mode == isa.SelCmpMask {
-		bits.put(&in.Src2)
-	}
-	k.Exec()
+	k.loadCmpMask(bits)
 	k.machine.PipeBarrier(isa.V, "Select", at)
 }

@@ -70,8 +70,8 @@ func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
 	if d.memos != nil && !shared {
 		step.Memo = &d.memos[c.index]
 	}
-	if in.Op == isa.Gather && len(step.Accesses) > 0 {
-		c.narrowGather(step)
+	if d == &c.decoded.once && len(step.Accesses) > 0 {
+		c.narrow(step)
 	}
 	c.checks.Operands(step)
 	step.Computed = c.Values || c.inputsKnown(step)
@@ -82,15 +82,30 @@ func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
 	return step, d
 }
 
-func (c *Core) narrowGather(step *check.Step) {
-	offsets := step.Accesses[1]
-	if offsets.End() > c.Chip.UBBytes {
-		return // it is about to be reported
+// narrow takes a footprint that depends on values from its worst case to what it is.
+func (c *Core) narrow(step *check.Step) {
+	switch {
+	case step.Op.Form() == isa.FormGather:
+		if c.canRead(step, step.Offsets()) {
+			c.checks.NarrowGather(step)
+		}
+	case step.Merge != nil && step.Merge.Suspends:
+		if !slices.ContainsFunc(step.Accesses[:len(step.Accesses)-1], func(a isa.Access) bool { return !c.canRead(step, a.Region) }) {
+			step.Merge.Taken = c.unit.Taken(step.Instr)
+			step.Accesses = step.Footprint(step.Accesses[:0])
+		}
 	}
-	if c.Peek(&step.Src1, offsets.Bytes) == nil {
+}
+
+// canRead is false for bytes past the end of UB, which are about to be reported.
+func (c *Core) canRead(step *check.Step, r isa.Region) bool {
+	if r.End() > c.Chip.UBBytes {
+		return false
+	}
+	if !c.Values && !c.known.ub.All(r) {
 		c.Abort(&NeedsValues{step.Site}) // order, and so time, depends on them
 	}
-	c.checks.NarrowGather(step)
+	return true
 }
 
 func (c *Core) lookUp(in *isa.Instr) *decoded {
@@ -143,7 +158,7 @@ func alike(a, b *isa.Instr, form isa.Form) bool {
 		return a.Fixpipe == b.Fixpipe
 	}
 	return walksAlike(&a.Src1, &b.Src1) && a.Mask == b.Mask && a.Repeat == b.Repeat &&
-		a.Round == b.Round && a.Cmp == b.Cmp && a.Sel == b.Sel && a.Order == b.Order
+		a.Round == b.Round && a.Cmp == b.Cmp && a.Sel == b.Sel && a.FromRegister == b.FromRegister && a.Order == b.Order
 }
 
 func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {

@@ -74,9 +74,6 @@ func (c *Core) prepare(step *check.Step) {
 
 // apply gives an instruction its effect on memory, and on the marks that shadow memory.
 func (c *Core) apply(step *check.Step) {
-	if step.Op == isa.SetCmpMask {
-		return // the Select that follows takes the bits from UB
-	}
 	if step.Computed && step.Op == isa.GatherMask && step.Src1.Buffer != nil {
 		c.checks.NarrowGatherMask(step)
 	}

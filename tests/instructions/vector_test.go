@@ -14,6 +14,22 @@ var (
 	twoBlocks    = list{3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, -9, 7, 12, 3}
 )
 
+// The third lane is off.
+var comparesToRegister = inUB(values{x: a, y: b, want: append(list{0b1}, make(list, 15)...)}, func(_ *Core, z u8, x, y f32) {
+	CompareToRegister(x, y, GT, Repeat{Mask: 2})
+	GetCmpMask(z)
+})
+
+// proposals lists region proposals by their scores. The other elements of each are 10 times its score, and more.
+func proposals(scores ...int) list {
+	return grid(len(scores), 8, func(p, i int) int {
+		if i == 4 {
+			return scores[p]
+		}
+		return 10*scores[p] + i
+	})
+}
+
 var vectorCases = table{
 	isa.Add: inUB(values{x: a, y: b, want: list{8, 1, -7}}, func(_ *Core, z, x, y f32) { Add(z, x, y, 3) }),
 	isa.Sub: inUB(values{x: a, y: b, want: list{4, -7, 9}}, func(_ *Core, z, x, y f32) { Sub(z, x, y, 3) }),
@@ -84,9 +100,13 @@ var vectorCases = table{
 		func(_ *Core, z u8, x, _ f32) { CompareScalar(z, x, 2, LT, 64) }),
 	isa.Select: inUB(values{x: a, y: list{0b110}, want: list{7, -3, 1}},
 		func(_ *Core, z, x f32, bits u8) { SelectScalar(z, bits, x, 7, 3) }),
-	// It has no call of its own: Select loads the register.
-	isa.SetCmpMask: inUB(values{z: b, x: a, y: list{0b110}, want: list{2, -3, 1}},
-		func(_ *Core, z, x f32, bits u8) { Select(z, bits, x, z, VSEL_CMPMASK_SPR, 3) }),
+	isa.SetCmpMask: inUB(values{z: b, x: a, y: list{0b110}, want: list{2, -3, 1}}, func(k *Core, z, x f32, bits u8) {
+		SetCmpMask(bits)
+		k.SetVectorMask(3)
+		SelectByRegister(z, x, z, VSEL_CMPMASK_SPR, Repeat{Times: 1})
+	}),
+	isa.CompareToRegister: comparesToRegister,
+	isa.GetCmpMask:        comparesToRegister,
 	isa.SetVectorMask: inUB(values{want: list{5, old, 5}}, func(k *Core, z, _, _ f32) {
 		k.SetVectorMaskBits(0, 0b101)
 		Duplicate(z, 5, Repeat{KeepMask: true, Times: 1})
@@ -112,6 +132,24 @@ var vectorCases = table{
 	isa.Sort32: inUB(values{x: grid(16, 2, func(score, _ int) int { return score }), y: counting(100, 32),
 		want: grid(16, 4, func(rank, i int) int { return []int{15 - rank, 130 - 2*rank, 15 - rank, 131 - 2*rank}[i] })},
 		func(_ *Core, z, x, y f32) { Sort32(z, x, ReinterpretCast[uint32](y), 1) }),
+	// The floats after the scores stand for their indices.
+	isa.MrgSort: inUB(values{x: list{9, 1, 5, 2, 3, 3}, y: list{7, 4, 5, 5}, want: list{9, 1, 7, 4, 5, 2, 5, 5, 3, 3}},
+		func(_ *Core, z, x, y f32) {
+			MrgSort(z, MrgSortSrcList[float32]{x, y}, MrgSort4Info{ElementLengths: [4]int{3, 2}, ValidBit: 3, RepeatTimes: 1})
+		}),
+	isa.MrgSort4: inUB(values{x: proposals(9, 5, 3), y: proposals(7, 4), want: proposals(9, 7, 5, 4, 3)}, func(_ *Core, z, x, y f16) {
+		MrgSort4(z, MrgSortSrcList[Half]{x, y}, MrgSort4Info{ElementLengths: [4]int{3, 2}, ValidBit: 3, RepeatTimes: 1})
+	}).on("310p"),
+	isa.RpSort16: inUB(values{x: proposals(3, 1, 4, 15, 5, 9, 2, 6, 0, 13, 8, 7, 12, 10, 14, 11),
+		want: proposals(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)}, func(_ *Core, z, x, _ f32) { RpSort16(z, x, 1) }).on("310p"),
+	isa.ProposalConcat: inUB(values{x: counting(0, 16), want: grid(16, 8, func(p, i int) int { return []int{old, old, p, old, old, old, old, old}[i] })},
+		func(_ *Core, z, x, _ f16) { ProposalConcat(z, x, 1, 2) }).on("310p"),
+	isa.ProposalExtract: inUB(values{x: counting(0, 128), want: grid(1, 16, func(_, p int) int { return 8*p + 5 })},
+		func(_ *Core, z, x, _ f32) { ProposalExtract(z, x, 1, 5) }).on("310p"),
+	isa.Gatherb: inUB(values{x: counting(0, 64), y: list{224, 192, 160, 128, 96, 64, 32, 0}, want: grid(8, 8, func(b, i int) int { return 56 - 8*b + i })},
+		func(_ *Core, z, x, offsets u32) { Gatherb(z, x, offsets, 1, Stride(1, 8)) }),
+	isa.Scatter: inUB(values{x: a, y: list{12, 0, 4}, want: list{old, -3, 1, old, 6}},
+		func(_ *Core, z, x f32, offsets u32) { Scatter(z, x, offsets, 4, 3) }).on("310p"),
 	isa.Gather: inUB(values{x: a, y: list{8, 0, 4}, want: list{1, 6, -3}},
 		func(_ *Core, z, x f32, offsets u32) { Gather(z, x, offsets, 0, 3) }),
 	isa.GatherMask: inUB(values{x: counting(0, 64), want: grid(1, 32, func(_, i int) int { return 2*i + 1 })},

@@ -36,16 +36,43 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Word 
     aicoresim::calls::Brcb(dst.view, src.view, times, p.dstBlkStride, p.dstRepStride);
 }
 
+// The stride is that of the operand whose elements are in order. The other has none.
+#define AICORESIM_BY_OFFSETS(name)                                                                                 \
+    template <class T>                                                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,          \
+              aicoresim::Word baseBytes, aicoresim::Word count) {                                                  \
+        aicoresim::calls::ByOffsets(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view, offsets.view,        \
+                                    baseBytes, aicoresim::Count(count));                                           \
+    }                                                                                                              \
+    template <class T>                                                                                             \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,          \
+              aicoresim::Word baseBytes, aicoresim::Mask mask, aicoresim::Word times, aicoresim::Word repStride) { \
+        const aicoresim::Strides strides{1, repStride};                                                            \
+        aicoresim::calls::ByOffsets(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view, offsets.view,        \
+                                    baseBytes, aicoresim::Repeats(mask, true, times, strides, strides));           \
+    }
+
+AICORESIM_BY_OFFSETS(Gather)
+AICORESIM_BY_OFFSETS(Scatter)
+
+#undef AICORESIM_BY_OFFSETS
+
+struct GatherRepeatParams {
+    using Word = aicoresim::Word;
+    GatherRepeatParams() = default;
+    GatherRepeatParams(Word dstBlk, Word dstRep) : dstBlkStride(dstBlk), dstRepStride(dstRep) {}
+
+    Word dstBlkStride = 1, dstRepStride = 8;
+    // The vendor has these without a meaning.
+    Word blockNumber = 8, src0BlkStride = 1, src1BlkStride = 1, src0RepStride = 8, src1RepStride = 8;
+    bool repeatStrideMode = false, strideSizeMode = false;
+};
+
 template <class T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
-            aicoresim::Word baseBytes, aicoresim::Word count) {
-    aicoresim::calls::Gather(dst.view, src.view, offsets.view, baseBytes, aicoresim::Count(count).count);
-}
-template <class T>
-void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
-            aicoresim::Word baseBytes, aicoresim::Mask mask, aicoresim::Word times, aicoresim::Word dstRepStride) {
-    aicoresim::calls::GatherRepeats(dst.view, src.view, offsets.view, baseBytes, dstRepStride,
-                                    aicoresim::Repeats(mask, true, times, aicoresim::Strides{}));
+void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+             aicoresim::Word times, const GatherRepeatParams& p) {
+    aicoresim::UsesVector();
+    aicoresim::calls::Gatherb(dst.view, src.view, offsets.view, times, p.dstBlkStride, p.dstRepStride);
 }
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
@@ -79,13 +106,6 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim:
 template <class T> void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
     aicoresim::UsesVector();
     aicoresim::calls::Transpose(dst.view, src.view);
-}
-
-template <class T>
-void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
-            aicoresim::Word times) {
-    aicoresim::UsesVector();
-    aicoresim::calls::Unmasked(aicoresim::W(aicoresim::Op::kSort32), dst.view, scores.view, indices.view, times);
 }
 
 struct TransDataTo5HDParams {

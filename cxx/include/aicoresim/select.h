@@ -74,14 +74,28 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTe
                          aicoresim::Repeats(mask, isSetMask, times, params));
 }
 
-// The forms that go through the compare register alone.
+// The forms that leave the compare register to the kernel. Those of Select use the core's mask.
 template <class T, bool isSetMask = true>
-void Compare(const LocalTensor<T>&, const LocalTensor<T>&, CMPMODE, aicoresim::Mask, const BinaryRepeatParams&) {
-    static_assert(aicoresim::kLacking<T>, "aicoresim lacks Compare without a destination");
+void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mode, aicoresim::Mask mask,
+             const BinaryRepeatParams& params) {
+    aicoresim::calls::CompareToRegister(src0.view, src1.view, aicoresim::W(mode),
+                                        aicoresim::Repeats(mask, isSetMask, 1, params));
 }
+
+template <class T> void SetCmpMask(const LocalTensor<T>& src) { aicoresim::calls::SetCmpMask(aicoresim::BitsOf(src)); }
+template <class T> void GetCmpMask(const LocalTensor<T>& dst) { aicoresim::calls::GetCmpMask(aicoresim::BitsOf(dst)); }
+
 template <class T, SELMODE mode>
-void Select(const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<T>&, aicoresim::Word, const BinaryRepeatParams&) {
-    static_assert(aicoresim::kLacking<T>, "aicoresim lacks Select without a tensor of bits");
+void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, aicoresim::Word times,
+            const BinaryRepeatParams& params) {
+    aicoresim::calls::SelectByRegister(dst.view, src0.view, src1.view, aicoresim::W(mode),
+                                       aicoresim::Repeats(0, false, times, params));
+}
+template <class T, class U>
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src, aicoresim::Word times,
+            const BinaryRepeatParams& params) {
+    aicoresim::calls::SelectScalarByRegister(dst.view, aicoresim::BitsOf(bits), src.view,
+                                             aicoresim::Repeats(0, false, times, params));
 }
 
 }  // namespace AscendC

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -13,31 +12,18 @@ func (*Block) Brcb(dst, src devkit.View, times, dstBlkStride, dstRepStride int) 
 	devkit.Brcb(dst, src, times, devkit.Stride(dstBlkStride, dstRepStride))
 }
 
-func (*Block) Gather(dst, src, offsets devkit.View, baseBytes, count int) {
-	devkit.Gather(dst, src, offsets, baseBytes, count)
+func (*Block) ByOffsets(op isa.Op, dst, src, offsets devkit.View, baseBytes int, extent devkit.Extent) {
+	devkit.ByOffsets(op, dst, src, offsets, baseBytes, extent)
 }
 
-// GatherRepeats is Gather with a mask. The instruction has a count, so repeats with gaps are one instruction each.
-func (b *Block) GatherRepeats(dst, src, offsets devkit.View, baseBytes, dstRepStride int, extent devkit.Extent) {
-	_, r := extent.Parts()
-	if r.MaskBits != [2]uint64{} {
-		b.core.Fail(diag.Parameter, "give a number of lanes", "aicoresim lacks Gather with a mask of bits")
-	}
-	lanes := isa.RepeatBytes / dst.DType().Size()
-	if r.Mask >= lanes && dstRepStride*isa.BlockBytes == isa.RepeatBytes {
-		devkit.Gather(dst, src, offsets, baseBytes, r.Times*lanes)
-		return
-	}
-	for i := range r.Times {
-		devkit.Gather(dst.AtBlock(i*dstRepStride), src, offsets.At(i*lanes), baseBytes, min(r.Mask, lanes))
-	}
+func (*Block) Gatherb(dst, src, offsets devkit.View, times, dstBlkStride, dstRepStride int) {
+	devkit.Gatherb(dst, src, offsets, times, devkit.Stride(dstBlkStride, dstRepStride))
 }
 
-// GatherMask does not make the scalar unit wait for its count: most kernels never read it, and C++ does not tell.
+// GatherMask always waits for its count, as the vendor's call reads it whether or not the kernel does.
 func (*Block) GatherMask(dst, src devkit.View, pattern devkit.GatherPattern, reduceMode bool, mask int,
 	params devkit.GatherMaskParams) uint64 {
-	kept := devkit.GatherMask(dst, src, pattern, reduceMode, mask, params).Peek()
-	return kept.Bits(tensor.Uint64)
+	return devkit.GatherMask(dst, src, pattern, reduceMode, mask, params).Get().Bits(tensor.Uint64)
 }
 
 func (*Block) Transpose(dst, src devkit.View) { devkit.Transpose(dst, src) }

@@ -49,3 +49,25 @@ func (b *Block) ReduceExtreme(dtype tensor.DType, indexed bool) Extreme {
 	value, index := b.core.Extreme(dtype, indexed)
 	return Extreme{b.deliver(value, dtype), index.Bits(tensor.Uint64)}
 }
+
+func (*Block) SetCmpMask(src devkit.View) { devkit.SetCmpMask(src) }
+
+func (*Block) GetCmpMask(dst devkit.View) { devkit.GetCmpMask(dst) }
+
+func (*Block) CompareToRegister(src0, src1 devkit.View, mode isa.CmpMode, extent devkit.Extent) {
+	devkit.CompareToRegister(src0, src1, mode, repeatOf(extent))
+}
+
+func (*Block) SelectByRegister(dst, src0, src1 devkit.View, mode isa.SelMode, extent devkit.Extent) {
+	devkit.SelectByRegister(dst, src0, src1, mode, repeatOf(extent))
+}
+
+func (*Block) SelectScalarByRegister(dst, bits, src devkit.View, extent devkit.Extent) {
+	devkit.SelectScalarByRegister(dst, bits, src, repeatOf(extent))
+}
+
+// repeatOf is for the calls that have no form with a count.
+func repeatOf(extent devkit.Extent) devkit.Repeat {
+	_, repeat := extent.Parts()
+	return *repeat
+}

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine/exec"
@@ -10,33 +11,72 @@ import (
 	"github.com/aicoresim/aicoresim/memory"
 )
 
-// What Gather reads and GatherMask writes depends on values. Their footprints begin as the worst case, and are
-// narrowed here once those values are known.
+// What Gather reads, and Scatter and GatherMask write, depends on values. Their footprints begin as the worst case, and
+// are narrowed here once those values are known.
 
-// NarrowGather checks Gather's offsets, and makes its source the range that they span.
+// Offsets are the bytes that hold the offsets of an instruction of [isa.FormGather].
+func (in *Step) Offsets() isa.Region {
+	return in.Accesses[slices.IndexFunc(in.Accesses, func(a isa.Access) bool { return a.Operand == &in.Src1 })].Region
+}
+
+// NarrowGather checks the offsets. It makes a gather's source the range that they span, and Scatter's destination the
+// very elements.
 func (c *Core) NarrowGather(in *Step) {
-	size, reach := in.Src0.Type.Size(), math.MaxInt
-	if size < 4 && isa.Has(c.Chip, isa.RegisterLoops) {
-		reach = size << 16 // narrow elements get an index of 16 bits
-	}
+	indexed, size := in.Indexed()
 	lo, hi := math.MaxInt, 0
-	for i := range in.Mask.Count {
-		offset := c.unit.GatherOffset(in.Instr, i)
-		if offset%size != 0 {
-			f := about(in.Instr, diag.Misaligned)
-			f.Message = fmt.Sprintf("Gather: offset %d is %d B, which is no multiple of the element's %d B", i, offset, size)
-			f.Remedy = "write every offset, and give it in bytes"
-			c.fail(f)
-		}
-		if given := offset - in.BaseBytes; given >= reach {
-			f := about(in.Instr, diag.FieldOverflow)
-			f.Message = fmt.Sprintf("Gather: offset %d is %d B, which exceeds %d and would act as %d", i, given, reach-1, given%reach)
-			f.Remedy = "move the source or the base closer to the elements"
-			c.fail(f)
-		}
+	var scattered []int
+	in.EachOffset(func(number, _ int) {
+		offset := c.checkedOffset(in, number, size)
 		lo, hi = min(lo, offset), max(hi, offset+size)
+		if in.Op == isa.Scatter {
+			scattered = append(scattered, offset)
+		}
+	})
+	if in.Op == isa.Scatter {
+		c.narrowScatter(in, scattered)
+	} else {
+		in.Accesses[0].Region = isa.Span(indexed.Addr+lo, hi-lo)
 	}
-	in.Accesses[0].Region = isa.Span(in.Src0.Addr+lo, hi-lo)
+}
+
+func (c *Core) checkedOffset(in *Step, number, size int) int {
+	offset := c.unit.GatherOffset(in.Instr, number)
+	if offset&(size-1) != 0 {
+		f := about(in.Instr, diag.Misaligned)
+		f.Message = fmt.Sprintf("%s: offset %d is %d B, which is no multiple of the %d B that it stands for", in.Op, number, offset, size)
+		f.Remedy = "write every offset, and give it in bytes"
+		c.fail(f)
+	}
+	// Narrow elements get an index of 16 bits.
+	if given, reach := offset-in.BaseBytes, size<<16; given >= reach && size < 4 && isa.Has(c.Chip, isa.RegisterLoops) {
+		f := about(in.Instr, diag.FieldOverflow)
+		f.Message = fmt.Sprintf("%s: offset %d is %d B, which exceeds %d and would act as %d", in.Op, number, given, reach-1, given%reach)
+		f.Remedy = "move the tensor or the base closer to the elements"
+		c.fail(f)
+	}
+	return offset
+}
+
+func (c *Core) narrowScatter(in *Step, offsets []int) {
+	size, last := in.Dst.Type.Size(), len(in.Accesses)-1
+	write := in.Accesses[last]
+	in.Accesses = in.Accesses[:last]
+	slices.Sort(offsets)
+	for i, offset := range offsets {
+		switch {
+		case i > 0 && offset == offsets[i-1]:
+			f := about(in.Instr, diag.OperandOverlap)
+			f.Message = fmt.Sprintf("Scatter has the offset %d twice, and the chip does not define which element stays", offset)
+			f.Remedy = "make the offsets differ"
+			c.Report(f, nil)
+		case i > 0 && offset == offsets[i-1]+size:
+			run := &in.Accesses[len(in.Accesses)-1]
+			run.Region = isa.Span(run.Addr, run.Bytes+size)
+		default:
+			write.Region = isa.Span(in.Dst.Addr+offset, size)
+			in.Accesses = append(in.Accesses, write)
+		}
+	}
 }
 
 // NarrowGatherMask makes the destination what a pattern tensor keeps, and checks that this fits. Order has been judged

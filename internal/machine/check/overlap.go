@@ -29,7 +29,7 @@ func (c *overlap) check(in *Step) (harmless bool) {
 	var problem string
 	switch form := in.Op.Form(); {
 	case in.Trans != nil:
-	case form == isa.FormBrcb, form == isa.FormGather:
+	case form == isa.FormBrcb, form == isa.FormGather, form == isa.FormMerge:
 		problem = "may not overlap"
 	case form == isa.FormElementwise || form == isa.FormSelect:
 		problem = c.laneOverlap(in, &in.Src0, false)

@@ -84,6 +84,7 @@ func (s *spreader) collect() {
 		s.checkIndices()
 	}
 	switch form := in.Op.Form(); {
+	case in.Op.WritesCmpMask(): // see cmpmask.go
 	case form == isa.FormValue:
 		_, n, _ := firstRun(s.marksOf(in.Src0.Buffer), s.first.Region)
 		s.add(s.first.Region, n)
@@ -102,6 +103,8 @@ func (s *spreader) collect() {
 		s.lanes()
 	case !in.Computed && (form == isa.FormGather || form == isa.FormGatherMask && in.Pattern == 0):
 		s.skip(diag.UninitEscapes) // only values tell where the marks go
+	case form == isa.FormMerge || in.Op == isa.RpSort16:
+		s.sorted()
 	case s.unit.EachMove(in.Instr, s.mover()), exec.EachMix(in.Instr, s.mixed):
 	default:
 		panic("check: nothing says how marks pass through " + in.Op.String())
@@ -137,6 +140,16 @@ func (s *spreader) scales() {
 			}
 		}
 	})
+}
+
+// sorted follows records, whose marks go with them. Only a score that was never written spoils the others.
+func (s *spreader) sorted() {
+	exec.EachMix(s.in.Instr, s.mixed)
+	if s.in.Computed {
+		s.unit.EachMove(s.in.Instr, s.mover())
+	} else {
+		s.skip(diag.UninitEscapes)
+	}
 }
 
 func (s *spreader) broadcast() {
@@ -205,11 +218,17 @@ func (s *spreader) reportRead() {
 }
 
 func (s *spreader) checkIndices() {
-	if in := s.in; in.Op == isa.Gather {
-		if _, n, ok := firstRun(s.marksOf(in.Src1.Buffer), s.in.Accesses[1].Region); ok {
+	in := s.in
+	if in.Op.Form() != isa.FormGather || !s.plane(&in.Src1).Any(in.Offsets()) {
+		return
+	}
+	in.EachOffset(func(number, _ int) {
+		offset := isa.Span(in.Src1.Addr+number*isa.OffsetBytes, isa.OffsetBytes)
+		if _, n, ok := firstRun(s.marksOf(in.Src1.Buffer), offset); ok && !s.reported {
+			s.reported = true
 			s.reportEscape(about(in.Instr, ""), "an address", s.named(n))
 		}
-	}
+	})
 }
 
 func (s *spreader) moved(dst, src, bytes int) {

@@ -86,7 +86,7 @@ func (s *spreader) lanes() {
 			}
 		}
 	}
-	if in.Op == isa.Select {
+	if in.Op == isa.Select && in.Src2.Buffer != nil {
 		in.EachLane(func(repeat, lane int) {
 			addr := in.Src2.Addr + in.SelectBit(repeat, lane)/8
 			if marks, n := s.plane(&in.Src2).Block(addr); marks>>(addr%isa.BlockBytes)&1 == 1 {

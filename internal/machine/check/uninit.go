@@ -15,6 +15,7 @@ type uninit struct {
 	partlyMarked []markedBits
 	// undecidedLanes are those of the Select in progress that such bits decide.
 	undecidedLanes []spreadMark
+	cmpMask        cmpMaskMarks
 }
 
 // prepare runs before an access to a writable tensor is logged. A read of one brings unstored up to date, for good.
@@ -32,6 +33,17 @@ func (c *uninit) prepare(in *Step) {
 func (c *uninit) move(in *Step) {
 	if len(c.partlyMarked) > 0 {
 		c.takePartlyMarked(in)
+	}
+	switch {
+	case in.Op == isa.SetCmpMask:
+		c.loadCmpMask(in)
+		return // bytes that it has no use for are no read of them
+	case in.Op == isa.CompareToRegister:
+		c.compareToCmpMask(in)
+	case in.FromRegister:
+		c.selectByCmpMask(in)
+	case in.Op == isa.GetCmpMask:
+		c.storeCmpMask(in)
 	}
 	c.spreader.partlyMarked = &c.partlyMarked
 	c.spreadUnlessKnownClean(in)
@@ -122,7 +134,7 @@ type markedBits struct {
 // takePartlyMarked runs before the marks move. It finds the lanes of a Select that such bits decide, and forgets the
 // bits that are overwritten.
 func (c *uninit) takePartlyMarked(in *Step) {
-	if in.Op == isa.Select {
+	if in.Op == isa.Select && in.Src2.Buffer != nil {
 		decides := map[int]markedBits{}
 		for _, m := range c.partlyMarked {
 			decides[m.addr] = markedBits{m.addr, m.lanes | decides[m.addr].lanes, m.origin}

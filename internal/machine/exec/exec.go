@@ -28,7 +28,7 @@ type Mover func(dst, src, srcBytes int)
 
 var effects = func() (all [isa.NumOps]effect) {
 	for _, family := range []map[isa.Op]effect{
-		elementwiseEffects(), narrowingEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), copyEffects(), cubeEffects(), imageEffects(),
+		elementwiseEffects(), narrowingEffects(), sortEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), copyEffects(), cubeEffects(), imageEffects(),
 	} {
 		for op, e := range family {
 			all[op] = e
@@ -48,6 +48,7 @@ type Unit struct {
 	// Overflow is the mode that the kernel has chosen.
 	Overflow Overflow
 	extreme  extremeRegister
+	cmpMask  [isa.CmpMaskBytes]byte
 }
 
 // Reset gives the unit the state in which a kernel finds it.
@@ -66,7 +67,7 @@ type Scratch struct {
 // in.Scalar.
 func (u *Unit) Compute(in *isa.Instr) (finite bool) { return effects[in.Op].compute(u, in) }
 
-// EachMove lists what an instruction takes where, and reports whether it is of that kind. Gather and GatherMask need
+// EachMove lists what an instruction takes where, and reports whether it is of that kind. Gathers and sorts need
 // values for that.
 func (u *Unit) EachMove(in *isa.Instr, move Mover) (ok bool) {
 	moves := effects[in.Op].moves

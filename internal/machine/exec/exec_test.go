@@ -11,7 +11,7 @@ import (
 func TestEveryInstructionWithOperandsHasAnEffect(t *testing.T) {
 	for _, op := range isa.Ops() {
 		form := op.Form()
-		hasOperands := form != isa.FormRegister && form != isa.FormScalar && form != isa.FormSync
+		hasOperands := op != isa.SetVectorMask && form != isa.FormScalar && form != isa.FormSync
 		assert.Equal(t, hasOperands, effects[op].compute != nil, op)
 	}
 }

@@ -1,9 +1,6 @@
 package exec
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -15,10 +12,11 @@ func rearrangeEffects() map[isa.Op]effect {
 	return map[isa.Op]effect{
 		isa.Brcb:                  {compute: exact((*Unit).brcb)},
 		isa.Gather:                byMoves(gatherMoves),
+		isa.Gatherb:               byMoves(gatherMoves),
+		isa.Scatter:               byMoves(gatherMoves),
 		isa.GatherMask:            byMoves(gatherMaskMoves),
 		isa.Transpose:             {compute: exact((*Unit).transpose), moves: transposeMoves},
 		isa.TransDataTo5HD:        byMoves(listMoves),
-		isa.Sort32:                {compute: exact((*Unit).sort32), mixes: sortMixes},
 		isa.LoadData:              load,
 		isa.LoadDataWithTranspose: load,
 	}
@@ -78,16 +76,20 @@ func loadMoves(_ *Unit, in *isa.Instr, move Mover) {
 	}
 }
 
-// GatherOffset is the byte of the source that Gather takes an element from.
-func (u *Unit) GatherOffset(in *isa.Instr, element int) int {
-	return in.BaseBytes + int(num.LoadInt(num.U32, u.Bytes(&in.Src1)[4*element:]))
+// GatherOffset is the byte of the indexed operand that one of the offsets names.
+func (u *Unit) GatherOffset(in *isa.Instr, number int) int {
+	return in.BaseBytes + int(num.LoadInt(num.U32, u.Bytes(&in.Src1)[number*isa.OffsetBytes:]))
 }
 
 func gatherMoves(u *Unit, in *isa.Instr, move Mover) {
-	size := in.Src0.Type.Size()
-	for i := range in.Mask.Count {
-		move(in.Dst.Addr+i*size, in.Src0.Addr+u.GatherOffset(in, i), size)
-	}
+	indexed, bytes := in.Indexed()
+	in.EachOffset(func(number, inOrder int) {
+		if named := indexed.Addr + u.GatherOffset(in, number); in.Op == isa.Scatter {
+			move(named, inOrder, bytes)
+		} else {
+			move(inOrder, named, bytes)
+		}
+	})
 }
 
 func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {
@@ -200,36 +202,4 @@ func patternPicks(pattern, lane int) bool {
 		return lane%2 == pattern-1
 	}
 	return pattern == 7 || lane%4 == pattern-3
-}
-
-// sort32 keeps equal scores in the order of their places.
-func (u *Unit) sort32(in *isa.Instr) {
-	type pair struct {
-		score float64
-		bytes [isa.SortedPairBytes]byte
-	}
-	const indexAt, indexBytes = 4, 4
-	ub, size := u.Local[isa.UB].Bytes(), in.Src0.Type.Size()
-	for repeat := range in.Repeat {
-		dst, scores, indices := in.SortedGroup(repeat)
-		var pairs [isa.SortedScores]pair
-		for i := range pairs {
-			score := ub[scores.Addr+i*size:][:size]
-			pairs[i].score = num.LoadFloat(num.Type(in.Src0.Type), score)
-			copy(pairs[i].bytes[:], score)
-			copy(pairs[i].bytes[indexAt:], ub[indices.Addr+i*indexBytes:])
-		}
-		slices.SortStableFunc(pairs[:], func(a, b pair) int { return cmp.Compare(b.score, a.score) })
-		for i := range pairs {
-			copy(ub[dst.Addr+i*isa.SortedPairBytes:], pairs[i].bytes[:])
-		}
-	}
-}
-
-func sortMixes(in *isa.Instr, mix func(dst, src isa.Region)) {
-	for repeat := range in.Repeat {
-		pairs, scores, indices := in.SortedGroup(repeat)
-		mix(pairs, scores)
-		mix(pairs, indices)
-	}
 }

@@ -12,6 +12,10 @@ func selectEffects() map[isa.Op]effect {
 		isa.Compare:       {compute: exact((*Unit).compare)},
 		isa.CompareScalar: {compute: exact((*Unit).compare)},
 		isa.Select:        {compute: exact((*Unit).choose)},
+
+		isa.CompareToRegister: {compute: exact((*Unit).compare)},
+		isa.SetCmpMask:        {compute: exact((*Unit).setCmpMask)},
+		isa.GetCmpMask:        {compute: exact(func(u *Unit, in *isa.Instr) { copy(u.Bytes(&in.Dst), u.cmpMask[:]) })},
 	}
 }
 
@@ -28,18 +32,41 @@ func (u *Unit) compare(in *isa.Instr) {
 			result[(repeat*lanes+lane)/8] |= 1 << (lane % 8)
 		}
 	})
-	copy(u.Bytes(&in.Dst), result)
+	if in.Op != isa.CompareToRegister {
+		copy(u.Bytes(&in.Dst), result)
+		return
+	}
+	clear(u.cmpMask[:])
+	copy(u.cmpMask[:], result[bytes-lanes/8:])
+	copy(in.Scalar[:], u.cmpMask[:])
+}
+
+// setCmpMask gives the register's first bytes as its scalar result, since they may be an address.
+func (u *Unit) setCmpMask(in *isa.Instr) {
+	copy(u.cmpMask[:], u.Bytes(&in.Src0))
+	copy(in.Scalar[:], u.cmpMask[:])
+}
+
+// selection is the bits that Select goes by.
+func (u *Unit) selection(in *isa.Instr) []byte {
+	if in.Src2.Buffer == nil {
+		return u.cmpMask[:]
+	}
+	return u.Bytes(&in.Src2)
 }
 
 // Chosen returns the operand that Select takes a lane from.
 func (u *Unit) Chosen(in *isa.Instr, repeat, lane int) *isa.Operand {
-	if bit := in.SelectBit(repeat, lane); u.Bytes(&in.Src2)[bit/8]>>(bit%8)&1 == 1 {
+	if bit := in.SelectBit(repeat, lane); u.selection(in)[bit/8]>>(bit%8)&1 == 1 {
 		return &in.Src0
 	}
 	return &in.Src1
 }
 
 func (u *Unit) choose(in *isa.Instr) {
+	if in.FromRegister {
+		copy(in.Scalar[:], u.cmpMask[:])
+	}
 	size := in.Dst.Type.Size()
 	for _, p := range in.Passes() {
 		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
@@ -61,7 +88,7 @@ func (u *Unit) chooseWhole(in *isa.Instr, repeat, lanes int) bool {
 	if in.Mask.Form == isa.MaskBitwise || lanes%8 != 0 || from.Buffer == nil {
 		return false
 	}
-	bits := u.Bytes(&in.Src2)[in.SelectBit(repeat, 0)/8:][:lanes/8]
+	bits := u.selection(in)[in.SelectBit(repeat, 0)/8:][:lanes/8]
 	same := -(bits[0] & 1)
 	if slices.ContainsFunc(bits, func(b byte) bool { return b != same }) {
 		return false
