@@ -10,9 +10,11 @@ import (
 	"github.com/aicoresim/aicoresim/internal/devkit/formula"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/internal/devkit/gmsync"
+	"github.com/aicoresim/aicoresim/internal/devkit/layout"
 	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
 	"github.com/aicoresim/aicoresim/internal/devkit/quant"
 	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
+	"github.com/aicoresim/aicoresim/internal/devkit/sorting"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -194,6 +196,17 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result))
 	case 15:
+		a0 := isa.Op(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := int(s.Int())
+		var r5 devkit.Repeat
+		a5 := kernel.ReadExtent(s, &r5)
+		if kernel.HasOperands(block) {
+			block.ByOffsets(a0, a1, a2, a3, a4, a5)
+		}
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -202,7 +215,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 16:
+	case 17:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -212,14 +225,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CastDequant(a0, a1, a2, a3, a4)
 		}
-	case 17:
+	case 18:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.CheckPart(a0, a1, a2)
 		}
-	case 18:
+	case 19:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -229,7 +242,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 19:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -239,11 +252,189 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 20:
+	case 21:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := isa.CmpMode(s.Int())
+		var r3 devkit.Repeat
+		a3 := kernel.ReadExtent(s, &r3)
+		if kernel.HasOperands(block) {
+			block.CompareToRegister(a0, a1, a2, a3)
+		}
+	case 22:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		a3 := int(s.Int())
+		a4 := [18]int{
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.ConfusionTranspose(a0, a1, a2, a3, a4)
+		}
+	case 23:
 		var result uint64
 		result = block.Control()
 		s.PutInt(int64(result))
-	case 21:
+	case 24:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := layout.Nz2NdParams{
+			NdNum:             int(s.Int()),
+			NValue:            int(s.Int()),
+			DValue:            int(s.Int()),
+			SrcNdMatrixStride: int(s.Int()),
+			SrcNStride:        int(s.Int()),
+			DstDStride:        int(s.Int()),
+			DstNdMatrixStride: int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.CopyNZ2ND(a0, a1, a2)
+		}
+	case 25:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := [8]layout.Slice{
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+		}
+		a3 := [8]layout.Slice{
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+			layout.Slice{
+				StartIndex: int(s.Int()),
+				EndIndex:   int(s.Int()),
+				Stride:     int(s.Int()),
+				BurstLen:   int(s.Int()),
+				ShapeValue: int(s.Int()),
+			},
+		}
+		a4 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.CopySlices(a0, a1, a2, a3, a4)
+		}
+	case 26:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -251,26 +442,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 22:
+	case 27:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 23:
+	case 28:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 24:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 25:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DataCachePreload(a0)
 		}
-	case 26:
+	case 31:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -282,7 +473,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 27:
+	case 32:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -303,14 +494,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 28:
+	case 33:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 29:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -323,7 +514,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 30:
+	case 35:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -339,7 +530,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 31:
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -357,29 +548,29 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 32:
+	case 37:
 		a0 := devkit.BarrierScope(s.Int())
 		block.DataSyncBarrier(a0)
-	case 33:
+	case 38:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 34:
+	case 39:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		block.DeQueBy(a0, a1)
-	case 35:
+	case 40:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DeQueInPlace(a0, a1)
 		}
-	case 36:
+	case 41:
 		block.DestroyPipe()
-	case 37:
+	case 42:
 		block.DestroyPipeWithoutBarrier()
-	case 38:
+	case 43:
 		block.DestructPipe()
-	case 39:
+	case 44:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -391,7 +582,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 40:
+	case 45:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -399,36 +590,36 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 41:
+	case 46:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 42:
+	case 47:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		a2 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQueBy(a0, a1, a2)
 		}
-	case 43:
+	case 48:
 		block.EndBlock()
-	case 44:
+	case 49:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 45:
+	case 50:
 		block.EndMatmulService()
-	case 46:
+	case 51:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 47:
+	case 52:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 48:
+	case 53:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -436,7 +627,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 49:
+	case 54:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -458,7 +649,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 50:
+	case 55:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -481,30 +672,22 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 51:
+	case 56:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 52:
+	case 57:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 53:
-		a0 := kernel.ReadView(block, s)
-		a1 := kernel.ReadView(block, s)
-		a2 := kernel.ReadView(block, s)
-		a3 := int(s.Int())
-		a4 := int(s.Int())
-		if kernel.HasOperands(block) {
-			block.Gather(a0, a1, a2, a3, a4)
-		}
-	case 54:
+	case 58:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
-			BuiltIn: int(s.Int()),
-			Bits:    kernel.ReadView(block, s),
+			BuiltIn:  int(s.Int()),
+			Bits:     kernel.ReadView(block, s),
+			IsShared: bool(s.Bool()),
 		}
 		a3 := bool(s.Bool())
 		a4 := int(s.Int())
@@ -519,18 +702,22 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 55:
+	case 59:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
 		a3 := int(s.Int())
 		a4 := int(s.Int())
-		var r5 devkit.Repeat
-		a5 := kernel.ReadExtent(s, &r5)
+		a5 := int(s.Int())
 		if kernel.HasOperands(block) {
-			block.GatherRepeats(a0, a1, a2, a3, a4, a5)
+			block.Gatherb(a0, a1, a2, a3, a4, a5)
 		}
-	case 56:
+	case 60:
+		a0 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.GetCmpMask(a0)
+		}
+	case 61:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -541,14 +728,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 57:
+	case 62:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.GetUserTag(a0)
 		}
 		s.PutInt(int64(result))
-	case 58:
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -558,7 +745,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 59:
+	case 64:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -569,7 +756,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBSet(a0, a1, a2)
 		}
-	case 60:
+	case 65:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -580,10 +767,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBWait(a0, a1, a2)
 		}
-	case 61:
+	case 66:
 		a0 := int(s.Int())
 		block.ICachePreLoad(a0)
-	case 62:
+	case 67:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -591,13 +778,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitBufPool(a0, a1, a2, a3, a4, a5)
-	case 63:
+	case 68:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
 		a3 := int(s.Int())
 		block.InitBuffer(a0, a1, a2, a3)
-	case 64:
+	case 69:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -608,20 +795,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 65:
+	case 70:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.InitDetermineComputeWorkspace(a0, a1)
 		}
-	case 66:
+	case 71:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitGlobalMemory(a0, a1, a2)
 		}
-	case 67:
+	case 72:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -651,14 +838,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 68:
+	case 73:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitOutput(a0, a1, a2)
 		}
-	case 69:
+	case 74:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -667,21 +854,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a5 := int(s.Int())
 		a6 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 70:
+	case 75:
 		block.InitSocState()
-	case 71:
+	case 76:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.InitSpmBuffer(a0, a1)
 		}
-	case 72:
+	case 77:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		var result bool
 		result = block.Iterate(a0, a1)
 		s.PutBool(bool(result))
-	case 73:
+	case 78:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulOutput{
 			C:          kernel.ReadView(block, s),
@@ -693,25 +880,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 74:
+	case 79:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 75:
+	case 80:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 76:
+	case 81:
 		block.KernelExited()
-	case 77:
+	case 82:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 78:
+	case 83:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 79:
+	case 84:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -726,7 +913,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 80:
+	case 85:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -764,7 +951,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 81:
+	case 86:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -805,7 +992,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 82:
+	case 87:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -851,7 +1038,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 83:
+	case 88:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -860,7 +1047,37 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 84:
+	case 89:
+		a0 := isa.Op(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := [4]devkit.View{
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+		}
+		a3 := devkit.MrgSort4Info{
+			ElementLengths: [4]int{
+				int(s.Int()),
+				int(s.Int()),
+				int(s.Int()),
+				int(s.Int()),
+			},
+			IfExhaustedSuspension: bool(s.Bool()),
+			ValidBit:              int(s.Int()),
+			RepeatTimes:           int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.Merge(a0, a1, a2, a3)
+		}
+	case 90:
+		var result kernel.Merged
+		result = block.MergeResult()
+		s.PutInt(int64(result.Taken[0]))
+		s.PutInt(int64(result.Taken[1]))
+		s.PutInt(int64(result.Taken[2]))
+		s.PutInt(int64(result.Taken[3]))
+	case 91:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -877,7 +1094,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 85:
+	case 92:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -886,20 +1103,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.NewGroupBarrier(a0, a1, a2)
 		}
 		s.PutInt(int64(result))
-	case 86:
+	case 93:
 		block.NewPipe()
-	case 87:
+	case 94:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 88:
+	case 95:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NotifyNextBlock(a0, a1)
 		}
-	case 89:
+	case 96:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -909,13 +1126,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 90:
+	case 97:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 91:
+	case 98:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -923,10 +1140,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.PeekInto(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 92:
+	case 99:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 93:
+	case 100:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -938,37 +1155,46 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			Bytes: int(s.Int()),
 		}
 		block.PlaceInQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 94:
+	case 101:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 95:
+	case 102:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 96:
+	case 103:
 		a0 := int(s.Int())
 		var result int
 		result = block.PoolAddr(a0)
 		s.PutInt(int64(result))
-	case 97:
+	case 104:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 98:
+	case 105:
+		a0 := isa.Op(s.Int())
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := int(s.Int())
+		a4 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.Proposals(a0, a1, a2, a3, a4)
+		}
+	case 106:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.ReadGmByPassDCache(a0)
 		}
 		s.PutInt(int64(result))
-	case 99:
+	case 107:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -980,14 +1206,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReadSpmBuffer(a0, a1, a2)
 		}
-	case 100:
+	case 108:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 101:
+	case 109:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -997,7 +1223,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 102:
+	case 110:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1007,7 +1233,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 103:
+	case 111:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1016,7 +1242,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 104:
+	case 112:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1024,18 +1250,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 105:
+	case 113:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 106:
+	case 114:
 		block.ResetMask()
-	case 107:
+	case 115:
 		block.ResetPipe()
-	case 108:
+	case 116:
 		a0 := int(s.Int())
 		block.ResetPool(a0)
-	case 109:
+	case 117:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1046,7 +1272,17 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 110:
+	case 118:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := isa.SelMode(s.Int())
+		var r4 devkit.Repeat
+		a4 := kernel.ReadExtent(s, &r4)
+		if kernel.HasOperands(block) {
+			block.SelectByRegister(a0, a1, a2, a3, a4)
+		}
+	case 119:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1056,34 +1292,48 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 111:
+	case 120:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		var r3 devkit.Repeat
+		a3 := kernel.ReadExtent(s, &r3)
+		if kernel.HasOperands(block) {
+			block.SelectScalarByRegister(a0, a1, a2, a3)
+		}
+	case 121:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 112:
+	case 122:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 113:
+	case 123:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 114:
+	case 124:
 		block.SetAtomicNone()
-	case 115:
+	case 125:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicType(a0)
-	case 116:
+	case 126:
+		a0 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.SetCmpMask(a0)
+		}
+	case 127:
 		a0 := uint64(s.Int())
 		block.SetControl(a0)
-	case 117:
+	case 128:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 118:
+	case 129:
 		a0 := devkit.Dequant{
 			Scale:    kernel.ReadScalar(block, s),
 			Offset:   int(s.Int()),
 			SignMode: bool(s.Bool()),
 		}
 		block.SetDeqScaleOffset(a0)
-	case 119:
+	case 130:
 		a0 := kernel.ReadView(block, s)
 		a1 := [16]devkit.Dequant{
 			devkit.Dequant{
@@ -1170,27 +1420,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetDeqScaleVector(a0, a1)
 		}
-	case 120:
+	case 131:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 121:
+	case 132:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 122:
+	case 133:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 123:
+	case 134:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 124:
+	case 135:
 		a0 := isa.Fmatrix{
 			L1H: int(s.Int()),
 			L1W: int(s.Int()),
@@ -1203,33 +1453,33 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := bool(s.Bool())
 		block.SetFmatrix(a0, a1)
-	case 125:
+	case 136:
 		a0 := bool(s.Bool())
 		block.SetHF32Mode(a0)
-	case 126:
+	case 137:
 		a0 := bool(s.Bool())
 		block.SetHF32TransMode(a0)
-	case 127:
+	case 138:
 		a0 := int(s.Int())
 		block.SetLoadDataBoundary(a0)
-	case 128:
+	case 139:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetLoadDataPaddingValue(a0, a1)
-	case 129:
+	case 140:
 		a0 := isa.LoadDataRepeatParam{
 			RepeatStride: int(s.Int()),
 			RepeatTime:   int(s.Int()),
 			AlongK:       bool(s.Bool()),
 		}
 		block.SetLoadDataRepeat(a0)
-	case 130:
+	case 141:
 		block.SetMaskCount()
-	case 131:
+	case 142:
 		block.SetMaskNorm()
-	case 132:
+	case 143:
 		block.SetMmadOrder()
-	case 133:
+	case 144:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1237,34 +1487,34 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 134:
+	case 145:
 		a0 := bool(s.Bool())
 		block.SetOverflow(a0)
-	case 135:
+	case 146:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetPadValue(a0, a1)
-	case 136:
+	case 147:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.SetPoolAddr(a0, a1)
-	case 137:
+	case 148:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 138:
+	case 149:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 139:
+	case 150:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 140:
+	case 151:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1272,7 +1522,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 141:
+	case 152:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1280,26 +1530,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 142:
+	case 153:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SetUserTag(a0, a1)
 		}
-	case 143:
+	case 154:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 144:
+	case 155:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 145:
+	case 156:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 146:
+	case 157:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1345,7 +1595,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 147:
+	case 158:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1391,7 +1641,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 148:
+	case 159:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -1435,14 +1685,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 149:
+	case 160:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1, a2)
 		}
-	case 150:
+	case 161:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1496,7 +1746,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 151:
+	case 162:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1555,7 +1805,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 152:
+	case 163:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1601,18 +1851,70 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 153:
+	case 164:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := int(s.Int())
+		a5 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.Sort(a0, a1, a2, a3, a4, a5)
+		}
+	case 165:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.SortConcat(a0, a1, a2)
+		}
+	case 166:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.SortExtract(a0, a1, a2, a3)
+		}
+	case 167:
+		a0 := kernel.ReadView(block, s)
+		a1 := [4]devkit.View{
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+			kernel.ReadView(block, s),
+		}
+		a2 := devkit.MrgSort4Info{
+			ElementLengths: [4]int{
+				int(s.Int()),
+				int(s.Int()),
+				int(s.Int()),
+				int(s.Int()),
+			},
+			IfExhaustedSuspension: bool(s.Bool()),
+			ValidBit:              int(s.Int()),
+			RepeatTimes:           int(s.Int()),
+		}
+		var result kernel.Merged
+		if kernel.HasOperands(block) {
+			result = block.SortMerge(a0, a1, a2)
+		}
+		s.PutInt(int64(result.Taken[0]))
+		s.PutInt(int64(result.Taken[1]))
+		s.PutInt(int64(result.Taken[2]))
+		s.PutInt(int64(result.Taken[3]))
+	case 168:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 154:
+	case 169:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 155:
+	case 170:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 156:
+	case 171:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -1647,7 +1949,66 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 157:
+	case 172:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := sorting.Tiling{
+			TmpLocalSize:           int(s.Int()),
+			AllDataSize:            int(s.Int()),
+			InnerDataSize:          int(s.Int()),
+			KAlignFourBytes:        int(s.Int()),
+			KAlignTwoBytes:         int(s.Int()),
+			MaskOffset:             int(s.Int()),
+			MaskVreducev2FourBytes: int(s.Int()),
+		}
+		a4 := sorting.TopKParams{
+			K:          int(s.Int()),
+			Outter:     int(s.Int()),
+			Inner:      int(s.Int()),
+			N:          int(s.Int()),
+			IsSmall:    bool(s.Bool()),
+			IsSmallest: bool(s.Bool()),
+			SrcIndex:   kernel.ReadView(block, s),
+			Finish:     kernel.ReadView(block, s),
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+		}
+		if kernel.HasOperands(block) {
+			block.TopK(a0, a1, a2, a3, a4)
+		}
+	case 173:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		a3 := int(s.Int())
+		a4 := [7]int{
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+		}
+		a5 := [7]int{
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+			int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.TransData(a0, a1, a2, a3, a4, a5)
+		}
+	case 174:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -1694,13 +2055,30 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 158:
+	case 175:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 159:
+	case 176:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		a3 := layout.Images{
+			N: int(s.Int()),
+			C: int(s.Int()),
+			H: int(s.Int()),
+			W: int(s.Int()),
+		}
+		a4 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.Transpose4D(a0, a1, a2, a3, a4)
+		}
+	case 177:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1709,7 +2087,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 160:
+	case 178:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1718,24 +2096,24 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 161:
+	case 179:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.WaitAtBarrier(a0, a1)
-	case 162:
+	case 180:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 163:
+	case 181:
 		a0 := int(s.Int())
 		block.WaitMatmul(a0)
-	case 164:
+	case 182:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.WaitPreBlock(a0, a1)
 		}
-	case 165:
+	case 183:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1745,13 +2123,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WithScalar(a0, a1, a2, a3, a4)
 		}
-	case 166:
+	case 184:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.WriteGmByPassDCache(a0, a1)
 		}
-	case 167:
+	case 185:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -1772,11 +2150,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 168:
+	case 186:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 169:
+	case 187:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -1788,10 +2166,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 170:
+	case 188:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 171:
+	case 189:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1811,25 +2189,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 172:
+	case 190:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 173:
+	case 191:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 174:
+	case 192:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 175:
+	case 193:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 176:
+	case 194:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -1837,33 +2215,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 177:
+	case 195:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 178:
+	case 196:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 179:
+	case 197:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 180:
+	case 198:
 		calls.EndReplay()
-	case 181:
+	case 199:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 182:
+	case 200:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -1879,23 +2257,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 183:
+	case 201:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 184:
+	case 202:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 185:
+	case 203:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 186:
+	case 204:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -1918,25 +2296,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 187:
+	case 205:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 188:
+	case 206:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 189:
+	case 207:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 190:
+	case 208:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 191:
+	case 209:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				IsNDInGM: bool(s.Bool()),
@@ -2010,7 +2388,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 192:
+	case 210:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -2041,33 +2419,87 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 193:
+	case 211:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		var result host.SortSizes
+		result = calls.PlanSort(a0, a1)
+		s.PutInt(int64(result.SortBytes))
+		s.PutInt(int64(result.ConcatBytes))
+	case 212:
+		a0 := sorting.Problem{
+			Inner:        int(s.Int()),
+			Outter:       int(s.Int()),
+			K:            int(s.Int()),
+			DataTypeSize: int(s.Int()),
+			IsInitIndex:  bool(s.Bool()),
+			IsSmall:      bool(s.Bool()),
+			IsSmallest:   bool(s.Bool()),
+		}
+		var result host.TopKPlan
+		result = calls.PlanTopK(a0)
+		s.PutInt(int64(result.Tiling.TmpLocalSize))
+		s.PutInt(int64(result.Tiling.AllDataSize))
+		s.PutInt(int64(result.Tiling.InnerDataSize))
+		s.PutInt(int64(result.Tiling.KAlignFourBytes))
+		s.PutInt(int64(result.Tiling.KAlignTwoBytes))
+		s.PutInt(int64(result.Tiling.MaskOffset))
+		s.PutInt(int64(result.Tiling.MaskVreducev2FourBytes))
+		s.PutInt(int64(result.TmpBytes))
+	case 213:
+		a0 := int(s.Int())
+		a1 := s.Bytes()
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		var result host.TransposePlan
+		result = calls.PlanTranspose(a0, a1, a2, a3)
+		s.PutInt(int64(result.Params[0]))
+		s.PutInt(int64(result.Params[1]))
+		s.PutInt(int64(result.Params[2]))
+		s.PutInt(int64(result.Params[3]))
+		s.PutInt(int64(result.Params[4]))
+		s.PutInt(int64(result.Params[5]))
+		s.PutInt(int64(result.Params[6]))
+		s.PutInt(int64(result.Params[7]))
+		s.PutInt(int64(result.Params[8]))
+		s.PutInt(int64(result.Params[9]))
+		s.PutInt(int64(result.Params[10]))
+		s.PutInt(int64(result.Params[11]))
+		s.PutInt(int64(result.Params[12]))
+		s.PutInt(int64(result.Params[13]))
+		s.PutInt(int64(result.Params[14]))
+		s.PutInt(int64(result.Params[15]))
+		s.PutInt(int64(result.Params[16]))
+		s.PutInt(int64(result.Params[17]))
+		s.PutInt(int64(result.MaxBytes))
+		s.PutInt(int64(result.MinBytes))
+	case 214:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 194:
+	case 215:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 195:
+	case 216:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 196:
+	case 217:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 197:
+	case 218:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 198:
+	case 219:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -2085,37 +2517,44 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 199:
+	case 220:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 200:
+	case 221:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 201:
+	case 222:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 202:
+	case 223:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 203:
+	case 224:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 204:
+	case 225:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 205:
+	case 226:
+		a0 := int(s.Int())
+		a1 := s.Bytes()
+		a2 := s.Bytes()
+		var result int
+		result = calls.TransDataTmpBytes(a0, a1, a2)
+		s.PutInt(int64(result))
+	case 227:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

@@ -178,8 +178,19 @@ Word BufferBytes(const View& local) {
     return result;
 }
 
-void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
+void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, Word baseBytes, const Extent& extent) {
     Begin(15);
+    Put(op);
+    Put(dst);
+    Put(src);
+    Put(offsets);
+    Put(baseBytes);
+    Put(extent);
+    Commit();
+}
+
+void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
+    Begin(16);
     Put(dst);
     Put(src);
     Put(mode);
@@ -188,7 +199,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
-    Begin(16);
+    Begin(17);
     Put(dst);
     Put(src);
     Put(byLane);
@@ -198,7 +209,7 @@ void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, c
 }
 
 void CheckPart(const View& whole, Word count, Word offsetBytes) {
-    Begin(17);
+    Begin(18);
     Put(whole);
     Put(count);
     Put(offsetBytes);
@@ -206,7 +217,7 @@ void CheckPart(const View& whole, Word count, Word offsetBytes) {
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(18);
+    Begin(19);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -216,7 +227,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(19);
+    Begin(20);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -225,16 +236,155 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
     Commit();
 }
 
+void CompareToRegister(const View& src0, const View& src1, Word mode, const Extent& extent) {
+    Begin(21);
+    Put(src0);
+    Put(src1);
+    Put(mode);
+    Put(extent);
+    Commit();
+}
+
+void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&tiling)[18]) {
+    Begin(22);
+    Put(dst);
+    Put(src);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Put(how);
+    Put(tiling[0]);
+    Put(tiling[1]);
+    Put(tiling[2]);
+    Put(tiling[3]);
+    Put(tiling[4]);
+    Put(tiling[5]);
+    Put(tiling[6]);
+    Put(tiling[7]);
+    Put(tiling[8]);
+    Put(tiling[9]);
+    Put(tiling[10]);
+    Put(tiling[11]);
+    Put(tiling[12]);
+    Put(tiling[13]);
+    Put(tiling[14]);
+    Put(tiling[15]);
+    Put(tiling[16]);
+    Put(tiling[17]);
+    Commit();
+}
+
 Word Control() {
-    Begin(20);
+    Begin(23);
     Ask();
     Word result{};
     Take(result);
     return result;
 }
 
+void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params) {
+    Begin(24);
+    Put(dst);
+    Put(src);
+    Put(params.ndNum);
+    Put(params.nValue);
+    Put(params.dValue);
+    Put(params.srcNdMatrixStride);
+    Put(params.srcNStride);
+    Put(params.dstDStride);
+    Put(params.dstNdMatrixStride);
+    Commit();
+}
+
+void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)[8], const LayoutSlice (&srcSlices)[8], Word dims) {
+    Begin(25);
+    Put(dst);
+    Put(src);
+    Put(dstSlices[0].startIndex);
+    Put(dstSlices[0].endIndex);
+    Put(dstSlices[0].stride);
+    Put(dstSlices[0].burstLen);
+    Put(dstSlices[0].shapeValue);
+    Put(dstSlices[1].startIndex);
+    Put(dstSlices[1].endIndex);
+    Put(dstSlices[1].stride);
+    Put(dstSlices[1].burstLen);
+    Put(dstSlices[1].shapeValue);
+    Put(dstSlices[2].startIndex);
+    Put(dstSlices[2].endIndex);
+    Put(dstSlices[2].stride);
+    Put(dstSlices[2].burstLen);
+    Put(dstSlices[2].shapeValue);
+    Put(dstSlices[3].startIndex);
+    Put(dstSlices[3].endIndex);
+    Put(dstSlices[3].stride);
+    Put(dstSlices[3].burstLen);
+    Put(dstSlices[3].shapeValue);
+    Put(dstSlices[4].startIndex);
+    Put(dstSlices[4].endIndex);
+    Put(dstSlices[4].stride);
+    Put(dstSlices[4].burstLen);
+    Put(dstSlices[4].shapeValue);
+    Put(dstSlices[5].startIndex);
+    Put(dstSlices[5].endIndex);
+    Put(dstSlices[5].stride);
+    Put(dstSlices[5].burstLen);
+    Put(dstSlices[5].shapeValue);
+    Put(dstSlices[6].startIndex);
+    Put(dstSlices[6].endIndex);
+    Put(dstSlices[6].stride);
+    Put(dstSlices[6].burstLen);
+    Put(dstSlices[6].shapeValue);
+    Put(dstSlices[7].startIndex);
+    Put(dstSlices[7].endIndex);
+    Put(dstSlices[7].stride);
+    Put(dstSlices[7].burstLen);
+    Put(dstSlices[7].shapeValue);
+    Put(srcSlices[0].startIndex);
+    Put(srcSlices[0].endIndex);
+    Put(srcSlices[0].stride);
+    Put(srcSlices[0].burstLen);
+    Put(srcSlices[0].shapeValue);
+    Put(srcSlices[1].startIndex);
+    Put(srcSlices[1].endIndex);
+    Put(srcSlices[1].stride);
+    Put(srcSlices[1].burstLen);
+    Put(srcSlices[1].shapeValue);
+    Put(srcSlices[2].startIndex);
+    Put(srcSlices[2].endIndex);
+    Put(srcSlices[2].stride);
+    Put(srcSlices[2].burstLen);
+    Put(srcSlices[2].shapeValue);
+    Put(srcSlices[3].startIndex);
+    Put(srcSlices[3].endIndex);
+    Put(srcSlices[3].stride);
+    Put(srcSlices[3].burstLen);
+    Put(srcSlices[3].shapeValue);
+    Put(srcSlices[4].startIndex);
+    Put(srcSlices[4].endIndex);
+    Put(srcSlices[4].stride);
+    Put(srcSlices[4].burstLen);
+    Put(srcSlices[4].shapeValue);
+    Put(srcSlices[5].startIndex);
+    Put(srcSlices[5].endIndex);
+    Put(srcSlices[5].stride);
+    Put(srcSlices[5].burstLen);
+    Put(srcSlices[5].shapeValue);
+    Put(srcSlices[6].startIndex);
+    Put(srcSlices[6].endIndex);
+    Put(srcSlices[6].stride);
+    Put(srcSlices[6].burstLen);
+    Put(srcSlices[6].shapeValue);
+    Put(srcSlices[7].startIndex);
+    Put(srcSlices[7].endIndex);
+    Put(srcSlices[7].stride);
+    Put(srcSlices[7].burstLen);
+    Put(srcSlices[7].shapeValue);
+    Put(dims);
+    Commit();
+}
+
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(21);
+    Begin(26);
     Put(dst);
     Put(first);
     Put(extent);
@@ -242,7 +392,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(22);
+    Begin(27);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -250,26 +400,26 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(23);
+    Begin(28);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(24);
+    Begin(29);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCachePreload(const View& element) {
-    Begin(25);
+    Begin(30);
     Put(element);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(26);
+    Begin(31);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -280,7 +430,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(27);
+    Begin(32);
     Put(dst);
     Put(src);
     Put(mode);
@@ -300,7 +450,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(28);
+    Begin(33);
     Put(dst);
     Put(src);
     Put(count);
@@ -308,7 +458,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(29);
+    Begin(34);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -320,7 +470,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(30);
+    Begin(35);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -335,7 +485,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(31);
+    Begin(36);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -350,48 +500,48 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DataSyncBarrier(Word scope) {
-    Begin(32);
+    Begin(37);
     Put(scope);
     Commit();
 }
 
 void DeQue(Word queue) {
-    Begin(33);
+    Begin(38);
     Put(queue);
     Commit();
 }
 
 void DeQueBy(Word queue, Word event) {
-    Begin(34);
+    Begin(39);
     Put(queue);
     Put(event);
     Commit();
 }
 
 void DeQueInPlace(Word queue, const View& local) {
-    Begin(35);
+    Begin(40);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(36);
+    Begin(41);
     Commit();
 }
 
 void DestroyPipeWithoutBarrier() {
-    Begin(37);
+    Begin(42);
     Commit();
 }
 
 void DestructPipe() {
-    Begin(38);
+    Begin(43);
     Commit();
 }
 
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(39);
+    Begin(44);
     Put(from);
     Put(label);
     Put(first);
@@ -405,7 +555,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(40);
+    Begin(45);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -413,14 +563,14 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(41);
+    Begin(46);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void EnQueBy(Word queue, Word event, const View& local) {
-    Begin(42);
+    Begin(47);
     Put(queue);
     Put(event);
     Put(local);
@@ -428,32 +578,32 @@ void EnQueBy(Word queue, Word event, const View& local) {
 }
 
 Nothing EndBlock() {
-    Begin(43);
+    Begin(48);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(44);
+    Begin(49);
     Put(number);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(45);
+    Begin(50);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(46);
+    Begin(51);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(47);
+    Begin(52);
     Put(event);
     Ask();
     Word result{};
@@ -462,7 +612,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(48);
+    Begin(53);
     Put(from);
     Put(bytes);
     Ask();
@@ -472,7 +622,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(49);
+    Begin(54);
     Put(dst);
     Put(src);
     Put(scales);
@@ -493,7 +643,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(50);
+    Begin(55);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -511,34 +661,25 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(51);
+    Begin(56);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(52);
+    Begin(57);
     Put(queue);
     Put(local);
     Commit();
 }
 
-void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count) {
-    Begin(53);
-    Put(dst);
-    Put(src);
-    Put(offsets);
-    Put(baseBytes);
-    Put(count);
-    Commit();
-}
-
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(54);
+    Begin(58);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
     Put(pattern.bits);
+    Put(pattern.isShared);
     Put(reduceMode);
     Put(mask);
     Put(params.src0BlockStride);
@@ -551,19 +692,25 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
     return result;
 }
 
-void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent) {
-    Begin(55);
+void Gatherb(const View& dst, const View& src, const View& offsets, Word times, Word dstBlkStride, Word dstRepStride) {
+    Begin(59);
     Put(dst);
     Put(src);
     Put(offsets);
-    Put(baseBytes);
+    Put(times);
+    Put(dstBlkStride);
     Put(dstRepStride);
-    Put(extent);
+    Commit();
+}
+
+void GetCmpMask(const View& dst) {
+    Begin(60);
+    Put(dst);
     Commit();
 }
 
 void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(56);
+    Begin(61);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -573,7 +720,7 @@ void GetTensorC(Word number, const MatmulOutput& to) {
 }
 
 Word GetUserTag(const View& local) {
-    Begin(57);
+    Begin(62);
     Put(local);
     Ask();
     Word result{};
@@ -582,7 +729,7 @@ Word GetUserTag(const View& local) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(58);
+    Begin(63);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -594,7 +741,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(59);
+    Begin(64);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -604,7 +751,7 @@ void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(60);
+    Begin(65);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -614,13 +761,13 @@ void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void ICachePreLoad(Word length) {
-    Begin(61);
+    Begin(66);
     Put(length);
     Commit();
 }
 
 void InitBufPool(Word within, Word shared, Word number, Word position, Word bytes, Word mostBuffers) {
-    Begin(62);
+    Begin(67);
     Put(within);
     Put(shared);
     Put(number);
@@ -631,7 +778,7 @@ void InitBufPool(Word within, Word shared, Word number, Word position, Word byte
 }
 
 void InitBuffer(Word pool, Word number, Word position, Word bytes) {
-    Begin(63);
+    Begin(68);
     Put(pool);
     Put(number);
     Put(position);
@@ -640,7 +787,7 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(64);
+    Begin(69);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -650,14 +797,14 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
 }
 
 void InitDetermineComputeWorkspace(const View& gm, const View& ub) {
-    Begin(65);
+    Begin(70);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
-    Begin(66);
+    Begin(71);
     Put(dst);
     Put(count);
     Put(value);
@@ -665,7 +812,7 @@ void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(67);
+    Begin(72);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -697,7 +844,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitOutput(const View& dst, Word count, const Scalar& value) {
-    Begin(68);
+    Begin(73);
     Put(dst);
     Put(count);
     Put(value);
@@ -705,7 +852,7 @@ void InitOutput(const View& dst, Word count, const Scalar& value) {
 }
 
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(69);
+    Begin(74);
     Put(pool);
     Put(first);
     Put(src);
@@ -717,19 +864,19 @@ void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count
 }
 
 void InitSocState() {
-    Begin(70);
+    Begin(75);
     Commit();
 }
 
 void InitSpmBuffer(const View& workspace, Word bytes) {
-    Begin(71);
+    Begin(76);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 bool Iterate(Word number, bool enPartialSum) {
-    Begin(72);
+    Begin(77);
     Put(number);
     Put(enPartialSum);
     Ask();
@@ -739,7 +886,7 @@ bool Iterate(Word number, bool enPartialSum) {
 }
 
 void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(73);
+    Begin(78);
     Put(number);
     Put(to.c);
     Put(to.atomic);
@@ -750,31 +897,31 @@ void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
 }
 
 void KernelAsserts(const char* message) {
-    Begin(74);
+    Begin(79);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(75);
+    Begin(80);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(76);
+    Begin(81);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(77);
+    Begin(82);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(78);
+    Begin(83);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -784,7 +931,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(79);
+    Begin(84);
     Put(op);
     Put(dst);
     Put(src);
@@ -798,7 +945,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(80);
+    Begin(85);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -827,7 +974,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(81);
+    Begin(86);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -859,7 +1006,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(82);
+    Begin(87);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -896,7 +1043,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(83);
+    Begin(88);
     Put(from);
     Put(bytes);
     Ask();
@@ -906,8 +1053,37 @@ Ahead LookAhead(const View& from, Word bytes) {
     return result;
 }
 
+void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
+    Begin(89);
+    Put(op);
+    Put(dst);
+    Put(lists[0]);
+    Put(lists[1]);
+    Put(lists[2]);
+    Put(lists[3]);
+    Put(info.elementLengths[0]);
+    Put(info.elementLengths[1]);
+    Put(info.elementLengths[2]);
+    Put(info.elementLengths[3]);
+    Put(info.ifExhaustedSuspension);
+    Put(info.validBit);
+    Put(info.repeatTimes);
+    Commit();
+}
+
+Merged MergeResult() {
+    Begin(90);
+    Ask();
+    Merged result{};
+    Take(result.taken[0]);
+    Take(result.taken[1]);
+    Take(result.taken[2]);
+    Take(result.taken[3]);
+    return result;
+}
+
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(84);
+    Begin(91);
     Put(c);
     Put(left);
     Put(right);
@@ -923,7 +1099,7 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
-    Begin(85);
+    Begin(92);
     Put(workspace);
     Put(arrivers);
     Put(waiters);
@@ -934,25 +1110,25 @@ Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
 }
 
 void NewPipe() {
-    Begin(86);
+    Begin(93);
     Commit();
 }
 
 void NoteValue(const View& element) {
-    Begin(87);
+    Begin(94);
     Put(element);
     Commit();
 }
 
 void NotifyNextBlock(const View& gm, const View& ub) {
-    Begin(88);
+    Begin(95);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(89);
+    Begin(96);
     Put(op);
     Put(dst);
     Put(src);
@@ -962,7 +1138,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(90);
+    Begin(97);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -972,7 +1148,7 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 Bytes PeekInto(const View& from, Word bytes) {
-    Begin(91);
+    Begin(98);
     Put(from);
     Put(bytes);
     Ask();
@@ -982,13 +1158,13 @@ Bytes PeekInto(const View& from, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(92);
+    Begin(99);
     Put(pipe);
     Commit();
 }
 
 void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, const Place& place) {
-    Begin(93);
+    Begin(100);
     Put(pool);
     Put(first);
     Put(src);
@@ -1001,7 +1177,7 @@ void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word co
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(94);
+    Begin(101);
     Put(number);
     Put(position);
     Put(addr);
@@ -1010,7 +1186,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(95);
+    Begin(102);
     Put(local);
     Ask();
     Word result{};
@@ -1019,7 +1195,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PoolAddr(Word pool) {
-    Begin(96);
+    Begin(103);
     Put(pool);
     Ask();
     Word result{};
@@ -1028,7 +1204,7 @@ Word PoolAddr(Word pool) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(97);
+    Begin(104);
     Put(number);
     Ask();
     Word result{};
@@ -1036,8 +1212,18 @@ Word PopStackBuffer(Word number) {
     return result;
 }
 
+void Proposals(Word op, const View& dst, const View& src, Word times, Word element) {
+    Begin(105);
+    Put(op);
+    Put(dst);
+    Put(src);
+    Put(times);
+    Put(element);
+    Commit();
+}
+
 Word ReadGmByPassDCache(const View& element) {
-    Begin(98);
+    Begin(106);
     Put(element);
     Ask();
     Word result{};
@@ -1046,7 +1232,7 @@ Word ReadGmByPassDCache(const View& element) {
 }
 
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
-    Begin(99);
+    Begin(107);
     Put(dst);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -1057,7 +1243,7 @@ void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
 }
 
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(100);
+    Begin(108);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -1068,7 +1254,7 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(101);
+    Begin(109);
     Put(dst);
     Put(src);
     Put(work);
@@ -1078,7 +1264,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(102);
+    Begin(110);
     Put(dst);
     Put(src);
     Put(work);
@@ -1088,7 +1274,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(103);
+    Begin(111);
     Put(dst);
     Put(src);
     Put(work);
@@ -1097,7 +1283,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(104);
+    Begin(112);
     Put(dst);
     Put(src);
     Put(work);
@@ -1106,30 +1292,30 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(105);
+    Begin(113);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(106);
+    Begin(114);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(107);
+    Begin(115);
     Commit();
 }
 
 void ResetPool(Word pool) {
-    Begin(108);
+    Begin(116);
     Put(pool);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(109);
+    Begin(117);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -1139,8 +1325,18 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
     Commit();
 }
 
+void SelectByRegister(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
+    Begin(118);
+    Put(dst);
+    Put(src0);
+    Put(src1);
+    Put(mode);
+    Put(extent);
+    Commit();
+}
+
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(110);
+    Begin(119);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1149,49 +1345,64 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
     Commit();
 }
 
+void SelectScalarByRegister(const View& dst, const View& bits, const View& src, const Extent& extent) {
+    Begin(120);
+    Put(dst);
+    Put(bits);
+    Put(src);
+    Put(extent);
+    Commit();
+}
+
 void SetAtomicAdd(Word dtype) {
-    Begin(111);
+    Begin(121);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(112);
+    Begin(122);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(113);
+    Begin(123);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(114);
+    Begin(124);
     Commit();
 }
 
 void SetAtomicType(Word dtype) {
-    Begin(115);
+    Begin(125);
     Put(dtype);
     Commit();
 }
 
+void SetCmpMask(const View& src) {
+    Begin(126);
+    Put(src);
+    Commit();
+}
+
 void SetControl(Word word) {
-    Begin(116);
+    Begin(127);
     Put(word);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(117);
+    Begin(128);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(118);
+    Begin(129);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -1199,7 +1410,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(119);
+    Begin(130);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -1253,14 +1464,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(120);
+    Begin(131);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(121);
+    Begin(132);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -1268,20 +1479,20 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(122);
+    Begin(133);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(123);
+    Begin(134);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetFmatrix(const Fmatrix& image, bool right) {
-    Begin(124);
+    Begin(135);
     Put(image.l1h);
     Put(image.l1w);
     Put(image.padList[0]);
@@ -1293,32 +1504,32 @@ void SetFmatrix(const Fmatrix& image, bool right) {
 }
 
 void SetHF32Mode(bool on) {
-    Begin(125);
+    Begin(136);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(126);
+    Begin(137);
     Put(tiesAway);
     Commit();
 }
 
 void SetLoadDataBoundary(Word boundary) {
-    Begin(127);
+    Begin(138);
     Put(boundary);
     Commit();
 }
 
 void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
-    Begin(128);
+    Begin(139);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-    Begin(129);
+    Begin(140);
     Put(params.repeatStride);
     Put(params.repeatTime);
     Put(params.alongK);
@@ -1326,22 +1537,22 @@ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
 }
 
 void SetMaskCount() {
-    Begin(130);
+    Begin(141);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(131);
+    Begin(142);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(132);
+    Begin(143);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(133);
+    Begin(144);
     Put(number);
     Put(m);
     Put(n);
@@ -1352,34 +1563,34 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(134);
+    Begin(145);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(135);
+    Begin(146);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetPoolAddr(Word pool, Word addr) {
-    Begin(136);
+    Begin(147);
     Put(pool);
     Put(addr);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(137);
+    Begin(148);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(138);
+    Begin(149);
     Put(number);
     Put(m);
     Put(n);
@@ -1388,7 +1599,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(139);
+    Begin(150);
     Put(number);
     Put(m);
     Put(n);
@@ -1397,7 +1608,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(140);
+    Begin(151);
     Put(number);
     Put(a);
     Put(isTransposed);
@@ -1406,7 +1617,7 @@ void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose
 }
 
 void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(141);
+    Begin(152);
     Put(number);
     Put(matrix);
     Put(isTransposed);
@@ -1415,34 +1626,34 @@ void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTran
 }
 
 void SetUserTag(const View& local, Word tag) {
-    Begin(142);
+    Begin(153);
     Put(local);
     Put(tag);
     Commit();
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(143);
+    Begin(154);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(144);
+    Begin(155);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(145);
+    Begin(156);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(146);
+    Begin(157);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1479,7 +1690,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(147);
+    Begin(158);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1516,7 +1727,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(148);
+    Begin(159);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -1551,7 +1762,7 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCores) {
-    Begin(149);
+    Begin(160);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Put(usedCores);
@@ -1559,7 +1770,7 @@ void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCore
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(150);
+    Begin(161);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1602,7 +1813,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(151);
+    Begin(162);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1648,7 +1859,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(152);
+    Begin(163);
     Put(dst);
     Put(grad);
     Put(src);
@@ -1684,21 +1895,72 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
     Commit();
 }
 
+void Sort(const View& dst, const View& concat, const View& index, const View& tmp, Word times, bool isFullSort) {
+    Begin(164);
+    Put(dst);
+    Put(concat);
+    Put(index);
+    Put(tmp);
+    Put(times);
+    Put(isFullSort);
+    Commit();
+}
+
+void SortConcat(const View& src, const View& tmp, Word times) {
+    Begin(165);
+    Put(src);
+    Put(tmp);
+    Put(times);
+    Commit();
+}
+
+void SortExtract(const View& scores, const View& indices, const View& sorted, Word times) {
+    Begin(166);
+    Put(scores);
+    Put(indices);
+    Put(sorted);
+    Put(times);
+    Commit();
+}
+
+Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
+    Begin(167);
+    Put(dst);
+    Put(lists[0]);
+    Put(lists[1]);
+    Put(lists[2]);
+    Put(lists[3]);
+    Put(info.elementLengths[0]);
+    Put(info.elementLengths[1]);
+    Put(info.elementLengths[2]);
+    Put(info.elementLengths[3]);
+    Put(info.ifExhaustedSuspension);
+    Put(info.validBit);
+    Put(info.repeatTimes);
+    Ask();
+    Merged result{};
+    Take(result.taken[0]);
+    Take(result.taken[1]);
+    Take(result.taken[2]);
+    Take(result.taken[3]);
+    return result;
+}
+
 void Store(Word pointer, Bytes data) {
-    Begin(153);
+    Begin(168);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(154);
+    Begin(169);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(155);
+    Begin(170);
     Ask();
     Word result{};
     Take(result);
@@ -1706,7 +1968,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(156);
+    Begin(171);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -1740,8 +2002,57 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
     return result;
 }
 
+void TopK(const View& values, const View& indices, const View& src, const SortingTiling& tiling, const SortingTopKParams& params) {
+    Begin(172);
+    Put(values);
+    Put(indices);
+    Put(src);
+    Put(tiling.tmpLocalSize);
+    Put(tiling.allDataSize);
+    Put(tiling.innerDataSize);
+    Put(tiling.kAlignFourBytes);
+    Put(tiling.kAlignTwoBytes);
+    Put(tiling.maskOffset);
+    Put(tiling.maskVreducev2FourBytes);
+    Put(params.k);
+    Put(params.outter);
+    Put(params.inner);
+    Put(params.n);
+    Put(params.isSmall);
+    Put(params.isSmallest);
+    Put(params.srcIndex);
+    Put(params.finish);
+    Put(params.tmp.buffer);
+    Put(params.tmp.bytes);
+    Commit();
+}
+
+void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&srcShape)[7], const Word (&dstShape)[7]) {
+    Begin(173);
+    Put(dst);
+    Put(src);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Put(how);
+    Put(srcShape[0]);
+    Put(srcShape[1]);
+    Put(srcShape[2]);
+    Put(srcShape[3]);
+    Put(srcShape[4]);
+    Put(srcShape[5]);
+    Put(srcShape[6]);
+    Put(dstShape[0]);
+    Put(dstShape[1]);
+    Put(dstShape[2]);
+    Put(dstShape[3]);
+    Put(dstShape[4]);
+    Put(dstShape[5]);
+    Put(dstShape[6]);
+    Commit();
+}
+
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(157);
+    Begin(174);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -1783,14 +2094,28 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(158);
+    Begin(175);
     Put(dst);
     Put(src);
     Commit();
 }
 
+void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const LayoutImages& shape, bool toNHWC) {
+    Begin(176);
+    Put(dst);
+    Put(src);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Put(shape.n);
+    Put(shape.c);
+    Put(shape.h);
+    Put(shape.w);
+    Put(toNHWC);
+    Commit();
+}
+
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(159);
+    Begin(177);
     Put(op);
     Put(dst);
     Put(src);
@@ -1799,7 +2124,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(160);
+    Begin(178);
     Put(op);
     Put(dst);
     Put(src0);
@@ -1809,34 +2134,34 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitAtBarrier(Word barrier, Word index) {
-    Begin(161);
+    Begin(179);
     Put(barrier);
     Put(index);
     Commit();
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(162);
+    Begin(180);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitMatmul(Word number) {
-    Begin(163);
+    Begin(181);
     Put(number);
     Commit();
 }
 
 void WaitPreBlock(const View& gm, const View& ub) {
-    Begin(164);
+    Begin(182);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(165);
+    Begin(183);
     Put(op);
     Put(dst);
     Put(src);
@@ -1846,14 +2171,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void WriteGmByPassDCache(const View& element, const Scalar& value) {
-    Begin(166);
+    Begin(184);
     Put(element);
     Put(value);
     Commit();
 }
 
 void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) {
-    Begin(167);
+    Begin(185);
     Put(src);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -1864,14 +2189,14 @@ void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) 
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(168);
+    Begin(186);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(169);
+    Begin(187);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -1886,13 +2211,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(170);
+    Begin(188);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(171);
+    Begin(189);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -1910,7 +2235,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(172);
+    Begin(190);
     Put(handle);
     Ask();
     Word result{};
@@ -1919,7 +2244,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(173);
+    Begin(191);
     Put(memory);
     Ask();
     Word result{};
@@ -1928,7 +2253,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(174);
+    Begin(192);
     Ask();
     Word result{};
     Take(result);
@@ -1936,7 +2261,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(175);
+    Begin(193);
     Ask();
     Word result{};
     Take(result);
@@ -1944,7 +2269,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(176);
+    Begin(194);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -1956,7 +2281,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(177);
+    Begin(195);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -1967,7 +2292,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(178);
+    Begin(196);
     Put(handle);
     Ask();
     Word result{};
@@ -1976,7 +2301,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(179);
+    Begin(197);
     Put(handle);
     Ask();
     Word result{};
@@ -1985,12 +2310,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(180);
+    Begin(198);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(181);
+    Begin(199);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -2001,7 +2326,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(182);
+    Begin(200);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -2017,7 +2342,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(183);
+    Begin(201);
     Put(address);
     Ask();
     Word result{};
@@ -2026,7 +2351,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(184);
+    Begin(202);
     Put(count);
     Ask();
     Bytes result{};
@@ -2035,7 +2360,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(185);
+    Begin(203);
     Put(address);
     Put(count);
     Ask();
@@ -2045,7 +2370,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(186);
+    Begin(204);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -2070,13 +2395,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(187);
+    Begin(205);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(188);
+    Begin(206);
     Put(forget);
     Ask();
     Word result{};
@@ -2085,7 +2410,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(189);
+    Begin(207);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -2095,14 +2420,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(190);
+    Begin(208);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(191);
+    Begin(209);
     Put(wish.a.isNDInGM);
     Put(wish.a.dataType);
     Put(wish.b.isNDInGM);
@@ -2162,7 +2487,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(192);
+    Begin(210);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -2194,21 +2519,85 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
     return result;
 }
 
+SortSizes PlanSort(Word count, Word scoreBytes) {
+    Begin(211);
+    Put(count);
+    Put(scoreBytes);
+    Ask();
+    SortSizes result{};
+    Take(result.sortBytes);
+    Take(result.concatBytes);
+    return result;
+}
+
+TopKPlan PlanTopK(const SortingProblem& problem) {
+    Begin(212);
+    Put(problem.inner);
+    Put(problem.outter);
+    Put(problem.k);
+    Put(problem.dataTypeSize);
+    Put(problem.isInitIndex);
+    Put(problem.isSmall);
+    Put(problem.isSmallest);
+    Ask();
+    TopKPlan result{};
+    Take(result.tiling.tmpLocalSize);
+    Take(result.tiling.allDataSize);
+    Take(result.tiling.innerDataSize);
+    Take(result.tiling.kAlignFourBytes);
+    Take(result.tiling.kAlignTwoBytes);
+    Take(result.tiling.maskOffset);
+    Take(result.tiling.maskVreducev2FourBytes);
+    Take(result.tmpBytes);
+    return result;
+}
+
+TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize) {
+    Begin(213);
+    Put(how);
+    Put(shape);
+    Put(scratchBytes);
+    Put(typeSize);
+    Ask();
+    TransposePlan result{};
+    Take(result.params[0]);
+    Take(result.params[1]);
+    Take(result.params[2]);
+    Take(result.params[3]);
+    Take(result.params[4]);
+    Take(result.params[5]);
+    Take(result.params[6]);
+    Take(result.params[7]);
+    Take(result.params[8]);
+    Take(result.params[9]);
+    Take(result.params[10]);
+    Take(result.params[11]);
+    Take(result.params[12]);
+    Take(result.params[13]);
+    Take(result.params[14]);
+    Take(result.params[15]);
+    Take(result.params[16]);
+    Take(result.params[17]);
+    Take(result.maxBytes);
+    Take(result.minBytes);
+    return result;
+}
+
 void PutBytes(Bytes bytes) {
-    Begin(193);
+    Begin(214);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(194);
+    Begin(215);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(195);
+    Begin(216);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -2218,7 +2607,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(196);
+    Begin(217);
     Put(status);
     Put(message);
     Put(remedy);
@@ -2229,7 +2618,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(197);
+    Begin(218);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -2239,7 +2628,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(198);
+    Begin(219);
     Put(library);
     Put(shape);
     Put(other);
@@ -2259,7 +2648,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(199);
+    Begin(220);
     Ask();
     Bytes result{};
     Take(result);
@@ -2267,7 +2656,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(200);
+    Begin(221);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -2277,7 +2666,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(201);
+    Begin(222);
     Ask();
     Word result{};
     Take(result);
@@ -2285,7 +2674,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(202);
+    Begin(223);
     Put(call);
     Put(handle);
     Ask();
@@ -2295,7 +2684,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(203);
+    Begin(224);
     Put(call);
     Put(handle);
     Ask();
@@ -2305,15 +2694,26 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(204);
+    Begin(225);
     Ask();
     Bytes result{};
     Take(result);
     return result;
 }
 
+Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
+    Begin(226);
+    Put(how);
+    Put(srcShape);
+    Put(dstShape);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 Word Unpin(Word address) {
-    Begin(205);
+    Begin(227);
     Put(address);
     Ask();
     Word result{};

@@ -45,10 +45,12 @@ func Gatherb(dst, src, offsets View, repeatTimes int, dstStrides Strides) {
 // GatherMaskParams are the repeats of GatherMask. Strides count blocks.
 type GatherMaskParams struct{ Src0BlockStride, RepeatTimes, Src0RepeatStride, Src1RepeatStride int }
 
-// A GatherPattern picks the elements of GatherMask. Set one of its fields.
+// A GatherPattern picks the elements of GatherMask. Set one of its first two fields.
 type GatherPattern struct {
 	BuiltIn int
 	Bits    View
+	// IsShared says that a library means its bits for every repeat, so that a stride of 0 is no slip.
+	IsShared bool
 }
 
 // GatherMask packs the elements that the pattern picks at the start of dst.
@@ -71,7 +73,9 @@ func GatherMask(dst, src View, pattern GatherPattern, reduceMode bool, mask int,
 	default:
 		in.Mask = isa.Mask{Form: isa.MaskCounter, Count: mask}
 	}
-	k.checkGatherMaskFields(p)
+	if !pattern.IsShared {
+		k.checkGatherMaskFields(p)
+	}
 	k.Exec()
 
 	if registerLoops {

@@ -72,6 +72,24 @@ struct DataCopyParams {
     Word dstGap{};
 };
 
+struct LayoutNz2NdParams {
+    Word ndNum{};
+    Word nValue{};
+    Word dValue{};
+    Word srcNdMatrixStride{};
+    Word srcNStride{};
+    Word dstDStride{};
+    Word dstNdMatrixStride{};
+};
+
+struct LayoutSlice {
+    Word startIndex{};
+    Word endIndex{};
+    Word stride{};
+    Word burstLen{};
+    Word shapeValue{};
+};
+
 struct FixpipeParams {
     Word nSize{};
     Word mSize{};
@@ -140,6 +158,7 @@ struct FormulaParams {
 struct GatherPattern {
     Word builtIn{};
     View bits{};
+    bool isShared{};
 };
 
 struct GatherMaskParams {
@@ -282,6 +301,17 @@ struct SoftMaxCall {
     Word constantK{};
 };
 
+struct MrgSort4Info {
+    Word elementLengths[4]{};
+    bool ifExhaustedSuspension{};
+    Word validBit{};
+    Word repeatTimes{};
+};
+
+struct Merged {
+    Word taken[4]{};
+};
+
 struct MmadParams {
     Word m{};
     Word n{};
@@ -345,12 +375,41 @@ struct SoftmaxSizing {
     bool isFlashOutputBrc{};
 };
 
+struct SortingTiling {
+    Word tmpLocalSize{};
+    Word allDataSize{};
+    Word innerDataSize{};
+    Word kAlignFourBytes{};
+    Word kAlignTwoBytes{};
+    Word maskOffset{};
+    Word maskVreducev2FourBytes{};
+};
+
+struct SortingTopKParams {
+    Word k{};
+    Word outter{};
+    Word inner{};
+    Word n{};
+    bool isSmall{};
+    bool isSmallest{};
+    View srcIndex{};
+    View finish{};
+    FrameTmp tmp{};
+};
+
 struct TransDataTo5HDParams {
     bool dstHighHalf{};
     bool srcHighHalf{};
     Word repeatTimes{};
     Word dstRepStride{};
     Word srcRepStride{};
+};
+
+struct LayoutImages {
+    Word n{};
+    Word c{};
+    Word h{};
+    Word w{};
 };
 
 struct Announced {
@@ -452,6 +511,32 @@ struct SoftMaxPlan {
     Word maxTmpBytes{};
 };
 
+struct SortSizes {
+    Word sortBytes{};
+    Word concatBytes{};
+};
+
+struct SortingProblem {
+    Word inner{};
+    Word outter{};
+    Word k{};
+    Word dataTypeSize{};
+    bool isInitIndex{};
+    bool isSmall{};
+    bool isSmallest{};
+};
+
+struct TopKPlan {
+    SortingTiling tiling{};
+    Word tmpBytes{};
+};
+
+struct TransposePlan {
+    Word params[18]{};
+    Word maxBytes{};
+    Word minBytes{};
+};
+
 struct FrameSizes {
     Word maxBytes{};
     Word minBytes{};
@@ -474,12 +559,17 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params);
 Word BufferBytes(const View& local);
+void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, Word baseBytes, const Extent& extent);
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent);
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent);
 void CheckPart(const View& whole, Word count, Word offsetBytes);
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent);
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent);
+void CompareToRegister(const View& src0, const View& src1, Word mode, const Extent& extent);
+void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&tiling)[18]);
 Word Control();
+void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params);
+void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)[8], const LayoutSlice (&srcSlices)[8], Word dims);
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent);
 void CrossCoreSetFlag(Word mode, Word pipe, Word id);
 void CrossCoreWaitFlag(Word id);
@@ -512,9 +602,9 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p);
 void FreeAllEvent(Word queue);
 void FreeTensor(Word queue, const View& local);
-void Gather(const View& dst, const View& src, const View& offsets, Word baseBytes, Word count);
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params);
-void GatherRepeats(const View& dst, const View& src, const View& offsets, Word baseBytes, Word dstRepStride, const Extent& extent);
+void Gatherb(const View& dst, const View& src, const View& offsets, Word times, Word dstBlkStride, Word dstRepStride);
+void GetCmpMask(const View& dst);
 void GetTensorC(Word number, const MatmulOutput& to);
 Word GetUserTag(const View& local);
 Value GetValue(const View& element, Word aheadBytes);
@@ -543,6 +633,8 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params);
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call);
 Ahead LookAhead(const View& from, Word bytes);
+void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info& info);
+Merged MergeResult();
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params);
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters);
 void NewPipe();
@@ -557,6 +649,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes);
 Word PointerTo(const View& local);
 Word PoolAddr(Word pool);
 Word PopStackBuffer(Word number);
+void Proposals(Word op, const View& dst, const View& src, Word times, Word element);
 Word ReadGmByPassDCache(const View& element);
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset);
 Extreme ReduceExtreme(Word dtype, bool indexed);
@@ -569,12 +662,15 @@ void ResetMask();
 void ResetPipe();
 void ResetPool(Word pool);
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent);
+void SelectByRegister(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent);
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent);
+void SelectScalarByRegister(const View& dst, const View& bits, const View& src, const Extent& extent);
 void SetAtomicAdd(Word dtype);
 void SetAtomicMax(Word dtype);
 void SetAtomicMin(Word dtype);
 void SetAtomicNone();
 void SetAtomicType(Word dtype);
+void SetCmpMask(const View& src);
 void SetControl(Word word);
 void SetDeqScale(const Scalar& scale);
 void SetDeqScaleOffset(const Dequant& dequant);
@@ -612,12 +708,19 @@ void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCore
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call);
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call);
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call);
+void Sort(const View& dst, const View& concat, const View& index, const View& tmp, Word times, bool isFullSort);
+void SortConcat(const View& src, const View& tmp, Word times);
+void SortExtract(const View& scores, const View& indices, const View& sorted, Word times);
+Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& info);
 void Store(Word pointer, Bytes data);
 void SyncAll(bool isAIVOnly);
 Word SystemCycle();
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes);
+void TopK(const View& values, const View& indices, const View& src, const SortingTiling& tiling, const SortingTopKParams& params);
+void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&srcShape)[7], const Word (&dstShape)[7]);
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params);
 void Transpose(const View& dst, const View& src);
+void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const LayoutImages& shape, bool toNHWC);
 void Unary(Word op, const View& dst, const View& src, const Extent& extent);
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times);
 void WaitAtBarrier(Word barrier, Word index);
@@ -652,6 +755,9 @@ Allocated Malloc(Word bytes);
 void Pin(Word address, Word bytes);
 MatmulPlan PlanMatmul(const MatmulWish& wish);
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes);
+SortSizes PlanSort(Word count, Word scoreBytes);
+TopKPlan PlanTopK(const SortingProblem& problem);
+TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize);
 void PutBytes(Bytes bytes);
 void PutTwin(Word address, Bytes current);
 Word RecordEvent(Word eventHandle, Word streamHandle);
@@ -664,6 +770,7 @@ Word SynchronizeDevice();
 Word SynchronizeEvent(const char* call, Word handle);
 Word SynchronizeStream(const char* call, Word handle);
 Bytes TakeErrorMessage();
+Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape);
 Word Unpin(Word address);
 
 }  // namespace aicoresim::calls

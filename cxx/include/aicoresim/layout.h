@@ -5,10 +5,9 @@
 
 #include "aicoresim/calls.h"
 #include "aicoresim/std.h"
+#include "aicoresim/transpose_type.h"
 
 namespace AscendC {
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 constexpr int32_t K_MAX_DIM = 8;
 

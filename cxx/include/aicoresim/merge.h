@@ -35,20 +35,24 @@ struct MrgSort4Info {
 
 namespace aicoresim {
 
-// Merge leaves out the lists that take no part, which a kernel need not assign.
-template <class T>
-void Merge(Op op, const Tensor<T>& dst, const AscendC::MrgSortSrcList<T>& src, const AscendC::MrgSort4Info& p) {
-    View lists[] = {src.src1.view, src.src2.view, src.src3.view, src.src4.view};
-    calls::MrgSort4Info info{{}, p.ifExhaustedSuspension, p.validBit, p.repeatTimes};
-    for (int i = 0; i < AscendC::MRG_SORT_ELEMENT_LEN; i++) {
-        info.elementLengths[i] = p.elementLengths[i];
-        if (i > 0 && (p.validBit >> i) == 0) {
-            lists[i] = {};
+// A Merge is the operands of one. It leaves out the lists that take no part, which a kernel need not assign.
+struct Merge {
+    template <class T>
+    Merge(const AscendC::MrgSortSrcList<T>& src, const AscendC::MrgSort4Info& p)
+        : lists{src.src1.view, src.src2.view, src.src3.view, src.src4.view},
+          info{{}, p.ifExhaustedSuspension, p.validBit, p.repeatTimes} {
+        UsesVector();
+        for (int i = 0; i < AscendC::MRG_SORT_ELEMENT_LEN; i++) {
+            info.elementLengths[i] = p.elementLengths[i];
+            if (i > 0 && (p.validBit >> i) == 0) {
+                lists[i] = {};
+            }
         }
     }
-    UsesVector();
-    calls::Merge(W(op), dst.view, lists, info);
-}
+
+    View lists[AscendC::MRG_SORT_ELEMENT_LEN];
+    calls::MrgSort4Info info;
+};
 
 }  // namespace aicoresim
 
@@ -62,7 +66,8 @@ void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const Local
 }
 
 template <class T> void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& p) {
-    aicoresim::Merge<T>(aicoresim::Op::kMrgSort, dst, src, p);
+    const aicoresim::Merge merge(src, p);
+    aicoresim::calls::Merge(aicoresim::W(aicoresim::Op::kMrgSort), dst.view, merge.lists, merge.info);
 }
 
 inline void GetMrgSortResult(uint16_t& first, uint16_t& second, uint16_t& third, uint16_t& fourth) {
@@ -91,7 +96,8 @@ template <class T> void RpSort16(const LocalTensor<T>& dst, const LocalTensor<T>
 }
 
 template <class T> void MrgSort4(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src, const MrgSort4Info& p) {
-    aicoresim::Merge<T>(aicoresim::Op::kMrgSort4, dst, src, p);
+    const aicoresim::Merge merge(src, p);
+    aicoresim::calls::Merge(aicoresim::W(aicoresim::Op::kMrgSort4), dst.view, merge.lists, merge.info);
 }
 
 }  // namespace AscendC

@@ -14,3 +14,11 @@
 #define AICORESIM_SOFTMAX_TILING_FIELDS(F)                                                                            \
     F(srcM) F(srcK) F(srcSize) F(outMaxM) F(outMaxK) F(outMaxSize) F(splitM) F(splitK) F(splitSize)                   \
     F(reduceM) F(reduceK) F(reduceSize) F(rangeM) F(tailM) F(tailSplitSize) F(tailReduceSize)
+
+#define AICORESIM_TOPK_TILING_FIELDS(F)                                                                               \
+    F(tmpLocalSize) F(allDataSize) F(innerDataSize) F(kAlignFourBytes) F(kAlignTwoBytes) F(maskOffset)                \
+    F(maskVreducev2FourBytes)
+
+#define AICORESIM_TRANSPOSE_TILING_FIELDS(F)                                                                          \
+    F(param0) F(param1) F(param2) F(param3) F(param4) F(param5) F(param6) F(param7) F(param8) F(param9) F(param10)    \
+    F(param11) F(param12) F(param13) F(param14) F(param15) F(param16) F(param17)

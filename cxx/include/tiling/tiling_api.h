@@ -8,3 +8,5 @@
 #include "aicoresim/matmul_tiling.h"
 #include "aicoresim/quant_tiling.h"
 #include "aicoresim/softmax_tiling.h"
+#include "aicoresim/sort_tiling.h"
+#include "aicoresim/transpose_tiling.h"

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/sorting"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -23,4 +24,22 @@ func (b *Block) MergeResult() Merged {
 		return Merged{}
 	}
 	return Merged{b.core.MergeResult()}
+}
+
+func (*Block) SortConcat(src, tmp devkit.View, times int) { sorting.Concat(src, tmp, times) }
+
+func (*Block) Sort(dst, concat, index, tmp devkit.View, times int, isFullSort bool) {
+	sorting.Sort(dst, concat, index, tmp, times, isFullSort)
+}
+
+func (*Block) SortMerge(dst devkit.View, lists [isa.MergeWays]devkit.View, info devkit.MrgSort4Info) Merged {
+	return Merged{sorting.Merge(dst, lists, info)}
+}
+
+func (*Block) SortExtract(scores, indices, sorted devkit.View, times int) {
+	sorting.Extract(scores, indices, sorted, times)
+}
+
+func (*Block) TopK(values, indices, src devkit.View, tiling sorting.Tiling, params sorting.TopKParams) {
+	sorting.TopK(values, indices, src, tiling, params)
 }

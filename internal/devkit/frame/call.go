@@ -42,6 +42,15 @@ type Call struct {
 // Begin starts a call on the core of dst, and leaves the mask in normal mode. The chip must have the call for that type
 // of source, by the [[library]] of that name in chip/data/support.toml.
 func Begin(name string, dst devkit.View, dtype tensor.DType) *Call {
+	c := BeginUnmasked(name, dst, dtype)
+	if c.InCounterMode() {
+		c.SetMaskNorm()
+	}
+	return c
+}
+
+// BeginUnmasked is [Begin] for a call that has no use for the mask, and leaves it as it is.
+func BeginUnmasked(name string, dst devkit.View, dtype tensor.DType) *Call {
 	if dst.Core() == nil {
 		panic("the tensor that " + name + " works on was never assigned")
 	}
@@ -51,9 +60,6 @@ func Begin(name string, dst devkit.View, dtype tensor.DType) *Call {
 	}
 	if !isa.SupportsLibrary(c.Chip(), name, dtype) {
 		c.failUnsupported(dtype)
-	}
-	if c.InCounterMode() {
-		c.SetMaskNorm()
 	}
 	return c
 }
