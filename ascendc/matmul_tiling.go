@@ -3,6 +3,7 @@ package ascendc
 import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A TCubeTiling says how a [Matmul] cuts up C = A B. Sizes are in elements. [GetMatmulTiling] fills one in.
@@ -13,10 +14,13 @@ type TCubeTiling struct {
 	UsedCoreNum int
 	// The single shape is what one IterateAll computes.
 	SingleCoreM, SingleCoreN, SingleCoreK int
-	// The base block is what one Mmad computes. Each size is a multiple of 16.
+	// The base block is what one Mmad computes. BaseM and BaseN are multiples of 16, and BaseK is whole blocks.
 	BaseM, BaseN, BaseK int
 	// StepKa and StepKb are the base blocks along K that one load brings to L1.
 	StepKa, StepKb int
+	// StepM and StepN, if above 1, are the tiles that go together in the other direction than IterateOrder's. If a load
+	// has all of K, it is for all of them.
+	StepM, StepN int
 	// DepthA1 and DepthB1 are the base blocks that L1 holds: the step times the number of buffers.
 	DepthA1, DepthB1 int
 	// DbL0AB is the number of buffers in each of L0A and L0B, and DbL0C that in L0C.
@@ -37,9 +41,16 @@ const (
 	ORDER_N IterateOrder = IterateOrder(matmul.OrderN) // along N first, so that they share their part of A
 )
 
-// A MatmulLayout says how A and B are stored, as the kernel will tell SetTensorA and SetTensorB. It steers the choice
-// of a tiling, and no result depends on it.
-type MatmulLayout struct{ TransposeA, TransposeB bool }
+// A MatmulLayout says what the kernel will give its Matmul. It steers the choice of a tiling, and no result depends on it.
+type MatmulLayout struct {
+	TransposeA, TransposeB bool
+	// DType is that of A and B, unless they have 16 bits. Without it, the tiling may not fit.
+	DType tensor.DType
+	// HasBias and HasScales leave room for SetBias and SetQuantVector.
+	HasBias, HasScales bool
+	// CIsInt8NZ makes BaseN whole strips of such a C.
+	CIsInt8NZ bool
+}
 
 // GetMatmulTiling runs on the host. Given a tiling with M, N and K, it chooses each field that is 0 to suit the chip,
 // and keeps the others, even if they do not fit. UsedCoreNum, if given, is the most cores to use. The single shape is

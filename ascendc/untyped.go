@@ -37,7 +37,7 @@ func (t TCubeTiling) kit() matmul.Tiling {
 		M: t.M, N: t.N, K: t.K, UsedCoreNum: t.UsedCoreNum,
 		SingleCoreM: t.SingleCoreM, SingleCoreN: t.SingleCoreN, SingleCoreK: t.SingleCoreK,
 		BaseM: t.BaseM, BaseN: t.BaseN, BaseK: t.BaseK,
-		StepKa: t.StepKa, StepKb: t.StepKb, DepthA1: t.DepthA1, DepthB1: t.DepthB1,
+		StepM: t.StepM, StepN: t.StepN, StepKa: t.StepKa, StepKb: t.StepKb, DepthA1: t.DepthA1, DepthB1: t.DepthB1,
 		DbL0AB: t.DbL0AB, DbL0C: t.DbL0C,
 		IterateOrder: matmul.IterateOrder(t.IterateOrder), UnitFlag: t.UnitFlag, Constant: t.Constant,
 	}
@@ -48,7 +48,7 @@ func tilingOf(t matmul.Tiling) TCubeTiling {
 		M: t.M, N: t.N, K: t.K, UsedCoreNum: t.UsedCoreNum,
 		SingleCoreM: t.SingleCoreM, SingleCoreN: t.SingleCoreN, SingleCoreK: t.SingleCoreK,
 		BaseM: t.BaseM, BaseN: t.BaseN, BaseK: t.BaseK,
-		StepKa: t.StepKa, StepKb: t.StepKb, DepthA1: t.DepthA1, DepthB1: t.DepthB1,
+		StepM: t.StepM, StepN: t.StepN, StepKa: t.StepKa, StepKb: t.StepKb, DepthA1: t.DepthA1, DepthB1: t.DepthB1,
 		DbL0AB: t.DbL0AB, DbL0C: t.DbL0C,
 		IterateOrder: IterateOrder(t.IterateOrder), UnitFlag: t.UnitFlag, Constant: t.Constant,
 	}

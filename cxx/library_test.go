@@ -197,10 +197,9 @@ func TestMatmulServedByTheCubeCore(t *testing.T) {
 		"no wait":       {diag.RaceCores, "read", "which aic0 writes"},
 		"leaves early":  {diag.Deadlock, "regist", "for a vector core to call Matmul"},
 		"waits unasked": {diag.Deadlock, "wait", "has not been asked"},
-		"sequential":    {diag.Parameter, "sequential", "enSequentialWrite"},
 		"no Init":       {diag.Parameter, "", "not been initialised"},
 		"transposed":    {diag.Parameter, "transposed", "its MatmulType"},
-		"int8":          {diag.HostCall, "int8", "DT_FLOAT16"},
+		"int8":          {diag.HostCall, "int8", "int8 by int8 does not give float32"},
 	})
 
 	t.Run("a backlog of requests can be explained", func(t *testing.T) {
@@ -214,11 +213,25 @@ func TestMatmulServedByTheCubeCore(t *testing.T) {
 	})
 }
 
+func TestMatmulInEveryForm(t *testing.T) {
+	p := buildLibraryProgram(t, "910B3", "matmul_forms.asc")
+	cases := map[string]string{"split K": "0 wrong on 3"}
+	for _, name := range []string{"quantised", "constant tiling", "callbacks", "served callbacks", "batch", "many batches",
+		"L1 and UB", "two masters", "fake message"} {
+		cases[name] = "0 wrong on 1"
+	}
+	p.prints(t, cases)
+	p.finds(t, map[string]libraryFault{
+		"bias switched off": {diag.Parameter, "bias", "isBias switches this call off"},
+		"sparse":            {diag.HostCall, "sparse", "no sparse Matmul"},
+	})
+}
+
 func TestWhatMatmulLacksDoesNotCompile(t *testing.T) {
 	tooltest.NeedCompiler(t)
 	source := cxx.Source{Paths: []string{filepath.Join("testdata", "library", "lacked.asc")}}
 	_, err := cxx.Build(t.Context(), source, simtest.Device(t, "910B3").Chip())
-	for _, says := range []string{"only half by half", "only in GM", "only in CubeFormat::ND"} {
+	for _, says := range []string{"no sparse Matmul", "no modules to replace", "has the formats ND, NZ"} {
 		assert.ErrorContains(t, err, says)
 	}
 }

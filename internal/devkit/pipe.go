@@ -142,6 +142,7 @@ func (p *Pipe) end(at *diag.Site) {
 
 func (p *Pipe) release(at *diag.Site) {
 	p.checkAlive()
+	p.shared.close()
 	for _, buffer := range p.plain {
 		buffer.FreedAt = at
 	}

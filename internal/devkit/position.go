@@ -24,6 +24,7 @@ const (
 	CO1                       // L0C
 	CO2                       // UB, for a cube result on chips without Fixpipe
 	C2PIPE2GM                 // the Fixpipe buffer
+	TSCM                      // L1, which a vector core may also reserve for its Matmul
 )
 
 // A placement is a position's memory, and the event by which its queue hands a buffer on.
@@ -55,6 +56,7 @@ var positions = [...]struct {
 	CO2:     {"CO2", placement{isa.UB, V_MTE3}},
 
 	C2PIPE2GM: {"C2PIPE2GM", placement{isa.FB, withinFIX}},
+	TSCM:      {"TSCM", placement{isa.L1, MTE2_MTE1}},
 }
 
 func (p Position) String() string {

@@ -131,6 +131,7 @@ enum class Position : uint8_t {
     kCO1 = 9,
     kCO2 = 10,
     kC2PIPE2GM = 11,
+    kTSCM = 12,
 };
 
 }  // namespace aicoresim

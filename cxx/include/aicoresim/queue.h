@@ -113,8 +113,8 @@ template <TPosition src, TPosition dst, int32_t depth, auto config = 0> class TQ
     using Word = aicoresim::Word;
 
 public:
-    // A queue from or to GM is one at its other position.
-    static constexpr TPosition kSrc = src == TPosition::GM ? dst : src;
+    // A queue from or to GM is one at its other position, and one into TSCM is there.
+    static constexpr TPosition kSrc = src == TPosition::GM || dst == TPosition::TSCM ? dst : src;
     static constexpr TPosition kDst = dst == TPosition::GM ? src : dst;
 
     template <class T> LocalTensor<T> AllocTensor() {
@@ -193,6 +193,9 @@ private:
 
 template <TPosition position, int32_t depth, auto config = 0>
 class TQue : public TQueBind<position, position, depth, config> {};
+
+template <TPosition source, int32_t depth = 1, auto config = 0>
+using TSCM = TQueBind<source, TPosition::TSCM, depth, config>;
 
 template <TPosition position = TPosition::LCM> class TBuf {
     using Word = aicoresim::Word;

@@ -123,7 +123,7 @@ template <class T> struct SizeOfBits : std::integral_constant<uint32_t, 8 * size
 
 // GetMmDstType gives the type in which the cube unit sums products of T.
 template <class T> struct GetMmDstType {
-    using Type = std::conditional_t<std::is_integral_v<T>, int32_t, float>;
+    using Type = std::conditional_t<std::is_integral_v<T> || sizeof(T) == 1, int32_t, float>;
 };
 
 } // namespace AscendC

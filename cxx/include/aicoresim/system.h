@@ -60,6 +60,16 @@ inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) { return workspace + RESERVED
 
 }  // namespace AscendC
 
+namespace aicoresim {
+
+// TakeSysWorkspace starts a kernel whose parameter is marked __kfc_workspace__.
+template <class T> void TakeSysWorkspace(T*& workspace) {
+    AscendC::SetSysWorkspace(reinterpret_cast<GM_ADDR>(workspace));
+    workspace = reinterpret_cast<T*>(AscendC::GetUserWorkspace(reinterpret_cast<GM_ADDR>(workspace)));
+}
+
+}  // namespace aicoresim
+
 inline GM_ADDR GetSysWorkSpacePtr() { return aicoresim::ThisCore().sysWorkspace; }
 
 namespace AscendC {

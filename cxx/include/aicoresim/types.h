@@ -100,6 +100,7 @@ constexpr Position PositionOf(AscendC::TPosition position) {
     case TPosition::C2: return Position::kC2;
     case TPosition::CO1: return Position::kCO1;
     case TPosition::CO2: return Position::kCO2;
+    case TPosition::TSCM: return Position::kTSCM;
     case TPosition::C2PIPE2GM: return Position::kC2PIPE2GM;
     default: return kNoPosition;
     }

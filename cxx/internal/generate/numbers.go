@@ -20,7 +20,7 @@ func cppNumbers() []byte {
 	t.line("%s#pragma once\n\n#include <stdint.h>\n\nnamespace aicoresim {\n", warning)
 	enum(&t, "enum class Op : uint16_t", "k", isa.Ops())
 	enum(&t, "enum class DType : uint8_t", "k_", upTo(tensor.Float16, tensor.DType(num.NumTypes-1)))
-	enum(&t, "enum class Position : uint8_t", "k", upTo(devkit.VECIN, devkit.C2PIPE2GM))
+	enum(&t, "enum class Position : uint8_t", "k", upTo(devkit.VECIN, devkit.TSCM))
 	t.line("}  // namespace aicoresim\n\nnamespace AscendC {\n")
 	enum(&t, "enum class RoundMode : uint8_t", "", upTo(isa.CastNone, isa.CastOdd))
 	enum(&t, "enum class CMPMODE : uint8_t", "", upTo(isa.LT, isa.NE))

@@ -143,6 +143,9 @@ func (r *Runtime) Resolve(address int64) (t *memory.Tensor, offsetBytes int, fau
 	return a.tensor, int(address - a.address), nil
 }
 
+// AddressOf is the device pointer of the allocation that has that place in GM.
+func (r *Runtime) AddressOf(index int) int64 { return r.heap.live[index].address }
+
 func notDeviceMemory(address int64) *diag.Finding {
 	// Nothing of a program lies below this, so such an address is a null pointer with an offset.
 	const lowestAddress = 4 << 20

@@ -47,14 +47,19 @@ func (b *Block) run() {
 		s.PutInt(0)
 	}
 	for !b.ended {
-		call, err := s.Next()
-		if err != nil {
-			k.Fail(diag.Panic, "", "the program was ended from within the kernel, or from outside, after this call")
-		}
-		if !b.launcher.serveKernel(b, s, call) {
-			k.Fail(diag.Parameter, "make the call in host code, and pass its result to the kernel",
-				"a kernel makes a call that only the host has")
-		}
+		b.serveCall()
+	}
+}
+
+func (b *Block) serveCall() {
+	k, s := b.core, b.stream
+	call, err := s.Next()
+	if err != nil {
+		k.Fail(diag.Panic, "", "the program was ended from within the kernel, or from outside, after this call")
+	}
+	if !b.launcher.serveKernel(b, s, call) {
+		k.Fail(diag.Parameter, "make the call in host code, and pass its result to the kernel",
+			"a kernel makes a call that only the host has")
 	}
 }
 

@@ -19,6 +19,8 @@ type buffer struct {
 	pool  *devkit.Pool
 	// missing says that the core lacks the buffer's memory.
 	missing bool
+	// remote says that it is a vector core's TSCM, whose queue calls do nothing: the cube core keeps the order.
+	remote bool
 }
 
 func (b *Block) buffer(number int) *buffer {
@@ -67,7 +69,7 @@ func (b *Block) DestroyPipeWithoutBarrier() { b.pipe.DestroyWithoutPipeAll() }
 // InitBuffer is for a TBuf.
 func (b *Block) InitBuffer(pool, number int, position devkit.Position, bytes int) {
 	name := b.initializedName(position)
-	if !b.isMissing(number, 1, name, position) {
+	if !b.isRemote(number, 1, name, position, bytes) && !b.isMissing(number, 1, name, position) {
 		*b.buffer(number) = buffer{Buffer: b.arena(pool).NewBuffer(name, position, bytes, tensor.Uint8).Buffer()}
 	}
 }
@@ -75,7 +77,7 @@ func (b *Block) InitBuffer(pool, number int, position devkit.Position, bytes int
 // InitQueue is InitBuffer for a TQue, whose two positions are the same, or for a TQueBind.
 func (b *Block) InitQueue(pool, first int, src, dst devkit.Position, depth, count, bytes int) {
 	name := b.initializedName(src)
-	if b.isMissing(first, count, name, src) {
+	if b.isRemote(first, count, name, src, bytes) || b.isMissing(first, count, name, src) {
 		return
 	}
 	var queue *devkit.Queue
@@ -119,10 +121,18 @@ func (b *Block) AllocTensor(queue, number int) {
 }
 
 // EnQue hands a buffer on.
-func (b *Block) EnQue(queue int, local devkit.View) { b.queueOf(queue).EnQue(local) }
+func (b *Block) EnQue(queue int, local devkit.View) {
+	if !b.buffer(queue).remote {
+		b.queueOf(queue).EnQue(local)
+	}
+}
 
 // FreeTensor gives a buffer back.
-func (b *Block) FreeTensor(queue int, local devkit.View) { b.queueOf(queue).FreeTensor(local) }
+func (b *Block) FreeTensor(queue int, local devkit.View) {
+	if !b.buffer(queue).remote {
+		b.queueOf(queue).FreeTensor(local)
+	}
+}
 
 // queueOf is for a call whose tensor is on this core.
 func (b *Block) queueOf(first int) *devkit.Queue {

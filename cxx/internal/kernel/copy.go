@@ -9,13 +9,29 @@ import (
 
 // The copies. The devkit describes each.
 
-func (*Block) DataCopyCount(dst, src devkit.View, count int) { devkit.DataCopyCount(dst, src, count) }
+func (b *Block) DataCopyCount(dst, src devkit.View, count int) {
+	if b.isTSCM(dst) {
+		b.copyToTSCM(dst, src, func(dst, src devkit.View) { devkit.DataCopyCount(dst, src, count) })
+		return
+	}
+	devkit.DataCopyCount(dst, src, count)
+}
 
-func (*Block) DataCopy(dst, src devkit.View, params devkit.DataCopyParams) {
+func (b *Block) DataCopy(dst, src devkit.View, params devkit.DataCopyParams) {
+	if b.isTSCM(dst) {
+		b.copyToTSCM(dst, src, func(dst, src devkit.View) { devkit.DataCopy(dst, src, params) })
+		return
+	}
 	devkit.DataCopy(dst, src, params)
 }
 
-func (*Block) DataCopyND2NZ(dst, src devkit.View, params isa.Nd2NzParams) { nz.Copy(dst, src, &params) }
+func (b *Block) DataCopyND2NZ(dst, src devkit.View, params isa.Nd2NzParams) {
+	if b.isTSCM(dst) {
+		b.copyToTSCM(dst, src, func(dst, src devkit.View) { nz.Copy(dst, src, new(params)) })
+		return
+	}
+	nz.Copy(dst, src, &params)
+}
 
 func (*Block) DataCopyPad(dst, src devkit.View, params devkit.DataCopyExtParams, padding devkit.Padding) {
 	if !padding.IsPad && padding.Left == 0 && padding.Right == 0 {

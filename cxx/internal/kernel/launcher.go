@@ -31,6 +31,8 @@ type Launcher struct {
 	fibers wire.Runner
 	// cubeBuild is where the cube cores' own build has the kernel in progress, or 0.
 	cubeBuild uint64
+	// servers are the cube cores that are doing their vector cores' Matmuls.
+	servers map[*devkit.Core]*Block
 	// trapped says that an assertion has failed.
 	trapped bool
 }
@@ -38,7 +40,8 @@ type Launcher struct {
 // NewLauncher is given the generated dispatch of a kernel's calls.
 func NewLauncher(ctx context.Context, runtime *host.Runtime, lines *Lines, hostCalls *wire.Stream,
 	serveKernel func(*Block, *wire.Stream, int) bool) *Launcher {
-	return &Launcher{ctx: ctx, host: runtime, lines: lines, hostCalls: hostCalls, serveKernel: serveKernel}
+	return &Launcher{ctx: ctx, host: runtime, lines: lines, hostCalls: hostCalls, serveKernel: serveKernel,
+		servers: map[*devkit.Core]*Block{}}
 }
 
 // An Announced kernel is about to be launched.

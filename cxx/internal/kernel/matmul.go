@@ -5,7 +5,6 @@ import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // matmuls are a block's Matmul objects, which the child knows by their numbers, from 1.
@@ -13,13 +12,15 @@ type matmuls struct {
 	objects []matmulObject
 	// connection is a vector core's, from REGIST_MATMUL_OBJ on.
 	connection *matmul.Connection
+	remoteL1   matmul.RemoteL1
+	// callback is the one that the library is waiting for.
+	callback *pendingCallback
 }
 
-// A matmulObject does its work on this core, or else is a client of the cube core.
 type matmulObject struct {
-	matmul.Setters
-	own    *matmul.Matmul
-	client *matmul.Client
+	*matmul.Matmul
+	workspace   devkit.View
+	hasIterated bool
 }
 
 func (b *Block) matmul(number int) *matmulObject {
@@ -38,16 +39,18 @@ func (b *Block) matmulPipe() *devkit.Pipe {
 }
 
 // BeginMatmulService is REGIST_MATMUL_OBJ in a mixed kernel. On the cube core it returns when all work is done.
-func (b *Block) BeginMatmulService() {
+func (b *Block) BeginMatmulService(workspace devkit.View, bytes int) {
 	switch {
 	case !b.core.Machine().Mixed:
 		b.core.Fail(diag.Parameter,
 			"define ASCENDC_CUBE_ONLY before including lib/matmul_intf.h, or declare the kernel as __mix__(1, 2)",
 			"this Matmul is called on vector cores and served by a cube core, but the kernel runs on only one kind")
 	case b.core.IsAIC():
+		b.launcher.servers[b.core] = b
 		matmul.Serve(b.matmulPipe())
+		delete(b.launcher.servers, b.core)
 	default:
-		b.matmuls.connection = matmul.Connect(b.core)
+		b.matmuls.connection = matmul.Connect(b.core, workspace, bytes)
 	}
 }
 
@@ -58,8 +61,16 @@ func (b *Block) EndMatmulService() {
 	}
 }
 
+func (b *Block) connection(of string) *matmul.Connection {
+	if b.matmuls.connection == nil {
+		b.core.Fail(diag.Parameter, "call REGIST_MATMUL_OBJ first, or do this on the cube core",
+			"no cube core serves this %s", of)
+	}
+	return b.matmuls.connection
+}
+
 // InitMatmul returns the object's number. One that has a number already keeps it.
-func (b *Block) InitMatmul(number int, tiling matmul.Tiling, kb int, in, out tensor.DType, isClient bool) int {
+func (b *Block) InitMatmul(number int, tiling matmul.Tiling, kb int, config matmul.Config, isClient bool) int {
 	if number < 1 || number > len(b.matmuls.objects) {
 		b.matmuls.objects = append(b.matmuls.objects, matmulObject{})
 		number = len(b.matmuls.objects)
@@ -68,39 +79,37 @@ func (b *Block) InitMatmul(number int, tiling matmul.Tiling, kb int, in, out ten
 	b.suit(&tiling)
 	switch {
 	case !isClient:
-		mm.own = matmul.NewShared(b.matmulPipe(), tiling, in, out)
-		mm.Setters = mm.own
-	case b.matmuls.connection == nil:
-		b.core.Fail(diag.Parameter, "call REGIST_MATMUL_OBJ first, or use MatmulImpl on the cube core",
-			"no cube core serves this Matmul")
+		mm.Matmul = matmul.NewShared(b.matmulPipe(), tiling, config)
+	case config.DualMaster:
+		mm.Matmul = matmul.NewDualMaster(b.matmulPipe(), tiling, config)
 	default:
-		mm.client = b.matmuls.connection.NewClient(number, tiling, in, out)
-		mm.Setters = mm.client
+		mm.Matmul = b.connection("Matmul").New(number, tiling, config)
 	}
-	mm.SetOrgKb(kb)
+	mm.SetOrgShape(tiling.M, tiling.N, tiling.K, kb, 0)
 	return number
 }
 
-// suit adapts a tiling that is right for the vendor's library. That one needs no step along K, and keeps many parts in
-// L1 without a flag for each, where the devkit's keeps as many as there are flags.
+// suit adapts a tiling that is right for the vendor's library, whose Norm template needs no step along K.
 func (b *Block) suit(t *matmul.Tiling) {
-	c := b.core.Chip()
-	t.UnitFlag = t.UnitFlag && isa.Has(c, isa.UnitFlag)
-	t.StepKa, t.StepKb = max(t.StepKa, 1), max(t.StepKb, 1)
-	if t.DepthA1/t.StepKa+t.DepthB1/t.StepKb > c.EventIDs {
-		partsOfA := min(t.DepthA1/t.StepKa, max(c.EventIDs/2, c.EventIDs-t.DepthB1/t.StepKb))
-		t.DepthA1, t.DepthB1 = partsOfA*t.StepKa, min(t.DepthB1, (c.EventIDs-partsOfA)*t.StepKb)
-	}
+	t.UnitFlag = t.UnitFlag && isa.Has(b.core.Chip(), isa.UnitFlag)
+	t.StepKa, t.StepKb = max(min(t.StepKa, t.DepthA1), 1), max(min(t.StepKb, t.DepthB1), 1)
+	t.DepthA1, t.DepthB1 = t.DepthA1-t.DepthA1%t.StepKa, t.DepthB1-t.DepthB1%t.StepKb
+}
+
+// FailMatmulSwitch is a call that a field of the configuration or the tiling has switched off.
+func (b *Block) FailMatmulSwitch(field string) {
+	b.core.Fail(diag.Parameter, "switch it on, or leave the call out",
+		"Matmul: %s switches this call off, so on a chip it does nothing", field)
 }
 
 // SetTensorA also takes the ISTRANS of A's MatmulType.
-func (b *Block) SetTensorA(number int, a devkit.View, isTransposed, mayTranspose bool) {
+func (b *Block) SetTensorA(number int, a matmul.Input, isTransposed, mayTranspose bool) {
 	b.checkTranspose("A", isTransposed, mayTranspose)
 	b.matmul(number).SetTensorA(a, isTransposed)
 }
 
 // SetTensorB also takes the ISTRANS of B's MatmulType.
-func (b *Block) SetTensorB(number int, matrix devkit.View, isTransposed, mayTranspose bool) {
+func (b *Block) SetTensorB(number int, matrix matmul.Input, isTransposed, mayTranspose bool) {
 	b.checkTranspose("B", isTransposed, mayTranspose)
 	b.matmul(number).SetTensorB(matrix, isTransposed)
 }
@@ -112,93 +121,85 @@ func (b *Block) checkTranspose(matrix string, isTransposed, mayTranspose bool) {
 	}
 }
 
-// SetSingleShape sets the part of C that this core computes.
+// The calls that only hand their arguments on. The devkit describes each.
+
+func (b *Block) SetBias(number int, bias matmul.Input) { b.matmul(number).SetBias(bias) }
+
+func (b *Block) DisableBias(number int) { b.matmul(number).DisableBias() }
+
+func (b *Block) SetQuantScalar(number int, scale isa.Scale) { b.matmul(number).SetQuantScalar(scale) }
+
+func (b *Block) SetQuantVector(number int, scales devkit.View) {
+	b.matmul(number).SetQuantVector(scales)
+}
+
+func (b *Block) SetMatmulHF32(number int, on, tiesAway bool) { b.matmul(number).SetHF32(on, tiesAway) }
+
 func (b *Block) SetSingleShape(number, m, n, k int) { b.matmul(number).SetSingleShape(m, n, k) }
 
-// SetTail is SetSingleShape in which -1 keeps a size.
 func (b *Block) SetTail(number, m, n, k int) { b.matmul(number).SetTail(m, n, k) }
 
-// SetOrgShape sets the lengths of the matrices' rows.
 func (b *Block) SetOrgShape(number, m, n, ka, kb, rowC int) {
-	mm := b.matmul(number)
-	mm.SetOrgShape(m, n, ka, rowC)
-	mm.SetOrgKb(kb)
+	b.matmul(number).SetOrgShape(m, n, ka, kb, rowC)
 }
 
-// Iterate begins the next tile, if there is one.
-func (b *Block) Iterate(number int, enPartialSum bool) bool {
-	mm := b.matmul(number)
-	if enPartialSum {
-		b.core.Fail(diag.Parameter, "add the products in GM, with enAtomic", "aicoresim's Matmul has no enPartialSum")
-	}
-	if mm.client != nil {
-		return mm.client.Iterate()
-	}
-	return mm.own.Iterate()
+func (b *Block) GetTensorC(number int, out matmul.Output) { b.matmul(number).GetTensorC(out) }
+
+func (b *Block) CopyMatmulResult(number int, out matmul.Output, gm devkit.View) {
+	b.matmul(number).CopyResult(out, gm)
 }
 
-// A MatmulOutput says where C goes, and how.
-type MatmulOutput struct {
-	C          devkit.View
-	Atomic     int
-	Sequential bool
-	// Sync makes a vector core wait until C is there. The cube core never waits for its own pipes.
-	Sync bool
+func (b *Block) WaitGetTensorC(number int) { b.matmul(number).WaitGetTensorC() }
+
+func (b *Block) WaitIterateAll(number int) { b.matmul(number).WaitIterateAll() }
+
+func (b *Block) IterateBatch(number int, batch matmul.Batch, out matmul.Output) {
+	b.matmul(number).IterateBatch(batch, out)
 }
 
-func (b *Block) adds(to MatmulOutput) bool {
-	if to.Sequential {
-		b.core.Fail(diag.Parameter, "let it write each tile to its place in C", "aicoresim's Matmul has no enSequentialWrite")
-	}
-	if to.Atomic != 0 && to.Atomic != 1 {
-		b.core.Fail(diag.Parameter, "", "Matmul: enAtomic is %d; aicoresim has 0, and 1 for a sum", to.Atomic)
-	}
-	return to.Atomic == 1
+func (b *Block) IterateNBatch(number, batches int, batch matmul.Batch, out matmul.Output) {
+	b.matmul(number).IterateNBatch(batches, batch, out)
 }
 
-// GetTensorC stores Iterate's tile.
-func (b *Block) GetTensorC(number int, to MatmulOutput) {
-	mm := b.matmul(number)
-	if mm.client == nil {
-		mm.own.GetTensorC(to.C, b.adds(to))
-		return
-	}
-	mm.client.GetTensorC(to.C, b.adds(to))
-	if to.Sync {
-		mm.client.Wait()
-	}
+func (b *Block) GetBatchTensorC(number int, batch matmul.Batch, out matmul.Output) {
+	b.matmul(number).GetBatchTensorC(batch, out)
 }
 
-// IterateAll computes and stores all tiles. The cube core's own object holds a product back only if the kernel has
-// promised to wait: without that promise it may signal another core next.
-func (b *Block) IterateAll(number int, to MatmulOutput, willWait bool) {
+func (b *Block) EndMatmul(number int) { b.matmul(number).End() }
+
+// Iterate has no answer, so that callbacks can come first. l0c may be absent.
+func (b *Block) Iterate(number int, l0c devkit.View, enPartialSum, sync bool) {
 	switch mm := b.matmul(number); {
-	case mm.client != nil:
-		mm.client.IterateAll(to.C, b.adds(to), to.Sync || willWait)
-		if to.Sync {
-			mm.client.Wait()
-		}
-	case willWait && !to.Sync:
-		mm.own.IterateAllAsync(to.C, b.adds(to))
+	case l0c.IsSet():
+		mm.hasIterated = mm.IterateInto(l0c, enPartialSum)
+	case sync:
+		mm.hasIterated = mm.Iterate(enPartialSum)
 	default:
-		mm.own.IterateAll(to.C, b.adds(to))
+		mm.hasIterated = mm.IterateAsync(enPartialSum)
 	}
 }
 
-// WaitMatmul is WaitIterateAll and WaitGetTensorC.
-func (b *Block) WaitMatmul(number int) {
-	if mm := b.matmul(number); mm.client != nil {
-		mm.client.Wait()
+// HasIterated is Iterate's answer.
+func (b *Block) HasIterated(number int) bool { return b.matmul(number).hasIterated }
+
+// IterateAll with fakeMsg computes nothing.
+func (b *Block) IterateAll(number int, out matmul.Output, fakeMsg bool) {
+	if fakeMsg {
+		b.matmul(number).SkipIterateAll(out)
 	} else {
-		mm.own.WaitIterateAll()
+		b.matmul(number).IterateAll(out)
 	}
 }
 
-// EndMatmul is End.
-func (b *Block) EndMatmul(number int) {
-	if mm := b.matmul(number); mm.client != nil {
-		mm.client.End()
-	} else {
-		mm.own.End()
-	}
+// SetMatmulWorkspace is SetWorkspace.
+func (b *Block) SetMatmulWorkspace(number int, gm devkit.View) {
+	mm := b.matmul(number)
+	mm.workspace = gm
+	mm.SetWorkspace(gm)
+}
+
+// NextCachedResult returns its offset in that workspace, in elements.
+func (b *Block) NextCachedResult(number int) int {
+	mm := b.matmul(number)
+	return mm.workspace.DType().Elements(mm.NextCached().Addr() - mm.workspace.Addr())
 }

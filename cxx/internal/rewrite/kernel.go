@@ -18,7 +18,9 @@ type parameter struct {
 	name string   // empty if it has none
 	kind []string // the tokens of its type, without qualifiers, attributes and template arguments
 	pack bool
-	last int // the token that its name is, or would follow
+	// isWorkspace says that the system's part comes first, and the kernel gets the rest.
+	isWorkspace bool
+	last        int // the token that its name is, or would follow
 }
 
 // global reads the declaration that has __global__ at i, and makes a definition announce itself. A definition that does
@@ -48,7 +50,7 @@ func (u *Unit) global(i int, declared map[string]string) error {
 
 	k := kernel{name: u.at(name), template: u.at(start) == "template", end: u.closing(body)}
 	var names []string
-	var values strings.Builder
+	var values, prologue strings.Builder
 	for _, item := range u.items(open, end, true) {
 		p := u.parameter(item)
 		if len(p.kind) == 1 && p.kind[0] == "void" {
@@ -65,10 +67,13 @@ func (u *Unit) global(i int, declared map[string]string) error {
 		if p.pack {
 			values.WriteString("...")
 		}
+		if p.isWorkspace {
+			fmt.Fprintf(&prologue, " ::aicoresim::TakeSysWorkspace(%s);", variable)
+		}
 	}
 	u.kernels = append(u.kernels, k)
-	u.insertAfter(body, fmt.Sprintf(` if (::aicoresim::Announce(::aicoresim::Declared::%s, "%s", "%s"%s)) return;`,
-		cmp.Or(cores, declared[k.name], "kUnsaid"), k.name, strings.Join(names, ","), values.String()))
+	u.insertAfter(body, fmt.Sprintf(` if (::aicoresim::Announce(::aicoresim::Declared::%s, "%s", "%s"%s)) return;%s`,
+		cmp.Or(cores, declared[k.name], "kUnsaid"), k.name, strings.Join(names, ","), values.String(), &prologue))
 	return nil
 }
 
@@ -141,6 +146,8 @@ func (u *Unit) parameter(s span) parameter {
 		switch text := u.at(i); {
 		case isOneOf(text, "const", "volatile", "struct", "class", "enum", "union", "typename"):
 		case strings.HasPrefix(text, "__restrict"):
+		case text == "__kfc_workspace__":
+			p.isWorkspace = true
 		case text == "..." && angles == 0:
 			p.pack = true
 		case text == "[":

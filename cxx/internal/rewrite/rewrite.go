@@ -65,7 +65,7 @@ func Parse(text string) (*Unit, error) {
 		case "__global__":
 			u.remove(i, i)
 			err = u.global(i, declared)
-		case "__vector__", "__cube__":
+		case "__vector__", "__cube__", "__kfc_workspace__":
 			u.remove(i, i)
 		case "__mix__":
 			if u.at(i+1) == "(" {

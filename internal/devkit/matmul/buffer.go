@@ -15,13 +15,17 @@ type cubeBuffer struct {
 	fullIsSet, emptyIsSet bool
 }
 
-func (mm *Matmul) newCubeBuffers(
+// newBuffers reserves nothing for a count of 0.
+func (c *cube) newBuffers(
 	reserve reserver, position devkit.Position, dtype tensor.DType, count, bytes int, event devkit.Event,
 ) []cubeBuffer {
+	if count == 0 {
+		return nil
+	}
 	reserved := reserve("Matmul "+position.String(), position, count, bytes)
 	buffers := make([]cubeBuffer, count)
 	for i := range buffers {
-		buffers[i] = cubeBuffer{View: mm.core.ViewOf(&reserved[i], dtype), event: event}
+		buffers[i] = cubeBuffer{View: c.core.ViewOf(&reserved[i], dtype), event: event}
 	}
 	return buffers
 }
@@ -58,5 +62,13 @@ func (b *cubeBuffer) awaitEmpty() {
 	if b.emptyIsSet {
 		b.Core().WaitFlag(b.event.Back(), b.emptyID)
 		b.emptyIsSet = false
+	}
+}
+
+// dropUnread gives back a buffer that was filled for nothing.
+func (b *cubeBuffer) dropUnread() {
+	if b.fullIsSet {
+		b.awaitFull()
+		b.setEmpty()
 	}
 }

@@ -1,8 +1,12 @@
 package matmul
 
 import (
+	"math"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -19,23 +23,51 @@ type Connection struct {
 	// The cube core replies in order, so counts tell the replies apart.
 	asked, answered int
 	closed          bool
+
+	// spare is what the mirrors have left of this core's share of the system workspace.
+	spare   mirror
+	mirrors map[mirrorKey]mirror
+	// mirrorsFreeAt is the reply after which the cube core reads none, and readingMirror says that MTE2 may be reading one.
+	mirrorsFreeAt int
+	readingMirror bool
 }
 
-// Connect is REGIST_MATMUL_OBJ on a vector core. It waits until the cube core is ready.
-func Connect(k *devkit.Core) *Connection {
-	c := &Connection{core: k, asked: 1}
+// Connect is REGIST_MATMUL_OBJ on a vector core. It waits until the cube core is ready. The vector cores share so many
+// bytes of workspace, which only tensors in UB need.
+func Connect(k *devkit.Core, workspace devkit.View, bytes int) *Connection {
+	c := &Connection{core: k, asked: 1, mirrors: map[mirrorKey]mirror{}}
+	if workspace.IsSet() {
+		workspace = workspace.As(tensor.Uint8)
+		share := min(bytes, workspace.Size()) / (k.BlockNum() * k.TaskRation()) / memory.LineBytes * memory.LineBytes
+		c.spare = mirror{workspace.At(k.BlockIdx() * share), share}
+	}
 	c.await(c.asked)
 	return c
 }
 
+// Register is REGIST_MATMUL_OBJ on any core of a mixed kernel, whose scope is main. It takes all of a workspace.
+func Register(pipe *devkit.Pipe, workspace devkit.View, main func(*Connection)) {
+	switch k := pipe.Core(); {
+	case !k.Machine().Mixed:
+		k.Fail(diag.Parameter, "make it a mixed kernel", "Matmul: a cube core serves vector cores only in a mixed kernel")
+	case k.IsAIC():
+		Serve(pipe)
+	default:
+		c := Connect(k, workspace, math.MaxInt)
+		main(c)
+		c.Close()
+	}
+}
+
 // Close lets the cube core go, once it has done all that was asked.
 func (c *Connection) Close() {
-	c.send(request{step: quit})
+	c.send(request{quits: true})
 	c.closed = true
 	c.await(c.asked)
 }
 
-func (c *Connection) send(r request) {
+// send returns the number of the request's last reply.
+func (c *Connection) send(r request) int {
 	if c.closed {
 		c.core.Fail(diag.Parameter, "call REGIST_MATMUL_OBJ in the kernel's own function",
 			"Matmul: the cube core stopped serving when the scope of REGIST_MATMUL_OBJ ended")
@@ -43,8 +75,13 @@ func (c *Connection) send(r request) {
 	if r.reply {
 		c.asked++
 	}
+	if c.readingMirror { // which the cube core may write next
+		c.core.Handshake(isa.MTE2, isa.MTE3, call)
+		c.readingMirror = false
+	}
 	c.core.ChargeScalar(requestWork)
 	c.core.Machine().Request(r, call, c.core.Here())
+	return c.asked
 }
 
 func (c *Connection) await(replies int) {
@@ -53,86 +90,99 @@ func (c *Connection) await(replies int) {
 	}
 }
 
-// A Client is a [Matmul] on a vector core, whose work the cube core does.
-type Client struct {
-	settings
+// A client is the worker on a vector core. It has the cube core's do the work.
+type client struct {
 	connection *Connection
 	object     object
-	// begun counts the tiles of the iteration in progress, of which the last may still be in L0C.
-	begun int
-	inL0C bool
-	// due is the reply that Wait waits for, or 0.
-	due int
+	// due has the replies that flush waits for, and tileDue that of the last tile taken.
+	due         []int
+	tileDue     int
+	readsMirror bool
 }
 
-// NewClient is Init on a vector core. index tells it from the kernel's other objects.
-func (c *Connection) NewClient(index int, t Tiling, in, out tensor.DType) *Client {
-	t.check(c.core)
-	mm := &Client{connection: c, object: object{index, t, in, out}}
-	mm.settings = newSettings(c.core, &mm.object.tiling, mm.endIteration)
+// New is Init on a vector core. index tells the object from the kernel's others.
+func (c *Connection) New(index int, t Tiling, config Config) *Matmul {
+	mm := newMatmul(c.core, t, config)
+	mm.client = &client{connection: c, object: object{index, t, config}}
+	mm.worker = mm.client
 	return mm
 }
 
-func (mm *Client) endIteration() {
-	if mm.inL0C {
-		failUntaken(mm.core)
+func (c *client) send(r request) int {
+	r.object = &c.object
+	reply := c.connection.send(r)
+	if r.reply && c.readsMirror {
+		c.connection.mirrorsFreeAt = reply
 	}
-	mm.begun = 0
+	return reply
 }
 
-func (mm *Client) send(r request) {
-	r.object, r.setup = mm.object, mm.setup
-	mm.connection.send(r)
-	if r.reply {
-		mm.due = mm.connection.asked
+// pairs says that the two vector cores' calls of IterateAll go together.
+func (c *client) pairs() bool { return c.object.config.SharesL1 || c.object.config.sharesBoth() }
+
+func (c *client) iterate(p product, first bool, s sum) {
+	c.send(request{work: func(at serving) { at.iterate(p, first, s) }})
+}
+
+func (c *client) take(to destination) {
+	c.tileDue = c.send(request{reply: true, work: func(at serving) {
+		at.take(to)
+		if p := at.iterated; p != nil && p.done == p.tiles() {
+			at.breakOff() // which frees the cube core for the other vector core
+		}
+	}})
+}
+
+// breakOff leaves that to the next request.
+func (*client) breakOff() {}
+
+func (c *client) run(products []product, wait wait) {
+	reply := c.send(request{products: products, paired: c.pairs(), reply: wait != waitNever || c.readsMirror})
+	switch wait {
+	case waitNow:
+		c.connection.await(reply)
+	case waitLater:
+		c.due = append(c.due, reply)
 	}
 }
 
-// Iterate is [Matmul.Iterate]. It does not wait for the tile.
-func (mm *Client) Iterate() bool {
-	if mm.inL0C || mm.begun == mm.setup.tiles() {
-		mm.endIteration()
-		return false
-	}
-	mm.checkOperands()
-	if mm.begun == 0 {
-		mm.send(request{step: firstTile})
-	} else {
-		mm.send(request{step: nextTile})
-	}
-	mm.begun++
-	mm.inL0C = true
-	return true
+func (c *client) runForReply(products []product) int {
+	return c.send(request{products: products, reply: true})
 }
 
-// GetTensorC is [Matmul.GetTensorC]. The tile is in c after Wait.
-func (mm *Client) GetTensorC(c devkit.View, enAtomic bool) {
-	if !mm.inL0C {
-		failNoTile(mm.core)
+// runTileByTile has a reply for each result, and returns the first.
+func (c *client) runTileByTile(p product) int {
+	first := c.connection.asked + 1
+	c.send(request{work: func(at serving) {
+		p.to.stored = at.reply
+		at.run([]product{p}, waitNow)
+	}})
+	c.connection.asked += p.results()
+	if c.readsMirror {
+		c.connection.mirrorsFreeAt = c.connection.asked
 	}
-	mm.inL0C = false
-	mm.send(request{step: takeTile, c: c, atomic: enAtomic, reply: true})
+	return first
 }
 
-// IterateAll is [Matmul.IterateAll]. With willWait, the product is in c after Wait. Without, nothing says when it is.
-func (mm *Client) IterateAll(c devkit.View, enAtomic, willWait bool) {
-	mm.endIteration()
-	mm.checkOperands()
-	mm.send(request{step: allTiles, c: c, atomic: enAtomic, reply: willWait})
-}
-
-// Wait is WaitIterateAll and WaitGetTensorC.
-func (mm *Client) Wait() {
-	if mm.due == 0 {
-		mm.core.Fail(diag.Deadlock, "pass waitIterateAll = true to IterateAll<false>, and wait once for each such call",
+func (c *client) flush() {
+	if len(c.due) == 0 {
+		c.connection.core.Fail(diag.Deadlock,
+			"pass waitIterateAll = true to IterateAll<false>, and wait once for each such call",
 			"Matmul: this waits for ever, since the cube core has not been asked for a reply")
 	}
-	mm.connection.await(mm.due)
-	mm.due = 0
+	c.connection.await(c.due[0])
+	c.due = c.due[1:]
 }
 
-// End frees the cube core for the other vector core, if an iteration was broken off.
-func (mm *Client) End() {
-	mm.endIteration()
-	mm.send(request{step: end})
+func (c *client) setHF32(on, tiesAway bool) {
+	c.tell(func(at serving) { at.setHF32(on, tiesAway) })
+}
+
+func (c *client) end() { c.tell(func(at serving) { at.end() }) }
+
+// tell is for a call that a cube core which runs the kernel itself makes without being asked.
+func (c *client) tell(work func(serving)) {
+	if !c.object.config.DualMaster {
+		c.send(request{work: work})
+	}
 }

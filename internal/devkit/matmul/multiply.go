@@ -4,108 +4,87 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
-
-func (mm *Matmul) endIteration() {
-	mm.checkTaken()
-	if mm.iterated != nil {
-		mm.iterated = nil
-		mm.forgetL1()
-	}
-}
-
-func (mm *Matmul) checkTaken() {
-	if mm.result != nil {
-		failUntaken(mm.core)
-	}
-}
-
-func failUntaken(k *devkit.Core) {
-	k.Fail(diag.Parameter, "call GetTensorC after each Iterate that returns true", "Matmul: the last tile is still in L0C")
-}
-
-func failNoTile(k *devkit.Core) {
-	k.Fail(diag.Parameter, "call it once after each Iterate that returns true", "Matmul: GetTensorC has no tile to take")
-}
-
-// forgetL1 is for when the kernel gets control back, and may change A or B.
-func (mm *Matmul) forgetL1() {
-	mm.a.forget()
-	mm.b.forget()
-}
-
-// enqueue makes a product of the present settings, and lets the loads run on into it.
-func (mm *Matmul) enqueue(c devkit.View, atomic bool) *product {
-	p := new(mm.setup)
-	p.c, p.atomic = c, atomic
-	mm.checkOperands()
-	if mm.held != nil {
-		mm.held.next = p
-	} else {
-		mm.a.ahead, mm.b.ahead = l1Cursor{product: p}, l1Cursor{product: p}
-	}
-	mm.prefetch()
-	return p
-}
-
-func (mm *Matmul) prefetch() {
-	for more := true; more; {
-		more = mm.b.prefetch()
-		more = mm.a.prefetch() || more
-	}
-}
-
-func (mm *Matmul) finish(p *product) {
-	for p != nil && p.done < p.tiles() {
-		mm.multiply(p)
-		mm.copyOut(p)
-	}
-}
 
 // The values of UnitFlag, for a step along K that others follow, and for the last one and its Fixpipe.
 const unitFlagMore, unitFlagLast = 2, 3
 
-// multiply computes a product's next tile into L0C.
-func (mm *Matmul) multiply(p *product) {
+// multiply computes a product's next result into L0C.
+func (c *cube) multiply(p *product, s sum) {
 	const orderedByHardware = 10 // fractals of C
-	k, t := mm.core, &mm.tiling
-	mm.checkTaken()
-	mm.tile = p.tile(p.done)
-	mm.result = &mm.l0c[mm.results%len(mm.l0c)]
-	p.done++
-	mm.results++
-	k.ChargeScalar(mm.work.perTile)
-	mm.result.awaitEmpty()
+	k, t := c.core, &c.tiling
+	c.tile = p.tile(p.done)
+	k.ChargeScalar(c.work.perTile)
+	l0c := c.claimL0C(s)
+	c.prefetchScales(&p.to)
 
-	// With M = 1, Mmad would read A as a vector and not as fractals.
-	step := isa.MmadParams{M: max(mm.tile.m, 2), N: mm.tile.n}
-	m1, n1 := fractalsOf(step.M), fractalsOf(step.N)
-	for from := 0; from < p.k; from += t.BaseK {
-		step.K, step.CmatrixInitVal = min(t.BaseK, p.k-from), from == 0
+	mmad := isa.MmadParams{M: c.tile.m, N: c.tile.n}
+	if c.config.A.Format != Vector {
+		mmad.M = max(mmad.M, 2) // with M = 1, Mmad would read A as a vector and not as fractals
+	}
+	mmad.KDirectionAlign = p.transposeA && p.a.DType() == tensor.Float32
+	first, last := p.doneSteps, p.doneSteps+p.stepsOfResult()-1
+	for step := first; step <= last; step++ {
+		term, from := p.step(step)
+		adds := step > first || s.partial
+		mmad.K = min(t.BaseK, p.k-from)
 		if t.UnitFlag {
-			step.UnitFlag = unitFlagMore
-			if from+step.K == p.k {
-				step.UnitFlag = unitFlagLast
+			mmad.UnitFlag = unitFlagMore
+			if step == last {
+				mmad.UnitFlag = unitFlagLast
 			}
 		}
-		k.ChargeScalar(mm.work.perStep)
-		turn, k1 := mm.steps%len(mm.l0a), fractalsOf(step.K)
-		a := &mm.l0a[turn]
-		b := k.ViewOf(&mm.l0b[turn], a.DType())
-		mm.steps++
+		k.ChargeScalar(c.work.perStep)
+		turn := c.steps % len(c.l0a)
+		a := &c.l0a[turn]
+		b := k.ViewOf(&c.l0b[turn], a.DType())
 
 		a.awaitEmpty()
-		mm.a.loadL0(a.View, k1, k1, 1) // zZ
-		mm.b.loadL0(b, k1, 1, n1)      // nZ
+		c.a.loadL0(a.View, p, term, c.tile.row, c.tile.m, from, mmad.K)
+		c.b.loadL0(b, p, term, c.tile.column, c.tile.n, from, mmad.K)
+		var bias devkit.View
+		if step == 0 && p.bias.IsSet() {
+			bias = c.loadBiasTable(p)
+		}
 		a.setFull()
 		a.awaitFull()
-		if from > 0 && m1*n1 < orderedByHardware {
+		if adds && fractalsOf(mmad.M)*fractalsOf(mmad.N) < orderedByHardware {
 			k.PipeBarrier(isa.M)
 		}
-		devkit.Mmad(mm.result.View, a.View, b, devkit.View{}, step)
+		mmad.CmatrixInitVal = !adds && !bias.IsSet()
+		devkit.Mmad(l0c, a.View, b, bias, mmad)
 		a.setEmpty()
-		mm.prefetch()
+		c.steps++
+		c.prefetch()
+	}
+	p.doneSteps = (last + 1) % p.steps()
+	if p.doneSteps == 0 {
+		p.done++
 	}
 }
 
-func fractalsOf(elements int) int { return devkit.CeilDiv(elements, isa.FractalRows) }
+// claimL0C returns the place of the next result, once pipe M may write there.
+func (c *cube) claimL0C(s sum) devkit.View {
+	switch {
+	case s.into.IsSet():
+		return s.into
+	case !s.partial:
+		c.checkStored()
+		c.result = &c.l0c[c.results%len(c.l0c)]
+		c.results++
+	case c.result == nil:
+		c.core.Fail(diag.Parameter, "pass false to the first Iterate", "Matmul: L0C holds no sum of this object's to add to")
+	}
+	c.unstored = true
+	c.result.awaitEmpty()
+	return c.result.View
+}
+
+// checkStored is for what a [Matmul] cannot see: that another object, or another vector core, wants L0C.
+func (c *cube) checkStored() {
+	if c.unstored {
+		c.core.Fail(diag.Parameter, "call GetTensorC after each Iterate that returns true",
+			"Matmul: the last tile is still in L0C")
+	}
+}

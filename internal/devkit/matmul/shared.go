@@ -4,52 +4,88 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // NewShared is [New] for a kernel that may have several objects, each with a tiling that fills the cube's memories. As
 // the vendor's do, they lie at the same addresses and take turns. One that is alone runs just as New's does.
-func NewShared(pipe *devkit.Pipe, t Tiling, in, out tensor.DType) *Matmul {
-	shared := pipe.Shared()
-	mm := newMatmul(pipe, shared.Reserve, t, in, out)
-	mm.shared = shared
+//
+// A vector core may make one too, since every core of a mixed kernel runs its source. That one computes nothing.
+func NewShared(pipe *devkit.Pipe, t Tiling, config Config) *Matmul {
+	k := pipe.Core()
+	mm := newMatmul(k, t, config)
+	switch {
+	case !k.IsAIC() && k.Machine().Mixed:
+		mm.worker = idle{}
+	case config.DualMaster:
+		mm.worker = master{newSharedCube(pipe, t, config)}
+	default:
+		mm.worker = newSharedCube(pipe, t, config)
+	}
 	return mm
 }
 
+// newSharedCube keeps as many parts in L1 as there are flags, less one for a bias. The vendor's library needs no flag
+// for each, so its tilings may ask for more.
+func newSharedCube(pipe *devkit.Pipe, t Tiling, config Config) *cube {
+	shared := pipe.Shared()
+	ids := pipe.Core().Chip().EventIDs
+	if config.HasBias {
+		ids--
+	}
+	c := newCube(pipe, shared.Layout(), t, config, max(ids, 2))
+	c.shared = shared
+	return c
+}
+
 // occupy precedes any use of the buffers.
-func (mm *Matmul) occupy() {
-	if mm.shared == nil {
+func (c *cube) occupy() {
+	if c.shared == nil {
 		return
 	}
-	if !mm.shared.IsAlive() {
-		mm.core.Fail(diag.Parameter, "call Init again",
-			"Matmul: the TPipe that held its buffers has been reset or destroyed")
+	if !c.shared.IsAlive() {
+		c.core.Fail(diag.Parameter, "call Init again", "Matmul: the TPipe that held its buffers has been reset or destroyed")
 	}
-	mm.shared.Occupy(mm)
+	c.shared.Occupy(c)
 }
 
 // MoveIn also goes on with an iteration that another object has interrupted.
-func (mm *Matmul) MoveIn() {
-	mm.eachBuffer(func(b *cubeBuffer) { b.takeIDs(mm.pipe) })
-	if p := mm.iterated; p != nil {
-		mm.a.ahead, mm.b.ahead = l1Cursor{product: p, tile: p.done}, l1Cursor{product: p, tile: p.done}
-		mm.prefetch()
+func (c *cube) MoveIn() {
+	c.eachBuffer(func(b *cubeBuffer) { b.takeIDs(c.pipe) })
+	if p := c.iterated; p != nil {
+		c.a.ahead = l1Cursor{p, p.done, p.doneSteps}
+		c.b.ahead = c.a.ahead
+		c.prefetch()
 	}
 }
 
 // MoveOut finishes what has been begun.
-func (mm *Matmul) MoveOut() {
-	mm.checkTaken()
-	mm.WaitIterateAll()
-	mm.forgetL1()
-	mm.eachBuffer(func(b *cubeBuffer) {
+func (c *cube) MoveOut() {
+	c.checkStored()
+	c.flush()
+	c.forgetL1()
+	c.result = nil
+	c.eachBuffer(func(b *cubeBuffer) {
 		b.awaitEmpty()
-		b.releaseIDs(mm.pipe)
+		b.releaseIDs(c.pipe)
 	})
 	switch {
-	case mm.staging != nil:
-		mm.core.PipeBarrier(isa.All)
-	case mm.tiling.UnitFlag:
-		mm.core.Handshake(isa.FIX, isa.M, call)
+	case c.staging != nil:
+		c.core.PipeBarrier(isa.All)
+	case c.tiling.UnitFlag:
+		c.core.Handshake(isa.FIX, isa.M, call)
 	}
 }
+
+// Leave stands in for an End that the kernel has left out, as the vendor's TPipe does.
+func (c *cube) Leave() { c.end() }
+
+// idle is the worker of a core that has no cube and is not served by one.
+type idle struct{}
+
+func (idle) iterate(product, bool, sum) {}
+func (idle) take(destination)           {}
+func (idle) breakOff()                  {}
+func (idle) run([]product, wait)        {}
+func (idle) flush()                     {}
+func (idle) setHF32(_, _ bool)          {}
+func (idle) end()                       {}

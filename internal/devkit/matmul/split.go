@@ -8,21 +8,49 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// SplitAmongCores chooses SingleCoreM and SingleCoreN, where they are 0, so that C has at most one part for each of
-// UsedCoreNum cores. A part is whole base blocks if those are given. Among equals it cuts M, as kernels expect.
-func SplitAmongCores(t Tiling) Tiling {
-	// Bringing a row or a column to the cube takes about as long as multiplying it by this many others.
-	const loadCost = 85
-	size := func(given, whole, parts, base int) int {
-		return cmp.Or(given, min(whole, devkit.AlignUp(devkit.CeilDiv(whole, parts), cmp.Or(base, isa.FractalRows))))
+// A Cut bounds the single shape along one axis. It is a multiple of Unit, unless it is the whole. A Most of 0 is no bound.
+type Cut struct{ Least, Most, Unit int }
+
+// size is the smallest that cuts a length into no more than so many parts, unless one is given.
+func (c Cut) size(given, whole, parts int) int {
+	size := min(whole, devkit.AlignUp(max(devkit.CeilDiv(whole, parts), c.Least), c.Unit))
+	if c.Most > 0 && size > c.Most {
+		size = cmp.Or(c.Most/c.Unit*c.Unit, c.Most)
+	}
+	return cmp.Or(given, size)
+}
+
+// Cuts say how C may be dealt out to cores.
+type Cuts struct {
+	M, N, K Cut
+	// SplitsK lets several cores add their sums into one part of C.
+	SplitsK bool
+}
+
+// SplitAmongCores chooses the single shape, where it is 0, so that there is at most one part for each of UsedCoreNum
+// cores. Among equals it cuts M, as kernels expect.
+func SplitAmongCores(t Tiling, cuts Cuts) Tiling {
+	// Bringing a row or a column to the cube takes about as long as multiplying it by this many others. Adding a tile
+	// into GM takes as long as this much of K.
+	const loadCost, sumCost = 85, 128
+	mostDeep := 1
+	if cuts.SplitsK {
+		mostDeep = min(t.UsedCoreNum, devkit.CeilDiv(t.K, isa.FractalRows))
 	}
 	best, least := t, math.Inf(1)
-	for down := t.UsedCoreNum; down > 0; down-- {
-		m := size(t.SingleCoreM, t.M, down, t.BaseM)
-		n := size(t.SingleCoreN, t.N, max(1, t.UsedCoreNum/devkit.CeilDiv(t.M, m)), t.BaseN)
-		rounds := devkit.CeilDiv(devkit.CeilDiv(t.M, m)*devkit.CeilDiv(t.N, n), t.UsedCoreNum)
-		if cost := float64(rounds) * float64(m*n+loadCost*(m+n)); cost < least {
-			least, best.SingleCoreM, best.SingleCoreN = cost, m, n
+	for deep := 1; deep <= mostDeep; deep++ {
+		k := cmp.Or(t.SingleCoreK, t.K)
+		if cuts.SplitsK {
+			k = cuts.K.size(t.SingleCoreK, t.K, deep)
+		}
+		cores := t.UsedCoreNum / deep
+		for down := cores; down > 0; down-- {
+			m := cuts.M.size(t.SingleCoreM, t.M, down)
+			n := cuts.N.size(t.SingleCoreN, t.N, max(1, cores/devkit.CeilDiv(t.M, m)))
+			rounds := devkit.CeilDiv(devkit.CeilDiv(t.M, m)*devkit.CeilDiv(t.N, n), cores)
+			if cost := float64(rounds) * float64(m*n+loadCost*(m+n)) * float64(k+sumCost*min(deep-1, 1)); cost < least {
+				least, best.SingleCoreM, best.SingleCoreN, best.SingleCoreK = cost, m, n, k
+			}
 		}
 	}
 	return best

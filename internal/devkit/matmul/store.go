@@ -2,158 +2,103 @@ package matmul
 
 import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
-	"github.com/aicoresim/aicoresim/internal/devkit/nz"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// copyOut takes the tile in L0C to its place in the product's C.
-func (mm *Matmul) copyOut(p *product) {
-	k, t, result := mm.core, mm.tile, mm.result
-	mm.result = nil
-	fixpipe := isa.FixpipeParams{
-		MSize: t.m, NSize: t.n,
-		SrcStride: devkit.AlignUp(t.m, isa.FractalRows), DstStride: p.rowC,
+// A destination is where a product's tiles go.
+type destination struct {
+	// c is where the single shape starts, and n is its width.
+	c devkit.View
+	n int
+	// rowLength is that of the whole C, and rows is its height, which in NZ is that of a strip.
+	rowLength, rows int
+	atomic          isa.AtomicMode
+	// sequential puts a tile at c, with no gaps. c then moves on by slot elements.
+	sequential bool
+	slot       int
+	scaling    scaling
+	copyOut    func(Result)
+	// stored, if not nil, follows each tile.
+	stored func()
+}
+
+// scaling is how a C that is quantised gets there from the sums.
+type scaling struct {
+	isSet    bool
+	all      isa.Scale
+	byColumn devkit.View
+}
+
+func (d destination) on(k *devkit.Core) destination {
+	d.c, d.scaling.byColumn = d.c.On(k), d.scaling.byColumn.On(k)
+	return d
+}
+
+// copyOut takes the tile in L0C to its place in C.
+func (c *cube) copyOut(to *destination) {
+	k, t, d := c.core, c.tile, *to
+	c.unstored = false
+	if d.sequential {
+		t.row, t.column = 0, 0
+		d.n, d.rowLength, d.rows = t.n, t.n, devkit.AlignUp(t.m, isa.FractalRows)
+		if d.slot > 0 {
+			to.c = to.c.At(d.slot)
+		}
 	}
-	if mm.tiling.UnitFlag {
-		fixpipe.UnitFlag = unitFlagLast
+	if !c.tiling.UnitFlag {
+		c.result.setFull()
+		c.result.awaitFull()
+	}
+	if d.atomic != isa.AtomicNone {
+		k.SetAtomic(d.atomic, d.c.DType())
+	}
+	if c.staging != nil {
+		c.staging.copyOut(&d, t, c.result.View)
 	} else {
-		result.setFull()
-		result.awaitFull()
+		c.fixpipe(&d, t)
 	}
-	if p.atomic {
-		k.SetAtomic(isa.AtomicAdd, p.c.DType())
-	}
-	if mm.staging != nil {
-		mm.staging.copyOut(p, t, result.View)
-	} else {
-		devkit.Fixpipe(p.c.At(t.row*p.rowC+t.column), result.View, fixpipe)
-	}
-	if p.atomic {
+	if d.atomic != isa.AtomicNone {
 		k.SetAtomicNone()
 	}
-	if !mm.tiling.UnitFlag {
-		result.setEmpty()
+	if !c.tiling.UnitFlag {
+		c.result.setEmpty()
+	}
+	if d.stored != nil {
+		d.stored()
 	}
 }
 
-// A result passes through UB in panels of this many rows.
-const panelRows = 32
-
-// ubStaging is the UB through which chips without Fixpipe take A and B to L1, and C to GM.
-type ubStaging struct {
-	in devkit.View
-	// A panel is zN in fractals, and row-major in rows. ends has a block for the ragged end of each row.
-	fractals, rows, ends devkit.View
-	panelColumns         int
-}
-
-func newUBStaging(k *devkit.Core, reserveBuffers reserver, in, out tensor.DType) *ubStaging {
-	reserve := func(name string, t tensor.DType, bytes int) devkit.View {
-		return k.ViewOf(&reserveBuffers("Matmul "+name, devkit.VECCALC, 1, bytes)[0], t)
+func (c *cube) fixpipe(d *destination, t tile) {
+	p := isa.FixpipeParams{
+		MSize: t.m, NSize: t.n, SrcStride: devkit.AlignUp(t.m, isa.FractalRows), DstStride: d.rowLength,
+		DeqScalar: d.scaling.all,
 	}
-	// Each buffer shrinks with a UB of less than 256 KB.
-	strips := min(max(k.Chip().UBTilingBytes/(16<<10), 1), 16)
-	inBytes := strips * (4 << 10)
-	skewBytes := strips * isa.BlockBytes
-	panelColumns := strips * isa.FractalRows
-	panelBytes := panelRows * panelColumns * out.Size()
-	return &ubStaging{
-		in:       reserve("ND2NZ", in, inBytes),
-		fractals: reserve("CO2", out, panelBytes+skewBytes),
-		rows:     reserve("rows", out, panelBytes),
-		ends:     reserve("row ends", out, panelRows*isa.BlockBytes),
-
-		panelColumns: panelColumns,
+	if c.tiling.UnitFlag {
+		p.UnitFlag = unitFlagLast
 	}
-}
-
-func (s *ubStaging) copyOut(p *product, t tile, l0c devkit.View) {
-	const fractalElements = isa.FractalRows * isa.FractalRows
-	k, m1, size := l0c.Core(), fractalsOf(t.m), s.rows.DType().Size()
-	stripBlocks := isa.FractalRows * size / isa.BlockBytes
-	for row := 0; row < t.m; row += panelRows {
-		for column := 0; column < t.n; column += s.panelColumns {
-			panel := tile{t.row + row, t.column + column, min(panelRows, t.m-row), min(s.panelColumns, t.n-column)}
-			down, strips := fractalsOf(panel.m), fractalsOf(panel.n)
-			// The gap of one block puts the strips in different banks.
-			bursts := devkit.DataCopyParams{BlockCount: strips, BlockLen: down, SrcGap: m1 - down, DstGap: 1}
-			firstFractal := fractalsOf(column)*m1 + fractalsOf(row)
-			devkit.DataCopyMatrix(s.fractals, l0c.At(firstFractal*fractalElements), bursts, false)
-			k.PipeBarrier(isa.V)
-			nz.HandOver(k, isa.MTE3, isa.V)
-			asRows := nz.Steps{Block: stripBlocks, Row: strips * stripBlocks}
-			asStrips := nz.Steps{Block: down*isa.FractalRows*stripBlocks + 1, Row: stripBlocks}
-			for block := range stripBlocks {
-				nz.MoveBlocks(s.rows.AtBlock(block), s.fractals.AtBlock(block), panel.m, strips, asRows, asStrips)
-			}
-			nz.HandOver(k, isa.V, isa.MTE3)
-			pitch, whole := strips*isa.FractalRows, panel.n*size/isa.BlockBytes
-			if whole > 0 {
-				nz.CopyRows(p.c.At(panel.row*p.rowC+panel.column), s.rows, panel.m, whole, p.rowC*size, pitch*size)
-			}
-			stored := whole * isa.BlockBytes / size
-			if stored < panel.n {
-				ends := tile{row: panel.row, column: panel.column + stored, m: panel.m, n: panel.n - stored}
-				s.storeEnds(p, ends, s.rows.At(stored), pitch)
-			}
+	offset := t.row*d.rowLength + t.column
+	if c.config.C.Format == NZ {
+		strip, rows := squareOf(d.c.DType()), d.rows
+		if c.config.ChannelSplit {
+			strip, rows = c0(d.c.DType()), devkit.AlignUp(rows, isa.FractalRows)
 		}
+		p.NZ, p.ChannelSplit = true, c.config.ChannelSplit
+		p.NSize = devkit.AlignUp(t.n, min(strip, isa.FractalRows))
+		p.DstStride = d.c.DType().Bytes(rows*strip) / isa.BlockBytes
+		offset = t.column*rows + t.row*strip
 	}
-}
-
-// storeEnds stores the columns of a panel that fill no block. For each row it loads a block of C that covers them,
-// has the scalar unit put them in, and stores it again. An atomic add starts from zeros instead.
-func (s *ubStaging) storeEnds(p *product, t tile, src devkit.View, pitch int) {
-	k, batch := src.Core(), t.m
-	if p.n*src.DType().Size() < isa.BlockBytes {
-		batch = 1 // the blocks of two rows may overlap
+	dst, l0c := d.c.At(offset), c.result.View
+	if inL1(dst) { // the next product may read it, as the last may have
+		c.core.Handshake(isa.MTE1, isa.FIX, call)
+		defer c.core.Handshake(isa.FIX, isa.MTE1, call)
 	}
-	bits := tensor.Int16
-	if src.DType().Size() == 4 {
-		bits = tensor.Int32
+	switch {
+	case d.copyOut != nil:
+		d.copyOut(Result{dst, l0c, c.tile.row / c.tiling.BaseM, c.tile.column / c.tiling.BaseN, p})
+	case c.config.quantises() && d.scaling.byColumn.IsSet():
+		c.prefetchScales(d)
+		c.scales.read(spanOf(d.scaling.byColumn, c.tile), func(l1 devkit.View) { devkit.FixpipeWithScales(dst, l0c, l1, p) })
+	default:
+		devkit.Fixpipe(dst, l0c, p)
 	}
-	for first := 0; first < t.m; first += batch {
-		nz.HandOver(k, isa.MTE3, isa.S)
-		nz.HandOver(k, isa.V, isa.S)
-		for i := range batch {
-			block, _ := p.blockAround(t.row+first+i, t.column, t.n)
-			if p.atomic {
-				oneBlock := devkit.Repeat{Mask: isa.BlockBytes / bits.Size(), Times: 1}
-				k.KeepingMask(func() { devkit.Duplicate(s.ends.AtBlock(i), devkit.Int(0), devkit.Repeats(&oneBlock)) })
-			} else {
-				nz.CopyRows(s.ends.AtBlock(i), block, 1, 1, 0, 0)
-			}
-		}
-		nz.HandOver(k, isa.MTE2, isa.S)
-		nz.HandOver(k, isa.V, isa.S)
-		for i := range batch {
-			_, offset := p.blockAround(t.row+first+i, t.column, t.n)
-			for j := range t.n {
-				value := src.At((first+i)*pitch + j).As(bits).GetValue()
-				s.ends.AtBlock(i).At(offset + j).As(bits).SetValue(value)
-			}
-		}
-		nz.HandOver(k, isa.S, isa.MTE3)
-		for i := range batch {
-			block, _ := p.blockAround(t.row+first+i, t.column, t.n)
-			nz.CopyRows(block, s.ends.AtBlock(i), 1, 1, 0, 0)
-		}
-	}
-}
-
-// blockAround returns 32 B of C that hold the last n elements of a row, and where those start in it. It stays within
-// the product's own elements if they are enough, and always within the tensor.
-func (p *product) blockAround(row, column, n int) (block devkit.View, offset int) {
-	size, own := p.c.DType().Size(), p.c.At(row*p.rowC)
-	if p.n == p.rowC {
-		own = p.c
-	}
-	first := p.c.At(row*p.rowC + column).Addr()
-	end := first + n*size
-	tensorEnd := p.c.Buffer().Addr + devkit.AlignUp(p.c.Buffer().Bytes, isa.BlockBytes)
-	start := max(own.Addr(), end-isa.BlockBytes)
-	if end <= tensorEnd {
-		start = min(start, tensorEnd-isa.BlockBytes)
-	}
-	return p.c.WithAddr(start), (first - start) / size
 }

@@ -1,0 +1,4 @@
+// Another path to the same header.
+#pragma once
+
+#include "aicoresim/matmul_tiling.h"
