@@ -20,7 +20,7 @@ type Operator struct {
 	Summary string
 	// Families are the chips that have the operator. None means all that have Ascend C.
 	Families []chip.Family
-	// DTypes are the float types that it takes on some chip. They only describe it: Tiling decides.
+	// DTypes are the types that its main inputs have on some chip. They only describe it: Tiling decides.
 	DTypes []tensor.DType
 
 	Inputs []Input

@@ -45,6 +45,39 @@ func TestAnyShape(t *testing.T) {
 	})
 }
 
+func TestBatchesBiasAndInt8(t *testing.T) {
+	kerneltest.Property(t, matmul.Operator(), 25, func(d kerneltest.Draw) sim.Job {
+		dtype, transposeA, transposeB := kerneltest.OneOf(d, tensor.Float16, tensor.Int8), d.IntN(2) == 0, d.IntN(2) == 0
+		bias := kerneltest.OneOf(d, tensor.Float16, tensor.Float32)
+		if dtype == tensor.Int8 {
+			bias, transposeA, transposeB = tensor.Int32, transposeA && d.Chip.Fixpipe, transposeB || !d.Chip.Fixpipe
+		}
+		n := d.Size(150)
+		j := job(dtype, d.Size(150), d.Size(200), n, transposeA, transposeB)
+		for _, name := range []string{"a", "b"} {
+			batch := kerneltest.OneOf(d, nil, []int{1}, []int{3}, []int{2, 1}, []int{2, 3})
+			j.Tensors[name] = kerneltest.Shaped(dtype, append(batch, j.Tensors[name].Shape()...)...)
+		}
+		if d.Chip.Fixpipe && d.IntN(3) > 0 {
+			j.Tensors["bias"] = kerneltest.Shaped(bias, n)
+		}
+		j.Tune = d.Tune(map[string][]int{
+			"l0-buffers": {1}, "base-m": {16, 48}, "base-n": {16, 48}, "base-k": {16, 64}, "unit-flag": {0}, "runs": {0, 1},
+		})
+		return j
+	})
+}
+
+func TestBatchesAgainstPaper(t *testing.T) {
+	c := kerneltest.Check(t, matmul.Operator(), sim.Job{Call: sim.Call{Tensors: kerneltest.Tensors{
+		"a":    kerneltest.Filled(tensor.Int8, []float64{1, 2, -128, 127}, 2, 1, 1, 2),
+		"b":    kerneltest.Filled(tensor.Int8, []float64{1, 0, 0, 1, -128, 3}, 3, 2, 1),
+		"bias": kerneltest.Filled(tensor.Int32, []float64{1000}),
+	}}}, "910B3").Tensors["c"]
+	assert.Equal(t, tensor.Shape{2, 3, 1, 1}, c.Shape())
+	assert.Equal(t, []float64{1001, 1002, 878, 872, 1127, 17765}, c.Floats())
+}
+
 func TestEdges(t *testing.T) {
 	for _, chip := range []string{"910B3", "310B1", "310P3", "910A"} {
 		for _, s := range [][3]int{{1, 1, 1}, {1, 700, 513}, {129, 40, 1}, {35, 9, 257}, {3, 70000, 2}, {2, 3, 70001},
@@ -71,6 +104,7 @@ func TestReferenceAgainstPaper(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	half := func(shape ...int) *tensor.Tensor { return kerneltest.Shaped(tensor.Float16, shape...) }
+	bytes := kerneltest.Shaped(tensor.Int8, 4, 4)
 	const invalid = sim.StatusParamInvalid
 	kerneltest.Refusals(t, matmul.Operator(), []kerneltest.Refusal{
 		{Omit: []string{"b"}, Status: sim.StatusParamNull, Says: "b is required"},
@@ -79,7 +113,13 @@ func TestRefusals(t *testing.T) {
 			Says: "a is bfloat16"},
 		{Tensors: kerneltest.Tensors{"a": half(4, 4), "b": kerneltest.Shaped(tensor.BFloat16, 4, 4)}, Status: invalid,
 			Says: "b is bfloat16"},
-		{Tensors: kerneltest.Tensors{"a": half(2, 3, 4)}, Status: invalid, Says: "a is 2x3x4"},
+		{Tensors: kerneltest.Tensors{"a": half(4)}, Status: invalid, Says: "a is 4;"},
+		{Tensors: kerneltest.Tensors{"a": half(2, 3, 4), "b": half(3, 4, 5)}, Status: invalid, Says: "equal or 1"},
+		{Tensors: kerneltest.Tensors{"b": half(4, 5), "bias": half(4)}, Status: invalid, Says: "bias is 4; it must be 5"},
+		{Tensors: kerneltest.Tensors{"bias": kerneltest.Shaped(tensor.Int32, 4)}, Status: invalid, Says: "make it float32"},
+		{Chip: "310P3", Tensors: kerneltest.Tensors{"bias": half(4)}, Status: invalid, Says: "there is a bias"},
+		{Chip: "310P3", Tensors: kerneltest.Tensors{"a": bytes, "b": bytes}, Status: invalid, Says: "cannot transpose int8"},
+		{Tensors: kerneltest.Tensors{"a": bytes, "b": bytes, "c": bytes}, Status: invalid, Says: "c is int8"},
 		{Tensors: kerneltest.Tensors{"b": half(4, 0)}, Status: invalid, Says: "b is 4x0"},
 		{Tensors: kerneltest.Tensors{"a": half(1, 1<<31), "b": half(1, 1)}, Status: invalid, Says: "a is 1x2147483648"},
 		{Tensors: kerneltest.Tensors{"a": half(4, 5), "b": half(6, 5)}, Status: invalid, Says: "K is 5 in a"},

@@ -87,6 +87,7 @@ func TestAttributesFollowFromShapes(t *testing.T) {
 	for row, want := range map[string]map[string]any{
 		"MatMul|5|'32,64;64,48'|FLOAT16;FLOAT16|'32,48'":   {"transpose-a": false, "transpose-b": false},
 		"MatMulV2|5|'64,32;64,48'|FLOAT16;FLOAT16|'32,48'": {"transpose-a": true, "transpose-b": false},
+		"MatMul|5|'8,64;48,64;48'|FLOAT16;FLOAT16;FLOAT":   {"transpose-a": false, "transpose-b": true},
 		"matmulv3|5|'64,32;48,64'|FLOAT16;FLOAT16|N/A":     {"transpose-a": true, "transpose-b": true},
 		"SwiGlu|5|'4,64,32'|FLOAT|'4,32,32'":               {"dim": 1},
 		"Add|5|'1,64;64'|FLOAT;FLOAT|'1,64'":               nil,
@@ -123,7 +124,7 @@ func TestSkippedRowsSayWhy(t *testing.T) {
 		{"Add|5|'8;8'|INT64;INT64", otherType, "x is int64"},
 		{"Add|5|'8;8'|BOOL;BOOL", otherType, "BOOL"},
 		{"MatMul|5|'16,32;4,2,16,16'|FLOAT16;FLOAT16|'16,64'|ND;FRACTAL_NZ", otherFormat, "FRACTAL_NZ"},
-		{"MatMul|5|'16,32;32,64;64'|FLOAT16;FLOAT16;FLOAT16", extraInput, "input 3"},
+		{"MatMul|5|'16,32;32,64;64;1'|FLOAT16;FLOAT16;FLOAT16;INT8", extraInput, "input 4"},
 		{"MatMul|5|'16,32;32,64'|FLOAT16;FLOAT16|'16,65'", otherShape, "no product"},
 		{"MatMul|5|'2,16,32;32,64'|FLOAT16;FLOAT16", otherShape, "not two matrices"},
 		{"RmsNorm|5|'8,64'|FLOAT", otherShape, "gamma"},

@@ -87,7 +87,7 @@ func halfForBFloat16(c *call) *Skip {
 
 // inferTransposes keeps each way to read the two matrices that gives the output. A square one allows two.
 func inferTransposes(c *call) *Skip {
-	if len(c.inputs) != 2 || len(c.inputs[0].shape) != 2 || len(c.inputs[1].shape) != 2 {
+	if len(c.inputs) < 2 || len(c.inputs[0].shape) != 2 || len(c.inputs[1].shape) != 2 {
 		return skip(otherShape, "%s are not two matrices", c.shapes())
 	}
 	a, b := c.inputs[0].shape, c.inputs[1].shape

@@ -4,6 +4,7 @@ import (
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A Grid numbers the tiles of a result: row by row within a band of columns, and then band by band. Cores that work on
@@ -16,7 +17,7 @@ type Grid struct {
 // A Tile is M rows and N columns of a result.
 type Tile struct{ Row, Column, M, N int }
 
-func newGrid(c *chip.Chip, t *TCubeTiling) Grid {
+func newGrid(c *chip.Chip, t *TCubeTiling, in tensor.DType) Grid {
 	g := Grid{Down: CeilDiv(t.M, t.BaseM), Across: CeilDiv(t.N, t.BaseN),
 		whole: Tile{M: t.M, N: t.N}, tile: Tile{M: t.BaseM, N: t.BaseN}}
 	if !c.Fixpipe {
@@ -25,7 +26,7 @@ func newGrid(c *chip.Chip, t *TCubeTiling) Grid {
 	}
 	// A band of B should stay in L2 while A streams past, but a narrow one shares too little.
 	const narrowest, widest = 2, 8
-	g.Band = min(max(c.L2Bytes/2/(t.BaseN*t.K*SizeOf[Half]()), narrowest), widest, g.Across)
+	g.Band = min(max(c.L2Bytes/2/in.Bytes(t.BaseN*t.K), narrowest), widest, g.Across)
 	return g
 }
 

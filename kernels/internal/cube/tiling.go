@@ -3,18 +3,20 @@
 package cube
 
 import (
+	"cmp"
 	"fmt"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // Tunings describes the choices that [Tune] makes. left and right name the two matrices.
 func Tunings(left, right string, buffers int) []sim.Tuning {
 	const (
 		base  = "the tile with which the last core is done first"
-		steps = "as many as L1 holds, up to 256 or 512 elements"
+		steps = "as many as L1 holds, up to 512 or 1024 B"
 	)
 	return []sim.Tuning{
 		{Name: "buffers", Doc: "buffers for each matrix in L1; from 2 on, loads overlap the cube",
@@ -23,7 +25,7 @@ func Tunings(left, right string, buffers int) []sim.Tuning {
 		{Name: "l0c-buffers", Doc: "buffers in L0C", DefaultDoc: "2 if they fit", Min: 1, Max: 2},
 		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048},
 		{Name: "base-n", Doc: "columns of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048},
-		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 16", DefaultDoc: "the deepest that L0 holds", Min: 16, Max: 2048},
+		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 32 B", DefaultDoc: "the deepest that L0 holds", Min: 16, Max: 2048},
 		{Name: "step-ka", Doc: "base blocks of " + left + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512},
 		{Name: "step-kb", Doc: "base blocks of " + right + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512},
 		{Name: "unit-flag", Doc: "1 lets Fixpipe follow Mmad without flags", DefaultDoc: "1 where the chip has it", Max: 1},
@@ -44,8 +46,9 @@ type Tiling struct {
 // buffers is the default for that tuning.
 func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, layout MatmulLayout) Tiling {
 	buffers = c.Tuning("buffers", min(buffers, max(1, c.Chip.EventIDs/2))) // each buffer of either matrix takes an id
+	in := cmp.Or(layout.DType, tensor.Float16)
 	aligned := func(name string) int { return AlignUp(c.Tune[name], isa.FractalRows) }
-	given.BaseM, given.BaseN, given.BaseK = aligned("base-m"), aligned("base-n"), aligned("base-k")
+	given.BaseM, given.BaseN, given.BaseK = aligned("base-m"), aligned("base-n"), AlignUp(c.Tune["base-k"], in.Elements(BlockBytes))
 	given.StepKa, given.StepKb = c.Tune["step-ka"], c.Tune["step-kb"]
 	given.DbL0AB, given.DbL0C = c.Tune["l0-buffers"], c.Tune["l0c-buffers"]
 
@@ -61,7 +64,7 @@ func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, layout MatmulLay
 	t.UnitFlag = c.Tuning("unit-flag", Flag(t.UnitFlag)) == 1
 	bypass := c.Tuning("bypass-l2", 0)
 	t.BypassA, t.BypassB = bypass&1 != 0, bypass&2 != 0
-	t.Grid = newGrid(c.Chip, &t.TCubeTiling)
+	t.Grid = newGrid(c.Chip, &t.TCubeTiling, in)
 	return t
 }
 
