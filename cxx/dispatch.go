@@ -156,7 +156,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		result = block.BarrierWorkspaceBytes(a0)
 		s.PutInt(int64(result))
 	case 10:
-		block.BeginMatmulService()
+		a0 := kernel.ReadView(block, s)
+		a1 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.BeginMatmulService(a0, a1)
+		}
 	case 11:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
@@ -297,6 +301,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		result = block.Control()
 		s.PutInt(int64(result))
 	case 24:
+		a0 := int(s.Int())
+		a1 := matmul.Output{
+			C:          kernel.ReadView(block, s),
+			Elements:   int(s.Int()),
+			Atomic:     isa.AtomicMode(s.Int()),
+			Sequential: bool(s.Bool()),
+			Async:      bool(s.Bool()),
+			WillWait:   bool(s.Bool()),
+		}
+		a2 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.CopyMatmulResult(a0, a1, a2)
+		}
+	case 25:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := layout.Nz2NdParams{
@@ -311,7 +329,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopyNZ2ND(a0, a1, a2)
 		}
-	case 25:
+	case 26:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := [8]layout.Slice{
@@ -434,7 +452,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopySlices(a0, a1, a2, a3, a4)
 		}
-	case 26:
+	case 27:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -442,26 +460,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 27:
+	case 28:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 28:
+	case 29:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 29:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 30:
+	case 31:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DataCachePreload(a0)
 		}
-	case 31:
+	case 32:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -473,7 +491,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 32:
+	case 33:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -494,14 +512,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 33:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 34:
+	case 35:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -514,7 +532,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyMatrix(a0, a1, a2, a3)
 		}
-	case 35:
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -530,7 +548,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 36:
+	case 37:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -548,29 +566,32 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 37:
+	case 38:
 		a0 := devkit.BarrierScope(s.Int())
 		block.DataSyncBarrier(a0)
-	case 38:
+	case 39:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 39:
+	case 40:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		block.DeQueBy(a0, a1)
-	case 40:
+	case 41:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DeQueInPlace(a0, a1)
 		}
-	case 41:
-		block.DestroyPipe()
 	case 42:
-		block.DestroyPipeWithoutBarrier()
+		block.DestroyPipe()
 	case 43:
-		block.DestructPipe()
+		block.DestroyPipeWithoutBarrier()
 	case 44:
+		block.DestructPipe()
+	case 45:
+		a0 := int(s.Int())
+		block.DisableBias(a0)
+	case 46:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -582,7 +603,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 45:
+	case 47:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -590,36 +611,41 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 46:
+	case 48:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 47:
+	case 49:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		a2 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQueBy(a0, a1, a2)
 		}
-	case 48:
+	case 50:
 		block.EndBlock()
-	case 49:
+	case 51:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 50:
+	case 52:
+		block.EndMatmulCallback()
+	case 53:
 		block.EndMatmulService()
-	case 51:
+	case 54:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 52:
+	case 55:
+		a0 := string(s.Bytes())
+		block.FailMatmulSwitch(a0)
+	case 56:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 53:
+	case 57:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -627,7 +653,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 54:
+	case 58:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -649,7 +675,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 55:
+	case 59:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -672,16 +698,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 56:
+	case 60:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 57:
+	case 61:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 58:
+	case 62:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -702,7 +728,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 59:
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -712,30 +738,75 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gatherb(a0, a1, a2, a3, a4, a5)
 		}
-	case 60:
+	case 64:
+		a0 := int(s.Int())
+		a1 := matmul.Batch{
+			A: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			B: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			C: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			SharesBias: bool(s.Bool()),
+		}
+		a2 := matmul.Output{
+			C:          kernel.ReadView(block, s),
+			Elements:   int(s.Int()),
+			Atomic:     isa.AtomicMode(s.Int()),
+			Sequential: bool(s.Bool()),
+			Async:      bool(s.Bool()),
+			WillWait:   bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.GetBatchTensorC(a0, a1, a2)
+		}
+	case 65:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.GetCmpMask(a0)
 		}
-	case 61:
+	case 66:
 		a0 := int(s.Int())
-		a1 := kernel.MatmulOutput{
+		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
-			Atomic:     int(s.Int()),
+			Elements:   int(s.Int()),
+			Atomic:     isa.AtomicMode(s.Int()),
 			Sequential: bool(s.Bool()),
-			Sync:       bool(s.Bool()),
+			Async:      bool(s.Bool()),
+			WillWait:   bool(s.Bool()),
 		}
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 62:
+	case 67:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.GetUserTag(a0)
 		}
 		s.PutInt(int64(result))
-	case 63:
+	case 68:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -745,7 +816,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 64:
+	case 69:
+		a0 := int(s.Int())
+		var result bool
+		result = block.HasIterated(a0)
+		s.PutBool(bool(result))
+	case 70:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -756,7 +832,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBSet(a0, a1, a2)
 		}
-	case 65:
+	case 71:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -767,10 +843,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBWait(a0, a1, a2)
 		}
-	case 66:
+	case 72:
 		a0 := int(s.Int())
 		block.ICachePreLoad(a0)
-	case 67:
+	case 73:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -778,13 +854,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitBufPool(a0, a1, a2, a3, a4, a5)
-	case 68:
+	case 74:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
 		a3 := int(s.Int())
 		block.InitBuffer(a0, a1, a2, a3)
-	case 69:
+	case 75:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -795,20 +871,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 70:
+	case 76:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.InitDetermineComputeWorkspace(a0, a1)
 		}
-	case 71:
+	case 77:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitGlobalMemory(a0, a1, a2)
 		}
-	case 72:
+	case 78:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -821,6 +897,8 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			BaseM:        int(s.Int()),
 			BaseN:        int(s.Int()),
 			BaseK:        int(s.Int()),
+			StepM:        int(s.Int()),
+			StepN:        int(s.Int()),
 			StepKa:       int(s.Int()),
 			StepKb:       int(s.Int()),
 			DepthA1:      int(s.Int()),
@@ -832,20 +910,51 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			Constant:     bool(s.Bool()),
 		}
 		a2 := int(s.Int())
-		a3 := tensor.DType(s.Int())
-		a4 := tensor.DType(s.Int())
-		a5 := bool(s.Bool())
+		a3 := matmul.Config{
+			A: matmul.Type{
+				DType:        tensor.DType(s.Int()),
+				Format:       matmul.Format(s.Int()),
+				InPlace:      bool(s.Bool()),
+				Shared:       bool(s.Bool()),
+				KAlongRows:   bool(s.Bool()),
+				BlockByBlock: bool(s.Bool()),
+			},
+			B: matmul.Type{
+				DType:        tensor.DType(s.Int()),
+				Format:       matmul.Format(s.Int()),
+				InPlace:      bool(s.Bool()),
+				Shared:       bool(s.Bool()),
+				KAlongRows:   bool(s.Bool()),
+				BlockByBlock: bool(s.Bool()),
+			},
+			C: matmul.Type{
+				DType:        tensor.DType(s.Int()),
+				Format:       matmul.Format(s.Int()),
+				InPlace:      bool(s.Bool()),
+				Shared:       bool(s.Bool()),
+				KAlongRows:   bool(s.Bool()),
+				BlockByBlock: bool(s.Bool()),
+			},
+			HasBias:       bool(s.Bool()),
+			ChannelSplit:  bool(s.Bool()),
+			PartialOutput: bool(s.Bool()),
+			ReorderK:      bool(s.Bool()),
+			Triangle:      matmul.Triangle(s.Int()),
+			SharesL1:      bool(s.Bool()),
+			DualMaster:    bool(s.Bool()),
+		}
+		a4 := bool(s.Bool())
 		var result int
-		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
+		result = block.InitMatmul(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 73:
+	case 79:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitOutput(a0, a1, a2)
 		}
-	case 74:
+	case 80:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -854,51 +963,142 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a5 := int(s.Int())
 		a6 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 75:
+	case 81:
 		block.InitSocState()
-	case 76:
+	case 82:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.InitSpmBuffer(a0, a1)
 		}
-	case 77:
+	case 83:
 		a0 := int(s.Int())
-		a1 := bool(s.Bool())
-		var result bool
-		result = block.Iterate(a0, a1)
-		s.PutBool(bool(result))
-	case 78:
+		a1 := kernel.ReadView(block, s)
+		a2 := bool(s.Bool())
+		a3 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.Iterate(a0, a1, a2, a3)
+		}
+	case 84:
 		a0 := int(s.Int())
-		a1 := kernel.MatmulOutput{
+		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
-			Atomic:     int(s.Int()),
+			Elements:   int(s.Int()),
+			Atomic:     isa.AtomicMode(s.Int()),
 			Sequential: bool(s.Bool()),
-			Sync:       bool(s.Bool()),
+			Async:      bool(s.Bool()),
+			WillWait:   bool(s.Bool()),
 		}
 		a2 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 79:
+	case 85:
+		a0 := int(s.Int())
+		a1 := matmul.Batch{
+			A: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			B: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			C: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			SharesBias: bool(s.Bool()),
+		}
+		a2 := matmul.Output{
+			C:          kernel.ReadView(block, s),
+			Elements:   int(s.Int()),
+			Atomic:     isa.AtomicMode(s.Int()),
+			Sequential: bool(s.Bool()),
+			Async:      bool(s.Bool()),
+			WillWait:   bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.IterateBatch(a0, a1, a2)
+		}
+	case 86:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := matmul.Batch{
+			A: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			B: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			C: matmul.Batched{
+				Layout: matmul.BatchLayout(s.Int()),
+				Count:  int(s.Int()),
+				Stride: int(s.Int()),
+				B:      int(s.Int()),
+				N:      int(s.Int()),
+				G:      int(s.Int()),
+				D:      int(s.Int()),
+			},
+			SharesBias: bool(s.Bool()),
+		}
+		a3 := matmul.Output{
+			C:          kernel.ReadView(block, s),
+			Elements:   int(s.Int()),
+			Atomic:     isa.AtomicMode(s.Int()),
+			Sequential: bool(s.Bool()),
+			Async:      bool(s.Bool()),
+			WillWait:   bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.IterateNBatch(a0, a1, a2, a3)
+		}
+	case 87:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 80:
+	case 88:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 81:
+	case 89:
 		block.KernelExited()
-	case 82:
+	case 90:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 83:
+	case 91:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 84:
+	case 92:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -913,7 +1113,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 85:
+	case 93:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -951,7 +1151,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 86:
+	case 94:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -992,7 +1192,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 87:
+	case 95:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1038,7 +1238,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 88:
+	case 96:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -1047,7 +1247,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 89:
+	case 97:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := [4]devkit.View{
@@ -1070,14 +1270,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Merge(a0, a1, a2, a3)
 		}
-	case 90:
+	case 98:
 		var result kernel.Merged
 		result = block.MergeResult()
 		s.PutInt(int64(result.Taken[0]))
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 91:
+	case 99:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1094,7 +1294,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 92:
+	case 100:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1103,20 +1303,43 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.NewGroupBarrier(a0, a1, a2)
 		}
 		s.PutInt(int64(result))
-	case 93:
+	case 101:
 		block.NewPipe()
-	case 94:
+	case 102:
+		a0 := int(s.Int())
+		var result int
+		result = block.NextCachedResult(a0)
+		s.PutInt(int64(result))
+	case 103:
+		a0 := int(s.Int())
+		var result kernel.MatmulCallback
+		result = block.NextMatmulCallback(a0)
+		s.PutInt(int64(result.Function))
+		s.PutInt(int64(result.GM))
+		s.PutInt(int64(result.TilingPtr))
+		s.PutInt(int64(result.DataPtr))
+		s.PutInt(int64(result.LocalBytes))
+		s.PutInt(int64(result.Row))
+		s.PutInt(int64(result.Column))
+		s.PutInt(int64(result.Rows))
+		s.PutInt(int64(result.Columns))
+		s.PutBool(bool(result.IsOut))
+		s.PutBool(bool(result.IsNZ))
+		s.PutBool(bool(result.UnitFlag))
+		s.PutInt(int64(result.DstStride))
+		s.PutInt(int64(result.Scale))
+	case 104:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 95:
+	case 105:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NotifyNextBlock(a0, a1)
 		}
-	case 96:
+	case 106:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1126,13 +1349,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 97:
+	case 107:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 98:
+	case 108:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -1140,10 +1363,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.PeekInto(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 99:
+	case 109:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 100:
+	case 110:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -1155,30 +1378,30 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			Bytes: int(s.Int()),
 		}
 		block.PlaceInQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 101:
+	case 111:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 102:
+	case 112:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 103:
+	case 113:
 		a0 := int(s.Int())
 		var result int
 		result = block.PoolAddr(a0)
 		s.PutInt(int64(result))
-	case 104:
+	case 114:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 105:
+	case 115:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1187,14 +1410,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Proposals(a0, a1, a2, a3, a4)
 		}
-	case 106:
+	case 116:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.ReadGmByPassDCache(a0)
 		}
 		s.PutInt(int64(result))
-	case 107:
+	case 117:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -1206,14 +1429,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReadSpmBuffer(a0, a1, a2)
 		}
-	case 108:
+	case 118:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 109:
+	case 119:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1223,7 +1446,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 110:
+	case 120:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1233,7 +1456,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 111:
+	case 121:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1242,7 +1465,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 112:
+	case 122:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1250,18 +1473,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 113:
+	case 123:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 114:
+	case 124:
 		block.ResetMask()
-	case 115:
+	case 125:
 		block.ResetPipe()
-	case 116:
+	case 126:
 		a0 := int(s.Int())
 		block.ResetPool(a0)
-	case 117:
+	case 127:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1272,7 +1495,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 118:
+	case 128:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1282,7 +1505,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectByRegister(a0, a1, a2, a3, a4)
 		}
-	case 119:
+	case 129:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1292,7 +1515,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 120:
+	case 130:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1301,39 +1524,48 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalarByRegister(a0, a1, a2, a3)
 		}
-	case 121:
+	case 131:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 122:
+	case 132:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 123:
+	case 133:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 124:
+	case 134:
 		block.SetAtomicNone()
-	case 125:
+	case 135:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicType(a0)
-	case 126:
+	case 136:
+		a0 := int(s.Int())
+		a1 := matmul.Input{
+			Tensor:   kernel.ReadView(block, s),
+			Elements: int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SetBias(a0, a1)
+		}
+	case 137:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetCmpMask(a0)
 		}
-	case 127:
+	case 138:
 		a0 := uint64(s.Int())
 		block.SetControl(a0)
-	case 128:
+	case 139:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 129:
+	case 140:
 		a0 := devkit.Dequant{
 			Scale:    kernel.ReadScalar(block, s),
 			Offset:   int(s.Int()),
 			SignMode: bool(s.Bool()),
 		}
 		block.SetDeqScaleOffset(a0)
-	case 130:
+	case 141:
 		a0 := kernel.ReadView(block, s)
 		a1 := [16]devkit.Dequant{
 			devkit.Dequant{
@@ -1420,27 +1652,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetDeqScaleVector(a0, a1)
 		}
-	case 131:
+	case 142:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 132:
+	case 143:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 133:
+	case 144:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 134:
+	case 145:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 135:
+	case 146:
 		a0 := isa.Fmatrix{
 			L1H: int(s.Int()),
 			L1W: int(s.Int()),
@@ -1453,33 +1685,56 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := bool(s.Bool())
 		block.SetFmatrix(a0, a1)
-	case 136:
+	case 147:
 		a0 := bool(s.Bool())
 		block.SetHF32Mode(a0)
-	case 137:
+	case 148:
 		a0 := bool(s.Bool())
 		block.SetHF32TransMode(a0)
-	case 138:
+	case 149:
 		a0 := int(s.Int())
 		block.SetLoadDataBoundary(a0)
-	case 139:
+	case 150:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetLoadDataPaddingValue(a0, a1)
-	case 140:
+	case 151:
 		a0 := isa.LoadDataRepeatParam{
 			RepeatStride: int(s.Int()),
 			RepeatTime:   int(s.Int()),
 			AlongK:       bool(s.Bool()),
 		}
 		block.SetLoadDataRepeat(a0)
-	case 141:
+	case 152:
 		block.SetMaskCount()
-	case 142:
+	case 153:
 		block.SetMaskNorm()
-	case 143:
+	case 154:
+		a0 := int(s.Int())
+		a1 := kernel.MatmulCallbacks{
+			CopyOut:   int64(s.Int()),
+			CopyA:     int64(s.Int()),
+			CopyB:     int64(s.Int()),
+			A:         int64(s.Int()),
+			B:         int64(s.Int()),
+			TilingPtr: int64(s.Int()),
+			DataPtr:   int64(s.Int()),
+		}
+		block.SetMatmulCallbacks(a0, a1)
+	case 155:
+		a0 := int(s.Int())
+		a1 := bool(s.Bool())
+		a2 := bool(s.Bool())
+		block.SetMatmulHF32(a0, a1, a2)
+	case 156:
+		a0 := int(s.Int())
+		a1 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.SetMatmulWorkspace(a0, a1)
+		}
+	case 157:
 		block.SetMmadOrder()
-	case 144:
+	case 158:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1487,69 +1742,85 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 145:
+	case 159:
 		a0 := bool(s.Bool())
 		block.SetOverflow(a0)
-	case 146:
+	case 160:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetPadValue(a0, a1)
-	case 147:
+	case 161:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.SetPoolAddr(a0, a1)
-	case 148:
+	case 162:
+		a0 := int(s.Int())
+		a1 := isa.Scale(s.Int())
+		block.SetQuantScalar(a0, a1)
+	case 163:
+		a0 := int(s.Int())
+		a1 := kernel.ReadView(block, s)
+		if kernel.HasOperands(block) {
+			block.SetQuantVector(a0, a1)
+		}
+	case 164:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 149:
+	case 165:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 150:
+	case 166:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 151:
+	case 167:
 		a0 := int(s.Int())
-		a1 := kernel.ReadView(block, s)
+		a1 := matmul.Input{
+			Tensor:   kernel.ReadView(block, s),
+			Elements: int(s.Int()),
+		}
 		a2 := bool(s.Bool())
 		a3 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 152:
+	case 168:
 		a0 := int(s.Int())
-		a1 := kernel.ReadView(block, s)
+		a1 := matmul.Input{
+			Tensor:   kernel.ReadView(block, s),
+			Elements: int(s.Int()),
+		}
 		a2 := bool(s.Bool())
 		a3 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 153:
+	case 169:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SetUserTag(a0, a1)
 		}
-	case 154:
+	case 170:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 155:
+	case 171:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 156:
+	case 172:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 157:
+	case 173:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1595,7 +1866,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 158:
+	case 174:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1641,7 +1912,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 159:
+	case 175:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -1685,14 +1956,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 160:
+	case 176:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1, a2)
 		}
-	case 161:
+	case 177:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1746,7 +2017,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 162:
+	case 178:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -1805,7 +2076,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 163:
+	case 179:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1851,7 +2122,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 164:
+	case 180:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1861,14 +2132,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Sort(a0, a1, a2, a3, a4, a5)
 		}
-	case 165:
+	case 181:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SortConcat(a0, a1, a2)
 		}
-	case 166:
+	case 182:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1876,7 +2147,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SortExtract(a0, a1, a2, a3)
 		}
-	case 167:
+	case 183:
 		a0 := kernel.ReadView(block, s)
 		a1 := [4]devkit.View{
 			kernel.ReadView(block, s),
@@ -1903,18 +2174,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 168:
+	case 184:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 169:
+	case 185:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 170:
+	case 186:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 171:
+	case 187:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -1949,7 +2220,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 172:
+	case 188:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1979,7 +2250,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TopK(a0, a1, a2, a3, a4)
 		}
-	case 173:
+	case 189:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2008,7 +2279,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransData(a0, a1, a2, a3, a4, a5)
 		}
-	case 174:
+	case 190:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -2055,13 +2326,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 175:
+	case 191:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 176:
+	case 192:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2078,7 +2349,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Transpose4D(a0, a1, a2, a3, a4)
 		}
-	case 177:
+	case 193:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2087,7 +2358,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 178:
+	case 194:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2096,24 +2367,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 179:
+	case 195:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.WaitAtBarrier(a0, a1)
-	case 180:
+	case 196:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 181:
+	case 197:
 		a0 := int(s.Int())
-		block.WaitMatmul(a0)
-	case 182:
+		block.WaitGetTensorC(a0)
+	case 198:
+		a0 := int(s.Int())
+		block.WaitIterateAll(a0)
+	case 199:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.WaitPreBlock(a0, a1)
 		}
-	case 183:
+	case 200:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2123,13 +2397,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WithScalar(a0, a1, a2, a3, a4)
 		}
-	case 184:
+	case 201:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.WriteGmByPassDCache(a0, a1)
 		}
-	case 185:
+	case 202:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -2150,11 +2424,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 186:
+	case 203:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 187:
+	case 204:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -2166,10 +2440,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 188:
+	case 205:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 189:
+	case 206:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -2189,25 +2463,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 190:
+	case 207:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 191:
+	case 208:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 192:
+	case 209:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 193:
+	case 210:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 194:
+	case 211:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -2215,33 +2489,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 195:
+	case 212:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 196:
+	case 213:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 197:
+	case 214:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 198:
+	case 215:
 		calls.EndReplay()
-	case 199:
+	case 216:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 200:
+	case 217:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -2257,23 +2531,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 201:
+	case 218:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 202:
+	case 219:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 203:
+	case 220:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 204:
+	case 221:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -2296,44 +2570,53 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 205:
+	case 222:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 206:
+	case 223:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 207:
+	case 224:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 208:
+	case 225:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 209:
+	case 226:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
-				IsNDInGM: bool(s.Bool()),
-				DataType: int(s.Int()),
+				DataType:     int(s.Int()),
+				Format:       int(s.Int()),
+				IsTransposed: bool(s.Bool()),
+				InUB:         bool(s.Bool()),
+				InL1:         bool(s.Bool()),
 			},
 			B: host.Matrix{
-				IsNDInGM: bool(s.Bool()),
-				DataType: int(s.Int()),
+				DataType:     int(s.Int()),
+				Format:       int(s.Int()),
+				IsTransposed: bool(s.Bool()),
+				InUB:         bool(s.Bool()),
+				InL1:         bool(s.Bool()),
 			},
 			C: host.Matrix{
-				IsNDInGM: bool(s.Bool()),
-				DataType: int(s.Int()),
-			},
-			Layout: matmul.Layout{
-				TransposeA: bool(s.Bool()),
-				TransposeB: bool(s.Bool()),
+				DataType:     int(s.Int()),
+				Format:       int(s.Int()),
+				IsTransposed: bool(s.Bool()),
+				InUB:         bool(s.Bool()),
+				InL1:         bool(s.Bool()),
 			},
 			HasBias:     bool(s.Bool()),
+			HasScales:   bool(s.Bool()),
 			AlongNFirst: bool(s.Bool()),
+			IsSparse:    bool(s.Bool()),
+			IsMx:        bool(s.Bool()),
+			SplitsK:     bool(s.Bool()),
 			Org: host.Sizes{
 				M: int(s.Int()),
 				N: int(s.Int()),
@@ -2354,11 +2637,27 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 				N: int(s.Int()),
 				K: int(s.Int()),
 			},
+			Least: host.Sizes{
+				M: int(s.Int()),
+				N: int(s.Int()),
+				K: int(s.Int()),
+			},
+			Most: host.Sizes{
+				M: int(s.Int()),
+				N: int(s.Int()),
+				K: int(s.Int()),
+			},
+			Unit: host.Sizes{
+				M: int(s.Int()),
+				N: int(s.Int()),
+				K: int(s.Int()),
+			},
 			Cores:    int(s.Int()),
 			L1Bytes:  int(s.Int()),
 			L0ABytes: int(s.Int()),
 			L0BBytes: int(s.Int()),
 			L0CBytes: int(s.Int()),
+			UBBytes:  int(s.Int()),
 		}
 		var result host.MatmulPlan
 		result = calls.PlanMatmul(a0)
@@ -2373,6 +2672,8 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.BaseM))
 		s.PutInt(int64(result.Tiling.BaseN))
 		s.PutInt(int64(result.Tiling.BaseK))
+		s.PutInt(int64(result.Tiling.StepM))
+		s.PutInt(int64(result.Tiling.StepN))
 		s.PutInt(int64(result.Tiling.StepKa))
 		s.PutInt(int64(result.Tiling.StepKb))
 		s.PutInt(int64(result.Tiling.DepthA1))
@@ -2382,13 +2683,11 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.IterateOrder))
 		s.PutBool(bool(result.Tiling.UnitFlag))
 		s.PutBool(bool(result.Tiling.Constant))
-		s.PutInt(int64(result.StepM))
-		s.PutInt(int64(result.StepN))
 		s.PutInt(int64(result.L1Bytes))
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 210:
+	case 227:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -2419,14 +2718,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 211:
+	case 228:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		var result host.SortSizes
 		result = calls.PlanSort(a0, a1)
 		s.PutInt(int64(result.SortBytes))
 		s.PutInt(int64(result.ConcatBytes))
-	case 212:
+	case 229:
 		a0 := sorting.Problem{
 			Inner:        int(s.Int()),
 			Outter:       int(s.Int()),
@@ -2446,7 +2745,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.MaskOffset))
 		s.PutInt(int64(result.Tiling.MaskVreducev2FourBytes))
 		s.PutInt(int64(result.TmpBytes))
-	case 213:
+	case 230:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -2473,33 +2772,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Params[17]))
 		s.PutInt(int64(result.MaxBytes))
 		s.PutInt(int64(result.MinBytes))
-	case 214:
+	case 231:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 215:
+	case 232:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 216:
+	case 233:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 217:
+	case 234:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 218:
+	case 235:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 219:
+	case 236:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -2517,44 +2816,44 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 220:
+	case 237:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 221:
+	case 238:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 222:
+	case 239:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 223:
+	case 240:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 224:
+	case 241:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 225:
+	case 242:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 226:
+	case 243:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
 		var result int
 		result = calls.TransDataTmpBytes(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 227:
+	case 244:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

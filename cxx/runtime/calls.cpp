@@ -133,8 +133,10 @@ Word BarrierWorkspaceBytes(Word barrier) {
     return result;
 }
 
-void BeginMatmulService() {
+void BeginMatmulService(const View& workspace, Word bytes) {
     Begin(10);
+    Put(workspace);
+    Put(bytes);
     Commit();
 }
 
@@ -281,8 +283,21 @@ Word Control() {
     return result;
 }
 
-void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params) {
+void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm) {
     Begin(24);
+    Put(number);
+    Put(out.c);
+    Put(out.elements);
+    Put(out.atomic);
+    Put(out.sequential);
+    Put(out.async);
+    Put(out.willWait);
+    Put(gm);
+    Commit();
+}
+
+void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params) {
+    Begin(25);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -296,7 +311,7 @@ void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params
 }
 
 void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)[8], const LayoutSlice (&srcSlices)[8], Word dims) {
-    Begin(25);
+    Begin(26);
     Put(dst);
     Put(src);
     Put(dstSlices[0].startIndex);
@@ -384,7 +399,7 @@ void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(26);
+    Begin(27);
     Put(dst);
     Put(first);
     Put(extent);
@@ -392,7 +407,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(27);
+    Begin(28);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -400,26 +415,26 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(28);
+    Begin(29);
     Put(id);
     Commit();
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(29);
+    Begin(30);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCachePreload(const View& element) {
-    Begin(30);
+    Begin(31);
     Put(element);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(31);
+    Begin(32);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -430,7 +445,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(32);
+    Begin(33);
     Put(dst);
     Put(src);
     Put(mode);
@@ -450,7 +465,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(33);
+    Begin(34);
     Put(dst);
     Put(src);
     Put(count);
@@ -458,7 +473,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
-    Begin(34);
+    Begin(35);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -470,7 +485,7 @@ void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& para
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(35);
+    Begin(36);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -485,7 +500,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(36);
+    Begin(37);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -500,48 +515,54 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DataSyncBarrier(Word scope) {
-    Begin(37);
+    Begin(38);
     Put(scope);
     Commit();
 }
 
 void DeQue(Word queue) {
-    Begin(38);
+    Begin(39);
     Put(queue);
     Commit();
 }
 
 void DeQueBy(Word queue, Word event) {
-    Begin(39);
+    Begin(40);
     Put(queue);
     Put(event);
     Commit();
 }
 
 void DeQueInPlace(Word queue, const View& local) {
-    Begin(40);
+    Begin(41);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void DestroyPipe() {
-    Begin(41);
-    Commit();
-}
-
-void DestroyPipeWithoutBarrier() {
     Begin(42);
     Commit();
 }
 
-void DestructPipe() {
+void DestroyPipeWithoutBarrier() {
     Begin(43);
     Commit();
 }
 
-Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+void DestructPipe() {
     Begin(44);
+    Commit();
+}
+
+void DisableBias(Word number) {
+    Begin(45);
+    Put(number);
+    Commit();
+}
+
+Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
+    Begin(46);
     Put(from);
     Put(label);
     Put(first);
@@ -555,7 +576,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(45);
+    Begin(47);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -563,14 +584,14 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(46);
+    Begin(48);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void EnQueBy(Word queue, Word event, const View& local) {
-    Begin(47);
+    Begin(49);
     Put(queue);
     Put(event);
     Put(local);
@@ -578,32 +599,43 @@ void EnQueBy(Word queue, Word event, const View& local) {
 }
 
 Nothing EndBlock() {
-    Begin(48);
+    Begin(50);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(49);
+    Begin(51);
     Put(number);
     Commit();
 }
 
+void EndMatmulCallback() {
+    Begin(52);
+    Commit();
+}
+
 void EndMatmulService() {
-    Begin(50);
+    Begin(53);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(51);
+    Begin(54);
     Put(message);
     Put(remedy);
     Commit();
 }
 
+void FailMatmulSwitch(const char* field) {
+    Begin(55);
+    Put(field);
+    Commit();
+}
+
 Word FetchEventID(Word event) {
-    Begin(52);
+    Begin(56);
     Put(event);
     Ask();
     Word result{};
@@ -612,7 +644,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(53);
+    Begin(57);
     Put(from);
     Put(bytes);
     Ask();
@@ -622,7 +654,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(54);
+    Begin(58);
     Put(dst);
     Put(src);
     Put(scales);
@@ -643,7 +675,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(55);
+    Begin(59);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -661,20 +693,20 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(56);
+    Begin(60);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(57);
+    Begin(61);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(58);
+    Begin(62);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -693,7 +725,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void Gatherb(const View& dst, const View& src, const View& offsets, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(59);
+    Begin(63);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -703,24 +735,60 @@ void Gatherb(const View& dst, const View& src, const View& offsets, Word times, 
     Commit();
 }
 
+void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
+    Begin(64);
+    Put(number);
+    Put(batch.a.layout);
+    Put(batch.a.count);
+    Put(batch.a.stride);
+    Put(batch.a.b);
+    Put(batch.a.n);
+    Put(batch.a.g);
+    Put(batch.a.d);
+    Put(batch.b.layout);
+    Put(batch.b.count);
+    Put(batch.b.stride);
+    Put(batch.b.b);
+    Put(batch.b.n);
+    Put(batch.b.g);
+    Put(batch.b.d);
+    Put(batch.c.layout);
+    Put(batch.c.count);
+    Put(batch.c.stride);
+    Put(batch.c.b);
+    Put(batch.c.n);
+    Put(batch.c.g);
+    Put(batch.c.d);
+    Put(batch.sharesBias);
+    Put(out.c);
+    Put(out.elements);
+    Put(out.atomic);
+    Put(out.sequential);
+    Put(out.async);
+    Put(out.willWait);
+    Commit();
+}
+
 void GetCmpMask(const View& dst) {
-    Begin(60);
+    Begin(65);
     Put(dst);
     Commit();
 }
 
-void GetTensorC(Word number, const MatmulOutput& to) {
-    Begin(61);
+void GetTensorC(Word number, const MatmulOutput& out) {
+    Begin(66);
     Put(number);
-    Put(to.c);
-    Put(to.atomic);
-    Put(to.sequential);
-    Put(to.sync);
+    Put(out.c);
+    Put(out.elements);
+    Put(out.atomic);
+    Put(out.sequential);
+    Put(out.async);
+    Put(out.willWait);
     Commit();
 }
 
 Word GetUserTag(const View& local) {
-    Begin(62);
+    Begin(67);
     Put(local);
     Ask();
     Word result{};
@@ -729,7 +797,7 @@ Word GetUserTag(const View& local) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(63);
+    Begin(68);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -740,8 +808,17 @@ Value GetValue(const View& element, Word aheadBytes) {
     return result;
 }
 
+bool HasIterated(Word number) {
+    Begin(69);
+    Put(number);
+    Ask();
+    bool result{};
+    Take(result);
+    return result;
+}
+
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(64);
+    Begin(70);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -751,7 +828,7 @@ void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(65);
+    Begin(71);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -761,13 +838,13 @@ void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void ICachePreLoad(Word length) {
-    Begin(66);
+    Begin(72);
     Put(length);
     Commit();
 }
 
 void InitBufPool(Word within, Word shared, Word number, Word position, Word bytes, Word mostBuffers) {
-    Begin(67);
+    Begin(73);
     Put(within);
     Put(shared);
     Put(number);
@@ -778,7 +855,7 @@ void InitBufPool(Word within, Word shared, Word number, Word position, Word byte
 }
 
 void InitBuffer(Word pool, Word number, Word position, Word bytes) {
-    Begin(68);
+    Begin(74);
     Put(pool);
     Put(number);
     Put(position);
@@ -787,7 +864,7 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(69);
+    Begin(75);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -797,22 +874,22 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
 }
 
 void InitDetermineComputeWorkspace(const View& gm, const View& ub) {
-    Begin(70);
+    Begin(76);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
-    Begin(71);
+    Begin(77);
     Put(dst);
     Put(count);
     Put(value);
     Commit();
 }
 
-Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient) {
-    Begin(72);
+Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient) {
+    Begin(78);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -824,6 +901,8 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
     Put(tiling.baseM);
     Put(tiling.baseN);
     Put(tiling.baseK);
+    Put(tiling.stepM);
+    Put(tiling.stepN);
     Put(tiling.stepKa);
     Put(tiling.stepKb);
     Put(tiling.depthA1);
@@ -834,8 +913,31 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
     Put(tiling.unitFlag);
     Put(tiling.constant);
     Put(kb);
-    Put(in);
-    Put(out);
+    Put(config.a.dType);
+    Put(config.a.format);
+    Put(config.a.inPlace);
+    Put(config.a.shared);
+    Put(config.a.kAlongRows);
+    Put(config.a.blockByBlock);
+    Put(config.b.dType);
+    Put(config.b.format);
+    Put(config.b.inPlace);
+    Put(config.b.shared);
+    Put(config.b.kAlongRows);
+    Put(config.b.blockByBlock);
+    Put(config.c.dType);
+    Put(config.c.format);
+    Put(config.c.inPlace);
+    Put(config.c.shared);
+    Put(config.c.kAlongRows);
+    Put(config.c.blockByBlock);
+    Put(config.hasBias);
+    Put(config.channelSplit);
+    Put(config.partialOutput);
+    Put(config.reorderK);
+    Put(config.triangle);
+    Put(config.sharesL1);
+    Put(config.dualMaster);
     Put(isClient);
     Ask();
     Word result{};
@@ -844,7 +946,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word 
 }
 
 void InitOutput(const View& dst, Word count, const Scalar& value) {
-    Begin(73);
+    Begin(79);
     Put(dst);
     Put(count);
     Put(value);
@@ -852,7 +954,7 @@ void InitOutput(const View& dst, Word count, const Scalar& value) {
 }
 
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(74);
+    Begin(80);
     Put(pool);
     Put(first);
     Put(src);
@@ -864,64 +966,134 @@ void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count
 }
 
 void InitSocState() {
-    Begin(75);
+    Begin(81);
     Commit();
 }
 
 void InitSpmBuffer(const View& workspace, Word bytes) {
-    Begin(76);
+    Begin(82);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
-bool Iterate(Word number, bool enPartialSum) {
-    Begin(77);
+void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync) {
+    Begin(83);
     Put(number);
+    Put(l0c);
     Put(enPartialSum);
-    Ask();
-    bool result{};
-    Take(result);
-    return result;
+    Put(sync);
+    Commit();
 }
 
-void IterateAll(Word number, const MatmulOutput& to, bool willWait) {
-    Begin(78);
+void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg) {
+    Begin(84);
     Put(number);
-    Put(to.c);
-    Put(to.atomic);
-    Put(to.sequential);
-    Put(to.sync);
-    Put(willWait);
+    Put(out.c);
+    Put(out.elements);
+    Put(out.atomic);
+    Put(out.sequential);
+    Put(out.async);
+    Put(out.willWait);
+    Put(fakeMsg);
+    Commit();
+}
+
+void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
+    Begin(85);
+    Put(number);
+    Put(batch.a.layout);
+    Put(batch.a.count);
+    Put(batch.a.stride);
+    Put(batch.a.b);
+    Put(batch.a.n);
+    Put(batch.a.g);
+    Put(batch.a.d);
+    Put(batch.b.layout);
+    Put(batch.b.count);
+    Put(batch.b.stride);
+    Put(batch.b.b);
+    Put(batch.b.n);
+    Put(batch.b.g);
+    Put(batch.b.d);
+    Put(batch.c.layout);
+    Put(batch.c.count);
+    Put(batch.c.stride);
+    Put(batch.c.b);
+    Put(batch.c.n);
+    Put(batch.c.g);
+    Put(batch.c.d);
+    Put(batch.sharesBias);
+    Put(out.c);
+    Put(out.elements);
+    Put(out.atomic);
+    Put(out.sequential);
+    Put(out.async);
+    Put(out.willWait);
+    Commit();
+}
+
+void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const MatmulOutput& out) {
+    Begin(86);
+    Put(number);
+    Put(batches);
+    Put(batch.a.layout);
+    Put(batch.a.count);
+    Put(batch.a.stride);
+    Put(batch.a.b);
+    Put(batch.a.n);
+    Put(batch.a.g);
+    Put(batch.a.d);
+    Put(batch.b.layout);
+    Put(batch.b.count);
+    Put(batch.b.stride);
+    Put(batch.b.b);
+    Put(batch.b.n);
+    Put(batch.b.g);
+    Put(batch.b.d);
+    Put(batch.c.layout);
+    Put(batch.c.count);
+    Put(batch.c.stride);
+    Put(batch.c.b);
+    Put(batch.c.n);
+    Put(batch.c.g);
+    Put(batch.c.d);
+    Put(batch.sharesBias);
+    Put(out.c);
+    Put(out.elements);
+    Put(out.atomic);
+    Put(out.sequential);
+    Put(out.async);
+    Put(out.willWait);
     Commit();
 }
 
 void KernelAsserts(const char* message) {
-    Begin(79);
+    Begin(87);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(80);
+    Begin(88);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(81);
+    Begin(89);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(82);
+    Begin(90);
     Put(milliseconds);
     Commit();
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(83);
+    Begin(91);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -931,7 +1103,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(84);
+    Begin(92);
     Put(op);
     Put(dst);
     Put(src);
@@ -945,7 +1117,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(85);
+    Begin(93);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -974,7 +1146,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(86);
+    Begin(94);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -1006,7 +1178,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(87);
+    Begin(95);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1043,7 +1215,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(88);
+    Begin(96);
     Put(from);
     Put(bytes);
     Ask();
@@ -1054,7 +1226,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(89);
+    Begin(97);
     Put(op);
     Put(dst);
     Put(lists[0]);
@@ -1072,7 +1244,7 @@ void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info&
 }
 
 Merged MergeResult() {
-    Begin(90);
+    Begin(98);
     Ask();
     Merged result{};
     Take(result.taken[0]);
@@ -1083,7 +1255,7 @@ Merged MergeResult() {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(91);
+    Begin(99);
     Put(c);
     Put(left);
     Put(right);
@@ -1099,7 +1271,7 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
-    Begin(92);
+    Begin(100);
     Put(workspace);
     Put(arrivers);
     Put(waiters);
@@ -1110,25 +1282,56 @@ Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
 }
 
 void NewPipe() {
-    Begin(93);
+    Begin(101);
     Commit();
 }
 
+Word NextCachedResult(Word number) {
+    Begin(102);
+    Put(number);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+MatmulCallback NextMatmulCallback(Word number) {
+    Begin(103);
+    Put(number);
+    Ask();
+    MatmulCallback result{};
+    Take(result.function);
+    Take(result.gm);
+    Take(result.tilingPtr);
+    Take(result.dataPtr);
+    Take(result.localBytes);
+    Take(result.row);
+    Take(result.column);
+    Take(result.rows);
+    Take(result.columns);
+    Take(result.isOut);
+    Take(result.isNZ);
+    Take(result.unitFlag);
+    Take(result.dstStride);
+    Take(result.scale);
+    return result;
+}
+
 void NoteValue(const View& element) {
-    Begin(94);
+    Begin(104);
     Put(element);
     Commit();
 }
 
 void NotifyNextBlock(const View& gm, const View& ub) {
-    Begin(95);
+    Begin(105);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(96);
+    Begin(106);
     Put(op);
     Put(dst);
     Put(src);
@@ -1138,7 +1341,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(97);
+    Begin(107);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -1148,7 +1351,7 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 Bytes PeekInto(const View& from, Word bytes) {
-    Begin(98);
+    Begin(108);
     Put(from);
     Put(bytes);
     Ask();
@@ -1158,13 +1361,13 @@ Bytes PeekInto(const View& from, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(99);
+    Begin(109);
     Put(pipe);
     Commit();
 }
 
 void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, const Place& place) {
-    Begin(100);
+    Begin(110);
     Put(pool);
     Put(first);
     Put(src);
@@ -1177,7 +1380,7 @@ void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word co
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(101);
+    Begin(111);
     Put(number);
     Put(position);
     Put(addr);
@@ -1186,7 +1389,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(102);
+    Begin(112);
     Put(local);
     Ask();
     Word result{};
@@ -1195,7 +1398,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PoolAddr(Word pool) {
-    Begin(103);
+    Begin(113);
     Put(pool);
     Ask();
     Word result{};
@@ -1204,7 +1407,7 @@ Word PoolAddr(Word pool) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(104);
+    Begin(114);
     Put(number);
     Ask();
     Word result{};
@@ -1213,7 +1416,7 @@ Word PopStackBuffer(Word number) {
 }
 
 void Proposals(Word op, const View& dst, const View& src, Word times, Word element) {
-    Begin(105);
+    Begin(115);
     Put(op);
     Put(dst);
     Put(src);
@@ -1223,7 +1426,7 @@ void Proposals(Word op, const View& dst, const View& src, Word times, Word eleme
 }
 
 Word ReadGmByPassDCache(const View& element) {
-    Begin(106);
+    Begin(116);
     Put(element);
     Ask();
     Word result{};
@@ -1232,7 +1435,7 @@ Word ReadGmByPassDCache(const View& element) {
 }
 
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
-    Begin(107);
+    Begin(117);
     Put(dst);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -1243,7 +1446,7 @@ void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
 }
 
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(108);
+    Begin(118);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -1254,7 +1457,7 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(109);
+    Begin(119);
     Put(dst);
     Put(src);
     Put(work);
@@ -1264,7 +1467,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(110);
+    Begin(120);
     Put(dst);
     Put(src);
     Put(work);
@@ -1274,7 +1477,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(111);
+    Begin(121);
     Put(dst);
     Put(src);
     Put(work);
@@ -1283,7 +1486,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(112);
+    Begin(122);
     Put(dst);
     Put(src);
     Put(work);
@@ -1292,30 +1495,30 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(113);
+    Begin(123);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(114);
+    Begin(124);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(115);
+    Begin(125);
     Commit();
 }
 
 void ResetPool(Word pool) {
-    Begin(116);
+    Begin(126);
     Put(pool);
     Commit();
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(117);
+    Begin(127);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -1326,7 +1529,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectByRegister(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(118);
+    Begin(128);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -1336,7 +1539,7 @@ void SelectByRegister(const View& dst, const View& src0, const View& src1, Word 
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(119);
+    Begin(129);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1346,7 +1549,7 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SelectScalarByRegister(const View& dst, const View& bits, const View& src, const Extent& extent) {
-    Begin(120);
+    Begin(130);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1355,54 +1558,62 @@ void SelectScalarByRegister(const View& dst, const View& bits, const View& src, 
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(121);
+    Begin(131);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(122);
+    Begin(132);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(123);
+    Begin(133);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(124);
+    Begin(134);
     Commit();
 }
 
 void SetAtomicType(Word dtype) {
-    Begin(125);
+    Begin(135);
     Put(dtype);
     Commit();
 }
 
+void SetBias(Word number, const MatmulInput& bias) {
+    Begin(136);
+    Put(number);
+    Put(bias.tensor);
+    Put(bias.elements);
+    Commit();
+}
+
 void SetCmpMask(const View& src) {
-    Begin(126);
+    Begin(137);
     Put(src);
     Commit();
 }
 
 void SetControl(Word word) {
-    Begin(127);
+    Begin(138);
     Put(word);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(128);
+    Begin(139);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(129);
+    Begin(140);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -1410,7 +1621,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(130);
+    Begin(141);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -1464,14 +1675,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(131);
+    Begin(142);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(132);
+    Begin(143);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -1479,20 +1690,20 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(133);
+    Begin(144);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(134);
+    Begin(145);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetFmatrix(const Fmatrix& image, bool right) {
-    Begin(135);
+    Begin(146);
     Put(image.l1h);
     Put(image.l1w);
     Put(image.padList[0]);
@@ -1504,32 +1715,32 @@ void SetFmatrix(const Fmatrix& image, bool right) {
 }
 
 void SetHF32Mode(bool on) {
-    Begin(136);
+    Begin(147);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(137);
+    Begin(148);
     Put(tiesAway);
     Commit();
 }
 
 void SetLoadDataBoundary(Word boundary) {
-    Begin(138);
+    Begin(149);
     Put(boundary);
     Commit();
 }
 
 void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
-    Begin(139);
+    Begin(150);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-    Begin(140);
+    Begin(151);
     Put(params.repeatStride);
     Put(params.repeatTime);
     Put(params.alongK);
@@ -1537,22 +1748,50 @@ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
 }
 
 void SetMaskCount() {
-    Begin(141);
+    Begin(152);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(142);
+    Begin(153);
+    Commit();
+}
+
+void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
+    Begin(154);
+    Put(number);
+    Put(given.copyOut);
+    Put(given.copyA);
+    Put(given.copyB);
+    Put(given.a);
+    Put(given.b);
+    Put(given.tilingPtr);
+    Put(given.dataPtr);
+    Commit();
+}
+
+void SetMatmulHF32(Word number, bool on, bool tiesAway) {
+    Begin(155);
+    Put(number);
+    Put(on);
+    Put(tiesAway);
+    Commit();
+}
+
+void SetMatmulWorkspace(Word number, const View& gm) {
+    Begin(156);
+    Put(number);
+    Put(gm);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(143);
+    Begin(157);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(144);
+    Begin(158);
     Put(number);
     Put(m);
     Put(n);
@@ -1563,34 +1802,48 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(145);
+    Begin(159);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(146);
+    Begin(160);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetPoolAddr(Word pool, Word addr) {
-    Begin(147);
+    Begin(161);
     Put(pool);
     Put(addr);
     Commit();
 }
 
+void SetQuantScalar(Word number, Word scale) {
+    Begin(162);
+    Put(number);
+    Put(scale);
+    Commit();
+}
+
+void SetQuantVector(Word number, const View& scales) {
+    Begin(163);
+    Put(number);
+    Put(scales);
+    Commit();
+}
+
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(148);
+    Begin(164);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(149);
+    Begin(165);
     Put(number);
     Put(m);
     Put(n);
@@ -1599,7 +1852,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(150);
+    Begin(166);
     Put(number);
     Put(m);
     Put(n);
@@ -1607,53 +1860,55 @@ void SetTail(Word number, Word m, Word n, Word k) {
     Commit();
 }
 
-void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose) {
-    Begin(151);
+void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTranspose) {
+    Begin(167);
     Put(number);
-    Put(a);
+    Put(a.tensor);
+    Put(a.elements);
     Put(isTransposed);
     Put(mayTranspose);
     Commit();
 }
 
-void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(152);
+void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool mayTranspose) {
+    Begin(168);
     Put(number);
-    Put(matrix);
+    Put(matrix.tensor);
+    Put(matrix.elements);
     Put(isTransposed);
     Put(mayTranspose);
     Commit();
 }
 
 void SetUserTag(const View& local, Word tag) {
-    Begin(153);
+    Begin(169);
     Put(local);
     Put(tag);
     Commit();
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(154);
+    Begin(170);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(155);
+    Begin(171);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(156);
+    Begin(172);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(157);
+    Begin(173);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1690,7 +1945,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(158);
+    Begin(174);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1727,7 +1982,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(159);
+    Begin(175);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -1762,7 +2017,7 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCores) {
-    Begin(160);
+    Begin(176);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Put(usedCores);
@@ -1770,7 +2025,7 @@ void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCore
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(161);
+    Begin(177);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1813,7 +2068,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(162);
+    Begin(178);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -1859,7 +2114,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(163);
+    Begin(179);
     Put(dst);
     Put(grad);
     Put(src);
@@ -1896,7 +2151,7 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Sort(const View& dst, const View& concat, const View& index, const View& tmp, Word times, bool isFullSort) {
-    Begin(164);
+    Begin(180);
     Put(dst);
     Put(concat);
     Put(index);
@@ -1907,7 +2162,7 @@ void Sort(const View& dst, const View& concat, const View& index, const View& tm
 }
 
 void SortConcat(const View& src, const View& tmp, Word times) {
-    Begin(165);
+    Begin(181);
     Put(src);
     Put(tmp);
     Put(times);
@@ -1915,7 +2170,7 @@ void SortConcat(const View& src, const View& tmp, Word times) {
 }
 
 void SortExtract(const View& scores, const View& indices, const View& sorted, Word times) {
-    Begin(166);
+    Begin(182);
     Put(scores);
     Put(indices);
     Put(sorted);
@@ -1924,7 +2179,7 @@ void SortExtract(const View& scores, const View& indices, const View& sorted, Wo
 }
 
 Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(167);
+    Begin(183);
     Put(dst);
     Put(lists[0]);
     Put(lists[1]);
@@ -1947,20 +2202,20 @@ Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& in
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(168);
+    Begin(184);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(169);
+    Begin(185);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(170);
+    Begin(186);
     Ask();
     Word result{};
     Take(result);
@@ -1968,7 +2223,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(171);
+    Begin(187);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -2003,7 +2258,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TopK(const View& values, const View& indices, const View& src, const SortingTiling& tiling, const SortingTopKParams& params) {
-    Begin(172);
+    Begin(188);
     Put(values);
     Put(indices);
     Put(src);
@@ -2028,7 +2283,7 @@ void TopK(const View& values, const View& indices, const View& src, const Sortin
 }
 
 void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&srcShape)[7], const Word (&dstShape)[7]) {
-    Begin(173);
+    Begin(189);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2052,7 +2307,7 @@ void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, 
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(174);
+    Begin(190);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -2094,14 +2349,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(175);
+    Begin(191);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const LayoutImages& shape, bool toNHWC) {
-    Begin(176);
+    Begin(192);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2115,7 +2370,7 @@ void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const La
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(177);
+    Begin(193);
     Put(op);
     Put(dst);
     Put(src);
@@ -2124,7 +2379,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(178);
+    Begin(194);
     Put(op);
     Put(dst);
     Put(src0);
@@ -2134,34 +2389,40 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitAtBarrier(Word barrier, Word index) {
-    Begin(179);
+    Begin(195);
     Put(barrier);
     Put(index);
     Commit();
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(180);
+    Begin(196);
     Put(event);
     Put(id);
     Commit();
 }
 
-void WaitMatmul(Word number) {
-    Begin(181);
+void WaitGetTensorC(Word number) {
+    Begin(197);
+    Put(number);
+    Commit();
+}
+
+void WaitIterateAll(Word number) {
+    Begin(198);
     Put(number);
     Commit();
 }
 
 void WaitPreBlock(const View& gm, const View& ub) {
-    Begin(182);
+    Begin(199);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(183);
+    Begin(200);
     Put(op);
     Put(dst);
     Put(src);
@@ -2171,14 +2432,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void WriteGmByPassDCache(const View& element, const Scalar& value) {
-    Begin(184);
+    Begin(201);
     Put(element);
     Put(value);
     Commit();
 }
 
 void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) {
-    Begin(185);
+    Begin(202);
     Put(src);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -2189,14 +2450,14 @@ void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) 
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(186);
+    Begin(203);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(187);
+    Begin(204);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -2211,13 +2472,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(188);
+    Begin(205);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(189);
+    Begin(206);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -2235,7 +2496,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(190);
+    Begin(207);
     Put(handle);
     Ask();
     Word result{};
@@ -2244,7 +2505,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(191);
+    Begin(208);
     Put(memory);
     Ask();
     Word result{};
@@ -2253,7 +2514,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(192);
+    Begin(209);
     Ask();
     Word result{};
     Take(result);
@@ -2261,7 +2522,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(193);
+    Begin(210);
     Ask();
     Word result{};
     Take(result);
@@ -2269,7 +2530,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(194);
+    Begin(211);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -2281,7 +2542,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(195);
+    Begin(212);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -2292,7 +2553,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(196);
+    Begin(213);
     Put(handle);
     Ask();
     Word result{};
@@ -2301,7 +2562,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(197);
+    Begin(214);
     Put(handle);
     Ask();
     Word result{};
@@ -2310,12 +2571,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(198);
+    Begin(215);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(199);
+    Begin(216);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -2326,7 +2587,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(200);
+    Begin(217);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -2342,7 +2603,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(201);
+    Begin(218);
     Put(address);
     Ask();
     Word result{};
@@ -2351,7 +2612,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(202);
+    Begin(219);
     Put(count);
     Ask();
     Bytes result{};
@@ -2360,7 +2621,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(203);
+    Begin(220);
     Put(address);
     Put(count);
     Ask();
@@ -2370,7 +2631,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(204);
+    Begin(221);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -2395,13 +2656,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(205);
+    Begin(222);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(206);
+    Begin(223);
     Put(forget);
     Ask();
     Word result{};
@@ -2410,7 +2671,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(207);
+    Begin(224);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -2420,24 +2681,35 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(208);
+    Begin(225);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(209);
-    Put(wish.a.isNDInGM);
+    Begin(226);
     Put(wish.a.dataType);
-    Put(wish.b.isNDInGM);
+    Put(wish.a.format);
+    Put(wish.a.isTransposed);
+    Put(wish.a.inUB);
+    Put(wish.a.inL1);
     Put(wish.b.dataType);
-    Put(wish.c.isNDInGM);
+    Put(wish.b.format);
+    Put(wish.b.isTransposed);
+    Put(wish.b.inUB);
+    Put(wish.b.inL1);
     Put(wish.c.dataType);
-    Put(wish.layout.transposeA);
-    Put(wish.layout.transposeB);
+    Put(wish.c.format);
+    Put(wish.c.isTransposed);
+    Put(wish.c.inUB);
+    Put(wish.c.inL1);
     Put(wish.hasBias);
+    Put(wish.hasScales);
     Put(wish.alongNFirst);
+    Put(wish.isSparse);
+    Put(wish.isMx);
+    Put(wish.splitsK);
     Put(wish.org.m);
     Put(wish.org.n);
     Put(wish.org.k);
@@ -2450,11 +2722,21 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
     Put(wish.base.m);
     Put(wish.base.n);
     Put(wish.base.k);
+    Put(wish.least.m);
+    Put(wish.least.n);
+    Put(wish.least.k);
+    Put(wish.most.m);
+    Put(wish.most.n);
+    Put(wish.most.k);
+    Put(wish.unit.m);
+    Put(wish.unit.n);
+    Put(wish.unit.k);
     Put(wish.cores);
     Put(wish.l1Bytes);
     Put(wish.l0ABytes);
     Put(wish.l0BBytes);
     Put(wish.l0CBytes);
+    Put(wish.uBBytes);
     Ask();
     MatmulPlan result{};
     Take(result.obstacle);
@@ -2468,6 +2750,8 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
     Take(result.tiling.baseM);
     Take(result.tiling.baseN);
     Take(result.tiling.baseK);
+    Take(result.tiling.stepM);
+    Take(result.tiling.stepN);
     Take(result.tiling.stepKa);
     Take(result.tiling.stepKb);
     Take(result.tiling.depthA1);
@@ -2477,8 +2761,6 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
     Take(result.tiling.iterateOrder);
     Take(result.tiling.unitFlag);
     Take(result.tiling.constant);
-    Take(result.stepM);
-    Take(result.stepN);
     Take(result.l1Bytes);
     Take(result.l0CBytes);
     Take(result.partsDown);
@@ -2487,7 +2769,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(210);
+    Begin(227);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -2520,7 +2802,7 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 SortSizes PlanSort(Word count, Word scoreBytes) {
-    Begin(211);
+    Begin(228);
     Put(count);
     Put(scoreBytes);
     Ask();
@@ -2531,7 +2813,7 @@ SortSizes PlanSort(Word count, Word scoreBytes) {
 }
 
 TopKPlan PlanTopK(const SortingProblem& problem) {
-    Begin(212);
+    Begin(229);
     Put(problem.inner);
     Put(problem.outter);
     Put(problem.k);
@@ -2553,7 +2835,7 @@ TopKPlan PlanTopK(const SortingProblem& problem) {
 }
 
 TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize) {
-    Begin(213);
+    Begin(230);
     Put(how);
     Put(shape);
     Put(scratchBytes);
@@ -2584,20 +2866,20 @@ TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeS
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(214);
+    Begin(231);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(215);
+    Begin(232);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(216);
+    Begin(233);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -2607,7 +2889,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(217);
+    Begin(234);
     Put(status);
     Put(message);
     Put(remedy);
@@ -2618,7 +2900,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(218);
+    Begin(235);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -2628,7 +2910,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(219);
+    Begin(236);
     Put(library);
     Put(shape);
     Put(other);
@@ -2648,7 +2930,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(220);
+    Begin(237);
     Ask();
     Bytes result{};
     Take(result);
@@ -2656,7 +2938,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(221);
+    Begin(238);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -2666,7 +2948,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(222);
+    Begin(239);
     Ask();
     Word result{};
     Take(result);
@@ -2674,7 +2956,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(223);
+    Begin(240);
     Put(call);
     Put(handle);
     Ask();
@@ -2684,7 +2966,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(224);
+    Begin(241);
     Put(call);
     Put(handle);
     Ask();
@@ -2694,7 +2976,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(225);
+    Begin(242);
     Ask();
     Bytes result{};
     Take(result);
@@ -2702,7 +2984,7 @@ Bytes TakeErrorMessage() {
 }
 
 Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
-    Begin(226);
+    Begin(243);
     Put(how);
     Put(srcShape);
     Put(dstShape);
@@ -2713,7 +2995,7 @@ Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
 }
 
 Word Unpin(Word address) {
-    Begin(227);
+    Begin(244);
     Put(address);
     Ask();
     Word result{};

@@ -72,6 +72,15 @@ struct DataCopyParams {
     Word dstGap{};
 };
 
+struct MatmulOutput {
+    View c{};
+    Word elements{};
+    Word atomic{};
+    bool sequential{};
+    bool async{};
+    bool willWait{};
+};
+
 struct LayoutNz2NdParams {
     Word ndNum{};
     Word nValue{};
@@ -168,11 +177,21 @@ struct GatherMaskParams {
     Word src1RepeatStride{};
 };
 
-struct MatmulOutput {
-    View c{};
-    Word atomic{};
-    bool sequential{};
-    bool sync{};
+struct MatmulBatched {
+    Word layout{};
+    Word count{};
+    Word stride{};
+    Word b{};
+    Word n{};
+    Word g{};
+    Word d{};
+};
+
+struct MatmulBatch {
+    MatmulBatched a{};
+    MatmulBatched b{};
+    MatmulBatched c{};
+    bool sharesBias{};
 };
 
 struct Ahead {
@@ -208,6 +227,8 @@ struct MatmulTiling {
     Word baseM{};
     Word baseN{};
     Word baseK{};
+    Word stepM{};
+    Word stepN{};
     Word stepKa{};
     Word stepKb{};
     Word depthA1{};
@@ -217,6 +238,28 @@ struct MatmulTiling {
     Word iterateOrder{};
     bool unitFlag{};
     bool constant{};
+};
+
+struct MatmulType {
+    Word dType{};
+    Word format{};
+    bool inPlace{};
+    bool shared{};
+    bool kAlongRows{};
+    bool blockByBlock{};
+};
+
+struct MatmulConfig {
+    MatmulType a{};
+    MatmulType b{};
+    MatmulType c{};
+    bool hasBias{};
+    bool channelSplit{};
+    bool partialOutput{};
+    bool reorderK{};
+    Word triangle{};
+    bool sharesL1{};
+    bool dualMaster{};
 };
 
 struct LoadDataParams {
@@ -321,6 +364,23 @@ struct MmadParams {
     Word unitFlag{};
 };
 
+struct MatmulCallback {
+    Word function{};
+    Word gm{};
+    Word tilingPtr{};
+    Word dataPtr{};
+    Word localBytes{};
+    Word row{};
+    Word column{};
+    Word rows{};
+    Word columns{};
+    bool isOut{};
+    bool isNZ{};
+    bool unitFlag{};
+    Word dstStride{};
+    Word scale{};
+};
+
 struct Place {
     Word addr{};
     Word bytes{};
@@ -329,6 +389,11 @@ struct Place {
 struct Extreme {
     Word bits{};
     Word index{};
+};
+
+struct MatmulInput {
+    View tensor{};
+    Word elements{};
 };
 
 struct Dequant {
@@ -347,6 +412,16 @@ struct LoadDataRepeatParam {
     Word repeatStride{};
     Word repeatTime{};
     bool alongK{};
+};
+
+struct MatmulCallbacks {
+    Word copyOut{};
+    Word copyA{};
+    Word copyB{};
+    Word a{};
+    Word b{};
+    Word tilingPtr{};
+    Word dataPtr{};
 };
 
 struct SoftmaxFlash {
@@ -461,13 +536,11 @@ struct Allocated {
 };
 
 struct Matrix {
-    bool isNDInGM{};
     Word dataType{};
-};
-
-struct MatmulLayout {
-    bool transposeA{};
-    bool transposeB{};
+    Word format{};
+    bool isTransposed{};
+    bool inUB{};
+    bool inL1{};
 };
 
 struct Sizes {
@@ -480,25 +553,30 @@ struct MatmulWish {
     Matrix a{};
     Matrix b{};
     Matrix c{};
-    MatmulLayout layout{};
     bool hasBias{};
+    bool hasScales{};
     bool alongNFirst{};
+    bool isSparse{};
+    bool isMx{};
+    bool splitsK{};
     Sizes org{};
     Sizes shape{};
     Sizes single{};
     Sizes base{};
+    Sizes least{};
+    Sizes most{};
+    Sizes unit{};
     Word cores{};
     Word l1Bytes{};
     Word l0ABytes{};
     Word l0BBytes{};
     Word l0CBytes{};
+    Word uBBytes{};
 };
 
 struct MatmulPlan {
     Bytes obstacle{};
     MatmulTiling tiling{};
-    Word stepM{};
-    Word stepN{};
     Word l1Bytes{};
     Word l0CBytes{};
     Word partsDown{};
@@ -554,7 +632,7 @@ void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp);
 void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp);
 void AscendQuant(const QuantArgs& a, const FrameTmp& tmp);
 Word BarrierWorkspaceBytes(Word barrier);
-void BeginMatmulService();
+void BeginMatmulService(const View& workspace, Word bytes);
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params);
@@ -568,6 +646,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 void CompareToRegister(const View& src0, const View& src1, Word mode, const Extent& extent);
 void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&tiling)[18]);
 Word Control();
+void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm);
 void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params);
 void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)[8], const LayoutSlice (&srcSlices)[8], Word dims);
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent);
@@ -588,14 +667,17 @@ void DeQueInPlace(Word queue, const View& local);
 void DestroyPipe();
 void DestroyPipeWithoutBarrier();
 void DestructPipe();
+void DisableBias(Word number);
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns);
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent);
 void EnQue(Word queue, const View& local);
 void EnQueBy(Word queue, Word event, const View& local);
 Nothing EndBlock();
 void EndMatmul(Word number);
+void EndMatmulCallback();
 void EndMatmulService();
 void FailKernel(const char* message, const char* remedy);
+void FailMatmulSwitch(const char* field);
 Word FetchEventID(Word event);
 Bytes FetchTiling(const View& from, Word bytes);
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params);
@@ -604,10 +686,12 @@ void FreeAllEvent(Word queue);
 void FreeTensor(Word queue, const View& local);
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params);
 void Gatherb(const View& dst, const View& src, const View& offsets, Word times, Word dstBlkStride, Word dstRepStride);
+void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& out);
 void GetCmpMask(const View& dst);
-void GetTensorC(Word number, const MatmulOutput& to);
+void GetTensorC(Word number, const MatmulOutput& out);
 Word GetUserTag(const View& local);
 Value GetValue(const View& element, Word aheadBytes);
+bool HasIterated(Word number);
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot);
 void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot);
 void ICachePreLoad(Word length);
@@ -616,13 +700,15 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes);
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params);
 void InitDetermineComputeWorkspace(const View& gm, const View& ub);
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value);
-Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, Word in, Word out, bool isClient);
+Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient);
 void InitOutput(const View& dst, Word count, const Scalar& value);
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes);
 void InitSocState();
 void InitSpmBuffer(const View& workspace, Word bytes);
-bool Iterate(Word number, bool enPartialSum);
-void IterateAll(Word number, const MatmulOutput& to, bool willWait);
+void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync);
+void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg);
+void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out);
+void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const MatmulOutput& out);
 void KernelAsserts(const char* message);
 void KernelCrashed(Word signal, Word address);
 void KernelExited();
@@ -638,6 +724,8 @@ Merged MergeResult();
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params);
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters);
 void NewPipe();
+Word NextCachedResult(Word number);
+MatmulCallback NextMatmulCallback(Word number);
 void NoteValue(const View& element);
 void NotifyNextBlock(const View& gm, const View& ub);
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent);
@@ -670,6 +758,7 @@ void SetAtomicMax(Word dtype);
 void SetAtomicMin(Word dtype);
 void SetAtomicNone();
 void SetAtomicType(Word dtype);
+void SetBias(Word number, const MatmulInput& bias);
 void SetCmpMask(const View& src);
 void SetControl(Word word);
 void SetDeqScale(const Scalar& scale);
@@ -687,16 +776,21 @@ void SetLoadDataPaddingValue(const Scalar& value, Word dtype);
 void SetLoadDataRepeat(const LoadDataRepeatParam& params);
 void SetMaskCount();
 void SetMaskNorm();
+void SetMatmulCallbacks(Word number, const MatmulCallbacks& given);
+void SetMatmulHF32(Word number, bool on, bool tiesAway);
+void SetMatmulWorkspace(Word number, const View& gm);
 void SetMmadOrder();
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC);
 void SetOverflow(bool infNaN);
 void SetPadValue(const Scalar& value, Word dtype);
 void SetPoolAddr(Word pool, Word addr);
+void SetQuantScalar(Word number, Word scale);
+void SetQuantVector(Word number, const View& scales);
 void SetQueueND2NZ(Word queue, Word dtype);
 void SetSingleShape(Word number, Word m, Word n, Word k);
 void SetTail(Word number, Word m, Word n, Word k);
-void SetTensorA(Word number, const View& a, bool isTransposed, bool mayTranspose);
-void SetTensorB(Word number, const View& matrix, bool isTransposed, bool mayTranspose);
+void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTranspose);
+void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool mayTranspose);
 void SetUserTag(const View& local, Word tag);
 void SetValue(const View& element, const Scalar& value);
 void SetVectorMask(Word lanes);
@@ -725,7 +819,8 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent);
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times);
 void WaitAtBarrier(Word barrier, Word index);
 void WaitFlag(Word event, Word id);
-void WaitMatmul(Word number);
+void WaitGetTensorC(Word number);
+void WaitIterateAll(Word number);
 void WaitPreBlock(const View& gm, const View& ub);
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent);
 void WriteGmByPassDCache(const View& element, const Scalar& value);
