@@ -79,3 +79,20 @@ func SetMMColumnMajor(k *Core) { k.kit().SetMmadOrder() }
 func DataCopyMatrix[T, C Element](dst LocalTensor[T], src LocalTensor[C], p DataCopyParams, relu bool) {
 	devkit.DataCopyMatrix(dst.view, src.view, devkit.DataCopyParams(p), relu)
 }
+
+// DataCopyEnhancedParams are what the 310P's copy from L0C can do on the way.
+type DataCopyEnhancedParams struct {
+	// BlockModeVector takes only the first row of each fractal: all that a product with M = 1 has.
+	BlockModeVector bool
+	IsRelu          bool
+	// int32 becomes half by one of these two. DeqTensor is in UB, and has 16 scales for each burst: one for each column.
+	DeqValue  Scale
+	DeqTensor LocalTensor[uint64]
+}
+
+// DataCopyEnhanced is [DataCopyMatrix] with those options. A scale replaces that of SetDeqScale.
+func DataCopyEnhanced[T, C Element](dst LocalTensor[T], src LocalTensor[C], p DataCopyParams, e DataCopyEnhancedParams) {
+	devkit.DataCopyEnhanced(dst.view, src.view, e.DeqTensor.view, devkit.DataCopyParams(p), devkit.Enhanced{
+		FirstRows: e.BlockModeVector, Relu: e.IsRelu, Scaled: e.DeqValue != 0 || e.DeqTensor.view.IsSet(), DeqValue: e.DeqValue,
+	})
+}

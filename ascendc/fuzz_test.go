@@ -178,10 +178,24 @@ func cubeCall[T Element](s *script) {
 			p := MmadParams{M: s.number(), N: s.number(), K: s.number(), KDirectionAlign: true}
 			Mmad(local[float32](s, CO1), local[float32](s, A2), local[float32](s, B2), p)
 		},
+		func() {
+			e := DataCopyEnhancedParams{BlockModeVector: s.flag(), DeqValue: fix.DeqScalar}
+			if s.flag() {
+				e.DeqTensor = local[uint64](s, VECIN)
+			}
+			DataCopyEnhanced(local[T](s, VECIN), local[int32](s, CO1), s.bursts(), e)
+		},
+		func() {
+			DataCopyNZ2ND(out, local[T](s, VECIN), Nz2NdParamsFull{NdNum: small(), NValue: small(), DValue: usually(32),
+				SrcNdMatrixStride: small(), SrcNStride: small(), DstDStride: usually(40), DstNdMatrixStride: s.number()})
+		},
+		func() {
+			LoadData(local[T](s, A1), out, LoadDataParams{StartIndex: s.number(), RepeatTimes: small(), SrcStride: small(), Descends: true})
+		},
 		func() { Fixpipe(out, local[float32](s, CO1), fix) },
 		func() { FixpipeWithScales(out, local[int32](s, CO1), local[uint64](s, C1), fix) },
 		func() { SetFixPipeConfig(k, local[uint64](s, C2PIPE2GM), s.flag()) },
-		func() { DataCopyCO12Dst(out, local[int32](s, CO1), QuantMode(s.next()%10), fix) },
+		func() { DataCopyCO12Dst(out, local[int32](s, CO1), QuantMode(s.next()%14), fix) },
 	}
 	calls[s.next()%len(calls)]()
 }

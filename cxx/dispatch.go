@@ -522,15 +522,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 	case 35:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
-		a2 := devkit.DataCopyParams{
+		a2 := kernel.ReadView(block, s)
+		a3 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
 			BlockLen:   int(s.Int()),
 			SrcGap:     int(s.Int()),
 			DstGap:     int(s.Int()),
 		}
-		a3 := bool(s.Bool())
+		a4 := devkit.Enhanced{
+			FirstRows: bool(s.Bool()),
+			Relu:      bool(s.Bool()),
+			Scaled:    bool(s.Bool()),
+			DeqValue:  isa.Scale(s.Int()),
+		}
 		if kernel.HasOperands(block) {
-			block.DataCopyMatrix(a0, a1, a2, a3)
+			block.DataCopyEnhanced(a0, a1, a2, a3, a4)
 		}
 	case 36:
 		a0 := kernel.ReadView(block, s)
@@ -1109,6 +1115,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			DstGap:      int(s.Int()),
 			DstFracGap:  int(s.Int()),
 			IfTranspose: bool(s.Bool()),
+			Descends:    bool(s.Bool()),
 		}
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)

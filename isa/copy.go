@@ -38,8 +38,9 @@ type CopyParams struct {
 	// LeftPad and RightPad are elements around each burst that DataCopyPad loads. With IsPad they hold the Scalar.
 	LeftPad, RightPad int
 	IsPad             bool
-	// Relu is applied by DataCopyMatrix.
-	Relu bool
+	// DataCopyMatrix applies Relu. With FirstRows it takes only the first row of each fractal. If Scaled, it multiplies
+	// by a [Scale]: the one in Scalar, or those of Src1.
+	Relu, FirstRows, Scaled bool
 }
 
 // Bursts is a copy in bytes: Count bursts, whose starts are a stride apart on each side.
@@ -58,8 +59,7 @@ func (in *Instr) Bursts() Bursts {
 	case p.BlockLen == 0:
 		return Bursts{}
 	case in.Op == DataCopyMatrix:
-		const elements = FractalRows * FractalRows
-		fractal := elements * in.Src0.Type.Size()
+		elements, fractal := in.MatrixPiece()
 		src, srcGap, dst = p.BlockLen*fractal, p.SrcGap*fractal, p.BlockLen*elements*in.Dst.Type.Size()
 	case in.Op == BroadCastVecToMM:
 		row := in.Src0.Type.Bytes(FractalRows)
@@ -101,9 +101,10 @@ func (v *validator) copy() {
 		v.field("source gap", p.SrcGap, 16)
 		v.field("destination gap", p.DstGap, 16)
 		to, from := in.Dst.Type, in.Src0.Type
-		narrows := in.Op == DataCopyMatrix && from == tensor.Float32 && to == tensor.Float16
 		widens := in.Dst.Buffer.Space == BT && from == tensor.Float16 && to == tensor.Float32
-		if to != from && !narrows && !widens {
+		if in.Op == DataCopyMatrix {
+			v.matrix()
+		} else if to != from && !widens {
 			v.fail(diag.Parameter, "", "%s cannot turn %s into %s", in.Op, from, to)
 		}
 		return
@@ -132,7 +133,11 @@ func (v *validator) copy() {
 
 func (copyForm) footprint(f footprint) []Access {
 	in, b := f.in, f.in.Bursts()
-	f.add(&in.Src0, Read, 0, b.SrcBytes, b.Count, b.SrcStride)
+	if in.Op == DataCopyMatrix {
+		f.matrixReads(b)
+	} else {
+		f.add(&in.Src0, Read, 0, b.SrcBytes, b.Count, b.SrcStride)
+	}
 	f.add(&in.Dst, in.storeMode(), 0, b.DstBytes, b.Count, b.DstStride)
 	return f.list
 }

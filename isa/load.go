@@ -33,6 +33,16 @@ type LoadDataParams struct {
 	DstFracGap int
 	// IfTranspose makes LoadData transpose each fractal.
 	IfTranspose bool
+	// Descends is an addrMode of 1: repeat r takes fractal StartIndex - r*SrcStride. It is for loads from GM into L1.
+	Descends bool
+}
+
+// Source is the fractal, or square, that a repeat takes.
+func (p *LoadDataParams) Source(repeat int) int {
+	if p.Descends {
+		repeat = -repeat
+	}
+	return p.StartIndex + repeat*p.SrcStride
 }
 
 // LoadFractals is the number of fractals that one repeat of a [FormLoad] instruction moves.
@@ -65,6 +75,9 @@ func (v *validator) load(p *LoadDataParams) {
 	if p.DstGap > 0 && p.RepeatTimes > 1 {
 		v.needs(LoadDataGap)
 	}
+	if p.Descends {
+		v.descent(p)
+	}
 	if src := &v.in.Src0; v.in.Op == LoadData && p.IfTranspose && (src.Type.Size() != 2 || src.Buffer.Space != L1) {
 		v.fail(diag.Parameter, "use LoadDataWithTranspose", "LoadData transposes only 16-bit elements, and only out of L1")
 	}
@@ -73,11 +86,23 @@ func (v *validator) load(p *LoadDataParams) {
 	}
 }
 
+func (v *validator) descent(p *LoadDataParams) {
+	if v.in.Dst.Buffer.Space != L1 {
+		v.fail(diag.Parameter, "load the fractals one by one",
+			"%s into %s is to go down the addresses, as the manual allows, but the vendor's library drops addrMode there",
+			v.in.Op, v.in.Dst.Buffer.Space)
+	}
+	v.needs(LoadDataDescends)
+	if last := p.Source(max(0, p.RepeatTimes-1)); last < 0 {
+		v.fail(diag.Parameter, "start at the highest fractal", "%s goes down from fractal %d to fractal %d", v.in.Op, p.StartIndex, last)
+	}
+}
+
 func (loadForm) footprint(f footprint) []Access {
 	in, p := f.in, &f.in.Load
 	fractals := in.LoadFractals()
 	square := fractals * FractalBytes
-	f.add(&in.Src0, Read, p.StartIndex*square, square, p.RepeatTimes, p.SrcStride*square)
+	f.add(&in.Src0, Read, min(p.StartIndex, p.Source(p.RepeatTimes-1))*square, square, p.RepeatTimes, p.SrcStride*square)
 	for part := range fractals {
 		f.add(&in.Dst, Write, part*(1+p.DstFracGap)*FractalBytes, FractalBytes, p.RepeatTimes, (1+p.DstGap)*FractalBytes)
 	}

@@ -60,6 +60,10 @@ const (
 	RepeatsInBlockPairs
 	// FillBursts says that InitConstValue heeds BlockNum and DstGap. Without it, each repeat fills the next 512 B.
 	FillBursts
+	// LoadDataDescends offers Descends in [LoadDataParams].
+	LoadDataDescends
+	// EnhancedMatrixCopy offers FirstRows and Scaled in [CopyParams].
+	EnhancedMatrixCopy
 	// UnsignedAccumulator says that Mmad sums products of two uint8 in uint32, and not in int32.
 	UnsignedAccumulator
 	// ND2NZIntoUB offers the library's ND2NZ copy from GM to UB.

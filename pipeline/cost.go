@@ -159,6 +159,9 @@ func (m *model) copyCost(in *isa.Instr) localCost {
 	}
 	switch to := in.Dst.Buffer.Space; in.Src0.Buffer.Space {
 	case isa.L0C:
+		if in.Copy.FirstRows { // assumed to read no other row
+			bytes /= isa.FractalRows
+		}
 		return localCost{fixed: m.startup[isa.StartupPlain], rate: at(bytes, m.L0CToUBBpc)}
 	case to:
 		repeats := b.Count * ((b.SrcBytes + isa.RepeatBytes - 1) / isa.RepeatBytes)

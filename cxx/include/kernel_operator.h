@@ -15,6 +15,7 @@
 #include "aicoresim/image.h"
 #include "aicoresim/intrinsics.h"
 #include "aicoresim/layout.h"
+#include "aicoresim/matrix.h"
 #include "aicoresim/merge.h"
 #include "aicoresim/operators.h"
 #include "aicoresim/pipe.h"

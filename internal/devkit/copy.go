@@ -68,13 +68,6 @@ func DataCopyPad(dst, src View, p DataCopyExtParams, padding Padding) {
 	dst.core.execBursts()
 }
 
-// DataCopyMatrix is DataCopy in BLOCK_MODE_MATRIX: how a result leaves L0C on chips without Fixpipe.
-func DataCopyMatrix(dst, src View, p DataCopyParams, relu bool) {
-	in := beginBursts(isa.DataCopyMatrix, dst, src, p)
-	in.Copy.Relu = relu
-	dst.core.execBursts()
-}
-
 // SetAtomic chooses how the following stores of that type combine with what GM holds.
 func (k *Core) SetAtomic(mode isa.AtomicMode, dtype tensor.DType) {
 	k.atomic = cmp.Or(mode, k.atomic)

@@ -150,10 +150,18 @@ const (
 	VQF322B8_PRE
 	REQ8
 	VREQ8
+	// The rest are for the Ascend 950. Sources for several chips name them on all.
+	QF322F16_PRE
+	VQF322F16_PRE
+	QF322BF16_PRE
+	VQF322BF16_PRE
 )
 
 func (m QuantMode) String() string {
-	names := [...]string{"NoQuant", "F322F16", "F322BF16", "DEQF16", "VDEQF16", "QF322B8_PRE", "VQF322B8_PRE", "REQ8", "VREQ8"}
+	names := [...]string{
+		"NoQuant", "F322F16", "F322BF16", "DEQF16", "VDEQF16", "QF322B8_PRE", "VQF322B8_PRE", "REQ8", "VREQ8",
+		"QF322F16_PRE", "VQF322F16_PRE", "QF322BF16_PRE", "VQF322BF16_PRE",
+	}
 	if int(m) >= len(names) {
 		return fmt.Sprintf("QuantMode_t(%d)", m)
 	}
@@ -184,6 +192,9 @@ func (m QuantMode) Check(dst, src View) {
 	remedy := "set it to " + want.String()
 	if (want + 1).ByColumn() {
 		remedy += " or " + (want + 1).String()
+	}
+	if m > VREQ8 && m <= VQF322BF16_PRE {
+		dst.core.Fail(diag.Parameter, remedy, "quantPre is %s, which only the Ascend 950 has", m)
 	}
 	dst.core.Fail(diag.Parameter, remedy, "quantPre is %s, which does not turn %s into %s", m, src.dtype, dst.dtype)
 }

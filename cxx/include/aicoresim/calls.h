@@ -114,6 +114,13 @@ struct FixpipeParams {
     Word unitFlag{};
 };
 
+struct Enhanced {
+    bool firstRows{};
+    bool relu{};
+    bool scaled{};
+    Word deqValue{};
+};
+
 struct Nd2NzParams {
     Word ndNum{};
     Word nValue{};
@@ -269,6 +276,7 @@ struct LoadDataParams {
     Word dstGap{};
     Word dstFracGap{};
     bool ifTranspose{};
+    bool descends{};
 };
 
 struct Fmatrix {
@@ -657,7 +665,7 @@ void DataCachePreload(const View& element);
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params);
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params);
 void DataCopyCount(const View& dst, const View& src, Word count);
-void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu);
+void DataCopyEnhanced(const View& dst, const View& src, const View& scales, const DataCopyParams& params, const Enhanced& enhanced);
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params);
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding);
 void DataSyncBarrier(Word scope);

@@ -1,9 +1,7 @@
-// The cube's calls: loads into L0A and L0B, Mmad, and the way out of L0C on chips without Fixpipe.
+// The cube's calls: loads into L0A and L0B, and Mmad.
 #pragma once
 
 #include "aicoresim/copy.h"
-
-enum class pad_t : uint8_t { PAD_NONE };
 
 namespace AscendC {
 
@@ -22,9 +20,16 @@ using LoadData2dParams = LoadData2DParams;
 
 // Sources for several chips fill these in on all of them.
 struct LoadData2DParamsV2 {
-    aicoresim::Word mStartPosition = 0, kStartPosition = 0, mStep = 0, kStep = 0, srcStride = 0, dstStride = 0;
+    using Word = aicoresim::Word;
+    LoadData2DParamsV2() = default;
+    LoadData2DParamsV2(Word firstRow, Word firstColumn, Word rows, Word columns, Word srcStep, Word dstStep,
+                       bool transposes, Word reserved)
+        : mStartPosition(firstRow), kStartPosition(firstColumn), mStep(rows), kStep(columns), srcStride(srcStep),
+          dstStride(dstStep), ifTranspose(transposes), sid(reserved) {}
+
+    Word mStartPosition = 0, kStartPosition = 0, mStep = 0, kStep = 0, srcStride = 0, dstStride = 0;
     bool ifTranspose = false;
-    aicoresim::Word sid = 0;
+    Word sid = 0;
 };
 
 template <class T> struct InitConstValueParams {
@@ -68,19 +73,6 @@ struct MmadParams {
 enum class HF32Mode : uint8_t { ENABLE, DISABLE };
 enum class HF32TransMode : uint8_t { NEAREST_ZERO, NEAREST_EVEN };
 
-enum class BlockMode : uint8_t { BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX };
-enum class DeqScale : uint8_t { DEQ_NONE };
-
-struct DataCopyEnhancedParams {
-    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
-    DeqScale deqScale = DeqScale::DEQ_NONE;
-    uint64_t deqValue = 0;
-    uint8_t sidStoreMode = 0;
-    bool isRelu = false;
-    pad_t padMode = pad_t::PAD_NONE;
-    uint64_t padValue = 0;
-};
-
 }  // namespace AscendC
 
 namespace aicoresim {
@@ -112,9 +104,8 @@ namespace AscendC {
 
 template <class T> void LoadData(const LocalTensor<T>& dst, const aicoresim::Tensor<T>& src, const LoadData2DParams& p) {
     aicoresim::UsesCube();
-    aicoresim::Unless(p.addrMode != 0, "aicoresim lacks LoadData that goes down the addresses");
     aicoresim::calls::LoadData(aicoresim::W(aicoresim::Op::kLoadData), dst.view, src.view,
-                               {p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, 0, p.ifTranspose});
+                               {p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, 0, p.ifTranspose, p.addrMode != 0});
 }
 
 template <class T> void LoadData(const LocalTensor<T>&, const aicoresim::Tensor<T>&, const LoadData2DParamsV2&) {
@@ -124,9 +115,8 @@ template <class T> void LoadData(const LocalTensor<T>&, const aicoresim::Tensor<
 template <class T>
 void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2dTransposeParams& p) {
     aicoresim::UsesCube();
-    aicoresim::Unless(p.addrMode != 0, "aicoresim lacks LoadDataWithTranspose that goes down the addresses");
     aicoresim::calls::LoadData(aicoresim::W(aicoresim::Op::kLoadDataWithTranspose), dst.view, src.view,
-                               {p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, p.dstFracGap, false});
+                               {p.startIndex, p.repeatTimes, p.srcStride, p.dstGap, p.dstFracGap, false, p.addrMode != 0});
 }
 
 template <class T> void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<std::type_identity_t<T>>& p) {
@@ -176,19 +166,6 @@ inline void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32
 inline void SetMMRowMajor() { aicoresim::calls::SetMmadOrder(); }
 inline void SetMMColumnMajor() { aicoresim::calls::SetMmadOrder(); }
 inline void SetMMLayoutTransform(bool /*rowMajor*/) { aicoresim::calls::SetMmadOrder(); }
-
-// In BLOCK_MODE_MATRIX, a result leaves L0C on chips without Fixpipe.
-template <class T, class U>
-void DataCopy(const aicoresim::Tensor<T>& dst, const aicoresim::Tensor<U>& src, const DataCopyParams& p,
-              const DataCopyEnhancedParams& enhanced) {
-    const aicoresim::calls::DataCopyParams bursts = {p.blockCount, p.blockLen, p.srcStride, p.dstStride};
-    if (enhanced.blockMode == BlockMode::BLOCK_MODE_MATRIX) {
-        aicoresim::calls::DataCopyMatrix(dst.view, src.view, bursts, enhanced.isRelu);
-        return;
-    }
-    aicoresim::Unless(!std::is_same_v<T, U> || enhanced.isRelu, "DataCopy converts only in BLOCK_MODE_MATRIX");
-    aicoresim::calls::DataCopy(dst.view, src.view, bursts);
-}
 
 // The library's inner names, which some kernels call.
 template <class T, class Src> void LoadDataImpl(const LocalTensor<T>& dst, const Src& src, const LoadData2DParams& p) {

@@ -37,6 +37,33 @@ struct FixpipeParamsV220 {
 };
 using FixpipeParamsM300 = FixpipeParamsV220;
 
+struct QuantParams {
+    QuantParams(QuantMode_t mode = NoQuant, uint64_t scale = 0) : quantPre(mode), deqScalar(scale) {}
+
+    QuantMode_t quantPre;
+    uint64_t deqScalar;
+};
+
+struct Nz2NdParams {
+    bool nz2ndEn = false;
+    uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0, originalNSize = 0;
+};
+
+// The older parameters, which count bursts: strips of burstLen blocks in L0C. srcStride is a gap in fractals, and
+// dstStride one in blocks, or with nz2ndEn the length of a row.
+template <class T> struct FixpipeParams {
+    using Word = aicoresim::Word;
+    FixpipeParams() = default;
+    FixpipeParams(Word strips, Word blocks, Word srcSkip, Word dstSkip)
+        : cburstNum(strips), burstLen(blocks), srcStride(srcSkip), dstStride(dstSkip) {}
+
+    Word cburstNum = 1, burstLen = 1, srcStride = 0, dstStride = 0;
+    QuantParams quantParams;
+    bool reluEn = false;
+    Nz2NdParams nz2ndParams;
+    Word unitFlag = 0;
+};
+
 struct DataCopyCO12DstParams {
     using Word = aicoresim::Word;
     DataCopyCO12DstParams() = default;
@@ -67,6 +94,19 @@ inline void Fixpipe(const View& dst, const View& src, const View& scales, Ascend
                     p.srcNdStride, p.dstNdStride, p.unitFlag});
 }
 
+template <class To, class From>
+void FixpipeBursts(const View& dst, const View& src, const View& scales, const AscendC::FixpipeParams<From>& p) {
+    constexpr Word kSide = 16, kBlocksPerRow = 2;
+    const AscendC::Nz2NdParams& nd = p.nz2ndParams;
+    Unless(nd.nz2ndEn && nd.originalNSize == 0, "Fixpipe with nz2ndEn needs originalNSize");
+    const Word rows = p.burstLen / kBlocksPerRow, fractalsPerStrip = (rows + kSide - 1) / kSide;
+    const Word stripBlocks = p.burstLen * W(sizeof(To)) / W(sizeof(From));
+    Fixpipe(dst, src, scales, nd.nz2ndEn ? AscendC::CO2Layout::ROW_MAJOR : AscendC::CO2Layout::NZ,
+            {nd.nz2ndEn ? nd.originalNSize : p.cburstNum * kSide, rows, (fractalsPerStrip + p.srcStride) * kSide,
+             nd.nz2ndEn ? p.dstStride : stripBlocks + p.dstStride, p.reluEn, p.quantParams.quantPre,
+             p.quantParams.deqScalar, nd.ndNum, nd.srcNdStride, nd.dstNdStride, p.unitFlag});
+}
+
 }  // namespace aicoresim
 
 namespace AscendC {
@@ -79,6 +119,15 @@ template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR>
 void Fixpipe(const aicoresim::Tensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& scales,
              const FixpipeParamsV220& p) {
     aicoresim::Fixpipe(dst.view, src.view, scales.view, config.format, p);
+}
+
+template <class T, class U> void Fixpipe(const aicoresim::Tensor<T>& dst, const LocalTensor<U>& src, const FixpipeParams<U>& p) {
+    aicoresim::FixpipeBursts<T>(dst.view, src.view, {}, p);
+}
+template <class T, class U>
+void Fixpipe(const aicoresim::Tensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& scales,
+             const FixpipeParams<U>& p) {
+    aicoresim::FixpipeBursts<T>(dst.view, src.view, scales.view, p);
 }
 
 template <class T, class U>

@@ -234,6 +234,10 @@ enum QuantMode_t : uint8_t {
     VQF322B8_PRE = 6,
     REQ8 = 7,
     VREQ8 = 8,
+    QF322F16_PRE = 9,
+    VQF322F16_PRE = 10,
+    QF322BF16_PRE = 11,
+    VQF322BF16_PRE = 12,
 };
 
 enum pipe_t : uint8_t {

@@ -36,7 +36,7 @@ func cppNumbers() []byte {
 	}
 	enum(&t, "enum class HardEvent : uint8_t", "", events)
 	t.line("}  // namespace AscendC\n")
-	enum(&t, "enum QuantMode_t : uint8_t", "", upTo(devkit.NoQuant, devkit.VREQ8))
+	enum(&t, "enum QuantMode_t : uint8_t", "", upTo(devkit.NoQuant, devkit.VQF322BF16_PRE))
 	t.line("enum pipe_t : uint8_t {")
 	for pipe := range isa.All {
 		t.line("    PIPE_%s = %[1]d,", pipe)

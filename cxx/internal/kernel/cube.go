@@ -87,6 +87,11 @@ func (b *Block) SetFixPipeConfig(scales devkit.View, clearUnitFlags bool) {
 
 func (b *Block) SetFixpipeNz2ndFlag(matrices devkit.Matrices) { b.core.SetFixpipeNz2ndFlag(matrices) }
 
-func (*Block) DataCopyMatrix(dst, src devkit.View, params devkit.DataCopyParams, relu bool) {
-	devkit.DataCopyMatrix(dst, src, params, relu)
+// DataCopyEnhanced is a plain copy on the paths that do not meet L0C.
+func (b *Block) DataCopyEnhanced(dst, src, scales devkit.View, params devkit.DataCopyParams, enhanced devkit.Enhanced) {
+	if src.Buffer().Space != isa.L0C && dst.Buffer().Space != isa.L0C {
+		b.DataCopy(dst, src, params)
+		return
+	}
+	devkit.DataCopyEnhanced(dst, src, scales, params, enhanced)
 }

@@ -93,6 +93,9 @@ func (s *spreader) collect() {
 	case form == isa.FormFixpipe && in.Src1.Buffer != nil:
 		s.unit.EachMove(in.Instr, s.mover())
 		s.scales()
+	case in.Op == isa.DataCopyMatrix && in.Src1.Buffer != nil:
+		s.unit.EachMove(in.Instr, s.mover())
+		s.burstScales()
 	case form == isa.FormImage:
 		s.image()
 	case form == isa.FormBrcb:
@@ -150,6 +153,20 @@ func (s *spreader) sorted() {
 	} else {
 		s.skip(diag.UninitEscapes)
 	}
+}
+
+// burstScales marks the columns of a DataCopyMatrix whose scale was never written.
+func (s *spreader) burstScales() {
+	in, b, size := s.in, s.in.Bursts(), s.in.Dst.Type.Size()
+	if s.kind != uninitMark {
+		return
+	}
+	rowBytes := isa.FractalRows * size
+	s.plane(&in.Src1).Runs(in.Src1.Addr, in.Src1.Addr+b.Count*isa.BurstScalesBytes, func(addr, bytes int, n shadow.Origin) {
+		for i := (addr - in.Src1.Addr) / isa.ScaleBytes; i*isa.ScaleBytes < addr-in.Src1.Addr+bytes; i++ {
+			s.add(isa.Strided(in.Dst.Addr+i/isa.FractalRows*b.DstStride+i%isa.FractalRows*size, size, b.DstBytes/rowBytes, rowBytes), n)
+		}
+	})
 }
 
 func (s *spreader) broadcast() {

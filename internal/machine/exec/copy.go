@@ -13,7 +13,7 @@ func copyEffects() map[isa.Op]effect {
 	return map[isa.Op]effect{
 		isa.DataCopy:       bursts,
 		isa.DataCopyPad:    bursts,
-		isa.DataCopyMatrix: bursts,
+		isa.DataCopyMatrix: {compute: (*Unit).copyMatrix, moves: matrixMoves},
 		isa.DataCopyND2NZ:  {compute: exact((*Unit).nd2nz), moves: nd2nzMoves},
 		isa.GetValue:       {compute: exact((*Unit).getValue)},
 		isa.SetValue:       {compute: exact((*Unit).setValue)},
@@ -35,7 +35,7 @@ func burstMoves(_ *Unit, in *isa.Instr, move Mover) {
 
 func (u *Unit) copy(in *isa.Instr) (finite bool) {
 	b, dst, src := in.Bursts(), u.Bytes(&in.Dst), u.Bytes(&in.Src0)
-	converts := in.Op == isa.DataCopyMatrix || in.Dst.Type != in.Src0.Type
+	converts := in.Dst.Type != in.Src0.Type
 	if !converts && in.Atomic == isa.AtomicNone {
 		if b.DstBytes > b.SrcBytes {
 			loadPadded(in, b, dst, src)
@@ -49,7 +49,7 @@ func (u *Unit) copy(in *isa.Instr) (finite bool) {
 		to, from := tail(dst, i*b.DstStride), tail(src, i*b.SrcStride)
 		from = from[:min(len(from), b.SrcBytes)]
 		if converts {
-			finite = u.convert(in, to, from, in.Copy.Relu) && finite
+			finite = u.convert(in, to, from, false) && finite
 		} else {
 			finite = u.combine(in, to, from) && finite
 		}

@@ -114,10 +114,8 @@ func (u *Unit) quantise(in *isa.Instr, dst, src []byte) (finite bool) {
 		element := src[4*column:]
 		bits := binary.LittleEndian.Uint32(element)
 		v := math.Float32frombits(bits)
-		if shift := scale.Shift(); in.Src0.Type == tensor.Int32 && shift > 0 {
-			v = float32(min(max(int32(bits)>>shift, math.MinInt16), math.MaxInt16))
-		} else if in.Src0.Type == tensor.Int32 {
-			v = float32(int32(bits))
+		if in.Src0.Type == tensor.Int32 {
+			v = shifted(bits, scale)
 		}
 		if p.ReluEn {
 			v = max(v, 0)

@@ -61,9 +61,14 @@ func (u *Unit) load(in *isa.Instr) {
 	p := &in.Load
 	dst, src := u.Bytes(&in.Dst), u.Bytes(&in.Src0)[p.StartIndex*isa.FractalBytes:]
 	dstStride, srcStride := (1+p.DstGap)*isa.FractalBytes, p.SrcStride*isa.FractalBytes
-	if in.Transposes() {
+	switch {
+	case in.Transposes():
 		num.Transpose16(dst, dstStride, src, srcStride, p.RepeatTimes)
-	} else {
+	case p.Descends:
+		for r := range p.RepeatTimes {
+			copy(dst[r*dstStride:][:isa.FractalBytes], u.Bytes(&in.Src0)[p.Source(r)*isa.FractalBytes:])
+		}
+	default:
 		num.CopyRows(dst, dstStride, src, srcStride, p.RepeatTimes, isa.FractalBytes)
 	}
 }
@@ -112,7 +117,7 @@ func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {
 func EachFractal(in *isa.Instr, move Mover) {
 	p, bytes := &in.Load, in.LoadFractals()*isa.FractalBytes
 	for r := range p.RepeatTimes {
-		move(in.Dst.Addr+r*(1+p.DstGap)*isa.FractalBytes, in.Src0.Addr+(p.StartIndex+r*p.SrcStride)*bytes, bytes)
+		move(in.Dst.Addr+r*(1+p.DstGap)*isa.FractalBytes, in.Src0.Addr+p.Source(r)*bytes, bytes)
 	}
 }
 
