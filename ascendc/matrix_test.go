@@ -98,6 +98,26 @@ func TestRulesOfTheCopyFromL0C(t *testing.T) {
 	}), diag.Parameter, "with a scale")
 }
 
+func TestResultsAsRowsOfAnyLength(t *testing.T) {
+	for _, chip := range []string{"a2", "310p"} {
+		for _, pitch := range []int{160, 99} { // the manual's example, and rows that start within a block
+			p := Nz2NdParamsFull{NdNum: 2, NValue: 4, DValue: 32, SrcNdMatrixStride: 1, SrcNStride: 4, DstDStride: pitch, DstNdMatrixStride: 48}
+			out, want := tensorOf[Half](make([]float64, 640)), make([]float64, 640)
+			for i := range 2 * 4 * 32 {
+				matrix, row, column := i/128, i/32%4, i%32
+				want[48*matrix+pitch*row+column] = float64(1 + 256*matrix + column/16*64 + 16*row + column%16)
+			}
+			simtest.Launch(t, chip, onVector(func(k *Core) {
+				ub := placedAt[Half](k, VECOUT)
+				DataCopy(ub, Global[Half](k, "x"), 512)
+				k.SetWaitFlag(MTE2_MTE3)
+				DataCopyNZ2ND(Global[Half](k, "out"), ub, p)
+			}), sim.In("x", tensorOf[Half](counting(1, 512))), sim.InOut("out", out))
+			assert.Equal(t, want, out.Floats(), "%s, rows of %d", chip, pitch)
+		}
+	}
+}
+
 func TestLoadDataDownTheAddresses(t *testing.T) {
 	down := LoadDataParams{StartIndex: 6, RepeatTimes: 4, SrcStride: 2, Descends: true}
 	out := tensor.Must(tensor.New(tensor.Float32, 512))

@@ -472,15 +472,19 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
     Commit();
 }
 
-void DataCopyMatrix(const View& dst, const View& src, const DataCopyParams& params, bool relu) {
+void DataCopyEnhanced(const View& dst, const View& src, const View& scales, const DataCopyParams& params, const Enhanced& enhanced) {
     Begin(35);
     Put(dst);
     Put(src);
+    Put(scales);
     Put(params.blockCount);
     Put(params.blockLen);
     Put(params.srcGap);
     Put(params.dstGap);
-    Put(relu);
+    Put(enhanced.firstRows);
+    Put(enhanced.relu);
+    Put(enhanced.scaled);
+    Put(enhanced.deqValue);
     Commit();
 }
 
@@ -1113,6 +1117,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
     Put(params.dstGap);
     Put(params.dstFracGap);
     Put(params.ifTranspose);
+    Put(params.descends);
     Commit();
 }
 

@@ -3,6 +3,7 @@ package layout
 import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
+	"github.com/aicoresim/aicoresim/internal/devkit/nz"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
@@ -33,9 +34,6 @@ func CopyNZ2ND(dst, src devkit.View, p Nz2NdParams) {
 	if p.DValue%side != 0 {
 		c.Refuse("", "dValue is %d; it must be a multiple of %d", p.DValue, side)
 	}
-	if !c.Chip().DataCopyPad {
-		c.NeedsWholeBlocks("on this chip, dstDStride", dst, p.DstDStride)
-	}
 	const mostBursts = 4095
 	size := src.DType().Size()
 	rowBytes, gapBytes := side*size, (p.DstDStride-side)*size
@@ -47,7 +45,7 @@ func CopyNZ2ND(dst, src devkit.View, p Nz2NdParams) {
 				if c.Chip().DataCopyPad {
 					devkit.DataCopyPad(to, from, devkit.DataCopyExtParams{BlockCount: rows, BlockLen: rowBytes, DstStride: gapBytes}, devkit.Padding{})
 				} else {
-					devkit.DataCopy(to, from, devkit.DataCopyParams{BlockCount: rows, BlockLen: rowBytes / isa.BlockBytes, DstGap: gapBytes / isa.BlockBytes})
+					nz.CopyRows(to, from, rows, rowBytes/isa.BlockBytes, rowBytes+gapBytes, rowBytes)
 				}
 			}
 		}
