@@ -7,12 +7,16 @@ import (
 	"github.com/aicoresim/aicoresim/cxx/internal/kernel"
 	"github.com/aicoresim/aicoresim/cxx/internal/wire"
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/filter"
 	"github.com/aicoresim/aicoresim/internal/devkit/formula"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/internal/devkit/gmsync"
 	"github.com/aicoresim/aicoresim/internal/devkit/layout"
 	"github.com/aicoresim/aicoresim/internal/devkit/matmul"
+	"github.com/aicoresim/aicoresim/internal/devkit/norm"
 	"github.com/aicoresim/aicoresim/internal/devkit/quant"
+	"github.com/aicoresim/aicoresim/internal/devkit/reduce"
+	"github.com/aicoresim/aicoresim/internal/devkit/shape"
 	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
 	"github.com/aicoresim/aicoresim/internal/devkit/sorting"
 	"github.com/aicoresim/aicoresim/isa"
@@ -72,10 +76,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a1 := int(s.Int())
 		block.AllocTensor(a0, a1)
 	case 5:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadScalar(block, s)
+		a2 := kernel.ReadScalar(block, s)
+		a3 := int(s.Int())
+		if kernel.HasOperands(block) {
+			block.Arange(a0, a1, a2, a3)
+		}
+	case 6:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.ArriveAtBarrier(a0, a1)
-	case 6:
+	case 7:
 		a0 := quant.AntiQuantArgs{
 			Dst: kernel.ReadView(block, s),
 			Src: kernel.ReadView(block, s),
@@ -102,7 +114,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.AscendAntiQuant(a0, a1)
 		}
-	case 7:
+	case 8:
 		a0 := quant.DequantArgs{
 			Dst: kernel.ReadView(block, s),
 			Src: kernel.ReadView(block, s),
@@ -125,7 +137,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.AscendDequant(a0, a1)
 		}
-	case 8:
+	case 9:
 		a0 := quant.Args{
 			Dst: kernel.ReadView(block, s),
 			Src: kernel.ReadView(block, s),
@@ -150,18 +162,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.AscendQuant(a0, a1)
 		}
-	case 9:
+	case 10:
 		a0 := int(s.Int())
 		var result int
 		result = block.BarrierWorkspaceBytes(a0)
 		s.PutInt(int64(result))
-	case 10:
+	case 11:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.BeginMatmulService(a0, a1)
 		}
-	case 11:
+	case 12:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -171,7 +183,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 12:
+	case 13:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -180,7 +192,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 13:
+	case 14:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -192,14 +204,34 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.BroadCastVecToMM(a0, a1, a2)
 		}
-	case 14:
+	case 15:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := [2]int{
+			int(s.Int()),
+			int(s.Int()),
+		}
+		a5 := [2]int{
+			int(s.Int()),
+			int(s.Int()),
+		}
+		a6 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.Broadcast(a0, a1, a2, a3, a4, a5, a6)
+		}
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.BufferBytes(a0)
 		}
 		s.PutInt(int64(result))
-	case 15:
+	case 17:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -210,7 +242,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ByOffsets(a0, a1, a2, a3, a4, a5)
 		}
-	case 16:
+	case 18:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -219,7 +251,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 17:
+	case 19:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -229,14 +261,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CastDequant(a0, a1, a2, a3, a4)
 		}
-	case 18:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.CheckPart(a0, a1, a2)
 		}
-	case 19:
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -246,7 +278,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 20:
+	case 22:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -256,7 +288,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 21:
+	case 23:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.CmpMode(s.Int())
@@ -265,7 +297,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareToRegister(a0, a1, a2, a3)
 		}
-	case 22:
+	case 24:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -296,11 +328,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ConfusionTranspose(a0, a1, a2, a3, a4)
 		}
-	case 23:
+	case 25:
 		var result uint64
 		result = block.Control()
 		s.PutInt(int64(result))
-	case 24:
+	case 26:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -314,7 +346,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopyMatmulResult(a0, a1, a2)
 		}
-	case 25:
+	case 27:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := layout.Nz2NdParams{
@@ -329,7 +361,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopyNZ2ND(a0, a1, a2)
 		}
-	case 26:
+	case 28:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := [8]layout.Slice{
@@ -452,7 +484,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopySlices(a0, a1, a2, a3, a4)
 		}
-	case 27:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -460,26 +492,42 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 28:
+	case 30:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 29:
+	case 31:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 30:
+	case 32:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := shape.CumSumParams{
+			Outter:     int(s.Int()),
+			Inner:      int(s.Int()),
+			IsLastAxis: bool(s.Bool()),
+			LastRow:    kernel.ReadView(block, s),
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+		}
+		if kernel.HasOperands(block) {
+			block.CumSum(a0, a1, a2)
+		}
+	case 33:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 31:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DataCachePreload(a0)
 		}
-	case 32:
+	case 35:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -491,7 +539,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 33:
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -512,14 +560,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 34:
+	case 37:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 35:
+	case 38:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -538,7 +586,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyEnhanced(a0, a1, a2, a3, a4)
 		}
-	case 36:
+	case 39:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -554,7 +602,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 37:
+	case 40:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -572,32 +620,101 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 38:
+	case 41:
 		a0 := devkit.BarrierScope(s.Int())
 		block.DataSyncBarrier(a0)
-	case 39:
+	case 42:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 40:
+	case 43:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		block.DeQueBy(a0, a1)
-	case 41:
+	case 44:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DeQueInPlace(a0, a1)
 		}
-	case 42:
-		block.DestroyPipe()
-	case 43:
-		block.DestroyPipeWithoutBarrier()
-	case 44:
-		block.DestructPipe()
 	case 45:
+		a0 := norm.Layer{
+			Dst:      kernel.ReadView(block, s),
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+			Src:      kernel.ReadView(block, s),
+			Gamma:    kernel.ReadView(block, s),
+			Beta:     kernel.ReadView(block, s),
+		}
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadScalar(block, s)
+		a3 := kernel.ReadScalar(block, s)
+		a4 := norm.LayerNormTiling{
+			BLength:           int(s.Int()),
+			SLength:           int(s.Int()),
+			HLength:           int(s.Int()),
+			OriginalHLength:   int(s.Int()),
+			InputXSize:        int(s.Int()),
+			MeanVarSize:       int(s.Int()),
+			NumberOfTmpBuf:    int(s.Int()),
+			MeanTmpPos:        int(s.Int()),
+			MeanTmpSize:       int(s.Int()),
+			VarianceTmpPos:    int(s.Int()),
+			VarianceTmpSize:   int(s.Int()),
+			TmpBufSize:        int(s.Int()),
+			OneTmpSize:        int(s.Int()),
+			FirstTmpStartPos:  int(s.Int()),
+			SecondTmpStartPos: int(s.Int()),
+			ThirdTmpStartPos:  int(s.Int()),
+			LoopRound:         int(s.Int()),
+			InputRoundSize:    int(s.Int()),
+			InputTailSize:     int(s.Int()),
+			InputTailPos:      int(s.Int()),
+			MeanVarRoundSize:  int(s.Int()),
+			MeanVarTailSize:   int(s.Int()),
+			MeanVarTailPos:    int(s.Int()),
+			BshCurLength:      int(s.Int()),
+			BsCurLength:       int(s.Int()),
+			LastDimValueBack:  float32(s.Float()),
+		}
+		a5 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.DeepNorm(a0, a1, a2, a3, a4, a5)
+		}
+	case 46:
+		block.DestroyPipe()
+	case 47:
+		block.DestroyPipeWithoutBarrier()
+	case 48:
+		block.DestructPipe()
+	case 49:
 		a0 := int(s.Int())
 		block.DisableBias(a0)
-	case 46:
+	case 50:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := float32(s.Float())
+		a4 := filter.ShapeInfo{
+			FirstAxis:    int(s.Int()),
+			SrcLastAxis:  int(s.Int()),
+			MaskLastAxis: int(s.Int()),
+		}
+		a5 := filter.DropOutMode(s.Int())
+		a6 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.DropOut(a0, a1, a2, a3, a4, a5, a6)
+		}
+	case 51:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -609,7 +726,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 47:
+	case 52:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -617,41 +734,41 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 48:
+	case 53:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 49:
+	case 54:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		a2 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQueBy(a0, a1, a2)
 		}
-	case 50:
+	case 55:
 		block.EndBlock()
-	case 51:
+	case 56:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 52:
+	case 57:
 		block.EndMatmulCallback()
-	case 53:
+	case 58:
 		block.EndMatmulService()
-	case 54:
+	case 59:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 55:
+	case 60:
 		a0 := string(s.Bytes())
 		block.FailMatmulSwitch(a0)
-	case 56:
+	case 61:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 57:
+	case 62:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -659,7 +776,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 58:
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -681,7 +798,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 59:
+	case 64:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -704,16 +821,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 60:
+	case 65:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 61:
+	case 66:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 62:
+	case 67:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -734,7 +851,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 63:
+	case 68:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -744,7 +861,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gatherb(a0, a1, a2, a3, a4, a5)
 		}
-	case 64:
+	case 69:
 		a0 := int(s.Int())
 		a1 := matmul.Batch{
 			A: matmul.Batched{
@@ -787,12 +904,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetBatchTensorC(a0, a1, a2)
 		}
-	case 65:
+	case 70:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.GetCmpMask(a0)
 		}
-	case 66:
+	case 71:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -805,14 +922,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 67:
+	case 72:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.GetUserTag(a0)
 		}
 		s.PutInt(int64(result))
-	case 68:
+	case 73:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -822,12 +939,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 69:
+	case 74:
 		a0 := int(s.Int())
 		var result bool
 		result = block.HasIterated(a0)
 		s.PutBool(bool(result))
-	case 70:
+	case 75:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -838,7 +955,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBSet(a0, a1, a2)
 		}
-	case 71:
+	case 76:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -849,10 +966,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBWait(a0, a1, a2)
 		}
-	case 72:
+	case 77:
 		a0 := int(s.Int())
 		block.ICachePreLoad(a0)
-	case 73:
+	case 78:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -860,13 +977,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitBufPool(a0, a1, a2, a3, a4, a5)
-	case 74:
+	case 79:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
 		a3 := int(s.Int())
 		block.InitBuffer(a0, a1, a2, a3)
-	case 75:
+	case 80:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -877,20 +994,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 76:
+	case 81:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.InitDetermineComputeWorkspace(a0, a1)
 		}
-	case 77:
+	case 82:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitGlobalMemory(a0, a1, a2)
 		}
-	case 78:
+	case 83:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -953,14 +1070,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 79:
+	case 84:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitOutput(a0, a1, a2)
 		}
-	case 80:
+	case 85:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -969,15 +1086,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a5 := int(s.Int())
 		a6 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 81:
+	case 86:
 		block.InitSocState()
-	case 82:
+	case 87:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.InitSpmBuffer(a0, a1)
 		}
-	case 83:
+	case 88:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -985,7 +1102,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Iterate(a0, a1, a2, a3)
 		}
-	case 84:
+	case 89:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -999,7 +1116,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 85:
+	case 90:
 		a0 := int(s.Int())
 		a1 := matmul.Batch{
 			A: matmul.Batched{
@@ -1042,7 +1159,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateBatch(a0, a1, a2)
 		}
-	case 86:
+	case 91:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := matmul.Batch{
@@ -1086,25 +1203,216 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateNBatch(a0, a1, a2, a3)
 		}
-	case 87:
+	case 92:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 88:
+	case 93:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 89:
+	case 94:
 		block.KernelExited()
-	case 90:
+	case 95:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 91:
+	case 96:
+		a0 := norm.Layer{
+			Dst:      kernel.ReadView(block, s),
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+			Src:      kernel.ReadView(block, s),
+			Gamma:    kernel.ReadView(block, s),
+			Beta:     kernel.ReadView(block, s),
+		}
+		a1 := kernel.ReadScalar(block, s)
+		a2 := norm.LayerNormTiling{
+			BLength:           int(s.Int()),
+			SLength:           int(s.Int()),
+			HLength:           int(s.Int()),
+			OriginalHLength:   int(s.Int()),
+			InputXSize:        int(s.Int()),
+			MeanVarSize:       int(s.Int()),
+			NumberOfTmpBuf:    int(s.Int()),
+			MeanTmpPos:        int(s.Int()),
+			MeanTmpSize:       int(s.Int()),
+			VarianceTmpPos:    int(s.Int()),
+			VarianceTmpSize:   int(s.Int()),
+			TmpBufSize:        int(s.Int()),
+			OneTmpSize:        int(s.Int()),
+			FirstTmpStartPos:  int(s.Int()),
+			SecondTmpStartPos: int(s.Int()),
+			ThirdTmpStartPos:  int(s.Int()),
+			LoopRound:         int(s.Int()),
+			InputRoundSize:    int(s.Int()),
+			InputTailSize:     int(s.Int()),
+			InputTailPos:      int(s.Int()),
+			MeanVarRoundSize:  int(s.Int()),
+			MeanVarTailSize:   int(s.Int()),
+			MeanVarTailPos:    int(s.Int()),
+			BshCurLength:      int(s.Int()),
+			BsCurLength:       int(s.Int()),
+			LastDimValueBack:  float32(s.Float()),
+		}
+		a3 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.LayerNorm(a0, a1, a2, a3)
+		}
+	case 97:
+		a0 := norm.Gradient{
+			PdX:         kernel.ReadView(block, s),
+			ResForGamma: kernel.ReadView(block, s),
+			Dy:          kernel.ReadView(block, s),
+			X:           kernel.ReadView(block, s),
+			Variance:    kernel.ReadView(block, s),
+			Mean:        kernel.ReadView(block, s),
+			Gamma:       kernel.ReadView(block, s),
+		}
+		a1 := kernel.ReadScalar(block, s)
+		a2 := norm.LayerNormGradTiling{
+			StackBufferSize:        int(s.Int()),
+			BLength:                int(s.Int()),
+			SLength:                int(s.Int()),
+			HLength:                int(s.Int()),
+			OriginalHLength:        int(s.Int()),
+			OneCalSize:             int(s.Int()),
+			NohCalSize:             int(s.Int()),
+			LoopNum:                int(s.Int()),
+			TailSize:               int(s.Int()),
+			NohTailSize:            int(s.Int()),
+			TmpTensorBSHPos:        int(s.Int()),
+			TmpTensorBSHSize:       int(s.Int()),
+			PdVarTensorPos:         int(s.Int()),
+			PdVarTensorSize:        int(s.Int()),
+			PdMeanTensorPos:        int(s.Int()),
+			PdMeanTensorSize:       int(s.Int()),
+			X1TensorPos:            int(s.Int()),
+			X1TensorSize:           int(s.Int()),
+			X2TensorPos:            int(s.Int()),
+			X2TensorSize:           int(s.Int()),
+			X3TensorPos:            int(s.Int()),
+			X3TensorSize:           int(s.Int()),
+			TmpTensorPos:           int(s.Int()),
+			TmpTensorSize:          int(s.Int()),
+			TmpTensor1Pos:          int(s.Int()),
+			TmpTensor1Size:         int(s.Int()),
+			TmpTensor2Pos:          int(s.Int()),
+			TmpTensor2Size:         int(s.Int()),
+			LastDimValueBack:       int(s.Int()),
+			LastDimValueBackMulTwo: int(s.Int()),
+		}
+		a3 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.LayerNormGrad(a0, a1, a2, a3)
+		}
+	case 98:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := norm.LayerNormGradBetaTiling{
+			StackBufferSize:         int(s.Int()),
+			BLength:                 int(s.Int()),
+			SLength:                 int(s.Int()),
+			HLength:                 int(s.Int()),
+			OriginalHLength:         int(s.Int()),
+			BshLength:               int(s.Int()),
+			BsLength:                int(s.Int()),
+			OneCalSize:              int(s.Int()),
+			NumberOfTmpBuf:          int(s.Int()),
+			LoopRound:               int(s.Int()),
+			InputTailSize:           int(s.Int()),
+			InputTailPos:            int(s.Int()),
+			BsTailSize:              int(s.Int()),
+			BshCurLength:            int(s.Int()),
+			BsCurLength:             int(s.Int()),
+			GammaTempTensorPos:      int(s.Int()),
+			BetaTempTensorPos:       int(s.Int()),
+			InputDyTmpTensorPos:     int(s.Int()),
+			ResForGammaTmpTensorPos: int(s.Int()),
+			Reserved:                int(s.Int()),
+		}
+		a5 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.LayerNormGradBeta(a0, a1, a2, a3, a4, a5)
+		}
+	case 99:
+		a0 := norm.Layer{
+			Dst:      kernel.ReadView(block, s),
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+			Src:      kernel.ReadView(block, s),
+			Gamma:    kernel.ReadView(block, s),
+			Beta:     kernel.ReadView(block, s),
+		}
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadScalar(block, s)
+		a3 := norm.Para{
+			ALength:            int(s.Int()),
+			RLength:            int(s.Int()),
+			RLengthWithPadding: int(s.Int()),
+		}
+		a4 := norm.LayerNormSeparateTiling{
+			ALength:            int(s.Int()),
+			RLength:            int(s.Int()),
+			HalfAddRepeatTimes: int(s.Int()),
+			RHeadLength:        int(s.Int()),
+			K2Rec:              float32(s.Float()),
+			K2RRec:             float32(s.Float()),
+			InputXSize:         int(s.Int()),
+			MeanVarSize:        int(s.Int()),
+			NumberOfTmpBuf:     int(s.Int()),
+			VarianceTmpPos:     int(s.Int()),
+			VarianceTmpSize:    int(s.Int()),
+			TmpBufSize:         int(s.Int()),
+			OneTmpSize:         int(s.Int()),
+			FirstTmpStartPos:   int(s.Int()),
+			SecondTmpStartPos:  int(s.Int()),
+			LoopRound:          int(s.Int()),
+			InputRoundSize:     int(s.Int()),
+			InputTailSize:      int(s.Int()),
+			InputTailPos:       int(s.Int()),
+			MeanVarRoundSize:   int(s.Int()),
+			MeanVarTailSize:    int(s.Int()),
+			MeanVarTailPos:     int(s.Int()),
+			ArCurLength:        int(s.Int()),
+			ACurLength:         int(s.Int()),
+			RValueBack:         float32(s.Float()),
+		}
+		a5 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.LayerNormRstd(a0, a1, a2, a3, a4, a5)
+		}
+	case 100:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 92:
+	case 101:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1120,7 +1428,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 93:
+	case 102:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -1158,7 +1466,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 94:
+	case 103:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -1199,7 +1507,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 95:
+	case 104:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1245,7 +1553,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 96:
+	case 105:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -1254,7 +1562,23 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 97:
+	case 106:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := reduce.RowsParams{
+			Outter: int(s.Int()),
+			Inner:  int(s.Int()),
+			N:      int(s.Int()),
+		}
+		a3 := bool(s.Bool())
+		a4 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.MeanRows(a0, a1, a2, a3, a4)
+		}
+	case 107:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := [4]devkit.View{
@@ -1277,14 +1601,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Merge(a0, a1, a2, a3)
 		}
-	case 98:
+	case 108:
 		var result kernel.Merged
 		result = block.MergeResult()
 		s.PutInt(int64(result.Taken[0]))
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 99:
+	case 109:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1301,7 +1625,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 100:
+	case 110:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1310,14 +1634,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.NewGroupBarrier(a0, a1, a2)
 		}
 		s.PutInt(int64(result))
-	case 101:
+	case 111:
 		block.NewPipe()
-	case 102:
+	case 112:
 		a0 := int(s.Int())
 		var result int
 		result = block.NextCachedResult(a0)
 		s.PutInt(int64(result))
-	case 103:
+	case 113:
 		a0 := int(s.Int())
 		var result kernel.MatmulCallback
 		result = block.NextMatmulCallback(a0)
@@ -1335,18 +1659,41 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutBool(bool(result.UnitFlag))
 		s.PutInt(int64(result.DstStride))
 		s.PutInt(int64(result.Scale))
-	case 104:
+	case 114:
+		a0 := norm.Layer{
+			Dst:      kernel.ReadView(block, s),
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+			Src:      kernel.ReadView(block, s),
+			Gamma:    kernel.ReadView(block, s),
+			Beta:     kernel.ReadView(block, s),
+		}
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadScalar(block, s)
+		a3 := norm.Para{
+			ALength:            int(s.Int()),
+			RLength:            int(s.Int()),
+			RLengthWithPadding: int(s.Int()),
+		}
+		a4 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.Normalize(a0, a1, a2, a3, a4)
+		}
+	case 115:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 105:
+	case 116:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NotifyNextBlock(a0, a1)
 		}
-	case 106:
+	case 117:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1356,13 +1703,54 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 107:
+	case 118:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := kernel.ReadScalar(block, s)
+		a5 := shape.PadTiling{
+			SrcHeight:                      int(s.Int()),
+			SrcWidth:                       int(s.Int()),
+			SrcOriWidth:                    int(s.Int()),
+			WidthWithoutLastBlock:          int(s.Int()),
+			BlocksPerRow:                   int(s.Int()),
+			HeightTiling:                   int(s.Int()),
+			HeightFractal:                  int(s.Int()),
+			HeightFractalTail:              int(s.Int()),
+			MainLoopOffset:                 int(s.Int()),
+			TailBlockOffset:                int(s.Int()),
+			TmpBuffer1BlockNum:             int(s.Int()),
+			TmpBuffer1RowNum:               int(s.Int()),
+			TmpBuffer2Offset:               int(s.Int()),
+			WidthTiling:                    int(s.Int()),
+			WidthFractal:                   int(s.Int()),
+			WidthFractalTail:               int(s.Int()),
+			WidthFractalTailAlingned:       int(s.Int()),
+			BrcbTiling:                     int(s.Int()),
+			BrcbFractal:                    int(s.Int()),
+			BrcbFractalTail:                int(s.Int()),
+			MaxRepeatTimes:                 int(s.Int()),
+			BrcbTilingRepeatTimes:          int(s.Int()),
+			BrcbTilingRepeatTimesTail:      int(s.Int()),
+			BrcbFractalTailRepeatTimes:     int(s.Int()),
+			BrcbFractalTailRepeatTimesTail: int(s.Int()),
+			Reserved:                       int(s.Int()),
+		}
+		a6 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.Pad(a0, a1, a2, a3, a4, a5, a6)
+		}
+	case 119:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 108:
+	case 120:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -1370,10 +1758,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.PeekInto(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 109:
+	case 121:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 110:
+	case 122:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -1385,30 +1773,30 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			Bytes: int(s.Int()),
 		}
 		block.PlaceInQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 111:
+	case 123:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 112:
+	case 124:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 113:
+	case 125:
 		a0 := int(s.Int())
 		var result int
 		result = block.PoolAddr(a0)
 		s.PutInt(int64(result))
-	case 114:
+	case 126:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 115:
+	case 127:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1417,14 +1805,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Proposals(a0, a1, a2, a3, a4)
 		}
-	case 116:
+	case 128:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.ReadGmByPassDCache(a0)
 		}
 		s.PutInt(int64(result))
-	case 117:
+	case 129:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -1436,14 +1824,32 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReadSpmBuffer(a0, a1, a2)
 		}
-	case 118:
+	case 130:
+		a0 := string(s.Bytes())
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := reduce.Pattern(s.Int())
+		a4 := int(s.Int())
+		a5 := int(s.Int())
+		a6 := reduce.PatternParams{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			SrcInnerPad:   bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.ReduceByPattern(a0, a1, a2, a3, a4, a5, a6)
+		}
+	case 131:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 119:
+	case 132:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1453,7 +1859,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 120:
+	case 133:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1463,7 +1869,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 121:
+	case 134:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1472,7 +1878,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 122:
+	case 135:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1480,18 +1886,48 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 123:
+	case 136:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 124:
+	case 137:
 		block.ResetMask()
-	case 125:
+	case 138:
 		block.ResetPipe()
-	case 126:
+	case 139:
 		a0 := int(s.Int())
 		block.ResetPool(a0)
-	case 127:
+	case 140:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := kernel.ReadScalar(block, s)
+		a4 := norm.RmsNormTiling{
+			BLength:             int(s.Int()),
+			SLength:             int(s.Int()),
+			HLength:             int(s.Int()),
+			OriginalHLength:     int(s.Int()),
+			ReciprocalOfHLength: float32(s.Float()),
+			MainBshLength:       int(s.Int()),
+			MainBsLength:        int(s.Int()),
+			MainBsLengthAlign:   int(s.Int()),
+			LoopRound:           int(s.Int()),
+			InputTailPos:        int(s.Int()),
+			TailBshLength:       int(s.Int()),
+			TailBsLength:        int(s.Int()),
+		}
+		a5 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.RmsNorm(a0, a1, a2, a3, a4, a5)
+		}
+	case 141:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1502,7 +1938,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 128:
+	case 142:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1512,7 +1948,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectByRegister(a0, a1, a2, a3, a4)
 		}
-	case 129:
+	case 143:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1522,7 +1958,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 130:
+	case 144:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1531,21 +1967,42 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalarByRegister(a0, a1, a2, a3)
 		}
-	case 131:
+	case 145:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadScalar(block, s)
+		a3 := kernel.ReadView(block, s)
+		a4 := filter.SelectParams{
+			Info: filter.ShapeInfo{
+				FirstAxis:    int(s.Int()),
+				SrcLastAxis:  int(s.Int()),
+				MaskLastAxis: int(s.Int()),
+			},
+			IsScalarFirst: bool(s.Bool()),
+			IsReuseMask:   bool(s.Bool()),
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+		}
+		if kernel.HasOperands(block) {
+			block.SelectWithBytesMask(a0, a1, a2, a3, a4)
+		}
+	case 146:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 132:
+	case 147:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMax(a0)
-	case 133:
+	case 148:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicMin(a0)
-	case 134:
+	case 149:
 		block.SetAtomicNone()
-	case 135:
+	case 150:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicType(a0)
-	case 136:
+	case 151:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -1554,25 +2011,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetBias(a0, a1)
 		}
-	case 137:
+	case 152:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetCmpMask(a0)
 		}
-	case 138:
+	case 153:
 		a0 := uint64(s.Int())
 		block.SetControl(a0)
-	case 139:
+	case 154:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 140:
+	case 155:
 		a0 := devkit.Dequant{
 			Scale:    kernel.ReadScalar(block, s),
 			Offset:   int(s.Int()),
 			SignMode: bool(s.Bool()),
 		}
 		block.SetDeqScaleOffset(a0)
-	case 141:
+	case 156:
 		a0 := kernel.ReadView(block, s)
 		a1 := [16]devkit.Dequant{
 			devkit.Dequant{
@@ -1659,27 +2116,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetDeqScaleVector(a0, a1)
 		}
-	case 142:
+	case 157:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 143:
+	case 158:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 144:
+	case 159:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 145:
+	case 160:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 146:
+	case 161:
 		a0 := isa.Fmatrix{
 			L1H: int(s.Int()),
 			L1W: int(s.Int()),
@@ -1692,31 +2149,31 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := bool(s.Bool())
 		block.SetFmatrix(a0, a1)
-	case 147:
+	case 162:
 		a0 := bool(s.Bool())
 		block.SetHF32Mode(a0)
-	case 148:
+	case 163:
 		a0 := bool(s.Bool())
 		block.SetHF32TransMode(a0)
-	case 149:
+	case 164:
 		a0 := int(s.Int())
 		block.SetLoadDataBoundary(a0)
-	case 150:
+	case 165:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetLoadDataPaddingValue(a0, a1)
-	case 151:
+	case 166:
 		a0 := isa.LoadDataRepeatParam{
 			RepeatStride: int(s.Int()),
 			RepeatTime:   int(s.Int()),
 			AlongK:       bool(s.Bool()),
 		}
 		block.SetLoadDataRepeat(a0)
-	case 152:
+	case 167:
 		block.SetMaskCount()
-	case 153:
+	case 168:
 		block.SetMaskNorm()
-	case 154:
+	case 169:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulCallbacks{
 			CopyOut:   int64(s.Int()),
@@ -1728,20 +2185,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			DataPtr:   int64(s.Int()),
 		}
 		block.SetMatmulCallbacks(a0, a1)
-	case 155:
+	case 170:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		a2 := bool(s.Bool())
 		block.SetMatmulHF32(a0, a1, a2)
-	case 156:
+	case 171:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetMatmulWorkspace(a0, a1)
 		}
-	case 157:
+	case 172:
 		block.SetMmadOrder()
-	case 158:
+	case 173:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1749,44 +2206,44 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 159:
+	case 174:
 		a0 := bool(s.Bool())
 		block.SetOverflow(a0)
-	case 160:
+	case 175:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetPadValue(a0, a1)
-	case 161:
+	case 176:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.SetPoolAddr(a0, a1)
-	case 162:
+	case 177:
 		a0 := int(s.Int())
 		a1 := isa.Scale(s.Int())
 		block.SetQuantScalar(a0, a1)
-	case 163:
+	case 178:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetQuantVector(a0, a1)
 		}
-	case 164:
+	case 179:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 165:
+	case 180:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 166:
+	case 181:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 167:
+	case 182:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -1797,7 +2254,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 168:
+	case 183:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -1808,26 +2265,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 169:
+	case 184:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SetUserTag(a0, a1)
 		}
-	case 170:
+	case 185:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 171:
+	case 186:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 172:
+	case 187:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 173:
+	case 188:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1873,7 +2330,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 174:
+	case 189:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1919,7 +2376,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 175:
+	case 190:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -1963,14 +2420,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 176:
+	case 191:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1, a2)
 		}
-	case 177:
+	case 192:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -2024,7 +2481,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 178:
+	case 193:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -2083,7 +2540,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 179:
+	case 194:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2129,7 +2586,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 180:
+	case 195:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2139,14 +2596,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Sort(a0, a1, a2, a3, a4, a5)
 		}
-	case 181:
+	case 196:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SortConcat(a0, a1, a2)
 		}
-	case 182:
+	case 197:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2154,7 +2611,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SortExtract(a0, a1, a2, a3)
 		}
-	case 183:
+	case 198:
 		a0 := kernel.ReadView(block, s)
 		a1 := [4]devkit.View{
 			kernel.ReadView(block, s),
@@ -2181,18 +2638,33 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 184:
+	case 199:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 185:
+	case 200:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := reduce.RowsParams{
+			Outter: int(s.Int()),
+			Inner:  int(s.Int()),
+			N:      int(s.Int()),
+		}
+		a3 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.SumRows(a0, a1, a2, a3)
+		}
+	case 201:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 186:
+	case 202:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 187:
+	case 203:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -2227,7 +2699,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 188:
+	case 204:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2257,7 +2729,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TopK(a0, a1, a2, a3, a4)
 		}
-	case 189:
+	case 205:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2286,7 +2758,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransData(a0, a1, a2, a3, a4, a5)
 		}
-	case 190:
+	case 206:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -2333,13 +2805,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 191:
+	case 207:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 192:
+	case 208:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2356,7 +2828,28 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Transpose4D(a0, a1, a2, a3, a4)
 		}
-	case 193:
+	case 209:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := int(s.Int())
+		a3 := shape.UnPadTiling{
+			SrcHeight:          int(s.Int()),
+			SrcWidth:           int(s.Int()),
+			TmpBuffer1BlockNum: int(s.Int()),
+			TmpBuffer1RowNum:   int(s.Int()),
+			TmpBuffer2Offset:   int(s.Int()),
+			WidthTiling:        int(s.Int()),
+			WidthFractal:       int(s.Int()),
+			WidthFractalTail:   int(s.Int()),
+		}
+		a4 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.UnPad(a0, a1, a2, a3, a4)
+		}
+	case 210:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2365,7 +2858,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 194:
+	case 211:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2374,27 +2867,82 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 195:
+	case 212:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.WaitAtBarrier(a0, a1)
-	case 196:
+	case 213:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 197:
+	case 214:
 		a0 := int(s.Int())
 		block.WaitGetTensorC(a0)
-	case 198:
+	case 215:
 		a0 := int(s.Int())
 		block.WaitIterateAll(a0)
-	case 199:
+	case 216:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.WaitPreBlock(a0, a1)
 		}
-	case 200:
+	case 217:
+		a0 := norm.Moments{
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+		}
+		a1 := norm.Moments{
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+		}
+		a2 := kernel.ReadView(block, s)
+		a3 := norm.WelfordFinalizePara{
+			RnLength:        int(s.Int()),
+			AbLength:        int(s.Int()),
+			HeadCount:       int(s.Int()),
+			HeadCountLength: int(s.Int()),
+			TailCount:       int(s.Int()),
+			TailCountLength: int(s.Int()),
+			AbRec:           float32(s.Float()),
+			RRec:            float32(s.Float()),
+		}
+		a4 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		if kernel.HasOperands(block) {
+			block.WelfordFinalize(a0, a1, a2, a3, a4)
+		}
+	case 218:
+		a0 := norm.Moments{
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+		}
+		a1 := norm.Moments{
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+		}
+		a2 := kernel.ReadView(block, s)
+		a3 := norm.WelfordUpdateParam{
+			RnLength:        int(s.Int()),
+			AbLength:        int(s.Int()),
+			AbComputeLength: int(s.Int()),
+			NRec:            float32(s.Float()),
+		}
+		a4 := bool(s.Bool())
+		a5 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.WelfordUpdate(a0, a1, a2, a3, a4, a5)
+		}
+	case 219:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2404,13 +2952,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WithScalar(a0, a1, a2, a3, a4)
 		}
-	case 201:
+	case 220:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.WriteGmByPassDCache(a0, a1)
 		}
-	case 202:
+	case 221:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -2431,11 +2979,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 203:
+	case 222:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 204:
+	case 223:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -2447,10 +2995,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 205:
+	case 224:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 206:
+	case 225:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -2470,25 +3018,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 207:
+	case 226:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 208:
+	case 227:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 209:
+	case 228:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 210:
+	case 229:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 211:
+	case 230:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -2496,33 +3044,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 212:
+	case 231:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 213:
+	case 232:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 214:
+	case 233:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 215:
+	case 234:
 		calls.EndReplay()
-	case 216:
+	case 235:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 217:
+	case 236:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -2538,23 +3086,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 218:
+	case 237:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 219:
+	case 238:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 220:
+	case 239:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 221:
+	case 240:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -2577,25 +3125,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 222:
+	case 241:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 223:
+	case 242:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 224:
+	case 243:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 225:
+	case 244:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 226:
+	case 245:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				DataType:     int(s.Int()),
@@ -2694,7 +3242,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 227:
+	case 246:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -2725,14 +3273,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 228:
+	case 247:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		var result host.SortSizes
 		result = calls.PlanSort(a0, a1)
 		s.PutInt(int64(result.SortBytes))
 		s.PutInt(int64(result.ConcatBytes))
-	case 229:
+	case 248:
 		a0 := sorting.Problem{
 			Inner:        int(s.Int()),
 			Outter:       int(s.Int()),
@@ -2752,7 +3300,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.MaskOffset))
 		s.PutInt(int64(result.Tiling.MaskVreducev2FourBytes))
 		s.PutInt(int64(result.TmpBytes))
-	case 230:
+	case 249:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -2779,33 +3327,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Params[17]))
 		s.PutInt(int64(result.MaxBytes))
 		s.PutInt(int64(result.MinBytes))
-	case 231:
+	case 250:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 232:
+	case 251:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 233:
+	case 252:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 234:
+	case 253:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 235:
+	case 254:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 236:
+	case 255:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -2823,44 +3371,273 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 237:
+	case 256:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 238:
+	case 257:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 239:
+	case 258:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 240:
+	case 259:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 241:
+	case 260:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 242:
+	case 261:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 243:
+	case 262:
+		a0 := s.Bytes()
+		a1 := s.Bytes()
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := bool(s.Bool())
+		a5 := bool(s.Bool())
+		var result norm.LayerNormTiling
+		result = calls.TileDeepNorm(a0, a1, a2, a3, a4, a5)
+		s.PutInt(int64(result.BLength))
+		s.PutInt(int64(result.SLength))
+		s.PutInt(int64(result.HLength))
+		s.PutInt(int64(result.OriginalHLength))
+		s.PutInt(int64(result.InputXSize))
+		s.PutInt(int64(result.MeanVarSize))
+		s.PutInt(int64(result.NumberOfTmpBuf))
+		s.PutInt(int64(result.MeanTmpPos))
+		s.PutInt(int64(result.MeanTmpSize))
+		s.PutInt(int64(result.VarianceTmpPos))
+		s.PutInt(int64(result.VarianceTmpSize))
+		s.PutInt(int64(result.TmpBufSize))
+		s.PutInt(int64(result.OneTmpSize))
+		s.PutInt(int64(result.FirstTmpStartPos))
+		s.PutInt(int64(result.SecondTmpStartPos))
+		s.PutInt(int64(result.ThirdTmpStartPos))
+		s.PutInt(int64(result.LoopRound))
+		s.PutInt(int64(result.InputRoundSize))
+		s.PutInt(int64(result.InputTailSize))
+		s.PutInt(int64(result.InputTailPos))
+		s.PutInt(int64(result.MeanVarRoundSize))
+		s.PutInt(int64(result.MeanVarTailSize))
+		s.PutInt(int64(result.MeanVarTailPos))
+		s.PutInt(int64(result.BshCurLength))
+		s.PutInt(int64(result.BsCurLength))
+		s.PutFloat(float64(result.LastDimValueBack))
+	case 263:
+		a0 := s.Bytes()
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := bool(s.Bool())
+		var result norm.LayerNormTiling
+		result = calls.TileLayerNorm(a0, a1, a2, a3)
+		s.PutInt(int64(result.BLength))
+		s.PutInt(int64(result.SLength))
+		s.PutInt(int64(result.HLength))
+		s.PutInt(int64(result.OriginalHLength))
+		s.PutInt(int64(result.InputXSize))
+		s.PutInt(int64(result.MeanVarSize))
+		s.PutInt(int64(result.NumberOfTmpBuf))
+		s.PutInt(int64(result.MeanTmpPos))
+		s.PutInt(int64(result.MeanTmpSize))
+		s.PutInt(int64(result.VarianceTmpPos))
+		s.PutInt(int64(result.VarianceTmpSize))
+		s.PutInt(int64(result.TmpBufSize))
+		s.PutInt(int64(result.OneTmpSize))
+		s.PutInt(int64(result.FirstTmpStartPos))
+		s.PutInt(int64(result.SecondTmpStartPos))
+		s.PutInt(int64(result.ThirdTmpStartPos))
+		s.PutInt(int64(result.LoopRound))
+		s.PutInt(int64(result.InputRoundSize))
+		s.PutInt(int64(result.InputTailSize))
+		s.PutInt(int64(result.InputTailPos))
+		s.PutInt(int64(result.MeanVarRoundSize))
+		s.PutInt(int64(result.MeanVarTailSize))
+		s.PutInt(int64(result.MeanVarTailPos))
+		s.PutInt(int64(result.BshCurLength))
+		s.PutInt(int64(result.BsCurLength))
+		s.PutFloat(float64(result.LastDimValueBack))
+	case 264:
+		a0 := s.Bytes()
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := bool(s.Bool())
+		var result norm.LayerNormGradTiling
+		result = calls.TileLayerNormGrad(a0, a1, a2, a3)
+		s.PutInt(int64(result.StackBufferSize))
+		s.PutInt(int64(result.BLength))
+		s.PutInt(int64(result.SLength))
+		s.PutInt(int64(result.HLength))
+		s.PutInt(int64(result.OriginalHLength))
+		s.PutInt(int64(result.OneCalSize))
+		s.PutInt(int64(result.NohCalSize))
+		s.PutInt(int64(result.LoopNum))
+		s.PutInt(int64(result.TailSize))
+		s.PutInt(int64(result.NohTailSize))
+		s.PutInt(int64(result.TmpTensorBSHPos))
+		s.PutInt(int64(result.TmpTensorBSHSize))
+		s.PutInt(int64(result.PdVarTensorPos))
+		s.PutInt(int64(result.PdVarTensorSize))
+		s.PutInt(int64(result.PdMeanTensorPos))
+		s.PutInt(int64(result.PdMeanTensorSize))
+		s.PutInt(int64(result.X1TensorPos))
+		s.PutInt(int64(result.X1TensorSize))
+		s.PutInt(int64(result.X2TensorPos))
+		s.PutInt(int64(result.X2TensorSize))
+		s.PutInt(int64(result.X3TensorPos))
+		s.PutInt(int64(result.X3TensorSize))
+		s.PutInt(int64(result.TmpTensorPos))
+		s.PutInt(int64(result.TmpTensorSize))
+		s.PutInt(int64(result.TmpTensor1Pos))
+		s.PutInt(int64(result.TmpTensor1Size))
+		s.PutInt(int64(result.TmpTensor2Pos))
+		s.PutInt(int64(result.TmpTensor2Size))
+		s.PutInt(int64(result.LastDimValueBack))
+		s.PutInt(int64(result.LastDimValueBackMulTwo))
+	case 265:
+		a0 := s.Bytes()
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		var result norm.LayerNormGradBetaTiling
+		result = calls.TileLayerNormGradBeta(a0, a1, a2)
+		s.PutInt(int64(result.StackBufferSize))
+		s.PutInt(int64(result.BLength))
+		s.PutInt(int64(result.SLength))
+		s.PutInt(int64(result.HLength))
+		s.PutInt(int64(result.OriginalHLength))
+		s.PutInt(int64(result.BshLength))
+		s.PutInt(int64(result.BsLength))
+		s.PutInt(int64(result.OneCalSize))
+		s.PutInt(int64(result.NumberOfTmpBuf))
+		s.PutInt(int64(result.LoopRound))
+		s.PutInt(int64(result.InputTailSize))
+		s.PutInt(int64(result.InputTailPos))
+		s.PutInt(int64(result.BsTailSize))
+		s.PutInt(int64(result.BshCurLength))
+		s.PutInt(int64(result.BsCurLength))
+		s.PutInt(int64(result.GammaTempTensorPos))
+		s.PutInt(int64(result.BetaTempTensorPos))
+		s.PutInt(int64(result.InputDyTmpTensorPos))
+		s.PutInt(int64(result.ResForGammaTmpTensorPos))
+		s.PutInt(int64(result.Reserved))
+	case 266:
+		a0 := s.Bytes()
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		var result norm.LayerNormSeparateTiling
+		result = calls.TileLayerNormRstd(a0, a1, a2)
+		s.PutInt(int64(result.ALength))
+		s.PutInt(int64(result.RLength))
+		s.PutInt(int64(result.HalfAddRepeatTimes))
+		s.PutInt(int64(result.RHeadLength))
+		s.PutFloat(float64(result.K2Rec))
+		s.PutFloat(float64(result.K2RRec))
+		s.PutInt(int64(result.InputXSize))
+		s.PutInt(int64(result.MeanVarSize))
+		s.PutInt(int64(result.NumberOfTmpBuf))
+		s.PutInt(int64(result.VarianceTmpPos))
+		s.PutInt(int64(result.VarianceTmpSize))
+		s.PutInt(int64(result.TmpBufSize))
+		s.PutInt(int64(result.OneTmpSize))
+		s.PutInt(int64(result.FirstTmpStartPos))
+		s.PutInt(int64(result.SecondTmpStartPos))
+		s.PutInt(int64(result.LoopRound))
+		s.PutInt(int64(result.InputRoundSize))
+		s.PutInt(int64(result.InputTailSize))
+		s.PutInt(int64(result.InputTailPos))
+		s.PutInt(int64(result.MeanVarRoundSize))
+		s.PutInt(int64(result.MeanVarTailSize))
+		s.PutInt(int64(result.MeanVarTailPos))
+		s.PutInt(int64(result.ArCurLength))
+		s.PutInt(int64(result.ACurLength))
+		s.PutFloat(float64(result.RValueBack))
+	case 267:
+		a0 := s.Bytes()
+		a1 := s.Bytes()
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		var result shape.PadTiling
+		result = calls.TilePad(a0, a1, a2, a3)
+		s.PutInt(int64(result.SrcHeight))
+		s.PutInt(int64(result.SrcWidth))
+		s.PutInt(int64(result.SrcOriWidth))
+		s.PutInt(int64(result.WidthWithoutLastBlock))
+		s.PutInt(int64(result.BlocksPerRow))
+		s.PutInt(int64(result.HeightTiling))
+		s.PutInt(int64(result.HeightFractal))
+		s.PutInt(int64(result.HeightFractalTail))
+		s.PutInt(int64(result.MainLoopOffset))
+		s.PutInt(int64(result.TailBlockOffset))
+		s.PutInt(int64(result.TmpBuffer1BlockNum))
+		s.PutInt(int64(result.TmpBuffer1RowNum))
+		s.PutInt(int64(result.TmpBuffer2Offset))
+		s.PutInt(int64(result.WidthTiling))
+		s.PutInt(int64(result.WidthFractal))
+		s.PutInt(int64(result.WidthFractalTail))
+		s.PutInt(int64(result.WidthFractalTailAlingned))
+		s.PutInt(int64(result.BrcbTiling))
+		s.PutInt(int64(result.BrcbFractal))
+		s.PutInt(int64(result.BrcbFractalTail))
+		s.PutInt(int64(result.MaxRepeatTimes))
+		s.PutInt(int64(result.BrcbTilingRepeatTimes))
+		s.PutInt(int64(result.BrcbTilingRepeatTimesTail))
+		s.PutInt(int64(result.BrcbFractalTailRepeatTimes))
+		s.PutInt(int64(result.BrcbFractalTailRepeatTimesTail))
+		s.PutInt(int64(result.Reserved))
+	case 268:
+		a0 := s.Bytes()
+		a1 := s.Bytes()
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := bool(s.Bool())
+		var result norm.RmsNormTiling
+		result = calls.TileRmsNorm(a0, a1, a2, a3, a4)
+		s.PutInt(int64(result.BLength))
+		s.PutInt(int64(result.SLength))
+		s.PutInt(int64(result.HLength))
+		s.PutInt(int64(result.OriginalHLength))
+		s.PutFloat(float64(result.ReciprocalOfHLength))
+		s.PutInt(int64(result.MainBshLength))
+		s.PutInt(int64(result.MainBsLength))
+		s.PutInt(int64(result.MainBsLengthAlign))
+		s.PutInt(int64(result.LoopRound))
+		s.PutInt(int64(result.InputTailPos))
+		s.PutInt(int64(result.TailBshLength))
+		s.PutInt(int64(result.TailBsLength))
+	case 269:
+		a0 := s.Bytes()
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		var result shape.UnPadTiling
+		result = calls.TileUnPad(a0, a1, a2)
+		s.PutInt(int64(result.SrcHeight))
+		s.PutInt(int64(result.SrcWidth))
+		s.PutInt(int64(result.TmpBuffer1BlockNum))
+		s.PutInt(int64(result.TmpBuffer1RowNum))
+		s.PutInt(int64(result.TmpBuffer2Offset))
+		s.PutInt(int64(result.WidthTiling))
+		s.PutInt(int64(result.WidthFractal))
+		s.PutInt(int64(result.WidthFractalTail))
+	case 270:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
 		var result int
 		result = calls.TransDataTmpBytes(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 244:
+	case 271:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

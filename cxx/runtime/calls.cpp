@@ -61,15 +61,24 @@ void AllocTensor(Word queue, Word number) {
     Commit();
 }
 
-void ArriveAtBarrier(Word barrier, Word index) {
+void Arange(const View& dst, const Scalar& first, const Scalar& step, Word count) {
     Begin(5);
+    Put(dst);
+    Put(first);
+    Put(step);
+    Put(count);
+    Commit();
+}
+
+void ArriveAtBarrier(Word barrier, Word index) {
+    Begin(6);
     Put(barrier);
     Put(index);
     Commit();
 }
 
 void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp) {
-    Begin(6);
+    Begin(7);
     Put(a.dst);
     Put(a.src);
     Put(a.offset.value);
@@ -89,7 +98,7 @@ void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp) {
 }
 
 void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp) {
-    Begin(7);
+    Begin(8);
     Put(a.dst);
     Put(a.src);
     Put(a.scale.value);
@@ -107,7 +116,7 @@ void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp) {
 }
 
 void AscendQuant(const QuantArgs& a, const FrameTmp& tmp) {
-    Begin(8);
+    Begin(9);
     Put(a.dst);
     Put(a.src);
     Put(a.scale.value);
@@ -125,7 +134,7 @@ void AscendQuant(const QuantArgs& a, const FrameTmp& tmp) {
 }
 
 Word BarrierWorkspaceBytes(Word barrier) {
-    Begin(9);
+    Begin(10);
     Put(barrier);
     Ask();
     Word result{};
@@ -134,14 +143,14 @@ Word BarrierWorkspaceBytes(Word barrier) {
 }
 
 void BeginMatmulService(const View& workspace, Word bytes) {
-    Begin(10);
+    Begin(11);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
-    Begin(11);
+    Begin(12);
     Put(op);
     Put(dst);
     Put(src0);
@@ -151,7 +160,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(12);
+    Begin(13);
     Put(dst);
     Put(src);
     Put(times);
@@ -161,7 +170,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(13);
+    Begin(14);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -171,8 +180,23 @@ void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& pa
     Commit();
 }
 
+void Broadcast(const View& dst, const View& src, Word dims, Word axis, const Word (&dstShape)[2], const Word (&srcShape)[2], const FrameTmp& tmp) {
+    Begin(15);
+    Put(dst);
+    Put(src);
+    Put(dims);
+    Put(axis);
+    Put(dstShape[0]);
+    Put(dstShape[1]);
+    Put(srcShape[0]);
+    Put(srcShape[1]);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 Word BufferBytes(const View& local) {
-    Begin(14);
+    Begin(16);
     Put(local);
     Ask();
     Word result{};
@@ -181,7 +205,7 @@ Word BufferBytes(const View& local) {
 }
 
 void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, Word baseBytes, const Extent& extent) {
-    Begin(15);
+    Begin(17);
     Put(op);
     Put(dst);
     Put(src);
@@ -192,7 +216,7 @@ void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, W
 }
 
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(16);
+    Begin(18);
     Put(dst);
     Put(src);
     Put(mode);
@@ -201,7 +225,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
-    Begin(17);
+    Begin(19);
     Put(dst);
     Put(src);
     Put(byLane);
@@ -211,7 +235,7 @@ void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, c
 }
 
 void CheckPart(const View& whole, Word count, Word offsetBytes) {
-    Begin(18);
+    Begin(20);
     Put(whole);
     Put(count);
     Put(offsetBytes);
@@ -219,7 +243,7 @@ void CheckPart(const View& whole, Word count, Word offsetBytes) {
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(19);
+    Begin(21);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -229,7 +253,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(20);
+    Begin(22);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -239,7 +263,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CompareToRegister(const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(21);
+    Begin(23);
     Put(src0);
     Put(src1);
     Put(mode);
@@ -248,7 +272,7 @@ void CompareToRegister(const View& src0, const View& src1, Word mode, const Exte
 }
 
 void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&tiling)[18]) {
-    Begin(22);
+    Begin(24);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -276,7 +300,7 @@ void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, W
 }
 
 Word Control() {
-    Begin(23);
+    Begin(25);
     Ask();
     Word result{};
     Take(result);
@@ -284,7 +308,7 @@ Word Control() {
 }
 
 void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm) {
-    Begin(24);
+    Begin(26);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -297,7 +321,7 @@ void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm) {
 }
 
 void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params) {
-    Begin(25);
+    Begin(27);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -311,7 +335,7 @@ void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params
 }
 
 void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)[8], const LayoutSlice (&srcSlices)[8], Word dims) {
-    Begin(26);
+    Begin(28);
     Put(dst);
     Put(src);
     Put(dstSlices[0].startIndex);
@@ -399,7 +423,7 @@ void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(27);
+    Begin(29);
     Put(dst);
     Put(first);
     Put(extent);
@@ -407,7 +431,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(28);
+    Begin(30);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -415,26 +439,39 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(29);
+    Begin(31);
     Put(id);
     Commit();
 }
 
+void CumSum(const View& dst, const View& src, const ShapeCumSumParams& p) {
+    Begin(32);
+    Put(dst);
+    Put(src);
+    Put(p.outter);
+    Put(p.inner);
+    Put(p.isLastAxis);
+    Put(p.lastRow);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Commit();
+}
+
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(30);
+    Begin(33);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCachePreload(const View& element) {
-    Begin(31);
+    Begin(34);
     Put(element);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(32);
+    Begin(35);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -445,7 +482,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(33);
+    Begin(36);
     Put(dst);
     Put(src);
     Put(mode);
@@ -465,7 +502,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(34);
+    Begin(37);
     Put(dst);
     Put(src);
     Put(count);
@@ -473,7 +510,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyEnhanced(const View& dst, const View& src, const View& scales, const DataCopyParams& params, const Enhanced& enhanced) {
-    Begin(35);
+    Begin(38);
     Put(dst);
     Put(src);
     Put(scales);
@@ -489,7 +526,7 @@ void DataCopyEnhanced(const View& dst, const View& src, const View& scales, cons
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(36);
+    Begin(39);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -504,7 +541,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(37);
+    Begin(40);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -519,54 +556,113 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DataSyncBarrier(Word scope) {
-    Begin(38);
+    Begin(41);
     Put(scope);
     Commit();
 }
 
 void DeQue(Word queue) {
-    Begin(39);
+    Begin(42);
     Put(queue);
     Commit();
 }
 
 void DeQueBy(Word queue, Word event) {
-    Begin(40);
+    Begin(43);
     Put(queue);
     Put(event);
     Commit();
 }
 
 void DeQueInPlace(Word queue, const View& local) {
-    Begin(41);
+    Begin(44);
     Put(queue);
     Put(local);
     Commit();
 }
 
+void DeepNorm(const NormLayer& layer, const View& gx, const Scalar& alpha, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p) {
+    Begin(45);
+    Put(layer.dst);
+    Put(layer.mean);
+    Put(layer.variance);
+    Put(layer.src);
+    Put(layer.gamma);
+    Put(layer.beta);
+    Put(gx);
+    Put(alpha);
+    Put(epsilon);
+    Put(tiling.bLength);
+    Put(tiling.sLength);
+    Put(tiling.hLength);
+    Put(tiling.originalHLength);
+    Put(tiling.inputXSize);
+    Put(tiling.meanVarSize);
+    Put(tiling.numberOfTmpBuf);
+    Put(tiling.meanTmpPos);
+    Put(tiling.meanTmpSize);
+    Put(tiling.varianceTmpPos);
+    Put(tiling.varianceTmpSize);
+    Put(tiling.tmpBufSize);
+    Put(tiling.oneTmpSize);
+    Put(tiling.firstTmpStartPos);
+    Put(tiling.secondTmpStartPos);
+    Put(tiling.thirdTmpStartPos);
+    Put(tiling.loopRound);
+    Put(tiling.inputRoundSize);
+    Put(tiling.inputTailSize);
+    Put(tiling.inputTailPos);
+    Put(tiling.meanVarRoundSize);
+    Put(tiling.meanVarTailSize);
+    Put(tiling.meanVarTailPos);
+    Put(tiling.bshCurLength);
+    Put(tiling.bsCurLength);
+    Put(tiling.lastDimValueBack);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
 void DestroyPipe() {
-    Begin(42);
+    Begin(46);
     Commit();
 }
 
 void DestroyPipeWithoutBarrier() {
-    Begin(43);
+    Begin(47);
     Commit();
 }
 
 void DestructPipe() {
-    Begin(44);
+    Begin(48);
     Commit();
 }
 
 void DisableBias(Word number) {
-    Begin(45);
+    Begin(49);
     Put(number);
     Commit();
 }
 
+void DropOut(const View& dst, const View& src, const View& mask, double keepProb, const FilterShapeInfo& info, Word mode, const FrameTmp& tmp) {
+    Begin(50);
+    Put(dst);
+    Put(src);
+    Put(mask);
+    Put(keepProb);
+    Put(info.firstAxis);
+    Put(info.srcLastAxis);
+    Put(info.maskLastAxis);
+    Put(mode);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(46);
+    Begin(51);
     Put(from);
     Put(label);
     Put(first);
@@ -580,7 +676,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(47);
+    Begin(52);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -588,14 +684,14 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(48);
+    Begin(53);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void EnQueBy(Word queue, Word event, const View& local) {
-    Begin(49);
+    Begin(54);
     Put(queue);
     Put(event);
     Put(local);
@@ -603,43 +699,43 @@ void EnQueBy(Word queue, Word event, const View& local) {
 }
 
 Nothing EndBlock() {
-    Begin(50);
+    Begin(55);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(51);
+    Begin(56);
     Put(number);
     Commit();
 }
 
 void EndMatmulCallback() {
-    Begin(52);
+    Begin(57);
     Commit();
 }
 
 void EndMatmulService() {
-    Begin(53);
+    Begin(58);
     Commit();
 }
 
 void FailKernel(const char* message, const char* remedy) {
-    Begin(54);
+    Begin(59);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 void FailMatmulSwitch(const char* field) {
-    Begin(55);
+    Begin(60);
     Put(field);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(56);
+    Begin(61);
     Put(event);
     Ask();
     Word result{};
@@ -648,7 +744,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(57);
+    Begin(62);
     Put(from);
     Put(bytes);
     Ask();
@@ -658,7 +754,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(58);
+    Begin(63);
     Put(dst);
     Put(src);
     Put(scales);
@@ -679,7 +775,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(59);
+    Begin(64);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -697,20 +793,20 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(60);
+    Begin(65);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(61);
+    Begin(66);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(62);
+    Begin(67);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -729,7 +825,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void Gatherb(const View& dst, const View& src, const View& offsets, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(63);
+    Begin(68);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -740,7 +836,7 @@ void Gatherb(const View& dst, const View& src, const View& offsets, Word times, 
 }
 
 void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(64);
+    Begin(69);
     Put(number);
     Put(batch.a.layout);
     Put(batch.a.count);
@@ -774,13 +870,13 @@ void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& 
 }
 
 void GetCmpMask(const View& dst) {
-    Begin(65);
+    Begin(70);
     Put(dst);
     Commit();
 }
 
 void GetTensorC(Word number, const MatmulOutput& out) {
-    Begin(66);
+    Begin(71);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -792,7 +888,7 @@ void GetTensorC(Word number, const MatmulOutput& out) {
 }
 
 Word GetUserTag(const View& local) {
-    Begin(67);
+    Begin(72);
     Put(local);
     Ask();
     Word result{};
@@ -801,7 +897,7 @@ Word GetUserTag(const View& local) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(68);
+    Begin(73);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -813,7 +909,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 bool HasIterated(Word number) {
-    Begin(69);
+    Begin(74);
     Put(number);
     Ask();
     bool result{};
@@ -822,7 +918,7 @@ bool HasIterated(Word number) {
 }
 
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(70);
+    Begin(75);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -832,7 +928,7 @@ void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(71);
+    Begin(76);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -842,13 +938,13 @@ void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void ICachePreLoad(Word length) {
-    Begin(72);
+    Begin(77);
     Put(length);
     Commit();
 }
 
 void InitBufPool(Word within, Word shared, Word number, Word position, Word bytes, Word mostBuffers) {
-    Begin(73);
+    Begin(78);
     Put(within);
     Put(shared);
     Put(number);
@@ -859,7 +955,7 @@ void InitBufPool(Word within, Word shared, Word number, Word position, Word byte
 }
 
 void InitBuffer(Word pool, Word number, Word position, Word bytes) {
-    Begin(74);
+    Begin(79);
     Put(pool);
     Put(number);
     Put(position);
@@ -868,7 +964,7 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(75);
+    Begin(80);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -878,14 +974,14 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
 }
 
 void InitDetermineComputeWorkspace(const View& gm, const View& ub) {
-    Begin(76);
+    Begin(81);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
-    Begin(77);
+    Begin(82);
     Put(dst);
     Put(count);
     Put(value);
@@ -893,7 +989,7 @@ void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient) {
-    Begin(78);
+    Begin(83);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -950,7 +1046,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulCo
 }
 
 void InitOutput(const View& dst, Word count, const Scalar& value) {
-    Begin(79);
+    Begin(84);
     Put(dst);
     Put(count);
     Put(value);
@@ -958,7 +1054,7 @@ void InitOutput(const View& dst, Word count, const Scalar& value) {
 }
 
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(80);
+    Begin(85);
     Put(pool);
     Put(first);
     Put(src);
@@ -970,19 +1066,19 @@ void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count
 }
 
 void InitSocState() {
-    Begin(81);
+    Begin(86);
     Commit();
 }
 
 void InitSpmBuffer(const View& workspace, Word bytes) {
-    Begin(82);
+    Begin(87);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync) {
-    Begin(83);
+    Begin(88);
     Put(number);
     Put(l0c);
     Put(enPartialSum);
@@ -991,7 +1087,7 @@ void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync) {
 }
 
 void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg) {
-    Begin(84);
+    Begin(89);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -1004,7 +1100,7 @@ void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg) {
 }
 
 void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(85);
+    Begin(90);
     Put(number);
     Put(batch.a.layout);
     Put(batch.a.count);
@@ -1038,7 +1134,7 @@ void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out
 }
 
 void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(86);
+    Begin(91);
     Put(number);
     Put(batches);
     Put(batch.a.layout);
@@ -1073,31 +1169,196 @@ void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const Ma
 }
 
 void KernelAsserts(const char* message) {
-    Begin(87);
+    Begin(92);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(88);
+    Begin(93);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(89);
+    Begin(94);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(90);
+    Begin(95);
     Put(milliseconds);
     Commit();
 }
 
+void LayerNorm(const NormLayer& layer, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p) {
+    Begin(96);
+    Put(layer.dst);
+    Put(layer.mean);
+    Put(layer.variance);
+    Put(layer.src);
+    Put(layer.gamma);
+    Put(layer.beta);
+    Put(epsilon);
+    Put(tiling.bLength);
+    Put(tiling.sLength);
+    Put(tiling.hLength);
+    Put(tiling.originalHLength);
+    Put(tiling.inputXSize);
+    Put(tiling.meanVarSize);
+    Put(tiling.numberOfTmpBuf);
+    Put(tiling.meanTmpPos);
+    Put(tiling.meanTmpSize);
+    Put(tiling.varianceTmpPos);
+    Put(tiling.varianceTmpSize);
+    Put(tiling.tmpBufSize);
+    Put(tiling.oneTmpSize);
+    Put(tiling.firstTmpStartPos);
+    Put(tiling.secondTmpStartPos);
+    Put(tiling.thirdTmpStartPos);
+    Put(tiling.loopRound);
+    Put(tiling.inputRoundSize);
+    Put(tiling.inputTailSize);
+    Put(tiling.inputTailPos);
+    Put(tiling.meanVarRoundSize);
+    Put(tiling.meanVarTailSize);
+    Put(tiling.meanVarTailPos);
+    Put(tiling.bshCurLength);
+    Put(tiling.bsCurLength);
+    Put(tiling.lastDimValueBack);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
+void LayerNormGrad(const NormGradient& gradient, const Scalar& epsilon, const NormLayerNormGradTiling& tiling, const NormParams& p) {
+    Begin(97);
+    Put(gradient.pdX);
+    Put(gradient.resForGamma);
+    Put(gradient.dy);
+    Put(gradient.x);
+    Put(gradient.variance);
+    Put(gradient.mean);
+    Put(gradient.gamma);
+    Put(epsilon);
+    Put(tiling.stackBufferSize);
+    Put(tiling.bLength);
+    Put(tiling.sLength);
+    Put(tiling.hLength);
+    Put(tiling.originalHLength);
+    Put(tiling.oneCalSize);
+    Put(tiling.nohCalSize);
+    Put(tiling.loopNum);
+    Put(tiling.tailSize);
+    Put(tiling.nohTailSize);
+    Put(tiling.tmpTensorBSHPos);
+    Put(tiling.tmpTensorBSHSize);
+    Put(tiling.pdVarTensorPos);
+    Put(tiling.pdVarTensorSize);
+    Put(tiling.pdMeanTensorPos);
+    Put(tiling.pdMeanTensorSize);
+    Put(tiling.x1TensorPos);
+    Put(tiling.x1TensorSize);
+    Put(tiling.x2TensorPos);
+    Put(tiling.x2TensorSize);
+    Put(tiling.x3TensorPos);
+    Put(tiling.x3TensorSize);
+    Put(tiling.tmpTensorPos);
+    Put(tiling.tmpTensorSize);
+    Put(tiling.tmpTensor1Pos);
+    Put(tiling.tmpTensor1Size);
+    Put(tiling.tmpTensor2Pos);
+    Put(tiling.tmpTensor2Size);
+    Put(tiling.lastDimValueBack);
+    Put(tiling.lastDimValueBackMulTwo);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
+void LayerNormGradBeta(const View& pdGamma, const View& pdBeta, const View& resForGamma, const View& dy, const NormLayerNormGradBetaTiling& tiling, const NormParams& p) {
+    Begin(98);
+    Put(pdGamma);
+    Put(pdBeta);
+    Put(resForGamma);
+    Put(dy);
+    Put(tiling.stackBufferSize);
+    Put(tiling.bLength);
+    Put(tiling.sLength);
+    Put(tiling.hLength);
+    Put(tiling.originalHLength);
+    Put(tiling.bshLength);
+    Put(tiling.bsLength);
+    Put(tiling.oneCalSize);
+    Put(tiling.numberOfTmpBuf);
+    Put(tiling.loopRound);
+    Put(tiling.inputTailSize);
+    Put(tiling.inputTailPos);
+    Put(tiling.bsTailSize);
+    Put(tiling.bshCurLength);
+    Put(tiling.bsCurLength);
+    Put(tiling.gammaTempTensorPos);
+    Put(tiling.betaTempTensorPos);
+    Put(tiling.inputDyTmpTensorPos);
+    Put(tiling.resForGammaTmpTensorPos);
+    Put(tiling.reserved);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
+void LayerNormRstd(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const NormLayerNormSeparateTiling& tiling, const FrameTmp& tmp) {
+    Begin(99);
+    Put(layer.dst);
+    Put(layer.mean);
+    Put(layer.variance);
+    Put(layer.src);
+    Put(layer.gamma);
+    Put(layer.beta);
+    Put(rstd);
+    Put(epsilon);
+    Put(para.aLength);
+    Put(para.rLength);
+    Put(para.rLengthWithPadding);
+    Put(tiling.aLength);
+    Put(tiling.rLength);
+    Put(tiling.halfAddRepeatTimes);
+    Put(tiling.rHeadLength);
+    Put(tiling.k2Rec);
+    Put(tiling.k2RRec);
+    Put(tiling.inputXSize);
+    Put(tiling.meanVarSize);
+    Put(tiling.numberOfTmpBuf);
+    Put(tiling.varianceTmpPos);
+    Put(tiling.varianceTmpSize);
+    Put(tiling.tmpBufSize);
+    Put(tiling.oneTmpSize);
+    Put(tiling.firstTmpStartPos);
+    Put(tiling.secondTmpStartPos);
+    Put(tiling.loopRound);
+    Put(tiling.inputRoundSize);
+    Put(tiling.inputTailSize);
+    Put(tiling.inputTailPos);
+    Put(tiling.meanVarRoundSize);
+    Put(tiling.meanVarTailSize);
+    Put(tiling.meanVarTailPos);
+    Put(tiling.arCurLength);
+    Put(tiling.aCurLength);
+    Put(tiling.rValueBack);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 Bytes Load(Word pointer, Word bytes) {
-    Begin(91);
+    Begin(100);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -1107,7 +1368,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(92);
+    Begin(101);
     Put(op);
     Put(dst);
     Put(src);
@@ -1122,7 +1383,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(93);
+    Begin(102);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -1151,7 +1412,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(94);
+    Begin(103);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -1183,7 +1444,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(95);
+    Begin(104);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1220,7 +1481,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(96);
+    Begin(105);
     Put(from);
     Put(bytes);
     Ask();
@@ -1230,8 +1491,21 @@ Ahead LookAhead(const View& from, Word bytes) {
     return result;
 }
 
+void MeanRows(const View& dst, const View& src, const ReduceRowsParams& p, bool inFloat32, const FrameTmp& tmp) {
+    Begin(106);
+    Put(dst);
+    Put(src);
+    Put(p.outter);
+    Put(p.inner);
+    Put(p.n);
+    Put(inFloat32);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(97);
+    Begin(107);
     Put(op);
     Put(dst);
     Put(lists[0]);
@@ -1249,7 +1523,7 @@ void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info&
 }
 
 Merged MergeResult() {
-    Begin(98);
+    Begin(108);
     Ask();
     Merged result{};
     Take(result.taken[0]);
@@ -1260,7 +1534,7 @@ Merged MergeResult() {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(99);
+    Begin(109);
     Put(c);
     Put(left);
     Put(right);
@@ -1276,7 +1550,7 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
-    Begin(100);
+    Begin(110);
     Put(workspace);
     Put(arrivers);
     Put(waiters);
@@ -1287,12 +1561,12 @@ Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
 }
 
 void NewPipe() {
-    Begin(101);
+    Begin(111);
     Commit();
 }
 
 Word NextCachedResult(Word number) {
-    Begin(102);
+    Begin(112);
     Put(number);
     Ask();
     Word result{};
@@ -1301,7 +1575,7 @@ Word NextCachedResult(Word number) {
 }
 
 MatmulCallback NextMatmulCallback(Word number) {
-    Begin(103);
+    Begin(113);
     Put(number);
     Ask();
     MatmulCallback result{};
@@ -1322,21 +1596,39 @@ MatmulCallback NextMatmulCallback(Word number) {
     return result;
 }
 
+void Normalize(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const FrameTmp& tmp) {
+    Begin(114);
+    Put(layer.dst);
+    Put(layer.mean);
+    Put(layer.variance);
+    Put(layer.src);
+    Put(layer.gamma);
+    Put(layer.beta);
+    Put(rstd);
+    Put(epsilon);
+    Put(para.aLength);
+    Put(para.rLength);
+    Put(para.rLengthWithPadding);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 void NoteValue(const View& element) {
-    Begin(104);
+    Begin(115);
     Put(element);
     Commit();
 }
 
 void NotifyNextBlock(const View& gm, const View& ub) {
-    Begin(105);
+    Begin(116);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(106);
+    Begin(117);
     Put(op);
     Put(dst);
     Put(src);
@@ -1345,8 +1637,46 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
     Commit();
 }
 
+void Pad(const View& dst, const View& src, Word left, Word right, const Scalar& value, const ShapePadTiling& tiling, const FrameTmp& tmp) {
+    Begin(118);
+    Put(dst);
+    Put(src);
+    Put(left);
+    Put(right);
+    Put(value);
+    Put(tiling.srcHeight);
+    Put(tiling.srcWidth);
+    Put(tiling.srcOriWidth);
+    Put(tiling.widthWithoutLastBlock);
+    Put(tiling.blocksPerRow);
+    Put(tiling.heightTiling);
+    Put(tiling.heightFractal);
+    Put(tiling.heightFractalTail);
+    Put(tiling.mainLoopOffset);
+    Put(tiling.tailBlockOffset);
+    Put(tiling.tmpBuffer1BlockNum);
+    Put(tiling.tmpBuffer1RowNum);
+    Put(tiling.tmpBuffer2Offset);
+    Put(tiling.widthTiling);
+    Put(tiling.widthFractal);
+    Put(tiling.widthFractalTail);
+    Put(tiling.widthFractalTailAlingned);
+    Put(tiling.brcbTiling);
+    Put(tiling.brcbFractal);
+    Put(tiling.brcbFractalTail);
+    Put(tiling.maxRepeatTimes);
+    Put(tiling.brcbTilingRepeatTimes);
+    Put(tiling.brcbTilingRepeatTimesTail);
+    Put(tiling.brcbFractalTailRepeatTimes);
+    Put(tiling.brcbFractalTailRepeatTimesTail);
+    Put(tiling.reserved);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(107);
+    Begin(119);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -1356,7 +1686,7 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 Bytes PeekInto(const View& from, Word bytes) {
-    Begin(108);
+    Begin(120);
     Put(from);
     Put(bytes);
     Ask();
@@ -1366,13 +1696,13 @@ Bytes PeekInto(const View& from, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(109);
+    Begin(121);
     Put(pipe);
     Commit();
 }
 
 void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, const Place& place) {
-    Begin(110);
+    Begin(122);
     Put(pool);
     Put(first);
     Put(src);
@@ -1385,7 +1715,7 @@ void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word co
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(111);
+    Begin(123);
     Put(number);
     Put(position);
     Put(addr);
@@ -1394,7 +1724,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(112);
+    Begin(124);
     Put(local);
     Ask();
     Word result{};
@@ -1403,7 +1733,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PoolAddr(Word pool) {
-    Begin(113);
+    Begin(125);
     Put(pool);
     Ask();
     Word result{};
@@ -1412,7 +1742,7 @@ Word PoolAddr(Word pool) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(114);
+    Begin(126);
     Put(number);
     Ask();
     Word result{};
@@ -1421,7 +1751,7 @@ Word PopStackBuffer(Word number) {
 }
 
 void Proposals(Word op, const View& dst, const View& src, Word times, Word element) {
-    Begin(115);
+    Begin(127);
     Put(op);
     Put(dst);
     Put(src);
@@ -1431,7 +1761,7 @@ void Proposals(Word op, const View& dst, const View& src, Word times, Word eleme
 }
 
 Word ReadGmByPassDCache(const View& element) {
-    Begin(116);
+    Begin(128);
     Put(element);
     Ask();
     Word result{};
@@ -1440,7 +1770,7 @@ Word ReadGmByPassDCache(const View& element) {
 }
 
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
-    Begin(117);
+    Begin(129);
     Put(dst);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -1450,8 +1780,23 @@ void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
     Commit();
 }
 
+void ReduceByPattern(const char* name, const View& dst, const View& src, Word pattern, Word rows, Word columns, const ReducePatternParams& p) {
+    Begin(130);
+    Put(name);
+    Put(dst);
+    Put(src);
+    Put(pattern);
+    Put(rows);
+    Put(columns);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.srcInnerPad);
+    Commit();
+}
+
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(118);
+    Begin(131);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -1462,7 +1807,7 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(119);
+    Begin(132);
     Put(dst);
     Put(src);
     Put(work);
@@ -1472,7 +1817,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(120);
+    Begin(133);
     Put(dst);
     Put(src);
     Put(work);
@@ -1482,7 +1827,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(121);
+    Begin(134);
     Put(dst);
     Put(src);
     Put(work);
@@ -1491,7 +1836,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(122);
+    Begin(135);
     Put(dst);
     Put(src);
     Put(work);
@@ -1500,30 +1845,55 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(123);
+    Begin(136);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(124);
+    Begin(137);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(125);
+    Begin(138);
     Commit();
 }
 
 void ResetPool(Word pool) {
-    Begin(126);
+    Begin(139);
     Put(pool);
     Commit();
 }
 
+void RmsNorm(const View& dst, const View& src, const View& gamma, const Scalar& epsilon, const NormRmsNormTiling& tiling, const NormParams& p) {
+    Begin(140);
+    Put(dst);
+    Put(src);
+    Put(gamma);
+    Put(epsilon);
+    Put(tiling.bLength);
+    Put(tiling.sLength);
+    Put(tiling.hLength);
+    Put(tiling.originalHLength);
+    Put(tiling.reciprocalOfHLength);
+    Put(tiling.mainBshLength);
+    Put(tiling.mainBsLength);
+    Put(tiling.mainBsLengthAlign);
+    Put(tiling.loopRound);
+    Put(tiling.inputTailPos);
+    Put(tiling.tailBshLength);
+    Put(tiling.tailBsLength);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(127);
+    Begin(141);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -1534,7 +1904,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectByRegister(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(128);
+    Begin(142);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -1544,7 +1914,7 @@ void SelectByRegister(const View& dst, const View& src0, const View& src1, Word 
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(129);
+    Begin(143);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1554,7 +1924,7 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SelectScalarByRegister(const View& dst, const View& bits, const View& src, const Extent& extent) {
-    Begin(130);
+    Begin(144);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1562,37 +1932,53 @@ void SelectScalarByRegister(const View& dst, const View& bits, const View& src, 
     Commit();
 }
 
+void SelectWithBytesMask(const View& dst, const View& src, const Scalar& scalar, const View& mask, const FilterSelectParams& p) {
+    Begin(145);
+    Put(dst);
+    Put(src);
+    Put(scalar);
+    Put(mask);
+    Put(p.info.firstAxis);
+    Put(p.info.srcLastAxis);
+    Put(p.info.maskLastAxis);
+    Put(p.isScalarFirst);
+    Put(p.isReuseMask);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Commit();
+}
+
 void SetAtomicAdd(Word dtype) {
-    Begin(131);
+    Begin(146);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(132);
+    Begin(147);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMin(Word dtype) {
-    Begin(133);
+    Begin(148);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicNone() {
-    Begin(134);
+    Begin(149);
     Commit();
 }
 
 void SetAtomicType(Word dtype) {
-    Begin(135);
+    Begin(150);
     Put(dtype);
     Commit();
 }
 
 void SetBias(Word number, const MatmulInput& bias) {
-    Begin(136);
+    Begin(151);
     Put(number);
     Put(bias.tensor);
     Put(bias.elements);
@@ -1600,25 +1986,25 @@ void SetBias(Word number, const MatmulInput& bias) {
 }
 
 void SetCmpMask(const View& src) {
-    Begin(137);
+    Begin(152);
     Put(src);
     Commit();
 }
 
 void SetControl(Word word) {
-    Begin(138);
+    Begin(153);
     Put(word);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(139);
+    Begin(154);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(140);
+    Begin(155);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -1626,7 +2012,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(141);
+    Begin(156);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -1680,14 +2066,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(142);
+    Begin(157);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(143);
+    Begin(158);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -1695,20 +2081,20 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(144);
+    Begin(159);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(145);
+    Begin(160);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetFmatrix(const Fmatrix& image, bool right) {
-    Begin(146);
+    Begin(161);
     Put(image.l1h);
     Put(image.l1w);
     Put(image.padList[0]);
@@ -1720,32 +2106,32 @@ void SetFmatrix(const Fmatrix& image, bool right) {
 }
 
 void SetHF32Mode(bool on) {
-    Begin(147);
+    Begin(162);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(148);
+    Begin(163);
     Put(tiesAway);
     Commit();
 }
 
 void SetLoadDataBoundary(Word boundary) {
-    Begin(149);
+    Begin(164);
     Put(boundary);
     Commit();
 }
 
 void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
-    Begin(150);
+    Begin(165);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-    Begin(151);
+    Begin(166);
     Put(params.repeatStride);
     Put(params.repeatTime);
     Put(params.alongK);
@@ -1753,17 +2139,17 @@ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
 }
 
 void SetMaskCount() {
-    Begin(152);
+    Begin(167);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(153);
+    Begin(168);
     Commit();
 }
 
 void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
-    Begin(154);
+    Begin(169);
     Put(number);
     Put(given.copyOut);
     Put(given.copyA);
@@ -1776,7 +2162,7 @@ void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
 }
 
 void SetMatmulHF32(Word number, bool on, bool tiesAway) {
-    Begin(155);
+    Begin(170);
     Put(number);
     Put(on);
     Put(tiesAway);
@@ -1784,19 +2170,19 @@ void SetMatmulHF32(Word number, bool on, bool tiesAway) {
 }
 
 void SetMatmulWorkspace(Word number, const View& gm) {
-    Begin(156);
+    Begin(171);
     Put(number);
     Put(gm);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(157);
+    Begin(172);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(158);
+    Begin(173);
     Put(number);
     Put(m);
     Put(n);
@@ -1807,48 +2193,48 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(159);
+    Begin(174);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(160);
+    Begin(175);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetPoolAddr(Word pool, Word addr) {
-    Begin(161);
+    Begin(176);
     Put(pool);
     Put(addr);
     Commit();
 }
 
 void SetQuantScalar(Word number, Word scale) {
-    Begin(162);
+    Begin(177);
     Put(number);
     Put(scale);
     Commit();
 }
 
 void SetQuantVector(Word number, const View& scales) {
-    Begin(163);
+    Begin(178);
     Put(number);
     Put(scales);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(164);
+    Begin(179);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(165);
+    Begin(180);
     Put(number);
     Put(m);
     Put(n);
@@ -1857,7 +2243,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(166);
+    Begin(181);
     Put(number);
     Put(m);
     Put(n);
@@ -1866,7 +2252,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTranspose) {
-    Begin(167);
+    Begin(182);
     Put(number);
     Put(a.tensor);
     Put(a.elements);
@@ -1876,7 +2262,7 @@ void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTr
 }
 
 void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(168);
+    Begin(183);
     Put(number);
     Put(matrix.tensor);
     Put(matrix.elements);
@@ -1886,34 +2272,34 @@ void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool 
 }
 
 void SetUserTag(const View& local, Word tag) {
-    Begin(169);
+    Begin(184);
     Put(local);
     Put(tag);
     Commit();
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(170);
+    Begin(185);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(171);
+    Begin(186);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(172);
+    Begin(187);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(173);
+    Begin(188);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1950,7 +2336,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(174);
+    Begin(189);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1987,7 +2373,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(175);
+    Begin(190);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -2022,7 +2408,7 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCores) {
-    Begin(176);
+    Begin(191);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Put(usedCores);
@@ -2030,7 +2416,7 @@ void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCore
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(177);
+    Begin(192);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -2073,7 +2459,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(178);
+    Begin(193);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -2119,7 +2505,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(179);
+    Begin(194);
     Put(dst);
     Put(grad);
     Put(src);
@@ -2156,7 +2542,7 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Sort(const View& dst, const View& concat, const View& index, const View& tmp, Word times, bool isFullSort) {
-    Begin(180);
+    Begin(195);
     Put(dst);
     Put(concat);
     Put(index);
@@ -2167,7 +2553,7 @@ void Sort(const View& dst, const View& concat, const View& index, const View& tm
 }
 
 void SortConcat(const View& src, const View& tmp, Word times) {
-    Begin(181);
+    Begin(196);
     Put(src);
     Put(tmp);
     Put(times);
@@ -2175,7 +2561,7 @@ void SortConcat(const View& src, const View& tmp, Word times) {
 }
 
 void SortExtract(const View& scores, const View& indices, const View& sorted, Word times) {
-    Begin(182);
+    Begin(197);
     Put(scores);
     Put(indices);
     Put(sorted);
@@ -2184,7 +2570,7 @@ void SortExtract(const View& scores, const View& indices, const View& sorted, Wo
 }
 
 Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(183);
+    Begin(198);
     Put(dst);
     Put(lists[0]);
     Put(lists[1]);
@@ -2207,20 +2593,32 @@ Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& in
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(184);
+    Begin(199);
     Put(pointer);
     Put(data);
     Commit();
 }
 
+void SumRows(const View& dst, const View& src, const ReduceRowsParams& p, const FrameTmp& tmp) {
+    Begin(200);
+    Put(dst);
+    Put(src);
+    Put(p.outter);
+    Put(p.inner);
+    Put(p.n);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 void SyncAll(bool isAIVOnly) {
-    Begin(185);
+    Begin(201);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(186);
+    Begin(202);
     Ask();
     Word result{};
     Take(result);
@@ -2228,7 +2626,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(187);
+    Begin(203);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -2263,7 +2661,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TopK(const View& values, const View& indices, const View& src, const SortingTiling& tiling, const SortingTopKParams& params) {
-    Begin(188);
+    Begin(204);
     Put(values);
     Put(indices);
     Put(src);
@@ -2288,7 +2686,7 @@ void TopK(const View& values, const View& indices, const View& src, const Sortin
 }
 
 void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&srcShape)[7], const Word (&dstShape)[7]) {
-    Begin(189);
+    Begin(205);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2312,7 +2710,7 @@ void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, 
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(190);
+    Begin(206);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -2354,14 +2752,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(191);
+    Begin(207);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const LayoutImages& shape, bool toNHWC) {
-    Begin(192);
+    Begin(208);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2374,8 +2772,26 @@ void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const La
     Commit();
 }
 
+void UnPad(const View& dst, const View& src, Word right, const ShapeUnPadTiling& tiling, const FrameTmp& tmp) {
+    Begin(209);
+    Put(dst);
+    Put(src);
+    Put(right);
+    Put(tiling.srcHeight);
+    Put(tiling.srcWidth);
+    Put(tiling.tmpBuffer1BlockNum);
+    Put(tiling.tmpBuffer1RowNum);
+    Put(tiling.tmpBuffer2Offset);
+    Put(tiling.widthTiling);
+    Put(tiling.widthFractal);
+    Put(tiling.widthFractalTail);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(193);
+    Begin(210);
     Put(op);
     Put(dst);
     Put(src);
@@ -2384,7 +2800,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(194);
+    Begin(211);
     Put(op);
     Put(dst);
     Put(src0);
@@ -2394,40 +2810,79 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitAtBarrier(Word barrier, Word index) {
-    Begin(195);
+    Begin(212);
     Put(barrier);
     Put(index);
     Commit();
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(196);
+    Begin(213);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitGetTensorC(Word number) {
-    Begin(197);
+    Begin(214);
     Put(number);
     Commit();
 }
 
 void WaitIterateAll(Word number) {
-    Begin(198);
+    Begin(215);
     Put(number);
     Commit();
 }
 
 void WaitPreBlock(const View& gm, const View& ub) {
-    Begin(199);
+    Begin(216);
     Put(gm);
     Put(ub);
     Commit();
 }
 
+void WelfordFinalize(const NormMoments& out, const NormMoments& in, const View& counts, const NormWelfordFinalizePara& para, const FrameTmp& tmp) {
+    Begin(217);
+    Put(out.mean);
+    Put(out.variance);
+    Put(in.mean);
+    Put(in.variance);
+    Put(counts);
+    Put(para.rnLength);
+    Put(para.abLength);
+    Put(para.headCount);
+    Put(para.headCountLength);
+    Put(para.tailCount);
+    Put(para.tailCountLength);
+    Put(para.abRec);
+    Put(para.rRec);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Commit();
+}
+
+void WelfordUpdate(const NormMoments& out, const NormMoments& in, const View& x, const NormWelfordUpdateParam& para, bool copiesRest, const NormParams& p) {
+    Begin(218);
+    Put(out.mean);
+    Put(out.variance);
+    Put(in.mean);
+    Put(in.variance);
+    Put(x);
+    Put(para.rnLength);
+    Put(para.abLength);
+    Put(para.abComputeLength);
+    Put(para.nRec);
+    Put(copiesRest);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(200);
+    Begin(219);
     Put(op);
     Put(dst);
     Put(src);
@@ -2437,14 +2892,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void WriteGmByPassDCache(const View& element, const Scalar& value) {
-    Begin(201);
+    Begin(220);
     Put(element);
     Put(value);
     Commit();
 }
 
 void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) {
-    Begin(202);
+    Begin(221);
     Put(src);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -2455,14 +2910,14 @@ void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) 
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(203);
+    Begin(222);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(204);
+    Begin(223);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -2477,13 +2932,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(205);
+    Begin(224);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(206);
+    Begin(225);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -2501,7 +2956,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(207);
+    Begin(226);
     Put(handle);
     Ask();
     Word result{};
@@ -2510,7 +2965,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(208);
+    Begin(227);
     Put(memory);
     Ask();
     Word result{};
@@ -2519,7 +2974,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(209);
+    Begin(228);
     Ask();
     Word result{};
     Take(result);
@@ -2527,7 +2982,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(210);
+    Begin(229);
     Ask();
     Word result{};
     Take(result);
@@ -2535,7 +2990,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(211);
+    Begin(230);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -2547,7 +3002,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(212);
+    Begin(231);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -2558,7 +3013,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(213);
+    Begin(232);
     Put(handle);
     Ask();
     Word result{};
@@ -2567,7 +3022,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(214);
+    Begin(233);
     Put(handle);
     Ask();
     Word result{};
@@ -2576,12 +3031,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(215);
+    Begin(234);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(216);
+    Begin(235);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -2592,7 +3047,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(217);
+    Begin(236);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -2608,7 +3063,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(218);
+    Begin(237);
     Put(address);
     Ask();
     Word result{};
@@ -2617,7 +3072,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(219);
+    Begin(238);
     Put(count);
     Ask();
     Bytes result{};
@@ -2626,7 +3081,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(220);
+    Begin(239);
     Put(address);
     Put(count);
     Ask();
@@ -2636,7 +3091,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(221);
+    Begin(240);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -2661,13 +3116,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(222);
+    Begin(241);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(223);
+    Begin(242);
     Put(forget);
     Ask();
     Word result{};
@@ -2676,7 +3131,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(224);
+    Begin(243);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -2686,14 +3141,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(225);
+    Begin(244);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(226);
+    Begin(245);
     Put(wish.a.dataType);
     Put(wish.a.format);
     Put(wish.a.isTransposed);
@@ -2774,7 +3229,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(227);
+    Begin(246);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -2807,7 +3262,7 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 SortSizes PlanSort(Word count, Word scoreBytes) {
-    Begin(228);
+    Begin(247);
     Put(count);
     Put(scoreBytes);
     Ask();
@@ -2818,7 +3273,7 @@ SortSizes PlanSort(Word count, Word scoreBytes) {
 }
 
 TopKPlan PlanTopK(const SortingProblem& problem) {
-    Begin(229);
+    Begin(248);
     Put(problem.inner);
     Put(problem.outter);
     Put(problem.k);
@@ -2840,7 +3295,7 @@ TopKPlan PlanTopK(const SortingProblem& problem) {
 }
 
 TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize) {
-    Begin(230);
+    Begin(249);
     Put(how);
     Put(shape);
     Put(scratchBytes);
@@ -2871,20 +3326,20 @@ TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeS
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(231);
+    Begin(250);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(232);
+    Begin(251);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(233);
+    Begin(252);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -2894,7 +3349,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(234);
+    Begin(253);
     Put(status);
     Put(message);
     Put(remedy);
@@ -2905,7 +3360,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(235);
+    Begin(254);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -2915,7 +3370,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(236);
+    Begin(255);
     Put(library);
     Put(shape);
     Put(other);
@@ -2935,7 +3390,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(237);
+    Begin(256);
     Ask();
     Bytes result{};
     Take(result);
@@ -2943,7 +3398,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(238);
+    Begin(257);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -2953,7 +3408,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(239);
+    Begin(258);
     Ask();
     Word result{};
     Take(result);
@@ -2961,7 +3416,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(240);
+    Begin(259);
     Put(call);
     Put(handle);
     Ask();
@@ -2971,7 +3426,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(241);
+    Begin(260);
     Put(call);
     Put(handle);
     Ask();
@@ -2981,15 +3436,276 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(242);
+    Begin(261);
     Ask();
     Bytes result{};
     Take(result);
     return result;
 }
 
+NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isReuseSource, bool isBasicBlock) {
+    Begin(262);
+    Put(dims);
+    Put(original);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Put(isReuseSource);
+    Put(isBasicBlock);
+    Ask();
+    NormLayerNormTiling result{};
+    Take(result.bLength);
+    Take(result.sLength);
+    Take(result.hLength);
+    Take(result.originalHLength);
+    Take(result.inputXSize);
+    Take(result.meanVarSize);
+    Take(result.numberOfTmpBuf);
+    Take(result.meanTmpPos);
+    Take(result.meanTmpSize);
+    Take(result.varianceTmpPos);
+    Take(result.varianceTmpSize);
+    Take(result.tmpBufSize);
+    Take(result.oneTmpSize);
+    Take(result.firstTmpStartPos);
+    Take(result.secondTmpStartPos);
+    Take(result.thirdTmpStartPos);
+    Take(result.loopRound);
+    Take(result.inputRoundSize);
+    Take(result.inputTailSize);
+    Take(result.inputTailPos);
+    Take(result.meanVarRoundSize);
+    Take(result.meanVarTailSize);
+    Take(result.meanVarTailPos);
+    Take(result.bshCurLength);
+    Take(result.bsCurLength);
+    Take(result.lastDimValueBack);
+    return result;
+}
+
+NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
+    Begin(263);
+    Put(dims);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Put(isReuseSource);
+    Ask();
+    NormLayerNormTiling result{};
+    Take(result.bLength);
+    Take(result.sLength);
+    Take(result.hLength);
+    Take(result.originalHLength);
+    Take(result.inputXSize);
+    Take(result.meanVarSize);
+    Take(result.numberOfTmpBuf);
+    Take(result.meanTmpPos);
+    Take(result.meanTmpSize);
+    Take(result.varianceTmpPos);
+    Take(result.varianceTmpSize);
+    Take(result.tmpBufSize);
+    Take(result.oneTmpSize);
+    Take(result.firstTmpStartPos);
+    Take(result.secondTmpStartPos);
+    Take(result.thirdTmpStartPos);
+    Take(result.loopRound);
+    Take(result.inputRoundSize);
+    Take(result.inputTailSize);
+    Take(result.inputTailPos);
+    Take(result.meanVarRoundSize);
+    Take(result.meanVarTailSize);
+    Take(result.meanVarTailPos);
+    Take(result.bshCurLength);
+    Take(result.bsCurLength);
+    Take(result.lastDimValueBack);
+    return result;
+}
+
+NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
+    Begin(264);
+    Put(dims);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Put(isReuseSource);
+    Ask();
+    NormLayerNormGradTiling result{};
+    Take(result.stackBufferSize);
+    Take(result.bLength);
+    Take(result.sLength);
+    Take(result.hLength);
+    Take(result.originalHLength);
+    Take(result.oneCalSize);
+    Take(result.nohCalSize);
+    Take(result.loopNum);
+    Take(result.tailSize);
+    Take(result.nohTailSize);
+    Take(result.tmpTensorBSHPos);
+    Take(result.tmpTensorBSHSize);
+    Take(result.pdVarTensorPos);
+    Take(result.pdVarTensorSize);
+    Take(result.pdMeanTensorPos);
+    Take(result.pdMeanTensorSize);
+    Take(result.x1TensorPos);
+    Take(result.x1TensorSize);
+    Take(result.x2TensorPos);
+    Take(result.x2TensorSize);
+    Take(result.x3TensorPos);
+    Take(result.x3TensorSize);
+    Take(result.tmpTensorPos);
+    Take(result.tmpTensorSize);
+    Take(result.tmpTensor1Pos);
+    Take(result.tmpTensor1Size);
+    Take(result.tmpTensor2Pos);
+    Take(result.tmpTensor2Size);
+    Take(result.lastDimValueBack);
+    Take(result.lastDimValueBackMulTwo);
+    return result;
+}
+
+NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes, Word elementBytes) {
+    Begin(265);
+    Put(dims);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Ask();
+    NormLayerNormGradBetaTiling result{};
+    Take(result.stackBufferSize);
+    Take(result.bLength);
+    Take(result.sLength);
+    Take(result.hLength);
+    Take(result.originalHLength);
+    Take(result.bshLength);
+    Take(result.bsLength);
+    Take(result.oneCalSize);
+    Take(result.numberOfTmpBuf);
+    Take(result.loopRound);
+    Take(result.inputTailSize);
+    Take(result.inputTailPos);
+    Take(result.bsTailSize);
+    Take(result.bshCurLength);
+    Take(result.bsCurLength);
+    Take(result.gammaTempTensorPos);
+    Take(result.betaTempTensorPos);
+    Take(result.inputDyTmpTensorPos);
+    Take(result.resForGammaTmpTensorPos);
+    Take(result.reserved);
+    return result;
+}
+
+NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Word elementBytes) {
+    Begin(266);
+    Put(dims);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Ask();
+    NormLayerNormSeparateTiling result{};
+    Take(result.aLength);
+    Take(result.rLength);
+    Take(result.halfAddRepeatTimes);
+    Take(result.rHeadLength);
+    Take(result.k2Rec);
+    Take(result.k2RRec);
+    Take(result.inputXSize);
+    Take(result.meanVarSize);
+    Take(result.numberOfTmpBuf);
+    Take(result.varianceTmpPos);
+    Take(result.varianceTmpSize);
+    Take(result.tmpBufSize);
+    Take(result.oneTmpSize);
+    Take(result.firstTmpStartPos);
+    Take(result.secondTmpStartPos);
+    Take(result.loopRound);
+    Take(result.inputRoundSize);
+    Take(result.inputTailSize);
+    Take(result.inputTailPos);
+    Take(result.meanVarRoundSize);
+    Take(result.meanVarTailSize);
+    Take(result.meanVarTailPos);
+    Take(result.arCurLength);
+    Take(result.aCurLength);
+    Take(result.rValueBack);
+    return result;
+}
+
+ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes) {
+    Begin(267);
+    Put(dims);
+    Put(original);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Ask();
+    ShapePadTiling result{};
+    Take(result.srcHeight);
+    Take(result.srcWidth);
+    Take(result.srcOriWidth);
+    Take(result.widthWithoutLastBlock);
+    Take(result.blocksPerRow);
+    Take(result.heightTiling);
+    Take(result.heightFractal);
+    Take(result.heightFractalTail);
+    Take(result.mainLoopOffset);
+    Take(result.tailBlockOffset);
+    Take(result.tmpBuffer1BlockNum);
+    Take(result.tmpBuffer1RowNum);
+    Take(result.tmpBuffer2Offset);
+    Take(result.widthTiling);
+    Take(result.widthFractal);
+    Take(result.widthFractalTail);
+    Take(result.widthFractalTailAlingned);
+    Take(result.brcbTiling);
+    Take(result.brcbFractal);
+    Take(result.brcbFractalTail);
+    Take(result.maxRepeatTimes);
+    Take(result.brcbTilingRepeatTimes);
+    Take(result.brcbTilingRepeatTimesTail);
+    Take(result.brcbFractalTailRepeatTimes);
+    Take(result.brcbFractalTailRepeatTimesTail);
+    Take(result.reserved);
+    return result;
+}
+
+NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock) {
+    Begin(268);
+    Put(dims);
+    Put(original);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Put(isBasicBlock);
+    Ask();
+    NormRmsNormTiling result{};
+    Take(result.bLength);
+    Take(result.sLength);
+    Take(result.hLength);
+    Take(result.originalHLength);
+    Take(result.reciprocalOfHLength);
+    Take(result.mainBshLength);
+    Take(result.mainBsLength);
+    Take(result.mainBsLengthAlign);
+    Take(result.loopRound);
+    Take(result.inputTailPos);
+    Take(result.tailBshLength);
+    Take(result.tailBsLength);
+    return result;
+}
+
+ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
+    Begin(269);
+    Put(dims);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Ask();
+    ShapeUnPadTiling result{};
+    Take(result.srcHeight);
+    Take(result.srcWidth);
+    Take(result.tmpBuffer1BlockNum);
+    Take(result.tmpBuffer1RowNum);
+    Take(result.tmpBuffer2Offset);
+    Take(result.widthTiling);
+    Take(result.widthFractal);
+    Take(result.widthFractalTail);
+    return result;
+}
+
 Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
-    Begin(243);
+    Begin(270);
     Put(how);
     Put(srcShape);
     Put(dstShape);
@@ -3000,7 +3716,7 @@ Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
 }
 
 Word Unpin(Word address) {
-    Begin(244);
+    Begin(271);
     Put(address);
     Ask();
     Word result{};

@@ -99,6 +99,14 @@ struct LayoutSlice {
     Word shapeValue{};
 };
 
+struct ShapeCumSumParams {
+    Word outter{};
+    Word inner{};
+    bool isLastAxis{};
+    View lastRow{};
+    FrameTmp tmp{};
+};
+
 struct FixpipeParams {
     Word nSize{};
     Word mSize{};
@@ -144,6 +152,56 @@ struct Padding {
     Word left{};
     Word right{};
     Scalar value{};
+};
+
+struct NormLayer {
+    View dst{};
+    View mean{};
+    View variance{};
+    View src{};
+    View gamma{};
+    View beta{};
+};
+
+struct NormLayerNormTiling {
+    Word bLength{};
+    Word sLength{};
+    Word hLength{};
+    Word originalHLength{};
+    Word inputXSize{};
+    Word meanVarSize{};
+    Word numberOfTmpBuf{};
+    Word meanTmpPos{};
+    Word meanTmpSize{};
+    Word varianceTmpPos{};
+    Word varianceTmpSize{};
+    Word tmpBufSize{};
+    Word oneTmpSize{};
+    Word firstTmpStartPos{};
+    Word secondTmpStartPos{};
+    Word thirdTmpStartPos{};
+    Word loopRound{};
+    Word inputRoundSize{};
+    Word inputTailSize{};
+    Word inputTailPos{};
+    Word meanVarRoundSize{};
+    Word meanVarTailSize{};
+    Word meanVarTailPos{};
+    Word bshCurLength{};
+    Word bsCurLength{};
+    double lastDimValueBack{};
+};
+
+struct NormParams {
+    FrameTmp tmp{};
+    bool isReuseSource{};
+    bool isBasicBlock{};
+};
+
+struct FilterShapeInfo {
+    Word firstAxis{};
+    Word srcLastAxis{};
+    Word maskLastAxis{};
 };
 
 struct Dumped {
@@ -269,6 +327,106 @@ struct MatmulConfig {
     bool dualMaster{};
 };
 
+struct NormGradient {
+    View pdX{};
+    View resForGamma{};
+    View dy{};
+    View x{};
+    View variance{};
+    View mean{};
+    View gamma{};
+};
+
+struct NormLayerNormGradTiling {
+    Word stackBufferSize{};
+    Word bLength{};
+    Word sLength{};
+    Word hLength{};
+    Word originalHLength{};
+    Word oneCalSize{};
+    Word nohCalSize{};
+    Word loopNum{};
+    Word tailSize{};
+    Word nohTailSize{};
+    Word tmpTensorBSHPos{};
+    Word tmpTensorBSHSize{};
+    Word pdVarTensorPos{};
+    Word pdVarTensorSize{};
+    Word pdMeanTensorPos{};
+    Word pdMeanTensorSize{};
+    Word x1TensorPos{};
+    Word x1TensorSize{};
+    Word x2TensorPos{};
+    Word x2TensorSize{};
+    Word x3TensorPos{};
+    Word x3TensorSize{};
+    Word tmpTensorPos{};
+    Word tmpTensorSize{};
+    Word tmpTensor1Pos{};
+    Word tmpTensor1Size{};
+    Word tmpTensor2Pos{};
+    Word tmpTensor2Size{};
+    Word lastDimValueBack{};
+    Word lastDimValueBackMulTwo{};
+};
+
+struct NormLayerNormGradBetaTiling {
+    Word stackBufferSize{};
+    Word bLength{};
+    Word sLength{};
+    Word hLength{};
+    Word originalHLength{};
+    Word bshLength{};
+    Word bsLength{};
+    Word oneCalSize{};
+    Word numberOfTmpBuf{};
+    Word loopRound{};
+    Word inputTailSize{};
+    Word inputTailPos{};
+    Word bsTailSize{};
+    Word bshCurLength{};
+    Word bsCurLength{};
+    Word gammaTempTensorPos{};
+    Word betaTempTensorPos{};
+    Word inputDyTmpTensorPos{};
+    Word resForGammaTmpTensorPos{};
+    Word reserved{};
+};
+
+struct NormPara {
+    Word aLength{};
+    Word rLength{};
+    Word rLengthWithPadding{};
+};
+
+struct NormLayerNormSeparateTiling {
+    Word aLength{};
+    Word rLength{};
+    Word halfAddRepeatTimes{};
+    Word rHeadLength{};
+    double k2Rec{};
+    double k2RRec{};
+    Word inputXSize{};
+    Word meanVarSize{};
+    Word numberOfTmpBuf{};
+    Word varianceTmpPos{};
+    Word varianceTmpSize{};
+    Word tmpBufSize{};
+    Word oneTmpSize{};
+    Word firstTmpStartPos{};
+    Word secondTmpStartPos{};
+    Word loopRound{};
+    Word inputRoundSize{};
+    Word inputTailSize{};
+    Word inputTailPos{};
+    Word meanVarRoundSize{};
+    Word meanVarTailSize{};
+    Word meanVarTailPos{};
+    Word arCurLength{};
+    Word aCurLength{};
+    double rValueBack{};
+};
+
 struct LoadDataParams {
     Word startIndex{};
     Word repeatTimes{};
@@ -352,6 +510,12 @@ struct SoftMaxCall {
     Word constantK{};
 };
 
+struct ReduceRowsParams {
+    Word outter{};
+    Word inner{};
+    Word n{};
+};
+
 struct MrgSort4Info {
     Word elementLengths[4]{};
     bool ifExhaustedSuspension{};
@@ -389,14 +553,71 @@ struct MatmulCallback {
     Word scale{};
 };
 
+struct ShapePadTiling {
+    Word srcHeight{};
+    Word srcWidth{};
+    Word srcOriWidth{};
+    Word widthWithoutLastBlock{};
+    Word blocksPerRow{};
+    Word heightTiling{};
+    Word heightFractal{};
+    Word heightFractalTail{};
+    Word mainLoopOffset{};
+    Word tailBlockOffset{};
+    Word tmpBuffer1BlockNum{};
+    Word tmpBuffer1RowNum{};
+    Word tmpBuffer2Offset{};
+    Word widthTiling{};
+    Word widthFractal{};
+    Word widthFractalTail{};
+    Word widthFractalTailAlingned{};
+    Word brcbTiling{};
+    Word brcbFractal{};
+    Word brcbFractalTail{};
+    Word maxRepeatTimes{};
+    Word brcbTilingRepeatTimes{};
+    Word brcbTilingRepeatTimesTail{};
+    Word brcbFractalTailRepeatTimes{};
+    Word brcbFractalTailRepeatTimesTail{};
+    Word reserved{};
+};
+
 struct Place {
     Word addr{};
     Word bytes{};
 };
 
+struct ReducePatternParams {
+    FrameTmp tmp{};
+    bool isReuseSource{};
+    bool srcInnerPad{};
+};
+
 struct Extreme {
     Word bits{};
     Word index{};
+};
+
+struct NormRmsNormTiling {
+    Word bLength{};
+    Word sLength{};
+    Word hLength{};
+    Word originalHLength{};
+    double reciprocalOfHLength{};
+    Word mainBshLength{};
+    Word mainBsLength{};
+    Word mainBsLengthAlign{};
+    Word loopRound{};
+    Word inputTailPos{};
+    Word tailBshLength{};
+    Word tailBsLength{};
+};
+
+struct FilterSelectParams {
+    FilterShapeInfo info{};
+    bool isScalarFirst{};
+    bool isReuseMask{};
+    FrameTmp tmp{};
 };
 
 struct MatmulInput {
@@ -493,6 +714,40 @@ struct LayoutImages {
     Word c{};
     Word h{};
     Word w{};
+};
+
+struct ShapeUnPadTiling {
+    Word srcHeight{};
+    Word srcWidth{};
+    Word tmpBuffer1BlockNum{};
+    Word tmpBuffer1RowNum{};
+    Word tmpBuffer2Offset{};
+    Word widthTiling{};
+    Word widthFractal{};
+    Word widthFractalTail{};
+};
+
+struct NormMoments {
+    View mean{};
+    View variance{};
+};
+
+struct NormWelfordFinalizePara {
+    Word rnLength{};
+    Word abLength{};
+    Word headCount{};
+    Word headCountLength{};
+    Word tailCount{};
+    Word tailCountLength{};
+    double abRec{};
+    double rRec{};
+};
+
+struct NormWelfordUpdateParam {
+    Word rnLength{};
+    Word abLength{};
+    Word abComputeLength{};
+    double nRec{};
 };
 
 struct Announced {
@@ -635,6 +890,7 @@ void AddDeqRelu(const View& dst, const View& src0, const View& src1, const Exten
 bool AdjustSoftMaxRes(const View& rows, const View& rowMax, Word from, const Scalar& to, bool isPacked, const SoftmaxParams& p);
 Word AllocEventID(Word event);
 void AllocTensor(Word queue, Word number);
+void Arange(const View& dst, const Scalar& first, const Scalar& step, Word count);
 void ArriveAtBarrier(Word barrier, Word index);
 void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp);
 void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp);
@@ -644,6 +900,7 @@ void BeginMatmulService(const View& workspace, Word bytes);
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params);
+void Broadcast(const View& dst, const View& src, Word dims, Word axis, const Word (&dstShape)[2], const Word (&srcShape)[2], const FrameTmp& tmp);
 Word BufferBytes(const View& local);
 void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, Word baseBytes, const Extent& extent);
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent);
@@ -660,6 +917,7 @@ void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent);
 void CrossCoreSetFlag(Word mode, Word pipe, Word id);
 void CrossCoreWaitFlag(Word id);
+void CumSum(const View& dst, const View& src, const ShapeCumSumParams& p);
 void DataCacheCleanAndInvalid(const View& element, bool entire);
 void DataCachePreload(const View& element);
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params);
@@ -672,10 +930,12 @@ void DataSyncBarrier(Word scope);
 void DeQue(Word queue);
 void DeQueBy(Word queue, Word event);
 void DeQueInPlace(Word queue, const View& local);
+void DeepNorm(const NormLayer& layer, const View& gx, const Scalar& alpha, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p);
 void DestroyPipe();
 void DestroyPipeWithoutBarrier();
 void DestructPipe();
 void DisableBias(Word number);
+void DropOut(const View& dst, const View& src, const View& mask, double keepProb, const FilterShapeInfo& info, Word mode, const FrameTmp& tmp);
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns);
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent);
 void EnQue(Word queue, const View& local);
@@ -721,12 +981,17 @@ void KernelAsserts(const char* message);
 void KernelCrashed(Word signal, Word address);
 void KernelExited();
 void KernelSpins(Word milliseconds);
+void LayerNorm(const NormLayer& layer, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p);
+void LayerNormGrad(const NormGradient& gradient, const Scalar& epsilon, const NormLayerNormGradTiling& tiling, const NormParams& p);
+void LayerNormGradBeta(const View& pdGamma, const View& pdBeta, const View& resForGamma, const View& dy, const NormLayerNormGradBetaTiling& tiling, const NormParams& p);
+void LayerNormRstd(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const NormLayerNormSeparateTiling& tiling, const FrameTmp& tmp);
 Bytes Load(Word pointer, Word bytes);
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params);
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params);
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params);
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call);
 Ahead LookAhead(const View& from, Word bytes);
+void MeanRows(const View& dst, const View& src, const ReduceRowsParams& p, bool inFloat32, const FrameTmp& tmp);
 void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info& info);
 Merged MergeResult();
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params);
@@ -734,9 +999,11 @@ Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters);
 void NewPipe();
 Word NextCachedResult(Word number);
 MatmulCallback NextMatmulCallback(Word number);
+void Normalize(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const FrameTmp& tmp);
 void NoteValue(const View& element);
 void NotifyNextBlock(const View& gm, const View& ub);
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent);
+void Pad(const View& dst, const View& src, Word left, Word right, const Scalar& value, const ShapePadTiling& tiling, const FrameTmp& tmp);
 Bytes PeekAt(Word pointer, Word bytes);
 Bytes PeekInto(const View& from, Word bytes);
 void PipeBarrier(Word pipe);
@@ -748,6 +1015,7 @@ Word PopStackBuffer(Word number);
 void Proposals(Word op, const View& dst, const View& src, Word times, Word element);
 Word ReadGmByPassDCache(const View& element);
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset);
+void ReduceByPattern(const char* name, const View& dst, const View& src, Word pattern, Word rows, Word columns, const ReducePatternParams& p);
 Extreme ReduceExtreme(Word dtype, bool indexed);
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent);
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent);
@@ -757,10 +1025,12 @@ void ReleaseEventID(Word event, Word id);
 void ResetMask();
 void ResetPipe();
 void ResetPool(Word pool);
+void RmsNorm(const View& dst, const View& src, const View& gamma, const Scalar& epsilon, const NormRmsNormTiling& tiling, const NormParams& p);
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent);
 void SelectByRegister(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent);
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent);
 void SelectScalarByRegister(const View& dst, const View& bits, const View& src, const Extent& extent);
+void SelectWithBytesMask(const View& dst, const View& src, const Scalar& scalar, const View& mask, const FilterSelectParams& p);
 void SetAtomicAdd(Word dtype);
 void SetAtomicMax(Word dtype);
 void SetAtomicMin(Word dtype);
@@ -815,6 +1085,7 @@ void SortConcat(const View& src, const View& tmp, Word times);
 void SortExtract(const View& scores, const View& indices, const View& sorted, Word times);
 Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& info);
 void Store(Word pointer, Bytes data);
+void SumRows(const View& dst, const View& src, const ReduceRowsParams& p, const FrameTmp& tmp);
 void SyncAll(bool isAIVOnly);
 Word SystemCycle();
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes);
@@ -823,6 +1094,7 @@ void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params);
 void Transpose(const View& dst, const View& src);
 void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const LayoutImages& shape, bool toNHWC);
+void UnPad(const View& dst, const View& src, Word right, const ShapeUnPadTiling& tiling, const FrameTmp& tmp);
 void Unary(Word op, const View& dst, const View& src, const Extent& extent);
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times);
 void WaitAtBarrier(Word barrier, Word index);
@@ -830,6 +1102,8 @@ void WaitFlag(Word event, Word id);
 void WaitGetTensorC(Word number);
 void WaitIterateAll(Word number);
 void WaitPreBlock(const View& gm, const View& ub);
+void WelfordFinalize(const NormMoments& out, const NormMoments& in, const View& counts, const NormWelfordFinalizePara& para, const FrameTmp& tmp);
+void WelfordUpdate(const NormMoments& out, const NormMoments& in, const View& x, const NormWelfordUpdateParam& para, bool copiesRest, const NormParams& p);
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent);
 void WriteGmByPassDCache(const View& element, const Scalar& value);
 void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset);
@@ -873,6 +1147,14 @@ Word SynchronizeDevice();
 Word SynchronizeEvent(const char* call, Word handle);
 Word SynchronizeStream(const char* call, Word handle);
 Bytes TakeErrorMessage();
+NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isReuseSource, bool isBasicBlock);
+NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource);
+NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource);
+NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes, Word elementBytes);
+NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Word elementBytes);
+ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes);
+NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock);
+ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes);
 Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape);
 Word Unpin(Word address);
 

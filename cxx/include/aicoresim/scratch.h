@@ -6,13 +6,20 @@
 
 namespace aicoresim {
 
+// Dims is a shape on the wire. It lasts until the end of the statement that makes it.
+class Dims {
+public:
+    explicit Dims(const ge::Shape& shape) : sizes_(shape.GetDims()) {}
+    operator Bytes() const { return {sizes_.data(), static_cast<Word>(sizes_.size() * sizeof(int64_t))}; }
+
+private:
+    std::vector<int64_t> sizes_;
+};
+
 // ScratchSizes takes a call's shapes, of which an empty one stands for none, and then its other arguments.
 template <class... Args>
 calls::FrameSizes ScratchSizes(const char* library, const ge::Shape& shape, const ge::Shape& other, Args... args) {
-    const auto onWire = [](const std::vector<int64_t>& dims) {
-        return Bytes{dims.data(), static_cast<Word>(dims.size() * sizeof(int64_t))};
-    };
-    return calls::ScratchSizes(library, onWire(shape.GetDims()), onWire(other.GetDims()), {static_cast<Word>(args)...});
+    return calls::ScratchSizes(library, Dims(shape), Dims(other), {static_cast<Word>(args)...});
 }
 
 inline void GiveMaxMin(const calls::FrameSizes& sizes, uint32_t& maxValue, uint32_t& minValue) {

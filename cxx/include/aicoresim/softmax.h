@@ -2,7 +2,7 @@
 #pragma once
 
 #include "aicoresim/library.h"
-#include "aicoresim/softmax_wire.h"
+#include "aicoresim/tilings_wire.h"
 
 namespace AscendC {
 
@@ -181,8 +181,8 @@ inline bool SoftMaxTilingFunc(uint32_t scratchFloats, const SoftMaxShapeInfo& sh
                               uint32_t elementBytes, uint32_t statBytes, bool isBasicBlock = false,
                               bool isDataFormatNZ = false) {
     using namespace aicoresim;
-    tiling = FromWire(calls::TileSoftMax(RowsOf(shape, {}), {kOfSoftMax, elementBytes, statBytes, false, isBasicBlock},
-                                         isDataFormatNZ, scratchFloats * Word{sizeof(float)}));
+    const calls::SoftmaxSizing sizing = {kOfSoftMax, elementBytes, statBytes, false, isBasicBlock};
+    FromWire(calls::TileSoftMax(RowsOf(shape, {}), sizing, isDataFormatNZ, scratchFloats * Word{sizeof(float)}), tiling);
     return tiling.splitM > 0;
 }
 

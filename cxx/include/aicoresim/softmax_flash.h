@@ -10,9 +10,10 @@ inline SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shape, uin
                                               bool isDataFormatNZ = false, bool isFlashOutputBrc = false) {
     using namespace aicoresim;
     const bool isBasic = isBasicBlock && shape.srcM % 8 == 0 && shape.srcK % 64 == 0;
-    return FromWire(calls::TileSoftMax(RowsOf(shape, {}),
-                                       {kOfFlashV2, elementBytes, statBytes, isUpdate, isBasic, isFlashOutputBrc},
-                                       isDataFormatNZ, scratchBytes));
+    const calls::SoftmaxSizing sizing = {kOfFlashV2, elementBytes, statBytes, isUpdate, isBasic, isFlashOutputBrc};
+    SoftMaxTiling tiling;
+    FromWire(calls::TileSoftMax(RowsOf(shape, {}), sizing, isDataFormatNZ, scratchBytes), tiling);
+    return tiling;
 }
 
 template <class T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,

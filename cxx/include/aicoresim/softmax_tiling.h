@@ -1,32 +1,13 @@
 // The tilings of SoftMax and its relatives, on the host. No size depends on isReuseSource.
 #pragma once
 
-#include "aicoresim/softmax_wire.h"
-#include "graph/tensor.h"
-#include "register/tilingdata_base.h"
-
-namespace optiling {
-
-BEGIN_TILING_DATA_DEF(LogSoftMaxTiling)
-#define AICORESIM_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
-AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)
-#undef AICORESIM_FIELD
-END_TILING_DATA_DEF;
-
-BEGIN_TILING_DATA_DEF(SoftMaxTiling)
-#define AICORESIM_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
-AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)
-#undef AICORESIM_FIELD
-END_TILING_DATA_DEF;
-
-}  // namespace optiling
+#include "aicoresim/host_tilings.h"
+#include "aicoresim/scratch.h"
 
 namespace aicoresim {
 
 inline calls::SoftMaxPlan PlanSoftMax(const ge::Shape& shape, const calls::SoftmaxSizing& sizing, Word scratchBytes = 0) {
-    const std::vector<int64_t> dims = shape.GetDims();
-    const Bytes onWire = {dims.data(), static_cast<Word>(dims.size() * sizeof(int64_t))};
-    return calls::PlanSoftMax(onWire, sizing, scratchBytes);
+    return calls::PlanSoftMax(Dims(shape), sizing, scratchBytes);
 }
 
 inline uint32_t SoftMaxMinBytes(const ge::Shape& shape, const calls::SoftmaxSizing& sizing) {
@@ -37,10 +18,9 @@ inline uint32_t SoftMaxMaxBytes(const ge::Shape& shape, const calls::SoftmaxSizi
     return static_cast<uint32_t>(PlanSoftMax(shape, sizing).maxTmpBytes);
 }
 
-// Tiling is the kernel's struct or the class in optiling, which have the same bytes.
 template <class Tiling>
 void TileSoftMax(const ge::Shape& shape, const calls::SoftmaxSizing& sizing, Word scratchBytes, Tiling& tiling) {
-    tiling = __builtin_bit_cast(Tiling, FromWire(PlanSoftMax(shape, sizing, scratchBytes).tiling));
+    Give<SoftMaxTiling>(PlanSoftMax(shape, sizing, scratchBytes).tiling, tiling);
 }
 
 inline calls::SoftmaxSizing GradSizing(Word elementBytes, bool isFront) {
@@ -91,9 +71,7 @@ inline uint32_t GetSoftMaxFlashV2MaxTmpSize(const ge::Shape& shape, uint32_t ele
 
 template <class Tiling>
 void SoftMaxFlashV2TilingFunc(const ge::Shape& shape, uint32_t elementBytes, uint32_t statBytes, uint32_t scratchBytes,
-                              Tiling& tiling, bool isUpdate, bool isBasicBlock = false, bool isFlashOutputBrc = false)
-    requires std::is_class_v<Tiling>
-{
+                              Tiling& tiling, bool isUpdate, bool isBasicBlock = false, bool isFlashOutputBrc = false) {
     aicoresim::TileSoftMax(shape,
                            {aicoresim::kOfFlashV2, elementBytes, statBytes, isUpdate, isBasicBlock, isFlashOutputBrc},
                            scratchBytes, tiling);

@@ -1,5 +1,5 @@
-// The fields of the libraries' tilings, in the order of their bytes. Kernels have them as plain structs, and hosts
-// also as classes with accessors.
+// The fields of the tilings that tilings.inc lacks, in the order of their bytes. Kernels have them as plain structs, and
+// hosts also as classes with accessors.
 #pragma once
 
 #define AICORESIM_CUBE_TILING_FIELDS(F)                                                                               \
@@ -10,10 +10,6 @@
     F(ALayoutInfoB) F(ALayoutInfoS) F(ALayoutInfoN) F(ALayoutInfoG) F(ALayoutInfoD)                                   \
     F(BLayoutInfoB) F(BLayoutInfoS) F(BLayoutInfoN) F(BLayoutInfoG) F(BLayoutInfoD)                                   \
     F(CLayoutInfoB) F(CLayoutInfoS1) F(CLayoutInfoN) F(CLayoutInfoG) F(CLayoutInfoS2) F(BatchNum) F(mxTypePara)
-
-#define AICORESIM_SOFTMAX_TILING_FIELDS(F)                                                                            \
-    F(srcM) F(srcK) F(srcSize) F(outMaxM) F(outMaxK) F(outMaxSize) F(splitM) F(splitK) F(splitSize)                   \
-    F(reduceM) F(reduceK) F(reduceSize) F(rangeM) F(tailM) F(tailSplitSize) F(tailReduceSize)
 
 #define AICORESIM_TOPK_TILING_FIELDS(F)                                                                               \
     F(tmpLocalSize) F(allDataSize) F(innerDataSize) F(kAlignFourBytes) F(kAlignTwoBytes) F(maskOffset)                \

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "aicoresim/op/types.h"
+#include "aicoresim/scratch.h"
 #include "aicoresim/transpose_type.h"
-#include "graph/tensor.h"
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -18,20 +18,12 @@ END_TILING_DATA_DEF;
 
 }  // namespace optiling
 
-namespace aicoresim {
-
-inline Bytes BytesOfDims(const std::vector<int64_t>& dims) {
-    return {dims.data(), static_cast<Word>(dims.size() * sizeof(int64_t))};
-}
-
-}  // namespace aicoresim
-
 namespace AscendC {
 
 inline void GetTransposeMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t transposeType, uint32_t& maxValue,
                                       uint32_t& minValue) {
     const aicoresim::calls::TransposePlan plan =
-        aicoresim::calls::PlanTranspose(transposeType, aicoresim::BytesOfDims(shape.GetDims()), UINT32_MAX, typeSize);
+        aicoresim::calls::PlanTranspose(transposeType, aicoresim::Dims(shape), UINT32_MAX, typeSize);
     maxValue = static_cast<uint32_t>(plan.maxBytes);
     minValue = static_cast<uint32_t>(plan.minBytes);
 }
@@ -41,7 +33,7 @@ template <class Tiling>
 void GetTransposeTilingInfo(const ge::Shape& shape, uint32_t scratchBytes, uint32_t typeSize, uint32_t transposeType,
                             Tiling& tiling) {
     const aicoresim::calls::TransposePlan plan =
-        aicoresim::calls::PlanTranspose(transposeType, aicoresim::BytesOfDims(shape.GetDims()), scratchBytes, typeSize);
+        aicoresim::calls::PlanTranspose(transposeType, aicoresim::Dims(shape), scratchBytes, typeSize);
     tiling::ConfusionTransposeTiling fields;
     int place = 0;
 #define AICORESIM_FIELD(name) fields.name = static_cast<uint32_t>(plan.params[place++]);
@@ -74,7 +66,7 @@ inline bool GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /
         return false;
     }
     maxValue = minValue = static_cast<uint32_t>(aicoresim::calls::TransDataTmpBytes(
-        aicoresim::ConversionOf(config), aicoresim::BytesOfDims(srcShape.GetDims()), aicoresim::BytesOfDims(dstShape.GetDims())));
+        aicoresim::ConversionOf(config), aicoresim::Dims(srcShape), aicoresim::Dims(dstShape)));
     return maxValue != 0;
 }
 

@@ -13,17 +13,9 @@ struct TCubeTiling {
 #undef AICORESIM_FIELD
 };
 
-struct LogSoftMaxTiling {
-#define AICORESIM_FIELD(name) uint32_t name = 0;
-    AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)
-#undef AICORESIM_FIELD
-};
-
-struct SoftMaxTiling {
-#define AICORESIM_FIELD(name) uint32_t name = 0;
-    AICORESIM_SOFTMAX_TILING_FIELDS(AICORESIM_FIELD)
-#undef AICORESIM_FIELD
-};
+#define AICORESIM_FIELD(Type, name, onWire) Type name = 0;
+#define AICORESIM_TILING(Name, Wire, fields) struct Name { fields };
+#include "aicoresim/tilings.inc"
 
 // It has the size of the vendor's, but only the fields that say what it is for.
 struct TopkTiling {
@@ -41,8 +33,8 @@ struct ConfusionTransposeTiling {
 
 }  // namespace AscendC::tiling
 
+#define AICORESIM_TILING(Name, Wire, fields) using AscendC::tiling::Name;
+#include "aicoresim/tilings.inc"
 using AscendC::tiling::ConfusionTransposeTiling;
-using AscendC::tiling::LogSoftMaxTiling;
-using AscendC::tiling::SoftMaxTiling;
 using AscendC::tiling::TCubeTiling;
 using AscendC::tiling::TopkTiling;

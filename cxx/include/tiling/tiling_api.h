@@ -6,7 +6,10 @@
 
 #include "aicoresim/formula_tiling.h"
 #include "aicoresim/matmul_tiling.h"
+#include "aicoresim/norm_tiling.h"
 #include "aicoresim/quant_tiling.h"
+#include "aicoresim/securec.h"
+#include "aicoresim/shapes_tiling.h"
 #include "aicoresim/softmax_tiling.h"
 #include "aicoresim/sort_tiling.h"
 #include "aicoresim/transpose_tiling.h"

@@ -73,12 +73,16 @@ func (c *cpp) typeOf(t reflect.Type, inAnswer bool) string {
 	return map[string]string{"Int": "Word", "Bool": "bool", "Float": "double", "Bytes": "Bytes"}[wordOf(t)]
 }
 
-// structOf keeps a library's name, since several have a Tiling.
-func (c *cpp) structOf(t reflect.Type, inAnswer bool) string {
-	name := t.Name()
+// structName keeps a library's name, since several have a Tiling.
+func structName(t reflect.Type) string {
 	if folder, library := path.Split(t.PkgPath()); strings.HasSuffix(folder, "/devkit/") {
-		name = strings.ToUpper(library[:1]) + library[1:] + name
+		return strings.ToUpper(library[:1]) + library[1:] + t.Name()
 	}
+	return t.Name()
+}
+
+func (c *cpp) structOf(t reflect.Type, inAnswer bool) string {
+	name := structName(t)
 	if c.declared[t] {
 		return name
 	}

@@ -75,10 +75,11 @@ func generate(root string) (map[string][]byte, error) {
 	dispatch, err := goDispatch(calls)
 	header, encoders := cppCalls(calls)
 	return map[string][]byte{
-		"dispatch.go":                 dispatch,
-		"include/aicoresim/calls.h":   header,
-		"include/aicoresim/numbers.h": cppNumbers(),
-		"runtime/calls.cpp":           encoders,
+		"dispatch.go":                   dispatch,
+		"include/aicoresim/calls.h":     header,
+		"include/aicoresim/numbers.h":   cppNumbers(),
+		"include/aicoresim/tilings.inc": cppTilings(),
+		"runtime/calls.cpp":             encoders,
 	}, err
 }
 

@@ -22,6 +22,9 @@ type scratchQuery struct {
 }
 
 func (q *scratchQuery) sizes(library string) frame.Sizes {
+	if sizes, isOne := q.ofShapes(library); isOne {
+		return sizes
+	}
 	switch library {
 	case "AscendQuant":
 		return quant.Sizes(q.shape.Elements())

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"github.com/aicoresim/aicoresim/internal/devkit"
+	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/internal/devkit/reduce"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -26,4 +27,16 @@ func (*Block) ReduceMax(dst, src, work devkit.View, indexed bool, extent devkit.
 
 func (*Block) ReduceMin(dst, src, work devkit.View, indexed bool, extent devkit.Extent) {
 	reduce.Min(dst, src, work, indexed, extent)
+}
+
+func (*Block) ReduceByPattern(name string, dst, src devkit.View, pattern reduce.Pattern, rows, columns int, p reduce.PatternParams) {
+	reduce.ByPattern(name, dst, src, pattern, rows, columns, p)
+}
+
+func (*Block) SumRows(dst, src devkit.View, p reduce.RowsParams, tmp frame.Tmp) {
+	reduce.SumRows(dst, src, p, tmp)
+}
+
+func (*Block) MeanRows(dst, src devkit.View, p reduce.RowsParams, inFloat32 bool, tmp frame.Tmp) {
+	reduce.MeanRows(dst, src, p, inFloat32, tmp)
 }

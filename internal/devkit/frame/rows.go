@@ -3,10 +3,12 @@ package frame
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/machine"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // Rows are a matrix whose rows start Pitch elements apart. With a Pitch of 0, one row stands for all.
@@ -115,4 +117,38 @@ func (c *Call) PackRows(dst devkit.View, src Rows, rows, columns int) {
 	devkit.GatherMask(dst, src.View, devkit.GatherPattern{BuiltIn: everyElement}, true, columns,
 		devkit.GatherMaskParams{Src0BlockStride: 1, RepeatTimes: rows, Src0RepeatStride: src.RowBlocks()})
 	c.RestoreMask(c.Here())
+}
+
+// Pairwise combines the first columns of each row of a and b: row by row, or in strips down the rows if those are fewer.
+func Pairwise(op isa.Op, dst, a, b Rows, rows, columns int) {
+	if lanes := PerRepeat(dst.View); devkit.CeilDiv(columns, lanes) < rows {
+		for column, n := range Pieces(columns, lanes) {
+			DownRows(op, dst.From(0, column), a.From(0, column), b.From(0, column), rows, n)
+		}
+		return
+	}
+	RowByRow(op, dst, a, b, rows, columns)
+}
+
+// RowByRow is [Pairwise] with an instruction for each row.
+func RowByRow(op isa.Op, dst, a, b Rows, rows, columns int) {
+	for row := range rows {
+		devkit.Binary(op, dst.Element(row, 0), a.Element(row, 0), b.Element(row, 0), devkit.Count(columns))
+	}
+}
+
+// SelectWith is the step that takes a where the bit is 1, and a scalar where it is 0.
+func (v Vector) SelectWith(dst, bits, a devkit.View, b devkit.Scalar) {
+	v.counting(func(e devkit.Extent) { devkit.SelectInLibrary(dst, bits, a, devkit.View{}, b, e) })
+}
+
+// Exactly is the sizes of a call that has one use for its scratch.
+func Exactly(bytes int) Sizes { return Sizes{MaxBytes: bytes, MinBytes: bytes} }
+
+// IsShape reports whether a scratch-size or tiling call can work with a shape, which must have that many sizes, and
+// with elements of that many bytes.
+func IsShape(shape tensor.Shape, dims, elementBytes int) bool {
+	isOutOfRange := func(size int) bool { return size < 1 || size > math.MaxUint32 }
+	return len(shape) == dims && !slices.ContainsFunc(shape, isOutOfRange) &&
+		(elementBytes == 1 || elementBytes == 2 || elementBytes == 4)
 }
