@@ -167,3 +167,13 @@ func TestBadUseOfTheCallsThatOrderCores(t *testing.T) {
 		}
 	}
 }
+
+func TestTrafficPastTheScalarCache(t *testing.T) {
+	result := simtest.Launch(t, "910B3", sim.Kernel{BlockDim: 1, Main: func(k *Core) {
+		words := Global[int32](k, "flags")
+		WriteGmByPassDCache(words.At(1), ReadGmByPassDCache(words))
+		WriteGmByPassDCache(words.At(2), 1)
+	}}, clearedFlags())
+	assert.EqualValues(t, 4, result.Traffic.ReadBytes)
+	assert.EqualValues(t, 8, result.Traffic.WriteBytes)
+}

@@ -95,10 +95,14 @@ func (s *Stream) keepQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 	s.keep(&isa.Instr{Op: isa.QueueCall, Site: at, Call: call, Dst: isa.Operand{Buffer: buffer, Addr: buffer.Addr}})
 }
 
-// AddCacheMiss stalls the scalar unit for the GM line that its next access needs.
+// AddCacheMiss stalls the scalar unit for the GM line that its next access needs, or for a store past its cache.
 func (s *Stream) AddCacheMiss(in *isa.Instr, tensor *isa.Buffer, line isa.Region) {
 	s.add(classOf(global, isa.S, 0), 0, 0)
-	*s.pipes[isa.S].transfers.push() = transfer{shape: s.model.shared(&shape{bursts: isa.Span(0, line.Bytes)}), tensor: tensor, addr: line.Addr}
+	trip := shape{bursts: isa.Span(0, line.Bytes)}
+	if in.Op == isa.WriteGmByPassDCache {
+		trip.path = store
+	}
+	*s.pipes[isa.S].transfers.push() = transfer{shape: s.model.shared(&trip), tensor: tensor, addr: line.Addr}
 	if s.traced {
 		s.keep(in)
 	}
