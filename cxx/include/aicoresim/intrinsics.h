@@ -3,7 +3,11 @@
 
 #include "aicoresim/cache.h"
 #include "aicoresim/copy.h"
+#include "aicoresim/fixpipe.h"
+#include "aicoresim/mask.h"
 #include "aicoresim/scalar.h"
+
+#define __bf16 bfloat16_t
 
 inline void set_mask_norm() { AscendC::SetMaskNorm(); }
 inline void set_mask_count() { AscendC::SetMaskCount(); }
@@ -35,3 +39,19 @@ constexpr int64_t bcnt0(uint64_t x) { return AscendC::GetBitCount<0>(x); }
 constexpr int64_t sff1(uint64_t x) { return AscendC::GetSFFValue<1>(x); }
 constexpr int64_t sff0(uint64_t x) { return AscendC::GetSFFValue<0>(x); }
 constexpr int64_t sflbits(int64_t x) { return AscendC::CountBitsCntSameAsSignBit(x); }
+
+// Inner functions of the vendor's headers, which shipped kernels call too.
+namespace AscendC {
+
+template <class T> void DuplicateImpl(T* dst, std::type_identity_t<T> scalar, aicoresim::Word count) {
+    aicoresim::calls::Duplicate(aicoresim::PointedAt<T>(dst), aicoresim::ScalarOf<T>(scalar), aicoresim::Count(count));
+}
+
+template <class T> void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& p) {
+    aicoresim::calls::DataCopy(aicoresim::InGM(dst), aicoresim::PointedAt<T>(src),
+                               {p.blockCount, p.blockLen, p.srcStride, p.dstStride});
+}
+
+template <class... Ts> void SetFixPipeConfigImpl(const Ts&... arguments) { SetFixPipeConfig(arguments...); }
+
+}  // namespace AscendC

@@ -41,6 +41,8 @@ using std::remove_pointer, std::remove_pointer_t;
 using std::remove_reference, std::remove_reference_t;
 using std::remove_volatile, std::remove_volatile_t;
 
+template <class T, class... Among> constexpr bool is_one_of_v = (is_same_v<T, Among> || ...);
+
 template <size_t value> using Int = integral_constant<size_t, value>;
 
 // Unlike the standard's, this counts half. It does not count bfloat16_t.
