@@ -59,15 +59,20 @@ bool MayBeCopyInto(const Store& store, const unsigned char* src, size_t bytes) {
            (src >= store.at + bytes || store.at >= src + bytes) && __builtin_memcmp(store.at, store.before, bytes) == 0;
 }
 
+// A load is of device memory, or else the first of a count.
 void BeforeLoad(const void* pointer, size_t bytes) {
-    OpenShadow();
     auto* at = static_cast<unsigned char*>(const_cast<void*>(pointer));
     Store later;
     if (MayBeCopyInto(pending, at, bytes)) {
         later = pending;
         pending = {};
     }
-    Fetch(at, bytes, calls::Load);
+    if (IsWatched(at)) {
+        OpenShadow();
+        Fetch(at, bytes, calls::Load);
+    } else {
+        calls::AwaitGatherCount();
+    }
     if (later.at != nullptr) {
         CopyUnwatched(later.at, later.before, later.bytes);  // other blocks have run, and share the shadow
         pending = later;
@@ -86,7 +91,7 @@ void BeforeStore(void* pointer, size_t bytes) {
 }
 
 [[gnu::always_inline]] inline void OnLoad(const void* pointer, size_t bytes) {
-    if (IsWatched(pointer)) {
+    if (IsWatched(pointer) || (countsAreWatched && TakeCountAt(pointer, bytes))) {
         BeforeLoad(pointer, bytes);
     }
 }
@@ -94,6 +99,8 @@ void BeforeStore(void* pointer, size_t bytes) {
 [[gnu::always_inline]] inline void OnStore(void* pointer, size_t bytes) {
     if (IsWatched(pointer)) {
         BeforeStore(pointer, bytes);
+    } else if (countsAreWatched) {
+        ForgetCountsAt(pointer, bytes);
     }
 }
 

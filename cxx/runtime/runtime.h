@@ -22,6 +22,14 @@ public:
 // BlameNextCallOn gives a call another stack than its own.
 void BlameNextCallOn(uint32_t stack);
 
+// counts.cpp
+
+// Until it is set, the two below can be skipped.
+extern bool countsAreWatched;
+// TakeCountAt reports whether a load is the first of a count, which must then be waited for.
+bool TakeCountAt(const void* pointer, size_t bytes);
+void ForgetCountsAt(const void* pointer, size_t bytes);
+
 // fibers.cpp
 
 constexpr int32_t kHost = -1;

@@ -122,6 +122,12 @@ type GatherCount struct{ count Scalar }
 
 // Get makes the scalar unit wait for the vector unit, and returns the count.
 func (g GatherCount) Get() Scalar {
-	g.count.core.Handshake(isa.V, isa.S, "GatherMask")
+	g.count.core.AwaitGatherCount()
 	return g.count
 }
+
+// Peek returns the count without the wait, for a front end that must deliver it before the kernel asks.
+func (g GatherCount) Peek() Scalar { return g.count }
+
+// AwaitGatherCount is that wait alone.
+func (k *Core) AwaitGatherCount() { k.Handshake(isa.V, isa.S, "GatherMask") }

@@ -895,6 +895,7 @@ void ArriveAtBarrier(Word barrier, Word index);
 void AscendAntiQuant(const QuantAntiQuantArgs& a, const FrameTmp& tmp);
 void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp);
 void AscendQuant(const QuantArgs& a, const FrameTmp& tmp);
+void AwaitGatherCount();
 Word BarrierWorkspaceBytes(Word barrier);
 void BeginMatmulService(const View& workspace, Word bytes);
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);

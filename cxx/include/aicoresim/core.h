@@ -19,6 +19,13 @@ struct Identity {
     bool isAIV = false;
 };
 
+// An UnreadCount is a variable that holds a count of GatherMask. A block follows its latest few.
+struct UnreadCount {
+    const uint64_t* at = nullptr;
+    uint64_t value = 0;
+};
+constexpr int kUnreadCounts = 4;
+
 struct Core {
     Identity is;
     // See TakeCubeBuild.
@@ -26,6 +33,7 @@ struct Core {
     AscendC::TPipe* pipe = nullptr;
     uint8_t* sysWorkspace = nullptr;
     Word lastPipeBuffer = 0;
+    UnreadCount unreadCounts[kUnreadCounts];
     // The last text that the block printed did not end its line.
     bool midLine = false;
 };
@@ -47,6 +55,9 @@ Word NumbersOfPool(const void* pool, Word count);
 // GetValue returns the bits of an element of some bytes.
 Word GetValue(const View& element, Word bytes);
 void SetValue(const View& element, const Scalar& value, Word bytes);
+
+// DeliverCount sets a variable to the count of a GatherMask, for which its first load will wait.
+void DeliverCount(uint64_t& variable, uint64_t count);
 
 // Print is printf. wideArguments has a bit for each that is an integer of 64 bits.
 int Print(uint64_t wideArguments, const char* format, ...);

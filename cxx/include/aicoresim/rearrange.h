@@ -91,16 +91,20 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Loca
                 aicoresim::Word mask, const GatherMaskParams& p, uint64_t& kept) {
     static_assert(mode == GatherMaskMode::VERSION_V2, "aicoresim lacks GatherMask in VERSION_V1");
     aicoresim::UsesVector();
-    kept = aicoresim::calls::GatherMask(dst.view, src.view, {0, pattern.view}, reduceMode, mask,
-                                        {p.src0BlockStride, p.repeatTimes, p.src0RepeatStride, p.src1RepeatStride});
+    const uint64_t count = aicoresim::calls::GatherMask(
+        dst.view, src.view, {0, pattern.view}, reduceMode, mask,
+        {p.src0BlockStride, p.repeatTimes, p.src0RepeatStride, p.src1RepeatStride});
+    aicoresim::DeliverCount(kept, count);
 }
 template <class T, GatherMaskMode mode = GatherMaskMode::VERSION_V2>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Word pattern, bool reduceMode,
                 aicoresim::Word mask, const GatherMaskParams& p, uint64_t& kept) {
     static_assert(mode == GatherMaskMode::VERSION_V2, "aicoresim lacks GatherMask in VERSION_V1");
     aicoresim::UsesVector();
-    kept = aicoresim::calls::GatherMask(dst.view, src.view, {pattern, {}}, reduceMode, mask,
-                                        {p.src0BlockStride, p.repeatTimes, p.src0RepeatStride, p.src1RepeatStride});
+    const uint64_t count = aicoresim::calls::GatherMask(
+        dst.view, src.view, {pattern, {}}, reduceMode, mask,
+        {p.src0BlockStride, p.repeatTimes, p.src0RepeatStride, p.src1RepeatStride});
+    aicoresim::DeliverCount(kept, count);
 }
 
 template <class T> void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {

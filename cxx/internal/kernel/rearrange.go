@@ -20,10 +20,16 @@ func (*Block) Gatherb(dst, src, offsets devkit.View, times, dstBlkStride, dstRep
 	devkit.Gatherb(dst, src, offsets, times, devkit.Stride(dstBlkStride, dstRepStride))
 }
 
-// GatherMask always waits for its count, as the vendor's call reads it whether or not the kernel does.
+// GatherMask returns its count at once. The child calls AwaitGatherCount if the kernel comes to read it.
 func (*Block) GatherMask(dst, src devkit.View, pattern devkit.GatherPattern, reduceMode bool, mask int,
 	params devkit.GatherMaskParams) uint64 {
-	return devkit.GatherMask(dst, src, pattern, reduceMode, mask, params).Get().Bits(tensor.Uint64)
+	return devkit.GatherMask(dst, src, pattern, reduceMode, mask, params).Peek().Bits(tensor.Uint64)
+}
+
+func (b *Block) AwaitGatherCount() {
+	if !b.drops(isa.V) {
+		b.core.AwaitGatherCount()
+	}
 }
 
 func (*Block) Transpose(dst, src devkit.View) { devkit.Transpose(dst, src) }
