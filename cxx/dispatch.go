@@ -163,17 +163,19 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			block.AscendQuant(a0, a1)
 		}
 	case 10:
+		block.AwaitGatherCount()
+	case 11:
 		a0 := int(s.Int())
 		var result int
 		result = block.BarrierWorkspaceBytes(a0)
 		s.PutInt(int64(result))
-	case 11:
+	case 12:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.BeginMatmulService(a0, a1)
 		}
-	case 12:
+	case 13:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -183,7 +185,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 13:
+	case 14:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -192,7 +194,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 14:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -204,7 +206,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.BroadCastVecToMM(a0, a1, a2)
 		}
-	case 15:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -224,14 +226,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Broadcast(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 16:
+	case 17:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.BufferBytes(a0)
 		}
 		s.PutInt(int64(result))
-	case 17:
+	case 18:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -242,7 +244,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ByOffsets(a0, a1, a2, a3, a4, a5)
 		}
-	case 18:
+	case 19:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -251,7 +253,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 19:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -261,14 +263,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CastDequant(a0, a1, a2, a3, a4)
 		}
-	case 20:
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.CheckPart(a0, a1, a2)
 		}
-	case 21:
+	case 22:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -278,7 +280,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 22:
+	case 23:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -288,7 +290,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 23:
+	case 24:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.CmpMode(s.Int())
@@ -297,7 +299,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareToRegister(a0, a1, a2, a3)
 		}
-	case 24:
+	case 25:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -328,11 +330,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ConfusionTranspose(a0, a1, a2, a3, a4)
 		}
-	case 25:
+	case 26:
 		var result uint64
 		result = block.Control()
 		s.PutInt(int64(result))
-	case 26:
+	case 27:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -346,7 +348,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopyMatmulResult(a0, a1, a2)
 		}
-	case 27:
+	case 28:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := layout.Nz2NdParams{
@@ -361,7 +363,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopyNZ2ND(a0, a1, a2)
 		}
-	case 28:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := [8]layout.Slice{
@@ -484,7 +486,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopySlices(a0, a1, a2, a3, a4)
 		}
-	case 29:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -492,15 +494,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 30:
+	case 31:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 31:
+	case 32:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 32:
+	case 33:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := shape.CumSumParams{
@@ -516,18 +518,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CumSum(a0, a1, a2)
 		}
-	case 33:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 34:
+	case 35:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DataCachePreload(a0)
 		}
-	case 35:
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -539,7 +541,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 36:
+	case 37:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -560,14 +562,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 37:
+	case 38:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 38:
+	case 39:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -586,7 +588,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyEnhanced(a0, a1, a2, a3, a4)
 		}
-	case 39:
+	case 40:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -602,7 +604,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 40:
+	case 41:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -620,23 +622,23 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 41:
+	case 42:
 		a0 := devkit.BarrierScope(s.Int())
 		block.DataSyncBarrier(a0)
-	case 42:
+	case 43:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 43:
+	case 44:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		block.DeQueBy(a0, a1)
-	case 44:
+	case 45:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DeQueInPlace(a0, a1)
 		}
-	case 45:
+	case 46:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -687,16 +689,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DeepNorm(a0, a1, a2, a3, a4, a5)
 		}
-	case 46:
-		block.DestroyPipe()
 	case 47:
-		block.DestroyPipeWithoutBarrier()
+		block.DestroyPipe()
 	case 48:
-		block.DestructPipe()
+		block.DestroyPipeWithoutBarrier()
 	case 49:
+		block.DestructPipe()
+	case 50:
 		a0 := int(s.Int())
 		block.DisableBias(a0)
-	case 50:
+	case 51:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -714,7 +716,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DropOut(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 51:
+	case 52:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -726,7 +728,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 52:
+	case 53:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -734,41 +736,41 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 53:
+	case 54:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 54:
+	case 55:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		a2 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQueBy(a0, a1, a2)
 		}
-	case 55:
-		block.EndBlock()
 	case 56:
+		block.EndBlock()
+	case 57:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 57:
-		block.EndMatmulCallback()
 	case 58:
-		block.EndMatmulService()
+		block.EndMatmulCallback()
 	case 59:
+		block.EndMatmulService()
+	case 60:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 60:
+	case 61:
 		a0 := string(s.Bytes())
 		block.FailMatmulSwitch(a0)
-	case 61:
+	case 62:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 62:
+	case 63:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -776,7 +778,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 63:
+	case 64:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -798,7 +800,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 64:
+	case 65:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -821,16 +823,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 65:
+	case 66:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 66:
+	case 67:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 67:
+	case 68:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -851,7 +853,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 68:
+	case 69:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -861,7 +863,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gatherb(a0, a1, a2, a3, a4, a5)
 		}
-	case 69:
+	case 70:
 		a0 := int(s.Int())
 		a1 := matmul.Batch{
 			A: matmul.Batched{
@@ -904,12 +906,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetBatchTensorC(a0, a1, a2)
 		}
-	case 70:
+	case 71:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.GetCmpMask(a0)
 		}
-	case 71:
+	case 72:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -922,14 +924,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 72:
+	case 73:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.GetUserTag(a0)
 		}
 		s.PutInt(int64(result))
-	case 73:
+	case 74:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -939,12 +941,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 74:
+	case 75:
 		a0 := int(s.Int())
 		var result bool
 		result = block.HasIterated(a0)
 		s.PutBool(bool(result))
-	case 75:
+	case 76:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -955,7 +957,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBSet(a0, a1, a2)
 		}
-	case 76:
+	case 77:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -966,10 +968,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBWait(a0, a1, a2)
 		}
-	case 77:
+	case 78:
 		a0 := int(s.Int())
 		block.ICachePreLoad(a0)
-	case 78:
+	case 79:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -977,13 +979,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitBufPool(a0, a1, a2, a3, a4, a5)
-	case 79:
+	case 80:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
 		a3 := int(s.Int())
 		block.InitBuffer(a0, a1, a2, a3)
-	case 80:
+	case 81:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -994,20 +996,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 81:
+	case 82:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.InitDetermineComputeWorkspace(a0, a1)
 		}
-	case 82:
+	case 83:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitGlobalMemory(a0, a1, a2)
 		}
-	case 83:
+	case 84:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -1070,14 +1072,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 84:
+	case 85:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitOutput(a0, a1, a2)
 		}
-	case 85:
+	case 86:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -1086,15 +1088,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a5 := int(s.Int())
 		a6 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 86:
-		block.InitSocState()
 	case 87:
+		block.InitSocState()
+	case 88:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.InitSpmBuffer(a0, a1)
 		}
-	case 88:
+	case 89:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1102,7 +1104,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Iterate(a0, a1, a2, a3)
 		}
-	case 89:
+	case 90:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -1116,7 +1118,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 90:
+	case 91:
 		a0 := int(s.Int())
 		a1 := matmul.Batch{
 			A: matmul.Batched{
@@ -1159,7 +1161,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateBatch(a0, a1, a2)
 		}
-	case 91:
+	case 92:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := matmul.Batch{
@@ -1203,19 +1205,19 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateNBatch(a0, a1, a2, a3)
 		}
-	case 92:
+	case 93:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 93:
+	case 94:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 94:
-		block.KernelExited()
 	case 95:
+		block.KernelExited()
+	case 96:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 96:
+	case 97:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -1264,7 +1266,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNorm(a0, a1, a2, a3)
 		}
-	case 97:
+	case 98:
 		a0 := norm.Gradient{
 			PdX:         kernel.ReadView(block, s),
 			ResForGamma: kernel.ReadView(block, s),
@@ -1318,7 +1320,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNormGrad(a0, a1, a2, a3)
 		}
-	case 98:
+	case 99:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1356,7 +1358,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNormGradBeta(a0, a1, a2, a3, a4, a5)
 		}
-	case 99:
+	case 100:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -1406,13 +1408,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNormRstd(a0, a1, a2, a3, a4, a5)
 		}
-	case 100:
+	case 101:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 101:
+	case 102:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1428,7 +1430,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 102:
+	case 103:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -1466,7 +1468,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 103:
+	case 104:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -1507,7 +1509,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 104:
+	case 105:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1553,7 +1555,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 105:
+	case 106:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -1562,7 +1564,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 106:
+	case 107:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := reduce.RowsParams{
@@ -1578,7 +1580,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.MeanRows(a0, a1, a2, a3, a4)
 		}
-	case 107:
+	case 108:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := [4]devkit.View{
@@ -1601,14 +1603,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Merge(a0, a1, a2, a3)
 		}
-	case 108:
+	case 109:
 		var result kernel.Merged
 		result = block.MergeResult()
 		s.PutInt(int64(result.Taken[0]))
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 109:
+	case 110:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1625,7 +1627,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 110:
+	case 111:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1634,14 +1636,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.NewGroupBarrier(a0, a1, a2)
 		}
 		s.PutInt(int64(result))
-	case 111:
-		block.NewPipe()
 	case 112:
+		block.NewPipe()
+	case 113:
 		a0 := int(s.Int())
 		var result int
 		result = block.NextCachedResult(a0)
 		s.PutInt(int64(result))
-	case 113:
+	case 114:
 		a0 := int(s.Int())
 		var result kernel.MatmulCallback
 		result = block.NextMatmulCallback(a0)
@@ -1659,7 +1661,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutBool(bool(result.UnitFlag))
 		s.PutInt(int64(result.DstStride))
 		s.PutInt(int64(result.Scale))
-	case 114:
+	case 115:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -1682,18 +1684,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Normalize(a0, a1, a2, a3, a4)
 		}
-	case 115:
+	case 116:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 116:
+	case 117:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NotifyNextBlock(a0, a1)
 		}
-	case 117:
+	case 118:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1703,7 +1705,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 118:
+	case 119:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -1744,13 +1746,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Pad(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 119:
+	case 120:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 120:
+	case 121:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -1758,10 +1760,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.PeekInto(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 121:
+	case 122:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 122:
+	case 123:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -1773,30 +1775,30 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			Bytes: int(s.Int()),
 		}
 		block.PlaceInQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 123:
+	case 124:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 124:
+	case 125:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 125:
+	case 126:
 		a0 := int(s.Int())
 		var result int
 		result = block.PoolAddr(a0)
 		s.PutInt(int64(result))
-	case 126:
+	case 127:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 127:
+	case 128:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1805,14 +1807,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Proposals(a0, a1, a2, a3, a4)
 		}
-	case 128:
+	case 129:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.ReadGmByPassDCache(a0)
 		}
 		s.PutInt(int64(result))
-	case 129:
+	case 130:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -1824,7 +1826,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReadSpmBuffer(a0, a1, a2)
 		}
-	case 130:
+	case 131:
 		a0 := string(s.Bytes())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1842,14 +1844,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceByPattern(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 131:
+	case 132:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 132:
+	case 133:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1859,7 +1861,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 133:
+	case 134:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1869,7 +1871,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 134:
+	case 135:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1878,7 +1880,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 135:
+	case 136:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1886,18 +1888,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 136:
+	case 137:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 137:
-		block.ResetMask()
 	case 138:
-		block.ResetPipe()
+		block.ResetMask()
 	case 139:
+		block.ResetPipe()
+	case 140:
 		a0 := int(s.Int())
 		block.ResetPool(a0)
-	case 140:
+	case 141:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1927,7 +1929,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.RmsNorm(a0, a1, a2, a3, a4, a5)
 		}
-	case 141:
+	case 142:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1938,7 +1940,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 142:
+	case 143:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1948,7 +1950,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectByRegister(a0, a1, a2, a3, a4)
 		}
-	case 143:
+	case 144:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1958,7 +1960,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 144:
+	case 145:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1967,7 +1969,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalarByRegister(a0, a1, a2, a3)
 		}
-	case 145:
+	case 146:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -1988,21 +1990,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectWithBytesMask(a0, a1, a2, a3, a4)
 		}
-	case 146:
-		a0 := tensor.DType(s.Int())
-		block.SetAtomicAdd(a0)
 	case 147:
 		a0 := tensor.DType(s.Int())
-		block.SetAtomicMax(a0)
+		block.SetAtomicAdd(a0)
 	case 148:
 		a0 := tensor.DType(s.Int())
-		block.SetAtomicMin(a0)
+		block.SetAtomicMax(a0)
 	case 149:
-		block.SetAtomicNone()
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicMin(a0)
 	case 150:
+		block.SetAtomicNone()
+	case 151:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicType(a0)
-	case 151:
+	case 152:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -2011,25 +2013,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetBias(a0, a1)
 		}
-	case 152:
+	case 153:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetCmpMask(a0)
 		}
-	case 153:
+	case 154:
 		a0 := uint64(s.Int())
 		block.SetControl(a0)
-	case 154:
+	case 155:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 155:
+	case 156:
 		a0 := devkit.Dequant{
 			Scale:    kernel.ReadScalar(block, s),
 			Offset:   int(s.Int()),
 			SignMode: bool(s.Bool()),
 		}
 		block.SetDeqScaleOffset(a0)
-	case 156:
+	case 157:
 		a0 := kernel.ReadView(block, s)
 		a1 := [16]devkit.Dequant{
 			devkit.Dequant{
@@ -2116,27 +2118,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetDeqScaleVector(a0, a1)
 		}
-	case 157:
+	case 158:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 158:
+	case 159:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 159:
+	case 160:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 160:
+	case 161:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 161:
+	case 162:
 		a0 := isa.Fmatrix{
 			L1H: int(s.Int()),
 			L1W: int(s.Int()),
@@ -2149,31 +2151,31 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := bool(s.Bool())
 		block.SetFmatrix(a0, a1)
-	case 162:
-		a0 := bool(s.Bool())
-		block.SetHF32Mode(a0)
 	case 163:
 		a0 := bool(s.Bool())
-		block.SetHF32TransMode(a0)
+		block.SetHF32Mode(a0)
 	case 164:
+		a0 := bool(s.Bool())
+		block.SetHF32TransMode(a0)
+	case 165:
 		a0 := int(s.Int())
 		block.SetLoadDataBoundary(a0)
-	case 165:
+	case 166:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetLoadDataPaddingValue(a0, a1)
-	case 166:
+	case 167:
 		a0 := isa.LoadDataRepeatParam{
 			RepeatStride: int(s.Int()),
 			RepeatTime:   int(s.Int()),
 			AlongK:       bool(s.Bool()),
 		}
 		block.SetLoadDataRepeat(a0)
-	case 167:
-		block.SetMaskCount()
 	case 168:
-		block.SetMaskNorm()
+		block.SetMaskCount()
 	case 169:
+		block.SetMaskNorm()
+	case 170:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulCallbacks{
 			CopyOut:   int64(s.Int()),
@@ -2185,20 +2187,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			DataPtr:   int64(s.Int()),
 		}
 		block.SetMatmulCallbacks(a0, a1)
-	case 170:
+	case 171:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		a2 := bool(s.Bool())
 		block.SetMatmulHF32(a0, a1, a2)
-	case 171:
+	case 172:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetMatmulWorkspace(a0, a1)
 		}
-	case 172:
-		block.SetMmadOrder()
 	case 173:
+		block.SetMmadOrder()
+	case 174:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -2206,44 +2208,44 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 174:
+	case 175:
 		a0 := bool(s.Bool())
 		block.SetOverflow(a0)
-	case 175:
+	case 176:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetPadValue(a0, a1)
-	case 176:
+	case 177:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.SetPoolAddr(a0, a1)
-	case 177:
+	case 178:
 		a0 := int(s.Int())
 		a1 := isa.Scale(s.Int())
 		block.SetQuantScalar(a0, a1)
-	case 178:
+	case 179:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetQuantVector(a0, a1)
 		}
-	case 179:
+	case 180:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 180:
-		a0 := int(s.Int())
-		a1 := int(s.Int())
-		a2 := int(s.Int())
-		a3 := int(s.Int())
-		block.SetSingleShape(a0, a1, a2, a3)
 	case 181:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
-		block.SetTail(a0, a1, a2, a3)
+		block.SetSingleShape(a0, a1, a2, a3)
 	case 182:
+		a0 := int(s.Int())
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		block.SetTail(a0, a1, a2, a3)
+	case 183:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -2254,7 +2256,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 183:
+	case 184:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -2265,26 +2267,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 184:
+	case 185:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SetUserTag(a0, a1)
 		}
-	case 185:
+	case 186:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 186:
+	case 187:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 187:
+	case 188:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 188:
+	case 189:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2330,7 +2332,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 189:
+	case 190:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2376,7 +2378,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 190:
+	case 191:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -2420,14 +2422,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 191:
+	case 192:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1, a2)
 		}
-	case 192:
+	case 193:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -2481,7 +2483,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 193:
+	case 194:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -2540,7 +2542,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 194:
+	case 195:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2586,7 +2588,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 195:
+	case 196:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2596,14 +2598,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Sort(a0, a1, a2, a3, a4, a5)
 		}
-	case 196:
+	case 197:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SortConcat(a0, a1, a2)
 		}
-	case 197:
+	case 198:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2611,7 +2613,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SortExtract(a0, a1, a2, a3)
 		}
-	case 198:
+	case 199:
 		a0 := kernel.ReadView(block, s)
 		a1 := [4]devkit.View{
 			kernel.ReadView(block, s),
@@ -2638,11 +2640,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 199:
+	case 200:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 200:
+	case 201:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := reduce.RowsParams{
@@ -2657,14 +2659,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SumRows(a0, a1, a2, a3)
 		}
-	case 201:
+	case 202:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 202:
+	case 203:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 203:
+	case 204:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -2699,7 +2701,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 204:
+	case 205:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2729,7 +2731,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TopK(a0, a1, a2, a3, a4)
 		}
-	case 205:
+	case 206:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2758,7 +2760,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransData(a0, a1, a2, a3, a4, a5)
 		}
-	case 206:
+	case 207:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -2805,13 +2807,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 207:
+	case 208:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 208:
+	case 209:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2828,7 +2830,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Transpose4D(a0, a1, a2, a3, a4)
 		}
-	case 209:
+	case 210:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -2849,7 +2851,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.UnPad(a0, a1, a2, a3, a4)
 		}
-	case 210:
+	case 211:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2858,7 +2860,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 211:
+	case 212:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2867,27 +2869,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 212:
+	case 213:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.WaitAtBarrier(a0, a1)
-	case 213:
+	case 214:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 214:
-		a0 := int(s.Int())
-		block.WaitGetTensorC(a0)
 	case 215:
 		a0 := int(s.Int())
-		block.WaitIterateAll(a0)
+		block.WaitGetTensorC(a0)
 	case 216:
+		a0 := int(s.Int())
+		block.WaitIterateAll(a0)
+	case 217:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.WaitPreBlock(a0, a1)
 		}
-	case 217:
+	case 218:
 		a0 := norm.Moments{
 			Mean:     kernel.ReadView(block, s),
 			Variance: kernel.ReadView(block, s),
@@ -2914,7 +2916,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WelfordFinalize(a0, a1, a2, a3, a4)
 		}
-	case 218:
+	case 219:
 		a0 := norm.Moments{
 			Mean:     kernel.ReadView(block, s),
 			Variance: kernel.ReadView(block, s),
@@ -2942,7 +2944,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WelfordUpdate(a0, a1, a2, a3, a4, a5)
 		}
-	case 219:
+	case 220:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2952,13 +2954,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WithScalar(a0, a1, a2, a3, a4)
 		}
-	case 220:
+	case 221:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.WriteGmByPassDCache(a0, a1)
 		}
-	case 221:
+	case 222:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -2979,11 +2981,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 222:
+	case 223:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 223:
+	case 224:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -2995,10 +2997,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 224:
+	case 225:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 225:
+	case 226:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -3018,25 +3020,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 226:
+	case 227:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 227:
+	case 228:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 228:
+	case 229:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 229:
+	case 230:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 230:
+	case 231:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -3044,33 +3046,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 231:
+	case 232:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 232:
+	case 233:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 233:
+	case 234:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 234:
-		calls.EndReplay()
 	case 235:
+		calls.EndReplay()
+	case 236:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 236:
+	case 237:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -3086,23 +3088,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 237:
+	case 238:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 238:
+	case 239:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 239:
+	case 240:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 240:
+	case 241:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -3125,25 +3127,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 241:
+	case 242:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 242:
+	case 243:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 243:
+	case 244:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 244:
+	case 245:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 245:
+	case 246:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				DataType:     int(s.Int()),
@@ -3242,7 +3244,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 246:
+	case 247:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -3273,14 +3275,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 247:
+	case 248:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		var result host.SortSizes
 		result = calls.PlanSort(a0, a1)
 		s.PutInt(int64(result.SortBytes))
 		s.PutInt(int64(result.ConcatBytes))
-	case 248:
+	case 249:
 		a0 := sorting.Problem{
 			Inner:        int(s.Int()),
 			Outter:       int(s.Int()),
@@ -3300,7 +3302,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.MaskOffset))
 		s.PutInt(int64(result.Tiling.MaskVreducev2FourBytes))
 		s.PutInt(int64(result.TmpBytes))
-	case 249:
+	case 250:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3327,33 +3329,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Params[17]))
 		s.PutInt(int64(result.MaxBytes))
 		s.PutInt(int64(result.MinBytes))
-	case 250:
+	case 251:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 251:
+	case 252:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 252:
+	case 253:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 253:
+	case 254:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 254:
+	case 255:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 255:
+	case 256:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -3371,37 +3373,37 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 256:
+	case 257:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 257:
+	case 258:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 258:
+	case 259:
 		var result host.Status
 		result = calls.SynchronizeDevice()
-		s.PutInt(int64(result))
-	case 259:
-		a0 := string(s.Bytes())
-		a1 := int64(s.Int())
-		var result host.Status
-		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
 	case 260:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
-		result = calls.SynchronizeStream(a0, a1)
+		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
 	case 261:
+		a0 := string(s.Bytes())
+		a1 := int64(s.Int())
+		var result host.Status
+		result = calls.SynchronizeStream(a0, a1)
+		s.PutInt(int64(result))
+	case 262:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 262:
+	case 263:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3436,7 +3438,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 263:
+	case 264:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3469,7 +3471,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 264:
+	case 265:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3506,7 +3508,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.TmpTensor2Size))
 		s.PutInt(int64(result.LastDimValueBack))
 		s.PutInt(int64(result.LastDimValueBackMulTwo))
-	case 265:
+	case 266:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3532,7 +3534,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputDyTmpTensorPos))
 		s.PutInt(int64(result.ResForGammaTmpTensorPos))
 		s.PutInt(int64(result.Reserved))
-	case 266:
+	case 267:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3563,7 +3565,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.ArCurLength))
 		s.PutInt(int64(result.ACurLength))
 		s.PutFloat(float64(result.RValueBack))
-	case 267:
+	case 268:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3596,7 +3598,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimes))
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimesTail))
 		s.PutInt(int64(result.Reserved))
-	case 268:
+	case 269:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3616,7 +3618,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputTailPos))
 		s.PutInt(int64(result.TailBshLength))
 		s.PutInt(int64(result.TailBsLength))
-	case 269:
+	case 270:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3630,14 +3632,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.WidthTiling))
 		s.PutInt(int64(result.WidthFractal))
 		s.PutInt(int64(result.WidthFractalTail))
-	case 270:
+	case 271:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
 		var result int
 		result = calls.TransDataTmpBytes(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 271:
+	case 272:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

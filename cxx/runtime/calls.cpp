@@ -133,8 +133,13 @@ void AscendQuant(const QuantArgs& a, const FrameTmp& tmp) {
     Commit();
 }
 
-Word BarrierWorkspaceBytes(Word barrier) {
+void AwaitGatherCount() {
     Begin(10);
+    Commit();
+}
+
+Word BarrierWorkspaceBytes(Word barrier) {
+    Begin(11);
     Put(barrier);
     Ask();
     Word result{};
@@ -143,14 +148,14 @@ Word BarrierWorkspaceBytes(Word barrier) {
 }
 
 void BeginMatmulService(const View& workspace, Word bytes) {
-    Begin(11);
+    Begin(12);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
-    Begin(12);
+    Begin(13);
     Put(op);
     Put(dst);
     Put(src0);
@@ -160,7 +165,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(13);
+    Begin(14);
     Put(dst);
     Put(src);
     Put(times);
@@ -170,7 +175,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(14);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -181,7 +186,7 @@ void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& pa
 }
 
 void Broadcast(const View& dst, const View& src, Word dims, Word axis, const Word (&dstShape)[2], const Word (&srcShape)[2], const FrameTmp& tmp) {
-    Begin(15);
+    Begin(16);
     Put(dst);
     Put(src);
     Put(dims);
@@ -196,7 +201,7 @@ void Broadcast(const View& dst, const View& src, Word dims, Word axis, const Wor
 }
 
 Word BufferBytes(const View& local) {
-    Begin(16);
+    Begin(17);
     Put(local);
     Ask();
     Word result{};
@@ -205,7 +210,7 @@ Word BufferBytes(const View& local) {
 }
 
 void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, Word baseBytes, const Extent& extent) {
-    Begin(17);
+    Begin(18);
     Put(op);
     Put(dst);
     Put(src);
@@ -216,7 +221,7 @@ void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, W
 }
 
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(18);
+    Begin(19);
     Put(dst);
     Put(src);
     Put(mode);
@@ -225,7 +230,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
-    Begin(19);
+    Begin(20);
     Put(dst);
     Put(src);
     Put(byLane);
@@ -235,7 +240,7 @@ void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, c
 }
 
 void CheckPart(const View& whole, Word count, Word offsetBytes) {
-    Begin(20);
+    Begin(21);
     Put(whole);
     Put(count);
     Put(offsetBytes);
@@ -243,7 +248,7 @@ void CheckPart(const View& whole, Word count, Word offsetBytes) {
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(21);
+    Begin(22);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -253,7 +258,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(22);
+    Begin(23);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -263,7 +268,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CompareToRegister(const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(23);
+    Begin(24);
     Put(src0);
     Put(src1);
     Put(mode);
@@ -272,7 +277,7 @@ void CompareToRegister(const View& src0, const View& src1, Word mode, const Exte
 }
 
 void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&tiling)[18]) {
-    Begin(24);
+    Begin(25);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -300,7 +305,7 @@ void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, W
 }
 
 Word Control() {
-    Begin(25);
+    Begin(26);
     Ask();
     Word result{};
     Take(result);
@@ -308,7 +313,7 @@ Word Control() {
 }
 
 void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm) {
-    Begin(26);
+    Begin(27);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -321,7 +326,7 @@ void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm) {
 }
 
 void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params) {
-    Begin(27);
+    Begin(28);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -335,7 +340,7 @@ void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params
 }
 
 void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)[8], const LayoutSlice (&srcSlices)[8], Word dims) {
-    Begin(28);
+    Begin(29);
     Put(dst);
     Put(src);
     Put(dstSlices[0].startIndex);
@@ -423,7 +428,7 @@ void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(29);
+    Begin(30);
     Put(dst);
     Put(first);
     Put(extent);
@@ -431,7 +436,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(30);
+    Begin(31);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -439,13 +444,13 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(31);
+    Begin(32);
     Put(id);
     Commit();
 }
 
 void CumSum(const View& dst, const View& src, const ShapeCumSumParams& p) {
-    Begin(32);
+    Begin(33);
     Put(dst);
     Put(src);
     Put(p.outter);
@@ -458,20 +463,20 @@ void CumSum(const View& dst, const View& src, const ShapeCumSumParams& p) {
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(33);
+    Begin(34);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCachePreload(const View& element) {
-    Begin(34);
+    Begin(35);
     Put(element);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(35);
+    Begin(36);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -482,7 +487,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(36);
+    Begin(37);
     Put(dst);
     Put(src);
     Put(mode);
@@ -502,7 +507,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(37);
+    Begin(38);
     Put(dst);
     Put(src);
     Put(count);
@@ -510,7 +515,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyEnhanced(const View& dst, const View& src, const View& scales, const DataCopyParams& params, const Enhanced& enhanced) {
-    Begin(38);
+    Begin(39);
     Put(dst);
     Put(src);
     Put(scales);
@@ -526,7 +531,7 @@ void DataCopyEnhanced(const View& dst, const View& src, const View& scales, cons
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(39);
+    Begin(40);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -541,7 +546,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(40);
+    Begin(41);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -556,33 +561,33 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DataSyncBarrier(Word scope) {
-    Begin(41);
+    Begin(42);
     Put(scope);
     Commit();
 }
 
 void DeQue(Word queue) {
-    Begin(42);
+    Begin(43);
     Put(queue);
     Commit();
 }
 
 void DeQueBy(Word queue, Word event) {
-    Begin(43);
+    Begin(44);
     Put(queue);
     Put(event);
     Commit();
 }
 
 void DeQueInPlace(Word queue, const View& local) {
-    Begin(44);
+    Begin(45);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void DeepNorm(const NormLayer& layer, const View& gx, const Scalar& alpha, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p) {
-    Begin(45);
+    Begin(46);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -626,28 +631,28 @@ void DeepNorm(const NormLayer& layer, const View& gx, const Scalar& alpha, const
 }
 
 void DestroyPipe() {
-    Begin(46);
-    Commit();
-}
-
-void DestroyPipeWithoutBarrier() {
     Begin(47);
     Commit();
 }
 
-void DestructPipe() {
+void DestroyPipeWithoutBarrier() {
     Begin(48);
     Commit();
 }
 
-void DisableBias(Word number) {
+void DestructPipe() {
     Begin(49);
+    Commit();
+}
+
+void DisableBias(Word number) {
+    Begin(50);
     Put(number);
     Commit();
 }
 
 void DropOut(const View& dst, const View& src, const View& mask, double keepProb, const FilterShapeInfo& info, Word mode, const FrameTmp& tmp) {
-    Begin(50);
+    Begin(51);
     Put(dst);
     Put(src);
     Put(mask);
@@ -662,7 +667,7 @@ void DropOut(const View& dst, const View& src, const View& mask, double keepProb
 }
 
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(51);
+    Begin(52);
     Put(from);
     Put(label);
     Put(first);
@@ -676,7 +681,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(52);
+    Begin(53);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -684,14 +689,14 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(53);
+    Begin(54);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void EnQueBy(Word queue, Word event, const View& local) {
-    Begin(54);
+    Begin(55);
     Put(queue);
     Put(event);
     Put(local);
@@ -699,43 +704,43 @@ void EnQueBy(Word queue, Word event, const View& local) {
 }
 
 Nothing EndBlock() {
-    Begin(55);
+    Begin(56);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(56);
+    Begin(57);
     Put(number);
     Commit();
 }
 
 void EndMatmulCallback() {
-    Begin(57);
-    Commit();
-}
-
-void EndMatmulService() {
     Begin(58);
     Commit();
 }
 
-void FailKernel(const char* message, const char* remedy) {
+void EndMatmulService() {
     Begin(59);
+    Commit();
+}
+
+void FailKernel(const char* message, const char* remedy) {
+    Begin(60);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 void FailMatmulSwitch(const char* field) {
-    Begin(60);
+    Begin(61);
     Put(field);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(61);
+    Begin(62);
     Put(event);
     Ask();
     Word result{};
@@ -744,7 +749,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(62);
+    Begin(63);
     Put(from);
     Put(bytes);
     Ask();
@@ -754,7 +759,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(63);
+    Begin(64);
     Put(dst);
     Put(src);
     Put(scales);
@@ -775,7 +780,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(64);
+    Begin(65);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -793,20 +798,20 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(65);
+    Begin(66);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(66);
+    Begin(67);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(67);
+    Begin(68);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -825,7 +830,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void Gatherb(const View& dst, const View& src, const View& offsets, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(68);
+    Begin(69);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -836,7 +841,7 @@ void Gatherb(const View& dst, const View& src, const View& offsets, Word times, 
 }
 
 void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(69);
+    Begin(70);
     Put(number);
     Put(batch.a.layout);
     Put(batch.a.count);
@@ -870,13 +875,13 @@ void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& 
 }
 
 void GetCmpMask(const View& dst) {
-    Begin(70);
+    Begin(71);
     Put(dst);
     Commit();
 }
 
 void GetTensorC(Word number, const MatmulOutput& out) {
-    Begin(71);
+    Begin(72);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -888,7 +893,7 @@ void GetTensorC(Word number, const MatmulOutput& out) {
 }
 
 Word GetUserTag(const View& local) {
-    Begin(72);
+    Begin(73);
     Put(local);
     Ask();
     Word result{};
@@ -897,7 +902,7 @@ Word GetUserTag(const View& local) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(73);
+    Begin(74);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -909,7 +914,7 @@ Value GetValue(const View& element, Word aheadBytes) {
 }
 
 bool HasIterated(Word number) {
-    Begin(74);
+    Begin(75);
     Put(number);
     Ask();
     bool result{};
@@ -918,16 +923,6 @@ bool HasIterated(Word number) {
 }
 
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(75);
-    Put(gm);
-    Put(ub);
-    Put(slot.blockIdx);
-    Put(slot.eventID);
-    Put(slot.mixed);
-    Commit();
-}
-
-void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
     Begin(76);
     Put(gm);
     Put(ub);
@@ -937,14 +932,24 @@ void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
     Commit();
 }
 
-void ICachePreLoad(Word length) {
+void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
     Begin(77);
+    Put(gm);
+    Put(ub);
+    Put(slot.blockIdx);
+    Put(slot.eventID);
+    Put(slot.mixed);
+    Commit();
+}
+
+void ICachePreLoad(Word length) {
+    Begin(78);
     Put(length);
     Commit();
 }
 
 void InitBufPool(Word within, Word shared, Word number, Word position, Word bytes, Word mostBuffers) {
-    Begin(78);
+    Begin(79);
     Put(within);
     Put(shared);
     Put(number);
@@ -955,7 +960,7 @@ void InitBufPool(Word within, Word shared, Word number, Word position, Word byte
 }
 
 void InitBuffer(Word pool, Word number, Word position, Word bytes) {
-    Begin(79);
+    Begin(80);
     Put(pool);
     Put(number);
     Put(position);
@@ -964,7 +969,7 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(80);
+    Begin(81);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -974,14 +979,14 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
 }
 
 void InitDetermineComputeWorkspace(const View& gm, const View& ub) {
-    Begin(81);
+    Begin(82);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
-    Begin(82);
+    Begin(83);
     Put(dst);
     Put(count);
     Put(value);
@@ -989,7 +994,7 @@ void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient) {
-    Begin(83);
+    Begin(84);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -1046,7 +1051,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulCo
 }
 
 void InitOutput(const View& dst, Word count, const Scalar& value) {
-    Begin(84);
+    Begin(85);
     Put(dst);
     Put(count);
     Put(value);
@@ -1054,7 +1059,7 @@ void InitOutput(const View& dst, Word count, const Scalar& value) {
 }
 
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(85);
+    Begin(86);
     Put(pool);
     Put(first);
     Put(src);
@@ -1066,19 +1071,19 @@ void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count
 }
 
 void InitSocState() {
-    Begin(86);
+    Begin(87);
     Commit();
 }
 
 void InitSpmBuffer(const View& workspace, Word bytes) {
-    Begin(87);
+    Begin(88);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync) {
-    Begin(88);
+    Begin(89);
     Put(number);
     Put(l0c);
     Put(enPartialSum);
@@ -1087,7 +1092,7 @@ void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync) {
 }
 
 void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg) {
-    Begin(89);
+    Begin(90);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -1100,7 +1105,7 @@ void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg) {
 }
 
 void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(90);
+    Begin(91);
     Put(number);
     Put(batch.a.layout);
     Put(batch.a.count);
@@ -1134,7 +1139,7 @@ void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out
 }
 
 void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(91);
+    Begin(92);
     Put(number);
     Put(batches);
     Put(batch.a.layout);
@@ -1169,31 +1174,31 @@ void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const Ma
 }
 
 void KernelAsserts(const char* message) {
-    Begin(92);
+    Begin(93);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(93);
+    Begin(94);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(94);
+    Begin(95);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(95);
+    Begin(96);
     Put(milliseconds);
     Commit();
 }
 
 void LayerNorm(const NormLayer& layer, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p) {
-    Begin(96);
+    Begin(97);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -1235,7 +1240,7 @@ void LayerNorm(const NormLayer& layer, const Scalar& epsilon, const NormLayerNor
 }
 
 void LayerNormGrad(const NormGradient& gradient, const Scalar& epsilon, const NormLayerNormGradTiling& tiling, const NormParams& p) {
-    Begin(97);
+    Begin(98);
     Put(gradient.pdX);
     Put(gradient.resForGamma);
     Put(gradient.dy);
@@ -1282,7 +1287,7 @@ void LayerNormGrad(const NormGradient& gradient, const Scalar& epsilon, const No
 }
 
 void LayerNormGradBeta(const View& pdGamma, const View& pdBeta, const View& resForGamma, const View& dy, const NormLayerNormGradBetaTiling& tiling, const NormParams& p) {
-    Begin(98);
+    Begin(99);
     Put(pdGamma);
     Put(pdBeta);
     Put(resForGamma);
@@ -1315,7 +1320,7 @@ void LayerNormGradBeta(const View& pdGamma, const View& pdBeta, const View& resF
 }
 
 void LayerNormRstd(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const NormLayerNormSeparateTiling& tiling, const FrameTmp& tmp) {
-    Begin(99);
+    Begin(100);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -1358,7 +1363,7 @@ void LayerNormRstd(const NormLayer& layer, const View& rstd, const Scalar& epsil
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(100);
+    Begin(101);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -1368,7 +1373,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(101);
+    Begin(102);
     Put(op);
     Put(dst);
     Put(src);
@@ -1383,7 +1388,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(102);
+    Begin(103);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -1412,7 +1417,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(103);
+    Begin(104);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -1444,7 +1449,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(104);
+    Begin(105);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1481,7 +1486,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(105);
+    Begin(106);
     Put(from);
     Put(bytes);
     Ask();
@@ -1492,7 +1497,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void MeanRows(const View& dst, const View& src, const ReduceRowsParams& p, bool inFloat32, const FrameTmp& tmp) {
-    Begin(106);
+    Begin(107);
     Put(dst);
     Put(src);
     Put(p.outter);
@@ -1505,7 +1510,7 @@ void MeanRows(const View& dst, const View& src, const ReduceRowsParams& p, bool 
 }
 
 void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(107);
+    Begin(108);
     Put(op);
     Put(dst);
     Put(lists[0]);
@@ -1523,7 +1528,7 @@ void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info&
 }
 
 Merged MergeResult() {
-    Begin(108);
+    Begin(109);
     Ask();
     Merged result{};
     Take(result.taken[0]);
@@ -1534,7 +1539,7 @@ Merged MergeResult() {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(109);
+    Begin(110);
     Put(c);
     Put(left);
     Put(right);
@@ -1550,7 +1555,7 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
-    Begin(110);
+    Begin(111);
     Put(workspace);
     Put(arrivers);
     Put(waiters);
@@ -1561,12 +1566,12 @@ Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
 }
 
 void NewPipe() {
-    Begin(111);
+    Begin(112);
     Commit();
 }
 
 Word NextCachedResult(Word number) {
-    Begin(112);
+    Begin(113);
     Put(number);
     Ask();
     Word result{};
@@ -1575,7 +1580,7 @@ Word NextCachedResult(Word number) {
 }
 
 MatmulCallback NextMatmulCallback(Word number) {
-    Begin(113);
+    Begin(114);
     Put(number);
     Ask();
     MatmulCallback result{};
@@ -1597,7 +1602,7 @@ MatmulCallback NextMatmulCallback(Word number) {
 }
 
 void Normalize(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const FrameTmp& tmp) {
-    Begin(114);
+    Begin(115);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -1615,20 +1620,20 @@ void Normalize(const NormLayer& layer, const View& rstd, const Scalar& epsilon, 
 }
 
 void NoteValue(const View& element) {
-    Begin(115);
+    Begin(116);
     Put(element);
     Commit();
 }
 
 void NotifyNextBlock(const View& gm, const View& ub) {
-    Begin(116);
+    Begin(117);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(117);
+    Begin(118);
     Put(op);
     Put(dst);
     Put(src);
@@ -1638,7 +1643,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 void Pad(const View& dst, const View& src, Word left, Word right, const Scalar& value, const ShapePadTiling& tiling, const FrameTmp& tmp) {
-    Begin(118);
+    Begin(119);
     Put(dst);
     Put(src);
     Put(left);
@@ -1676,7 +1681,7 @@ void Pad(const View& dst, const View& src, Word left, Word right, const Scalar& 
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(119);
+    Begin(120);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -1686,7 +1691,7 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 Bytes PeekInto(const View& from, Word bytes) {
-    Begin(120);
+    Begin(121);
     Put(from);
     Put(bytes);
     Ask();
@@ -1696,13 +1701,13 @@ Bytes PeekInto(const View& from, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(121);
+    Begin(122);
     Put(pipe);
     Commit();
 }
 
 void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, const Place& place) {
-    Begin(122);
+    Begin(123);
     Put(pool);
     Put(first);
     Put(src);
@@ -1715,7 +1720,7 @@ void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word co
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(123);
+    Begin(124);
     Put(number);
     Put(position);
     Put(addr);
@@ -1724,7 +1729,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(124);
+    Begin(125);
     Put(local);
     Ask();
     Word result{};
@@ -1733,7 +1738,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PoolAddr(Word pool) {
-    Begin(125);
+    Begin(126);
     Put(pool);
     Ask();
     Word result{};
@@ -1742,7 +1747,7 @@ Word PoolAddr(Word pool) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(126);
+    Begin(127);
     Put(number);
     Ask();
     Word result{};
@@ -1751,7 +1756,7 @@ Word PopStackBuffer(Word number) {
 }
 
 void Proposals(Word op, const View& dst, const View& src, Word times, Word element) {
-    Begin(127);
+    Begin(128);
     Put(op);
     Put(dst);
     Put(src);
@@ -1761,7 +1766,7 @@ void Proposals(Word op, const View& dst, const View& src, Word times, Word eleme
 }
 
 Word ReadGmByPassDCache(const View& element) {
-    Begin(128);
+    Begin(129);
     Put(element);
     Ask();
     Word result{};
@@ -1770,7 +1775,7 @@ Word ReadGmByPassDCache(const View& element) {
 }
 
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
-    Begin(129);
+    Begin(130);
     Put(dst);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -1781,7 +1786,7 @@ void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
 }
 
 void ReduceByPattern(const char* name, const View& dst, const View& src, Word pattern, Word rows, Word columns, const ReducePatternParams& p) {
-    Begin(130);
+    Begin(131);
     Put(name);
     Put(dst);
     Put(src);
@@ -1796,7 +1801,7 @@ void ReduceByPattern(const char* name, const View& dst, const View& src, Word pa
 }
 
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(131);
+    Begin(132);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -1807,16 +1812,6 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(132);
-    Put(dst);
-    Put(src);
-    Put(work);
-    Put(indexed);
-    Put(extent);
-    Commit();
-}
-
-void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(133);
     Put(dst);
     Put(src);
@@ -1826,8 +1821,18 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
     Commit();
 }
 
-void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
     Begin(134);
+    Put(dst);
+    Put(src);
+    Put(work);
+    Put(indexed);
+    Put(extent);
+    Commit();
+}
+
+void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
+    Begin(135);
     Put(dst);
     Put(src);
     Put(work);
@@ -1836,7 +1841,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(135);
+    Begin(136);
     Put(dst);
     Put(src);
     Put(work);
@@ -1845,30 +1850,30 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
 }
 
 void ReleaseEventID(Word event, Word id) {
-    Begin(136);
+    Begin(137);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(137);
-    Commit();
-}
-
-void ResetPipe() {
     Begin(138);
     Commit();
 }
 
-void ResetPool(Word pool) {
+void ResetPipe() {
     Begin(139);
+    Commit();
+}
+
+void ResetPool(Word pool) {
+    Begin(140);
     Put(pool);
     Commit();
 }
 
 void RmsNorm(const View& dst, const View& src, const View& gamma, const Scalar& epsilon, const NormRmsNormTiling& tiling, const NormParams& p) {
-    Begin(140);
+    Begin(141);
     Put(dst);
     Put(src);
     Put(gamma);
@@ -1893,7 +1898,7 @@ void RmsNorm(const View& dst, const View& src, const View& gamma, const Scalar& 
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(141);
+    Begin(142);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -1904,7 +1909,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectByRegister(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(142);
+    Begin(143);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -1914,7 +1919,7 @@ void SelectByRegister(const View& dst, const View& src0, const View& src1, Word 
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(143);
+    Begin(144);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1924,7 +1929,7 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SelectScalarByRegister(const View& dst, const View& bits, const View& src, const Extent& extent) {
-    Begin(144);
+    Begin(145);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1933,7 +1938,7 @@ void SelectScalarByRegister(const View& dst, const View& bits, const View& src, 
 }
 
 void SelectWithBytesMask(const View& dst, const View& src, const Scalar& scalar, const View& mask, const FilterSelectParams& p) {
-    Begin(145);
+    Begin(146);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -1949,36 +1954,36 @@ void SelectWithBytesMask(const View& dst, const View& src, const Scalar& scalar,
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(146);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMax(Word dtype) {
     Begin(147);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicMin(Word dtype) {
+void SetAtomicMax(Word dtype) {
     Begin(148);
     Put(dtype);
     Commit();
 }
 
-void SetAtomicNone() {
+void SetAtomicMin(Word dtype) {
     Begin(149);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicNone() {
+    Begin(150);
     Commit();
 }
 
 void SetAtomicType(Word dtype) {
-    Begin(150);
+    Begin(151);
     Put(dtype);
     Commit();
 }
 
 void SetBias(Word number, const MatmulInput& bias) {
-    Begin(151);
+    Begin(152);
     Put(number);
     Put(bias.tensor);
     Put(bias.elements);
@@ -1986,25 +1991,25 @@ void SetBias(Word number, const MatmulInput& bias) {
 }
 
 void SetCmpMask(const View& src) {
-    Begin(152);
+    Begin(153);
     Put(src);
     Commit();
 }
 
 void SetControl(Word word) {
-    Begin(153);
+    Begin(154);
     Put(word);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(154);
+    Begin(155);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(155);
+    Begin(156);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -2012,7 +2017,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(156);
+    Begin(157);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -2066,14 +2071,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(157);
+    Begin(158);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(158);
+    Begin(159);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -2081,20 +2086,20 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(159);
+    Begin(160);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(160);
+    Begin(161);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetFmatrix(const Fmatrix& image, bool right) {
-    Begin(161);
+    Begin(162);
     Put(image.l1h);
     Put(image.l1w);
     Put(image.padList[0]);
@@ -2106,32 +2111,32 @@ void SetFmatrix(const Fmatrix& image, bool right) {
 }
 
 void SetHF32Mode(bool on) {
-    Begin(162);
+    Begin(163);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(163);
+    Begin(164);
     Put(tiesAway);
     Commit();
 }
 
 void SetLoadDataBoundary(Word boundary) {
-    Begin(164);
+    Begin(165);
     Put(boundary);
     Commit();
 }
 
 void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
-    Begin(165);
+    Begin(166);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-    Begin(166);
+    Begin(167);
     Put(params.repeatStride);
     Put(params.repeatTime);
     Put(params.alongK);
@@ -2139,17 +2144,17 @@ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
 }
 
 void SetMaskCount() {
-    Begin(167);
-    Commit();
-}
-
-void SetMaskNorm() {
     Begin(168);
     Commit();
 }
 
-void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
+void SetMaskNorm() {
     Begin(169);
+    Commit();
+}
+
+void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
+    Begin(170);
     Put(number);
     Put(given.copyOut);
     Put(given.copyA);
@@ -2162,7 +2167,7 @@ void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
 }
 
 void SetMatmulHF32(Word number, bool on, bool tiesAway) {
-    Begin(170);
+    Begin(171);
     Put(number);
     Put(on);
     Put(tiesAway);
@@ -2170,19 +2175,19 @@ void SetMatmulHF32(Word number, bool on, bool tiesAway) {
 }
 
 void SetMatmulWorkspace(Word number, const View& gm) {
-    Begin(171);
+    Begin(172);
     Put(number);
     Put(gm);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(172);
+    Begin(173);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(173);
+    Begin(174);
     Put(number);
     Put(m);
     Put(n);
@@ -2193,56 +2198,47 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(174);
+    Begin(175);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(175);
+    Begin(176);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetPoolAddr(Word pool, Word addr) {
-    Begin(176);
+    Begin(177);
     Put(pool);
     Put(addr);
     Commit();
 }
 
 void SetQuantScalar(Word number, Word scale) {
-    Begin(177);
+    Begin(178);
     Put(number);
     Put(scale);
     Commit();
 }
 
 void SetQuantVector(Word number, const View& scales) {
-    Begin(178);
+    Begin(179);
     Put(number);
     Put(scales);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(179);
+    Begin(180);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(180);
-    Put(number);
-    Put(m);
-    Put(n);
-    Put(k);
-    Commit();
-}
-
-void SetTail(Word number, Word m, Word n, Word k) {
     Begin(181);
     Put(number);
     Put(m);
@@ -2251,8 +2247,17 @@ void SetTail(Word number, Word m, Word n, Word k) {
     Commit();
 }
 
-void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTranspose) {
+void SetTail(Word number, Word m, Word n, Word k) {
     Begin(182);
+    Put(number);
+    Put(m);
+    Put(n);
+    Put(k);
+    Commit();
+}
+
+void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTranspose) {
+    Begin(183);
     Put(number);
     Put(a.tensor);
     Put(a.elements);
@@ -2262,7 +2267,7 @@ void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTr
 }
 
 void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(183);
+    Begin(184);
     Put(number);
     Put(matrix.tensor);
     Put(matrix.elements);
@@ -2272,70 +2277,33 @@ void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool 
 }
 
 void SetUserTag(const View& local, Word tag) {
-    Begin(184);
+    Begin(185);
     Put(local);
     Put(tag);
     Commit();
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(185);
+    Begin(186);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(186);
+    Begin(187);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(187);
+    Begin(188);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(188);
-    Put(dst);
-    Put(sum);
-    Put(rowMax);
-    Put(src);
-    Put(call.tiling.srcM);
-    Put(call.tiling.srcK);
-    Put(call.tiling.srcSize);
-    Put(call.tiling.outMaxM);
-    Put(call.tiling.outMaxK);
-    Put(call.tiling.outMaxSize);
-    Put(call.tiling.splitM);
-    Put(call.tiling.splitK);
-    Put(call.tiling.splitSize);
-    Put(call.tiling.reduceM);
-    Put(call.tiling.reduceK);
-    Put(call.tiling.reduceSize);
-    Put(call.tiling.rangeM);
-    Put(call.tiling.tailM);
-    Put(call.tiling.tailSplitSize);
-    Put(call.tiling.tailReduceSize);
-    Put(call.params.shapeInfo.srcM);
-    Put(call.params.shapeInfo.srcK);
-    Put(call.params.shapeInfo.oriSrcM);
-    Put(call.params.shapeInfo.oriSrcK);
-    Put(call.params.tmp.buffer);
-    Put(call.params.tmp.bytes);
-    Put(call.params.isReuseSource);
-    Put(call.params.isBasicBlock);
-    Put(call.params.isDataFormatNZ);
-    Put(call.trustsTiling);
-    Put(call.constantM);
-    Put(call.constantK);
-    Commit();
-}
-
-void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
     Begin(189);
     Put(dst);
     Put(sum);
@@ -2372,8 +2340,45 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
     Commit();
 }
 
-void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
+void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
     Begin(190);
+    Put(dst);
+    Put(sum);
+    Put(rowMax);
+    Put(src);
+    Put(call.tiling.srcM);
+    Put(call.tiling.srcK);
+    Put(call.tiling.srcSize);
+    Put(call.tiling.outMaxM);
+    Put(call.tiling.outMaxK);
+    Put(call.tiling.outMaxSize);
+    Put(call.tiling.splitM);
+    Put(call.tiling.splitK);
+    Put(call.tiling.splitSize);
+    Put(call.tiling.reduceM);
+    Put(call.tiling.reduceK);
+    Put(call.tiling.reduceSize);
+    Put(call.tiling.rangeM);
+    Put(call.tiling.tailM);
+    Put(call.tiling.tailSplitSize);
+    Put(call.tiling.tailReduceSize);
+    Put(call.params.shapeInfo.srcM);
+    Put(call.params.shapeInfo.srcK);
+    Put(call.params.shapeInfo.oriSrcM);
+    Put(call.params.shapeInfo.oriSrcK);
+    Put(call.params.tmp.buffer);
+    Put(call.params.tmp.bytes);
+    Put(call.params.isReuseSource);
+    Put(call.params.isBasicBlock);
+    Put(call.params.isDataFormatNZ);
+    Put(call.trustsTiling);
+    Put(call.constantM);
+    Put(call.constantK);
+    Commit();
+}
+
+void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
+    Begin(191);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -2408,7 +2413,7 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCores) {
-    Begin(191);
+    Begin(192);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Put(usedCores);
@@ -2416,7 +2421,7 @@ void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCore
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(192);
+    Begin(193);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -2459,7 +2464,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(193);
+    Begin(194);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -2505,7 +2510,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(194);
+    Begin(195);
     Put(dst);
     Put(grad);
     Put(src);
@@ -2542,7 +2547,7 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Sort(const View& dst, const View& concat, const View& index, const View& tmp, Word times, bool isFullSort) {
-    Begin(195);
+    Begin(196);
     Put(dst);
     Put(concat);
     Put(index);
@@ -2553,7 +2558,7 @@ void Sort(const View& dst, const View& concat, const View& index, const View& tm
 }
 
 void SortConcat(const View& src, const View& tmp, Word times) {
-    Begin(196);
+    Begin(197);
     Put(src);
     Put(tmp);
     Put(times);
@@ -2561,7 +2566,7 @@ void SortConcat(const View& src, const View& tmp, Word times) {
 }
 
 void SortExtract(const View& scores, const View& indices, const View& sorted, Word times) {
-    Begin(197);
+    Begin(198);
     Put(scores);
     Put(indices);
     Put(sorted);
@@ -2570,7 +2575,7 @@ void SortExtract(const View& scores, const View& indices, const View& sorted, Wo
 }
 
 Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(198);
+    Begin(199);
     Put(dst);
     Put(lists[0]);
     Put(lists[1]);
@@ -2593,14 +2598,14 @@ Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& in
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(199);
+    Begin(200);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SumRows(const View& dst, const View& src, const ReduceRowsParams& p, const FrameTmp& tmp) {
-    Begin(200);
+    Begin(201);
     Put(dst);
     Put(src);
     Put(p.outter);
@@ -2612,13 +2617,13 @@ void SumRows(const View& dst, const View& src, const ReduceRowsParams& p, const 
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(201);
+    Begin(202);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(202);
+    Begin(203);
     Ask();
     Word result{};
     Take(result);
@@ -2626,7 +2631,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(203);
+    Begin(204);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -2661,7 +2666,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TopK(const View& values, const View& indices, const View& src, const SortingTiling& tiling, const SortingTopKParams& params) {
-    Begin(204);
+    Begin(205);
     Put(values);
     Put(indices);
     Put(src);
@@ -2686,7 +2691,7 @@ void TopK(const View& values, const View& indices, const View& src, const Sortin
 }
 
 void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&srcShape)[7], const Word (&dstShape)[7]) {
-    Begin(205);
+    Begin(206);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2710,7 +2715,7 @@ void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, 
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(206);
+    Begin(207);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -2752,14 +2757,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(207);
+    Begin(208);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const LayoutImages& shape, bool toNHWC) {
-    Begin(208);
+    Begin(209);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2773,7 +2778,7 @@ void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const La
 }
 
 void UnPad(const View& dst, const View& src, Word right, const ShapeUnPadTiling& tiling, const FrameTmp& tmp) {
-    Begin(209);
+    Begin(210);
     Put(dst);
     Put(src);
     Put(right);
@@ -2791,7 +2796,7 @@ void UnPad(const View& dst, const View& src, Word right, const ShapeUnPadTiling&
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(210);
+    Begin(211);
     Put(op);
     Put(dst);
     Put(src);
@@ -2800,7 +2805,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(211);
+    Begin(212);
     Put(op);
     Put(dst);
     Put(src0);
@@ -2810,40 +2815,40 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitAtBarrier(Word barrier, Word index) {
-    Begin(212);
+    Begin(213);
     Put(barrier);
     Put(index);
     Commit();
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(213);
+    Begin(214);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitGetTensorC(Word number) {
-    Begin(214);
-    Put(number);
-    Commit();
-}
-
-void WaitIterateAll(Word number) {
     Begin(215);
     Put(number);
     Commit();
 }
 
-void WaitPreBlock(const View& gm, const View& ub) {
+void WaitIterateAll(Word number) {
     Begin(216);
+    Put(number);
+    Commit();
+}
+
+void WaitPreBlock(const View& gm, const View& ub) {
+    Begin(217);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void WelfordFinalize(const NormMoments& out, const NormMoments& in, const View& counts, const NormWelfordFinalizePara& para, const FrameTmp& tmp) {
-    Begin(217);
+    Begin(218);
     Put(out.mean);
     Put(out.variance);
     Put(in.mean);
@@ -2863,7 +2868,7 @@ void WelfordFinalize(const NormMoments& out, const NormMoments& in, const View& 
 }
 
 void WelfordUpdate(const NormMoments& out, const NormMoments& in, const View& x, const NormWelfordUpdateParam& para, bool copiesRest, const NormParams& p) {
-    Begin(218);
+    Begin(219);
     Put(out.mean);
     Put(out.variance);
     Put(in.mean);
@@ -2882,7 +2887,7 @@ void WelfordUpdate(const NormMoments& out, const NormMoments& in, const View& x,
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(219);
+    Begin(220);
     Put(op);
     Put(dst);
     Put(src);
@@ -2892,14 +2897,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void WriteGmByPassDCache(const View& element, const Scalar& value) {
-    Begin(220);
+    Begin(221);
     Put(element);
     Put(value);
     Commit();
 }
 
 void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) {
-    Begin(221);
+    Begin(222);
     Put(src);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -2910,14 +2915,14 @@ void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) 
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(222);
+    Begin(223);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(223);
+    Begin(224);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -2932,13 +2937,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(224);
+    Begin(225);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(225);
+    Begin(226);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -2956,7 +2961,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(226);
+    Begin(227);
     Put(handle);
     Ask();
     Word result{};
@@ -2965,7 +2970,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(227);
+    Begin(228);
     Put(memory);
     Ask();
     Word result{};
@@ -2974,14 +2979,6 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(228);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word CreateStream() {
     Begin(229);
     Ask();
     Word result{};
@@ -2989,8 +2986,16 @@ Word CreateStream() {
     return result;
 }
 
-DeviceFigures DescribeDevice() {
+Word CreateStream() {
     Begin(230);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+DeviceFigures DescribeDevice() {
+    Begin(231);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -3002,7 +3007,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(231);
+    Begin(232);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -3013,15 +3018,6 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(232);
-    Put(handle);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word DestroyStream(Word handle) {
     Begin(233);
     Put(handle);
     Ask();
@@ -3030,13 +3026,22 @@ Word DestroyStream(Word handle) {
     return result;
 }
 
-void EndReplay() {
+Word DestroyStream(Word handle) {
     Begin(234);
+    Put(handle);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+void EndReplay() {
+    Begin(235);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(235);
+    Begin(236);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -3047,7 +3052,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(236);
+    Begin(237);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -3063,7 +3068,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(237);
+    Begin(238);
     Put(address);
     Ask();
     Word result{};
@@ -3072,7 +3077,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(238);
+    Begin(239);
     Put(count);
     Ask();
     Bytes result{};
@@ -3081,7 +3086,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(239);
+    Begin(240);
     Put(address);
     Put(count);
     Ask();
@@ -3091,7 +3096,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(240);
+    Begin(241);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -3116,13 +3121,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(241);
+    Begin(242);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(242);
+    Begin(243);
     Put(forget);
     Ask();
     Word result{};
@@ -3131,7 +3136,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(243);
+    Begin(244);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -3141,14 +3146,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(244);
+    Begin(245);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(245);
+    Begin(246);
     Put(wish.a.dataType);
     Put(wish.a.format);
     Put(wish.a.isTransposed);
@@ -3229,7 +3234,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(246);
+    Begin(247);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -3262,7 +3267,7 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 SortSizes PlanSort(Word count, Word scoreBytes) {
-    Begin(247);
+    Begin(248);
     Put(count);
     Put(scoreBytes);
     Ask();
@@ -3273,7 +3278,7 @@ SortSizes PlanSort(Word count, Word scoreBytes) {
 }
 
 TopKPlan PlanTopK(const SortingProblem& problem) {
-    Begin(248);
+    Begin(249);
     Put(problem.inner);
     Put(problem.outter);
     Put(problem.k);
@@ -3295,7 +3300,7 @@ TopKPlan PlanTopK(const SortingProblem& problem) {
 }
 
 TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize) {
-    Begin(249);
+    Begin(250);
     Put(how);
     Put(shape);
     Put(scratchBytes);
@@ -3326,20 +3331,20 @@ TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeS
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(250);
+    Begin(251);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(251);
+    Begin(252);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(252);
+    Begin(253);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3349,7 +3354,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(253);
+    Begin(254);
     Put(status);
     Put(message);
     Put(remedy);
@@ -3360,7 +3365,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(254);
+    Begin(255);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3370,7 +3375,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(255);
+    Begin(256);
     Put(library);
     Put(shape);
     Put(other);
@@ -3390,7 +3395,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes SocName() {
-    Begin(256);
+    Begin(257);
     Ask();
     Bytes result{};
     Take(result);
@@ -3398,7 +3403,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(257);
+    Begin(258);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -3408,7 +3413,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(258);
+    Begin(259);
     Ask();
     Word result{};
     Take(result);
@@ -3416,16 +3421,6 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(259);
-    Put(call);
-    Put(handle);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word SynchronizeStream(const char* call, Word handle) {
     Begin(260);
     Put(call);
     Put(handle);
@@ -3435,8 +3430,18 @@ Word SynchronizeStream(const char* call, Word handle) {
     return result;
 }
 
-Bytes TakeErrorMessage() {
+Word SynchronizeStream(const char* call, Word handle) {
     Begin(261);
+    Put(call);
+    Put(handle);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+Bytes TakeErrorMessage() {
+    Begin(262);
     Ask();
     Bytes result{};
     Take(result);
@@ -3444,7 +3449,7 @@ Bytes TakeErrorMessage() {
 }
 
 NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isReuseSource, bool isBasicBlock) {
-    Begin(262);
+    Begin(263);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3483,7 +3488,7 @@ NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, 
 }
 
 NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(263);
+    Begin(264);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3520,7 +3525,7 @@ NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementByt
 }
 
 NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(264);
+    Begin(265);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3561,7 +3566,7 @@ NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word el
 }
 
 NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(265);
+    Begin(266);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3591,7 +3596,7 @@ NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes,
 }
 
 NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(266);
+    Begin(267);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3626,7 +3631,7 @@ NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Wor
 }
 
 ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes) {
-    Begin(267);
+    Begin(268);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3663,7 +3668,7 @@ ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word eleme
 }
 
 NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock) {
-    Begin(268);
+    Begin(269);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3687,7 +3692,7 @@ NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Wor
 }
 
 ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(269);
+    Begin(270);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3705,7 +3710,7 @@ ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
 }
 
 Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
-    Begin(270);
+    Begin(271);
     Put(how);
     Put(srcShape);
     Put(dstShape);
@@ -3716,7 +3721,7 @@ Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
 }
 
 Word Unpin(Word address) {
-    Begin(271);
+    Begin(272);
     Put(address);
     Ask();
     Word result{};

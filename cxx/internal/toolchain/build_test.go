@@ -178,6 +178,7 @@ func TestWhatIsLeftOutIsRefusedAsSuch(t *testing.T) {
 	} {
 		assert.Regexp(t, `^a.asc:2: error: \S+ belongs to .*`+want, b.refusal(files{"a.asc": "\n" + source + "\nint main() {}"}))
 	}
+	assert.NotContains(t, b.refusal(files{"a.asc": "Conv2dTilingData own;\nint main() {}"}), convolution)
 }
 
 func TestBadSource(t *testing.T) {

@@ -18,7 +18,8 @@ type omission struct {
 var omissions = []omission{
 	{
 		header: regexp.MustCompile(`(^|/)conv(\dd?|_backprop)?[/_]|conv\dd\w*\.h$`),
-		name:   regexp.MustCompile(`\b((Get)?Conv\d[dD]\w*|Conv(Api|BackpropApi|CommonApi|Type|Format|Bp\w+))\b`),
+		name: regexp.MustCompile(`\b((Get)?Conv\d[dD](Api|Params?|Till?ing|Back[pP]rop\w+|Bp\w+|Cfg|Config|Intf)?|` +
+			`Conv(Api|BackpropApi|CommonApi|Type|Format|Bp\w+))\b`),
 		reason: "belongs to the convolution libraries, which aicoresim leaves out; " +
 			"a kernel can convolve with LoadData in 3D and Mmad",
 	},
