@@ -63,3 +63,13 @@ func foldName(name string) string {
 	}, strings.ToLower(name))
 	return strings.TrimPrefix(strings.TrimPrefix(name, "ascend"), "atlas")
 }
+
+// ShortSocVersion is the family's name in the vendor's platform files and operator projects, such as Ascend910B.
+func (f Family) ShortSocVersion() string {
+	for _, a := range builtIn().Architectures {
+		if name, ok := a.Families[f]; ok {
+			return name
+		}
+	}
+	return ""
+}

@@ -22,8 +22,8 @@ type checkpoint struct {
 	file *sweep.Checkpoint
 }
 
-func openCheckpoint(path, id string, shard sweep.Shard) (c *checkpoint, err error) {
-	c = &checkpoint{path: path, build: buildID(), named: path != ""}
+func openCheckpoint(path, id, build string, shard sweep.Shard) (c *checkpoint, err error) {
+	c = &checkpoint{path: path, build: build, named: path != ""}
 	if c.named {
 		c.file, err = sweep.OpenCheckpoint(path, id, c.build)
 		if err != nil {

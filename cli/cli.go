@@ -38,6 +38,8 @@ var errFailed = errors.New("failed")
 // A verbatimError is printed with its lines as they are, as a compiler's message must be.
 type verbatimError struct{ error }
 
+func (e verbatimError) Unwrap() error { return e.error }
+
 // Main runs the process's command line for the given operators, and exits with the status that [Run] describes.
 func Main(operators ...*sim.Operator) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

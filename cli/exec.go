@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -53,7 +52,8 @@ func (a *app) execCommand() *cobra.Command {
 		Use:   "exec [flags] SOURCE... [-- ARGUMENTS]",
 		Short: "Compile and run a program in Ascend C, and simulate its launches",
 		Long: `Compile a program in Ascend C with g++ or clang++, run its main, and simulate every launch: values, faults and time.
-SOURCE is a .asc or .cpp file, or a folder that holds one program. CXX names the compiler.
+SOURCE is a .asc or .cpp file, or a folder that holds one program. Operator projects that it calls through aclnn may
+follow, and are otherwise looked for around it. CXX names the compiler.
 The program runs in the current folder, with your rights.
 
 Of several launches, --explain and the files show the first that fails, or else the longest. --launch picks another.
@@ -129,7 +129,7 @@ func (e *execution) execute(ctx context.Context, stdin io.Reader) error {
 	outcome, err := program.Run(ctx, e.device, options)
 	e.stderr.Clear()
 	if err != nil {
-		return err
+		return verbatimIfCompiler(err)
 	}
 	if !e.json {
 		output.setApart()
@@ -168,10 +168,7 @@ func (e *execution) build(ctx context.Context) (*cxx.Program, error) {
 }
 
 // programName is that of the first file or folder.
-func (e *execution) programName() string {
-	path, _ := filepath.Abs(e.source.Paths[0]) // "." has a name too
-	return filepath.Base(path)
-}
+func (e *execution) programName() string { return nameOfPath(e.source.Paths[0]) }
 
 // begin gives the options of the next launch.
 func (e *execution) begin(kernel string) sim.Options {

@@ -89,7 +89,7 @@ type limitGroup struct {
 }
 
 func (a *app) limits(ctx context.Context, args []string, f *limitsFlags) error {
-	operators, err := a.chosen(args)
+	operators, err := a.chosen(ctx, args, &sourceFlags{})
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -18,16 +18,18 @@ import (
 
 func (a *app) opsCommand() *cobra.Command {
 	var asJSON bool
+	var source sourceFlags
 	cmd := &cobra.Command{
-		Use:   "ops [NAME]",
+		Use:   "ops [OP|PATH]",
 		Short: "List the operators, or describe one: tensors, attributes and tunings",
 		Example: a.examples(`
 			$ ops
 			$ ops OP --json`),
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.ops(cmd.Context(), args, asJSON) },
+		RunE: func(cmd *cobra.Command, args []string) error { return a.ops(cmd.Context(), args, &source, asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	source.register(cmd.Flags())
 	a.complete(cmd)
 	return cmd
 }
@@ -57,6 +59,8 @@ type attrInfo struct {
 	Name    string `json:"name"`
 	Doc     string `json:"doc"`
 	Default string `json:"default"`
+	// A Required one has no default.
+	Required bool `json:"required,omitempty"`
 }
 
 type tuningInfo struct {
@@ -68,16 +72,16 @@ type tuningInfo struct {
 }
 
 // chosen returns the operator that an optional argument names, or all.
-func (a *app) chosen(args []string) ([]*sim.Operator, error) {
+func (a *app) chosen(ctx context.Context, args []string, f *sourceFlags) ([]*sim.Operator, error) {
 	if len(args) == 0 {
 		return a.operators, nil
 	}
-	op, err := a.operator(args[0])
-	return []*sim.Operator{op}, err
+	s, err := a.loadSubject(ctx, args[0], f, chip.Default(), nil)
+	return []*sim.Operator{s.Operator}, err
 }
 
-func (a *app) ops(ctx context.Context, args []string, asJSON bool) error {
-	operators, err := a.chosen(args)
+func (a *app) ops(ctx context.Context, args []string, f *sourceFlags, asJSON bool) error {
+	operators, err := a.chosen(ctx, args, f)
 	if err != nil {
 		return err
 	}
@@ -134,7 +138,11 @@ func describeOperator(ctx context.Context, op *sim.Operator) opInfo {
 		info.Outputs = append(info.Outputs, describe(out.Name, out.Doc, false))
 	}
 	for _, attr := range op.Attrs {
-		info.Attrs = append(info.Attrs, attrInfo{attr.Name, attr.Doc, fmt.Sprint(attr.Default)})
+		described := attrInfo{Name: attr.Name, Doc: attr.Doc, Required: attr.Required}
+		if !attr.Required {
+			described.Default = fmt.Sprint(attr.Default)
+		}
+		info.Attrs = append(info.Attrs, described)
 	}
 	for _, t := range op.Tunings {
 		info.Tunings = append(info.Tunings, tuningInfo{t.Name, t.Doc, t.DefaultDoc, t.Min, t.Max})
@@ -184,12 +192,17 @@ func (a *app) writeOperator(info opInfo) {
 	}
 	section(len(info.Attrs), "--attr", "default", "")
 	for _, attr := range info.Attrs {
+		if attr.Required {
+			attr.Default = "none (required)"
+		}
 		t.Add(a.Bold(attr.Name), attr.Default, attr.Doc)
 	}
 	section(len(info.Tunings), "--tune", "range", "")
 	for _, tuning := range info.Tunings {
-		t.Add(a.Bold(tuning.Name), fmt.Sprintf("%d to %d", tuning.Min, tuning.Max), tuning.Doc)
-		t.Add("", "", a.Dim("default: "+cmp.Or(tuning.Default, "chosen by the tiling")))
+		t.Add(a.Bold(tuning.Name), tuning.span(), tuning.Doc)
+		if tuning.Default != "" {
+			t.Add("", "", a.Dim("default: "+tuning.Default))
+		}
 	}
 	t.Write(a.stdout)
 }
@@ -202,4 +215,14 @@ func (t tensorInfo) byDefault() string {
 		return ""
 	}
 	return fmt.Sprintf("%s %s", t.DType, t.Shape)
+}
+
+func (t tuningInfo) span() string {
+	switch {
+	case t.Max < math.MaxInt32:
+		return fmt.Sprintf("%d to %d", t.Min, t.Max)
+	case t.Min > math.MinInt32:
+		return fmt.Sprintf("%d or more", t.Min)
+	}
+	return "any"
 }

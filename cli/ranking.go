@@ -52,7 +52,7 @@ func (a *app) writeResults(points []sweep.Point, f *resultFlags) (err error) {
 
 func (a *app) repeatPoint(p sweep.Point) string {
 	op, err := a.operator(p.Op)
-	if err != nil || p.Senseless() {
+	if err != nil && p.Call.Source == nil || p.Senseless() {
 		return ""
 	}
 	return a.repeatCommand(op, p.Report)

@@ -12,8 +12,12 @@ import (
 )
 
 // repeatArgs returns the command line that gives a report's run again. Defaults are spelt out, since they may change.
+// A report of source needs no operator.
 func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	call := r.Call
+	if call.Source != nil && call.Source.Program {
+		return programArgs([]string{call.Source.Path}, call, l2Args(call.L2 == "warm"))
+	}
 	args := []string{"run", r.Op, "--chip", call.Base}
 	add := func(flag string, values ...string) { args = append(args, each(flag, values)...) }
 	addIf := func(given bool, words ...string) {
@@ -22,26 +26,63 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 		}
 	}
 	add("--set", format.Assignments(call.Set)...)
-	for _, in := range op.Inputs {
-		record, ok := call.Inputs[in.Name]
+	inputs := format.SortedKeys(call.Inputs)
+	if source := call.Source; source != nil {
+		args[1] = asPath(source.Path)
+		args = append(args, sourceArgs(source)...)
+	} else {
+		inputs = format.InputNames(op)
+	}
+	for i, name := range inputs {
+		record, ok := call.Inputs[name]
 		if !ok {
-			addIf(!in.Optional, "--omit", in.Name)
+			addIf(!op.Inputs[i].Optional, "--omit", name)
 			continue
 		}
-		add("--dtype", in.Name+"="+record.DType.String())
-		add("--shape", in.Name+"="+tensor.Shape(record.Shape).String())
-		addIf(record.Values != "", "--values", in.Name+"="+record.Values)
-		addIf(record.File != "", "--input", in.Name+"="+record.File)
+		add("--dtype", name+"="+record.DType.String())
+		add("--shape", name+"="+tensor.Shape(record.Shape).String())
+		addIf(record.Values != "", "--values", name+"="+record.Values)
+		addIf(record.File != "", "--input", name+"="+record.File)
 	}
 	add("--attr", format.Assignments(call.Attrs)...)
 	add("--tune", format.Assignments(r.Tune)...)
 	addIf(call.Cores > 0, "--cores", fmt.Sprint(call.Cores))
-	addIf(call.L2 != "cold", "--l2", call.L2)
+	args = append(args, l2Args(call.L2 == "warm")...)
 	addIf(call.Seed != 1, "--seed", fmt.Sprint(call.Seed))
 	addIf(call.PastLimits, "--past-limits")
 	addIf(call.TimingOnly, "--timing-only")
 	args = append(args, checkArgs(call)...)
 	addIf(slices.ContainsFunc(r.Comparisons, func(c sim.Comparison) bool { return c.Against == "reference" }), "--verify")
+	return args
+}
+
+// asPath keeps a folder from being taken for the built-in operator of its name.
+func asPath(path string) string {
+	if strings.ContainsAny(path, `./\`) {
+		return path
+	}
+	return "./" + path
+}
+
+func sourceArgs(s *sim.SourceRecord) []string {
+	args := slices.Concat(each("-D", s.Defines), each("-I", s.Includes), each("--in-place", s.InPlace), each("--omit", s.Omit))
+	if s.Kernel != "" {
+		args = append(args, "--kernel", s.Kernel)
+	}
+	for _, name := range format.SortedKeys(s.Outputs) {
+		out := s.Outputs[name]
+		args = append(args, "--dtype", name+"="+out.DType.String(), "--out", name+"="+tensor.Shape(out.Shape).String())
+	}
+	return args
+}
+
+// programArgs is the same for a program.
+func programArgs(paths []string, call sim.CallRecord, more []string) []string {
+	args := slices.Concat([]string{"exec"}, paths, sourceArgs(call.Source), []string{"--chip", call.Base},
+		each("--set", format.Assignments(call.Set)), checkArgs(call), more)
+	if len(call.Source.Args) > 0 {
+		args = slices.Concat(args, []string{"--"}, call.Source.Args)
+	}
 	return args
 }
 
@@ -92,20 +133,24 @@ func (a *app) repeatCommand(op *sim.Operator, r *sim.Report, more ...string) str
 
 // repeatCommand gives the command line that shows the same launch of a program again.
 func (e *execution) repeatCommand(outcome *cxx.Outcome) string {
-	call := e.shown.Call
-	args := slices.Concat([]string{e.name, "exec"}, portableWords(e.source.Paths),
-		each("-D", portableWords(e.source.Defines)), each("-I", portableWords(e.source.Includes)),
-		[]string{"--chip", call.Base}, each("--set", format.Assignments(call.Set)), checkArgs(call), e.checks.unrecorded())
-	if e.options.WarmL2 {
-		args = append(args, "--l2", "warm")
+	call, more := e.shown.Call, append(e.checks.unrecorded(), l2Args(e.options.WarmL2)...)
+	call.Source = &sim.SourceRecord{
+		Defines: portableWords(e.source.Defines), Includes: portableWords(e.source.Includes), Args: portableWords(e.args),
+	}
+	if e.noAutoSync {
+		more = append(more, "--no-auto-sync")
 	}
 	if len(outcome.Launches) > 1 {
-		args = append(args, "--launch", fmt.Sprint(1+slices.Index(outcome.Launches, e.shown)))
+		more = append(more, "--launch", fmt.Sprint(1+slices.Index(outcome.Launches, e.shown)))
 	}
-	if len(e.args) > 0 {
-		args = slices.Concat(args, []string{"--"}, portableWords(e.args))
+	return format.ShellJoin(append([]string{e.name}, programArgs(portableWords(e.source.Paths), call, more)...))
+}
+
+func l2Args(warm bool) []string {
+	if warm {
+		return []string{"--l2", "warm"}
 	}
-	return format.ShellJoin(args)
+	return nil
 }
 
 // portableWords applies [portable] to each word, or to its value if it is like NAME=FILE or NAME="FILE".

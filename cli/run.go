@@ -23,6 +23,7 @@ import (
 type run struct {
 	*app
 	jobFlags
+	source       sourceFlags
 	views        views.Flags
 	chip         chipFlags
 	cores        string
@@ -38,10 +39,11 @@ type run struct {
 func (a *app) runCommand() *cobra.Command {
 	r := &run{app: a}
 	cmd := &cobra.Command{
-		Use:   "run OP",
+		Use:   "run OP|PATH",
 		Short: "Simulate one call: its values, its faults and its time",
 		Long: `Simulate one call of an operator. With no flags it is a layer of a real model, on all cores.
 Tensors that are not named are generated to fit those that are, unless an input comes from a file.
+PATH is Ascend C source: an operator project's folder, or a file with a kernel, whose pointers are then its tensors.
 
 Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a mismatch; 2 a bad flag or file.`,
 		Example: a.examples(`
@@ -62,15 +64,20 @@ Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a
 	flags.StringSliceVar(&r.print, "print", nil, "show the tensor `NAME`, abridged")
 	flags.BoolVar(&r.json, "json", false, "print the report as JSON")
 	r.views.Register(flags)
+	r.source.register(flags)
 	a.complete(cmd)
 	return cmd
 }
 
 func (r *run) execute(ctx context.Context, name string) (err error) {
-	r.op, err = r.operator(name)
+	if r.device, err = r.chip.newDevice(); err != nil {
+		return err
+	}
+	subject, err := r.loadSubject(ctx, name, &r.source, r.device.Chip(), r.tensors.named())
 	if err != nil {
 		return err
 	}
+	r.op = subject.Operator
 	job, err := promptly(ctx, func() (sim.Job, error) { return r.prepare(ctx) })
 	if err != nil {
 		return err
@@ -82,7 +89,7 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	}
 	watch := r.views.Watch(&job.Options)
 
-	report, err := promptly(ctx, func() (*sim.Report, error) { return r.op.Run(ctx, r.device, job) })
+	report, err := promptly(ctx, func() (*sim.Report, error) { return subject.run(ctx, r.device, job) })
 	r.stderr.Clear()
 	if err != nil {
 		return err
@@ -103,13 +110,9 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	return err
 }
 
-// prepare turns the flags into a device and a job.
+// prepare turns the flags into a job.
 func (r *run) prepare(ctx context.Context) (job sim.Job, err error) {
 	if err := r.checkOutputs(); err != nil {
-		return job, err
-	}
-	r.device, err = r.chip.newDevice()
-	if err != nil {
 		return job, err
 	}
 	job, err = r.newJob(r.op)

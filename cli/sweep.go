@@ -22,6 +22,8 @@ import (
 
 type sweepFlags struct {
 	jobFlags
+	source     sourceFlags
+	args       []string // a program's own
 	results    resultFlags
 	chips      []string
 	cores      []string
@@ -35,11 +37,14 @@ type sweepFlags struct {
 func (a *app) sweepCommand() *cobra.Command {
 	f := &sweepFlags{}
 	cmd := &cobra.Command{
-		Use:   "sweep OP",
+		Use:   "sweep OP|PATH [-- ARGUMENTS]",
 		Short: "Run a call under every combination of tunings, core counts and chips, and rank them",
 		Long: `Run a call under every combination of the comma lists of --tune, --cores, --chip and --set, and rank them by time.
 Points are timed without values. The fastest is then verified against the reference, and the next if that fails;
 --verify does so for all, and --timing-only for none. After Ctrl-C, the same command goes on from the finished points.
+
+PATH is Ascend C source, as for run, and then -D NAME=LIST is an axis too. With no flag for a tensor or an attribute,
+it is a program, as for exec: its points are the sums of its launches, and fail if it does.
 
 Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad flag or file, or a point that the host
 had no memory for.`,
@@ -47,7 +52,12 @@ had no memory for.`,
 			$ sweep OP --tune buffers=1,2 --cores 8,20,40
 			$ sweep OP --chip a2,a3 --set ub_bytes=192KB,256KB --html sweep.html
 			$ sweep OP --cores 1,2,4,8 --shard 1/2 --save shard-1.json`),
-		Args: a.oneOperator,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if dash := cmd.ArgsLenAtDash(); dash > 0 {
+				args, f.args = args[:dash], args[dash:]
+			}
+			return a.oneOperator(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error { return a.sweep(cmd.Context(), args[0], f) },
 	}
 	flags := cmd.Flags()
@@ -66,30 +76,35 @@ had no memory for.`,
 	flags.StringVar(&f.checkpoint, "checkpoint", "",
 		"keep finished points in `FILE`, and go on from it (default: in your cache folder)")
 	f.results.register(flags)
+	f.source.register(flags)
 	cmd.MarkFlagsMutuallyExclusive("timing-only", "with-values")
 	a.complete(cmd)
 	return cmd
 }
 
 func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
-	op, err := a.operator(name)
-	if err != nil {
-		return err
-	}
 	log, err := a.logger(f.logLevel)
 	if err != nil {
 		return err
 	}
-	s, err := promptly(ctx, func() (*sweep.Sweep, error) { return f.newSweep(ctx, op) })
+	grid, err := f.grid()
 	if err != nil {
 		return err
 	}
-	files := outfile.NewSet(ctx, slices.Concat(f.tensors.paths(), splitChips(f.chips)))
+	subject, sourceID, err := a.sweepSubject(ctx, name, f, &grid)
+	if err != nil {
+		return err
+	}
+	s, err := promptly(ctx, func() (*sweep.Sweep, error) { return f.newSweep(ctx, subject, grid) })
+	if err != nil {
+		return err
+	}
+	files := outfile.NewSet(ctx, slices.Concat(f.tensors.paths(), splitChips(f.chips), []string{name}))
 	defer files.Discard()
 	if err := errors.Join(files.Claim("checkpoint", f.checkpoint), f.results.open(files)); err != nil {
 		return err
 	}
-	saved, err := openCheckpoint(f.checkpoint, s.ID(), f.shard)
+	saved, err := openCheckpoint(f.checkpoint, s.ID(), buildID()+sourceID, f.shard)
 	if err != nil {
 		return err
 	}
@@ -176,17 +191,23 @@ func (f *sweepFlags) workers() int {
 	return f.jobs
 }
 
-func (f *sweepFlags) newSweep(ctx context.Context, op *sim.Operator) (*sweep.Sweep, error) {
+func (f *sweepFlags) newSweep(ctx context.Context, subject sweep.Subject, grid sweep.Grid) (_ *sweep.Sweep, err error) {
 	if f.jobs < 0 {
 		return nil, fmt.Errorf("--jobs must be 1 or more, not %d", f.jobs)
 	}
-	grid, err := f.grid(op)
-	if err != nil {
-		return nil, err
+	op := subject.Operator
+	for _, name := range format.SortedKeys(f.tune.values) {
+		grid.Tune[name], err = parseList(f.tune.values[name], func(text string) (int, error) { return parseTuning(op, name, text) })
+		if err != nil {
+			return nil, err
+		}
 	}
 	job, err := f.newJob(op)
 	if err != nil {
 		return nil, err
+	}
+	if job.Verify && op.Reference == nil {
+		return nil, fmt.Errorf("%s has no reference to verify against", op.Name)
 	}
 	if !f.withValues && !job.Verify && len(f.tensors.expect.values) == 0 {
 		job.TimingOnly = true
@@ -198,10 +219,11 @@ func (f *sweepFlags) newSweep(ctx context.Context, op *sim.Operator) (*sweep.Swe
 	if err := f.tensors.addExpected(ctx, op, device, &job); err != nil {
 		return nil, err
 	}
-	return sweep.New(op, job, grid, f.job.TimingOnly)
+	return sweep.New(subject, job, grid, f.job.TimingOnly)
 }
 
-func (f *sweepFlags) grid(op *sim.Operator) (sweep.Grid, error) {
+// grid lacks the tunings and the macros, which depend on what is swept.
+func (f *sweepFlags) grid() (sweep.Grid, error) {
 	g := sweep.Grid{Set: map[string][]string{}, Tune: map[string][]int{}}
 	for _, name := range splitChips(f.chips) {
 		c, err := chip.Open(name)
@@ -221,18 +243,8 @@ func (f *sweepFlags) grid(op *sim.Operator) (sweep.Grid, error) {
 	var err error
 	if len(f.cores) > 0 {
 		g.Cores, err = parseList(strings.Join(f.cores, ","), parseCores)
-		if err != nil {
-			return g, err
-		}
 	}
-	for _, name := range format.SortedKeys(f.tune.values) {
-		g.Tune[name], err = parseList(f.tune.values[name],
-			func(text string) (int, error) { return parseTuning(op, name, text) })
-		if err != nil {
-			return g, err
-		}
-	}
-	return g, nil
+	return g, err
 }
 
 func parseList(list string, parse func(string) (int, error)) (values []int, err error) {

@@ -15,7 +15,7 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-func (f *tensorFlags) addFile(job *sim.Job, in sim.Input, file string) error {
+func (f *tensorFlags) addFile(op *sim.Operator, job *sim.Job, in sim.Input, file string) error {
 	shape, err := f.shape(in.Name)
 	if err != nil {
 		return err
@@ -23,7 +23,7 @@ func (f *tensorFlags) addFile(job *sim.Job, in sim.Input, file string) error {
 	if isRaw(file) && shape == nil {
 		return fmt.Errorf("%s does not hold its shape: add --shape %s=AxB", file, in.Name)
 	}
-	t, err := load(file, in.Name, tensor.LoadOptions{DType: typeOf(job, in), Shape: shape})
+	t, err := load(file, in.Name, tensor.LoadOptions{DType: op.InputType(job, in), Shape: shape})
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (f *tensorFlags) addFile(job *sim.Job, in sim.Input, file string) error {
 		return fmt.Errorf("%s holds a tensor of shape %s, but --shape says %s", file, t.Shape(), shape)
 	}
 
-	dtype, err := convertedType(job, in, t.DType())
+	dtype, err := convertedType(op, job, in, t.DType())
 	if err != nil {
 		return err
 	}
@@ -57,11 +57,15 @@ func packed(t *tensor.Tensor) (*tensor.Tensor, error) {
 
 // convertedType is the type in which a file's tensor enters the call. The first float file sets the job's, if need be.
 // Between integers and floats nothing is converted unasked: the operator refuses the wrong kind.
-func convertedType(job *sim.Job, in sim.Input, stored tensor.DType) (tensor.DType, error) {
+func convertedType(op *sim.Operator, job *sim.Job, in sim.Input, stored tensor.DType) (tensor.DType, error) {
 	if dtype, named := job.DTypes[in.Name]; named {
 		return dtype, nil
 	}
 	if !stored.IsFloat() || in.DType != 0 && !in.DType.IsFloat() {
+		return stored, nil
+	}
+	// The tensors of source need not have one float type.
+	if op.Infer != nil && in.DType == 0 && job.DType == 0 && stored != tensor.Float64 {
 		return stored, nil
 	}
 	if in.DType == 0 && job.DType == 0 {
@@ -70,7 +74,7 @@ func convertedType(job *sim.Job, in sim.Input, stored tensor.DType) (tensor.DTyp
 			job.DType = tensor.Float32
 		}
 	}
-	dtype := typeOf(job, in)
+	dtype := op.InputType(job, in)
 	if !dtype.IsFloat() {
 		return 0, fmt.Errorf("the file holds %s; to round that to %s, say --dtype %[3]s=%[2]s", stored, dtype, in.Name)
 	}

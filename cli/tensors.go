@@ -78,7 +78,7 @@ func (f *tensorFlags) addInputs(op *sim.Operator, job *sim.Job) error {
 	job.Tensors, job.DType, job.DTypes, job.Omit = map[string]*tensor.Tensor{}, f.dtype, f.dtypes, slices.Clone(f.omit)
 	for _, in := range op.Inputs {
 		if file, ok := f.files.values[in.Name]; ok {
-			if err := f.addFile(job, in, file); err != nil {
+			if err := f.addFile(op, job, in, file); err != nil {
 				return fmt.Errorf("--input %s: %w", in.Name, err)
 			}
 		}
@@ -87,7 +87,7 @@ func (f *tensorFlags) addInputs(op *sim.Operator, job *sim.Job) error {
 		if job.Tensors[in.Name] != nil {
 			continue
 		}
-		t, err := f.spelt(in.Name, typeOf(job, in))
+		t, err := f.spelt(in.Name, op.InputType(job, in))
 		switch {
 		case err != nil:
 			return err
@@ -100,9 +100,9 @@ func (f *tensorFlags) addInputs(op *sim.Operator, job *sim.Job) error {
 	return nil
 }
 
-// typeOf is the type of an input that does not bring its own.
-func typeOf(job *sim.Job, in sim.Input) tensor.DType {
-	return cmp.Or(job.DTypes[in.Name], in.DType, job.DType, tensor.Float16)
+// named lists the inputs that the flags give.
+func (f *tensorFlags) named() []string {
+	return slices.Concat(format.SortedKeys(f.shapes.values), format.SortedKeys(f.values.values), format.SortedKeys(f.files.values))
 }
 
 // shape is nil unless --shape names the tensor.

@@ -36,6 +36,10 @@ type Options struct {
 	Launched func(*sim.Report)
 	// Debugger is a command to put before the program, such as gdb --args.
 	Debugger []string
+
+	// For the programs of an operator: see [host.Options].
+	given                        *host.Given
+	maxCubeCores, maxVectorCores int
 }
 
 // Run runs the program's main, and simulates every launch. What the program does wrong is in the outcome, and no error.
@@ -58,7 +62,7 @@ func (p *Program) Run(ctx context.Context, device *sim.Device, o Options) (*Outc
 		return nil, err
 	}
 
-	s := newServer(ctx, device, o, mailbox, table)
+	s := newServer(ctx, device, o, mailbox, table, p.callees)
 	err = s.serve()
 	if err != nil {
 		kill()
@@ -114,7 +118,7 @@ type server struct {
 	launcher *kernel.Launcher
 }
 
-func newServer(ctx context.Context, device *sim.Device, o Options, mailbox *wire.Mailbox, table *symbols.Table) *server {
+func newServer(ctx context.Context, device *sim.Device, o Options, mailbox *wire.Mailbox, table *symbols.Table, called *callees) *server {
 	s := &server{mailbox: mailbox, calls: mailbox.Stream(wire.Host), lines: kernel.NewLines(mailbox, table)}
 	s.runtime = host.New(device, host.Options{
 		Launch: func(name string) sim.Options {
@@ -134,6 +138,14 @@ func newServer(ctx context.Context, device *sim.Device, o Options, mailbox *wire
 		Checks: o.Checks,
 		Here:   s.here,
 		NameAt: func(site *diag.Site) string { return table.Argument(site, "aclrtMalloc") },
+		Given:  o.given,
+
+		PlanOperator: func(request []byte) (host.Plan, error) {
+			call := &aclnnCall{server: s, ctx: ctx, device: device, options: o, addresses: map[string]int64{}}
+			return call.plan(called, request)
+		},
+		MaxCubeCores:   o.maxCubeCores,
+		MaxVectorCores: o.maxVectorCores,
 	})
 	s.launcher = kernel.NewLauncher(ctx, s.runtime, s.lines, s.calls, serveKernel)
 	s.launcher.NoAutoSync = o.NoAutoSync

@@ -66,7 +66,9 @@ func (op *Operator) normalised(call Call) (*Call, error) {
 		}
 	}
 	for _, a := range op.Attrs {
-		c.Attrs[a.Name] = a.Default
+		if !a.Required {
+			c.Attrs[a.Name] = a.Default
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(call.Attrs)) {
 		text := fmt.Sprint(call.Attrs[name])

@@ -88,7 +88,13 @@ type Kernel struct {
 	NoAutoSync bool
 	// Main runs once for each block; in a mixed kernel, on each core of each group.
 	Main func(k *ascendc.Core)
+	// Foreign takes the place of Main for the simulator's other front ends, and is no part of the compatible API. It is
+	// called for each pass over the kernel, and gives the job its Main and Source before it executes it.
+	Foreign func(ctx context.Context, job machine.Job, o Options, execute Execution) (*Result, error)
 }
+
+// An Execution runs a job on the cores, for [Kernel.Foreign].
+type Execution func(machine.Job) (*Result, error)
 
 // DefaultMaxInstructions lets even a scalar kernel make a few calls for each element of a real model's layer.
 const DefaultMaxInstructions = 400_000_000
@@ -137,7 +143,7 @@ var ErrNeedsValues = errors.New("the kernel needs values")
 // [*diag.Finding] that fails the run.
 func (d *Device) Launch(ctx context.Context, kernel Kernel, args []Arg, o Options) (*Result, error) {
 	err := d.checkKernel(kernel)
-	if kernel.Main == nil && d.chip.HasAscendC() {
+	if kernel.Main == nil && kernel.Foreign == nil && d.chip.HasAscendC() {
 		err = errors.New("the kernel has no Main")
 	}
 	if err := errors.Join(err, o.validate(), d.checkArgs(args, o.TimingOnly)); err != nil {

@@ -50,29 +50,54 @@ func (e *Executor) tile() (err error) {
 	switch {
 	case !chip.HasAscendC():
 		return noAscendC(chip)
-	case op.Tiling == nil || len(op.Inputs) == 0:
+	case op.Tiling == nil || len(op.Inputs) == 0 && op.Infer == nil:
 		return fmt.Errorf("%s needs a Tiling function and at least one input", op.Name)
 	case !op.Supports(chip):
 		return Refuse(StatusNoKernel, "%s is for the %s; %s is a %s", op.Name, op.describeChips(), chip.Name, chip.Family)
 	}
 	for _, name := range op.tensorNames() {
-		optional := slices.ContainsFunc(op.Inputs, func(in Input) bool { return in.Name == name && in.Optional })
 		if t := c.Tensors[name]; t != nil {
 			e.device.Log.Debug("tensor", zap.String("name", name), zap.Stringer("dtype", t.DType()), zap.Stringer("shape", t.Shape()))
-		} else if !optional {
-			return Refuse(StatusParamNull, "%s is required, and is null", name)
+		} else if !op.mayBeNull(name) {
+			return op.refuseNull(name)
 		}
+	}
+	if err := op.checkRequiredAttrs(c); err != nil {
+		return err
 	}
 	if e.plan, err = op.Tiling(&TilingContext{Call: c, Chip: chip, Log: e.device.Log, op: op, chosen: e.tuning}); err != nil {
 		return err
 	}
 	for _, out := range op.Outputs {
 		got := c.Tensors[out.Name]
-		if dtype, shape := op.like(out, c); got.DType() != dtype || !slices.Equal(got.Shape(), shape) {
-			return Refuse(StatusTilingError, "%s must be %s %s, and is %s %s", out.Name, dtype, shape, got.DType(), got.Shape())
+		if got == nil {
+			continue
+		}
+		if op.Infer == nil {
+			if dtype, shape := op.like(out, c); got.DType() != dtype || !slices.Equal(got.Shape(), shape) {
+				return Refuse(StatusTilingError, "%s must be %s %s, and is %s %s", out.Name, dtype, shape, got.DType(), got.Shape())
+			}
 		}
 		if e.plan.Kernel.BlockDim == 0 && got.Elements() > 0 && !op.isInput(out.Name) {
 			return fmt.Errorf("the Tiling of %s gives its kernel a BlockDim of 0, so nothing would write %s", op.Name, out.Name)
+		}
+	}
+	return nil
+}
+
+func (op *Operator) mayBeNull(name string) bool {
+	return slices.ContainsFunc(op.Inputs, func(in Input) bool { return in.Name == name && (in.Optional || in.Nullable) }) ||
+		slices.ContainsFunc(op.Outputs, func(out Output) bool { return out.Name == name && out.Optional })
+}
+
+func (op *Operator) refuseNull(name string) error {
+	return Refuse(StatusParamNull, "%s is required, and is null%s", name, op.usage())
+}
+
+func (op *Operator) checkRequiredAttrs(c *Call) error {
+	for _, attr := range op.Attrs {
+		if _, set := c.Attrs[attr.Name]; !set {
+			return Refuse(StatusParamNull, "the attribute %s is required%s", attr.Name, op.usage())
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine"
@@ -115,10 +116,23 @@ func (l *launch) pass(ctx context.Context, l2 *memory.L2, m mode, o Options) (*R
 	if err != nil {
 		return nil, nil, err
 	}
-	lines := &site.Table{Packages: goPackages}
-	job := machine.Job{GM: gm, L2: l2, Log: check.NewLog(l.chip.Name, o.Checks), Source: lines,
-		Main: func(c *machine.Core) { runGoKernel(c, lines, l.kernel.Main) }}
-	result, masks, err := l.execute(ctx, job, m, o)
+	var result *Result
+	var masks map[isa.Core]machine.MaskRegister
+	execute := func(job machine.Job) (r *Result, err error) {
+		r, masks, err = l.execute(ctx, job, m, o)
+		return r, err
+	}
+	if l.kernel.Foreign != nil { // C++ computes its offsets itself, and one that gets this far has not wrapped
+		o.Checks.Disable = append(slices.Clip(o.Checks.Disable), diag.OffsetWidth)
+	}
+	job := machine.Job{GM: gm, L2: l2, Log: check.NewLog(l.chip.Name, o.Checks)}
+	if l.kernel.Foreign != nil {
+		result, err = l.kernel.Foreign(ctx, job, o, execute)
+	} else {
+		lines := &site.Table{Packages: goPackages}
+		job.Source, job.Main = lines, func(c *machine.Core) { runGoKernel(c, lines, l.kernel.Main) }
+		result, err = execute(job)
+	}
 	if err == nil || errors.Is(err, machine.ErrFault) {
 		err = download()
 	}

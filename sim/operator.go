@@ -18,6 +18,8 @@ type Operator struct {
 	Aliases []string
 	// Summary is one line, such as the formula.
 	Summary string
+	// Usage, if set, follows each complaint about a name that a call lacks or has wrong.
+	Usage string
 	// Families are the chips that have the operator. None means all that have Ascend C.
 	Families []chip.Family
 	// DTypes are the types that its main inputs have on some chip. They only describe it: Tiling decides.
@@ -35,6 +37,12 @@ type Operator struct {
 	// Shapes returns shapes for the required inputs that the call does not have yet, to fit those that it has. For a
 	// call with none, they should be a layer of a real model. The call has not been validated.
 	Shapes func(c *Call) map[string]tensor.Shape
+	// Types, if set, chooses the types of the inputs, to go with those of some tensors and with the float type that a job
+	// asks for, which may be 0.
+	Types func(given map[string]tensor.DType, floatType tensor.DType) map[string]tensor.DType
+	// Infer, if set, takes the place of the outputs' Like. It returns placeholders for those that a call lacks, and may
+	// refuse. Outputs that the call has are then taken as they are.
+	Infer func(c *Call, floatType tensor.DType) (map[string]*tensor.Tensor, error)
 	// Reference computes the outputs in float64, from a valid call whose inputs have data.
 	Reference func(c *Call) []Expected
 	// Limits lists what UB bounds on a chip.
@@ -44,7 +52,10 @@ type Operator struct {
 // An Input is a tensor that an operator reads.
 type Input struct {
 	Name, Doc string
-	Optional  bool
+	// An Optional input is null unless a call names it. A Nullable one is null only if a job omits it.
+	Optional, Nullable bool
+	// ValueDepend says that Infer or Tiling reads its contents, even if they are floats.
+	ValueDepend bool
 	// DType is the type that is generated for it, if that is not the call's float type.
 	DType tensor.DType
 	// Generate makes seeded contents like those of the placeholder t. Without it they are uniform in [-2, 2).
@@ -55,15 +66,19 @@ type Input struct {
 // An Output is a tensor that an operator writes.
 type Output struct {
 	Name, Doc string
+	// An Optional output may be omitted.
+	Optional bool
 	// Like gives its type and shape, for a call that has its required inputs but has not been validated. Without it,
 	// they are those of the first input.
 	Like func(c *Call) (tensor.DType, tensor.Shape)
 }
 
-// An Attr is a host value that a call may set. Its Default is a bool, an int or a float64, and fixes its type.
+// An Attr is a host value that a call may set. Its Default is a bool, an int, a float64 or a string, and fixes its type.
 type Attr struct {
 	Name, Doc string
 	Default   any
+	// Required says that a call must set it, so the Default only gives its type.
+	Required bool
 }
 
 // A Tuning is a design choice of the kernel. A tuned value is used as given, so it can overflow.
@@ -78,6 +93,8 @@ type Tuning struct {
 type Plan struct {
 	Kernel         Kernel
 	WorkspaceBytes int
+	// Tiling, if set, goes into the report.
+	Tiling *TilingRecord
 }
 
 // Expected is the reference's value of one output.
@@ -139,6 +156,8 @@ func (op *Operator) ParseAttr(name, text string) (any, error) {
 	var value any
 	var want string
 	switch attr.Default.(type) {
+	case string:
+		value = text
 	case bool:
 		want = "true or false"
 		value, err = strconv.ParseBool(text)
@@ -167,7 +186,14 @@ func find[T any](op *Operator, what string, items []T, name string, nameOf func(
 	if len(names) == 0 {
 		names = []string{"none"}
 	}
-	return item, fmt.Errorf("%s has no %s %q; it has %s", op.Name, what, name, strings.Join(names, ", "))
+	return item, fmt.Errorf("%s has no %s %q; it has %s%s", op.Name, what, name, strings.Join(names, ", "), op.usage())
+}
+
+func (op *Operator) usage() string {
+	if op.Usage == "" {
+		return ""
+	}
+	return "; " + op.Usage
 }
 
 func (op *Operator) isInput(name string) bool {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -30,6 +31,8 @@ type Report struct {
 	Call           CallRecord     `json:"call"`
 	Tune           map[string]int `json:"tune"`
 	WorkspaceBytes int            `json:"workspace_bytes"`
+	// Tiling is what the tiling function of an operator project gave.
+	Tiling *TilingRecord `json:"tiling,omitempty"`
 	Result
 	Comparisons []Comparison `json:"comparisons"`
 
@@ -39,6 +42,8 @@ type Report struct {
 
 // A CallRecord describes a job without its data.
 type CallRecord struct {
+	// Source is nil for an operator in Go.
+	Source *SourceRecord           `json:"source,omitempty"`
 	Inputs map[string]TensorRecord `json:"inputs"`
 	// Attrs has infinities and NaN as text, which JSON cannot hold as numbers.
 	Attrs map[string]any `json:"attrs"`
@@ -58,7 +63,39 @@ type CallRecord struct {
 	WarningsFail bool        `json:"warnings_fail,omitempty"`
 }
 
-// A TensorRecord describes an input.
+// A SourceRecord says how the command line made an operator of Ascend C source, or which program it ran.
+type SourceRecord struct {
+	Path     string   `json:"path"`
+	Defines  []string `json:"defines,omitempty"`
+	Includes []string `json:"includes,omitempty"`
+	Kernel   string   `json:"kernel,omitempty"`
+	// Outputs leaves out the inputs that are written InPlace.
+	Outputs map[string]TensorRecord `json:"outputs,omitempty"`
+	InPlace []string                `json:"in_place,omitempty"`
+	Omit    []string                `json:"omit,omitempty"`
+
+	Program bool     `json:"program,omitempty"`
+	Args    []string `json:"args,omitempty"`
+}
+
+// A TilingRecord is what a kernel is launched with, after any tunings.
+type TilingRecord struct {
+	Key    uint64 `json:"key"`
+	Blocks int    `json:"blocks"`
+	// Struct is the type of the tiling data. If it cannot be told, there are no fields.
+	Struct string        `json:"struct"`
+	Bytes  int           `json:"bytes"`
+	Fields []TilingField `json:"fields"`
+}
+
+// A TilingField is a number or an array of them. One within another struct is named as in "matmul.baseM".
+type TilingField struct {
+	Name string `json:"name"`
+	// Value keeps all 64 bits of an integer.
+	Value json.RawMessage `json:"value"`
+}
+
+// A TensorRecord describes a tensor.
 type TensorRecord struct {
 	DType tensor.DType `json:"dtype"`
 	Shape []int        `json:"shape"`

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,11 +44,11 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 	if r.call, err = op.normalised(job.Call); err != nil {
 		return nil, err
 	}
-	if err := r.complete(); err != nil {
-		return nil, err
-	}
 	// Tiling sees placeholders first, so that a refusal comes before anything large is allocated.
-	workspaceBytes, executor, err := op.GetWorkspaceSize(d, *r.call)
+	var executor *Executor
+	if err = r.complete(); err == nil {
+		_, executor, err = op.GetWorkspaceSize(d, *r.call)
+	}
 	report := newReport(op, d.chip, r.call, &job)
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		report.refuse(refusal)
@@ -57,7 +56,7 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 	} else if err != nil {
 		return nil, err
 	}
-	report.Tune, report.WorkspaceBytes = executor.Tuning(), workspaceBytes
+	report.Tune, report.WorkspaceBytes, report.Tiling = executor.Tuning(), executor.plan.WorkspaceBytes, executor.plan.Tiling
 
 	err = r.execute(ctx, report, executor, !job.TimingOnly)
 	if errors.Is(err, ErrNeedsValues) {
@@ -102,59 +101,6 @@ func (r *runner) check() error {
 		}
 	}
 	return job.validate()
-}
-
-// complete adds placeholders for the tensors that are missing, and contents for the integer ones, which Tiling may read.
-func (r *runner) complete() (err error) {
-	defer r.op.survive("Shapes, Like or Generate", &err)
-	c, floatType := r.call, r.job.DType
-	for _, name := range r.job.Omit {
-		delete(c.Tensors, name)
-	}
-	for _, in := range r.op.Inputs {
-		if t := c.Tensors[in.Name]; floatType == 0 && t != nil && in.DType == 0 && t.DType().IsFloat() {
-			floatType = t.DType()
-		}
-	}
-
-	var shapes map[string]tensor.Shape
-	whole := true
-	for _, in := range r.op.Inputs {
-		if c.Tensors[in.Name] != nil || in.Optional {
-			continue
-		}
-		if shapes == nil && r.op.Shapes != nil {
-			shapes = r.op.Shapes(c)
-		}
-		shape, ok := shapes[in.Name]
-		if !ok || slices.Contains(r.job.Omit, in.Name) {
-			whole = false
-		} else if err := r.place(in.Name, cmp.Or(in.DType, floatType, tensor.Float16), shape); err != nil {
-			return err
-		}
-	}
-	if !whole {
-		return nil // it will be refused
-	}
-	for _, out := range r.op.Outputs {
-		if c.Tensors[out.Name] == nil && !slices.Contains(r.job.Omit, out.Name) {
-			dtype, shape := r.op.like(out, c)
-			if err := r.place(out.Name, dtype, shape); err != nil {
-				return err
-			}
-		}
-	}
-	if err := r.device.checkGM(r.bytes(func(*tensor.Tensor) bool { return true })); err != nil {
-		return err
-	}
-	return r.fill(func(t *tensor.Tensor) bool { return !t.DType().IsFloat() }, false)
-}
-
-func (r *runner) place(name string, dtype tensor.DType, shape tensor.Shape) (err error) {
-	if r.call.Tensors[name], err = tensor.Placeholder(cmp.Or(r.job.DTypes[name], dtype), shape...); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
 }
 
 func (r *runner) bytes(counts func(*tensor.Tensor) bool) (total int) {

@@ -18,7 +18,7 @@ const module = "github.com/aicoresim/aicoresim"
 // A folder stands for all the packages below it, so a new subpackage needs no entry. To give a subpackage a floor of
 // its own, name it too: the longest name wins.
 var floors = [][]string{
-	{".", "diag", "internal/hostmem", "internal/num", "internal/plot", "internal/safefile", "internal/spelling",
+	{".", "diag", "internal/hostmem", "internal/num", "internal/once", "internal/plot", "internal/safefile", "internal/spelling",
 		"internal/tooltest"},
 	{"chip", "tensor", "internal/site"},
 	{"internal/findings"},

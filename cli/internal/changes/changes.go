@@ -114,6 +114,13 @@ func callFacts(f *facts, r *sim.Report) {
 		f.add("base chip", c.Base)
 	}
 	addAll(f, "set ", c.Set)
+	if c.Source != nil {
+		f.add("source", c.Source.Path)
+		for _, define := range c.Source.Defines {
+			name, value, _ := strings.Cut(define, "=")
+			f.add("define "+name, cmp.Or(value, "1"))
+		}
+	}
 	for _, name := range format.SortedKeys(c.Inputs) {
 		f.add("input "+name, format.DescribeTensor(c.Inputs[name]))
 		f.add("values "+name, c.Inputs[name].Values)
@@ -138,6 +145,15 @@ func tilingFacts(f *facts, r *sim.Report) {
 	f.add("blocks", fmt.Sprint(r.Blocks))
 	addAll(f, "", r.Tune)
 	f.add("workspace, B", int64(r.WorkspaceBytes))
+	if r.Tiling == nil {
+		return
+	}
+	f.add("key", fmt.Sprint(r.Tiling.Key))
+	for _, field := range r.Tiling.Fields {
+		if value := strings.Join(strings.Fields(string(field.Value)), ""); f.values[field.Name] == nil { // else it was tuned
+			f.add(field.Name, value)
+		}
+	}
 }
 
 func resultFacts(f *facts, r *sim.Report) {

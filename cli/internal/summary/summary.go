@@ -5,6 +5,7 @@ package summary
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
@@ -116,7 +117,32 @@ func (s summary) tiling() {
 	if s.WorkspaceBytes > 0 {
 		items = append(items, format.Grouped(s.WorkspaceBytes)+" B of workspace")
 	}
+	if s.Tiling != nil {
+		items = slices.Insert(items, 0, fmt.Sprintf("key %d", s.Tiling.Key))
+	}
 	s.list("tiling", items)
+	s.tilingData()
+}
+
+func (s summary) tilingData() {
+	const mostFields, longestValue = 24, 24
+	if s.Tiling == nil {
+		return
+	}
+	var items []string
+	for _, field := range s.Tiling.Fields[:min(len(s.Tiling.Fields), mostFields)] {
+		value := string(field.Value)
+		if len(value) > longestValue {
+			value = value[:strings.LastIndex(value[:longestValue], ",")+1] + "...]"
+		}
+		items = append(items, field.Name+"="+value)
+	}
+	if more := len(s.Tiling.Fields) - mostFields; more > 0 {
+		items = append(items, fmt.Sprintf("and %d more in --json", more))
+	}
+	for _, line := range terminal.Wrap(items, ", ", textColumns) {
+		s.field("", s.Dim(line))
+	}
 }
 
 func (s summary) time() {

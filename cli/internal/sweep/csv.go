@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -58,6 +59,9 @@ func csvColumns(points []Point) []column {
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		columns = append(columns, column{"set." + key, func(p Point) string { return asText(p.figure(key)) }})
 	}
+	for _, name := range macroNames(points) {
+		columns = append(columns, column{"define." + name, func(p Point) string { return asText(p.choice(name)) }})
+	}
 	columns = append(columns, column{"cores", func(p Point) string { return numberIf(p.Call.Cores > 0, p.Call.Cores) }})
 	for _, name := range slices.Sorted(maps.Keys(tune)) {
 		columns = append(columns, column{"tune." + name, func(p Point) string {
@@ -85,13 +89,27 @@ func csvColumns(points []Point) []column {
 		column{"not_run", func(p Point) string { return number(p.NotRun) }})
 }
 
-// figure prefers the list's own value, since a report leaves out one that equals the built-in chip's.
-func (p Point) figure(key string) string {
-	if i := slices.IndexFunc(p.Choices, func(c Choice) bool { return c.Name == key }); i >= 0 {
+// macroNames are those that are axes.
+func macroNames(points []Point) (names []string) {
+	for _, p := range points {
+		for _, c := range p.Choices {
+			if s := p.Call.Source; s != nil && slices.Contains(s.Defines, c.Name+"="+c.Value) && !slices.Contains(names, c.Name) {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (p Point) choice(name string) string {
+	if i := slices.IndexFunc(p.Choices, func(c Choice) bool { return c.Name == name }); i >= 0 {
 		return p.Choices[i].Value
 	}
-	return p.Call.Set[key]
+	return ""
 }
+
+// figure prefers the list's own value, since a report leaves out one that equals the built-in chip's.
+func (p Point) figure(key string) string { return cmp.Or(p.choice(key), p.Call.Set[key]) }
 
 func number(value any) string {
 	if f, ok := value.(float64); ok {

@@ -25,6 +25,8 @@ type Grid struct {
 	Set   map[string][]string
 	Cores []int
 	Tune  map[string][]int
+	// Macros has values for the source's, by name.
+	Macros map[string][]string
 }
 
 // A Choice is a point's value on one of the axes that vary.
@@ -35,10 +37,12 @@ type Choice struct {
 
 // A design is one combination.
 type design struct {
-	base    *chip.Chip
-	set     map[string]string
-	cores   int
-	tune    map[string]int
+	base  *chip.Chip
+	set   map[string]string
+	cores int
+	tune  map[string]int
+	// macros are as for -D.
+	macros  []string
 	choices []Choice
 }
 
@@ -71,8 +75,24 @@ func (g *Grid) chipAxes() []axis {
 	return axes
 }
 
+func (g *Grid) macroAxes() (axes []axis) {
+	for _, name := range slices.Sorted(maps.Keys(g.Macros)) {
+		axes = append(axes, axis{name, g.Macros[name], func(d *design, i int) {
+			d.macros = slices.Insert(d.macros, 0, name+"="+g.Macros[name][i])
+		}})
+	}
+	return axes
+}
+
+// Builds yields each combination of the macros, as for -D.
+func (g *Grid) Builds(yield func(macros []string) bool) {
+	axes := g.macroAxes()
+	for i := 0; i < int(min(count(axes), MaxPoints)) && yield(designAt(axes, i).macros); i++ {
+	}
+}
+
 func (g *Grid) axes() []axis {
-	axes := g.chipAxes()
+	axes := append(g.chipAxes(), g.macroAxes()...)
 	if len(g.Cores) > 0 {
 		axes = append(axes, axis{"cores", decimals(g.Cores), func(d *design, i int) { d.cores = g.Cores[i] }})
 	}

@@ -73,12 +73,13 @@ func (g *memoryGate) leave(bytes int) {
 
 // hostBytes estimates what a job with values allocates, by stopping it at its first instruction. It is 0 for a job that
 // does not get that far.
-func hostBytes(ctx context.Context, op *sim.Operator, d *sim.Device, job sim.Job) int {
+func (s *Sweep) hostBytes(ctx context.Context, macros []string, d *sim.Device, job sim.Job) int {
+	op := s.op
 	needsReference := op.Reference != nil && (job.Verify || len(job.Expect) > 0 && (job.Rtol == nil || job.Atol == nil))
 	job.Verify = false
 	job.Expect = nil
 	job.Options = sim.Options{TimingOnly: true, MaxInstructions: 1}
-	plan, err := op.Run(ctx, d, job)
+	plan, err := s.run(ctx, macros, d, job)
 	if err != nil {
 		return 0
 	}

@@ -163,7 +163,7 @@ func (r *runner) report(ctx context.Context, job sim.Job, d *design, log *zap.Lo
 		if err != nil {
 			return nil, err
 		}
-		bytes := hostBytes(ctx, r.op, planner, job)
+		bytes := r.hostBytes(ctx, d.macros, planner, job)
 		if err := r.gate.enter(bytes); err != nil {
 			return nil, err
 		}
@@ -174,10 +174,10 @@ func (r *runner) report(ctx context.Context, job sim.Job, d *design, log *zap.Lo
 		return nil, err
 	}
 	device.Log = log
-	return r.launch(ctx, job, device)
+	return r.launch(ctx, job, d.macros, device)
 }
 
-func (r *runner) launch(ctx context.Context, job sim.Job, device *sim.Device) (*sim.Report, error) {
+func (r *runner) launch(ctx context.Context, job sim.Job, macros []string, device *sim.Device) (*sim.Report, error) {
 	if err := ctx.Err(); err != nil { // it may have ended during the wait for memory
 		return nil, err
 	}
@@ -187,7 +187,7 @@ func (r *runner) launch(ctx context.Context, job sim.Job, device *sim.Device) (*
 			job.Tensors[out.Name] = t.Clone() // it is updated in place
 		}
 	}
-	report, err := r.op.Run(ctx, device, job)
+	report, err := r.run(ctx, macros, device, job)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -10,9 +11,18 @@ import (
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
+// A Subject is what a sweep runs.
+type Subject struct {
+	// Operator describes it. For a program that is only a name.
+	Operator *sim.Operator
+	// Run is like an operator's, with some more macros for its source.
+	Run func(ctx context.Context, macros []string, d *sim.Device, job sim.Job) (*sim.Report, error)
+}
+
 // A Sweep is a job and the grid of choices to run it under.
 type Sweep struct {
 	op   *sim.Operator
+	run  func(context.Context, []string, *sim.Device, sim.Job) (*sim.Report, error)
 	job  sim.Job
 	axes []axis
 	id   string
@@ -22,11 +32,11 @@ type Sweep struct {
 
 // New checks the grid. Its choices replace the job's Tune and MaxCores. Unless trustTimes is set, a job that compares
 // no values is run once more for the winner, against the reference.
-func New(op *sim.Operator, job sim.Job, grid Grid, trustTimes bool) (*Sweep, error) {
+func New(s Subject, job sim.Job, grid Grid, trustTimes bool) (*Sweep, error) {
 	if err := grid.check(); err != nil {
 		return nil, err
 	}
-	return &Sweep{op, job, grid.axes(), digest(op, &job, &grid, trustTimes), trustTimes}, nil
+	return &Sweep{s.Operator, s.Run, job, grid.axes(), digest(s.Operator, &job, &grid, trustTimes), trustTimes}, nil
 }
 
 // digest covers all that decides the results but the program itself. It has no file name, which may differ by host.
@@ -34,6 +44,9 @@ func digest(op *sim.Operator, job *sim.Job, grid *Grid, trustTimes bool) string 
 	h := sha256.New()
 	fmt.Fprintln(h, sim.Version, op.Name, job.Attrs, job.PastLimits, job.DType, job.DTypes, job.Omit, job.Seed, job.Verify,
 		job.TimingOnly, job.WarmL2, job.Checks, job.MaxInstructions, grid.Set, grid.Cores, grid.Tune)
+	if len(grid.Macros) > 0 {
+		fmt.Fprintf(h, "%q\n", grid.Macros)
+	}
 	if trustTimes {
 		fmt.Fprintln(h, "unverified")
 	}
@@ -72,4 +85,10 @@ func (s *Sweep) numbers(shard Shard) (numbers []int) {
 		}
 	}
 	return numbers
+}
+
+// Digest is short, and differs if any of some values does.
+func Digest(values ...any) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", values))
+	return fmt.Sprintf("%x", sum[:8])
 }

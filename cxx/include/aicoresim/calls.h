@@ -846,6 +846,12 @@ struct MatmulPlan {
     Word partsAcross{};
 };
 
+struct Planned {
+    Word executor{};
+    Word workspaceBytes{};
+    Word status{};
+};
+
 struct SoftMaxPlan {
     SoftmaxTiling tiling{};
     Word minTmpBytes{};
@@ -1132,6 +1138,7 @@ Word LastError(bool forget);
 Allocated Malloc(Word bytes);
 void Pin(Word address, Word bytes);
 MatmulPlan PlanMatmul(const MatmulWish& wish);
+Planned PlanOperator(Bytes request);
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes);
 SortSizes PlanSort(Word count, Word scoreBytes);
 TopKPlan PlanTopK(const SortingProblem& problem);
@@ -1141,7 +1148,9 @@ void PutTwin(Word address, Bytes current);
 Word RecordEvent(Word eventHandle, Word streamHandle);
 Word RefuseCall(Word status, const char* message, const char* remedy);
 Word ResetEvent(Word eventHandle, Word streamHandle);
+Word RunOperator(Word executor, Word workspace, Word workspaceBytes, Word stream);
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]);
+Bytes ShortSocName();
 Bytes SocName();
 Word StreamWaitEvent(Word streamHandle, Word eventHandle);
 Word SynchronizeDevice();

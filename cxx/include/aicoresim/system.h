@@ -47,8 +47,13 @@ template <EngineType engine, auto function, class... Ts> void Async(Ts... argume
     }
 }
 
-inline void SetSysWorkspace(GM_ADDR workspace) { aicoresim::ThisCore().sysWorkspace = workspace; }
-inline void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+inline void SetSysWorkspaceForce(GM_ADDR workspace) { aicoresim::ThisCore().sysWorkspace = workspace; }
+// An operator has had its workspace set, and its parameter is the user's part.
+inline void SetSysWorkspace(GM_ADDR workspace) {
+    if (aicoresim::ThisCore().sysWorkspace == nullptr) {
+        SetSysWorkspaceForce(workspace);
+    }
+}
 
 // The system's part of a workspace comes first, as PlatformAscendC::GetLibApiWorkSpaceSize gives it.
 #if __NPU_ARCH__ == 2201
@@ -56,7 +61,10 @@ constexpr uint32_t RESERVED_WORKSPACE = 16 << 20;
 #else
 constexpr uint32_t RESERVED_WORKSPACE = 2 << 20;
 #endif
-inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) { return workspace + RESERVED_WORKSPACE; }
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) {
+    GM_ADDR system = aicoresim::ThisCore().sysWorkspace;
+    return (system != nullptr ? system : workspace) + RESERVED_WORKSPACE;
+}
 
 }  // namespace AscendC
 

@@ -4,12 +4,32 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <type_traits>
+#include <typeinfo>
 
 #include "acl/acl.h"
 #include "aicoresim/calls.h"
 
 namespace aicoresim {
+
+// lastSaved tells the report which struct an operator's tiling data is.
+inline struct {
+    const void* at;
+    const char* mangledName;
+} lastSaved;
+
+// A TilingClass is one that an operator's kernel gets as a struct. They form a list.
+struct TilingClass {
+    static inline const TilingClass* last = nullptr;
+
+    template <class Data>
+    TilingClass(const char* name, const Data* /*unused*/) : operatorName(name), mangledName(typeid(Data).name()), earlier(last) {
+        last = this;
+    }
+
+    const char* operatorName;
+    const char* mangledName;
+    const TilingClass* earlier;
+};
 
 template <class Data> class TilingDef {
 public:
@@ -23,6 +43,7 @@ public:
             return;
         }
         __builtin_memcpy(buffer, static_cast<const Data*>(this), sizeof(Data));
+        lastSaved = {buffer, typeid(Data).name()};
     }
 };
 
@@ -48,5 +69,10 @@ public:                                                                         
 public:                                          \
     Type name;
 
-// Only an operator's build looks a class up by this name.
-#define REGISTER_TILING_DATA_CLASS(operatorName, Class) static_assert(std::is_class_v<Class>);
+#define AICORESIM_JOIN(a, b) a##b
+#define AICORESIM_NUMBERED(name, number) AICORESIM_JOIN(aicoresim_##name, number)
+#define AICORESIM_UNIQUE(name) AICORESIM_NUMBERED(name, __COUNTER__)
+
+// The name is the operator's, or that with _ and a tiling key. A class within another has any other.
+#define REGISTER_TILING_DATA_CLASS(operatorName, Class) \
+    static const ::aicoresim::TilingClass AICORESIM_UNIQUE(class)(#operatorName, static_cast<Class*>(nullptr));

@@ -32,6 +32,10 @@ type Launch struct {
 	Source   machine.Source
 	// Site is the line of the call.
 	Site *diag.Site
+	// Code is an address within the kernel's function.
+	Code uint64
+	// Tiling is that of an operator project.
+	Tiling *sim.TilingRecord
 }
 
 type launched struct {
@@ -43,6 +47,11 @@ type launched struct {
 func (r *Runtime) Launch(ctx context.Context, l Launch) error {
 	if r.trapped != "" {
 		return nil
+	}
+	if r.options.Given != nil {
+		r.stopped = true
+		r.options.Launch(l.Name)
+		return r.options.Given.Launch(l)
 	}
 	s := r.streamOf(l.Stream)
 	if s == nil {
@@ -68,6 +77,7 @@ func (r *Runtime) Launch(ctx context.Context, l Launch) error {
 	if report == nil {
 		return err
 	}
+	report.Tiling = l.Tiling
 	r.launches = append(r.launches, launched{report, job.Log})
 	if r.options.Launched != nil {
 		r.options.Launched(report)

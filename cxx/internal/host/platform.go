@@ -15,12 +15,23 @@ type Platform struct {
 // DescribePlatform returns the chip's figures.
 func (c *Calls) DescribePlatform() Platform {
 	soc := c.device.Chip()
-	p := Platform{Arch: soc.Arch, CubeCores: soc.AICores, VectorCores: soc.VectorCores(), WorkspaceBytes: 2 << 20}
-	if soc.Split {
-		p.WorkspaceBytes = 16 << 20
+	p := Platform{Arch: soc.Arch, CubeCores: soc.AICores, VectorCores: soc.VectorCores(), WorkspaceBytes: SystemWorkspaceBytes(soc)}
+	if o := c.options; o.MaxCubeCores > 0 {
+		p.CubeCores, p.VectorCores = min(p.CubeCores, o.MaxCubeCores), min(p.VectorCores, o.MaxVectorCores)
 	}
 	return p
 }
+
+// SystemWorkspaceBytes is the system's part of a workspace, which comes first.
+func SystemWorkspaceBytes(c *chip.Chip) int {
+	if c.Split {
+		return 16 << 20
+	}
+	return 2 << 20
+}
+
+// ShortSocName is the name of the chip's family in the vendor's platform files.
+func (c *Calls) ShortSocName() []byte { return []byte(c.device.Chip().Family.ShortSocVersion()) }
 
 // CoreMemSize is GetCoreMemSize, of a CoreMemType.
 func (c *Calls) CoreMemSize(memory int) int {

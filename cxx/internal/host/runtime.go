@@ -27,6 +27,12 @@ type Options struct {
 	Here func() *diag.Site
 	// NameAt is the variable that an aclrtMalloc line fills, or "".
 	NameAt func(*diag.Site) string
+	// PlanOperator is the first phase of an aclnn call. Its error is why the call is refused.
+	PlanOperator func(request []byte) (Plan, error)
+	// Given is nil for a program of the user's.
+	Given *Given
+	// MaxCubeCores and MaxVectorCores, if above 0, bound what the platform says that the chip has.
+	MaxCubeCores, MaxVectorCores int
 }
 
 // A Runtime is the device as one program sees it.
@@ -39,6 +45,9 @@ type Runtime struct {
 	pinned []*pinned
 	queues
 	transfer transfer
+	// plans are those of aclnn calls that have not run, by the number of their executor.
+	plans        map[int64]Plan
+	lastExecutor int64
 
 	launches []launched
 	// coresFreeUs is when the last kernel ends.
@@ -54,7 +63,12 @@ type Runtime struct {
 // New returns the runtime of a device that has nothing allocated.
 func New(device *sim.Device, o Options) *Runtime {
 	c := device.Chip()
-	return &Runtime{options: o, device: device, l2: memory.NewL2(c.L2Bytes), queues: newQueues(), log: check.NewLog(c.Name, o.Checks)}
+	r := &Runtime{options: o, device: device, l2: memory.NewL2(c.L2Bytes), queues: newQueues(), log: check.NewLog(c.Name, o.Checks)}
+	r.plans = map[int64]Plan{}
+	if o.Given != nil {
+		r.heap = o.Given.heap
+	}
+	return r
 }
 
 // Calls is a runtime as host code sees it. Each exported method is a call on the wire.
@@ -76,7 +90,7 @@ func (r *Runtime) Stopped() bool { return r.stopped }
 
 // GoOnAfterTrap lets the program outlive a failed assertion in a kernel, as on a chip: no later kernel runs, and every
 // wait for the device fails. After a fault that the kernel did not ask for, there is no telling what a chip would do.
-func (r *Runtime) GoOnAfterTrap(kernel string) { r.stopped, r.trapped = false, kernel }
+func (r *Runtime) GoOnAfterTrap(kernel string) { r.stopped, r.trapped = r.options.Given != nil, kernel }
 
 // statusOfWait is what a wait for the device returns.
 func (r *Runtime) statusOfWait() Status {

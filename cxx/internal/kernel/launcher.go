@@ -67,7 +67,7 @@ func (l *Launcher) LaunchKernel(kernel Announced) Nothing {
 	l.Err = l.host.Launch(l.ctx, host.Launch{
 		Name: kernel.Name, Kernel: sim.Kernel{Type: kind, BlockDim: kernel.Blocks, NoAutoSync: l.NoAutoSync},
 		Stream: kernel.Stream, Pointers: kernel.pointers(), Main: l.runBlock,
-		Source: &source{l.lines, l.hostCalls}, Site: l.lines.Of(l.hostCalls),
+		Source: &source{l.lines, l.hostCalls}, Site: l.lines.Of(l.hostCalls), Code: kernel.Code,
 	})
 	if l.trapped {
 		l.host.GoOnAfterTrap(kernel.Name)

@@ -5,6 +5,7 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/memory"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -50,7 +51,9 @@ func (b *Block) inGM(pointer int64, offsetBytes int, dtype tensor.DType) devkit.
 		fault.Site = b.core.Here()
 		b.core.Machine().Fail(*fault)
 	}
-	allocation.Type = dtype
+	if allocation.Role == memory.Resident {
+		allocation.Type = dtype
+	}
 	return b.core.ViewOf(&allocation.Buffer, tensor.Uint8).At(pointerBytes + offsetBytes).As(dtype)
 }
 

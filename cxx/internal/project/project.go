@@ -64,7 +64,7 @@ func Find(paths []string, s Settings) (*Program, error) {
 			return inFolder(path, s)
 		case info.IsDir():
 			return nil, fmt.Errorf("%s is a folder: name either one folder or source files", given)
-		case isHeader(path): // as in `exec *`
+		case IsHeader(path): // as in `exec *`
 		case !isSource(path):
 			return nil, fmt.Errorf("%s is not Ascend C or C++ source (%s)", given, strings.Join(sourceExtensions(), ", "))
 		case !slices.ContainsFunc(p.Sources, func(s Source) bool { return s.Path == path }):
@@ -115,7 +115,7 @@ func sourceExtensions() []string { return []string{".asc", ".cpp", ".cc", ".cxx"
 
 func isSource(path string) bool { return slices.Contains(sourceExtensions(), filepath.Ext(path)) }
 
-func isHeader(path string) bool {
+func IsHeader(path string) bool {
 	return slices.Contains([]string{".h", ".hpp", ".hh"}, filepath.Ext(path))
 }
 

@@ -31,10 +31,16 @@ type Request struct {
 	Defines, Includes []string
 	// Chip sets the architecture's macros.
 	Chip *chip.Chip
-	// Kit has our headers in include/, and the runtime's sources in runtime/.
+	// Kit has our headers in include/, the runtime's sources in runtime/, and the main of host code in driver/.
 	Kit fs.FS
 	// Warnings, if not nil, gets the compiler's warnings.
 	Warnings io.Writer
+	// Operator, if not nil, is the project that the sources belong to.
+	Operator *project.Operator
+	// AclnnHeader, if not nil, gives the text of an operator's generated header for a file that includes it, or "".
+	AclnnHeader func(operator, includer string) (string, error)
+	// Entry is for [BuildEntry].
+	Entry *Entry
 }
 
 // An Executable is a program in the cache.
@@ -44,6 +50,8 @@ type Executable struct {
 	IncludeDir string
 	// Sources are the absolute paths of the units.
 	Sources []string
+	// Read are all of the user's files that went into it.
+	Read []string
 }
 
 // A CompileError says why the user's source cannot be built, at the user's lines.
@@ -79,16 +87,19 @@ func Build(ctx context.Context, r Request) (*Executable, error) {
 	if err != nil {
 		return nil, err
 	}
+	return b.build(ctx, program)
+}
 
+func (b *builder) build(ctx context.Context, program *project.Program) (*Executable, error) {
 	// The runtime is finished even if the user's source fails, since the next try needs it.
 	var runtimeObject string
 	var runtimeErr error
-	var cubeObjects []string
+	var cube []*unit
 	var group sync.WaitGroup
 	group.Go(func() { runtimeObject, runtimeErr = b.compileRuntime(ctx) })
 	units, err := b.compileProgram(ctx, program)
 	if errors.Is(err, errTestsKind) {
-		units, cubeObjects, err = b.compileForEachKind(ctx, program)
+		units, cube, err = b.compileForEachKind(ctx, program)
 	}
 	group.Wait()
 	if err = cmp.Or(runtimeErr, err); err != nil {
@@ -98,11 +109,15 @@ func Build(ctx context.Context, r Request) (*Executable, error) {
 	e := &Executable{IncludeDir: b.includeDir()}
 	for _, u := range units {
 		e.Sources = append(e.Sources, u.Path)
-		if r.Warnings != nil {
-			fmt.Fprint(r.Warnings, b.tidy(u.warnings))
+		if b.Warnings != nil {
+			fmt.Fprint(b.Warnings, b.tidy(u.warnings))
 		}
 	}
-	if e.Path, err = b.link(ctx, units, append(cubeObjects, runtimeObject)); err != nil {
+	units = append(units, cube...)
+	for _, u := range units {
+		e.Read = append(e.Read, u.Files()...)
+	}
+	if e.Path, err = b.link(ctx, units, runtimeObject); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -146,6 +161,11 @@ func (b *builder) compileProgram(ctx context.Context, program *project.Program) 
 	if err := rewrite.Connect(parsed, filepath.Join(b.includeDir(), "aicoresim", "host_launch.h")); err != nil {
 		return nil, &CompileError{b.tidy(err.Error())}
 	}
+	if b.Entry != nil {
+		if err := b.offer(units); err != nil {
+			return nil, &CompileError{b.tidy(err.Error())}
+		}
+	}
 	if _, err := each(units, func(u *unit) (*unit, error) { return u, b.compile(ctx, u) }); err != nil {
 		return nil, err
 	}
@@ -175,12 +195,15 @@ func (b *builder) compile(ctx context.Context, u *unit) error {
 	return err
 }
 
-func (b *builder) link(ctx context.Context, units []*unit, otherObjects []string) (string, error) {
+func (b *builder) link(ctx context.Context, units []*unit, runtimeObject string) (string, error) {
 	args := linkFlags()
 	for _, u := range units {
 		args = append(args, u.object)
 	}
-	args = append(append(args, otherObjects...), "-ldl")
+	args = append(args, runtimeObject, "-ldl")
+	if b.Entry != nil {
+		args = append(args, "-Wl,--wrap=main")
+	}
 	dir, err := b.cache.entry(entryName("program", args...), func(dir string) error {
 		_, err := b.run(ctx, "", append(args, "-o", filepath.Join(dir, programFile))...)
 		b.cache.trim(cacheLimitBytes)

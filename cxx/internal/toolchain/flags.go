@@ -55,6 +55,15 @@ func (c *compiler) unitFlags() []string {
 	return append(flags, "-fno-trapping-math", "-fpermissive", "-Wno-volatile")
 }
 
+// hostFlags compile an operator's host code, whose warnings are of no concern to a run.
+func (c *compiler) hostFlags() []string {
+	flags := append(languageFlags(), "-O0", "-g", "-pipe", "-w", "-Wno-narrowing", "-DAICORESIM_OPERATOR_HOST")
+	if c.clang {
+		return append(flags, "-fstandalone-debug", "-ferror-limit=0")
+	}
+	return append(flags, "-fpermissive")
+}
+
 // runtimeFlags keep every frame, since the runtime walks the stack to find the user's line.
 func runtimeFlags() []string {
 	return append(languageFlags(), "-O1", "-pipe", "-U_FORTIFY_SOURCE", "-fno-optimize-sibling-calls")

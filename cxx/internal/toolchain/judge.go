@@ -41,6 +41,10 @@ func (b *builder) judge(units []*unit) error {
 	if lacks := append(headers, known.lacksIn(messages)...); len(lacks) > 0 {
 		return b.refuse(known.explain(lacks))
 	}
+	if strings.Contains(messages, "nlohmann/json.hpp") && missingHeader.MatchString(messages) {
+		messages = "note: the vendor's build downloads nlohmann/json; install it, as with `sudo apt install nlohmann-json3-dev`, " +
+			"or give its folder with -I\n" + messages
+	}
 	if strings.Contains(messages, "explicit specialization in non-namespace scope") {
 		messages = "note: g++ refuses a specialization inside a class, which the vendor's compiler and clang accept; " +
 			"try CXX=clang++\n" + messages

@@ -17,7 +17,7 @@ import (
 
 // compileForEachKind compiles a program twice. The vector cores' build is the program. The cube cores' build lies beside
 // it under other names, and nothing but its kernels is ever called.
-func (b *builder) compileForEachKind(ctx context.Context, program *project.Program) (vector []*unit, cube []string, err error) {
+func (b *builder) compileForEachKind(ctx context.Context, program *project.Program) (vector, cube []*unit, err error) {
 	builds, err := each([][]string{vectorMacros(), cubeMacros()}, func(macros []string) ([]*unit, error) {
 		return b.compileProgram(ctx, program.Defining(macros))
 	})
@@ -28,7 +28,10 @@ func (b *builder) compileForEachKind(ctx context.Context, program *project.Progr
 	if err != nil {
 		return nil, nil, err
 	}
-	cube, err = each(builds[1], func(u *unit) (string, error) { return b.renamed(ctx, u.object, renames) })
+	cube, err = each(builds[1], func(u *unit) (_ *unit, err error) {
+		u.object, err = b.renamed(ctx, u.object, renames)
+		return u, err
+	})
 	return builds[0], cube, err
 }
 

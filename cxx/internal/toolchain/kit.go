@@ -10,20 +10,32 @@ import (
 
 func readKit(kit fs.FS) (map[string]string, error) {
 	texts := map[string]string{}
-	for _, root := range []string{"include", "runtime"} {
-		err := fs.WalkDir(kit, root, func(path string, d fs.DirEntry, err error) error {
-			if err != nil || d.IsDir() {
-				return err
-			}
-			data, err := fs.ReadFile(kit, path)
-			texts[path] = string(data)
+	err := fs.WalkDir(kit, ".", func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
 			return err
-		})
-		if err != nil {
-			return nil, err
+		}
+		data, err := fs.ReadFile(kit, path)
+		texts[path] = string(data)
+		return err
+	})
+	addAliases(texts)
+	return texts, err
+}
+
+// addAliases replaces the list of other names for our headers by a header for each.
+func addAliases(texts map[string]string) {
+	const list = "include/aliases.txt"
+	ours := ""
+	for line := range strings.Lines(texts[list]) {
+		if !strings.HasPrefix(line, "\t") {
+			ours = strings.TrimSpace(line)
+			continue
+		}
+		for _, alias := range strings.Fields(line) {
+			texts["include/"+alias] = fmt.Sprintf("#include <%s>\n", ours)
 		}
 	}
-	return texts, nil
+	delete(texts, list)
 }
 
 // compileRuntime returns the object of the kit's runtime/*.cpp. As one unit, they take less than half the time.

@@ -77,6 +77,7 @@ func (u *unit) includes(path string) bool {
 
 var (
 	missingHeader  = regexp.MustCompile(`(?m)^(.+?):(\d+):\d+: fatal error: (?:(.+): No such file|'(.+)' file not found)`)
+	aclnnHeader    = regexp.MustCompile(`^(?:\w+/)*aclnn_(\w+)\.h$`)
 	launcherHeader = regexp.MustCompile(`\baclrtlaunch_(\w+)\.h\b`)
 )
 
@@ -96,11 +97,15 @@ func (b *builder) preprocess(ctx context.Context, source project.Source) (*unit,
 	if ext := filepath.Ext(source.Path); ext == ".asc" || ext == ".cce" {
 		generated[firstHeader] += "#include <aicoresim/half.h>\n" // plain C++ may have a half of its own
 	}
+	if b.Entry != nil {
+		generated[firstHeader] += "#include <aicoresim/half.h>\n#include <aicoresim/offer.h>\n" + b.Entry.Header
+	}
+	found := forwarders{}
 	for _, m := range launcherHeader.FindAllStringSubmatch(string(raw), -1) { // which saves a start for each
 		generated[m[0]] = rewrite.LauncherHeader(m[1])
 	}
 	for {
-		text, messages, err := b.runPreprocessor(ctx, source, generated)
+		text, messages, err := b.runPreprocessor(ctx, source, generated, found)
 		if err == nil {
 			if u.Unit, err = rewrite.Parse(text); err != nil {
 				u.errors = fmt.Sprintln(err)
@@ -111,21 +116,30 @@ func (b *builder) preprocess(ctx context.Context, source project.Source) (*unit,
 		if refused := new(CompileError); !errors.As(err, &refused) {
 			return nil, err
 		}
-		if !b.supply(u, messages, generated) {
+		if supplied, err := b.supplyAclnn(messages, generated); err != nil {
+			return nil, err
+		} else if supplied {
+			continue
+		}
+		if !b.forward(messages, found) && !b.supply(u, messages, generated) {
 			u.errors = messages
 			return u, nil
 		}
 	}
 }
 
-func (b *builder) runPreprocessor(ctx context.Context, s project.Source, generated map[string]string) (
+func (b *builder) runPreprocessor(ctx context.Context, s project.Source, generated map[string]string, found forwarders) (
 	text, messages string, err error,
 ) {
 	dir, err := b.cache.files("headers", generated)
 	if err != nil {
 		return "", "", err
 	}
-	return b.compiler.run(ctx, "", slices.Concat(b.compiler.preprocessFlags(),
+	forwarding, err := b.forwarderFlags(found)
+	if err != nil {
+		return "", "", err
+	}
+	return b.compiler.run(ctx, "", slices.Concat(b.compiler.preprocessFlags(), forwarding,
 		prefixed("-D", chipMacros(b.Chip), s.Defines), prefixed("-I", s.Includes),
 		prefixed("-isystem", []string{b.includeDir(), dir}), []string{"-include", firstHeader, s.Path})...)
 }
@@ -151,4 +165,24 @@ func (b *builder) supply(u *unit, messages string, generated map[string]string) 
 	generated[header] = ""
 	u.missingHeaders = append(u.missingHeaders, lack{header, rewrite.Place{File: m[1], Line: line}})
 	return true
+}
+
+// supplyAclnn does the same for the header of an operator project.
+func (b *builder) supplyAclnn(messages string, generated map[string]string) (bool, error) {
+	m := missingHeader.FindStringSubmatch(messages)
+	if m == nil || b.AclnnHeader == nil {
+		return false, nil
+	}
+	header := m[3] + m[4]
+	operator := aclnnHeader.FindStringSubmatch(header)
+	if _, tried := generated[header]; tried || operator == nil {
+		return false, nil
+	}
+	text, err := b.AclnnHeader(operator[1], m[1])
+	if err == nil && text == "" {
+		err = b.refuse(fmt.Sprintf("%s:%s: error: no operator project nearby defines what %s calls; name its folder after the caller's. "+
+			"The operators that come with the vendor's toolkit are closed", m[1], m[2], header))
+	}
+	generated[header] = text
+	return true, err
 }

@@ -1,0 +1,229 @@
+package cxx_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/aicoresim/aicoresim/cxx"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/tooltest"
+	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/sim/simtest"
+	"github.com/aicoresim/aicoresim/tensor"
+)
+
+const operators = "testdata/operators"
+
+func loadOperator(t *testing.T, path string, source cxx.OperatorSource) *sim.Operator {
+	t.Helper()
+	tooltest.NeedCompiler(t)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(operators, path)
+	}
+	source.Paths = []string{path}
+	op, err := cxx.LoadOperator(t.Context(), source)
+	require.NoError(t, err)
+	return op
+}
+
+type (
+	tensors = map[string]*tensor.Tensor
+	attrs   = map[string]any
+)
+
+func values(dtype tensor.DType, numbers ...float64) *tensor.Tensor {
+	return tensor.Must(tensor.FromFloats(dtype, numbers))
+}
+
+func runOn(t *testing.T, chip string, op *sim.Operator, job sim.Job) *sim.Report {
+	t.Helper()
+	report, err := op.Run(t.Context(), simtest.Device(t, chip), job)
+	require.NoError(t, err)
+	return report
+}
+
+func runCall(t *testing.T, op *sim.Operator, call sim.Call) *sim.Report {
+	t.Helper()
+	return runOn(t, "910B3", op, sim.Job{Call: call})
+}
+
+func scaleCall(dtype tensor.DType, elements int) sim.Call {
+	return sim.Call{Tensors: tensors{"x": tensor.Must(tensor.Placeholder(dtype, 2, elements/2))}, Attrs: attrs{"factor": 0.5}}
+}
+
+func loadScale(t *testing.T, path string) *sim.Operator {
+	op := loadOperator(t, path, cxx.OperatorSource{})
+	op.Reference = func(c *sim.Call) []sim.Expected {
+		y := c.Tensors["x"].Floats()
+		for i := range y {
+			y[i] = c.Float("factor")*y[i] + 3
+		}
+		if bias := c.Tensors["bias"]; bias != nil {
+			for i, b := range bias.Floats() {
+				y[i] += b
+			}
+		}
+		return []sim.Expected{{Name: "y", Values: y, Tolerance: tensor.Tolerance{Atol: 4e-3}}}
+	}
+	return op
+}
+
+func TestAProjectRunsWithItsOwnTiling(t *testing.T) {
+	t.Parallel()
+	op := loadScale(t, "scale_custom")
+	assert.Equal(t, "ScaleCustom", op.Name)
+	assert.Equal(t, []tensor.DType{tensor.Float32, tensor.Float16}, op.DTypes)
+
+	report := runOn(t, "910B3", op, sim.Job{Call: scaleCall(tensor.Float16, 40*512), Verify: true})
+	require.NoError(t, report.Err())
+	assert.Equal(t, tensor.Shape{40 * 512}, report.Tensors["y"].Shape())
+	stored, err := json.Marshal(report.Tiling)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"key": 1, "blocks": 40, "struct": "ScaleTiling", "bytes": 40, "fields": [
+		{"name": "tile", "value": 256}, {"name": "share.buffers", "value": 2}, {"name": "share.elements", "value": 512},
+		{"name": "factor", "value": 0.5}, {"name": "offsets", "value": [1, 2]}]}`, string(stored))
+
+	timed := runOn(t, "910B3", op, sim.Job{Call: scaleCall(tensor.Float16, 40*512), Options: sim.Options{TimingOnly: true}})
+	assert.Equal(t, report.Cycles, timed.Cycles)
+
+	t.Run("an optional input, on another chip", func(t *testing.T) {
+		call := scaleCall(tensor.Float32, 4096)
+		call.Tensors["bias"] = tensor.Must(tensor.Placeholder(tensor.Float32, 4096))
+		report := runOn(t, "310P3", op, sim.Job{Call: call, Verify: true})
+		require.NoError(t, report.Err())
+		assert.EqualValues(t, 2, report.Tiling.Key)
+		assert.Equal(t, 8, report.Blocks)
+	})
+	t.Run("fewer cores", func(t *testing.T) {
+		call := scaleCall(tensor.Float16, 40*512)
+		call.MaxCores = 5
+		report := runOn(t, "910B3", op, sim.Job{Call: call, Verify: true})
+		require.NoError(t, report.Err())
+		assert.Equal(t, 5, report.Blocks)
+	})
+	t.Run("tunings", func(t *testing.T) {
+		call := scaleCall(tensor.Float16, 40*512)
+		call.Tune = map[string]int{"tile": 128, "share.buffers": 1}
+		tuned := runOn(t, "910B3", op, sim.Job{Call: call, Verify: true})
+		require.NoError(t, tuned.Err())
+		assert.Equal(t, (2+1)*128*2, tuned.Memory["ub"].PeakBytes)
+
+		call.Tune = map[string]int{"block-dim": 39}
+		assert.Equal(t, diag.OutputUnwritten, runCall(t, op, call).Diagnostics[0].Kind)
+
+		call.Tune = map[string]int{"share.buffers": 256}
+		_, err := op.Run(t.Context(), simtest.Device(t, "910B3"), sim.Job{Call: call})
+		assert.ErrorContains(t, err, "share.buffers")
+	})
+	t.Run("refusals", func(t *testing.T) {
+		with := func(name string, value any) sim.Call {
+			call := scaleCall(tensor.Float16, 512)
+			call.Attrs[name] = value
+			return call
+		}
+		for want, call := range map[string]sim.Call{
+			"scale_custom.cpp:20: 100 is no multiple of 256":                           scaleCall(tensor.Float16, 100),
+			"(bfloat16), and on Ascend910B3 the definition takes (float32), (float16)": scaleCall(tensor.BFloat16, 512),
+			"the attribute factor is required":                                         {Tensors: scaleCall(tensor.Float16, 512).Tensors},
+			"x is required":                                                            {},
+			"needs ClosedLibrary, which no source here defines":                        with("mode", "closed"),
+			"scale_custom.cpp:18":                                                      with("mode", "crash"),
+			"attribute offsets":                                                        with("offsets", "1,x"),
+		} {
+			assert.Contains(t, runCall(t, op, call).Refusal, want)
+		}
+		assert.Equal(t, sim.StatusNoKernel, runOn(t, "310B1", op, sim.Job{Call: scaleCall(tensor.Float16, 512)}).Status)
+	})
+}
+
+func TestAnEditOfAProjectIsBuilt(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "my project")
+	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(operators, "scale_custom"))))
+	run := func() *sim.Report { return runCall(t, loadScale(t, dir), scaleCall(tensor.Float16, 512)) }
+	edit := func(file, from, to string) {
+		text, err := os.ReadFile(filepath.Join(dir, file))
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(filepath.Join(dir, file), []byte(strings.Replace(string(text), from, to, 1)), 0o600))
+	}
+	require.NoError(t, run().Err())
+
+	edit("op_host/scale_custom_tiling.h", "uint16_t, tile", "uint64_t, tile")
+	edit("op_kernel/scale_custom.cpp", "yGm[at]", "yGm[at + 16]")
+	report := run()
+	assert.Equal(t, diag.GMBounds, report.Diagnostics[0].Kind)
+	assert.Equal(t, "scale_custom.cpp:34", report.Diagnostics[0].Site.String())
+
+	edit("op_host/scale_custom.cpp", "set_tile(256)", "set_tiles(256)")
+	_, err := cxx.LoadOperator(t.Context(), cxx.OperatorSource{Source: cxx.Source{Paths: []string{dir}}})
+	assert.ErrorContains(t, err, "scale_custom.cpp:28")
+}
+
+func TestAProjectInARepository(t *testing.T) {
+	t.Parallel()
+	op := loadOperator(t, "repo/math/shift", cxx.OperatorSource{})
+	call := sim.Call{Tensors: tensors{"x": values(tensor.Float32, 0.5, 1), "by": values(tensor.Int32, 3)}, Attrs: attrs{"times": 20}}
+	report := runCall(t, op, call)
+	require.NoError(t, report.Err())
+	assert.Equal(t, []float64{60.5, 61}, report.Tensors["y"].Floats())
+	assert.EqualValues(t, 1<<8, report.Tiling.Key)
+	assert.Equal(t, "ShiftTiling", report.Tiling.Struct)
+	assert.Equal(t, 16<<20+8, report.WorkspaceBytes)
+
+	timed := runOn(t, "910B3", op, sim.Job{Call: call, Options: sim.Options{TimingOnly: true}})
+	assert.Equal(t, report.Cycles, timed.Cycles, "a kernel that reads values is run again with them")
+
+	call.Attrs["times"] = 30
+	_, err := op.Run(t.Context(), simtest.Device(t, "910B3"), sim.Job{Call: call})
+	assert.ErrorContains(t, err, "template arguments that are not selected")
+}
+
+func TestListsOfTensors(t *testing.T) {
+	t.Parallel()
+	op := loadOperator(t, "repo/math/negate_list", cxx.OperatorSource{ListLengths: map[string]int{"x": 2}, Outs: map[string]tensor.Shape{"unused": {2}}})
+	report := runCall(t, op, sim.Call{Tensors: tensors{"x.0": values(tensor.Float32, 1), "x.1": values(tensor.Float32, 2, 3)}})
+	require.NoError(t, report.Err())
+	assert.Equal(t, []float64{-1}, report.Tensors["y.0"].Floats())
+	assert.Equal(t, []float64{-2, -3}, report.Tensors["y.1"].Floats())
+	assert.Equal(t, []float64{0, 0}, report.Tensors["unused"].Floats())
+}
+
+func TestABareKernel(t *testing.T) {
+	t.Parallel()
+	const signature = "line(GM_ADDR x, int32_t* counts, float* y, Line f, uint32_t n, bool twice)"
+	op := loadOperator(t, "bare.cpp", cxx.OperatorSource{Kernel: "line", Outs: map[string]tensor.Shape{"y": {2}}})
+	call := sim.Call{
+		Tensors: tensors{"x": values(tensor.Float16, 1, 2), "counts": values(tensor.Int32, 100, 200)},
+		Attrs:   attrs{"f.slope": 1.5, "f.offset.sign": -1, "f.offset.steps": "4,6", "n": 2, "twice": true},
+	}
+	report := runCall(t, op, call)
+	require.NoError(t, report.Err())
+	assert.Equal(t, []float64{93, 196}, report.Tensors["y"].Floats())
+	assert.Equal(t, 40, report.Blocks)
+	assert.Equal(t, []float64{-7, -4}, runOn(t, "910B3", op, sim.Job{Call: call, Omit: []string{"counts"}}).Tensors["y"].Floats())
+
+	call.Attrs["n"] = -1
+	assert.Contains(t, runCall(t, op, call).Refusal, "n: ")
+	delete(call.Attrs, "n")
+	assert.Equal(t, "the attribute n is required; the kernel is "+signature, runCall(t, op, call).Refusal)
+	delete(call.Tensors, "counts")
+	assert.Equal(t, "counts is required, and is null; the kernel is "+signature, runCall(t, op, call).Refusal)
+	_, err := op.ParseAttr("m", "1")
+	assert.ErrorContains(t, err, signature)
+
+	op = loadOperator(t, "bare.cpp", cxx.OperatorSource{Kernel: "bump<int16_t, 4>", InPlace: []string{"x"}})
+	report = runCall(t, op, sim.Call{Tensors: tensors{"x": values(tensor.Int16, 1, 2)}, MaxCores: 1})
+	assert.Equal(t, []float64{5, 2}, report.Tensors["x"].Floats())
+
+	for kernel, want := range map[string]string{"": "choose one with --kernel: line, bump", "bump": "is a template", "lime": "no kernel lime"} {
+		source := cxx.OperatorSource{Source: cxx.Source{Paths: []string{filepath.Join(operators, "bare.cpp")}}, Kernel: kernel}
+		_, err := cxx.LoadOperator(t.Context(), source)
+		assert.ErrorContains(t, err, want)
+	}
+}

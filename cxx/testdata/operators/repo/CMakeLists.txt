@@ -1,0 +1,1 @@
+# The top of a repository of operators.
