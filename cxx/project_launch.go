@@ -66,6 +66,11 @@ func (c *projectCall) plan(maxCubeCores, maxVectorCores int) (plan sim.Plan, err
 	if !slices.ContainsFunc(c.host.Operators, func(op *opdef.Operator) bool { return op.Type == c.def.Type && op.HasTiling }) {
 		return plan, sim.Refuse(sim.StatusNoKernel, "no source of %s for %s registers a tiling function", c.def.Type, c.Chip.Name)
 	}
+	for _, out := range c.def.Outputs {
+		if out.InitValue != "" && out.InitValue != "0" {
+			return plan, sim.Refuse(sim.StatusParamInvalid, "%s has the InitValue %s, and aicoresim fills outputs only with 0", out.Name, out.InitValue)
+		}
+	}
 	question, err := c.question("tile", c.Call, c.typing, false)
 	if err != nil {
 		return plan, err
@@ -201,7 +206,7 @@ func (c *projectCall) arguments(gm launchGM) (data []byte) {
 	for i, parameter := range slices.Concat(c.def.Inputs, c.def.Outputs) {
 		names := c.namesOf(parameter)
 		for _, name := range names {
-			if i >= len(c.def.Inputs) && !c.isInput(name) && (parameter.StartsAtZero || c.tiled.NeedsAtomic) {
+			if i >= len(c.def.Inputs) && !c.isInput(name) && (parameter.InitValue != "" || c.tiled.NeedsAtomic) {
 				gm.zero(name)
 			}
 		}

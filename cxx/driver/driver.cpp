@@ -37,7 +37,7 @@ Json DescribeParameter(const ops::OpParamDef& p) {
     return Object({{"Name", Text(p.name)}, {"Option", Whole(p.option)}, {"Types", List(p.types, Whole<int>)},
                    {"Formats", List(p.formats, Whole<int>)}, {"AnyType", Truth(p.anyType)}, {"TypeFrom", Text(p.typeFrom)},
                    {"ShapeFrom", Text(p.shapeFrom)}, {"ValueDepends", Truth(p.valueDepends)},
-                   {"StartsAtZero", Truth(p.startsAtZero)}, {"PassedAs", Text(p.passedAs)}});
+                   {"InitValue", Text(p.initValue)}, {"PassedAs", Text(p.passedAs)}});
 }
 
 Json DescribeAttr(const ops::OpAttrDef& a) {
@@ -128,6 +128,9 @@ gert::ComputeNodeInfo ReadCall() {
     for (int64_t attrs = ReadNumber(); attrs > 0; attrs--) {
         call.attrs.values.push_back({ReadNumber() != 0, {static_cast<size_t>(ReadNumber()), ReadBytes()}});
     }
+    for (const auto& attr : FunctionsOf(call.type).privateAttrs) {
+        call.attrs.values.push_back(attr);
+    }
     return call;
 }
 
@@ -155,6 +158,7 @@ Json Tile(gert::ComputeNodeInfo& call) {
     const bool done = (functions.tilingParse == nullptr || functions.tilingParse(&parsing) == ge::GRAPH_SUCCESS) &&
                       functions.tiling(context.get()) == ge::GRAPH_SUCCESS;
 
+    attached.Flush();
     const gert::TilingData& data = *context->GetRawTilingData();
     const auto* bytes = static_cast<const uint8_t*>(data.GetData());
     const std::vector<uint8_t> saved(bytes, bytes + std::min(data.GetDataSize(), data.GetCapacity()));

@@ -8,6 +8,7 @@ import (
 type Platform struct {
 	Arch                   chip.Arch
 	CubeCores, VectorCores int
+	FreqMHz                int
 	// WorkspaceBytes is the system's part of a workspace.
 	WorkspaceBytes int
 }
@@ -15,7 +16,8 @@ type Platform struct {
 // DescribePlatform returns the chip's figures.
 func (c *Calls) DescribePlatform() Platform {
 	soc := c.device.Chip()
-	p := Platform{Arch: soc.Arch, CubeCores: soc.AICores, VectorCores: soc.VectorCores(), WorkspaceBytes: SystemWorkspaceBytes(soc)}
+	p := Platform{Arch: soc.Arch, CubeCores: soc.AICores, VectorCores: soc.VectorCores(), FreqMHz: soc.FreqMHz,
+		WorkspaceBytes: SystemWorkspaceBytes(soc)}
 	if o := c.options; o.MaxCubeCores > 0 {
 		p.CubeCores, p.VectorCores = min(p.CubeCores, o.MaxCubeCores), min(p.VectorCores, o.MaxVectorCores)
 	}

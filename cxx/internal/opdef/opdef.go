@@ -52,14 +52,15 @@ const (
 
 // A Parameter is an input or an output. include/aicoresim/op/definition.h explains its fields.
 type Parameter struct {
-	Name                       string
-	Option                     Option
-	Types                      []Type
-	Formats                    []Format
-	AnyType                    bool
-	TypeFrom, ShapeFrom        string
-	ValueDepends, StartsAtZero bool
-	PassedAs                   string
+	Name                string
+	Option              Option
+	Types               []Type
+	Formats             []Format
+	AnyType             bool
+	TypeFrom, ShapeFrom string
+	ValueDepends        bool
+	InitValue           string
+	PassedAs            string
 }
 
 // On returns the operator's config for a chip, with all its parameters; or false if it is not for that chip.

@@ -18,7 +18,12 @@ namespace ops {
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class DependScope : uint32_t { ALL, TILING };
 enum class FollowType : uint32_t { ALL, DTYPE, FORMAT, SHAPE };
-enum class InitValueType : uint32_t { INIT_VALUE_UINT64_T };
+enum class ScalarType : uint32_t { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+
+struct ScalarVar {
+    ScalarType type;
+    double value;
+};
 
 struct OpParamDef {
     std::string name;
@@ -30,8 +35,8 @@ struct OpParamDef {
     // It takes its type, and its shape, from this input.
     std::string typeFrom, shapeFrom;
     bool valueDepends = false;
-    // The framework fills an output with 0 before the kernel runs.
-    bool startsAtZero = false;
+    // The framework fills an output with this number before the kernel runs.
+    std::string initValue;
     // What its aclnn function takes in the place of a tensor: "Array", "Scalar" or "ScalarList".
     std::string passedAs;
 
@@ -45,7 +50,8 @@ struct OpParamDef {
     }
     OpParamDef& Scalar() { return Set(passedAs, std::string("Scalar")); }
     OpParamDef& ScalarList() { return Set(passedAs, std::string("ScalarList")); }
-    OpParamDef& InitValue(uint64_t value) { return Set(startsAtZero, value == 0); }
+    OpParamDef& InitValue(uint64_t value) { return Set(initValue, std::to_string(value)); }
+    OpParamDef& InitValue(const ScalarVar& scalar) { return Set(initValue, (std::ostringstream() << scalar.value).str()); }
 
     OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
         if (what == FollowType::ALL || what == FollowType::DTYPE) {

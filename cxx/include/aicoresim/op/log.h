@@ -54,7 +54,14 @@ template <class... Ts> void Unlogged(const Ts&... /*unused*/) {}
 #define OP_LOGE_FOR_INVALID_TENSORNUM(...) AICORESIM_INVALID("number of tensors", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_TENSORNUM_WITH_REASON(...) AICORESIM_INVALID("number of tensors", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_TENSORNUMS_WITH_REASON(...) AICORESIM_INVALID("number of tensors", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(...) AICORESIM_INVALID("configuration", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_STRIDE(...) AICORESIM_INVALID("stride", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_LISTSIZE(...) AICORESIM_INVALID("length of a list", __VA_ARGS__)
+
+#ifndef unlikely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
 
 #define OP_CHECK_IF(condition, log, ...) \
     do {                                 \

@@ -18,6 +18,7 @@ struct Functions {
     void* (*newCompileInfo)() = nullptr;
     // The parameters whose values these functions read.
     std::set<int32_t> valueDepends;
+    std::vector<gert::RuntimeAttrs::Value> privateAttrs;
 };
 
 // The driver has one for each type of operator.
@@ -40,6 +41,21 @@ public:
 
     OpImplRegisterV2& InferShape(InferShapeKernelFunc function) { return Set(functions_->inferShape, function); }
     OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc function) { return Set(functions_->inferDataType, function); }
+    OpImplRegisterV2& InferOutDataTypeSameWithFirstInput() {
+        return InferDataType([](InferDataTypeContext* context) {
+            for (size_t i = 0; i < context->GetComputeNodeOutputNum(); i++) {
+                context->SetOutputDataType(i, context->GetInputDataType(0));
+            }
+            return ge::GRAPH_SUCCESS;
+        });
+    }
+    // A private attribute is one that only a graph's passes set. It follows the definition's, with its default.
+    OpImplRegisterV2& PrivateAttr(const char* /*name*/, const char* preset) {
+        functions_->privateAttrs.push_back({false, {0, {preset, preset + std::strlen(preset) + 1}}});
+        return *this;
+    }
+    // The key picks among the vendor's prebuilt binaries.
+    OpImplRegisterV2& GenSimplifiedKey(ge::graphStatus (* /*unused*/)(TilingContext*, char*)) { return *this; }
     OpImplRegisterV2& InferShapeRange(ge::graphStatus (* /*unused*/)(InferShapeRangeContext*)) { return *this; }
     OpImplRegisterV2& Tiling(TilingKernelFunc function, size_t /*mostBytes*/ = 0) { return Set(functions_->tiling, function); }
 

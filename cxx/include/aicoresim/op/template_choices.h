@@ -13,7 +13,7 @@ struct Selection {
 
 constexpr Selection IsOneOf(uint64_t argument, std::initializer_list<uint64_t> values) {
     for (const uint64_t value : values) {
-        if (value == argument) {
+        if (value == argument || value >= ASCENDC_TPL_INPUT_BIAS) {
             return {};
         }
     }

@@ -17,6 +17,8 @@ using Status = uint32_t;
 constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xffffffff;
 constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+constexpr graphStatus GRAPH_PARAM_OUT_OF_RANGE = 50331650;
+constexpr graphStatus GRAPH_NULL_PTR = 50331651;
 constexpr Status SUCCESS = 0;
 constexpr Status FAILED = 0xffffffff;
 

@@ -111,3 +111,8 @@ inline errno_t memset_s(void* dst, size_t room, int value, size_t bytes) {
     std::memset(dst, value, bytes);
     return EOK;
 }
+
+inline errno_t strcat_s(char* dst, size_t room, const char* src) {
+    const size_t used = strnlen(dst, room);
+    return memcpy_s(dst + used, room - used, src, std::strlen(src) + 1);
+}

@@ -19,6 +19,11 @@
 #define ASCENDC_TPL_MIX_AIC_1_2 7
 #define ASCENDC_TPL_AICORE 8
 
+// Among types, these stand for those of a tensor.
+#define ASCENDC_TPL_INPUT_BIAS 100000000
+#define ASCENDC_TPL_INPUT(index) (ASCENDC_TPL_INPUT_BIAS + (index))
+#define ASCENDC_TPL_OUTPUT(index) (9 * ASCENDC_TPL_INPUT_BIAS + (index))
+
 #define ASCENDC_TPL_UI_RANGE 0
 #define ASCENDC_TPL_UI_LIST 1
 #define ASCENDC_TPL_UI_MIX 2
