@@ -3052,6 +3052,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Arch))
 		s.PutInt(int64(result.CubeCores))
 		s.PutInt(int64(result.VectorCores))
+		s.PutInt(int64(result.FreqMHz))
 		s.PutInt(int64(result.WorkspaceBytes))
 	case 233:
 		a0 := int64(s.Int())
@@ -3246,6 +3247,13 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.PartsAcross))
 	case 247:
 		a0 := s.Bytes()
+		var result host.Planned
+		result = calls.PlanOperator(a0)
+		s.PutInt(int64(result.Executor))
+		s.PutInt(int64(result.WorkspaceBytes))
+		s.PutInt(int64(result.Status))
+	case 248:
+		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
 			ElementBytes:     int(s.Int()),
@@ -3275,14 +3283,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 248:
+	case 249:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		var result host.SortSizes
 		result = calls.PlanSort(a0, a1)
 		s.PutInt(int64(result.SortBytes))
 		s.PutInt(int64(result.ConcatBytes))
-	case 249:
+	case 250:
 		a0 := sorting.Problem{
 			Inner:        int(s.Int()),
 			Outter:       int(s.Int()),
@@ -3302,7 +3310,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.MaskOffset))
 		s.PutInt(int64(result.Tiling.MaskVreducev2FourBytes))
 		s.PutInt(int64(result.TmpBytes))
-	case 250:
+	case 251:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3329,33 +3337,41 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Params[17]))
 		s.PutInt(int64(result.MaxBytes))
 		s.PutInt(int64(result.MinBytes))
-	case 251:
+	case 252:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 252:
+	case 253:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 253:
+	case 254:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 254:
+	case 255:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 255:
+	case 256:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 256:
+	case 257:
+		a0 := int64(s.Int())
+		a1 := int64(s.Int())
+		a2 := uint64(s.Int())
+		a3 := int64(s.Int())
+		var result host.Status
+		result = calls.RunOperator(a0, a1, a2, a3)
+		s.PutInt(int64(result))
+	case 258:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -3373,37 +3389,41 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 257:
+	case 259:
+		var result []uint8
+		result = calls.ShortSocName()
+		s.PutBytes([]byte(result))
+	case 260:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 258:
+	case 261:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 259:
+	case 262:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 260:
+	case 263:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 261:
+	case 264:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 262:
+	case 265:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 263:
+	case 266:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3438,7 +3458,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 264:
+	case 267:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3471,7 +3491,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 265:
+	case 268:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3508,7 +3528,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.TmpTensor2Size))
 		s.PutInt(int64(result.LastDimValueBack))
 		s.PutInt(int64(result.LastDimValueBackMulTwo))
-	case 266:
+	case 269:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3534,7 +3554,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputDyTmpTensorPos))
 		s.PutInt(int64(result.ResForGammaTmpTensorPos))
 		s.PutInt(int64(result.Reserved))
-	case 267:
+	case 270:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3565,7 +3585,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.ArCurLength))
 		s.PutInt(int64(result.ACurLength))
 		s.PutFloat(float64(result.RValueBack))
-	case 268:
+	case 271:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3598,7 +3618,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimes))
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimesTail))
 		s.PutInt(int64(result.Reserved))
-	case 269:
+	case 272:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3618,7 +3638,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputTailPos))
 		s.PutInt(int64(result.TailBshLength))
 		s.PutInt(int64(result.TailBsLength))
-	case 270:
+	case 273:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3632,14 +3652,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.WidthTiling))
 		s.PutInt(int64(result.WidthFractal))
 		s.PutInt(int64(result.WidthFractalTail))
-	case 271:
+	case 274:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
 		var result int
 		result = calls.TransDataTmpBytes(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 272:
+	case 275:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

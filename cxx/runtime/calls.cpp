@@ -3013,6 +3013,7 @@ Platform DescribePlatform() {
     Take(result.arch);
     Take(result.cubeCores);
     Take(result.vectorCores);
+    Take(result.freqMHz);
     Take(result.workspaceBytes);
     return result;
 }
@@ -3233,8 +3234,19 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
     return result;
 }
 
-SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
+Planned PlanOperator(Bytes request) {
     Begin(247);
+    Put(request);
+    Ask();
+    Planned result{};
+    Take(result.executor);
+    Take(result.workspaceBytes);
+    Take(result.status);
+    return result;
+}
+
+SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
+    Begin(248);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -3267,7 +3279,7 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 SortSizes PlanSort(Word count, Word scoreBytes) {
-    Begin(248);
+    Begin(249);
     Put(count);
     Put(scoreBytes);
     Ask();
@@ -3278,7 +3290,7 @@ SortSizes PlanSort(Word count, Word scoreBytes) {
 }
 
 TopKPlan PlanTopK(const SortingProblem& problem) {
-    Begin(249);
+    Begin(250);
     Put(problem.inner);
     Put(problem.outter);
     Put(problem.k);
@@ -3300,7 +3312,7 @@ TopKPlan PlanTopK(const SortingProblem& problem) {
 }
 
 TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize) {
-    Begin(250);
+    Begin(251);
     Put(how);
     Put(shape);
     Put(scratchBytes);
@@ -3331,20 +3343,20 @@ TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeS
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(251);
+    Begin(252);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(252);
+    Begin(253);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(253);
+    Begin(254);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3354,7 +3366,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(254);
+    Begin(255);
     Put(status);
     Put(message);
     Put(remedy);
@@ -3365,7 +3377,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(255);
+    Begin(256);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3374,8 +3386,20 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
     return result;
 }
 
+Word RunOperator(Word executor, Word workspace, Word workspaceBytes, Word stream) {
+    Begin(257);
+    Put(executor);
+    Put(workspace);
+    Put(workspaceBytes);
+    Put(stream);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(256);
+    Begin(258);
     Put(library);
     Put(shape);
     Put(other);
@@ -3394,8 +3418,16 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
     return result;
 }
 
+Bytes ShortSocName() {
+    Begin(259);
+    Ask();
+    Bytes result{};
+    Take(result);
+    return result;
+}
+
 Bytes SocName() {
-    Begin(257);
+    Begin(260);
     Ask();
     Bytes result{};
     Take(result);
@@ -3403,7 +3435,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(258);
+    Begin(261);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -3413,7 +3445,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(259);
+    Begin(262);
     Ask();
     Word result{};
     Take(result);
@@ -3421,7 +3453,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(260);
+    Begin(263);
     Put(call);
     Put(handle);
     Ask();
@@ -3431,7 +3463,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(261);
+    Begin(264);
     Put(call);
     Put(handle);
     Ask();
@@ -3441,7 +3473,7 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(262);
+    Begin(265);
     Ask();
     Bytes result{};
     Take(result);
@@ -3449,7 +3481,7 @@ Bytes TakeErrorMessage() {
 }
 
 NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isReuseSource, bool isBasicBlock) {
-    Begin(263);
+    Begin(266);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3488,7 +3520,7 @@ NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, 
 }
 
 NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(264);
+    Begin(267);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3525,7 +3557,7 @@ NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementByt
 }
 
 NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(265);
+    Begin(268);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3566,7 +3598,7 @@ NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word el
 }
 
 NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(266);
+    Begin(269);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3596,7 +3628,7 @@ NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes,
 }
 
 NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(267);
+    Begin(270);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3631,7 +3663,7 @@ NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Wor
 }
 
 ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes) {
-    Begin(268);
+    Begin(271);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3668,7 +3700,7 @@ ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word eleme
 }
 
 NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock) {
-    Begin(269);
+    Begin(272);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3692,7 +3724,7 @@ NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Wor
 }
 
 ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(270);
+    Begin(273);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3710,7 +3742,7 @@ ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
 }
 
 Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
-    Begin(271);
+    Begin(274);
     Put(how);
     Put(srcShape);
     Put(dstShape);
@@ -3721,7 +3753,7 @@ Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
 }
 
 Word Unpin(Word address) {
-    Begin(272);
+    Begin(275);
     Put(address);
     Ask();
     Word result{};

@@ -785,6 +785,7 @@ struct Platform {
     Word arch{};
     Word cubeCores{};
     Word vectorCores{};
+    Word freqMHz{};
     Word workspaceBytes{};
 };
 
