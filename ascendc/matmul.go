@@ -89,7 +89,8 @@ func (mm Matmul[T, U]) SetOrgShape(m, n, k, rowC int) { mm.kit.SetOrgShape(m, n,
 // false, and the next call starts again.
 func (mm Matmul[T, U]) Iterate() bool { return mm.kit.Iterate(false) }
 
-// IteratePartialSum is Iterate that adds to the last tile. The single shape is one base block, and the unit flag is off.
+// IteratePartialSum is Iterate that adds to the last tile, and disables the bias.
+// The single shape is one base block, and the unit flag is off.
 func (mm Matmul[T, U]) IteratePartialSum() bool { return mm.kit.Iterate(true) }
 
 // IterateInto is Iterate into the kernel's own tensor, for a configuration with CInL0C.

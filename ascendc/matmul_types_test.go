@@ -304,6 +304,10 @@ func TestMatmulPartialOutputsAndSums(t *testing.T) {
 	inTwo := func(k *Core, mm Matmul[Half, float32], c GlobalTensor[float32]) {
 		mm.SetTail(-1, -1, 20)
 		mm.Iterate()
+		if !p.tiling.UnitFlag {
+			mm.End()
+		}
+		mm.SetBias(Global[Half](k, "a")) // which a partial sum leaves out
 		mm.SetTensorA(Global[Half](k, "a").At(20), false)
 		mm.SetTensorB(Global[Half](k, "b").At(20*16), false)
 		mm.IteratePartialSum()
@@ -315,6 +319,22 @@ func TestMatmulPartialOutputsAndSums(t *testing.T) {
 	assert.Contains(t, result.Diagnostics[0].Message, "unit flag")
 	p.tiling.UnitFlag = false
 	assert.Equal(t, p.a.times(p.b).laid(false, 0), p.run(t, 256, inTwo))
+}
+
+func TestMatmulAddsToWhatItHasJustStored(t *testing.T) {
+	p := newHalfProduct(t, 16, 16, 16, 16, MatmulConfig{})
+	want := p.a.times(p.b).laid(false, 0)
+	for i := range want {
+		want[i] *= 2
+	}
+	for _, p.tiling.UnitFlag = range []bool{false, true} {
+		for _, p.tiling.DbL0C = range []int{1, 2} {
+			assert.Equal(t, want, p.run(t, 256, func(_ *Core, mm Matmul[Half, float32], c GlobalTensor[float32]) {
+				mm.IterateAll(c, false)
+				mm.IterateAll(c, true)
+			}))
+		}
+	}
 }
 
 func TestMatmulIntoTheKernelsL0C(t *testing.T) {

@@ -1069,8 +1069,9 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			DualMaster:    bool(s.Bool()),
 		}
 		a4 := bool(s.Bool())
+		a5 := bool(s.Bool())
 		var result int
-		result = block.InitMatmul(a0, a1, a2, a3, a4)
+		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
 	case 85:
 		a0 := kernel.ReadView(block, s)
@@ -3175,6 +3176,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			IsSparse:    bool(s.Bool()),
 			IsMx:        bool(s.Bool()),
 			SplitsK:     bool(s.Bool()),
+			InThrees:    bool(s.Bool()),
 			Org: host.Sizes{
 				M: int(s.Int()),
 				N: int(s.Int()),

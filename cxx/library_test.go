@@ -215,9 +215,10 @@ func TestMatmulServedByTheCubeCore(t *testing.T) {
 
 func TestMatmulInEveryForm(t *testing.T) {
 	p := buildLibraryProgram(t, "910B3", "matmul_forms.asc")
-	cases := map[string]string{"split K": "0 wrong on 3"}
+	cases := map[string]string{"split K": "0 wrong on 3",
+		"parts in GM": "256 x 128", "parts in UB": "512 x 64", "parts in threes": "384 x 128"}
 	for _, name := range []string{"quantised", "constant tiling", "callbacks", "served callbacks", "batch", "many batches",
-		"L1 and UB", "two masters", "fake message"} {
+		"L1 and UB", "sequential", "two masters", "fake message"} {
 		cases[name] = "0 wrong on 1"
 	}
 	p.prints(t, cases)

@@ -993,7 +993,7 @@ void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
     Commit();
 }
 
-Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient) {
+Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient, bool isBatched) {
     Begin(84);
     Put(number);
     Put(tiling.m);
@@ -1044,6 +1044,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulCo
     Put(config.sharesL1);
     Put(config.dualMaster);
     Put(isClient);
+    Put(isBatched);
     Ask();
     Word result{};
     Take(result);
@@ -3176,6 +3177,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
     Put(wish.isSparse);
     Put(wish.isMx);
     Put(wish.splitsK);
+    Put(wish.inThrees);
     Put(wish.org.m);
     Put(wish.org.n);
     Put(wish.org.k);

@@ -823,6 +823,7 @@ struct MatmulWish {
     bool isSparse{};
     bool isMx{};
     bool splitsK{};
+    bool inThrees{};
     Sizes org{};
     Sizes shape{};
     Sizes single{};
@@ -976,7 +977,7 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes);
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params);
 void InitDetermineComputeWorkspace(const View& gm, const View& ub);
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value);
-Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient);
+Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient, bool isBatched);
 void InitOutput(const View& dst, Word count, const Scalar& value);
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes);
 void InitSocState();

@@ -58,7 +58,8 @@ public:
         if constexpr (A::layout == LayoutMode::NORMAL) {
             SetBatchNum(tiling_.ALayoutInfoB, tiling_.BLayoutInfoB);
         }
-        number_ = calls::InitMatmul(number_, ToWire(tiling_, kConfig, kHasConstantTiling), tiling_.Kb, Config(), isClient);
+        number_ = calls::InitMatmul(number_, ToWire(tiling_, kConfig, kHasConstantTiling), tiling_.Kb, Config(), isClient,
+                                    A::layout != LayoutMode::NONE);
     }
 
     void SetTensorA(const Global<typename A::T>& a, bool isTransposed = false) {
@@ -77,6 +78,10 @@ public:
     }
     void SetTensorA(typename A::T /*scalar*/) { static_assert(kLacking<A>, "aicoresim's Matmul has no scalar A"); }
     void SetTensorB(typename B::T /*scalar*/) { static_assert(kLacking<B>, "aicoresim's Matmul has no scalar B"); }
+    template <class... Args> void SetAntiQuantScalar(const Args&... /*unused*/) {
+        static_assert(kLacking<B>, "aicoresim's Matmul does not dequantise B; call AscendAntiQuant first");
+    }
+    template <class... Args> void SetAntiQuantVector(const Args&... args) { SetAntiQuantScalar(args...); }
     void SetSparseIndex(const Global<uint8_t>& /*index*/) { static_assert(kLacking<B>, "aicoresim has no sparse Matmul"); }
 
     void SetBias(const Global<typename Bias::T>& bias) { SetBiasTo({bias.view}); }
@@ -203,8 +208,8 @@ private:
         calls::MatmulType c = TypeOf<C>(false, false);
         c.inPlace = C::pos == AscendC::TPosition::CO1;
         return {
-            .a = TypeOf<A>(!A::isTrans, !kLoadsSteps && Callbacks::CopyA1Ptr != CopyInCallback{}),
-            .b = TypeOf<B>(B::isTrans, !kLoadsSteps && Callbacks::CopyB1Ptr != CopyInCallback{}), .c = c,
+            .a = TypeOf<A>(!A::isTrans, !kLoadsSteps && Callback<Callbacks::CopyA1Ptr>::kIsGiven),
+            .b = TypeOf<B>(B::isTrans, !kLoadsSteps && Callback<Callbacks::CopyB1Ptr>::kIsGiven), .c = c,
             .hasBias = tiling_.isBias != 0 && kConfig.enableSetBias, .channelSplit = kConfig.isEnableChannelSplit,
             .partialOutput = kConfig.isPartialOutput, .reorderK = kConfig.enableKdimReorderLoad, .triangle = triangle,
             .sharesL1 = kConfig.doIBShareNorm && (A::ibShare || B::ibShare), .dualMaster = kHasTwoMasters,
@@ -227,9 +232,9 @@ private:
 
     template <class Call> void Work(Call call) {
         if constexpr (kCallsBack) {
-            callbacks_.copyOut = reinterpret_cast<Word>(Callbacks::DataCopyOutPtr);
-            callbacks_.copyA = reinterpret_cast<Word>(Callbacks::CopyA1Ptr);
-            callbacks_.copyB = reinterpret_cast<Word>(Callbacks::CopyB1Ptr);
+            callbacks_.copyOut = Callback<Callbacks::DataCopyOutPtr>::Address();
+            callbacks_.copyA = Callback<Callbacks::CopyA1Ptr>::Address();
+            callbacks_.copyB = Callback<Callbacks::CopyB1Ptr>::Address();
             calls::SetMatmulCallbacks(number_, callbacks_);
         }
         call();

@@ -24,6 +24,8 @@ namespace matmul_tiling {
 enum class DataType : int32_t {
     DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64, DT_UINT64, DT_DOUBLE,
     DT_BOOL, DT_BF16 = 27, DT_UNDEFINED, DT_INT4, DT_BFLOAT16 = 33,
+    // These are for the Ascend 950, but host code that serves it too names them.
+    DT_HIFLOAT8, DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2, DT_FLOAT4_E2M1, DT_FLOAT8_E8M0, DT_FLOAT4_E1M2, DT_MAX,
 };
 enum class TPosition : int32_t {
     GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX,
@@ -137,8 +139,9 @@ public:
         wish_.uBBytes = ubBytes == -1 ? wish_.uBBytes : ubBytes;
         return 0;
     }
-    // One tiling suits every template and schedule of the simulator's Matmul.
+    // One tiling suits every template of the simulator's Matmul.
     void SetMatmulConfigParams(const MatmulConfigParams& params) {
+        wish_.inThrees = params.scheduleType == ScheduleType::N_BUFFER_33;
         if (params.traverse != MatrixTraverse::NOSET) {
             SetTraverse(params.traverse);
         }

@@ -43,6 +43,19 @@ using CopyOutCallback = void (*)(const void* gm, const AscendC::LocalTensor<int8
 using CopyInCallback = void (*)(const AscendC::LocalTensor<int8_t>& l1, const void* gm, int row, int column, int rows,
                                 int columns, uint64_t tilingPtr, uint64_t dataPtr);
 
+// A Callback is called by name. Without such a call, g++ 12 may never instantiate a function that is a template.
+template <auto function, class Pointer = std::decay_t<decltype(function)>> struct Callback;
+template <auto function, class... Args> struct Callback<function, void (*)(Args...)> {
+    static constexpr bool kIsGiven = !std::is_same_v<Callback, Callback<static_cast<void (*)(Args...)>(nullptr)>>;
+
+    static Word Address() {
+        if constexpr (kIsGiven) {
+            return reinterpret_cast<Word>(+[](Args... args) { function(args...); });
+        }
+        return 0;
+    }
+};
+
 // RunCallbacks follows a call during which the library may want the kernel's own copies made.
 inline void RunCallbacks() {
     for (;;) {

@@ -16,6 +16,8 @@ type MatmulWish struct {
 	A, B, C                         Matrix
 	HasBias, HasScales, AlongNFirst bool
 	IsSparse, IsMx, SplitsK         bool
+	// InThrees is N_BUFFER_33.
+	InThrees bool
 	// Org is the matrices as stored, and Shape the part of them to multiply.
 	Org, Shape, Single, Base Sizes
 	// These bound the single shape.
@@ -138,7 +140,13 @@ func (w *MatmulWish) cuts(shape Sizes) matmul.Cuts {
 		N: cut(w.Least.N, w.Most.N, w.Unit.N, w.Base.N, unitN),
 		K: cut(w.Least.K, w.Most.K, w.Unit.K, w.Base.K, max(isa.FractalRows, w.A.typeOf().DType.Elements(isa.BlockBytes))),
 
-		SplitsK: w.SplitsK,
+		// A kernel that takes tiles in UB works out their places itself, and so counts on the vendor's choice.
+		SplitsK: w.SplitsK, ByTiles: w.C.InUB && min(w.Base.M, w.Base.N) > 0,
+	}
+	if w.InThrees { // a core has three rows of the vendor's base blocks
+		base := w.Base.or(Sizes{M: 128, N: 256})
+		cuts.M.Unit, cuts.N.Unit = max(3*base.M, unitM), max(base.N, unitN)
+		cuts.M.Most = cuts.M.Unit
 	}
 	if w.A.InL1 {
 		cuts.M.Least = shape.M

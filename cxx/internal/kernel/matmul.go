@@ -70,13 +70,13 @@ func (b *Block) connection(of string) *matmul.Connection {
 }
 
 // InitMatmul returns the object's number. One that has a number already keeps it.
-func (b *Block) InitMatmul(number int, tiling matmul.Tiling, kb int, config matmul.Config, isClient bool) int {
+func (b *Block) InitMatmul(number int, tiling matmul.Tiling, kb int, config matmul.Config, isClient, isBatched bool) int {
 	if number < 1 || number > len(b.matmuls.objects) {
 		b.matmuls.objects = append(b.matmuls.objects, matmulObject{})
 		number = len(b.matmuls.objects)
 	}
 	mm := b.matmul(number)
-	b.suit(&tiling)
+	b.suit(&tiling, &config, isBatched)
 	switch {
 	case !isClient:
 		mm.Matmul = matmul.NewShared(b.matmulPipe(), tiling, config)
@@ -89,9 +89,27 @@ func (b *Block) InitMatmul(number int, tiling matmul.Tiling, kb int, config matm
 	return number
 }
 
-// suit adapts a tiling that is right for the vendor's library, whose Norm template needs no step along K.
-func (b *Block) suit(t *matmul.Tiling) {
-	t.UnitFlag = t.UnitFlag && isa.Has(b.core.Chip(), isa.UnitFlag)
+// suit adapts a tiling that is right for the vendor's library. That reads no step along K in its Norm template, and no
+// step or depth for a batch or for a matrix that is in L1.
+func (b *Block) suit(t *matmul.Tiling, config *matmul.Config, isBatched bool) {
+	soc, layout := b.core.Chip(), matmul.Layout{DType: config.A.DType, HasBias: config.HasBias}
+	if isBatched && t.BaseK > 0 {
+		if t.L1Bytes(layout) > soc.L1Bytes {
+			open := *t
+			open.StepKa, open.StepKb, open.DepthA1, open.DepthB1 = 0, 0, 0, 0
+			open = matmul.CompleteTiling(soc, open, layout)
+			t.StepKa, t.StepKb, t.DepthA1, t.DepthB1 = open.StepKa, open.StepKb, open.DepthA1, open.DepthB1
+		}
+		steps := devkit.CeilDiv(t.SingleCoreK, t.BaseK) // so that what is left of L1 holds later products
+		t.StepKa, t.StepKb = min(t.StepKa, steps), min(t.StepKb, steps)
+	}
+	if config.A.InPlace {
+		t.DepthA1 = 1
+	}
+	if config.B.InPlace {
+		t.DepthB1 = 1
+	}
+	t.UnitFlag = t.UnitFlag && isa.Has(soc, isa.UnitFlag)
 	t.StepKa, t.StepKb = max(min(t.StepKa, t.DepthA1), 1), max(min(t.StepKb, t.DepthB1), 1)
 	t.DepthA1, t.DepthB1 = t.DepthA1-t.DepthA1%t.StepKa, t.DepthB1-t.DepthB1%t.StepKb
 }
@@ -133,8 +151,6 @@ func (b *Block) SetQuantVector(number int, scales devkit.View) {
 	b.matmul(number).SetQuantVector(scales)
 }
 
-func (b *Block) SetMatmulHF32(number int, on, tiesAway bool) { b.matmul(number).SetHF32(on, tiesAway) }
-
 func (b *Block) SetSingleShape(number, m, n, k int) { b.matmul(number).SetSingleShape(m, n, k) }
 
 func (b *Block) SetTail(number, m, n, k int) { b.matmul(number).SetTail(m, n, k) }
@@ -165,7 +181,22 @@ func (b *Block) GetBatchTensorC(number int, batch matmul.Batch, out matmul.Outpu
 	b.matmul(number).GetBatchTensorC(batch, out)
 }
 
-func (b *Block) EndMatmul(number int) { b.matmul(number).End() }
+// SetMatmulHF32 may come before Init, since it only sets the cube's registers.
+func (b *Block) SetMatmulHF32(number int, on, tiesAway bool) {
+	switch {
+	case number != 0 || b.matmuls.connection != nil:
+		b.matmul(number).SetHF32(on, tiesAway)
+	case b.core.IsAIC() || !b.core.Machine().Mixed:
+		matmul.SetHF32(b.core, on, tiesAway)
+	}
+}
+
+// EndMatmul has nothing to do on a core that never called Init.
+func (b *Block) EndMatmul(number int) {
+	if number != 0 {
+		b.matmul(number).End()
+	}
+}
 
 // Iterate has no answer, so that callbacks can come first. l0c may be absent.
 func (b *Block) Iterate(number int, l0c devkit.View, enPartialSum, sync bool) {

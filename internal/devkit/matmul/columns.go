@@ -122,14 +122,16 @@ func (c *cube) loadBiasTable(p *product) devkit.View {
 	return b.table
 }
 
-// prefetchScales starts to load those of the tile in progress. With two buffers, it need not wait for the last Fixpipe.
+// prefetchScales starts to load those of the tile in progress. Where L1 has room for two buffers, it need not wait
+// for the last Fixpipe.
 func (c *cube) prefetchScales(to *destination) {
 	scales := to.scaling.byColumn
 	if !c.config.quantises() || !scales.IsSet() || inL1(scales) {
 		return
 	}
 	if c.scales.buffers == nil {
-		c.scales = c.newColumns(2, isa.ScaleBytes, devkit.MTE2_FIX)
+		room := c.core.Chip().L1Bytes - c.core.Machine().Local(isa.L1).Top()
+		c.scales = c.newColumns(min(max(room/(c.tiling.BaseN*isa.ScaleBytes), 1), 2), isa.ScaleBytes, devkit.MTE2_FIX)
 	}
 	c.scales.fetch(spanOf(scales, c.tile))
 }

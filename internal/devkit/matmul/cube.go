@@ -28,6 +28,9 @@ type cube struct {
 	result   *cubeBuffer
 	tile     tile
 	unstored bool
+	// storedTo and storedAs are the C and the mode of the last tile that has.
+	storedTo devkit.View
+	storedAs isa.AtomicMode
 	// The bias and the scales get their buffers when a product first has them.
 	bias   bias
 	scales columns
@@ -131,12 +134,16 @@ func (c *cube) flush() {
 }
 
 func (c *cube) setHF32(on, tiesAway bool) {
-	if !on && !isa.Has(c.core.Chip(), isa.HF32) {
-		return
-	}
 	c.flush()
-	c.core.SetHF32Mode(on)
-	c.core.SetHF32TransMode(tiesAway)
+	SetHF32(c.core, on, tiesAway)
+}
+
+// SetHF32 sets the mode for all of a core's objects. Any chip may turn it off.
+func SetHF32(k *devkit.Core, on, tiesAway bool) {
+	if on || isa.Has(k.Chip(), isa.HF32) {
+		k.SetHF32Mode(on)
+		k.SetHF32TransMode(tiesAway)
+	}
 }
 
 func (c *cube) end() {

@@ -105,7 +105,7 @@ func newMatmul(k *devkit.Core, t Tiling, config Config) *Matmul {
 }
 
 // Iterate computes the next tile of the single shape into L0C, for GetTensorC to take. When there is none it returns
-// false, and the next call starts again. With partialSum the tile is added to the last one.
+// false, and the next call starts again. With partialSum the tile is added to the last one, and the bias is disabled.
 func (mm *Matmul) Iterate(partialSum bool) bool { return mm.iterate(sum{partial: partialSum}) }
 
 // IterateInto is Iterate into a tensor of the kernel's in L0C, which the kernel also orders and copies out.
@@ -120,23 +120,26 @@ func (mm *Matmul) iterate(s sum) bool {
 	if !mm.advance() {
 		return false
 	}
-	switch p := &mm.setup; {
+	switch {
 	case mm.config.C.InPlace && !s.into.IsSet():
 		mm.refuse("", "C stays in L0C, so Iterate must be given a tensor there")
 	case !s.partial:
 		mm.checkTaken()
-	case p.bias.IsSet():
-		mm.refuse("call DisableBias after the first Iterate", "the bias would replace the partial sum in L0C")
 	case s.into.IsSet():
-	case p.m > mm.tiling.BaseM || p.n > mm.tiling.BaseN:
+	case !mm.isOneTile():
 		mm.refuse("add the products in GM, with enAtomic", "a partial sum needs a single shape of one base block")
 	case mm.tiling.UnitFlag:
 		mm.refuse("turn the unit flag off", "a partial sum would wait for ever for the unit flag of the last one")
+	}
+	if s.partial {
+		mm.DisableBias()
 	}
 	mm.inL0C = !s.into.IsSet()
 	mm.worker.iterate(mm.setup, mm.begun == 1, s)
 	return true
 }
+
+func (mm *Matmul) isOneTile() bool { return mm.setup.m <= mm.tiling.BaseM && mm.setup.n <= mm.tiling.BaseN }
 
 // advance counts the next result of an iteration, or ends it.
 func (mm *Matmul) advance() bool {
@@ -206,7 +209,8 @@ func (mm *Matmul) WaitGetTensorC() {
 	}
 }
 
-// IterateAll is Iterate and GetTensorC for every tile of the single shape, each to its place in C.
+// IterateAll is Iterate and GetTensorC for every tile of the single shape, each to its place in C. If the output is
+// sequential, each gets a base block of C instead; as in the vendor's library, only a client can ask for that.
 //
 // If it is asynchronous and the kernel will wait, the cube core holds the product back until the next one is known, so
 // that the loads of the two overlap and share what is in L1. A and B must not change, nor C be used, before the wait.
@@ -215,8 +219,9 @@ func (mm *Matmul) IterateAll(out Output) {
 		mm.refuse("call Iterate and GetTensorC", "IterateAll is not offered with partial output")
 	}
 	p := mm.product()
-	out.Sequential = false // as in the vendor's library
+	out.Sequential = out.Sequential && mm.client != nil && !mm.config.DualMaster
 	p.to = mm.destination(out)
+	p.to.slot = mm.tiling.BaseM * mm.tiling.BaseN
 	mm.run([]product{p}, out)
 	mm.copyToUB(out, p.to.c, p.m, p.to.rowLength)
 }
@@ -251,10 +256,13 @@ func (mm *Matmul) WaitIterateAll() { mm.worker.flush() }
 // SetHF32 makes the cube round float32 operands to HF32, which doubles its speed.
 func (mm *Matmul) SetHF32(on, tiesAway bool) { mm.worker.setHF32(on, tiesAway) }
 
-// End issues what is held back and consumes the flags that are still set.
+// End issues what is held back and consumes the flags that are still set. A tile may stay in L0C only if a partial
+// sum can go on with it.
 func (mm *Matmul) End() {
 	mm.breakOff()
-	mm.checkTaken()
+	if !mm.isOneTile() || mm.tiling.UnitFlag {
+		mm.checkTaken()
+	}
 	mm.worker.end()
 }
 

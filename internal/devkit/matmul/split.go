@@ -25,6 +25,9 @@ type Cuts struct {
 	M, N, K Cut
 	// SplitsK lets several cores add their sums into one part of C.
 	SplitsK bool
+	// ByTiles counts only the base blocks of each part, which must be given. Among equals, most cores then share the
+	// larger of a tile's two operands.
+	ByTiles bool
 }
 
 // SplitAmongCores chooses the single shape, where it is 0, so that there is at most one part for each of UsedCoreNum
@@ -48,7 +51,12 @@ func SplitAmongCores(t Tiling, cuts Cuts) Tiling {
 			m := cuts.M.size(t.SingleCoreM, t.M, down)
 			n := cuts.N.size(t.SingleCoreN, t.N, max(1, cores/devkit.CeilDiv(t.M, m)))
 			rounds := devkit.CeilDiv(devkit.CeilDiv(t.M, m)*devkit.CeilDiv(t.N, n), cores)
-			if cost := float64(rounds) * float64(m*n+loadCost*(m+n)) * float64(k+sumCost*min(deep-1, 1)); cost < least {
+			work := float64(m*n + loadCost*(m+n))
+			if cuts.ByTiles {
+				loads := devkit.CeilDiv(t.M, m)*t.BaseM + devkit.CeilDiv(t.N, n)*t.BaseN
+				work = float64(devkit.CeilDiv(m, t.BaseM)*devkit.CeilDiv(n, t.BaseN)) - 1/float64(1+loads)
+			}
+			if cost := float64(rounds) * work * float64(k+sumCost*min(deep-1, 1)); cost < least {
 				least, best.SingleCoreM, best.SingleCoreN, best.SingleCoreK = cost, m, n, k
 			}
 		}

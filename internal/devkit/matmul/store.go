@@ -49,6 +49,11 @@ func (c *cube) copyOut(to *destination) {
 		c.result.setFull()
 		c.result.awaitFull()
 	}
+	// With one buffer, its flags order a plain store and a later addition to it.
+	if d.c == c.storedTo && d.atomic != c.storedAs && c.staging == nil && (c.tiling.UnitFlag || len(c.l0c) > 1) {
+		k.PipeBarrier(isa.FIX)
+	}
+	c.storedTo, c.storedAs = d.c, d.atomic
 	if d.atomic != isa.AtomicNone {
 		k.SetAtomic(d.atomic, d.c.DType())
 	}
