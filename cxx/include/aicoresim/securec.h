@@ -22,3 +22,8 @@ inline errno_t memset_s(void* dst, size_t room, int value, size_t bytes) {
     std::memset(dst, value, bytes);
     return EOK;
 }
+
+inline errno_t strcat_s(char* dst, size_t room, const char* src) {
+    const size_t used = __builtin_strlen(dst);
+    return used >= room ? ERANGE : memcpy_s(dst + used, room - used, src, __builtin_strlen(src) + 1);
+}

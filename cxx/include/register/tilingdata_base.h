@@ -31,36 +31,12 @@ struct TilingClass {
     const TilingClass* earlier;
 };
 
-// On the vendor's host, SetDataPtr moves the fields into a buffer. Here they are copied there at the end.
-inline struct {
-    const void* from;
-    void* to;
-    size_t bytes;
-
-    void Flush() {
-        if (from != nullptr) {
-            __builtin_memcpy(to, from, bytes);
-        }
-        from = nullptr;
-    }
-} attached;
+// SetDataPtr should move the fields into a buffer. Here they get there only by SaveToBuffer, which is then awaited.
+inline bool awaitsSaving;
 
 template <class Data> class TilingDef {
 public:
-    TilingDef() = default;
-    TilingDef(const TilingDef&) = default;
-    TilingDef& operator=(const TilingDef&) = default;
-    ~TilingDef() {
-        if (attached.from == this && attached.bytes == sizeof(Data)) {
-            attached.Flush();
-        }
-    }
-
-    void SetDataPtr(void* buffer) {
-        attached = {this, buffer, sizeof(Data)};
-        lastSaved = {buffer, typeid(Data).name()};
-    }
-
+    void SetDataPtr(void* /*buffer*/) { awaitsSaving = true; }
     size_t GetDataSize() const { return sizeof(Data); }
 
     void SaveToBuffer(void* buffer, size_t capacityBytes) const {
@@ -70,9 +46,7 @@ public:
                               "give it GetDataSize() bytes");
             return;
         }
-        if (attached.to == buffer) {
-            attached.from = nullptr;
-        }
+        awaitsSaving = false;
         __builtin_memcpy(buffer, static_cast<const Data*>(this), sizeof(Data));
         lastSaved = {buffer, typeid(Data).name()};
     }

@@ -1,4 +1,4 @@
-// The helpers that the vendor's operator repositories share, and the bounded copies of securec.h.
+// The helpers that the vendor's operator repositories share.
 #pragma once
 
 #include <cmath>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "aicoresim/op/context.h"
+#include "aicoresim/securec.h"
 
 namespace Ops::Base {
 
@@ -92,27 +93,3 @@ inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 }  // namespace Ops::Base
 
 #define FMK_FUNC_HOST_VISIBILITY
-
-using errno_t = int;
-constexpr errno_t EOK = 0;
-
-inline errno_t memcpy_s(void* dst, size_t room, const void* src, size_t bytes) {
-    if (dst == nullptr || src == nullptr || bytes > room) {
-        return ERANGE;
-    }
-    std::memmove(dst, src, bytes);
-    return EOK;
-}
-
-inline errno_t memset_s(void* dst, size_t room, int value, size_t bytes) {
-    if (dst == nullptr || bytes > room) {
-        return ERANGE;
-    }
-    std::memset(dst, value, bytes);
-    return EOK;
-}
-
-inline errno_t strcat_s(char* dst, size_t room, const char* src) {
-    const size_t used = strnlen(dst, room);
-    return memcpy_s(dst + used, room - used, src, std::strlen(src) + 1);
-}
