@@ -4,7 +4,7 @@
 #include "aicoresim/types.h"
 
 inline int64_t get_ctrl() { return static_cast<int64_t>(aicoresim::calls::Control()); }
-inline void set_ctrl(uint64_t word) { aicoresim::calls::SetControl(word); }
+inline void set_ctrl(uint64_t word) { aicoresim::calls::SetControl(aicoresim::W(word)); }
 
 namespace AscendC {
 
