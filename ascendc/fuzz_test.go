@@ -205,8 +205,10 @@ func call[T Element](s *script) {
 	switch choice := s.next() % 16; {
 	case choice < 3:
 		vectorCall[T](s, s.number()*(1+s.next()%16))
-	case choice < 8:
+	case choice < 7:
 		vectorCall[T](s, s.repeat())
+	case choice < 8:
+		orderingCall[T](s)
 	case choice < 11:
 		cubeCall[T](s)
 	case choice < 15:
