@@ -29,7 +29,7 @@ func (t *tiling) kernel(k *Core) {
 		best:         NewTBuf[float32](pipe, "best", VECCALC, resultBytes).Get(),
 		scratch:      NewTBuf[uint8](pipe, "scratch", VECCALC, t.scratchBytes).Get(),
 	}
-	// TopK holds up the scalar unit, so each load is issued a tile ahead.
+	// TopK may hold up the scalar unit, so each load is issued a tile ahead.
 	from, to := kit.Share(k, t.tokens, 1)
 	r.copyIn(from, min(t.Outter, to-from))
 	for first, rows := range kit.Steps(from, to, t.Outter) {

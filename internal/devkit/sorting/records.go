@@ -75,8 +75,8 @@ func scoreLanes(dtype tensor.DType) int {
 	return evenLanes
 }
 
-// pick packs what a pattern keeps of the first lanes of src. Like the vendor's call, it waits for the count.
+// pick packs what a pattern keeps of the first lanes of src.
 func pick(dst, src devkit.View, pattern, lanes int) {
 	p := devkit.GatherMaskParams{Src0BlockStride: 1, RepeatTimes: 1, Src0RepeatStride: isa.RepeatBytes / isa.BlockBytes}
-	devkit.GatherMask(dst, src.As(dst.DType()), devkit.GatherPattern{BuiltIn: pattern}, true, lanes, p).Get()
+	devkit.GatherMask(dst, src.As(dst.DType()), devkit.GatherPattern{BuiltIn: pattern}, true, lanes, p)
 }

@@ -233,7 +233,7 @@ func (t *topK) packRows(patterns devkit.View, columns ...column) {
 			lanes = t.atOnce() // there the count is of all repeats
 		}
 		p := devkit.GatherMaskParams{Src0BlockStride: 1, RepeatTimes: t.Outter, Src0RepeatStride: isa.RepeatBytes / isa.BlockBytes}
-		devkit.GatherMask(c.dst, c.src, devkit.GatherPattern{Bits: patternOf(i), IsShared: true}, true, lanes, p).Get()
+		devkit.GatherMask(c.dst, c.src, devkit.GatherPattern{Bits: patternOf(i), IsShared: true}, true, lanes, p)
 		t.Barrier()
 	}
 }
