@@ -14,6 +14,8 @@ type (
 	LayerNormSeparateTiling = norm.LayerNormSeparateTiling
 	LayerNormGradTiling     = norm.LayerNormGradTiling
 	LayerNormGradBetaTiling = norm.LayerNormGradBetaTiling
+	BatchNormTiling         = norm.BatchNormTiling
+	GroupNormTiling         = norm.GroupNormTiling
 	WelfordUpdateParam      = norm.WelfordUpdateParam
 	WelfordFinalizePara     = norm.WelfordFinalizePara
 )
@@ -23,7 +25,7 @@ type NormParams struct {
 	SharedTmpBuffer LocalTensor[uint8]
 	// IsReuseSource lets a call overwrite a float32 source, which saves scratch.
 	IsReuseSource bool
-	// IsBasicBlock takes the faster path of [RmsNorm] and [DeepNorm], for a multiple of 8 rows of a multiple of 64.
+	// IsBasicBlock takes the faster path of [RmsNorm], [DeepNorm] and [BatchNorm], for a multiple of 8 rows of a multiple of 64.
 	IsBasicBlock bool
 }
 
@@ -80,6 +82,38 @@ func GetDeepNormMaxMinTmpSize(srcShape tensor.Shape, typeSize int, isReuseSource
 // GetDeepNormTilingInfo tiles [DeepNorm]. The tiling is zero if there is none.
 func GetDeepNormTilingInfo(srcShape, originSrcShape tensor.Shape, stackBufferSize, typeSize int, isReuseSource, isBasicBlock bool) DeepNormTiling {
 	return norm.TileDeepNorm(srcShape, originSrcShape, stackBufferSize, typeSize, isReuseSource, isBasicBlock)
+}
+
+// BatchNorm normalises each of the S x H columns of [B, S, H], and gives its mean and variance. As in Ascend C, gamma and
+// beta have a value for each of the B rows. dst may be src.
+func BatchNorm[T Element, S ScalarArg](dst, mean, variance, src, gamma, beta LocalTensor[T], epsilon S, tiling BatchNormTiling, p ...NormParams) {
+	norm.BatchNorm(layerOf(dst, mean, variance, src, gamma, beta), scalarOf(epsilon), tiling, normParams(dst.view, p))
+}
+
+// GetBatchNormMaxMinTmpSize gives the scratch of [BatchNorm]. Only the rows of originSrcShape count.
+func GetBatchNormMaxMinTmpSize(srcShape, originSrcShape tensor.Shape, typeSize int, isBasicBlock bool) (maxValue, minValue int) {
+	return norm.BatchNormSizes(srcShape, originSrcShape, typeSize, isBasicBlock).MaxMin()
+}
+
+// GetBatchNormNDTilingInfo tiles [BatchNorm]. The tiling is zero if there is none.
+func GetBatchNormNDTilingInfo(srcShape, originSrcShape tensor.Shape, stackBufferSize, typeSize int, isBasicBlock bool) BatchNormTiling {
+	return norm.TileBatchNorm(srcShape, originSrcShape, stackBufferSize, typeSize, isBasicBlock)
+}
+
+// GroupNorm normalises each group of channels of [N, C, H, W], and gives its mean and variance. gamma and beta have a
+// value for each channel. Each H x W is padded with zeros to whole blocks.
+func GroupNorm[T Element, S ScalarArg](dst, mean, variance, src, gamma, beta LocalTensor[T], epsilon S, tiling GroupNormTiling, p ...NormParams) {
+	norm.GroupNorm(layerOf(dst, mean, variance, src, gamma, beta), scalarOf(epsilon), tiling, normParams(dst.view, p))
+}
+
+// GetGroupNormMaxMinTmpSize gives the scratch of [GroupNorm].
+func GetGroupNormMaxMinTmpSize(srcShape tensor.Shape, typeSize int, isReuseSource bool, groupNum int) (maxValue, minValue int) {
+	return norm.GroupNormSizes(srcShape, typeSize, isReuseSource, groupNum).MaxMin()
+}
+
+// GetGroupNormNDTilingInfo tiles [GroupNorm]. The tiling is zero if there is none.
+func GetGroupNormNDTilingInfo(srcShape tensor.Shape, stackBufferSize, typeSize int, isReuseSource bool, groupNum int) GroupNormTiling {
+	return norm.TileGroupNorm(srcShape, stackBufferSize, typeSize, isReuseSource, groupNum)
 }
 
 // A LayerNormPara is ALength rows of RLength elements, which are stored as RLengthWithPadding.

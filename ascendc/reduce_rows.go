@@ -90,6 +90,17 @@ func GetReduceAllMaxMinTmpSize(srcShape tensor.Shape, typeSize int, pattern Redu
 	return reduce.PatternSizes("ReduceAll", srcShape, typeSize, pattern, isReuseSource).MaxMin()
 }
 
+// ReduceXorSum sets dst[0] to the sum of src0 ^ src1, saturated. With IsReuseSource it overwrites src1.
+func ReduceXorSum(dst, src0, src1 LocalTensor[int16], count int, params ...LibraryParams) {
+	p := optional(dst.view, params)
+	reduce.XorSum(dst.view, src0.view, src1.view, count, tmpOf(p.SharedTmpBuffer), p.IsReuseSource)
+}
+
+// GetReduceXorSumMaxMinTmpSize gives the scratch of [ReduceXorSum]. Ask for a multiple of 32 elements.
+func GetReduceXorSumMaxMinTmpSize(srcShape tensor.Shape, isReuseSource bool) (maxValue, minValue int) {
+	return reduce.XorSumSizes(srcShape.Elements(), isReuseSource).MaxMin()
+}
+
 // SumParams are Outter rows of N elements, which are padded to Inner, a whole number of blocks.
 type SumParams struct{ Outter, Inner, N int }
 

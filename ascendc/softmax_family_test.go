@@ -217,7 +217,8 @@ func TestSoftmaxFlashV3(t *testing.T) {
 	}
 	got, _ := onBench(t, "910B3", func(b *bench) {
 		_, least := GetSoftMaxFlashV3MaxMinTmpSize(tensor.Shape{m, k})
-		tiling, p := SoftMaxFlashV3TilingFunc(tensor.Shape{m, k}, 3*least), SoftMaxParams{SharedTmpBuffer: b.scratch(3 * least)}
+		const used = 4 * (3*(k+96) + k) // what the vendor's touches in a pass of 3 rows
+		tiling, p := SoftMaxFlashV3TilingFunc(tensor.Shape{m, k}, 3*least), SoftMaxParams{SharedTmpBuffer: b.scratch(used)}
 		f, s := SoftmaxFlashState[Half, float32]{}, SoftmaxFlashShift{Alpha: alpha}
 		for i, name := range []string{"0", "1"} {
 			f.InExpSum, f.InMax, s.InMean, f.IsUpdate, s.LoopCnt = f.ExpSum, f.Max, s.Mean, i > 0, i+1

@@ -170,12 +170,55 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		result = block.BarrierWorkspaceBytes(a0)
 		s.PutInt(int64(result))
 	case 12:
+		a0 := norm.Layer{
+			Dst:      kernel.ReadView(block, s),
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+			Src:      kernel.ReadView(block, s),
+			Gamma:    kernel.ReadView(block, s),
+			Beta:     kernel.ReadView(block, s),
+		}
+		a1 := kernel.ReadScalar(block, s)
+		a2 := norm.BatchNormTiling{
+			OriginalBLength:      int(s.Int()),
+			MeanVarSize:          int(s.Int()),
+			MeanTmpTensorPos:     int(s.Int()),
+			VarianceTmpTensorPos: int(s.Int()),
+			TmpBufSize:           int(s.Int()),
+			OneTmpSize:           int(s.Int()),
+			FirstTmpStartPos:     int(s.Int()),
+			SecondTmpStartPos:    int(s.Int()),
+			ThirdTmpStartPos:     int(s.Int()),
+			LoopRound:            int(s.Int()),
+			InputTailSize:        int(s.Int()),
+			InputTailPos:         int(s.Int()),
+			MeanVarTailSize:      int(s.Int()),
+			MeanVarTailPos:       int(s.Int()),
+			BshCurLength:         int(s.Int()),
+			ShCurLength:          int(s.Int()),
+			FirstDimValueBack:    float32(s.Float()),
+			CastHalfRepStride:    int(s.Int()),
+			ShCurLengthBlockNum:  int(s.Int()),
+			CastHalfOutRepStride: int(s.Int()),
+		}
+		a3 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.BatchNorm(a0, a1, a2, a3)
+		}
+	case 13:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.BeginMatmulService(a0, a1)
 		}
-	case 13:
+	case 14:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -185,7 +228,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Binary(a0, a1, a2, a3, a4)
 		}
-	case 14:
+	case 15:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -194,7 +237,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Brcb(a0, a1, a2, a3, a4)
 		}
-	case 15:
+	case 16:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -206,7 +249,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.BroadCastVecToMM(a0, a1, a2)
 		}
-	case 16:
+	case 17:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -226,14 +269,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Broadcast(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 17:
+	case 18:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.BufferBytes(a0)
 		}
 		s.PutInt(int64(result))
-	case 18:
+	case 19:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -244,7 +287,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ByOffsets(a0, a1, a2, a3, a4, a5)
 		}
-	case 19:
+	case 20:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.RoundMode(s.Int())
@@ -253,7 +296,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Cast(a0, a1, a2, a3)
 		}
-	case 20:
+	case 21:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -263,14 +306,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CastDequant(a0, a1, a2, a3, a4)
 		}
-	case 21:
+	case 22:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.CheckPart(a0, a1, a2)
 		}
-	case 22:
+	case 23:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -280,7 +323,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Compare(a0, a1, a2, a3, a4)
 		}
-	case 23:
+	case 24:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -290,7 +333,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareScalar(a0, a1, a2, a3, a4)
 		}
-	case 24:
+	case 25:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.CmpMode(s.Int())
@@ -299,7 +342,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CompareToRegister(a0, a1, a2, a3)
 		}
-	case 25:
+	case 26:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -330,11 +373,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ConfusionTranspose(a0, a1, a2, a3, a4)
 		}
-	case 26:
+	case 27:
 		var result uint64
 		result = block.Control()
 		s.PutInt(int64(result))
-	case 27:
+	case 28:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -348,7 +391,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopyMatmulResult(a0, a1, a2)
 		}
-	case 28:
+	case 29:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := layout.Nz2NdParams{
@@ -363,7 +406,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopyNZ2ND(a0, a1, a2)
 		}
-	case 29:
+	case 30:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := [8]layout.Slice{
@@ -486,7 +529,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CopySlices(a0, a1, a2, a3, a4)
 		}
-	case 30:
+	case 31:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -494,15 +537,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CreateVecIndex(a0, a1, a2)
 		}
-	case 31:
+	case 32:
 		a0 := int(s.Int())
 		a1 := isa.Pipe(s.Int())
 		a2 := int(s.Int())
 		block.CrossCoreSetFlag(a0, a1, a2)
-	case 32:
+	case 33:
 		a0 := int(s.Int())
 		block.CrossCoreWaitFlag(a0)
-	case 33:
+	case 34:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := shape.CumSumParams{
@@ -518,18 +561,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.CumSum(a0, a1, a2)
 		}
-	case 34:
+	case 35:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.DataCacheCleanAndInvalid(a0, a1)
 		}
-	case 35:
+	case 36:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DataCachePreload(a0)
 		}
-	case 36:
+	case 37:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyParams{
@@ -541,7 +584,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopy(a0, a1, a2)
 		}
-	case 37:
+	case 38:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.QuantMode(s.Int())
@@ -562,14 +605,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyCO12Dst(a0, a1, a2, a3)
 		}
-	case 38:
+	case 39:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.DataCopyCount(a0, a1, a2)
 		}
-	case 39:
+	case 40:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -588,7 +631,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyEnhanced(a0, a1, a2, a3, a4)
 		}
-	case 40:
+	case 41:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := isa.Nd2NzParams{
@@ -604,7 +647,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyND2NZ(a0, a1, a2)
 		}
-	case 41:
+	case 42:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.DataCopyExtParams{
@@ -622,23 +665,23 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DataCopyPad(a0, a1, a2, a3)
 		}
-	case 42:
+	case 43:
 		a0 := devkit.BarrierScope(s.Int())
 		block.DataSyncBarrier(a0)
-	case 43:
+	case 44:
 		a0 := int(s.Int())
 		block.DeQue(a0)
-	case 44:
+	case 45:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		block.DeQueBy(a0, a1)
-	case 45:
+	case 46:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.DeQueInPlace(a0, a1)
 		}
-	case 46:
+	case 47:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -651,32 +694,32 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a2 := kernel.ReadScalar(block, s)
 		a3 := kernel.ReadScalar(block, s)
 		a4 := norm.LayerNormTiling{
-			BLength:           int(s.Int()),
-			SLength:           int(s.Int()),
-			HLength:           int(s.Int()),
-			OriginalHLength:   int(s.Int()),
-			InputXSize:        int(s.Int()),
-			MeanVarSize:       int(s.Int()),
-			NumberOfTmpBuf:    int(s.Int()),
-			MeanTmpPos:        int(s.Int()),
-			MeanTmpSize:       int(s.Int()),
-			VarianceTmpPos:    int(s.Int()),
-			VarianceTmpSize:   int(s.Int()),
-			TmpBufSize:        int(s.Int()),
-			OneTmpSize:        int(s.Int()),
-			FirstTmpStartPos:  int(s.Int()),
-			SecondTmpStartPos: int(s.Int()),
-			ThirdTmpStartPos:  int(s.Int()),
-			LoopRound:         int(s.Int()),
-			InputRoundSize:    int(s.Int()),
-			InputTailSize:     int(s.Int()),
-			InputTailPos:      int(s.Int()),
-			MeanVarRoundSize:  int(s.Int()),
-			MeanVarTailSize:   int(s.Int()),
-			MeanVarTailPos:    int(s.Int()),
-			BshCurLength:      int(s.Int()),
-			BsCurLength:       int(s.Int()),
-			LastDimValueBack:  float32(s.Float()),
+			BLength:               int(s.Int()),
+			SLength:               int(s.Int()),
+			HLength:               int(s.Int()),
+			OriginalHLength:       int(s.Int()),
+			InputXSize:            int(s.Int()),
+			MeanVarSize:           int(s.Int()),
+			NumberOfTmpBuf:        int(s.Int()),
+			MeanTmpTensorPos:      int(s.Int()),
+			MeanTmpTensorSize:     int(s.Int()),
+			VarianceTmpTensorPos:  int(s.Int()),
+			VarianceTmpTensorSize: int(s.Int()),
+			TmpBufSize:            int(s.Int()),
+			OneTmpSize:            int(s.Int()),
+			FirstTmpStartPos:      int(s.Int()),
+			SecondTmpStartPos:     int(s.Int()),
+			ThirdTmpStartPos:      int(s.Int()),
+			LoopRound:             int(s.Int()),
+			InputRoundSize:        int(s.Int()),
+			InputTailSize:         int(s.Int()),
+			InputTailPos:          int(s.Int()),
+			MeanVarRoundSize:      int(s.Int()),
+			MeanVarTailSize:       int(s.Int()),
+			MeanVarTailPos:        int(s.Int()),
+			BshCurLength:          int(s.Int()),
+			BsCurLength:           int(s.Int()),
+			LastDimValueBack:      float32(s.Float()),
 		}
 		a5 := norm.Params{
 			Tmp: frame.Tmp{
@@ -689,16 +732,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DeepNorm(a0, a1, a2, a3, a4, a5)
 		}
-	case 47:
-		block.DestroyPipe()
 	case 48:
-		block.DestroyPipeWithoutBarrier()
+		block.DestroyPipe()
 	case 49:
-		block.DestructPipe()
+		block.DestroyPipeWithoutBarrier()
 	case 50:
+		block.DestructPipe()
+	case 51:
 		a0 := int(s.Int())
 		block.DisableBias(a0)
-	case 51:
+	case 52:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -716,7 +759,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.DropOut(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 52:
+	case 53:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -728,7 +771,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutBytes([]byte(result.Text))
 		s.PutInt(int64(result.Elements))
-	case 53:
+	case 54:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		var r2 devkit.Repeat
@@ -736,41 +779,41 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Duplicate(a0, a1, a2)
 		}
-	case 54:
+	case 55:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQue(a0, a1)
 		}
-	case 55:
+	case 56:
 		a0 := int(s.Int())
 		a1 := devkit.Event(s.Int())
 		a2 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.EnQueBy(a0, a1, a2)
 		}
-	case 56:
-		block.EndBlock()
 	case 57:
+		block.EndBlock()
+	case 58:
 		a0 := int(s.Int())
 		block.EndMatmul(a0)
-	case 58:
-		block.EndMatmulCallback()
 	case 59:
-		block.EndMatmulService()
+		block.EndMatmulCallback()
 	case 60:
+		block.EndMatmulService()
+	case 61:
 		a0 := string(s.Bytes())
 		a1 := string(s.Bytes())
 		block.FailKernel(a0, a1)
-	case 61:
+	case 62:
 		a0 := string(s.Bytes())
 		block.FailMatmulSwitch(a0)
-	case 62:
+	case 63:
 		a0 := devkit.Event(s.Int())
 		var result int
 		result = block.FetchEventID(a0)
 		s.PutInt(int64(result))
-	case 63:
+	case 64:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -778,7 +821,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.FetchTiling(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 64:
+	case 65:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -800,7 +843,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Fixpipe(a0, a1, a2, a3, a4)
 		}
-	case 65:
+	case 66:
 		a0 := string(s.Bytes())
 		a1 := formula.Args{
 			Dst:            kernel.ReadView(block, s),
@@ -823,16 +866,16 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Formula(a0, a1, a2)
 		}
-	case 66:
+	case 67:
 		a0 := int(s.Int())
 		block.FreeAllEvent(a0)
-	case 67:
+	case 68:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.FreeTensor(a0, a1)
 		}
-	case 68:
+	case 69:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.GatherPattern{
@@ -853,7 +896,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.GatherMask(a0, a1, a2, a3, a4, a5)
 		}
 		s.PutInt(int64(result))
-	case 69:
+	case 70:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -863,7 +906,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Gatherb(a0, a1, a2, a3, a4, a5)
 		}
-	case 70:
+	case 71:
 		a0 := int(s.Int())
 		a1 := matmul.Batch{
 			A: matmul.Batched{
@@ -906,12 +949,12 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetBatchTensorC(a0, a1, a2)
 		}
-	case 71:
+	case 72:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.GetCmpMask(a0)
 		}
-	case 72:
+	case 73:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -924,14 +967,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.GetTensorC(a0, a1)
 		}
-	case 73:
+	case 74:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.GetUserTag(a0)
 		}
 		s.PutInt(int64(result))
-	case 74:
+	case 75:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Value
@@ -941,12 +984,65 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Ahead.BufferAddr))
 		s.PutBytes([]byte(result.Ahead.Bytes))
-	case 75:
+	case 76:
+		a0 := norm.Layer{
+			Dst:      kernel.ReadView(block, s),
+			Mean:     kernel.ReadView(block, s),
+			Variance: kernel.ReadView(block, s),
+			Src:      kernel.ReadView(block, s),
+			Gamma:    kernel.ReadView(block, s),
+			Beta:     kernel.ReadView(block, s),
+		}
+		a1 := kernel.ReadScalar(block, s)
+		a2 := norm.GroupNormTiling{
+			N:                     int(s.Int()),
+			C:                     int(s.Int()),
+			Hw:                    int(s.Int()),
+			G:                     int(s.Int()),
+			D:                     int(s.Int()),
+			HwAlignSize:           int(s.Int()),
+			DhwAlignSize:          int(s.Int()),
+			InputXSize:            int(s.Int()),
+			MeanVarSize:           int(s.Int()),
+			NumberOfTmpBuf:        int(s.Int()),
+			MeanTmpTensorPos:      int(s.Int()),
+			MeanTmpTensorSize:     int(s.Int()),
+			VarianceTmpTensorPos:  int(s.Int()),
+			VarianceTmpTensorSize: int(s.Int()),
+			TmpBufSize:            int(s.Int()),
+			OneTmpSize:            int(s.Int()),
+			FirstTmpStartPos:      int(s.Int()),
+			SecondTmpStartPos:     int(s.Int()),
+			ThirdTmpStartPos:      int(s.Int()),
+			LoopRound:             int(s.Int()),
+			InputRoundSize:        int(s.Int()),
+			InputTailSize:         int(s.Int()),
+			InputTailPos:          int(s.Int()),
+			MeanVarRoundSize:      int(s.Int()),
+			MeanVarTailSize:       int(s.Int()),
+			MeanVarTailPos:        int(s.Int()),
+			BshCurLength:          int(s.Int()),
+			BsCurLength:           int(s.Int()),
+			Factor:                float32(s.Float()),
+			SmallShape:            bool(s.Bool()),
+		}
+		a3 := norm.Params{
+			Tmp: frame.Tmp{
+				Buffer: kernel.ReadView(block, s),
+				Bytes:  int(s.Int()),
+			},
+			IsReuseSource: bool(s.Bool()),
+			IsBasicBlock:  bool(s.Bool()),
+		}
+		if kernel.HasOperands(block) {
+			block.GroupNorm(a0, a1, a2, a3)
+		}
+	case 77:
 		a0 := int(s.Int())
 		var result bool
 		result = block.HasIterated(a0)
 		s.PutBool(bool(result))
-	case 76:
+	case 78:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -957,7 +1053,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBSet(a0, a1, a2)
 		}
-	case 77:
+	case 79:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := gmsync.Slot{
@@ -968,10 +1064,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IBWait(a0, a1, a2)
 		}
-	case 78:
+	case 80:
 		a0 := int(s.Int())
 		block.ICachePreLoad(a0)
-	case 79:
+	case 81:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -979,13 +1075,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.InitBufPool(a0, a1, a2, a3, a4, a5)
-	case 80:
+	case 82:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
 		a3 := int(s.Int())
 		block.InitBuffer(a0, a1, a2, a3)
-	case 81:
+	case 83:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		a2 := devkit.InitConstValueParams{
@@ -996,20 +1092,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.InitConstValue(a0, a1, a2)
 		}
-	case 82:
+	case 84:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.InitDetermineComputeWorkspace(a0, a1)
 		}
-	case 83:
+	case 85:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitGlobalMemory(a0, a1, a2)
 		}
-	case 84:
+	case 86:
 		a0 := int(s.Int())
 		a1 := matmul.Tiling{
 			M:            int(s.Int()),
@@ -1073,14 +1169,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		var result int
 		result = block.InitMatmul(a0, a1, a2, a3, a4, a5)
 		s.PutInt(int64(result))
-	case 85:
+	case 87:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.InitOutput(a0, a1, a2)
 		}
-	case 86:
+	case 88:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -1089,15 +1185,15 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a5 := int(s.Int())
 		a6 := int(s.Int())
 		block.InitQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 87:
+	case 89:
 		block.InitSocState()
-	case 88:
+	case 90:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.InitSpmBuffer(a0, a1)
 		}
-	case 89:
+	case 91:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := bool(s.Bool())
@@ -1105,7 +1201,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Iterate(a0, a1, a2, a3)
 		}
-	case 90:
+	case 92:
 		a0 := int(s.Int())
 		a1 := matmul.Output{
 			C:          kernel.ReadView(block, s),
@@ -1119,7 +1215,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateAll(a0, a1, a2)
 		}
-	case 91:
+	case 93:
 		a0 := int(s.Int())
 		a1 := matmul.Batch{
 			A: matmul.Batched{
@@ -1162,7 +1258,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateBatch(a0, a1, a2)
 		}
-	case 92:
+	case 94:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := matmul.Batch{
@@ -1206,19 +1302,19 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.IterateNBatch(a0, a1, a2, a3)
 		}
-	case 93:
+	case 95:
 		a0 := string(s.Bytes())
 		block.KernelAsserts(a0)
-	case 94:
+	case 96:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		block.KernelCrashed(a0, a1)
-	case 95:
+	case 97:
 		block.KernelExited()
-	case 96:
+	case 98:
 		a0 := int(s.Int())
 		block.KernelSpins(a0)
-	case 97:
+	case 99:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -1229,32 +1325,32 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := kernel.ReadScalar(block, s)
 		a2 := norm.LayerNormTiling{
-			BLength:           int(s.Int()),
-			SLength:           int(s.Int()),
-			HLength:           int(s.Int()),
-			OriginalHLength:   int(s.Int()),
-			InputXSize:        int(s.Int()),
-			MeanVarSize:       int(s.Int()),
-			NumberOfTmpBuf:    int(s.Int()),
-			MeanTmpPos:        int(s.Int()),
-			MeanTmpSize:       int(s.Int()),
-			VarianceTmpPos:    int(s.Int()),
-			VarianceTmpSize:   int(s.Int()),
-			TmpBufSize:        int(s.Int()),
-			OneTmpSize:        int(s.Int()),
-			FirstTmpStartPos:  int(s.Int()),
-			SecondTmpStartPos: int(s.Int()),
-			ThirdTmpStartPos:  int(s.Int()),
-			LoopRound:         int(s.Int()),
-			InputRoundSize:    int(s.Int()),
-			InputTailSize:     int(s.Int()),
-			InputTailPos:      int(s.Int()),
-			MeanVarRoundSize:  int(s.Int()),
-			MeanVarTailSize:   int(s.Int()),
-			MeanVarTailPos:    int(s.Int()),
-			BshCurLength:      int(s.Int()),
-			BsCurLength:       int(s.Int()),
-			LastDimValueBack:  float32(s.Float()),
+			BLength:               int(s.Int()),
+			SLength:               int(s.Int()),
+			HLength:               int(s.Int()),
+			OriginalHLength:       int(s.Int()),
+			InputXSize:            int(s.Int()),
+			MeanVarSize:           int(s.Int()),
+			NumberOfTmpBuf:        int(s.Int()),
+			MeanTmpTensorPos:      int(s.Int()),
+			MeanTmpTensorSize:     int(s.Int()),
+			VarianceTmpTensorPos:  int(s.Int()),
+			VarianceTmpTensorSize: int(s.Int()),
+			TmpBufSize:            int(s.Int()),
+			OneTmpSize:            int(s.Int()),
+			FirstTmpStartPos:      int(s.Int()),
+			SecondTmpStartPos:     int(s.Int()),
+			ThirdTmpStartPos:      int(s.Int()),
+			LoopRound:             int(s.Int()),
+			InputRoundSize:        int(s.Int()),
+			InputTailSize:         int(s.Int()),
+			InputTailPos:          int(s.Int()),
+			MeanVarRoundSize:      int(s.Int()),
+			MeanVarTailSize:       int(s.Int()),
+			MeanVarTailPos:        int(s.Int()),
+			BshCurLength:          int(s.Int()),
+			BsCurLength:           int(s.Int()),
+			LastDimValueBack:      float32(s.Float()),
 		}
 		a3 := norm.Params{
 			Tmp: frame.Tmp{
@@ -1267,7 +1363,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNorm(a0, a1, a2, a3)
 		}
-	case 98:
+	case 100:
 		a0 := norm.Gradient{
 			PdX:         kernel.ReadView(block, s),
 			ResForGamma: kernel.ReadView(block, s),
@@ -1321,7 +1417,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNormGrad(a0, a1, a2, a3)
 		}
-	case 99:
+	case 101:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1359,7 +1455,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNormGradBeta(a0, a1, a2, a3, a4, a5)
 		}
-	case 100:
+	case 102:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -1376,31 +1472,32 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			RLengthWithPadding: int(s.Int()),
 		}
 		a4 := norm.LayerNormSeparateTiling{
-			ALength:            int(s.Int()),
-			RLength:            int(s.Int()),
-			HalfAddRepeatTimes: int(s.Int()),
-			RHeadLength:        int(s.Int()),
-			K2Rec:              float32(s.Float()),
-			K2RRec:             float32(s.Float()),
-			InputXSize:         int(s.Int()),
-			MeanVarSize:        int(s.Int()),
-			NumberOfTmpBuf:     int(s.Int()),
-			VarianceTmpPos:     int(s.Int()),
-			VarianceTmpSize:    int(s.Int()),
-			TmpBufSize:         int(s.Int()),
-			OneTmpSize:         int(s.Int()),
-			FirstTmpStartPos:   int(s.Int()),
-			SecondTmpStartPos:  int(s.Int()),
-			LoopRound:          int(s.Int()),
-			InputRoundSize:     int(s.Int()),
-			InputTailSize:      int(s.Int()),
-			InputTailPos:       int(s.Int()),
-			MeanVarRoundSize:   int(s.Int()),
-			MeanVarTailSize:    int(s.Int()),
-			MeanVarTailPos:     int(s.Int()),
-			ArCurLength:        int(s.Int()),
-			ACurLength:         int(s.Int()),
-			RValueBack:         float32(s.Float()),
+			ALength:               int(s.Int()),
+			RLength:               int(s.Int()),
+			HalfAddRepeatTimes:    int(s.Int()),
+			RHeadLength:           int(s.Int()),
+			K2Rec:                 float32(s.Float()),
+			K2RRec:                float32(s.Float()),
+			InputXSize:            int(s.Int()),
+			MeanVarSize:           int(s.Int()),
+			NumberOfTmpBuf:        int(s.Int()),
+			VarianceTmpTensorPos:  int(s.Int()),
+			VarianceTmpTensorSize: int(s.Int()),
+			TmpBufSize:            int(s.Int()),
+			OneTmpSize:            int(s.Int()),
+			FirstTmpStartPos:      int(s.Int()),
+			SecondTmpStartPos:     int(s.Int()),
+			ThirdTmpStartPos:      int(s.Int()),
+			LoopRound:             int(s.Int()),
+			InputRoundSize:        int(s.Int()),
+			InputTailSize:         int(s.Int()),
+			InputTailPos:          int(s.Int()),
+			MeanVarRoundSize:      int(s.Int()),
+			MeanVarTailSize:       int(s.Int()),
+			MeanVarTailPos:        int(s.Int()),
+			ArCurLength:           int(s.Int()),
+			ACurLength:            int(s.Int()),
+			RValueBack:            float32(s.Float()),
 		}
 		a5 := frame.Tmp{
 			Buffer: kernel.ReadView(block, s),
@@ -1409,13 +1506,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LayerNormRstd(a0, a1, a2, a3, a4, a5)
 		}
-	case 101:
+	case 103:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.Load(a0, a1)
 		s.PutBytes([]byte(result))
-	case 102:
+	case 104:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1431,7 +1528,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData(a0, a1, a2, a3)
 		}
-	case 103:
+	case 105:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -1469,7 +1566,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3D(a0, a1, a2, a3)
 		}
-	case 104:
+	case 106:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := devkit.Image{
@@ -1510,7 +1607,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LoadData3DV1(a0, a1, a2, a3)
 		}
-	case 105:
+	case 107:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1556,7 +1653,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.LogSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 106:
+	case 108:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result kernel.Ahead
@@ -1565,7 +1662,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		s.PutInt(int64(result.BufferAddr))
 		s.PutBytes([]byte(result.Bytes))
-	case 107:
+	case 109:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := reduce.RowsParams{
@@ -1581,7 +1678,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.MeanRows(a0, a1, a2, a3, a4)
 		}
-	case 108:
+	case 110:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := [4]devkit.View{
@@ -1604,14 +1701,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Merge(a0, a1, a2, a3)
 		}
-	case 109:
+	case 111:
 		var result kernel.Merged
 		result = block.MergeResult()
 		s.PutInt(int64(result.Taken[0]))
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 110:
+	case 112:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1628,7 +1725,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Mmad(a0, a1, a2, a3, a4, a5)
 		}
-	case 111:
+	case 113:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -1637,14 +1734,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.NewGroupBarrier(a0, a1, a2)
 		}
 		s.PutInt(int64(result))
-	case 112:
+	case 114:
 		block.NewPipe()
-	case 113:
+	case 115:
 		a0 := int(s.Int())
 		var result int
 		result = block.NextCachedResult(a0)
 		s.PutInt(int64(result))
-	case 114:
+	case 116:
 		a0 := int(s.Int())
 		var result kernel.MatmulCallback
 		result = block.NextMatmulCallback(a0)
@@ -1662,7 +1759,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutBool(bool(result.UnitFlag))
 		s.PutInt(int64(result.DstStride))
 		s.PutInt(int64(result.Scale))
-	case 115:
+	case 117:
 		a0 := norm.Layer{
 			Dst:      kernel.ReadView(block, s),
 			Mean:     kernel.ReadView(block, s),
@@ -1685,18 +1782,18 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Normalize(a0, a1, a2, a3, a4)
 		}
-	case 116:
+	case 118:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NoteValue(a0)
 		}
-	case 117:
+	case 119:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.NotifyNextBlock(a0, a1)
 		}
-	case 118:
+	case 120:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1706,7 +1803,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Ordered(a0, a1, a2, a3, a4)
 		}
-	case 119:
+	case 121:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -1747,13 +1844,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Pad(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 120:
+	case 122:
 		a0 := int64(s.Int())
 		a1 := int(s.Int())
 		var result []uint8
 		result = block.PeekAt(a0, a1)
 		s.PutBytes([]byte(result))
-	case 121:
+	case 123:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		var result []uint8
@@ -1761,10 +1858,10 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			result = block.PeekInto(a0, a1)
 		}
 		s.PutBytes([]byte(result))
-	case 122:
+	case 124:
 		a0 := isa.Pipe(s.Int())
 		block.PipeBarrier(a0)
-	case 123:
+	case 125:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := devkit.Position(s.Int())
@@ -1776,30 +1873,30 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			Bytes: int(s.Int()),
 		}
 		block.PlaceInQueue(a0, a1, a2, a3, a4, a5, a6)
-	case 124:
+	case 126:
 		a0 := int(s.Int())
 		a1 := devkit.Position(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.PlaceTensor(a0, a1, a2, a3)
-	case 125:
+	case 127:
 		a0 := kernel.ReadView(block, s)
 		var result int64
 		if kernel.HasOperands(block) {
 			result = block.PointerTo(a0)
 		}
 		s.PutInt(int64(result))
-	case 126:
+	case 128:
 		a0 := int(s.Int())
 		var result int
 		result = block.PoolAddr(a0)
 		s.PutInt(int64(result))
-	case 127:
+	case 129:
 		a0 := int(s.Int())
 		var result int
 		result = block.PopStackBuffer(a0)
 		s.PutInt(int64(result))
-	case 128:
+	case 130:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1808,14 +1905,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Proposals(a0, a1, a2, a3, a4)
 		}
-	case 129:
+	case 131:
 		a0 := kernel.ReadView(block, s)
 		var result int
 		if kernel.HasOperands(block) {
 			result = block.ReadGmByPassDCache(a0)
 		}
 		s.PutInt(int64(result))
-	case 130:
+	case 132:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -1827,7 +1924,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReadSpmBuffer(a0, a1, a2)
 		}
-	case 131:
+	case 133:
 		a0 := string(s.Bytes())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1845,14 +1942,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceByPattern(a0, a1, a2, a3, a4, a5, a6)
 		}
-	case 132:
+	case 134:
 		a0 := tensor.DType(s.Int())
 		a1 := bool(s.Bool())
 		var result kernel.Extreme
 		result = block.ReduceExtreme(a0, a1)
 		s.PutInt(int64(result.Bits))
 		s.PutInt(int64(result.Index))
-	case 133:
+	case 135:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1862,7 +1959,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMax(a0, a1, a2, a3, a4)
 		}
-	case 134:
+	case 136:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1872,7 +1969,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceMin(a0, a1, a2, a3, a4)
 		}
-	case 135:
+	case 137:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1881,7 +1978,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSum(a0, a1, a2, a3)
 		}
-	case 136:
+	case 138:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1889,18 +1986,31 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.ReduceSumUnderMask(a0, a1, a2, a3)
 		}
-	case 137:
+	case 139:
+		a0 := kernel.ReadView(block, s)
+		a1 := kernel.ReadView(block, s)
+		a2 := kernel.ReadView(block, s)
+		a3 := int(s.Int())
+		a4 := frame.Tmp{
+			Buffer: kernel.ReadView(block, s),
+			Bytes:  int(s.Int()),
+		}
+		a5 := bool(s.Bool())
+		if kernel.HasOperands(block) {
+			block.ReduceXorSum(a0, a1, a2, a3, a4, a5)
+		}
+	case 140:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.ReleaseEventID(a0, a1)
-	case 138:
+	case 141:
 		block.ResetMask()
-	case 139:
+	case 142:
 		block.ResetPipe()
-	case 140:
+	case 143:
 		a0 := int(s.Int())
 		block.ResetPool(a0)
-	case 141:
+	case 144:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1930,7 +2040,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.RmsNorm(a0, a1, a2, a3, a4, a5)
 		}
-	case 142:
+	case 145:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1941,7 +2051,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Select(a0, a1, a2, a3, a4, a5)
 		}
-	case 143:
+	case 146:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1951,7 +2061,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectByRegister(a0, a1, a2, a3, a4)
 		}
-	case 144:
+	case 147:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1961,7 +2071,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalar(a0, a1, a2, a3, a4)
 		}
-	case 145:
+	case 148:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -1970,7 +2080,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectScalarByRegister(a0, a1, a2, a3)
 		}
-	case 146:
+	case 149:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadScalar(block, s)
@@ -1991,21 +2101,21 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SelectWithBytesMask(a0, a1, a2, a3, a4)
 		}
-	case 147:
+	case 150:
 		a0 := tensor.DType(s.Int())
 		block.SetAtomicAdd(a0)
-	case 148:
-		a0 := tensor.DType(s.Int())
-		block.SetAtomicMax(a0)
-	case 149:
-		a0 := tensor.DType(s.Int())
-		block.SetAtomicMin(a0)
-	case 150:
-		block.SetAtomicNone()
 	case 151:
 		a0 := tensor.DType(s.Int())
-		block.SetAtomicType(a0)
+		block.SetAtomicMax(a0)
 	case 152:
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicMin(a0)
+	case 153:
+		block.SetAtomicNone()
+	case 154:
+		a0 := tensor.DType(s.Int())
+		block.SetAtomicType(a0)
+	case 155:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -2014,25 +2124,25 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetBias(a0, a1)
 		}
-	case 153:
+	case 156:
 		a0 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetCmpMask(a0)
 		}
-	case 154:
+	case 157:
 		a0 := uint64(s.Int())
 		block.SetControl(a0)
-	case 155:
+	case 158:
 		a0 := kernel.ReadScalar(block, s)
 		block.SetDeqScale(a0)
-	case 156:
+	case 159:
 		a0 := devkit.Dequant{
 			Scale:    kernel.ReadScalar(block, s),
 			Offset:   int(s.Int()),
 			SignMode: bool(s.Bool()),
 		}
 		block.SetDeqScaleOffset(a0)
-	case 157:
+	case 160:
 		a0 := kernel.ReadView(block, s)
 		a1 := [16]devkit.Dequant{
 			devkit.Dequant{
@@ -2119,27 +2229,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetDeqScaleVector(a0, a1)
 		}
-	case 158:
+	case 161:
 		a0 := kernel.ReadView(block, s)
 		a1 := bool(s.Bool())
 		if kernel.HasOperands(block) {
 			block.SetFixPipeConfig(a0, a1)
 		}
-	case 159:
+	case 162:
 		a0 := devkit.Matrices{
 			NdNum:       int(s.Int()),
 			SrcNdStride: int(s.Int()),
 			DstNdStride: int(s.Int()),
 		}
 		block.SetFixpipeNz2ndFlag(a0)
-	case 160:
+	case 163:
 		a0 := isa.Scale(s.Int())
 		block.SetFixpipePreQuantFlag(a0)
-	case 161:
+	case 164:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.SetFlag(a0, a1)
-	case 162:
+	case 165:
 		a0 := isa.Fmatrix{
 			L1H: int(s.Int()),
 			L1W: int(s.Int()),
@@ -2152,31 +2262,31 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		}
 		a1 := bool(s.Bool())
 		block.SetFmatrix(a0, a1)
-	case 163:
+	case 166:
 		a0 := bool(s.Bool())
 		block.SetHF32Mode(a0)
-	case 164:
+	case 167:
 		a0 := bool(s.Bool())
 		block.SetHF32TransMode(a0)
-	case 165:
+	case 168:
 		a0 := int(s.Int())
 		block.SetLoadDataBoundary(a0)
-	case 166:
+	case 169:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetLoadDataPaddingValue(a0, a1)
-	case 167:
+	case 170:
 		a0 := isa.LoadDataRepeatParam{
 			RepeatStride: int(s.Int()),
 			RepeatTime:   int(s.Int()),
 			AlongK:       bool(s.Bool()),
 		}
 		block.SetLoadDataRepeat(a0)
-	case 168:
+	case 171:
 		block.SetMaskCount()
-	case 169:
+	case 172:
 		block.SetMaskNorm()
-	case 170:
+	case 173:
 		a0 := int(s.Int())
 		a1 := kernel.MatmulCallbacks{
 			CopyOut:   int64(s.Int()),
@@ -2188,20 +2298,20 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 			DataPtr:   int64(s.Int()),
 		}
 		block.SetMatmulCallbacks(a0, a1)
-	case 171:
+	case 174:
 		a0 := int(s.Int())
 		a1 := bool(s.Bool())
 		a2 := bool(s.Bool())
 		block.SetMatmulHF32(a0, a1, a2)
-	case 172:
+	case 175:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetMatmulWorkspace(a0, a1)
 		}
-	case 173:
+	case 176:
 		block.SetMmadOrder()
-	case 174:
+	case 177:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -2209,44 +2319,44 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		a4 := int(s.Int())
 		a5 := int(s.Int())
 		block.SetOrgShape(a0, a1, a2, a3, a4, a5)
-	case 175:
+	case 178:
 		a0 := bool(s.Bool())
 		block.SetOverflow(a0)
-	case 176:
+	case 179:
 		a0 := kernel.ReadScalar(block, s)
 		a1 := tensor.DType(s.Int())
 		block.SetPadValue(a0, a1)
-	case 177:
+	case 180:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.SetPoolAddr(a0, a1)
-	case 178:
+	case 181:
 		a0 := int(s.Int())
 		a1 := isa.Scale(s.Int())
 		block.SetQuantScalar(a0, a1)
-	case 179:
+	case 182:
 		a0 := int(s.Int())
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.SetQuantVector(a0, a1)
 		}
-	case 180:
+	case 183:
 		a0 := int(s.Int())
 		a1 := tensor.DType(s.Int())
 		block.SetQueueND2NZ(a0, a1)
-	case 181:
+	case 184:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetSingleShape(a0, a1, a2, a3)
-	case 182:
+	case 185:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		a2 := int(s.Int())
 		a3 := int(s.Int())
 		block.SetTail(a0, a1, a2, a3)
-	case 183:
+	case 186:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -2257,7 +2367,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorA(a0, a1, a2, a3)
 		}
-	case 184:
+	case 187:
 		a0 := int(s.Int())
 		a1 := matmul.Input{
 			Tensor:   kernel.ReadView(block, s),
@@ -2268,26 +2378,26 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SetTensorB(a0, a1, a2, a3)
 		}
-	case 185:
+	case 188:
 		a0 := kernel.ReadView(block, s)
 		a1 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SetUserTag(a0, a1)
 		}
-	case 186:
+	case 189:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.SetValue(a0, a1)
 		}
-	case 187:
+	case 190:
 		a0 := int(s.Int())
 		block.SetVectorMask(a0)
-	case 188:
+	case 191:
 		a0 := uint64(s.Int())
 		a1 := uint64(s.Int())
 		block.SetVectorMaskBits(a0, a1)
-	case 189:
+	case 192:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2333,7 +2443,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SimpleSoftMax(a0, a1, a2, a3, a4)
 		}
-	case 190:
+	case 193:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2379,7 +2489,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMax(a0, a1, a2, a3, a4)
 		}
-	case 191:
+	case 194:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.SoftMaxCall{
@@ -2423,14 +2533,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftMaxDstOnly(a0, a1, a2)
 		}
-	case 192:
+	case 195:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SoftSyncAll(a0, a1, a2)
 		}
-	case 193:
+	case 196:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -2484,7 +2594,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV2(a0, a1, a2, a3, a4, a5)
 		}
-	case 194:
+	case 197:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := softmax.Flash{
@@ -2543,7 +2653,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxFlashV3(a0, a1, a2, a3, a4)
 		}
-	case 195:
+	case 198:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2589,7 +2699,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SoftmaxGrad(a0, a1, a2, a3, a4)
 		}
-	case 196:
+	case 199:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2599,14 +2709,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Sort(a0, a1, a2, a3, a4, a5)
 		}
-	case 197:
+	case 200:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
 		if kernel.HasOperands(block) {
 			block.SortConcat(a0, a1, a2)
 		}
-	case 198:
+	case 201:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2614,7 +2724,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SortExtract(a0, a1, a2, a3)
 		}
-	case 199:
+	case 202:
 		a0 := kernel.ReadView(block, s)
 		a1 := [4]devkit.View{
 			kernel.ReadView(block, s),
@@ -2641,11 +2751,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.Taken[1]))
 		s.PutInt(int64(result.Taken[2]))
 		s.PutInt(int64(result.Taken[3]))
-	case 200:
+	case 203:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		block.Store(a0, a1)
-	case 201:
+	case 204:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := reduce.RowsParams{
@@ -2660,14 +2770,14 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.SumRows(a0, a1, a2, a3)
 		}
-	case 202:
+	case 205:
 		a0 := bool(s.Bool())
 		block.SyncAll(a0)
-	case 203:
+	case 206:
 		var result int
 		result = block.SystemCycle()
 		s.PutInt(int64(result))
-	case 204:
+	case 207:
 		a0 := softmax.ShapeInfo{
 			SrcM:    int(s.Int()),
 			SrcK:    int(s.Int()),
@@ -2702,7 +2812,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		s.PutInt(int64(result.TailM))
 		s.PutInt(int64(result.TailSplitSize))
 		s.PutInt(int64(result.TailReduceSize))
-	case 205:
+	case 208:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2732,7 +2842,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TopK(a0, a1, a2, a3, a4)
 		}
-	case 206:
+	case 209:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2761,7 +2871,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransData(a0, a1, a2, a3, a4, a5)
 		}
-	case 207:
+	case 210:
 		a0 := [16]devkit.View{
 			kernel.ReadView(block, s),
 			kernel.ReadView(block, s),
@@ -2808,13 +2918,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.TransDataTo5HD(a0, a1, a2)
 		}
-	case 208:
+	case 211:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.Transpose(a0, a1)
 		}
-	case 209:
+	case 212:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := frame.Tmp{
@@ -2831,7 +2941,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Transpose4D(a0, a1, a2, a3, a4)
 		}
-	case 210:
+	case 213:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		a2 := int(s.Int())
@@ -2852,7 +2962,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.UnPad(a0, a1, a2, a3, a4)
 		}
-	case 211:
+	case 214:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2861,7 +2971,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unary(a0, a1, a2, a3)
 		}
-	case 212:
+	case 215:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2870,27 +2980,27 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.Unmasked(a0, a1, a2, a3, a4)
 		}
-	case 213:
+	case 216:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		block.WaitAtBarrier(a0, a1)
-	case 214:
+	case 217:
 		a0 := devkit.Event(s.Int())
 		a1 := int(s.Int())
 		block.WaitFlag(a0, a1)
-	case 215:
+	case 218:
 		a0 := int(s.Int())
 		block.WaitGetTensorC(a0)
-	case 216:
+	case 219:
 		a0 := int(s.Int())
 		block.WaitIterateAll(a0)
-	case 217:
+	case 220:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadView(block, s)
 		if kernel.HasOperands(block) {
 			block.WaitPreBlock(a0, a1)
 		}
-	case 218:
+	case 221:
 		a0 := norm.Moments{
 			Mean:     kernel.ReadView(block, s),
 			Variance: kernel.ReadView(block, s),
@@ -2917,7 +3027,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WelfordFinalize(a0, a1, a2, a3, a4)
 		}
-	case 219:
+	case 222:
 		a0 := norm.Moments{
 			Mean:     kernel.ReadView(block, s),
 			Variance: kernel.ReadView(block, s),
@@ -2945,7 +3055,7 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WelfordUpdate(a0, a1, a2, a3, a4, a5)
 		}
-	case 220:
+	case 223:
 		a0 := isa.Op(s.Int())
 		a1 := kernel.ReadView(block, s)
 		a2 := kernel.ReadView(block, s)
@@ -2955,13 +3065,13 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 		if kernel.HasOperands(block) {
 			block.WithScalar(a0, a1, a2, a3, a4)
 		}
-	case 221:
+	case 224:
 		a0 := kernel.ReadView(block, s)
 		a1 := kernel.ReadScalar(block, s)
 		if kernel.HasOperands(block) {
 			block.WriteGmByPassDCache(a0, a1)
 		}
-	case 222:
+	case 225:
 		a0 := kernel.ReadView(block, s)
 		a1 := devkit.DataCopyParams{
 			BlockCount: int(s.Int()),
@@ -2982,11 +3092,11 @@ func serveKernel(block *kernel.Block, s *wire.Stream, call int) bool {
 // serveHost serves one call, and reports whether it is one that host code can make.
 func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, call int) bool {
 	switch call {
-	case 223:
+	case 226:
 		a0 := int(s.Int())
 		a1 := int64(s.Int())
 		launcher.HostCrashed(a0, a1)
-	case 224:
+	case 227:
 		a0 := kernel.Announced{
 			Name:           string(s.Bytes()),
 			Kind:           kernel.Declared(s.Int()),
@@ -2998,10 +3108,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 			Pointers:       s.Bytes(),
 		}
 		launcher.LaunchKernel(a0)
-	case 225:
+	case 228:
 		a0 := string(s.Bytes())
 		launcher.MisusedKernel(a0)
-	case 226:
+	case 229:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -3021,25 +3131,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.BeginCopy(a0, a1, a2, a3, a4)
 		s.PutInt(int64(result))
-	case 227:
+	case 230:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.BeginReplay(a0)
 		s.PutInt(int64(result))
-	case 228:
+	case 231:
 		a0 := int(s.Int())
 		var result int
 		result = calls.CoreMemSize(a0)
 		s.PutInt(int64(result))
-	case 229:
+	case 232:
 		var result int64
 		result = calls.CreateEvent()
 		s.PutInt(int64(result))
-	case 230:
+	case 233:
 		var result int64
 		result = calls.CreateStream()
 		s.PutInt(int64(result))
-	case 231:
+	case 234:
 		var result host.DeviceFigures
 		result = calls.DescribeDevice()
 		s.PutInt(int64(result.CubeCores))
@@ -3047,7 +3157,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L2Bytes))
 		s.PutInt(int64(result.TotalBytes))
 		s.PutInt(int64(result.FreeBytes))
-	case 232:
+	case 235:
 		var result host.Platform
 		result = calls.DescribePlatform()
 		s.PutInt(int64(result.Arch))
@@ -3055,26 +3165,26 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.VectorCores))
 		s.PutInt(int64(result.FreqMHz))
 		s.PutInt(int64(result.WorkspaceBytes))
-	case 233:
+	case 236:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyEvent(a0)
 		s.PutInt(int64(result))
-	case 234:
+	case 237:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.DestroyStream(a0)
 		s.PutInt(int64(result))
-	case 235:
+	case 238:
 		calls.EndReplay()
-	case 236:
+	case 239:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Elapsed
 		result = calls.EventElapsedTime(a0, a1)
 		s.PutFloat(float64(result.Milliseconds))
 		s.PutInt(int64(result.Status))
-	case 237:
+	case 240:
 		a0 := string(s.Bytes())
 		a1 := host.CopySide{
 			Address:    int64(s.Int()),
@@ -3090,23 +3200,23 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.FillMemory(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 238:
+	case 241:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.FreeDevice(a0)
 		s.PutInt(int64(result))
-	case 239:
+	case 242:
 		a0 := int64(s.Int())
 		var result []uint8
 		result = calls.GetBytes(a0)
 		s.PutBytes([]byte(result))
-	case 240:
+	case 243:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result []uint8
 		result = calls.GetTwin(a0, a1)
 		s.PutBytes([]byte(result))
-	case 241:
+	case 244:
 		a0 := softmax.Tiling{
 			SrcM:           int(s.Int()),
 			SrcK:           int(s.Int()),
@@ -3129,25 +3239,25 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result bool
 		result = calls.IsBasicBlockInSoftMax(a0, a1)
 		s.PutBool(bool(result))
-	case 242:
+	case 245:
 		a0 := int64(s.Int())
 		calls.JudgeTwin(a0)
-	case 243:
+	case 246:
 		a0 := bool(s.Bool())
 		var result host.Status
 		result = calls.LastError(a0)
 		s.PutInt(int64(result))
-	case 244:
+	case 247:
 		a0 := uint64(s.Int())
 		var result host.Allocated
 		result = calls.Malloc(a0)
 		s.PutInt(int64(result.Address))
 		s.PutInt(int64(result.Status))
-	case 245:
+	case 248:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
-	case 246:
+	case 249:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				DataType:     int(s.Int()),
@@ -3247,14 +3357,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 247:
+	case 250:
 		a0 := s.Bytes()
 		var result host.Planned
 		result = calls.PlanOperator(a0)
 		s.PutInt(int64(result.Executor))
 		s.PutInt(int64(result.WorkspaceBytes))
 		s.PutInt(int64(result.Status))
-	case 248:
+	case 251:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -3285,14 +3395,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 249:
+	case 252:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		var result host.SortSizes
 		result = calls.PlanSort(a0, a1)
 		s.PutInt(int64(result.SortBytes))
 		s.PutInt(int64(result.ConcatBytes))
-	case 250:
+	case 253:
 		a0 := sorting.Problem{
 			Inner:        int(s.Int()),
 			Outter:       int(s.Int()),
@@ -3312,7 +3422,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.MaskOffset))
 		s.PutInt(int64(result.Tiling.MaskVreducev2FourBytes))
 		s.PutInt(int64(result.TmpBytes))
-	case 251:
+	case 254:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3339,33 +3449,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Params[17]))
 		s.PutInt(int64(result.MaxBytes))
 		s.PutInt(int64(result.MinBytes))
-	case 252:
+	case 255:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 253:
+	case 256:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 254:
+	case 257:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 255:
+	case 258:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 256:
+	case 259:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 257:
+	case 260:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		a2 := uint64(s.Int())
@@ -3373,7 +3483,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.RunOperator(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 258:
+	case 261:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -3391,41 +3501,69 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 259:
+	case 262:
 		var result []uint8
 		result = calls.ShortSocName()
 		s.PutBytes([]byte(result))
-	case 260:
+	case 263:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 261:
+	case 264:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 262:
+	case 265:
 		var result host.Status
 		result = calls.SynchronizeDevice()
 		s.PutInt(int64(result))
-	case 263:
+	case 266:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 264:
+	case 267:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.SynchronizeStream(a0, a1)
 		s.PutInt(int64(result))
-	case 265:
+	case 268:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 266:
+	case 269:
+		a0 := s.Bytes()
+		a1 := s.Bytes()
+		a2 := int(s.Int())
+		a3 := int(s.Int())
+		a4 := bool(s.Bool())
+		var result norm.BatchNormTiling
+		result = calls.TileBatchNorm(a0, a1, a2, a3, a4)
+		s.PutInt(int64(result.OriginalBLength))
+		s.PutInt(int64(result.MeanVarSize))
+		s.PutInt(int64(result.MeanTmpTensorPos))
+		s.PutInt(int64(result.VarianceTmpTensorPos))
+		s.PutInt(int64(result.TmpBufSize))
+		s.PutInt(int64(result.OneTmpSize))
+		s.PutInt(int64(result.FirstTmpStartPos))
+		s.PutInt(int64(result.SecondTmpStartPos))
+		s.PutInt(int64(result.ThirdTmpStartPos))
+		s.PutInt(int64(result.LoopRound))
+		s.PutInt(int64(result.InputTailSize))
+		s.PutInt(int64(result.InputTailPos))
+		s.PutInt(int64(result.MeanVarTailSize))
+		s.PutInt(int64(result.MeanVarTailPos))
+		s.PutInt(int64(result.BshCurLength))
+		s.PutInt(int64(result.ShCurLength))
+		s.PutFloat(float64(result.FirstDimValueBack))
+		s.PutInt(int64(result.CastHalfRepStride))
+		s.PutInt(int64(result.ShCurLengthBlockNum))
+		s.PutInt(int64(result.CastHalfOutRepStride))
+	case 270:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3441,10 +3579,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputXSize))
 		s.PutInt(int64(result.MeanVarSize))
 		s.PutInt(int64(result.NumberOfTmpBuf))
-		s.PutInt(int64(result.MeanTmpPos))
-		s.PutInt(int64(result.MeanTmpSize))
-		s.PutInt(int64(result.VarianceTmpPos))
-		s.PutInt(int64(result.VarianceTmpSize))
+		s.PutInt(int64(result.MeanTmpTensorPos))
+		s.PutInt(int64(result.MeanTmpTensorSize))
+		s.PutInt(int64(result.VarianceTmpTensorPos))
+		s.PutInt(int64(result.VarianceTmpTensorSize))
 		s.PutInt(int64(result.TmpBufSize))
 		s.PutInt(int64(result.OneTmpSize))
 		s.PutInt(int64(result.FirstTmpStartPos))
@@ -3460,7 +3598,45 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 267:
+	case 271:
+		a0 := s.Bytes()
+		a1 := int(s.Int())
+		a2 := int(s.Int())
+		a3 := bool(s.Bool())
+		a4 := int(s.Int())
+		var result norm.GroupNormTiling
+		result = calls.TileGroupNorm(a0, a1, a2, a3, a4)
+		s.PutInt(int64(result.N))
+		s.PutInt(int64(result.C))
+		s.PutInt(int64(result.Hw))
+		s.PutInt(int64(result.G))
+		s.PutInt(int64(result.D))
+		s.PutInt(int64(result.HwAlignSize))
+		s.PutInt(int64(result.DhwAlignSize))
+		s.PutInt(int64(result.InputXSize))
+		s.PutInt(int64(result.MeanVarSize))
+		s.PutInt(int64(result.NumberOfTmpBuf))
+		s.PutInt(int64(result.MeanTmpTensorPos))
+		s.PutInt(int64(result.MeanTmpTensorSize))
+		s.PutInt(int64(result.VarianceTmpTensorPos))
+		s.PutInt(int64(result.VarianceTmpTensorSize))
+		s.PutInt(int64(result.TmpBufSize))
+		s.PutInt(int64(result.OneTmpSize))
+		s.PutInt(int64(result.FirstTmpStartPos))
+		s.PutInt(int64(result.SecondTmpStartPos))
+		s.PutInt(int64(result.ThirdTmpStartPos))
+		s.PutInt(int64(result.LoopRound))
+		s.PutInt(int64(result.InputRoundSize))
+		s.PutInt(int64(result.InputTailSize))
+		s.PutInt(int64(result.InputTailPos))
+		s.PutInt(int64(result.MeanVarRoundSize))
+		s.PutInt(int64(result.MeanVarTailSize))
+		s.PutInt(int64(result.MeanVarTailPos))
+		s.PutInt(int64(result.BshCurLength))
+		s.PutInt(int64(result.BsCurLength))
+		s.PutFloat(float64(result.Factor))
+		s.PutBool(bool(result.SmallShape))
+	case 272:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3474,10 +3650,10 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputXSize))
 		s.PutInt(int64(result.MeanVarSize))
 		s.PutInt(int64(result.NumberOfTmpBuf))
-		s.PutInt(int64(result.MeanTmpPos))
-		s.PutInt(int64(result.MeanTmpSize))
-		s.PutInt(int64(result.VarianceTmpPos))
-		s.PutInt(int64(result.VarianceTmpSize))
+		s.PutInt(int64(result.MeanTmpTensorPos))
+		s.PutInt(int64(result.MeanTmpTensorSize))
+		s.PutInt(int64(result.VarianceTmpTensorPos))
+		s.PutInt(int64(result.VarianceTmpTensorSize))
 		s.PutInt(int64(result.TmpBufSize))
 		s.PutInt(int64(result.OneTmpSize))
 		s.PutInt(int64(result.FirstTmpStartPos))
@@ -3493,7 +3669,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 268:
+	case 273:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3530,7 +3706,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.TmpTensor2Size))
 		s.PutInt(int64(result.LastDimValueBack))
 		s.PutInt(int64(result.LastDimValueBackMulTwo))
-	case 269:
+	case 274:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3556,7 +3732,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputDyTmpTensorPos))
 		s.PutInt(int64(result.ResForGammaTmpTensorPos))
 		s.PutInt(int64(result.Reserved))
-	case 270:
+	case 275:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3571,12 +3747,13 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputXSize))
 		s.PutInt(int64(result.MeanVarSize))
 		s.PutInt(int64(result.NumberOfTmpBuf))
-		s.PutInt(int64(result.VarianceTmpPos))
-		s.PutInt(int64(result.VarianceTmpSize))
+		s.PutInt(int64(result.VarianceTmpTensorPos))
+		s.PutInt(int64(result.VarianceTmpTensorSize))
 		s.PutInt(int64(result.TmpBufSize))
 		s.PutInt(int64(result.OneTmpSize))
 		s.PutInt(int64(result.FirstTmpStartPos))
 		s.PutInt(int64(result.SecondTmpStartPos))
+		s.PutInt(int64(result.ThirdTmpStartPos))
 		s.PutInt(int64(result.LoopRound))
 		s.PutInt(int64(result.InputRoundSize))
 		s.PutInt(int64(result.InputTailSize))
@@ -3587,7 +3764,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.ArCurLength))
 		s.PutInt(int64(result.ACurLength))
 		s.PutFloat(float64(result.RValueBack))
-	case 271:
+	case 276:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3620,7 +3797,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimes))
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimesTail))
 		s.PutInt(int64(result.Reserved))
-	case 272:
+	case 277:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3640,7 +3817,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputTailPos))
 		s.PutInt(int64(result.TailBshLength))
 		s.PutInt(int64(result.TailBsLength))
-	case 273:
+	case 278:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3654,14 +3831,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.WidthTiling))
 		s.PutInt(int64(result.WidthFractal))
 		s.PutInt(int64(result.WidthFractalTail))
-	case 274:
+	case 279:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
 		var result int
 		result = calls.TransDataTmpBytes(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 275:
+	case 280:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

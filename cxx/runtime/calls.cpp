@@ -147,15 +147,51 @@ Word BarrierWorkspaceBytes(Word barrier) {
     return result;
 }
 
-void BeginMatmulService(const View& workspace, Word bytes) {
+void BatchNorm(const NormLayer& layer, const Scalar& epsilon, const NormBatchNormTiling& tiling, const NormParams& p) {
     Begin(12);
+    Put(layer.dst);
+    Put(layer.mean);
+    Put(layer.variance);
+    Put(layer.src);
+    Put(layer.gamma);
+    Put(layer.beta);
+    Put(epsilon);
+    Put(tiling.originalBLength);
+    Put(tiling.meanVarSize);
+    Put(tiling.meanTmpTensorPos);
+    Put(tiling.varianceTmpTensorPos);
+    Put(tiling.tmpBufSize);
+    Put(tiling.oneTmpSize);
+    Put(tiling.firstTmpStartPos);
+    Put(tiling.secondTmpStartPos);
+    Put(tiling.thirdTmpStartPos);
+    Put(tiling.loopRound);
+    Put(tiling.inputTailSize);
+    Put(tiling.inputTailPos);
+    Put(tiling.meanVarTailSize);
+    Put(tiling.meanVarTailPos);
+    Put(tiling.bshCurLength);
+    Put(tiling.shCurLength);
+    Put(tiling.firstDimValueBack);
+    Put(tiling.castHalfRepStride);
+    Put(tiling.shCurLengthBlockNum);
+    Put(tiling.castHalfOutRepStride);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
+void BeginMatmulService(const View& workspace, Word bytes) {
+    Begin(13);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent) {
-    Begin(13);
+    Begin(14);
     Put(op);
     Put(dst);
     Put(src0);
@@ -165,7 +201,7 @@ void Binary(Word op, const View& dst, const View& src0, const View& src1, const 
 }
 
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(14);
+    Begin(15);
     Put(dst);
     Put(src);
     Put(times);
@@ -175,7 +211,7 @@ void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word 
 }
 
 void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(15);
+    Begin(16);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -186,7 +222,7 @@ void BroadCastVecToMM(const View& dst, const View& src, const DataCopyParams& pa
 }
 
 void Broadcast(const View& dst, const View& src, Word dims, Word axis, const Word (&dstShape)[2], const Word (&srcShape)[2], const FrameTmp& tmp) {
-    Begin(16);
+    Begin(17);
     Put(dst);
     Put(src);
     Put(dims);
@@ -201,7 +237,7 @@ void Broadcast(const View& dst, const View& src, Word dims, Word axis, const Wor
 }
 
 Word BufferBytes(const View& local) {
-    Begin(17);
+    Begin(18);
     Put(local);
     Ask();
     Word result{};
@@ -210,7 +246,7 @@ Word BufferBytes(const View& local) {
 }
 
 void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, Word baseBytes, const Extent& extent) {
-    Begin(18);
+    Begin(19);
     Put(op);
     Put(dst);
     Put(src);
@@ -221,7 +257,7 @@ void ByOffsets(Word op, const View& dst, const View& src, const View& offsets, W
 }
 
 void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
-    Begin(19);
+    Begin(20);
     Put(dst);
     Put(src);
     Put(mode);
@@ -230,7 +266,7 @@ void Cast(const View& dst, const View& src, Word mode, const Extent& extent) {
 }
 
 void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, const Extent& extent) {
-    Begin(20);
+    Begin(21);
     Put(dst);
     Put(src);
     Put(byLane);
@@ -240,7 +276,7 @@ void CastDequant(const View& dst, const View& src, bool byLane, bool highHalf, c
 }
 
 void CheckPart(const View& whole, Word count, Word offsetBytes) {
-    Begin(21);
+    Begin(22);
     Put(whole);
     Put(count);
     Put(offsetBytes);
@@ -248,7 +284,7 @@ void CheckPart(const View& whole, Word count, Word offsetBytes) {
 }
 
 void Compare(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(22);
+    Begin(23);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -258,7 +294,7 @@ void Compare(const View& dst, const View& src0, const View& src1, Word mode, con
 }
 
 void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word mode, const Extent& extent) {
-    Begin(23);
+    Begin(24);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -268,7 +304,7 @@ void CompareScalar(const View& dst, const View& src, const Scalar& scalar, Word 
 }
 
 void CompareToRegister(const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(24);
+    Begin(25);
     Put(src0);
     Put(src1);
     Put(mode);
@@ -277,7 +313,7 @@ void CompareToRegister(const View& src0, const View& src1, Word mode, const Exte
 }
 
 void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&tiling)[18]) {
-    Begin(25);
+    Begin(26);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -305,7 +341,7 @@ void ConfusionTranspose(const View& dst, const View& src, const FrameTmp& tmp, W
 }
 
 Word Control() {
-    Begin(26);
+    Begin(27);
     Ask();
     Word result{};
     Take(result);
@@ -313,7 +349,7 @@ Word Control() {
 }
 
 void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm) {
-    Begin(27);
+    Begin(28);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -326,7 +362,7 @@ void CopyMatmulResult(Word number, const MatmulOutput& out, const View& gm) {
 }
 
 void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params) {
-    Begin(28);
+    Begin(29);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -340,7 +376,7 @@ void CopyNZ2ND(const View& dst, const View& src, const LayoutNz2NdParams& params
 }
 
 void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)[8], const LayoutSlice (&srcSlices)[8], Word dims) {
-    Begin(29);
+    Begin(30);
     Put(dst);
     Put(src);
     Put(dstSlices[0].startIndex);
@@ -428,7 +464,7 @@ void CopySlices(const View& dst, const View& src, const LayoutSlice (&dstSlices)
 }
 
 void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) {
-    Begin(30);
+    Begin(31);
     Put(dst);
     Put(first);
     Put(extent);
@@ -436,7 +472,7 @@ void CreateVecIndex(const View& dst, const Scalar& first, const Extent& extent) 
 }
 
 void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
-    Begin(31);
+    Begin(32);
     Put(mode);
     Put(pipe);
     Put(id);
@@ -444,13 +480,13 @@ void CrossCoreSetFlag(Word mode, Word pipe, Word id) {
 }
 
 void CrossCoreWaitFlag(Word id) {
-    Begin(32);
+    Begin(33);
     Put(id);
     Commit();
 }
 
 void CumSum(const View& dst, const View& src, const ShapeCumSumParams& p) {
-    Begin(33);
+    Begin(34);
     Put(dst);
     Put(src);
     Put(p.outter);
@@ -463,20 +499,20 @@ void CumSum(const View& dst, const View& src, const ShapeCumSumParams& p) {
 }
 
 void DataCacheCleanAndInvalid(const View& element, bool entire) {
-    Begin(34);
+    Begin(35);
     Put(element);
     Put(entire);
     Commit();
 }
 
 void DataCachePreload(const View& element) {
-    Begin(35);
+    Begin(36);
     Put(element);
     Commit();
 }
 
 void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
-    Begin(36);
+    Begin(37);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -487,7 +523,7 @@ void DataCopy(const View& dst, const View& src, const DataCopyParams& params) {
 }
 
 void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeParams& params) {
-    Begin(37);
+    Begin(38);
     Put(dst);
     Put(src);
     Put(mode);
@@ -507,7 +543,7 @@ void DataCopyCO12Dst(const View& dst, const View& src, Word mode, const FixpipeP
 }
 
 void DataCopyCount(const View& dst, const View& src, Word count) {
-    Begin(38);
+    Begin(39);
     Put(dst);
     Put(src);
     Put(count);
@@ -515,7 +551,7 @@ void DataCopyCount(const View& dst, const View& src, Word count) {
 }
 
 void DataCopyEnhanced(const View& dst, const View& src, const View& scales, const DataCopyParams& params, const Enhanced& enhanced) {
-    Begin(39);
+    Begin(40);
     Put(dst);
     Put(src);
     Put(scales);
@@ -531,7 +567,7 @@ void DataCopyEnhanced(const View& dst, const View& src, const View& scales, cons
 }
 
 void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) {
-    Begin(40);
+    Begin(41);
     Put(dst);
     Put(src);
     Put(params.ndNum);
@@ -546,7 +582,7 @@ void DataCopyND2NZ(const View& dst, const View& src, const Nd2NzParams& params) 
 }
 
 void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& params, const Padding& padding) {
-    Begin(41);
+    Begin(42);
     Put(dst);
     Put(src);
     Put(params.blockCount);
@@ -561,33 +597,33 @@ void DataCopyPad(const View& dst, const View& src, const DataCopyExtParams& para
 }
 
 void DataSyncBarrier(Word scope) {
-    Begin(42);
+    Begin(43);
     Put(scope);
     Commit();
 }
 
 void DeQue(Word queue) {
-    Begin(43);
+    Begin(44);
     Put(queue);
     Commit();
 }
 
 void DeQueBy(Word queue, Word event) {
-    Begin(44);
+    Begin(45);
     Put(queue);
     Put(event);
     Commit();
 }
 
 void DeQueInPlace(Word queue, const View& local) {
-    Begin(45);
+    Begin(46);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void DeepNorm(const NormLayer& layer, const View& gx, const Scalar& alpha, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p) {
-    Begin(46);
+    Begin(47);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -604,10 +640,10 @@ void DeepNorm(const NormLayer& layer, const View& gx, const Scalar& alpha, const
     Put(tiling.inputXSize);
     Put(tiling.meanVarSize);
     Put(tiling.numberOfTmpBuf);
-    Put(tiling.meanTmpPos);
-    Put(tiling.meanTmpSize);
-    Put(tiling.varianceTmpPos);
-    Put(tiling.varianceTmpSize);
+    Put(tiling.meanTmpTensorPos);
+    Put(tiling.meanTmpTensorSize);
+    Put(tiling.varianceTmpTensorPos);
+    Put(tiling.varianceTmpTensorSize);
     Put(tiling.tmpBufSize);
     Put(tiling.oneTmpSize);
     Put(tiling.firstTmpStartPos);
@@ -631,28 +667,28 @@ void DeepNorm(const NormLayer& layer, const View& gx, const Scalar& alpha, const
 }
 
 void DestroyPipe() {
-    Begin(47);
-    Commit();
-}
-
-void DestroyPipeWithoutBarrier() {
     Begin(48);
     Commit();
 }
 
-void DestructPipe() {
+void DestroyPipeWithoutBarrier() {
     Begin(49);
     Commit();
 }
 
-void DisableBias(Word number) {
+void DestructPipe() {
     Begin(50);
+    Commit();
+}
+
+void DisableBias(Word number) {
+    Begin(51);
     Put(number);
     Commit();
 }
 
 void DropOut(const View& dst, const View& src, const View& mask, double keepProb, const FilterShapeInfo& info, Word mode, const FrameTmp& tmp) {
-    Begin(51);
+    Begin(52);
     Put(dst);
     Put(src);
     Put(mask);
@@ -667,7 +703,7 @@ void DropOut(const View& dst, const View& src, const View& mask, double keepProb
 }
 
 Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word columns) {
-    Begin(52);
+    Begin(53);
     Put(from);
     Put(label);
     Put(first);
@@ -681,7 +717,7 @@ Dumped DumpTensor(const View& from, Word label, Word first, Word elements, Word 
 }
 
 void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
-    Begin(53);
+    Begin(54);
     Put(dst);
     Put(scalar);
     Put(extent);
@@ -689,14 +725,14 @@ void Duplicate(const View& dst, const Scalar& scalar, const Extent& extent) {
 }
 
 void EnQue(Word queue, const View& local) {
-    Begin(54);
+    Begin(55);
     Put(queue);
     Put(local);
     Commit();
 }
 
 void EnQueBy(Word queue, Word event, const View& local) {
-    Begin(55);
+    Begin(56);
     Put(queue);
     Put(event);
     Put(local);
@@ -704,43 +740,43 @@ void EnQueBy(Word queue, Word event, const View& local) {
 }
 
 Nothing EndBlock() {
-    Begin(56);
+    Begin(57);
     Ask();
     Nothing result{};
     return result;
 }
 
 void EndMatmul(Word number) {
-    Begin(57);
+    Begin(58);
     Put(number);
     Commit();
 }
 
 void EndMatmulCallback() {
-    Begin(58);
-    Commit();
-}
-
-void EndMatmulService() {
     Begin(59);
     Commit();
 }
 
-void FailKernel(const char* message, const char* remedy) {
+void EndMatmulService() {
     Begin(60);
+    Commit();
+}
+
+void FailKernel(const char* message, const char* remedy) {
+    Begin(61);
     Put(message);
     Put(remedy);
     Commit();
 }
 
 void FailMatmulSwitch(const char* field) {
-    Begin(61);
+    Begin(62);
     Put(field);
     Commit();
 }
 
 Word FetchEventID(Word event) {
-    Begin(62);
+    Begin(63);
     Put(event);
     Ask();
     Word result{};
@@ -749,7 +785,7 @@ Word FetchEventID(Word event) {
 }
 
 Bytes FetchTiling(const View& from, Word bytes) {
-    Begin(63);
+    Begin(64);
     Put(from);
     Put(bytes);
     Ask();
@@ -759,7 +795,7 @@ Bytes FetchTiling(const View& from, Word bytes) {
 }
 
 void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, const FixpipeParams& params) {
-    Begin(64);
+    Begin(65);
     Put(dst);
     Put(src);
     Put(scales);
@@ -780,7 +816,7 @@ void Fixpipe(const View& dst, const View& src, const View& scales, Word mode, co
 }
 
 void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
-    Begin(65);
+    Begin(66);
     Put(name);
     Put(a.dst);
     Put(a.src0);
@@ -798,20 +834,20 @@ void Formula(const char* name, const FormulaArgs& a, const FormulaParams& p) {
 }
 
 void FreeAllEvent(Word queue) {
-    Begin(66);
+    Begin(67);
     Put(queue);
     Commit();
 }
 
 void FreeTensor(Word queue, const View& local) {
-    Begin(67);
+    Begin(68);
     Put(queue);
     Put(local);
     Commit();
 }
 
 Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, bool reduceMode, Word mask, const GatherMaskParams& params) {
-    Begin(68);
+    Begin(69);
     Put(dst);
     Put(src);
     Put(pattern.builtIn);
@@ -830,7 +866,7 @@ Word GatherMask(const View& dst, const View& src, const GatherPattern& pattern, 
 }
 
 void Gatherb(const View& dst, const View& src, const View& offsets, Word times, Word dstBlkStride, Word dstRepStride) {
-    Begin(69);
+    Begin(70);
     Put(dst);
     Put(src);
     Put(offsets);
@@ -841,7 +877,7 @@ void Gatherb(const View& dst, const View& src, const View& offsets, Word times, 
 }
 
 void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(70);
+    Begin(71);
     Put(number);
     Put(batch.a.layout);
     Put(batch.a.count);
@@ -875,13 +911,13 @@ void GetBatchTensorC(Word number, const MatmulBatch& batch, const MatmulOutput& 
 }
 
 void GetCmpMask(const View& dst) {
-    Begin(71);
+    Begin(72);
     Put(dst);
     Commit();
 }
 
 void GetTensorC(Word number, const MatmulOutput& out) {
-    Begin(72);
+    Begin(73);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -893,7 +929,7 @@ void GetTensorC(Word number, const MatmulOutput& out) {
 }
 
 Word GetUserTag(const View& local) {
-    Begin(73);
+    Begin(74);
     Put(local);
     Ask();
     Word result{};
@@ -902,7 +938,7 @@ Word GetUserTag(const View& local) {
 }
 
 Value GetValue(const View& element, Word aheadBytes) {
-    Begin(74);
+    Begin(75);
     Put(element);
     Put(aheadBytes);
     Ask();
@@ -913,8 +949,54 @@ Value GetValue(const View& element, Word aheadBytes) {
     return result;
 }
 
+void GroupNorm(const NormLayer& layer, const Scalar& epsilon, const NormGroupNormTiling& tiling, const NormParams& p) {
+    Begin(76);
+    Put(layer.dst);
+    Put(layer.mean);
+    Put(layer.variance);
+    Put(layer.src);
+    Put(layer.gamma);
+    Put(layer.beta);
+    Put(epsilon);
+    Put(tiling.n);
+    Put(tiling.c);
+    Put(tiling.hw);
+    Put(tiling.g);
+    Put(tiling.d);
+    Put(tiling.hwAlignSize);
+    Put(tiling.dhwAlignSize);
+    Put(tiling.inputXSize);
+    Put(tiling.meanVarSize);
+    Put(tiling.numberOfTmpBuf);
+    Put(tiling.meanTmpTensorPos);
+    Put(tiling.meanTmpTensorSize);
+    Put(tiling.varianceTmpTensorPos);
+    Put(tiling.varianceTmpTensorSize);
+    Put(tiling.tmpBufSize);
+    Put(tiling.oneTmpSize);
+    Put(tiling.firstTmpStartPos);
+    Put(tiling.secondTmpStartPos);
+    Put(tiling.thirdTmpStartPos);
+    Put(tiling.loopRound);
+    Put(tiling.inputRoundSize);
+    Put(tiling.inputTailSize);
+    Put(tiling.inputTailPos);
+    Put(tiling.meanVarRoundSize);
+    Put(tiling.meanVarTailSize);
+    Put(tiling.meanVarTailPos);
+    Put(tiling.bshCurLength);
+    Put(tiling.bsCurLength);
+    Put(tiling.factor);
+    Put(tiling.smallShape);
+    Put(p.tmp.buffer);
+    Put(p.tmp.bytes);
+    Put(p.isReuseSource);
+    Put(p.isBasicBlock);
+    Commit();
+}
+
 bool HasIterated(Word number) {
-    Begin(75);
+    Begin(77);
     Put(number);
     Ask();
     bool result{};
@@ -923,7 +1005,7 @@ bool HasIterated(Word number) {
 }
 
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(76);
+    Begin(78);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -933,7 +1015,7 @@ void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
-    Begin(77);
+    Begin(79);
     Put(gm);
     Put(ub);
     Put(slot.blockIdx);
@@ -943,13 +1025,13 @@ void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot) {
 }
 
 void ICachePreLoad(Word length) {
-    Begin(78);
+    Begin(80);
     Put(length);
     Commit();
 }
 
 void InitBufPool(Word within, Word shared, Word number, Word position, Word bytes, Word mostBuffers) {
-    Begin(79);
+    Begin(81);
     Put(within);
     Put(shared);
     Put(number);
@@ -960,7 +1042,7 @@ void InitBufPool(Word within, Word shared, Word number, Word position, Word byte
 }
 
 void InitBuffer(Word pool, Word number, Word position, Word bytes) {
-    Begin(80);
+    Begin(82);
     Put(pool);
     Put(number);
     Put(position);
@@ -969,7 +1051,7 @@ void InitBuffer(Word pool, Word number, Word position, Word bytes) {
 }
 
 void InitConstValue(const View& dst, const Scalar& value, const InitConstValueParams& params) {
-    Begin(81);
+    Begin(83);
     Put(dst);
     Put(value);
     Put(params.repeatTimes);
@@ -979,14 +1061,14 @@ void InitConstValue(const View& dst, const Scalar& value, const InitConstValuePa
 }
 
 void InitDetermineComputeWorkspace(const View& gm, const View& ub) {
-    Begin(82);
+    Begin(84);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
-    Begin(83);
+    Begin(85);
     Put(dst);
     Put(count);
     Put(value);
@@ -994,7 +1076,7 @@ void InitGlobalMemory(const View& dst, Word count, const Scalar& value) {
 }
 
 Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulConfig& config, bool isClient, bool isBatched) {
-    Begin(84);
+    Begin(86);
     Put(number);
     Put(tiling.m);
     Put(tiling.n);
@@ -1052,7 +1134,7 @@ Word InitMatmul(Word number, const MatmulTiling& tiling, Word kb, const MatmulCo
 }
 
 void InitOutput(const View& dst, Word count, const Scalar& value) {
-    Begin(85);
+    Begin(87);
     Put(dst);
     Put(count);
     Put(value);
@@ -1060,7 +1142,7 @@ void InitOutput(const View& dst, Word count, const Scalar& value) {
 }
 
 void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, Word bytes) {
-    Begin(86);
+    Begin(88);
     Put(pool);
     Put(first);
     Put(src);
@@ -1072,19 +1154,19 @@ void InitQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count
 }
 
 void InitSocState() {
-    Begin(87);
+    Begin(89);
     Commit();
 }
 
 void InitSpmBuffer(const View& workspace, Word bytes) {
-    Begin(88);
+    Begin(90);
     Put(workspace);
     Put(bytes);
     Commit();
 }
 
 void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync) {
-    Begin(89);
+    Begin(91);
     Put(number);
     Put(l0c);
     Put(enPartialSum);
@@ -1093,7 +1175,7 @@ void Iterate(Word number, const View& l0c, bool enPartialSum, bool sync) {
 }
 
 void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg) {
-    Begin(90);
+    Begin(92);
     Put(number);
     Put(out.c);
     Put(out.elements);
@@ -1106,7 +1188,7 @@ void IterateAll(Word number, const MatmulOutput& out, bool fakeMsg) {
 }
 
 void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(91);
+    Begin(93);
     Put(number);
     Put(batch.a.layout);
     Put(batch.a.count);
@@ -1140,7 +1222,7 @@ void IterateBatch(Word number, const MatmulBatch& batch, const MatmulOutput& out
 }
 
 void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const MatmulOutput& out) {
-    Begin(92);
+    Begin(94);
     Put(number);
     Put(batches);
     Put(batch.a.layout);
@@ -1175,31 +1257,31 @@ void IterateNBatch(Word number, Word batches, const MatmulBatch& batch, const Ma
 }
 
 void KernelAsserts(const char* message) {
-    Begin(93);
+    Begin(95);
     Put(message);
     Commit();
 }
 
 void KernelCrashed(Word signal, Word address) {
-    Begin(94);
+    Begin(96);
     Put(signal);
     Put(address);
     Commit();
 }
 
 void KernelExited() {
-    Begin(95);
+    Begin(97);
     Commit();
 }
 
 void KernelSpins(Word milliseconds) {
-    Begin(96);
+    Begin(98);
     Put(milliseconds);
     Commit();
 }
 
 void LayerNorm(const NormLayer& layer, const Scalar& epsilon, const NormLayerNormTiling& tiling, const NormParams& p) {
-    Begin(97);
+    Begin(99);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -1214,10 +1296,10 @@ void LayerNorm(const NormLayer& layer, const Scalar& epsilon, const NormLayerNor
     Put(tiling.inputXSize);
     Put(tiling.meanVarSize);
     Put(tiling.numberOfTmpBuf);
-    Put(tiling.meanTmpPos);
-    Put(tiling.meanTmpSize);
-    Put(tiling.varianceTmpPos);
-    Put(tiling.varianceTmpSize);
+    Put(tiling.meanTmpTensorPos);
+    Put(tiling.meanTmpTensorSize);
+    Put(tiling.varianceTmpTensorPos);
+    Put(tiling.varianceTmpTensorSize);
     Put(tiling.tmpBufSize);
     Put(tiling.oneTmpSize);
     Put(tiling.firstTmpStartPos);
@@ -1241,7 +1323,7 @@ void LayerNorm(const NormLayer& layer, const Scalar& epsilon, const NormLayerNor
 }
 
 void LayerNormGrad(const NormGradient& gradient, const Scalar& epsilon, const NormLayerNormGradTiling& tiling, const NormParams& p) {
-    Begin(98);
+    Begin(100);
     Put(gradient.pdX);
     Put(gradient.resForGamma);
     Put(gradient.dy);
@@ -1288,7 +1370,7 @@ void LayerNormGrad(const NormGradient& gradient, const Scalar& epsilon, const No
 }
 
 void LayerNormGradBeta(const View& pdGamma, const View& pdBeta, const View& resForGamma, const View& dy, const NormLayerNormGradBetaTiling& tiling, const NormParams& p) {
-    Begin(99);
+    Begin(101);
     Put(pdGamma);
     Put(pdBeta);
     Put(resForGamma);
@@ -1321,7 +1403,7 @@ void LayerNormGradBeta(const View& pdGamma, const View& pdBeta, const View& resF
 }
 
 void LayerNormRstd(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const NormLayerNormSeparateTiling& tiling, const FrameTmp& tmp) {
-    Begin(100);
+    Begin(102);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -1342,12 +1424,13 @@ void LayerNormRstd(const NormLayer& layer, const View& rstd, const Scalar& epsil
     Put(tiling.inputXSize);
     Put(tiling.meanVarSize);
     Put(tiling.numberOfTmpBuf);
-    Put(tiling.varianceTmpPos);
-    Put(tiling.varianceTmpSize);
+    Put(tiling.varianceTmpTensorPos);
+    Put(tiling.varianceTmpTensorSize);
     Put(tiling.tmpBufSize);
     Put(tiling.oneTmpSize);
     Put(tiling.firstTmpStartPos);
     Put(tiling.secondTmpStartPos);
+    Put(tiling.thirdTmpStartPos);
     Put(tiling.loopRound);
     Put(tiling.inputRoundSize);
     Put(tiling.inputTailSize);
@@ -1364,7 +1447,7 @@ void LayerNormRstd(const NormLayer& layer, const View& rstd, const Scalar& epsil
 }
 
 Bytes Load(Word pointer, Word bytes) {
-    Begin(101);
+    Begin(103);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -1374,7 +1457,7 @@ Bytes Load(Word pointer, Word bytes) {
 }
 
 void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& params) {
-    Begin(102);
+    Begin(104);
     Put(op);
     Put(dst);
     Put(src);
@@ -1389,7 +1472,7 @@ void LoadData(Word op, const View& dst, const View& src, const LoadDataParams& p
 }
 
 void LoadData3D(const View& dst, const View& src, const Image& image, const LoadData3DParams& params) {
-    Begin(103);
+    Begin(105);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -1418,7 +1501,7 @@ void LoadData3D(const View& dst, const View& src, const Image& image, const Load
 }
 
 void LoadData3DV1(const View& dst, const View& src, const Image& image, const LoadData3DParamsV1& params) {
-    Begin(104);
+    Begin(106);
     Put(dst);
     Put(src);
     Put(image.setsFmatrix);
@@ -1450,7 +1533,7 @@ void LoadData3DV1(const View& dst, const View& src, const Image& image, const Lo
 }
 
 void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(105);
+    Begin(107);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -1487,7 +1570,7 @@ void LogSoftMax(const View& dst, const View& sum, const View& rowMax, const View
 }
 
 Ahead LookAhead(const View& from, Word bytes) {
-    Begin(106);
+    Begin(108);
     Put(from);
     Put(bytes);
     Ask();
@@ -1498,7 +1581,7 @@ Ahead LookAhead(const View& from, Word bytes) {
 }
 
 void MeanRows(const View& dst, const View& src, const ReduceRowsParams& p, bool inFloat32, const FrameTmp& tmp) {
-    Begin(107);
+    Begin(109);
     Put(dst);
     Put(src);
     Put(p.outter);
@@ -1511,7 +1594,7 @@ void MeanRows(const View& dst, const View& src, const ReduceRowsParams& p, bool 
 }
 
 void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(108);
+    Begin(110);
     Put(op);
     Put(dst);
     Put(lists[0]);
@@ -1529,7 +1612,7 @@ void Merge(Word op, const View& dst, const View (&lists)[4], const MrgSort4Info&
 }
 
 Merged MergeResult() {
-    Begin(109);
+    Begin(111);
     Ask();
     Merged result{};
     Take(result.taken[0]);
@@ -1540,7 +1623,7 @@ Merged MergeResult() {
 }
 
 void Mmad(const View& c, const View& left, const View& right, const View& bias, bool fromBiasTable, const MmadParams& params) {
-    Begin(110);
+    Begin(112);
     Put(c);
     Put(left);
     Put(right);
@@ -1556,7 +1639,7 @@ void Mmad(const View& c, const View& left, const View& right, const View& bias, 
 }
 
 Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
-    Begin(111);
+    Begin(113);
     Put(workspace);
     Put(arrivers);
     Put(waiters);
@@ -1567,12 +1650,12 @@ Word NewGroupBarrier(const View& workspace, Word arrivers, Word waiters) {
 }
 
 void NewPipe() {
-    Begin(112);
+    Begin(114);
     Commit();
 }
 
 Word NextCachedResult(Word number) {
-    Begin(113);
+    Begin(115);
     Put(number);
     Ask();
     Word result{};
@@ -1581,7 +1664,7 @@ Word NextCachedResult(Word number) {
 }
 
 MatmulCallback NextMatmulCallback(Word number) {
-    Begin(114);
+    Begin(116);
     Put(number);
     Ask();
     MatmulCallback result{};
@@ -1603,7 +1686,7 @@ MatmulCallback NextMatmulCallback(Word number) {
 }
 
 void Normalize(const NormLayer& layer, const View& rstd, const Scalar& epsilon, const NormPara& para, const FrameTmp& tmp) {
-    Begin(115);
+    Begin(117);
     Put(layer.dst);
     Put(layer.mean);
     Put(layer.variance);
@@ -1621,20 +1704,20 @@ void Normalize(const NormLayer& layer, const View& rstd, const Scalar& epsilon, 
 }
 
 void NoteValue(const View& element) {
-    Begin(116);
+    Begin(118);
     Put(element);
     Commit();
 }
 
 void NotifyNextBlock(const View& gm, const View& ub) {
-    Begin(117);
+    Begin(119);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void Ordered(Word op, const View& dst, const View& src, Word order, const Extent& extent) {
-    Begin(118);
+    Begin(120);
     Put(op);
     Put(dst);
     Put(src);
@@ -1644,7 +1727,7 @@ void Ordered(Word op, const View& dst, const View& src, Word order, const Extent
 }
 
 void Pad(const View& dst, const View& src, Word left, Word right, const Scalar& value, const ShapePadTiling& tiling, const FrameTmp& tmp) {
-    Begin(119);
+    Begin(121);
     Put(dst);
     Put(src);
     Put(left);
@@ -1682,7 +1765,7 @@ void Pad(const View& dst, const View& src, Word left, Word right, const Scalar& 
 }
 
 Bytes PeekAt(Word pointer, Word bytes) {
-    Begin(120);
+    Begin(122);
     Put(pointer);
     Put(bytes);
     Ask();
@@ -1692,7 +1775,7 @@ Bytes PeekAt(Word pointer, Word bytes) {
 }
 
 Bytes PeekInto(const View& from, Word bytes) {
-    Begin(121);
+    Begin(123);
     Put(from);
     Put(bytes);
     Ask();
@@ -1702,13 +1785,13 @@ Bytes PeekInto(const View& from, Word bytes) {
 }
 
 void PipeBarrier(Word pipe) {
-    Begin(122);
+    Begin(124);
     Put(pipe);
     Commit();
 }
 
 void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word count, const Place& place) {
-    Begin(123);
+    Begin(125);
     Put(pool);
     Put(first);
     Put(src);
@@ -1721,7 +1804,7 @@ void PlaceInQueue(Word pool, Word first, Word src, Word dst, Word depth, Word co
 }
 
 void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
-    Begin(124);
+    Begin(126);
     Put(number);
     Put(position);
     Put(addr);
@@ -1730,7 +1813,7 @@ void PlaceTensor(Word number, Word position, Word addr, Word bytes) {
 }
 
 Word PointerTo(const View& local) {
-    Begin(125);
+    Begin(127);
     Put(local);
     Ask();
     Word result{};
@@ -1739,7 +1822,7 @@ Word PointerTo(const View& local) {
 }
 
 Word PoolAddr(Word pool) {
-    Begin(126);
+    Begin(128);
     Put(pool);
     Ask();
     Word result{};
@@ -1748,7 +1831,7 @@ Word PoolAddr(Word pool) {
 }
 
 Word PopStackBuffer(Word number) {
-    Begin(127);
+    Begin(129);
     Put(number);
     Ask();
     Word result{};
@@ -1757,7 +1840,7 @@ Word PopStackBuffer(Word number) {
 }
 
 void Proposals(Word op, const View& dst, const View& src, Word times, Word element) {
-    Begin(128);
+    Begin(130);
     Put(op);
     Put(dst);
     Put(src);
@@ -1767,7 +1850,7 @@ void Proposals(Word op, const View& dst, const View& src, Word times, Word eleme
 }
 
 Word ReadGmByPassDCache(const View& element) {
-    Begin(129);
+    Begin(131);
     Put(element);
     Ask();
     Word result{};
@@ -1776,7 +1859,7 @@ Word ReadGmByPassDCache(const View& element) {
 }
 
 void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
-    Begin(130);
+    Begin(132);
     Put(dst);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -1787,7 +1870,7 @@ void ReadSpmBuffer(const View& dst, const DataCopyParams& params, Word offset) {
 }
 
 void ReduceByPattern(const char* name, const View& dst, const View& src, Word pattern, Word rows, Word columns, const ReducePatternParams& p) {
-    Begin(131);
+    Begin(133);
     Put(name);
     Put(dst);
     Put(src);
@@ -1802,7 +1885,7 @@ void ReduceByPattern(const char* name, const View& dst, const View& src, Word pa
 }
 
 Extreme ReduceExtreme(Word dtype, bool indexed) {
-    Begin(132);
+    Begin(134);
     Put(dtype);
     Put(indexed);
     Ask();
@@ -1813,7 +1896,7 @@ Extreme ReduceExtreme(Word dtype, bool indexed) {
 }
 
 void ReduceMax(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(133);
+    Begin(135);
     Put(dst);
     Put(src);
     Put(work);
@@ -1823,7 +1906,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent) {
-    Begin(134);
+    Begin(136);
     Put(dst);
     Put(src);
     Put(work);
@@ -1833,7 +1916,7 @@ void ReduceMin(const View& dst, const View& src, const View& work, bool indexed,
 }
 
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent) {
-    Begin(135);
+    Begin(137);
     Put(dst);
     Put(src);
     Put(work);
@@ -1842,7 +1925,7 @@ void ReduceSum(const View& dst, const View& src, const View& work, const Extent&
 }
 
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count) {
-    Begin(136);
+    Begin(138);
     Put(dst);
     Put(src);
     Put(work);
@@ -1850,31 +1933,43 @@ void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word
     Commit();
 }
 
+void ReduceXorSum(const View& dst, const View& src0, const View& src1, Word count, const FrameTmp& tmp, bool isReuseSource) {
+    Begin(139);
+    Put(dst);
+    Put(src0);
+    Put(src1);
+    Put(count);
+    Put(tmp.buffer);
+    Put(tmp.bytes);
+    Put(isReuseSource);
+    Commit();
+}
+
 void ReleaseEventID(Word event, Word id) {
-    Begin(137);
+    Begin(140);
     Put(event);
     Put(id);
     Commit();
 }
 
 void ResetMask() {
-    Begin(138);
+    Begin(141);
     Commit();
 }
 
 void ResetPipe() {
-    Begin(139);
+    Begin(142);
     Commit();
 }
 
 void ResetPool(Word pool) {
-    Begin(140);
+    Begin(143);
     Put(pool);
     Commit();
 }
 
 void RmsNorm(const View& dst, const View& src, const View& gamma, const Scalar& epsilon, const NormRmsNormTiling& tiling, const NormParams& p) {
-    Begin(141);
+    Begin(144);
     Put(dst);
     Put(src);
     Put(gamma);
@@ -1899,7 +1994,7 @@ void RmsNorm(const View& dst, const View& src, const View& gamma, const Scalar& 
 }
 
 void Select(const View& dst, const View& bits, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(142);
+    Begin(145);
     Put(dst);
     Put(bits);
     Put(src0);
@@ -1910,7 +2005,7 @@ void Select(const View& dst, const View& bits, const View& src0, const View& src
 }
 
 void SelectByRegister(const View& dst, const View& src0, const View& src1, Word mode, const Extent& extent) {
-    Begin(143);
+    Begin(146);
     Put(dst);
     Put(src0);
     Put(src1);
@@ -1920,7 +2015,7 @@ void SelectByRegister(const View& dst, const View& src0, const View& src1, Word 
 }
 
 void SelectScalar(const View& dst, const View& bits, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(144);
+    Begin(147);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1930,7 +2025,7 @@ void SelectScalar(const View& dst, const View& bits, const View& src, const Scal
 }
 
 void SelectScalarByRegister(const View& dst, const View& bits, const View& src, const Extent& extent) {
-    Begin(145);
+    Begin(148);
     Put(dst);
     Put(bits);
     Put(src);
@@ -1939,7 +2034,7 @@ void SelectScalarByRegister(const View& dst, const View& bits, const View& src, 
 }
 
 void SelectWithBytesMask(const View& dst, const View& src, const Scalar& scalar, const View& mask, const FilterSelectParams& p) {
-    Begin(146);
+    Begin(149);
     Put(dst);
     Put(src);
     Put(scalar);
@@ -1955,36 +2050,36 @@ void SelectWithBytesMask(const View& dst, const View& src, const Scalar& scalar,
 }
 
 void SetAtomicAdd(Word dtype) {
-    Begin(147);
+    Begin(150);
     Put(dtype);
     Commit();
 }
 
 void SetAtomicMax(Word dtype) {
-    Begin(148);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicMin(Word dtype) {
-    Begin(149);
-    Put(dtype);
-    Commit();
-}
-
-void SetAtomicNone() {
-    Begin(150);
-    Commit();
-}
-
-void SetAtomicType(Word dtype) {
     Begin(151);
     Put(dtype);
     Commit();
 }
 
-void SetBias(Word number, const MatmulInput& bias) {
+void SetAtomicMin(Word dtype) {
     Begin(152);
+    Put(dtype);
+    Commit();
+}
+
+void SetAtomicNone() {
+    Begin(153);
+    Commit();
+}
+
+void SetAtomicType(Word dtype) {
+    Begin(154);
+    Put(dtype);
+    Commit();
+}
+
+void SetBias(Word number, const MatmulInput& bias) {
+    Begin(155);
     Put(number);
     Put(bias.tensor);
     Put(bias.elements);
@@ -1992,25 +2087,25 @@ void SetBias(Word number, const MatmulInput& bias) {
 }
 
 void SetCmpMask(const View& src) {
-    Begin(153);
+    Begin(156);
     Put(src);
     Commit();
 }
 
 void SetControl(Word word) {
-    Begin(154);
+    Begin(157);
     Put(word);
     Commit();
 }
 
 void SetDeqScale(const Scalar& scale) {
-    Begin(155);
+    Begin(158);
     Put(scale);
     Commit();
 }
 
 void SetDeqScaleOffset(const Dequant& dequant) {
-    Begin(156);
+    Begin(159);
     Put(dequant.scale);
     Put(dequant.offset);
     Put(dequant.signMode);
@@ -2018,7 +2113,7 @@ void SetDeqScaleOffset(const Dequant& dequant) {
 }
 
 void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
-    Begin(157);
+    Begin(160);
     Put(table);
     Put(lanes[0].scale);
     Put(lanes[0].offset);
@@ -2072,14 +2167,14 @@ void SetDeqScaleVector(const View& table, const Dequant (&lanes)[16]) {
 }
 
 void SetFixPipeConfig(const View& scales, bool clearUnitFlags) {
-    Begin(158);
+    Begin(161);
     Put(scales);
     Put(clearUnitFlags);
     Commit();
 }
 
 void SetFixpipeNz2ndFlag(const Matrices& matrices) {
-    Begin(159);
+    Begin(162);
     Put(matrices.ndNum);
     Put(matrices.srcNdStride);
     Put(matrices.dstNdStride);
@@ -2087,20 +2182,20 @@ void SetFixpipeNz2ndFlag(const Matrices& matrices) {
 }
 
 void SetFixpipePreQuantFlag(Word scale) {
-    Begin(160);
+    Begin(163);
     Put(scale);
     Commit();
 }
 
 void SetFlag(Word event, Word id) {
-    Begin(161);
+    Begin(164);
     Put(event);
     Put(id);
     Commit();
 }
 
 void SetFmatrix(const Fmatrix& image, bool right) {
-    Begin(162);
+    Begin(165);
     Put(image.l1h);
     Put(image.l1w);
     Put(image.padList[0]);
@@ -2112,32 +2207,32 @@ void SetFmatrix(const Fmatrix& image, bool right) {
 }
 
 void SetHF32Mode(bool on) {
-    Begin(163);
+    Begin(166);
     Put(on);
     Commit();
 }
 
 void SetHF32TransMode(bool tiesAway) {
-    Begin(164);
+    Begin(167);
     Put(tiesAway);
     Commit();
 }
 
 void SetLoadDataBoundary(Word boundary) {
-    Begin(165);
+    Begin(168);
     Put(boundary);
     Commit();
 }
 
 void SetLoadDataPaddingValue(const Scalar& value, Word dtype) {
-    Begin(166);
+    Begin(169);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
-    Begin(167);
+    Begin(170);
     Put(params.repeatStride);
     Put(params.repeatTime);
     Put(params.alongK);
@@ -2145,17 +2240,17 @@ void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
 }
 
 void SetMaskCount() {
-    Begin(168);
+    Begin(171);
     Commit();
 }
 
 void SetMaskNorm() {
-    Begin(169);
+    Begin(172);
     Commit();
 }
 
 void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
-    Begin(170);
+    Begin(173);
     Put(number);
     Put(given.copyOut);
     Put(given.copyA);
@@ -2168,7 +2263,7 @@ void SetMatmulCallbacks(Word number, const MatmulCallbacks& given) {
 }
 
 void SetMatmulHF32(Word number, bool on, bool tiesAway) {
-    Begin(171);
+    Begin(174);
     Put(number);
     Put(on);
     Put(tiesAway);
@@ -2176,19 +2271,19 @@ void SetMatmulHF32(Word number, bool on, bool tiesAway) {
 }
 
 void SetMatmulWorkspace(Word number, const View& gm) {
-    Begin(172);
+    Begin(175);
     Put(number);
     Put(gm);
     Commit();
 }
 
 void SetMmadOrder() {
-    Begin(173);
+    Begin(176);
     Commit();
 }
 
 void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
-    Begin(174);
+    Begin(177);
     Put(number);
     Put(m);
     Put(n);
@@ -2199,48 +2294,48 @@ void SetOrgShape(Word number, Word m, Word n, Word ka, Word kb, Word rowC) {
 }
 
 void SetOverflow(bool infNaN) {
-    Begin(175);
+    Begin(178);
     Put(infNaN);
     Commit();
 }
 
 void SetPadValue(const Scalar& value, Word dtype) {
-    Begin(176);
+    Begin(179);
     Put(value);
     Put(dtype);
     Commit();
 }
 
 void SetPoolAddr(Word pool, Word addr) {
-    Begin(177);
+    Begin(180);
     Put(pool);
     Put(addr);
     Commit();
 }
 
 void SetQuantScalar(Word number, Word scale) {
-    Begin(178);
+    Begin(181);
     Put(number);
     Put(scale);
     Commit();
 }
 
 void SetQuantVector(Word number, const View& scales) {
-    Begin(179);
+    Begin(182);
     Put(number);
     Put(scales);
     Commit();
 }
 
 void SetQueueND2NZ(Word queue, Word dtype) {
-    Begin(180);
+    Begin(183);
     Put(queue);
     Put(dtype);
     Commit();
 }
 
 void SetSingleShape(Word number, Word m, Word n, Word k) {
-    Begin(181);
+    Begin(184);
     Put(number);
     Put(m);
     Put(n);
@@ -2249,7 +2344,7 @@ void SetSingleShape(Word number, Word m, Word n, Word k) {
 }
 
 void SetTail(Word number, Word m, Word n, Word k) {
-    Begin(182);
+    Begin(185);
     Put(number);
     Put(m);
     Put(n);
@@ -2258,7 +2353,7 @@ void SetTail(Word number, Word m, Word n, Word k) {
 }
 
 void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTranspose) {
-    Begin(183);
+    Begin(186);
     Put(number);
     Put(a.tensor);
     Put(a.elements);
@@ -2268,7 +2363,7 @@ void SetTensorA(Word number, const MatmulInput& a, bool isTransposed, bool mayTr
 }
 
 void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool mayTranspose) {
-    Begin(184);
+    Begin(187);
     Put(number);
     Put(matrix.tensor);
     Put(matrix.elements);
@@ -2278,34 +2373,34 @@ void SetTensorB(Word number, const MatmulInput& matrix, bool isTransposed, bool 
 }
 
 void SetUserTag(const View& local, Word tag) {
-    Begin(185);
+    Begin(188);
     Put(local);
     Put(tag);
     Commit();
 }
 
 void SetValue(const View& element, const Scalar& value) {
-    Begin(186);
+    Begin(189);
     Put(element);
     Put(value);
     Commit();
 }
 
 void SetVectorMask(Word lanes) {
-    Begin(187);
+    Begin(190);
     Put(lanes);
     Commit();
 }
 
 void SetVectorMaskBits(Word high, Word low) {
-    Begin(188);
+    Begin(191);
     Put(high);
     Put(low);
     Commit();
 }
 
 void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(189);
+    Begin(192);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -2342,7 +2437,7 @@ void SimpleSoftMax(const View& dst, const View& sum, const View& rowMax, const V
 }
 
 void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& src, const SoftMaxCall& call) {
-    Begin(190);
+    Begin(193);
     Put(dst);
     Put(sum);
     Put(rowMax);
@@ -2379,7 +2474,7 @@ void SoftMax(const View& dst, const View& sum, const View& rowMax, const View& s
 }
 
 void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
-    Begin(191);
+    Begin(194);
     Put(dst);
     Put(src);
     Put(call.tiling.srcM);
@@ -2414,7 +2509,7 @@ void SoftMaxDstOnly(const View& dst, const View& src, const SoftMaxCall& call) {
 }
 
 void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCores) {
-    Begin(192);
+    Begin(195);
     Put(gmWorkspace);
     Put(ubWorkspace);
     Put(usedCores);
@@ -2422,7 +2517,7 @@ void SoftSyncAll(const View& gmWorkspace, const View& ubWorkspace, Word usedCore
 }
 
 void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash, bool withoutBrc, const View& reduceMax, const SoftMaxCall& call) {
-    Begin(193);
+    Begin(196);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -2465,7 +2560,7 @@ void SoftmaxFlashV2(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash, const SoftmaxShift& shift, const SoftMaxCall& call) {
-    Begin(194);
+    Begin(197);
     Put(dst);
     Put(src);
     Put(flash.isUpdate);
@@ -2511,7 +2606,7 @@ void SoftmaxFlashV3(const View& dst, const View& src, const SoftmaxFlash& flash,
 }
 
 void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFront, const SoftMaxCall& call) {
-    Begin(195);
+    Begin(198);
     Put(dst);
     Put(grad);
     Put(src);
@@ -2548,7 +2643,7 @@ void SoftmaxGrad(const View& dst, const View& grad, const View& src, bool isFron
 }
 
 void Sort(const View& dst, const View& concat, const View& index, const View& tmp, Word times, bool isFullSort) {
-    Begin(196);
+    Begin(199);
     Put(dst);
     Put(concat);
     Put(index);
@@ -2559,7 +2654,7 @@ void Sort(const View& dst, const View& concat, const View& index, const View& tm
 }
 
 void SortConcat(const View& src, const View& tmp, Word times) {
-    Begin(197);
+    Begin(200);
     Put(src);
     Put(tmp);
     Put(times);
@@ -2567,7 +2662,7 @@ void SortConcat(const View& src, const View& tmp, Word times) {
 }
 
 void SortExtract(const View& scores, const View& indices, const View& sorted, Word times) {
-    Begin(198);
+    Begin(201);
     Put(scores);
     Put(indices);
     Put(sorted);
@@ -2576,7 +2671,7 @@ void SortExtract(const View& scores, const View& indices, const View& sorted, Wo
 }
 
 Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& info) {
-    Begin(199);
+    Begin(202);
     Put(dst);
     Put(lists[0]);
     Put(lists[1]);
@@ -2599,14 +2694,14 @@ Merged SortMerge(const View& dst, const View (&lists)[4], const MrgSort4Info& in
 }
 
 void Store(Word pointer, Bytes data) {
-    Begin(200);
+    Begin(203);
     Put(pointer);
     Put(data);
     Commit();
 }
 
 void SumRows(const View& dst, const View& src, const ReduceRowsParams& p, const FrameTmp& tmp) {
-    Begin(201);
+    Begin(204);
     Put(dst);
     Put(src);
     Put(p.outter);
@@ -2618,13 +2713,13 @@ void SumRows(const View& dst, const View& src, const ReduceRowsParams& p, const 
 }
 
 void SyncAll(bool isAIVOnly) {
-    Begin(202);
+    Begin(205);
     Put(isAIVOnly);
     Commit();
 }
 
 Word SystemCycle() {
-    Begin(203);
+    Begin(206);
     Ask();
     Word result{};
     Take(result);
@@ -2632,7 +2727,7 @@ Word SystemCycle() {
 }
 
 SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& sizing, bool isNZ, Word scratchBytes) {
-    Begin(204);
+    Begin(207);
     Put(shape.srcM);
     Put(shape.srcK);
     Put(shape.oriSrcM);
@@ -2667,7 +2762,7 @@ SoftmaxTiling TileSoftMax(const SoftmaxShapeInfo& shape, const SoftmaxSizing& si
 }
 
 void TopK(const View& values, const View& indices, const View& src, const SortingTiling& tiling, const SortingTopKParams& params) {
-    Begin(205);
+    Begin(208);
     Put(values);
     Put(indices);
     Put(src);
@@ -2692,7 +2787,7 @@ void TopK(const View& values, const View& indices, const View& src, const Sortin
 }
 
 void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, const Word (&srcShape)[7], const Word (&dstShape)[7]) {
-    Begin(206);
+    Begin(209);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2716,7 +2811,7 @@ void TransData(const View& dst, const View& src, const FrameTmp& tmp, Word how, 
 }
 
 void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDataTo5HDParams& params) {
-    Begin(207);
+    Begin(210);
     Put(dst[0]);
     Put(dst[1]);
     Put(dst[2]);
@@ -2758,14 +2853,14 @@ void TransDataTo5HD(const View (&dst)[16], const View (&src)[16], const TransDat
 }
 
 void Transpose(const View& dst, const View& src) {
-    Begin(208);
+    Begin(211);
     Put(dst);
     Put(src);
     Commit();
 }
 
 void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const LayoutImages& shape, bool toNHWC) {
-    Begin(209);
+    Begin(212);
     Put(dst);
     Put(src);
     Put(tmp.buffer);
@@ -2779,7 +2874,7 @@ void Transpose4D(const View& dst, const View& src, const FrameTmp& tmp, const La
 }
 
 void UnPad(const View& dst, const View& src, Word right, const ShapeUnPadTiling& tiling, const FrameTmp& tmp) {
-    Begin(210);
+    Begin(213);
     Put(dst);
     Put(src);
     Put(right);
@@ -2797,7 +2892,7 @@ void UnPad(const View& dst, const View& src, Word right, const ShapeUnPadTiling&
 }
 
 void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
-    Begin(211);
+    Begin(214);
     Put(op);
     Put(dst);
     Put(src);
@@ -2806,7 +2901,7 @@ void Unary(Word op, const View& dst, const View& src, const Extent& extent) {
 }
 
 void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word times) {
-    Begin(212);
+    Begin(215);
     Put(op);
     Put(dst);
     Put(src0);
@@ -2816,40 +2911,40 @@ void Unmasked(Word op, const View& dst, const View& src0, const View& src1, Word
 }
 
 void WaitAtBarrier(Word barrier, Word index) {
-    Begin(213);
+    Begin(216);
     Put(barrier);
     Put(index);
     Commit();
 }
 
 void WaitFlag(Word event, Word id) {
-    Begin(214);
+    Begin(217);
     Put(event);
     Put(id);
     Commit();
 }
 
 void WaitGetTensorC(Word number) {
-    Begin(215);
+    Begin(218);
     Put(number);
     Commit();
 }
 
 void WaitIterateAll(Word number) {
-    Begin(216);
+    Begin(219);
     Put(number);
     Commit();
 }
 
 void WaitPreBlock(const View& gm, const View& ub) {
-    Begin(217);
+    Begin(220);
     Put(gm);
     Put(ub);
     Commit();
 }
 
 void WelfordFinalize(const NormMoments& out, const NormMoments& in, const View& counts, const NormWelfordFinalizePara& para, const FrameTmp& tmp) {
-    Begin(218);
+    Begin(221);
     Put(out.mean);
     Put(out.variance);
     Put(in.mean);
@@ -2869,7 +2964,7 @@ void WelfordFinalize(const NormMoments& out, const NormMoments& in, const View& 
 }
 
 void WelfordUpdate(const NormMoments& out, const NormMoments& in, const View& x, const NormWelfordUpdateParam& para, bool copiesRest, const NormParams& p) {
-    Begin(219);
+    Begin(222);
     Put(out.mean);
     Put(out.variance);
     Put(in.mean);
@@ -2888,7 +2983,7 @@ void WelfordUpdate(const NormMoments& out, const NormMoments& in, const View& x,
 }
 
 void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar, const Extent& extent) {
-    Begin(220);
+    Begin(223);
     Put(op);
     Put(dst);
     Put(src);
@@ -2898,14 +2993,14 @@ void WithScalar(Word op, const View& dst, const View& src, const Scalar& scalar,
 }
 
 void WriteGmByPassDCache(const View& element, const Scalar& value) {
-    Begin(221);
+    Begin(224);
     Put(element);
     Put(value);
     Commit();
 }
 
 void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) {
-    Begin(222);
+    Begin(225);
     Put(src);
     Put(params.blockCount);
     Put(params.blockLen);
@@ -2916,14 +3011,14 @@ void WriteSpmBuffer(const View& src, const DataCopyParams& params, Word offset) 
 }
 
 void HostCrashed(Word signal, Word address) {
-    Begin(223);
+    Begin(226);
     Put(signal);
     Put(address);
     Commit();
 }
 
 Nothing LaunchKernel(const Announced& kernel) {
-    Begin(224);
+    Begin(227);
     Put(kernel.name);
     Put(kernel.kind);
     Put(kernel.code);
@@ -2938,13 +3033,13 @@ Nothing LaunchKernel(const Announced& kernel) {
 }
 
 void MisusedKernel(const char* message) {
-    Begin(225);
+    Begin(228);
     Put(message);
     Commit();
 }
 
 Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const CopyOrder& o, Word said) {
-    Begin(226);
+    Begin(229);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -2962,7 +3057,7 @@ Word BeginCopy(const char* call, const CopySide& dst, const CopySide& src, const
 }
 
 Word BeginReplay(Word handle) {
-    Begin(227);
+    Begin(230);
     Put(handle);
     Ask();
     Word result{};
@@ -2971,7 +3066,7 @@ Word BeginReplay(Word handle) {
 }
 
 Word CoreMemSize(Word memory) {
-    Begin(228);
+    Begin(231);
     Put(memory);
     Ask();
     Word result{};
@@ -2980,7 +3075,7 @@ Word CoreMemSize(Word memory) {
 }
 
 Word CreateEvent() {
-    Begin(229);
+    Begin(232);
     Ask();
     Word result{};
     Take(result);
@@ -2988,7 +3083,7 @@ Word CreateEvent() {
 }
 
 Word CreateStream() {
-    Begin(230);
+    Begin(233);
     Ask();
     Word result{};
     Take(result);
@@ -2996,7 +3091,7 @@ Word CreateStream() {
 }
 
 DeviceFigures DescribeDevice() {
-    Begin(231);
+    Begin(234);
     Ask();
     DeviceFigures result{};
     Take(result.cubeCores);
@@ -3008,7 +3103,7 @@ DeviceFigures DescribeDevice() {
 }
 
 Platform DescribePlatform() {
-    Begin(232);
+    Begin(235);
     Ask();
     Platform result{};
     Take(result.arch);
@@ -3020,7 +3115,7 @@ Platform DescribePlatform() {
 }
 
 Word DestroyEvent(Word handle) {
-    Begin(233);
+    Begin(236);
     Put(handle);
     Ask();
     Word result{};
@@ -3029,7 +3124,7 @@ Word DestroyEvent(Word handle) {
 }
 
 Word DestroyStream(Word handle) {
-    Begin(234);
+    Begin(237);
     Put(handle);
     Ask();
     Word result{};
@@ -3038,12 +3133,12 @@ Word DestroyStream(Word handle) {
 }
 
 void EndReplay() {
-    Begin(235);
+    Begin(238);
     Commit();
 }
 
 Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
-    Begin(236);
+    Begin(239);
     Put(startHandle);
     Put(endHandle);
     Ask();
@@ -3054,7 +3149,7 @@ Elapsed EventElapsedTime(Word startHandle, Word endHandle) {
 }
 
 Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word value) {
-    Begin(237);
+    Begin(240);
     Put(call);
     Put(dst.address);
     Put(dst.pitchBytes);
@@ -3070,7 +3165,7 @@ Word FillMemory(const char* call, const CopySide& dst, const CopyOrder& o, Word 
 }
 
 Word FreeDevice(Word address) {
-    Begin(238);
+    Begin(241);
     Put(address);
     Ask();
     Word result{};
@@ -3079,7 +3174,7 @@ Word FreeDevice(Word address) {
 }
 
 Bytes GetBytes(Word count) {
-    Begin(239);
+    Begin(242);
     Put(count);
     Ask();
     Bytes result{};
@@ -3088,7 +3183,7 @@ Bytes GetBytes(Word count) {
 }
 
 Bytes GetTwin(Word address, Word count) {
-    Begin(240);
+    Begin(243);
     Put(address);
     Put(count);
     Ask();
@@ -3098,7 +3193,7 @@ Bytes GetTwin(Word address, Word count) {
 }
 
 bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
-    Begin(241);
+    Begin(244);
     Put(tiling.srcM);
     Put(tiling.srcK);
     Put(tiling.srcSize);
@@ -3123,13 +3218,13 @@ bool IsBasicBlockInSoftMax(const SoftmaxTiling& tiling, Word elementBytes) {
 }
 
 void JudgeTwin(Word address) {
-    Begin(242);
+    Begin(245);
     Put(address);
     Commit();
 }
 
 Word LastError(bool forget) {
-    Begin(243);
+    Begin(246);
     Put(forget);
     Ask();
     Word result{};
@@ -3138,7 +3233,7 @@ Word LastError(bool forget) {
 }
 
 Allocated Malloc(Word bytes) {
-    Begin(244);
+    Begin(247);
     Put(bytes);
     Ask();
     Allocated result{};
@@ -3148,14 +3243,14 @@ Allocated Malloc(Word bytes) {
 }
 
 void Pin(Word address, Word bytes) {
-    Begin(245);
+    Begin(248);
     Put(address);
     Put(bytes);
     Commit();
 }
 
 MatmulPlan PlanMatmul(const MatmulWish& wish) {
-    Begin(246);
+    Begin(249);
     Put(wish.a.dataType);
     Put(wish.a.format);
     Put(wish.a.isTransposed);
@@ -3237,7 +3332,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 Planned PlanOperator(Bytes request) {
-    Begin(247);
+    Begin(250);
     Put(request);
     Ask();
     Planned result{};
@@ -3248,7 +3343,7 @@ Planned PlanOperator(Bytes request) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(248);
+    Begin(251);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -3281,7 +3376,7 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 SortSizes PlanSort(Word count, Word scoreBytes) {
-    Begin(249);
+    Begin(252);
     Put(count);
     Put(scoreBytes);
     Ask();
@@ -3292,7 +3387,7 @@ SortSizes PlanSort(Word count, Word scoreBytes) {
 }
 
 TopKPlan PlanTopK(const SortingProblem& problem) {
-    Begin(250);
+    Begin(253);
     Put(problem.inner);
     Put(problem.outter);
     Put(problem.k);
@@ -3314,7 +3409,7 @@ TopKPlan PlanTopK(const SortingProblem& problem) {
 }
 
 TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize) {
-    Begin(251);
+    Begin(254);
     Put(how);
     Put(shape);
     Put(scratchBytes);
@@ -3345,20 +3440,20 @@ TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeS
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(252);
+    Begin(255);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(253);
+    Begin(256);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(254);
+    Begin(257);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3368,7 +3463,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(255);
+    Begin(258);
     Put(status);
     Put(message);
     Put(remedy);
@@ -3379,7 +3474,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(256);
+    Begin(259);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3389,7 +3484,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RunOperator(Word executor, Word workspace, Word workspaceBytes, Word stream) {
-    Begin(257);
+    Begin(260);
     Put(executor);
     Put(workspace);
     Put(workspaceBytes);
@@ -3401,7 +3496,7 @@ Word RunOperator(Word executor, Word workspace, Word workspaceBytes, Word stream
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(258);
+    Begin(261);
     Put(library);
     Put(shape);
     Put(other);
@@ -3421,7 +3516,7 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes ShortSocName() {
-    Begin(259);
+    Begin(262);
     Ask();
     Bytes result{};
     Take(result);
@@ -3429,7 +3524,7 @@ Bytes ShortSocName() {
 }
 
 Bytes SocName() {
-    Begin(260);
+    Begin(263);
     Ask();
     Bytes result{};
     Take(result);
@@ -3437,7 +3532,7 @@ Bytes SocName() {
 }
 
 Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
-    Begin(261);
+    Begin(264);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -3447,7 +3542,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(262);
+    Begin(265);
     Ask();
     Word result{};
     Take(result);
@@ -3455,7 +3550,7 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(263);
+    Begin(266);
     Put(call);
     Put(handle);
     Ask();
@@ -3465,7 +3560,7 @@ Word SynchronizeEvent(const char* call, Word handle) {
 }
 
 Word SynchronizeStream(const char* call, Word handle) {
-    Begin(264);
+    Begin(267);
     Put(call);
     Put(handle);
     Ask();
@@ -3475,15 +3570,47 @@ Word SynchronizeStream(const char* call, Word handle) {
 }
 
 Bytes TakeErrorMessage() {
-    Begin(265);
+    Begin(268);
     Ask();
     Bytes result{};
     Take(result);
     return result;
 }
 
+NormBatchNormTiling TileBatchNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock) {
+    Begin(269);
+    Put(dims);
+    Put(original);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Put(isBasicBlock);
+    Ask();
+    NormBatchNormTiling result{};
+    Take(result.originalBLength);
+    Take(result.meanVarSize);
+    Take(result.meanTmpTensorPos);
+    Take(result.varianceTmpTensorPos);
+    Take(result.tmpBufSize);
+    Take(result.oneTmpSize);
+    Take(result.firstTmpStartPos);
+    Take(result.secondTmpStartPos);
+    Take(result.thirdTmpStartPos);
+    Take(result.loopRound);
+    Take(result.inputTailSize);
+    Take(result.inputTailPos);
+    Take(result.meanVarTailSize);
+    Take(result.meanVarTailPos);
+    Take(result.bshCurLength);
+    Take(result.shCurLength);
+    Take(result.firstDimValueBack);
+    Take(result.castHalfRepStride);
+    Take(result.shCurLengthBlockNum);
+    Take(result.castHalfOutRepStride);
+    return result;
+}
+
 NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isReuseSource, bool isBasicBlock) {
-    Begin(266);
+    Begin(270);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3499,10 +3626,10 @@ NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, 
     Take(result.inputXSize);
     Take(result.meanVarSize);
     Take(result.numberOfTmpBuf);
-    Take(result.meanTmpPos);
-    Take(result.meanTmpSize);
-    Take(result.varianceTmpPos);
-    Take(result.varianceTmpSize);
+    Take(result.meanTmpTensorPos);
+    Take(result.meanTmpTensorSize);
+    Take(result.varianceTmpTensorPos);
+    Take(result.varianceTmpTensorSize);
     Take(result.tmpBufSize);
     Take(result.oneTmpSize);
     Take(result.firstTmpStartPos);
@@ -3521,8 +3648,50 @@ NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, 
     return result;
 }
 
+NormGroupNormTiling TileGroupNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource, Word groups) {
+    Begin(271);
+    Put(dims);
+    Put(scratchBytes);
+    Put(elementBytes);
+    Put(isReuseSource);
+    Put(groups);
+    Ask();
+    NormGroupNormTiling result{};
+    Take(result.n);
+    Take(result.c);
+    Take(result.hw);
+    Take(result.g);
+    Take(result.d);
+    Take(result.hwAlignSize);
+    Take(result.dhwAlignSize);
+    Take(result.inputXSize);
+    Take(result.meanVarSize);
+    Take(result.numberOfTmpBuf);
+    Take(result.meanTmpTensorPos);
+    Take(result.meanTmpTensorSize);
+    Take(result.varianceTmpTensorPos);
+    Take(result.varianceTmpTensorSize);
+    Take(result.tmpBufSize);
+    Take(result.oneTmpSize);
+    Take(result.firstTmpStartPos);
+    Take(result.secondTmpStartPos);
+    Take(result.thirdTmpStartPos);
+    Take(result.loopRound);
+    Take(result.inputRoundSize);
+    Take(result.inputTailSize);
+    Take(result.inputTailPos);
+    Take(result.meanVarRoundSize);
+    Take(result.meanVarTailSize);
+    Take(result.meanVarTailPos);
+    Take(result.bshCurLength);
+    Take(result.bsCurLength);
+    Take(result.factor);
+    Take(result.smallShape);
+    return result;
+}
+
 NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(267);
+    Begin(272);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3536,10 +3705,10 @@ NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementByt
     Take(result.inputXSize);
     Take(result.meanVarSize);
     Take(result.numberOfTmpBuf);
-    Take(result.meanTmpPos);
-    Take(result.meanTmpSize);
-    Take(result.varianceTmpPos);
-    Take(result.varianceTmpSize);
+    Take(result.meanTmpTensorPos);
+    Take(result.meanTmpTensorSize);
+    Take(result.varianceTmpTensorPos);
+    Take(result.varianceTmpTensorSize);
     Take(result.tmpBufSize);
     Take(result.oneTmpSize);
     Take(result.firstTmpStartPos);
@@ -3559,7 +3728,7 @@ NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementByt
 }
 
 NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(268);
+    Begin(273);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3600,7 +3769,7 @@ NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word el
 }
 
 NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(269);
+    Begin(274);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3630,7 +3799,7 @@ NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes,
 }
 
 NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(270);
+    Begin(275);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3645,12 +3814,13 @@ NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Wor
     Take(result.inputXSize);
     Take(result.meanVarSize);
     Take(result.numberOfTmpBuf);
-    Take(result.varianceTmpPos);
-    Take(result.varianceTmpSize);
+    Take(result.varianceTmpTensorPos);
+    Take(result.varianceTmpTensorSize);
     Take(result.tmpBufSize);
     Take(result.oneTmpSize);
     Take(result.firstTmpStartPos);
     Take(result.secondTmpStartPos);
+    Take(result.thirdTmpStartPos);
     Take(result.loopRound);
     Take(result.inputRoundSize);
     Take(result.inputTailSize);
@@ -3665,7 +3835,7 @@ NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Wor
 }
 
 ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes) {
-    Begin(271);
+    Begin(276);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3702,7 +3872,7 @@ ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word eleme
 }
 
 NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock) {
-    Begin(272);
+    Begin(277);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3726,7 +3896,7 @@ NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Wor
 }
 
 ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(273);
+    Begin(278);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3744,7 +3914,7 @@ ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
 }
 
 Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
-    Begin(274);
+    Begin(279);
     Put(how);
     Put(srcShape);
     Put(dstShape);
@@ -3755,7 +3925,7 @@ Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
 }
 
 Word Unpin(Word address) {
-    Begin(275);
+    Begin(280);
     Put(address);
     Ask();
     Word result{};

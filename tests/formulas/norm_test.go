@@ -194,10 +194,64 @@ func testLayerNormGrad[T Element](t *testing.T, l layer) {
 	})
 }
 
+func testBatchNorm[T Element](t *testing.T, l layer) {
+	shape := tensor.Shape{l.rows, 1, l.pitch}
+	withEither(t, labelled[T](l.chip, shape), sizesOf(GetBatchNormMaxMinTmpSize(shape, shape, SizeOf[T](), l.IsBasicBlock)), func(t *testing.T, b *bench, tmpBytes int) {
+		x, gamma, beta := input[T](b, uniform(1, l.elements(), -2, 3)), input[T](b, uniform(2, l.rows, -2, 2)), input[T](b, uniform(3, l.rows, -1, 1))
+		y, means, variances := output[T](b, l.elements()), output[T](b, l.pitch), output[T](b, l.pitch)
+		tiling := GetBatchNormNDTilingInfo(shape, shape, tmpBytes, SizeOf[T](), l.IsBasicBlock)
+		b.run(t, l.chip, tmpBytes, func() {
+			BatchNorm(y.ub, means.ub, variances.ub, x.ub, gamma.ub, beta.ub, epsilon, tiling, l.params(b))
+		}).clean(t)
+		columns := make([][]float64, l.pitch)
+		for i, value := range x.before {
+			columns[i%l.pitch] = append(columns[i%l.pitch], value)
+		}
+		near(t, means.after(), func(i int) float64 { return mean(columns[i]) }, summed[T]())
+		near(t, variances.after(), func(i int) float64 { return variance(columns[i]) }, summed[T]())
+		near(t, y.after(), func(i int) float64 {
+			row, column := i/l.pitch, columns[i%l.pitch]
+			return (x.before[i]-mean(column))/math.Sqrt(variance(column)+epsilon)*gamma.before[row] + beta.before[row]
+		}, summed[T]())
+	})
+}
+
+func testGroupNorm[T Element](t *testing.T, shape tensor.Shape, groups int) {
+	channels := layer{rows: shape[0] * shape[1], pitch: AlignUp(shape[2]*shape[3], perBlock[T]()), length: shape[2] * shape[3]}
+	src, perGroup := roundedTo[T](uniform(1, channels.elements(), -2, 3)), shape[1]/groups
+	members := make([][]float64, shape[0]*groups)
+	for i := range channels.rows {
+		members[i/perGroup] = append(members[i/perGroup], channels.row(src, i)...)
+		clear(src[i*channels.pitch:][channels.length:channels.pitch])
+	}
+	withEither(t, labelled[T](shape), sizesOf(GetGroupNormMaxMinTmpSize(shape, SizeOf[T](), true, groups)), func(t *testing.T, b *bench, tmpBytes int) {
+		x, gamma, beta := input[T](b, src), input[T](b, uniform(2, shape[1], -2, 2)), input[T](b, uniform(3, shape[1], -1, 1))
+		y, means, variances := output[T](b, len(src)), output[T](b, len(members)), output[T](b, len(members))
+		tiling := GetGroupNormNDTilingInfo(shape, tmpBytes, SizeOf[T](), true, groups)
+		b.run(t, "a2", tmpBytes, func() {
+			GroupNorm(y.ub, means.ub, variances.ub, x.ub, gamma.ub, beta.ub, epsilon, tiling, NormParams{SharedTmpBuffer: b.tmp, IsReuseSource: true})
+		}).clean(t)
+		near(t, means.after(), func(i int) float64 { return mean(members[i]) }, summed[T]())
+		near(t, variances.after(), func(i int) float64 { return variance(members[i]) }, summed[T]())
+		channels.near(t, y.after(), func(row, _, i int) float64 {
+			group, channel := members[row/perGroup], row%shape[1]
+			return (src[i]-mean(group))/math.Sqrt(variance(group)+epsilon)*gamma.before[channel] + beta.before[channel]
+		}, summed[T]())
+	})
+}
+
+func TestGroupNorm(t *testing.T) {
+	for _, shape := range []tensor.Shape{{3, 12, 3, 3}, {2, 16, 8, 8}, {3, 8, 9, 11}} {
+		testGroupNorm[Half](t, shape, 4)
+		testGroupNorm[float32](t, shape, 4)
+	}
+}
+
 func TestNormalisations(t *testing.T) {
 	for name, tests := range map[string][]func(*testing.T, layer){
 		"RmsNorm":       {testRmsNorm[Half], testRmsNorm[float32]},
 		"LayerNorm":     {testLayerNorm[Half], testLayerNorm[float32]},
+		"BatchNorm":     {testBatchNorm[Half], testBatchNorm[float32]},
 		"DeepNorm":      {testDeepNorm[Half], testDeepNorm[float32]},
 		"LayerNormRstd": {testRstd[Half, Half], testRstd[Half, float32], testRstd[float32, float32]},
 		"LayerNormGrad": {testLayerNormGrad[Half], testLayerNormGrad[float32]},

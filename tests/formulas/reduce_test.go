@@ -125,3 +125,23 @@ func TestSumAndMean(t *testing.T) {
 		}
 	}
 }
+
+func TestReduceXorSum(t *testing.T) {
+	for _, chip := range []string{"a2", "310p"} {
+		for _, reuses := range []bool{false, true} {
+			for _, count := range []int{5, 224} {
+				b := new(bench)
+				x, y, dst := input[int16](b, whole(uniform(1, count, -40, 40))), input[int16](b, smallWholes(count)), output[int16](b, 1)
+				tmpBytes, _ := GetReduceXorSumMaxMinTmpSize(tensor.Shape{count}, reuses)
+				b.run(t, chip, tmpBytes, func() {
+					ReduceXorSum(dst.ub, x.ub, y.ub, count, LibraryParams{SharedTmpBuffer: b.tmp, IsReuseSource: reuses})
+				}).clean(t)
+				want := 0
+				for i := range count {
+					want += int(x.before[i]) ^ int(y.before[i])
+				}
+				assert.Equal(t, []float64{float64(want)}, dst.after())
+			}
+		}
+	}
+}

@@ -270,7 +270,9 @@ func TestFunctionsOfOneSource(t *testing.T) {
 }
 
 func (c typed[T]) test(t *testing.T, f *function, domain []float64, inPlace bool) {
-	isPole := func(x float64) bool { return !(math.Abs(f.want(x)) <= map[int]float64{2: maxHalf, 4: maxFloat}[SizeOf[T]()]) }
+	isPole := func(x float64) bool {
+		return !(math.Abs(f.want(x)) <= map[int]float64{2: maxHalf, 4: maxFloat}[SizeOf[T]()])
+	}
 	domain = slices.DeleteFunc(domain, isPole)
 	all := elementwise(t, "a2", 0, domain, nil, c.call).clean(t)
 	near(t, all.values, func(i int) float64 { return f.want(domain[i]) }, c.tolerance, domain)

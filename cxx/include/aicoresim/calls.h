@@ -65,6 +65,44 @@ struct QuantArgs {
     Word count{};
 };
 
+struct NormLayer {
+    View dst{};
+    View mean{};
+    View variance{};
+    View src{};
+    View gamma{};
+    View beta{};
+};
+
+struct NormBatchNormTiling {
+    Word originalBLength{};
+    Word meanVarSize{};
+    Word meanTmpTensorPos{};
+    Word varianceTmpTensorPos{};
+    Word tmpBufSize{};
+    Word oneTmpSize{};
+    Word firstTmpStartPos{};
+    Word secondTmpStartPos{};
+    Word thirdTmpStartPos{};
+    Word loopRound{};
+    Word inputTailSize{};
+    Word inputTailPos{};
+    Word meanVarTailSize{};
+    Word meanVarTailPos{};
+    Word bshCurLength{};
+    Word shCurLength{};
+    double firstDimValueBack{};
+    Word castHalfRepStride{};
+    Word shCurLengthBlockNum{};
+    Word castHalfOutRepStride{};
+};
+
+struct NormParams {
+    FrameTmp tmp{};
+    bool isReuseSource{};
+    bool isBasicBlock{};
+};
+
 struct DataCopyParams {
     Word blockCount{};
     Word blockLen{};
@@ -154,15 +192,6 @@ struct Padding {
     Scalar value{};
 };
 
-struct NormLayer {
-    View dst{};
-    View mean{};
-    View variance{};
-    View src{};
-    View gamma{};
-    View beta{};
-};
-
 struct NormLayerNormTiling {
     Word bLength{};
     Word sLength{};
@@ -171,10 +200,10 @@ struct NormLayerNormTiling {
     Word inputXSize{};
     Word meanVarSize{};
     Word numberOfTmpBuf{};
-    Word meanTmpPos{};
-    Word meanTmpSize{};
-    Word varianceTmpPos{};
-    Word varianceTmpSize{};
+    Word meanTmpTensorPos{};
+    Word meanTmpTensorSize{};
+    Word varianceTmpTensorPos{};
+    Word varianceTmpTensorSize{};
     Word tmpBufSize{};
     Word oneTmpSize{};
     Word firstTmpStartPos{};
@@ -190,12 +219,6 @@ struct NormLayerNormTiling {
     Word bshCurLength{};
     Word bsCurLength{};
     double lastDimValueBack{};
-};
-
-struct NormParams {
-    FrameTmp tmp{};
-    bool isReuseSource{};
-    bool isBasicBlock{};
 };
 
 struct FilterShapeInfo {
@@ -267,6 +290,39 @@ struct Ahead {
 struct Value {
     Word bits{};
     Ahead ahead{};
+};
+
+struct NormGroupNormTiling {
+    Word n{};
+    Word c{};
+    Word hw{};
+    Word g{};
+    Word d{};
+    Word hwAlignSize{};
+    Word dhwAlignSize{};
+    Word inputXSize{};
+    Word meanVarSize{};
+    Word numberOfTmpBuf{};
+    Word meanTmpTensorPos{};
+    Word meanTmpTensorSize{};
+    Word varianceTmpTensorPos{};
+    Word varianceTmpTensorSize{};
+    Word tmpBufSize{};
+    Word oneTmpSize{};
+    Word firstTmpStartPos{};
+    Word secondTmpStartPos{};
+    Word thirdTmpStartPos{};
+    Word loopRound{};
+    Word inputRoundSize{};
+    Word inputTailSize{};
+    Word inputTailPos{};
+    Word meanVarRoundSize{};
+    Word meanVarTailSize{};
+    Word meanVarTailPos{};
+    Word bshCurLength{};
+    Word bsCurLength{};
+    double factor{};
+    bool smallShape{};
 };
 
 struct GmsyncSlot {
@@ -409,12 +465,13 @@ struct NormLayerNormSeparateTiling {
     Word inputXSize{};
     Word meanVarSize{};
     Word numberOfTmpBuf{};
-    Word varianceTmpPos{};
-    Word varianceTmpSize{};
+    Word varianceTmpTensorPos{};
+    Word varianceTmpTensorSize{};
     Word tmpBufSize{};
     Word oneTmpSize{};
     Word firstTmpStartPos{};
     Word secondTmpStartPos{};
+    Word thirdTmpStartPos{};
     Word loopRound{};
     Word inputRoundSize{};
     Word inputTailSize{};
@@ -905,6 +962,7 @@ void AscendDequant(const QuantDequantArgs& a, const FrameTmp& tmp);
 void AscendQuant(const QuantArgs& a, const FrameTmp& tmp);
 void AwaitGatherCount();
 Word BarrierWorkspaceBytes(Word barrier);
+void BatchNorm(const NormLayer& layer, const Scalar& epsilon, const NormBatchNormTiling& tiling, const NormParams& p);
 void BeginMatmulService(const View& workspace, Word bytes);
 void Binary(Word op, const View& dst, const View& src0, const View& src1, const Extent& extent);
 void Brcb(const View& dst, const View& src, Word times, Word dstBlkStride, Word dstRepStride);
@@ -968,6 +1026,7 @@ void GetCmpMask(const View& dst);
 void GetTensorC(Word number, const MatmulOutput& out);
 Word GetUserTag(const View& local);
 Value GetValue(const View& element, Word aheadBytes);
+void GroupNorm(const NormLayer& layer, const Scalar& epsilon, const NormGroupNormTiling& tiling, const NormParams& p);
 bool HasIterated(Word number);
 void IBSet(const View& gm, const View& ub, const GmsyncSlot& slot);
 void IBWait(const View& gm, const View& ub, const GmsyncSlot& slot);
@@ -1030,6 +1089,7 @@ void ReduceMax(const View& dst, const View& src, const View& work, bool indexed,
 void ReduceMin(const View& dst, const View& src, const View& work, bool indexed, const Extent& extent);
 void ReduceSum(const View& dst, const View& src, const View& work, const Extent& extent);
 void ReduceSumUnderMask(const View& dst, const View& src, const View& work, Word count);
+void ReduceXorSum(const View& dst, const View& src0, const View& src1, Word count, const FrameTmp& tmp, bool isReuseSource);
 void ReleaseEventID(Word event, Word id);
 void ResetMask();
 void ResetPipe();
@@ -1159,7 +1219,9 @@ Word SynchronizeDevice();
 Word SynchronizeEvent(const char* call, Word handle);
 Word SynchronizeStream(const char* call, Word handle);
 Bytes TakeErrorMessage();
+NormBatchNormTiling TileBatchNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock);
 NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isReuseSource, bool isBasicBlock);
+NormGroupNormTiling TileGroupNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource, Word groups);
 NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource);
 NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource);
 NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes, Word elementBytes);

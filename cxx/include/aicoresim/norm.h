@@ -104,6 +104,39 @@ void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
 }
 
 template <class T, bool isReuseSource = false, bool isBasicBlock = false>
+void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+               const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+               const LocalTensor<uint8_t>& sharedTmpBuffer, T epsilon, const BatchNormTiling& tiling) {
+    aicoresim::UsesVector();
+    aicoresim::calls::BatchNorm({dst.view, mean.view, variance.view, src.view, gamma.view, beta.view},
+                                aicoresim::ScalarOf<T>(epsilon), aicoresim::ToWire(tiling),
+                                {aicoresim::TmpOf(sharedTmpBuffer), isReuseSource, isBasicBlock});
+}
+template <class T, bool isReuseSource = false, bool isBasicBlock = false>
+void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+               const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, T epsilon,
+               const BatchNormTiling& tiling) {
+    BatchNorm<T, isReuseSource, isBasicBlock>(dst, mean, variance, src, gamma, beta, aicoresim::NoScratch(), epsilon,
+                                              tiling);
+}
+
+template <class T, bool isReuseSource = false>
+void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+               const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
+               const LocalTensor<uint8_t>& sharedTmpBuffer, T epsilon, const GroupNormTiling& tiling) {
+    aicoresim::UsesVector();
+    aicoresim::calls::GroupNorm({dst.view, mean.view, variance.view, src.view, gamma.view, beta.view},
+                                aicoresim::ScalarOf<T>(epsilon), aicoresim::ToWire(tiling),
+                                {aicoresim::TmpOf(sharedTmpBuffer), isReuseSource});
+}
+template <class T, bool isReuseSource = false>
+void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
+               const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, T epsilon,
+               const GroupNormTiling& tiling) {
+    GroupNorm<T, isReuseSource>(dst, mean, variance, src, gamma, beta, aicoresim::NoScratch(), epsilon, tiling);
+}
+
+template <class T, bool isReuseSource = false, bool isBasicBlock = false>
 void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
               const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
               const LocalTensor<T>& gamma, const LocalTensor<uint8_t>& sharedTmpBuffer, T alpha, T epsilon,

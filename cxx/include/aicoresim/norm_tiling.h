@@ -65,6 +65,33 @@ inline bool GetDeepNormTilingInfo(const ge::Shape& srcShape, const ge::Shape& or
     return made.loopRound > 0;
 }
 
+inline bool GetBatchNormMaxMinTmpSize(const ge::Shape& srcShape, const ge::Shape& originalShape, uint32_t typeSize,
+                                      bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue,
+                                      bool isBasicBlock = false) {
+    aicoresim::GiveMaxMin(aicoresim::ScratchSizes("BatchNorm", srcShape, originalShape, typeSize, isBasicBlock),
+                          maxValue, minValue);
+    return minValue > 0;
+}
+inline bool GetBatchNormNDTilingInfo(const ge::Shape& srcShape, const ge::Shape& originalShape, uint32_t scratchBytes,
+                                     uint32_t typeSize, bool /*isReuseSource*/, auto& tiling,
+                                     bool isBasicBlock = false) {
+    const auto made = aicoresim::calls::TileBatchNorm(aicoresim::Dims(srcShape), aicoresim::Dims(originalShape),
+                                                      scratchBytes, typeSize, isBasicBlock);
+    aicoresim::Give<BatchNormTiling>(made, tiling);
+    return made.loopRound > 0;
+}
+
+inline void GetGroupNormMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource, uint32_t groups,
+                                      uint32_t& maxValue, uint32_t& minValue) {
+    aicoresim::GiveMaxMin(aicoresim::ScratchSizes("GroupNorm", srcShape, {}, typeSize, isReuseSource, groups), maxValue,
+                          minValue);
+}
+inline void GetGroupNormNDTilingInfo(const ge::Shape& srcShape, uint32_t scratchBytes, uint32_t typeSize,
+                                     bool isReuseSource, uint32_t groups, auto& tiling) {
+    aicoresim::Give<GroupNormTiling>(
+        aicoresim::calls::TileGroupNorm(aicoresim::Dims(srcShape), scratchBytes, typeSize, isReuseSource, groups), tiling);
+}
+
 inline void GetWelfordUpdateMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, uint32_t /*meanTypeSize*/,
                                           bool isReuseSource, bool /*isInplace*/, uint32_t& maxValue,
                                           uint32_t& minValue) {

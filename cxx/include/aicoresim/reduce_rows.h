@@ -48,6 +48,18 @@ AICORESIM_REDUCTION(ReduceAny)
 AICORESIM_REDUCTION(ReduceAll)
 #undef AICORESIM_REDUCTION
 
+template <class T, bool isReuseSource = false>
+void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+                  const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t count) {
+    aicoresim::UsesVector();
+    aicoresim::calls::ReduceXorSum(dst.view, src0.view, src1.view, count, aicoresim::TmpOf(sharedTmpBuffer),
+                                   isReuseSource);
+}
+template <class T, bool isReuseSource = false>
+void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, uint32_t count) {
+    ReduceXorSum<T, isReuseSource>(dst, src0, src1, aicoresim::NoScratch(), count);
+}
+
 // The parameters after T are reserved.
 template <class T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
 void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
@@ -61,7 +73,7 @@ void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& 
     Sum<T, reduceDim, isReuseSource, isBasicBlock>(dst, src, aicoresim::NoScratch(), params);
 }
 
-// Those after Sum are.
+// The parameters after the type of the sum are reserved.
 template <class T, class Sum = T, bool isReuseSource = false, bool isBasicBlock = false, int32_t reduceDim = -1>
 void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
           const MeanParams& params) {

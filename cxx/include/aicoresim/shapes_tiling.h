@@ -102,6 +102,12 @@ AICORESIM_REDUCTION(ReduceAny)
 AICORESIM_REDUCTION(ReduceAll)
 #undef AICORESIM_REDUCTION
 
+inline void GetReduceXorSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource,
+                                         uint32_t& maxValue, uint32_t& minValue) {
+    aicoresim::GiveMaxMin(aicoresim::ScratchSizes("ReduceXorSum", srcShape, {}, typeSize, isReuseSource), maxValue,
+                          minValue);
+}
+
 inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/, uint32_t& maxValue,
                                 uint32_t& minValue) {
     aicoresim::GiveMaxMin(aicoresim::ScratchSizes("Sum", ge::Shape({n}), {}, typeSize), maxValue, minValue);
@@ -112,7 +118,7 @@ inline void GetMeanMaxMinTmpSize(uint32_t n, uint32_t typeSize, uint32_t sumType
                           minValue);
 }
 inline void GetMeanTmpBufferFactorSize(uint32_t typeSize, uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {
-    aicoresim::GiveFactor(aicoresim::ScratchSizes("Mean", {}, {}, typeSize, typeSize), maxLiveNodeCount, extraBuf);
+    aicoresim::GiveFactor(aicoresim::ScratchSizes("Mean", ge::Shape({1}), {}, typeSize, typeSize), maxLiveNodeCount, extraBuf);
 }
 
 }  // namespace AscendC

@@ -13,7 +13,9 @@ var tilings = []struct {
 	name string
 	of   reflect.Type
 }{
+	{"BatchNormTiling", reflect.TypeFor[norm.BatchNormTiling]()},
 	{"DeepNormTiling", reflect.TypeFor[norm.LayerNormTiling]()},
+	{"GroupNormTiling", reflect.TypeFor[norm.GroupNormTiling]()},
 	{"LayerNormGradBetaTiling", reflect.TypeFor[norm.LayerNormGradBetaTiling]()},
 	{"LayerNormGradTiling", reflect.TypeFor[norm.LayerNormGradTiling]()},
 	{"LayerNormSeparateTiling", reflect.TypeFor[norm.LayerNormSeparateTiling]()},

@@ -27,6 +27,8 @@ func (q *scratchQuery) ofShapes(library string) (frame.Sizes, bool) {
 		return filter.DropOutSizes(q.shape.Elements()), true
 	case "ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin", "ReduceProd", "ReduceAny", "ReduceAll":
 		return reduce.PatternSizes(library, q.shape, size, reduce.Pattern(second), third != 0), true
+	case "ReduceXorSum":
+		return reduce.XorSumSizes(q.shape.Elements(), second != 0), true
 	case "Sum":
 		return reduce.SumSizes(q.shape.Elements(), size), true
 	case "Mean":
@@ -41,6 +43,10 @@ func (q *scratchQuery) ofShapes(library string) (frame.Sizes, bool) {
 		return norm.NormalizeSizes(q.shape, second, size), true
 	case "DeepNorm":
 		return norm.DeepNormSizes(q.shape, size, second != 0, third != 0), true
+	case "BatchNorm":
+		return norm.BatchNormSizes(q.shape, q.other, size, second != 0), true
+	case "GroupNorm":
+		return norm.GroupNormSizes(q.shape, size, second != 0, third), true
 	case "WelfordUpdate":
 		return norm.WelfordUpdateSizes(q.shape, size, second != 0), true
 	case "WelfordFinalize":
@@ -85,4 +91,12 @@ func (*Calls) TileLayerNormGrad(dims []byte, scratchBytes, elementBytes int, isR
 
 func (*Calls) TileLayerNormGradBeta(dims []byte, scratchBytes, elementBytes int) norm.LayerNormGradBetaTiling {
 	return norm.TileLayerNormGradBeta(shapeOf(dims), scratchBytes, elementBytes)
+}
+
+func (*Calls) TileBatchNorm(dims, original []byte, scratchBytes, elementBytes int, isBasicBlock bool) norm.BatchNormTiling {
+	return norm.TileBatchNorm(shapeOf(dims), shapeOf(original), scratchBytes, elementBytes, isBasicBlock)
+}
+
+func (*Calls) TileGroupNorm(dims []byte, scratchBytes, elementBytes int, isReuseSource bool, groups int) norm.GroupNormTiling {
+	return norm.TileGroupNorm(shapeOf(dims), scratchBytes, elementBytes, isReuseSource, groups)
 }

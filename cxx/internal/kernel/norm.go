@@ -44,3 +44,11 @@ func (*Block) LayerNormGrad(gradient norm.Gradient, epsilon devkit.Scalar, tilin
 func (*Block) LayerNormGradBeta(pdGamma, pdBeta, resForGamma, dy devkit.View, tiling norm.LayerNormGradBetaTiling, p norm.Params) {
 	norm.LayerNormGradBeta(pdGamma, pdBeta, resForGamma, dy, tiling, p)
 }
+
+func (*Block) BatchNorm(layer norm.Layer, epsilon devkit.Scalar, tiling norm.BatchNormTiling, p norm.Params) {
+	norm.BatchNorm(layer, epsilon, tiling, p)
+}
+
+func (*Block) GroupNorm(layer norm.Layer, epsilon devkit.Scalar, tiling norm.GroupNormTiling, p norm.Params) {
+	norm.GroupNorm(layer, epsilon, tiling, p)
+}

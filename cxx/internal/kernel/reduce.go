@@ -40,3 +40,7 @@ func (*Block) SumRows(dst, src devkit.View, p reduce.RowsParams, tmp frame.Tmp) 
 func (*Block) MeanRows(dst, src devkit.View, p reduce.RowsParams, inFloat32 bool, tmp frame.Tmp) {
 	reduce.MeanRows(dst, src, p, inFloat32, tmp)
 }
+
+func (*Block) ReduceXorSum(dst, src0, src1 devkit.View, count int, tmp frame.Tmp, isReuseSource bool) {
+	reduce.XorSum(dst, src0, src1, count, tmp, isReuseSource)
+}

@@ -1,5 +1,5 @@
-// Package norm is the normalisations: RmsNorm, LayerNorm and its gradients, DeepNorm, Normalize, and Welford's running
-// mean and variance.
+// Package norm is the normalisations: RmsNorm, LayerNorm and its gradients, DeepNorm, Normalize, BatchNorm, GroupNorm,
+// and Welford's running mean and variance.
 //
 // A call goes through the rows in passes of as many as its tiling says, and computes in float32. The steps, the scratch
 // and the tilings follow the vendor's libraries, in github.com/cannmirror/asc-devkit.
@@ -152,8 +152,8 @@ func (p pass) byRow(op isa.Op, dst, src frame.Rows, values devkit.View) {
 	p.Barrier()
 }
 
-// byRowInStrips spreads the values over the first strip of dst, which is therefore computed last.
-func (p pass) byRowInStrips(op isa.Op, dst, src frame.Rows, values devkit.View) {
+// fillFirstStrip fills the first 64 columns of each row with its value. The rows come in eights.
+func (p pass) fillFirstStrip(dst frame.Rows, values devkit.View) {
 	rowBlocks := dst.RowBlocks()
 	devkit.Brcb(dst.View, values, p.rows/floatsPerBlock, devkit.Stride(rowBlocks, floatsPerBlock*rowBlocks))
 	p.Barrier()
@@ -161,6 +161,11 @@ func (p pass) byRowInStrips(op isa.Op, dst, src frame.Rows, values devkit.View) 
 		Dst: devkit.Stride(1, rowBlocks), Src0: devkit.Stride(0, rowBlocks)}
 	devkit.WithScalar(isa.Adds, dst.AtBlock(1), dst.View, devkit.Int(0), devkit.Repeats(&widen))
 	p.Barrier()
+}
+
+// byRowInStrips keeps the values in the first strip of dst, which is therefore computed last.
+func (p pass) byRowInStrips(op isa.Op, dst, src frame.Rows, values devkit.View) {
+	p.fillFirstStrip(dst, values)
 	for column := floatsPerRepeat; column < p.pitch; column += floatsPerRepeat {
 		frame.DownRows(op, dst.From(0, column), src.From(0, column), dst, p.rows, floatsPerRepeat)
 	}
@@ -226,6 +231,13 @@ func invertRoot(v frame.Vector, dst, spare devkit.View) {
 	ones := devkit.Repeat{Mask: v.Count(), Src0: devkit.Stride(0, 0)}
 	v.Call().Counted(ones, func(e devkit.Extent) { devkit.Binary(isa.Div, dst, spare, dst, e) })
 	v.Call().Barrier()
+}
+
+// invertRootByLn sets dst to exp(-ln(dst) / 2).
+func invertRootByLn(v frame.Vector, dst devkit.View) {
+	v.Ln(dst, dst)
+	v.Muls(dst, dst, -0.5)
+	v.Exp(dst, dst)
 }
 
 // leading returns a shape's first sizes, or nil if a scratch-size or tiling call cannot work with those.

@@ -10,18 +10,19 @@ import (
 // A LayerNormTiling takes B x S rows of H in LoopRound passes of MeanVarRoundSize, and a last one of MeanVarTailSize.
 // Places and sizes in the scratch count floats. DeepNorm's has the same fields.
 type LayerNormTiling struct {
-	BLength, SLength, HLength, OriginalHLength               int
-	InputXSize, MeanVarSize, NumberOfTmpBuf                  int
-	MeanTmpPos, MeanTmpSize, VarianceTmpPos, VarianceTmpSize int
-	TmpBufSize, OneTmpSize                                   int
-	FirstTmpStartPos, SecondTmpStartPos, ThirdTmpStartPos    int
-	LoopRound, InputRoundSize, InputTailSize, InputTailPos   int
-	MeanVarRoundSize, MeanVarTailSize, MeanVarTailPos        int
-	BshCurLength, BsCurLength                                int
-	LastDimValueBack                                         float32
+	BLength, SLength, HLength, OriginalHLength                                       int
+	InputXSize, MeanVarSize, NumberOfTmpBuf                                          int
+	MeanTmpTensorPos, MeanTmpTensorSize, VarianceTmpTensorPos, VarianceTmpTensorSize int
+	TmpBufSize, OneTmpSize                                                           int
+	FirstTmpStartPos, SecondTmpStartPos, ThirdTmpStartPos                            int
+	LoopRound, InputRoundSize, InputTailSize, InputTailPos                           int
+	MeanVarRoundSize, MeanVarTailSize, MeanVarTailPos                                int
+	BshCurLength, BsCurLength                                                        int
+	LastDimValueBack                                                                 float32
 }
 
-// A Layer is the tensors of LayerNorm and DeepNorm. Mean and Variance get a value for each row.
+// A Layer is the tensors of LayerNorm and its relatives. Unless a call says otherwise, Mean and Variance get a value
+// for each row.
 type Layer struct{ Dst, Mean, Variance, Src, Gamma, Beta devkit.View }
 
 // A layerCall has three temporaries, and the means and variances as float32.
@@ -160,7 +161,7 @@ func tileLayer(shape tensor.Shape, scratchBytes, elementBytes int, isReuseSource
 	return LayerNormTiling{
 		BLength: shape[0], SLength: shape[1], HLength: h, OriginalHLength: shape[3],
 		InputXSize: total * h, MeanVarSize: total, NumberOfTmpBuf: temps,
-		MeanTmpSize: inBlocks(total), VarianceTmpPos: inBlocks(total), VarianceTmpSize: inBlocks(total),
+		MeanTmpTensorSize: inBlocks(total), VarianceTmpTensorPos: inBlocks(total), VarianceTmpTensorSize: inBlocks(total),
 		TmpBufSize: room, OneTmpSize: size,
 		FirstTmpStartPos: start, SecondTmpStartPos: start + size, ThirdTmpStartPos: start + 2*size,
 		LoopRound: total / rows, InputRoundSize: size, InputTailSize: tail * h, InputTailPos: (total - tail) * h,

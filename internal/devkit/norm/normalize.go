@@ -16,9 +16,9 @@ type LayerNormSeparateTiling struct {
 	HalfAddRepeatTimes, RHeadLength                        int
 	K2Rec, K2RRec                                          float32
 	InputXSize, MeanVarSize, NumberOfTmpBuf                int
-	VarianceTmpPos, VarianceTmpSize                        int
+	VarianceTmpTensorPos, VarianceTmpTensorSize            int
 	TmpBufSize, OneTmpSize                                 int
-	FirstTmpStartPos, SecondTmpStartPos                    int
+	FirstTmpStartPos, SecondTmpStartPos, ThirdTmpStartPos  int
 	LoopRound, InputRoundSize, InputTailSize, InputTailPos int
 	MeanVarRoundSize, MeanVarTailSize, MeanVarTailPos      int
 	ArCurLength, ACurLength                                int
@@ -173,7 +173,8 @@ func TileLayerNormRstd(shape tensor.Shape, scratchBytes, elementBytes int) Layer
 	size, tail := rows*pitch, total%rows
 	return LayerNormSeparateTiling{
 		ALength: total, RLength: shape[1], InputXSize: total * pitch, MeanVarSize: total, NumberOfTmpBuf: 2,
-		VarianceTmpSize: start, TmpBufSize: room, OneTmpSize: size, FirstTmpStartPos: start, SecondTmpStartPos: start + size,
+		VarianceTmpTensorSize: start, TmpBufSize: room, OneTmpSize: size,
+		FirstTmpStartPos: start, SecondTmpStartPos: start + size, ThirdTmpStartPos: start + 2*size,
 		LoopRound: total / rows, InputRoundSize: size, InputTailSize: tail * pitch, InputTailPos: (total - tail) * pitch,
 		MeanVarRoundSize: rows, MeanVarTailSize: tail, MeanVarTailPos: total - tail,
 		ArCurLength: size, ACurLength: rows, RValueBack: 1 / float32(shape[1]),

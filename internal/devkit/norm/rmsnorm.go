@@ -33,9 +33,7 @@ func RmsNorm(dst, src, gamma devkit.View, epsilon devkit.Scalar, t RmsNormTiling
 		p.sumAsTrees(work, c.length, factors)
 		p.each.Muls(factors, factors, float64(t.ReciprocalOfHLength))
 		p.each.WithScalar(isa.Adds, factors, factors, epsilon)
-		p.each.Ln(factors, factors)
-		p.each.Muls(factors, factors, -0.5)
-		p.each.Exp(factors, factors)
+		invertRootByLn(p.each, factors)
 		p.byRow(isa.Mul, work, x, factors)
 
 		y := p.of(dst)

@@ -182,6 +182,9 @@ func (s *call) tile(t Tiling) (rows int, floats devkit.View) {
 		s.core.Fail(diag.TmpTooSmall, remedy,
 			"%s's tiling has no row in a pass: it was made for less than the %d B that it allows a row of %d",
 			s.core.Name, floatBytes*s.sizing.floatsOnHost(k), k)
+	case s.sizing.Call == OfFlashV3: // the host allows each row a second copy, of which a pass uses one
+		rowFloats := k + floatsPerRepeat + (1+v3Spares(s.sizing.IsUpdate))*floatsPerBlock
+		return t.SplitM, scratch.Take(tensor.Float32, t.SplitM*rowFloats+k)
 	case s.sizing.Call == OfFlashV2 && !s.sizing.IsUpdate:
 		s.sizing.Call = OfSoftMax // a first step takes no more than SoftMax does, so that one's tiling serves too
 	}

@@ -149,10 +149,18 @@ func FlashV3(dst, src devkit.View, f Flash, shift Shift, tiling Tiling, p Params
 	s.run(tiling, func(p *pass) { p.flashV3(f, shift) })
 }
 
+// v3Spares is the blocks that SoftmaxFlashV3 keeps for each row, after the pass's copy of them.
+func v3Spares(isUpdate bool) int {
+	if isUpdate {
+		return 3
+	}
+	return 2
+}
+
 func (p *pass) flashV3(f Flash, shift Shift) {
 	gain := shift.Alpha / (1 - shift.Alpha)
 	spare := func(i int) devkit.View { return p.matrix(1).At(i * p.rows * floatsPerBlock) }
-	ownMean, other, move, earlierMove := spare(0), spare(1), spare(2), spare(3)
+	ownMean, move, other, earlierMove := spare(0), spare(1), spare(2), p.slot(0)
 	mean, largest, sum := p.statsOf(shift.Mean), p.statsOf(f.Max), p.statsOf(f.ExpSum)
 	// recentre takes maxima that were found about one mean to the mean of all stretches so far.
 	recentre := func(dst, move, maxima, about devkit.View) {
@@ -162,7 +170,7 @@ func (p *pass) flashV3(f Flash, shift Shift) {
 	}
 
 	x, _, _ := p.start()
-	p.shiftEighths(x, ownMean, other, spare(4), gain)
+	p.shiftEighths(x, ownMean, move, spare(v3Spares(f.IsUpdate)), gain)
 	if f.IsUpdate {
 		p.scaleStats(mean, p.statsOf(shift.InMean), float32(shift.LoopCnt-1))
 		p.onStats(isa.Add, mean, mean, ownMean)
