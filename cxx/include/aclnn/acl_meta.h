@@ -47,7 +47,7 @@ inline aclScalar* aclCreateScalar(const void* value, aclDataType type) {
     }
 #define AICORESIM_ARRAY(Kind)                                                               \
     inline acl##Kind* aclCreate##Kind(const acl##Kind::value_type* items, uint64_t count) { \
-        return new acl##Kind{{items, items + count}};                                       \
+        return new acl##Kind{std::vector<acl##Kind::value_type>(items, items + count)};     \
     }
 AICORESIM_ARRAY(IntArray)
 AICORESIM_ARRAY(FloatArray)
