@@ -10,7 +10,8 @@ import (
 // A Para is LayerNormPara and NormalizePara: ALength rows of RLength elements, stored as RLengthWithPadding.
 type Para struct{ ALength, RLength, RLengthWithPadding int }
 
-// A LayerNormSeparateTiling takes A rows in passes of MeanVarRoundSize. The four fields after RLength are the 950's.
+// A LayerNormSeparateTiling takes A rows in passes of MeanVarRoundSize. The four fields after RLength, and
+// ThirdTmpStartPos, are the 950's.
 type LayerNormSeparateTiling struct {
 	ALength, RLength                                       int
 	HalfAddRepeatTimes, RHeadLength                        int
@@ -174,7 +175,7 @@ func TileLayerNormRstd(shape tensor.Shape, scratchBytes, elementBytes int) Layer
 	return LayerNormSeparateTiling{
 		ALength: total, RLength: shape[1], InputXSize: total * pitch, MeanVarSize: total, NumberOfTmpBuf: 2,
 		VarianceTmpTensorSize: start, TmpBufSize: room, OneTmpSize: size,
-		FirstTmpStartPos: start, SecondTmpStartPos: start + size, ThirdTmpStartPos: start + 2*size,
+		FirstTmpStartPos: start, SecondTmpStartPos: start + size,
 		LoopRound: total / rows, InputRoundSize: size, InputTailSize: tail * pitch, InputTailPos: (total - tail) * pitch,
 		MeanVarRoundSize: rows, MeanVarTailSize: tail, MeanVarTailPos: total - tail,
 		ArCurLength: size, ACurLength: rows, RValueBack: 1 / float32(shape[1]),
