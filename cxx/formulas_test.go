@@ -18,3 +18,17 @@ func TestFormulasAndQuantisation(t *testing.T) {
 	})
 	p.finds(t, map[string]libraryFault{"scratch": {diag.TmpTooSmall, "scratch", "Tanh needs at least 128 B of scratch"}})
 }
+
+func TestRowsAndShapes(t *testing.T) {
+	p := buildLibraryProgram(t, "a2", "shapes.asc")
+	p.prints(t, map[string]string{
+		"moves":      "3 0 1 8 10.5 7 33 18 13 -7 16",
+		"filters":    "2 -1 -1 3 0 6 32 0",
+		"reduces":    "315 16 36 51 17.5 10 4",
+		"normalises": "3 7 11.5 13 36 7 0.5 13 2 4 -3 0.5 40 20",
+		"welford":    "2 4",
+		"softmax":    "32 3 1 0.03125 144",
+		"sizes":      "512 256 1536 1536 2432 2432 1 0 7744 800 0",
+	})
+	p.finds(t, map[string]libraryFault{"shapes": {diag.Parameter, "shapes", "[2 16] cannot become [4 16]"}})
+}

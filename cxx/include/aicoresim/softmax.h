@@ -13,6 +13,11 @@ struct SoftMaxShapeInfo {
     uint32_t oriSrcK = 0;
 };
 
+// No call takes this part of the vendor's SoftMax, but operators name it.
+struct ReduceLastND {
+    uint32_t originalSrcM, originalSrcK, srcM, srcK, dstM, dstK;
+};
+
 struct SoftMaxParams {
     uint32_t srcM = 0;
     uint32_t srcK = 0;
