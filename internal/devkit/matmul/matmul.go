@@ -139,7 +139,9 @@ func (mm *Matmul) iterate(s sum) bool {
 	return true
 }
 
-func (mm *Matmul) isOneTile() bool { return mm.setup.m <= mm.tiling.BaseM && mm.setup.n <= mm.tiling.BaseN }
+func (mm *Matmul) isOneTile() bool {
+	return mm.setup.m <= mm.tiling.BaseM && mm.setup.n <= mm.tiling.BaseN
+}
 
 // advance counts the next result of an iteration, or ends it.
 func (mm *Matmul) advance() bool {
