@@ -17,6 +17,11 @@ func Axpy[T, U Element, S ScalarArg, E Extent](dst LocalTensor[T], src LocalTens
 	devkit.WithScalar(isa.Axpy, dst.view, src.view, scalarOf(scalar), extentOf(&e))
 }
 
+// ShiftRightRound is [ShiftRight] with roundEn, for signed elements: it rounds to nearest, and ties upwards.
+func ShiftRightRound[T Element, S ScalarArg, E Extent](dst, src LocalTensor[T], scalar S, e E) {
+	devkit.WithScalar(isa.ShiftRightRound, dst.view, src.view, scalarOf(scalar), extentOf(&e))
+}
+
 // Copy moves elements within UB, with repeat strides of up to 4095. In counter mode its mask counts per repeat.
 func Copy[T Element, E Extent](dst, src LocalTensor[T], e E) {
 	devkit.Unary(isa.Copy, dst.view, src.view, extentOf(&e))

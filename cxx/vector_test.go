@@ -10,7 +10,7 @@ func TestVectorCalls(t *testing.T) {
 	p := buildLibraryProgram(t, "910B3", "vector.asc")
 	p.prints(t, map[string]string{
 		"dequant":   "1 33 127 -3 -35 -1 30.5 0 31",
-		"fused":     "4 127 0 124 15 3 9",
+		"fused":     "4 127 0 124 15 3 9 2 3",
 		"registers": "6 6 10 500 70 8",
 		"modes":     "-7 2 -7 65504",
 		"compare":   "7 2 2.5 66 2.5 2 -1 2.5 3",

@@ -38,6 +38,7 @@ const (
 	Axpy
 	ShiftLeft
 	ShiftRight
+	ShiftRightRound
 	Exp
 	Ln
 	Sqrt
@@ -82,6 +83,7 @@ func (elementwiseForm) rows() []row {
 		{op: Axpy, name: "Axpy", effect: "adds src * scalar to dst, which may be float32 for a half source", sources: 1, scalar: true, accumulates: true, ownCall: true, cost: fullRate},
 		{op: ShiftLeft, name: "ShiftLeft", effect: "sets dst to src << scalar, which is 0 to the bits of an element. A signed element keeps its sign bit", sources: 1, scalar: true, cost: fullRate},
 		{op: ShiftRight, name: "ShiftRight", effect: "sets dst to src >> scalar, which is 0 to the bits of an element", sources: 1, scalar: true, cost: fullRate},
+		{op: ShiftRightRound, name: "ShiftRightRound", effect: "is ShiftRight with roundEn, which adds the last bit that was shifted out", sources: 1, scalar: true, ownCall: true, cost: fullRate},
 
 		{op: Exp, name: "Exp", effect: "sets dst to e to the power of src", sources: 1, cost: transcendental},
 		{op: Ln, name: "Ln", effect: "sets dst to the natural logarithm of src", sources: 1, cost: transcendental},

@@ -21,7 +21,7 @@ func Binary(op isa.Op, dst, src0, src1 View, e Extent) {
 // WithScalar runs a vector instruction with a source and a scalar, such as Adds. The scalar takes the source's type.
 func WithScalar(op isa.Op, dst, src View, scalar Scalar, e Extent) {
 	beginWithScalar(op, dst, src, scalar)
-	if op == isa.ShiftLeft || op == isa.ShiftRight {
+	if op >= isa.ShiftLeft && op <= isa.ShiftRightRound {
 		dst.core.checkShift(op, scalar, dst.dtype)
 	}
 	dst.core.run(e)

@@ -63,6 +63,8 @@ var vectorCases = table{
 	isa.Not:        inUB(values{x: bitsA, want: list{0xfff3, 0x00ff}}, func(_ *Core, z, x, _ u16) { Not(z, x, 2) }),
 	isa.ShiftLeft:  inUB(values{x: bitsA, want: list{0b110000, 0xfc00}}, func(_ *Core, z, x, _ u16) { ShiftLeft(z, x, 2, 2) }),
 	isa.ShiftRight: inUB(values{x: bitsA, want: list{0b11, 0x3fc0}}, func(_ *Core, z, x, _ u16) { ShiftRight(z, x, 2, 2) }),
+	isa.ShiftRightRound: inUB(values{x: list{5, 6, -6, -7, 32767}, want: list{1, 2, -1, -2, 8192}},
+		func(_ *Core, z, x, _ LocalTensor[int16]) { ShiftRightRound(z, x, 2, 5) }),
 
 	isa.Exp:  inUB(values{x: list{1, -3}, want: list{math.E, math.Exp(-3)}}, func(_ *Core, z, x, _ f32) { Exp(z, x, 2) }),
 	isa.Ln:   inUB(values{x: list{2, 10}, want: list{math.Ln2, math.Ln10}}, func(_ *Core, z, x, _ f32) { Ln(z, x, 2) }),

@@ -60,6 +60,20 @@ namespace AscendC {
 #undef AICORESIM_BINARY
 #undef AICORESIM_WITH_SCALAR
 
+// roundEn has no effect on unsigned elements.
+template <class T, bool isSetMask = true, class S>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const S& scalar, aicoresim::Mask mask,
+                aicoresim::Word times, const UnaryRepeatParams& params, bool roundEn) {
+    const auto op = roundEn && std::is_signed_v<T> ? aicoresim::Op::kShiftRightRound : aicoresim::Op::kShiftRight;
+    aicoresim::calls::WithScalar(aicoresim::W(op), dst.view, src.view, aicoresim::ScalarOf<T>(scalar),
+                                 aicoresim::Repeats(mask, isSetMask, times, params));
+}
+template <class T, class U, bool isSetMask = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::type_identity_t<U> scalar, aicoresim::Mask mask,
+                aicoresim::Word times, const UnaryRepeatParams& params, bool roundEn) {
+    ShiftRight<T, isSetMask>(dst, src, scalar, mask, times, params, roundEn);
+}
+
 // The destination has another type than the sources, or may have.
 #define AICORESIM_OF_TWO_TYPES(name)                                                                               \
     template <class T, class U>                                                                                    \

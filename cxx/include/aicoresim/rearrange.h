@@ -76,6 +76,7 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 }
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
+constexpr GatherMaskMode defaultGatherMaskMode = GatherMaskMode::VERSION_V2;
 
 struct GatherMaskParams {
     using Word = aicoresim::Word;
@@ -86,7 +87,7 @@ struct GatherMaskParams {
     Word src0BlockStride = 1, repeatTimes = 0, src0RepeatStride = 8, src1RepeatStride = 8;
 };
 
-template <class T, class U, GatherMaskMode mode = GatherMaskMode::VERSION_V2>
+template <class T, class U, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& pattern, bool reduceMode,
                 aicoresim::Word mask, const GatherMaskParams& p, uint64_t& kept) {
     static_assert(mode == GatherMaskMode::VERSION_V2, "aicoresim lacks GatherMask in VERSION_V1");
@@ -96,7 +97,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Loca
         {p.src0BlockStride, p.repeatTimes, p.src0RepeatStride, p.src1RepeatStride});
     aicoresim::DeliverCount(kept, count);
 }
-template <class T, GatherMaskMode mode = GatherMaskMode::VERSION_V2>
+template <class T, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Word pattern, bool reduceMode,
                 aicoresim::Word mask, const GatherMaskParams& p, uint64_t& kept) {
     static_assert(mode == GatherMaskMode::VERSION_V2, "aicoresim lacks GatherMask in VERSION_V1");
