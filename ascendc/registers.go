@@ -11,12 +11,12 @@ func SetPadValue[T Element, S ScalarArg](k *Core, value S) {
 // float32 never saturates.
 func (k *Core) SetOverflow(infNaN bool) { k.kit().SetOverflow(infNaN) }
 
-// GetReduceRepeatSumSpr, once GetAccVal, gives the result of the last [ReduceSum] by count without a read of UB.
+// GetReduceRepeatSumSpr (once GetAccVal) gives the result of the last [ReduceSum] by count without a read of UB.
 func GetReduceRepeatSumSpr[T Element](k *Core) Scalar {
 	return Scalar(k.kit().AccVal(tensor.DTypeOf[T]()))
 }
 
-// GetReduceRepeatMaxMinSpr, once GetReduceMaxMinCount, waits for pipe V and gives the winner of all the repeats of the
+// GetReduceRepeatMaxMinSpr (once GetReduceMaxMinCount) waits for pipe V and gives the winner of all the repeats of the
 // last [WholeReduceMax] or [WholeReduceMin], which must be contiguous and have a mask in normal mode. After [ReduceMax]
 // or [ReduceMin] it gives their result.
 func GetReduceRepeatMaxMinSpr[T Element](k *Core) Scalar {

@@ -4,7 +4,7 @@
 //	go run ./examples/moerouting run moe-routing --verify --explain
 //	go run ./examples/moerouting sweep moe-routing --tune rows=8,32,128
 //
-// TopK sorts one token at a time, unless there are 32 experts or fewer: it then takes a whole tile in three instructions.
+// TopK sorts one token at a time, unless there are 32 experts or fewer: it then sorts a whole tile in one instruction.
 package main
 
 import "github.com/aicoresim/aicoresim/cli"

@@ -15,8 +15,8 @@ import (
 // are narrowed here once those values are known.
 
 // Offsets are the bytes that hold the offsets of an instruction of [isa.FormGather].
-func (in *Step) Offsets() isa.Region {
-	return in.Accesses[slices.IndexFunc(in.Accesses, func(a isa.Access) bool { return a.Operand == &in.Src1 })].Region
+func (s *Step) Offsets() isa.Region {
+	return s.Accesses[slices.IndexFunc(s.Accesses, func(a isa.Access) bool { return a.Operand == &s.Src1 })].Region
 }
 
 // NarrowGather checks the offsets. It makes a gather's source the range that they span, and Scatter's destination the
