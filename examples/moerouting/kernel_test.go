@@ -42,6 +42,7 @@ func TestRandomCallsVerifyAndAreClean(t *testing.T) {
 	}
 	simtest.Run(t, operator(), job(mostExperts, 5, mostExperts))
 	simtest.Run(t, operator(), job(32, 300, 32))
+	simtest.Run(t, operator(), sim.Job{})
 }
 
 func TestRefusals(t *testing.T) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/kit"
@@ -32,6 +34,9 @@ func operator() *sim.Operator {
 		Shapes: func(c *sim.Call) map[string]tensor.Shape {
 			tokens, experts := sizes(c)
 			return map[string]tensor.Shape{"logits": {tokens, experts}}
+		},
+		Types: func(_ map[string]tensor.DType, asked tensor.DType) map[string]tensor.DType {
+			return map[string]tensor.DType{"logits": cmp.Or(asked, tensor.Float32)}
 		},
 		Tiling:    plan,
 		Reference: reference,

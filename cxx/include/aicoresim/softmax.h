@@ -6,11 +6,6 @@
 
 namespace AscendC {
 
-// Shipped kernels name this inner type of the vendor's SoftMax. No call takes it.
-struct ReduceLastND {
-    uint32_t originalSrcM, originalSrcK, srcM, srcK, dstM, dstK;
-};
-
 struct SoftMaxShapeInfo {
     uint32_t srcM = 0;
     uint32_t srcK = 0;
