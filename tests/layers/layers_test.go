@@ -21,7 +21,7 @@ var floors = [][]string{
 	{".", "diag", "internal/hostmem", "internal/num", "internal/once", "internal/plot", "internal/safefile", "internal/spelling",
 		"internal/tooltest"},
 	{"chip", "tensor", "internal/site"},
-	{"internal/findings"},
+	{"internal/findings", "internal/fit"},
 	{"isa"},
 	{"memory", "internal/crosscore"},
 	{"pipeline", "internal/machine/cacheline", "internal/machine/exec"},
