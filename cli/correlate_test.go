@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/aicoresim/aicoresim/cli/internal/correlate"
+	"github.com/aicoresim/aicoresim/kernels/add"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -75,4 +76,22 @@ func TestCorrelateRejects(t *testing.T) {
 	command("correlate absent.csv").rejects(t, "absent.csv")
 	command("correlate p.csv --l2 hot").rejects(t, "model, cold or warm")
 	command("correlate p.csv --svg p.csv").rejects(t, "inputs are never changed")
+}
+
+func TestRunLikeVendorIsWhatCorrelatePredicts(t *testing.T) {
+	withProfile(t, "Type,Duration(us),Input Shapes,Input Data Types\nAdd,5,\"64,1024;64,1024\",FLOAT16;FLOAT16\n")
+	op := add.Operator()
+	plan := op.Tiling
+	op.Tiling = func(c *sim.TilingContext) (sim.Plan, error) {
+		if c.LikeVendor {
+			c.MaxCores = 3
+		}
+		return plan(c)
+	}
+	do := func(line string) outcome { return runIn(t.Context(), []*sim.Operator{op}, strings.Fields(line)...) }
+	const call = "run add --shape x=64x1024 --l2 warm --json"
+	usual, standIn := decode[sim.Report](t, do(call)), decode[sim.Report](t, do(call+" --like-vendor"))
+	assert.True(t, standIn.Call.LikeVendor)
+	assert.NotEqual(t, usual.DurationUs, standIn.DurationUs)
+	assert.Equal(t, standIn.DurationUs, decode[correlate.Result](t, do("correlate p.csv --json")).Rows[0].PredictedUs)
 }

@@ -50,6 +50,7 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	args = append(args, l2Args(call.L2 == "warm")...)
 	addIf(call.Seed != 1, "--seed", fmt.Sprint(call.Seed))
 	addIf(call.PastLimits, "--past-limits")
+	addIf(call.LikeVendor, "--like-vendor")
 	addIf(call.TimingOnly, "--timing-only")
 	args = append(args, checkArgs(call)...)
 	addIf(slices.ContainsFunc(r.Comparisons, func(c sim.Comparison) bool { return c.Against == "reference" }), "--verify")

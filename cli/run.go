@@ -59,6 +59,7 @@ Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a
 	r.chip.register(flags)
 	flags.StringVar(&r.cores, "cores", "", "launch at most `N` blocks (default: all cores)")
 	r.tune.register(flags, "tune", "NAME=VALUE", "a design choice of the kernel, used as given")
+	flags.BoolVar(&r.job.LikeVendor, "like-vendor", false, "the design that stands in for the vendor's kernel, as in correlate")
 	r.register(flags)
 	r.output.register(flags, "output", "NAME=FILE", "write an output as .npy, .safetensors or .bin")
 	flags.StringSliceVar(&r.print, "print", nil, "show the tensor `NAME`, abridged")

@@ -24,6 +24,8 @@ type Call struct {
 	MaxCores int
 	// PastLimits launches a call that a documented UB limit refuses, to see whether and where it really overflows.
 	PastLimits bool
+	// LikeVendor asks Tiling for the design that stands in for the vendor's kernel, if that is not its own choice.
+	LikeVendor bool
 }
 
 // Bool returns an attribute whose default is a bool.
@@ -53,7 +55,7 @@ func attrOf[T any](c *Call, name string) T {
 // normalised checks the call's names, and returns a copy that has every attribute and no nil tensor.
 func (op *Operator) normalised(call Call) (*Call, error) {
 	c := &Call{Tensors: map[string]*tensor.Tensor{}, Attrs: map[string]any{}, Tune: maps.Clone(call.Tune),
-		MaxCores: call.MaxCores, PastLimits: call.PastLimits}
+		MaxCores: call.MaxCores, PastLimits: call.PastLimits, LikeVendor: call.LikeVendor}
 	if c.MaxCores < 0 {
 		return nil, fmt.Errorf("the number of cores is %d; it must be 1 or more", c.MaxCores)
 	}

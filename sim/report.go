@@ -56,6 +56,7 @@ type CallRecord struct {
 	Cores      int    `json:"cores,omitempty"`
 	TimingOnly bool   `json:"timing_only,omitempty"`
 	PastLimits bool   `json:"past_limits,omitempty"`
+	LikeVendor bool   `json:"like_vendor,omitempty"`
 
 	ChecksOff    bool        `json:"checks_off,omitempty"`
 	Enable       []diag.Kind `json:"enable,omitempty"`
@@ -107,7 +108,7 @@ type TensorRecord struct {
 func newReport(op *Operator, c *chip.Chip, call *Call, job *Job) *Report {
 	record := CallRecord{
 		Inputs: map[string]TensorRecord{}, Attrs: map[string]any{}, L2: "cold", Seed: job.Seed, Cores: call.MaxCores,
-		TimingOnly: job.TimingOnly, PastLimits: call.PastLimits,
+		TimingOnly: job.TimingOnly, PastLimits: call.PastLimits, LikeVendor: call.LikeVendor,
 		ChecksOff: job.Checks.Off, Enable: job.Checks.Enable, Disable: job.Checks.Disable, WarningsFail: job.Checks.WarningsFail,
 	}
 	if record.Base, record.Set = c.Changes(); record.Set == nil {

@@ -134,6 +134,7 @@ func callFacts(f *facts, r *sim.Report) {
 	addAll(f, "", map[string]bool{
 		"timing-only":   c.TimingOnly,
 		"past-limits":   c.PastLimits,
+		"like-vendor":   c.LikeVendor,
 		"no-checks":     c.ChecksOff,
 		"warnings-fail": c.WarningsFail,
 	})

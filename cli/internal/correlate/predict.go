@@ -89,7 +89,7 @@ func (c *call) simulate(ctx context.Context, on *chip.Chip, attrs map[string]any
 		}
 	}
 	report, err := c.op.Run(ctx, device, sim.Job{
-		Call:    sim.Call{Tensors: tensors, Attrs: attrs},
+		Call:    sim.Call{Tensors: tensors, Attrs: attrs, LikeVendor: true},
 		Options: sim.Options{TimingOnly: true, WarmL2: c.warm, Checks: diag.Checks{Off: true}},
 		Seed:    1,
 	})

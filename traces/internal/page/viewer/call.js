@@ -37,6 +37,7 @@ export function callSection({ report, command }) {
           ["checks", call.checks_off && "off"],
           ["checks skipped", report.skipped_checks.join(", ")],
           ["UB limits", call.past_limits && "passed over"],
+          ["design", call.like_vendor && "like the vendor's"],
         ]),
       ),
     ),

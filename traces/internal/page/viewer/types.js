@@ -72,6 +72,7 @@
  * @property {number} seed
  * @property {boolean} [timing_only]
  * @property {boolean} [past_limits]
+ * @property {boolean} [like_vendor]
  * @property {boolean} [checks_off]
  */
 
