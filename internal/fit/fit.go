@@ -2,7 +2,7 @@
 //
 // A row's error is the logarithm of predicted over measured. Small errors count by their square and large ones by
 // their size, so a stray row pulls little. A figure moves only if the rows determine it, and if it explains more than
-// a free number would by chance. All others keep their values exactly.
+// a free number would by chance; one that is merely assumed moves more readily. All others keep their values exactly.
 //
 // Simulations are what a fit costs. So each figure is probed once, which tells how much of each row's time it
 // accounts for, and the search runs on that sketch. Only its proposals are simulated, and the figures are probed
@@ -53,7 +53,7 @@ type Verdict string
 const (
 	Moved     Verdict = "moved"
 	Confirmed Verdict = "confirmed" // the rows determine it, and no other value is clearly better
-	Tied      Verdict = "tied"      // the rows cannot tell it from figures that moved
+	Tied      Verdict = "tied"      // the rows cannot tell it from other figures
 	Weak      Verdict = "weak"      // the rows depend on it too little, or too few of them do
 	Unfelt    Verdict = "unfelt"    // no row depends on it
 )
@@ -66,7 +66,7 @@ type Figure struct {
 	To      float64 `json:"to"`
 	// Uncertainty is the relative standard error of a figure that is moved or confirmed, if the others are right.
 	Uncertainty float64 `json:"uncertainty,omitempty"`
-	// TiedTo is the moved figure whose effect is most like that of a tied one.
+	// TiedTo is the figure whose effect is most like that of a tied one.
 	TiedTo string `json:"tied_to,omitempty"`
 }
 

@@ -104,6 +104,24 @@ func TestNoiseAndStrayRowsMoveNothing(t *testing.T) {
 	assert.Equal(t, r.Before, r.After)
 }
 
+func TestAFigureThatOnlyShowsAfterAMoveIsFound(t *testing.T) {
+	p := toyProblem(t, nil)
+	// The second limit hides behind the first, until that has been raised.
+	times := func(c *chip.Chip) (times []float64) {
+		for i := range p.Rows {
+			times = append(times, max(1400/c.Timing.DRAMBudgetGBps, float64(i%2)*50/c.Timing.L2BudgetBpc))
+		}
+		return times
+	}
+	p.Predict = func(c *chip.Chip) ([]float64, error) { return times(c), nil }
+	for i, time := range times(with(t, p.Chip, map[string]string{"dram_budget_gbps": "4200", "l2_budget_bpc": "80"})) {
+		p.Rows[i].Measured = time
+	}
+	r, _ := solved(t, p)
+	assert.InEpsilon(t, 4200, r.Chip.Timing.DRAMBudgetGBps, 0.03)
+	assert.InEpsilon(t, 80, r.Chip.Timing.L2BudgetBpc, 0.03)
+}
+
 func TestOneRowMovesAFigureOnlyIfOneWitnessIsEnough(t *testing.T) {
 	p := toyProblem(t, map[string]string{"flag_cycles": "21"})
 	_, figures := solved(t, p)

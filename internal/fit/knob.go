@@ -14,6 +14,8 @@ import (
 type knob struct {
 	key   string
 	start float64
+	// doubt is how far the figure is expected to be from its start, as a logarithm.
+	doubt float64
 	// whole is set for a count, and rate for a figure that makes the chip slower as it falls.
 	whole, rate bool
 }
@@ -32,7 +34,10 @@ func knobsOf(c *chip.Chip, keys []string) ([]knob, error) {
 		if slices.Contains(keys[:n], key) {
 			return nil, fmt.Errorf("%s is given twice", key)
 		}
-		k := knob{key: key, rate: strings.Contains(figures[i].Unit, "/")}
+		k := knob{key: key, doubt: 0.5, rate: strings.Contains(figures[i].Unit, "/")}
+		if figures[i].Basis == chip.Assumed {
+			k.doubt = 1.5
+		}
 		switch value := figures[i].Value.(type) {
 		case float64:
 			k.start = value

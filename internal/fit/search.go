@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// doubt is how far a figure is expected to be from its start, and reach how far it may go, as logarithms.
-	doubt, reach = 1.5, 4.0
+	// reach is how far a figure may go from its start, as a logarithm.
+	reach = 4.0
 	// longMove is the change of a figure after which a sketch is made anew.
 	longMove = 0.15
 	// worthwhile is the least gain in score for which a point is simulated.
@@ -146,6 +146,7 @@ func (s *search) newtonStep(at point, free []int) []float64 {
 	normal, down := make([][]float64, len(free)), make([]float64, len(free))
 	for a, j := range free {
 		normal[a] = make([]float64, len(free))
+		doubt := s.knobs[j].doubt
 		normal[a][a], down[a] = 1/(doubt*doubt), -at[j]/(doubt*doubt)
 	}
 	for i, e := range errs {
@@ -190,7 +191,7 @@ func (s *search) score(at point, time func(row int) float64) float64 {
 	_, spread := s.errors(time)
 	score := 2 * n * math.Log(spread)
 	for _, j := range movedIn(at) {
-		score += max(2, math.Log(n)) + at[j]*at[j]/(doubt*doubt)
+		score += max(2, math.Log(n)) + math.Pow(at[j]/s.knobs[j].doubt, 2)
 	}
 	return score
 }

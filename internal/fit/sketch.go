@@ -48,29 +48,54 @@ func (s *sketch) time(row int, at point) float64 {
 	return max(t, s.times[row]/20) // parts that overlap may add up to more than the whole
 }
 
-// survey sketches the times near a trial. It probes the knobs that an earlier sketch did not feel all at once, since
-// most of them belong to units that the rows do not use.
+const (
+	// faint is the share of a row's time below which a knob is not worth a probe of its own in a later survey.
+	faint = 0.05
+	// surprise is the relative error of a sketch at which its faint knobs are probed after all.
+	surprise = 0.02
+)
+
+// survey sketches the times near a trial. The knobs that an earlier sketch found faint are probed all at once, since
+// most of them belong to units that the rows hardly use.
 func (f *Fitter) survey(near trial, earlier *sketch) (*sketch, error) {
 	s := &sketch{near, make([][]float64, len(f.knobs))}
-	var unfelt []int
+	var together []int
 	for j := range f.knobs {
-		if earlier != nil && earlier.parts[j] == nil {
-			unfelt = append(unfelt, j)
+		if earlier != nil && earlier.isFaint(j) {
+			together, s.parts[j] = append(together, j), earlier.parts[j]
 		} else if err := f.probe(s, []int{j}); err != nil {
 			return nil, err
 		}
 	}
-	return s, f.probe(s, unfelt)
+	return s, f.probe(s, together)
 }
 
-// probe finds the parts of those of the knobs that have any, by halving.
+func (s *sketch) isFaint(knob int) bool {
+	for row, time := range s.times {
+		if part, _ := s.part(knob, row, s.at[knob]); part > faint*time {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *sketch) foresees(t trial) bool {
+	for row, time := range t.times {
+		if math.Abs(s.time(row, t.at)/time-1) > surprise {
+			return false
+		}
+	}
+	return true
+}
+
+// probe finds the parts of one knob. Of several it finds, by halving, those that the sketch has wrong.
 func (f *Fitter) probe(s *sketch, knobs []int) error {
 	at := slices.Clone(s.at)
 	for _, j := range knobs {
 		at[j] = f.knobs[j].slower(at[j])
 	}
 	times, err := f.predict(at)
-	if err != nil || slices.Equal(times, s.times) {
+	if err != nil || len(knobs) != 1 && s.foresees(trial{at, times}) {
 		return err
 	}
 	if half := len(knobs) / 2; half > 0 {
@@ -80,6 +105,9 @@ func (f *Fitter) probe(s *sketch, knobs []int) error {
 		return f.probe(s, knobs[half:])
 	}
 	j := knobs[0]
+	if s.parts[j] = nil; slices.Equal(times, s.times) {
+		return nil
+	}
 	s.parts[j] = make([]float64, len(times))
 	for i, t := range times {
 		change := t - s.times[i]

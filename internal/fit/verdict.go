@@ -34,25 +34,34 @@ func (s *search) uncertainty(at point, knob int, others []int) (relative float64
 	return relative, spread <= vaguest*norm(own)
 }
 
+// figures judges each knob. One that stayed is confirmed only if no others that the rows feel well could stand for it.
 func (s *search) figures() []Figure {
 	at := s.best.at
 	moved := movedIn(at)
+	var strong []int
+	for j := range s.knobs {
+		if _, alone := s.uncertainty(at, j, nil); alone || at[j] != 0 {
+			strong = append(strong, j)
+		}
+	}
 	figures := make([]Figure, len(s.knobs))
 	for j, k := range s.knobs {
 		f := Figure{Key: k.key, From: k.start, To: k.value(at[j])}
-		uncertainty, determined := s.uncertainty(at, j, without(moved, j))
-		_, alone := s.uncertainty(at, j, nil)
+		besideMoved, apart := s.uncertainty(at, j, without(moved, j))
+		besideStrong, determined := s.uncertainty(at, j, without(strong, j))
 		switch {
 		case at[j] != 0:
-			f.Verdict, f.Uncertainty = Moved, min(uncertainty, reach)
+			f.Verdict, f.Uncertainty = Moved, min(besideMoved, reach)
 		case s.sketch.parts[j] == nil:
 			f.Verdict = Unfelt
-		case determined:
-			f.Verdict, f.Uncertainty = Confirmed, uncertainty
-		case alone && len(moved) > 0:
-			f.Verdict, f.TiedTo = Tied, s.knobs[s.likest(j, moved)].key
-		default:
+		case !slices.Contains(strong, j):
 			f.Verdict = Weak
+		case determined:
+			f.Verdict, f.Uncertainty = Confirmed, besideStrong
+		case apart:
+			f.Verdict, f.TiedTo = Tied, s.knobs[s.likest(j, without(strong, j))].key
+		default:
+			f.Verdict, f.TiedTo = Tied, s.knobs[s.likest(j, moved)].key
 		}
 		figures[j] = f
 	}
