@@ -109,6 +109,8 @@ type Chip struct {
 
 	// base names the built-in SoC that this chip started as.
 	base string
+	// fit is zero unless the figures were fitted to a profile.
+	fit Fit
 	// flipped has, for each entry of the support table, the bits that differ from the architecture's. It is an array
 	// so that chips can be copied and compared.
 	flipped [maxEntries]uint32

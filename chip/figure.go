@@ -16,6 +16,7 @@ const (
 	Measured   Basis = "measured"   // on a chip, by the source named
 	Derived    Basis = "derived"    // worked out from documented or measured figures
 	Assumed    Basis = "assumed"
+	Fitted     Basis = "fitted" // to a profile of the user's
 	SetByUser  Basis = "set by you"
 )
 
@@ -41,7 +42,9 @@ func (c *Chip) Figures() []Figure {
 	var figures []Figure
 	for _, f := range builtIn().figuresOf(c.Arch) {
 		from := base.originOf(f.key)
-		if _, set := changes[f.key]; set {
+		if c.fit.moved(f.key) {
+			from = c.fit.origin()
+		} else if _, set := changes[f.key]; set {
 			from = origin{Basis: SetByUser}
 		} else if f.get(c) != f.get(&base.chip) {
 			from = origin{Derived, "follows " + f.Follows}

@@ -9,7 +9,7 @@ import (
 
 // With returns a copy of the chip with the given figures changed, by key: {"ub_bytes": "256KB"}. Dependent figures
 // follow unless they are given too. Entries of the support table are keys as well: {"types.Exp": "-float16"}. The copy
-// stays calibrated only if no rate, latency, clock, core count or such entry changed.
+// stays calibrated, and fitted, only if no rate, latency, clock, core count or such entry changed.
 func (c *Chip) With(figures map[string]string) (*Chip, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
@@ -25,14 +25,14 @@ func (c *Chip) With(figures map[string]string) (*Chip, error) {
 	}
 	next := supported.apply(given)
 	if next.flipped != c.flipped {
-		next.Calibrated = false
+		next.Calibrated, next.fit = false, Fit{}
 	}
 	if err := next.Validate(); err != nil {
 		return nil, err
 	}
 	for _, f := range builtIn().figures {
 		if !f.Untimed && f.get(next) != f.get(c) {
-			next.Calibrated = false
+			next.Calibrated, next.fit = false, Fit{}
 		}
 	}
 	return next, nil

@@ -25,6 +25,10 @@ func parseTOML(text []byte, stem string) (*Chip, error) {
 	if err := checkFormat(document["format"]); err != nil {
 		return nil, err
 	}
+	fitted, err := takeFit(document)
+	if err != nil {
+		return nil, err
+	}
 	figures, err := flatValues(document)
 	if err != nil {
 		return nil, err
@@ -44,6 +48,9 @@ func parseTOML(text []byte, stem string) (*Chip, error) {
 	c, err := base.With(figures)
 	if err != nil {
 		return nil, err
+	}
+	if fitted.Digest == c.timedDigest() {
+		c = c.WithFit(fitted.Fit)
 	}
 	return c.named(name)
 }
@@ -136,13 +143,16 @@ func (c *Chip) WriteTOML(w io.Writer) error {
 	} else {
 		fmt.Fprintf(&b, "name = %q\n", c.Name)
 	}
+	if err := c.writeFit(&b); err != nil {
+		return err
+	}
 	for _, shown := range c.Figures() {
 		f := builtIn().byKey[shown.Key]
 		if f == nil { // an entry of the support table
 			continue
 		}
 		fmt.Fprintf(&b, "\n# %s\n# %s\n", f.caption(), strings.TrimSuffix(string(shown.Basis)+": "+shown.Source, ": "))
-		if shown.Basis != SetByUser && (f.Follows != "" || f.isTiming()) {
+		if shown.Basis != SetByUser && shown.Basis != Fitted && (f.Follows != "" || f.isTiming()) {
 			b.WriteString("# ")
 		}
 		fmt.Fprintf(&b, "%s = %s\n", f.key, f.text(c))

@@ -35,7 +35,11 @@ func openChip(name string, set map[string]string) (*chip.Chip, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err = c.With(set)
+	return setFigures(c, set)
+}
+
+func setFigures(c *chip.Chip, set map[string]string) (*chip.Chip, error) {
+	c, err := c.With(set)
 	if err != nil {
 		return nil, fmt.Errorf("--set: %w", err)
 	}

@@ -55,11 +55,12 @@ type chipInfo struct {
 	AscendC    bool          `json:"ascend_c"`
 	Split      bool          `json:"split"`
 	Calibrated bool          `json:"calibrated"`
+	Fit        *chip.Fit     `json:"fit,omitempty"`
 	Figures    []chip.Figure `json:"figures"`
 }
 
 func describeChip(c *chip.Chip) chipInfo {
-	return chipInfo{c.Name, c.Family, c.Arch, format.Texts(c.Products()), c.HasAscendC(), c.Split, c.Calibrated, c.Figures()}
+	return chipInfo{c.Name, c.Family, c.Arch, format.Texts(c.Products()), c.HasAscendC(), c.Split, c.Calibrated, c.Fit(), c.Figures()}
 }
 
 func (a *app) listChips(f *chipsFlags) error {
@@ -118,7 +119,12 @@ func (a *app) showChip(name string, f *chipsFlags) error {
 	if f.json {
 		return format.WriteJSON(a.stdout, info)
 	}
-	fmt.Fprintf(a.stdout, "%s  family %s; cores: %s; %s\n\n", a.Bold(c.Name), c.Family, describeCores(c), describeTiming(c))
+	fmt.Fprintf(a.stdout, "%s  family %s; cores: %s; %s\n", a.Bold(c.Name), c.Family, describeCores(c), describeTiming(c))
+	if fit := c.Fit(); fit != nil {
+		fmt.Fprintf(a.stdout, "Fitted to %s of %q; held out, their median error is %s\n",
+			format.Counted(fit.Calls, "different call"), fit.Profile, errorSize(fit.HeldOutPercent))
+	}
+	fmt.Fprintln(a.stdout)
 	t := terminal.Table{Indent: "  ", Right: []int{1}}
 	t.Heading(a.Palette, "key", "value", "unit", "basis", "meaning")
 	for _, figure := range info.Figures {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -27,7 +28,7 @@ type correlateFlags struct {
 	chip, l2 string
 	set      pairs
 	json     bool
-	svg      outfile.Flag
+	svg, fit outfile.Flag
 }
 
 func (a *app) correlateCommand() *cobra.Command {
@@ -37,11 +38,13 @@ func (a *app) correlateCommand() *cobra.Command {
 		Short: "Predict each row of a real chip's profile, and report the error",
 		Long: `Simulate each row of a profiler's kernel_details.csv or op_summary_*.csv whose operator we have, and report the
 error of its time, by row and by operator. The other rows are counted, with the reason.
+--fit moves the timing figures that the rows determine, and writes a chip file with them.
 
 Exit status: 0 if a row was compared; 1 if none was; 2 a bad flag or file.`,
 		Example: a.examples(`
 			$ correlate kernel_details.csv --chip 910B4
-			$ correlate op_summary_1.csv --set freq_mhz=1850 --l2 warm --svg errors.svg`),
+			$ correlate op_summary_1.csv --set freq_mhz=1850 --l2 warm --svg errors.svg
+			$ correlate kernel_details.csv --chip 300i --fit my300i.toml`),
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.correlate(cmd.Context(), args[0], f) },
 	}
@@ -49,9 +52,10 @@ Exit status: 0 if a row was compared; 1 if none was; 2 a bad flag or file.`,
 	flags.SortFlags = false
 	flags.StringVar(&f.chip, "chip", chip.Default().Name, "the `NAME` or file of the chip that was profiled")
 	f.set.register(flags, "set", "KEY=VALUE", "override a figure of the chip, such as freq_mhz=1850")
-	flags.StringVar(&f.l2, "l2", string(correlate.Model), "L2's `STATE`: cold, warm, or model (cold for matmuls, else warm)")
+	flags.StringVar(&f.l2, "l2", string(correlate.Model), "L2's `STATE`: cold, warm, or model (as the launches before leave it)")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	f.svg.Register(flags, "svg", "draw predicted against measured times into `FILE`")
+	f.fit.Register(flags, "fit", "fit the chip to the profile, and write it to `FILE`.toml")
 	_ = cmd.RegisterFlagCompletionFunc("l2", choices(wholeWord, "model", "cold", "warm")) // the flag is new and exists
 	a.complete(cmd)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"csv"}, cobra.ShellCompDirectiveFilterFileExt)
@@ -59,9 +63,12 @@ Exit status: 0 if a row was compared; 1 if none was; 2 a bad flag or file.`,
 }
 
 func (a *app) correlate(ctx context.Context, path string, f *correlateFlags) error {
+	if f.fit.Path != "" && !strings.EqualFold(filepath.Ext(f.fit.Path), ".toml") {
+		return fmt.Errorf("--fit: %s must end in .toml, as a chip file does", f.fit.Path)
+	}
 	files := outfile.NewSet(ctx, []string{path, f.chip})
 	defer files.Discard()
-	if err := files.Open(&f.svg); err != nil {
+	if err := files.Open(&f.svg, &f.fit); err != nil {
 		return err
 	}
 	result, err := promptly(ctx, func() (*correlate.Result, error) { return a.compareProfile(ctx, path, f) })
@@ -80,7 +87,13 @@ func (a *app) correlate(ctx context.Context, path string, f *correlateFlags) err
 	if err != nil || len(result.Rows) == 0 {
 		return cmp.Or(err, errFailed)
 	}
-	return f.svg.Write(func(w io.Writer) error { return drawCorrelation(w, filepath.Base(path), result) })
+	err = errors.Join(
+		f.svg.Write(func(w io.Writer) error { return drawCorrelation(w, filepath.Base(path), result) }),
+		f.fit.Write(func(w io.Writer) error { return result.Fit.Chip.WriteTOML(w) }))
+	if result.Fit != nil && err == nil && !f.json {
+		fmt.Fprintf(a.stdout, "Wrote %s, for --chip\n", printable(f.fit.Path))
+	}
+	return err
 }
 
 func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags) (*correlate.Result, error) {
@@ -88,7 +101,7 @@ func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags
 	if l2 != correlate.Model && l2 != correlate.Cold && l2 != correlate.Warm {
 		return nil, fmt.Errorf("--l2 must be model, cold or warm, not %q", f.l2)
 	}
-	c, err := openChip(f.chip, f.set.values)
+	c, err := f.openChip()
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +114,7 @@ func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	defer headroom(runtime.GOMAXPROCS(0))()
-	return profile.Compare(ctx, correlate.Options{
+	result, err := profile.Compare(ctx, correlate.Options{
 		Operators: a.operators,
 		Chip:      c,
 		L2:        l2,
@@ -112,6 +125,10 @@ func (a *app) compareProfile(ctx context.Context, path string, f *correlateFlags
 			})
 		},
 	})
+	if err == nil && f.fit.Path != "" && len(result.Rows) > 0 {
+		err = a.calibrate(ctx, path, f, result)
+	}
+	return result, err
 }
 
 // writeCorrelation ends with the summary, which stays on the screen however long the profile is.
@@ -130,6 +147,9 @@ func (a *app) writeCorrelation(r *correlate.Result) {
 	fmt.Fprintln(a.stdout, a.Bold(verdict))
 	if len(r.Rows) > 0 {
 		a.writeOperatorErrors(append(slices.Clone(r.Operators), r.Total))
+	}
+	if r.Fit != nil {
+		a.writeCalibration(r.Fit)
 	}
 }
 
@@ -153,13 +173,14 @@ func (a *app) writeRowErrors(rows []correlate.Row) {
 	fmt.Fprintln(a.stdout)
 }
 
+func errorSize(percent float64) string { return fmt.Sprintf("%.1f%%", percent) }
+
 func (a *app) writeOperatorErrors(summaries []correlate.Summary) {
-	size := func(percent float64) string { return fmt.Sprintf("%.1f%%", percent) }
 	t := terminal.Table{Indent: "  ", Right: []int{1, 2, 3, 4, 5, 6}}
 	t.Heading(a.Palette, "operator", "rows", "measured", "predicted", "median error", "mean", "90th percentile")
 	for _, s := range summaries {
 		t.Add(cmp.Or(s.Op, "all"), format.Grouped(s.Rows), format.Microseconds(s.MeasuredUs), format.Microseconds(s.PredictedUs),
-			size(s.MedianPercent), size(s.MeanPercent), size(s.P90Percent))
+			errorSize(s.MedianPercent), errorSize(s.MeanPercent), errorSize(s.P90Percent))
 	}
 	t.Write(a.stdout)
 }

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/xml"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cli/internal/correlate"
 	"github.com/aicoresim/aicoresim/kernels/add"
 	"github.com/aicoresim/aicoresim/sim"
@@ -94,4 +96,53 @@ func TestRunLikeVendorIsWhatCorrelatePredicts(t *testing.T) {
 	assert.True(t, standIn.Call.LikeVendor)
 	assert.NotEqual(t, usual.DurationUs, standIn.DurationUs)
 	assert.Equal(t, standIn.DurationUs, decode[correlate.Result](t, do("correlate p.csv --json")).Rows[0].PredictedUs)
+}
+
+// profileOn has the times of some calls of scale on a chip with these flags.
+func profileOn(t *testing.T, flags string) string {
+	text := "Type,Duration(us),Input Shapes,Input Data Types\n"
+	for rows := 1; rows <= 256; rows *= 2 {
+		r := decode[sim.Report](t, command(fmt.Sprintf("run scale --json --timing-only --l2 warm --shape x=%dx1024 %s", rows, flags)))
+		text += fmt.Sprintf("Scale,%f,\"%d,1024\",FLOAT16\n", r.DurationUs, rows)
+	}
+	return text
+}
+
+func TestCorrelateFitWritesAChipThatPredictsAsItSaid(t *testing.T) {
+	withProfile(t, profileOn(t, "--chip 310p --set launch_ns=3000"))
+	const line = "correlate p.csv --chip 310p --fit mine.toml"
+	o := command(line).exits(t, 0)
+	assert.Regexp(t, `moved +from +to`, o.stdout)
+	assert.Regexp(t, `held out of the fit +\d\.\d%`, o.stdout)
+	assert.Contains(t, o.stdout, "The chip is uncalibrated: it takes 12 different calls, and there are 9;")
+	assert.Contains(t, o.stdout, "Wrote mine.toml")
+	assert.Contains(t, command("chips mine.toml").stdout, `Fitted to 9 different calls of "p.csv"`)
+
+	fit := decode[correlate.Result](t, command(line+" --json")).Fit
+	for i, row := range decode[correlate.Result](t, command("correlate p.csv --chip mine.toml --json")).Rows {
+		assert.Equal(t, fit.Calls[i].FittedUs, row.PredictedUs)
+	}
+	again := decode[correlate.Result](t, command("correlate p.csv --chip mine.toml --fit again.toml --json"))
+	assert.Equal(t, fit, again.Fit, "the earlier fit has seen the rows, and must be taken off")
+
+	kept := fmt.Sprintf(" --json --set Launch-Ns=%v", chip.Default().Timing.LaunchNs)
+	for _, figure := range decode[correlate.Result](t, command(line+kept)).Fit.Figures {
+		assert.NotEqual(t, "launch_ns", figure.Key)
+	}
+}
+
+func TestCorrelateFitLeavesAnOldFileIfItFails(t *testing.T) {
+	withProfile(t, scaleProfile)
+	const old = `base = "a2"`
+	require.NoError(t, os.WriteFile("old.toml", []byte(old), 0o666))
+	command("correlate p.csv --fit old.toml").rejects(t, "at least 4 different calls, and the profile has 1")
+	command("correlate p.csv --chip old.toml --fit old.toml").rejects(t, "inputs are never changed")
+	command("correlate p.csv --svg old.toml --fit old.toml").rejects(t, "two outputs")
+	command("correlate p.csv --fit chip.txt").rejects(t, "must end in .toml")
+	command("correlate p.csv --fit absent/chip.toml").rejects(t, "--fit")
+	require.NoError(t, os.WriteFile("p.csv", []byte(strings.ReplaceAll(scaleProfile, "Scale", "Muls")), 0o666))
+	command("correlate p.csv --fit old.toml").exits(t, 1)
+	text, err := os.ReadFile("old.toml")
+	require.NoError(t, err)
+	assert.Equal(t, old, string(text))
 }

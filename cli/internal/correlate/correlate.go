@@ -3,6 +3,7 @@
 // A profile has a row for each launch, with its operator's type, its tensors and its time. [Parse] finds the rows.
 // [Profile.Compare] turns each into a call of an operator, simulates every different call once, without values, and
 // gives the errors. A row that cannot be a call is a [Skip] with a reason: none is dropped, and none is guessed at.
+// [Result.Calibrate] then fits the chip's timing to the rows.
 package correlate
 
 import (
@@ -10,6 +11,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/sim"
@@ -20,6 +22,7 @@ type L2 string
 
 const (
 	// Model is as inside a model: the previous operator leaves activations in L2, and weights come from DRAM.
+	// So does an activation that the launches since its own have pushed out.
 	Model L2 = "model"
 	Cold  L2 = "cold"
 	Warm  L2 = "warm"
@@ -45,6 +48,10 @@ type Result struct {
 	Total     Summary   `json:"total"`
 	Rows      []Row     `json:"rows"`
 	Skipped   []Skip    `json:"skipped"`
+	// Fit is for the caller to set, if it has the result calibrate a chip.
+	Fit *Calibration `json:"fit,omitempty"`
+
+	on *chip.Chip
 }
 
 // A Row is a launch that was compared.
@@ -62,6 +69,8 @@ type Row struct {
 	PredictedUs float64        `json:"predicted_us"`
 	// ErrorPercent is above 0 if the prediction is too slow.
 	ErrorPercent float64 `json:"error_percent"`
+
+	prediction *prediction
 }
 
 // A Summary has the total times of some rows, and the sizes of their errors.
@@ -96,6 +105,7 @@ func (p *Profile) Compare(ctx context.Context, o Options) (*Result, error) {
 		Operators:  []Summary{},
 		Rows:       []Row{},
 		Skipped:    []Skip{},
+		on:         o.Chip,
 	}
 	byOperator := map[string][]Row{}
 	for _, l := range launches {
@@ -116,13 +126,16 @@ func (p *Profile) Compare(ctx context.Context, o Options) (*Result, error) {
 
 // launches has one for each row. The predictions that they share are yet to be made.
 func (p *Profile) launches(o Options) (launches []launch, different []*prediction) {
-	known := map[string]*prediction{}
+	known, outOfL2 := map[string]*prediction{}, p.outOfL2(o.Chip)
 	for i := range p.records {
 		r := &p.records[i]
 		c, us, why := p.interpret(r, o)
 		if why != nil {
 			launches = append(launches, launch{r, 0, &prediction{why: why}})
 			continue
+		}
+		if o.L2 == Model && c.warm && outOfL2[r] {
+			c.warm, c.note = false, strings.TrimPrefix(c.note+"; an input has left L2", "; ")
 		}
 		key := c.key()
 		if known[key] == nil {
@@ -163,6 +176,7 @@ func (l launch) row() Row {
 		MeasuredUs:   l.measuredUs,
 		PredictedUs:  l.us,
 		ErrorPercent: 100 * (l.us/l.measuredUs - 1),
+		prediction:   l.prediction,
 	}
 	if len(l.inputs) > 0 {
 		row.DType = l.inputs[0].dtype.String()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -15,35 +16,39 @@ import (
 // A prediction is the time of a call, or why it has none. Rows with equal calls share one.
 type prediction struct {
 	*call
-	us    float64
-	attrs map[string]any
-	why   *Skip
+	us       float64
+	attrs    map[string]any
+	usesCube bool
+	why      *Skip
 }
 
 // agreement is how far the readings of a row may differ and still count as one: about what a chip repeats itself to.
 const agreement = 0.02
 
-// predictAll uses every core of the host.
 func predictAll(ctx context.Context, predictions []*prediction, o Options) error {
-	var (
-		running  sync.WaitGroup
-		counting sync.Mutex
-		done     int
-	)
+	var counting sync.Mutex
+	done := 0
+	return inParallel(ctx, len(predictions), func(i int) {
+		predictions[i].why = predictions[i].predict(ctx, o.Chip)
+		counting.Lock()
+		defer counting.Unlock()
+		if done++; o.Progress != nil {
+			o.Progress(done, len(predictions))
+		}
+	})
+}
+
+// inParallel uses every core of the host. Its only error is the context's.
+func inParallel(ctx context.Context, n int, do func(i int)) error {
+	var running sync.WaitGroup
 	room := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for _, p := range predictions {
+	for i := range n {
 		room <- struct{}{}
 		if ctx.Err() != nil {
 			break
 		}
 		running.Go(func() {
-			p.why = p.predict(ctx, o.Chip)
-			counting.Lock()
-			defer counting.Unlock()
-			done++
-			if o.Progress != nil {
-				o.Progress(done, len(predictions))
-			}
+			do(i)
 			<-room
 		})
 	}
@@ -61,7 +66,7 @@ func (p *prediction) predict(ctx context.Context, c *chip.Chip) *Skip {
 		if why := p.checkOutput(report); why != nil {
 			return why
 		}
-		times = append(times, report.DurationUs)
+		times, p.usesCube = append(times, report.DurationUs), report.Pipes[sim.PipeKey(isa.M)].BusyUs > 0
 	}
 	if least, most := slices.Min(times), slices.Max(times); most > least*(1+agreement) {
 		return skip(ambiguous, "the shapes %s do not tell which is transposed, and the time may be from %.2f to %.2f us",

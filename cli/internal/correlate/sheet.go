@@ -25,6 +25,9 @@ const (
 	colInputTypes
 	colInputFormats
 	colOutputShapes
+	colOutputTypes
+	colDevice
+	colStart
 	colDuration // the measurements come last
 	colCubeTime
 	colCubeCycles
@@ -43,6 +46,9 @@ var headings = [numColumns][]string{
 	colInputTypes:   {"Input Data Types"},
 	colInputFormats: {"Input Formats"},
 	colOutputShapes: {"Output Shapes"},
+	colOutputTypes:  {"Output Data Types"},
+	colDevice:       {"Device_id"},
+	colStart:        {"Start Time(us)", "Task Start Time(us)"},
 	colDuration:     {"Duration(us)", "Task Duration(us)"},
 	colCubeTime:     {"aicore_time(us)"},
 	colCubeCycles:   {"aic_total_cycles", "total_cycles"},
