@@ -191,7 +191,8 @@ func (s *search) score(at point, time func(row int) float64) float64 {
 	_, spread := s.errors(time)
 	score := 2 * n * math.Log(spread)
 	for _, j := range movedIn(at) {
-		score += max(2, math.Log(n)) + math.Pow(at[j]/s.knobs[j].doubt, 2)
+		doubts := at[j] / s.knobs[j].doubt
+		score += max(2, math.Log(n)) + doubts*doubts
 	}
 	return score
 }
