@@ -25,7 +25,7 @@ type rmsNorm[T Element] struct {
 	x, gamma, y                         GlobalTensor[T]
 	inQueue, outQueue                   TQue[T]
 	weights, wide, work, sums, inverses LocalTensor[float32]
-	shrunkenSums                        LocalTensor[float32]
+	shrunkenSums, partials              LocalTensor[float32]
 }
 
 // squareSums is a row's sum of x², and where that may saturate, its sum of (x * shrink)².
@@ -48,6 +48,9 @@ func kernel[T Element](k *Core, t *tiling) {
 	}
 	if t.broadcast {
 		n.inverses = NewTBuf[float32](pipe, "inverses", VECCALC, inversesBytes).Get()
+	}
+	if t.likeVendor {
+		n.partials = NewTBuf[float32](pipe, "partials", VECCALC, t.tileRows*partialBytes).Get()
 	}
 
 	from, to := kit.Share(k, t.rows, t.grain)
@@ -148,6 +151,10 @@ func (n *rmsNorm[T]) withX(count int, use func(x LocalTensor[float32])) {
 
 func (n *rmsNorm[T]) sumSquares(x LocalTensor[float32], rows, cols, pitch int) {
 	Mul(n.work, x, x, rows*pitch)
+	if n.likeVendor {
+		n.sumThroughPartials(rows)
+		return
+	}
 	squares := kit.Matrix{LocalTensor: n.work, Rows: rows, Cols: cols, Pitch: pitch}
 	kit.ReduceRows(n.k, kit.Sum, n.sums, squares)
 	if n.saturates {
@@ -184,6 +191,10 @@ func (n *rmsNorm[T]) scaleAll(x LocalTensor[float32], rows int) {
 	Sqrt(n.sums, n.sums, rows)
 	Duplicate(n.inverses, 1, rows)
 	Div(n.sums, n.inverses, n.sums, rows)
+	if n.likeVendor {
+		n.scaleByWholeTile(x, rows)
+		return
+	}
 	Brcb(n.inverses, n.sums, CeilDiv(rows, 8), Strides{})
 
 	rowByRow, blockPerRow := Stride(1, n.pitch*4/isa.BlockBytes), Stride(0, 1)

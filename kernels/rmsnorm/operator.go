@@ -4,6 +4,7 @@
 //
 // The kernel follows the design of the vendor's RmsNorm. Each core takes contiguous rows. Short rows go many to a tile,
 // and longer ones one at a time, with the scale worked out on the scalar unit. Rows that UB cannot hold are read twice.
+// It saves two of the vendor's passes over short rows, unless a call is LikeVendor.
 //
 // Where float32 has an infinity, a row whose sum of squares overflows gives 0, as the formula does in float32. Chips
 // that saturate would give huge values instead, so there the kernel takes a second sum, which cannot overflow.

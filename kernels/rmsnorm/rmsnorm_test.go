@@ -51,6 +51,18 @@ func TestRandomCalls(t *testing.T) {
 	})
 }
 
+func TestTheStandInIsRightAndDoesMoreVectorWork(t *testing.T) {
+	Property(t, rmsnorm.Operator(), 15, func(d Draw) sim.Job {
+		j := job(d.Float(), OneOf(d, []int{d.Size(20000), d.Size(20)}, []int{d.Size(300), d.Size(2500)})...)
+		j.LikeVendor = true
+		return j
+	})
+	j := job(tensor.BFloat16, 4096, 128)
+	usual := Check(t, rmsnorm.Operator(), j, "a2")
+	j.LikeVendor = true
+	assert.Greater(t, Check(t, rmsnorm.Operator(), j, "a2").Pipes["vec"].BusyUs, 1.1*usual.Pipes["vec"].BusyUs)
+}
+
 func TestARowEndsJustPastATile(t *testing.T) {
 	for _, chipName := range []string{"a2", "310p", "910"} {
 		j := job(tensor.Float16, 70, 2*32+1)

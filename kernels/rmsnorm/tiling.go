@@ -26,6 +26,8 @@ type tiling struct {
 	tileRows int
 	// broadcast says that a tile's scales stay in the vector unit.
 	broadcast bool
+	// likeVendor adds the passes in which the vendor's kernel differs where it broadcasts: see vendor.go.
+	likeVendor bool
 	// saturates says that a sum of squares may stop at the largest float32, so a second one is taken of a shrunken x.
 	saturates bool
 	bypassL2  bool
@@ -44,10 +46,13 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	blocks := kit.Blocks(t.rows, t.grain, c.Cores(sim.VectorKernel))
 	share := CeilDiv(CeilDiv(t.rows, t.grain), blocks) * t.grain
 
+	canBroadcast := t.pitch <= shortRow && !t.saturates &&
+		isa.Supports(c.Chip, isa.Brcb, tensor.Float32) && !isa.Has(c.Chip, isa.SoftwareBrcb)
+	t.likeVendor = c.LikeVendor && canBroadcast
 	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", defaultTile(c, &t, share)))
 	t.tileRows = min(t.tile/t.pitch, maxRows, share)
-	t.broadcast = t.tileRows > 1 && t.pitch <= shortRow && !t.saturates &&
-		isa.Supports(c.Chip, isa.Brcb, tensor.Float32) && !isa.Has(c.Chip, isa.SoftwareBrcb)
+	t.broadcast = canBroadcast && t.tileRows > 1
+	t.likeVendor = t.likeVendor && t.broadcast
 
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, &t) }}}, nil
@@ -66,6 +71,9 @@ func defaultTile(c *sim.TilingContext, t *tiling, share int) int {
 	}
 	if t.pitch > shortRow {
 		return min(t.pitch, tuning.LargestTile(c.Chip, dtype, bytesPerElement, reserved))
+	}
+	if t.likeVendor {
+		bytesPerElement += CeilDiv(partialBytes, t.pitch)
 	}
 	largest := tuning.LargestTile(c.Chip, dtype, bytesPerElement, reserved+inversesBytes)
 	return min(largest, max(tuning.MinTile, min(share, maxRows)*t.pitch))
