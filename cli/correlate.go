@@ -55,7 +55,7 @@ Exit status: 0 if a row was compared; 1 if none was; 2 a bad flag or file.`,
 	flags.StringVar(&f.l2, "l2", string(correlate.Model), "L2's `STATE`: cold, warm, or model (as the launches before leave it)")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	f.svg.Register(flags, "svg", "draw predicted against measured times into `FILE`")
-	f.fit.Register(flags, "fit", "fit the chip to the profile, and write it to `FILE`.toml")
+	f.fit.Register(flags, "fit", "fit the chip to the profile, and write it to `FILE.toml`")
 	_ = cmd.RegisterFlagCompletionFunc("l2", choices(wholeWord, "model", "cold", "warm")) // the flag is new and exists
 	a.complete(cmd)
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"csv"}, cobra.ShellCompDirectiveFilterFileExt)
