@@ -133,6 +133,8 @@ public:
         aicoresim::calls::DeQue(first_);
         return Whole<T>(Pop());
     }
+    // For a kernel that has kept its tensor, and wants only the wait.
+    void DeQue() { DeQue<uint8_t>(); }
     template <class T> void DeQue(LocalTensor<T>& tensor) {
         if constexpr (depth == 0) {
             aicoresim::calls::DeQueInPlace(first_, tensor.view.base == 0 ? aicoresim::View{} : tensor.view);

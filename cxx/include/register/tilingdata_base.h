@@ -56,7 +56,9 @@ public:
 
 #define BEGIN_TILING_DATA_DEF(Name)                             \
     class alignas(8) Name : public ::aicoresim::TilingDef<Name> {
-#define END_TILING_DATA_DEF }
+#define END_TILING_DATA_DEF \
+    }                       \
+    ;
 
 #define TILING_DATA_FIELD_DEF(Type, name)            \
 public:                                              \
