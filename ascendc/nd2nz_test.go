@@ -84,7 +84,7 @@ func loadThroughQueue(t *testing.T, chip string, ubBytes int, p Nd2NzParams) *si
 	return simtest.Try(t, chip, sim.Kernel{Type: sim.CubeKernel, BlockDim: 1, NoAutoSync: true, Main: func(k *Core) {
 		pipe := NewTPipe(k)
 		if k.IsAIV() {
-			NewTBuf[Half](pipe, "own", VECCALC, ubBytes)
+			Duplicate(NewTBuf[Half](pipe, "own", VECCALC, ubBytes).Get().At(max(0, ubBytes-8192)/2), 0, 16)
 		}
 		l1, l0 := NewTQue[Half](pipe, "l1", A1, 1, 2048).WithND2NZ(), NewTBuf[Half](pipe, "l0", A2, 2048).Get()
 		for range 2 {

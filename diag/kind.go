@@ -89,7 +89,7 @@ type kindRow struct {
 var kinds = []kindRow{
 	{Capacity, fatal, "a reservation or an access passes the end of UB, L1 or L0"},
 	{PastTilingSize, warning, "the kernel's buffers end past the size that host tiling is given"},
-	{ScratchClobber, failing, "a call writes to the library's 8 KB of UB while a buffer lies there"},
+	{ScratchClobber, failing, "a call writes to the library's 8 KB of UB while the kernel uses it"},
 	{TmpTooSmall, fatal, "a high-level call has less scratch than one row needs"},
 	{TilingInfeasible, fatal, "no tile of the shape fits the chip"},
 	{LocalBounds, failing, "an operand leaves its buffer but stays on the chip"},

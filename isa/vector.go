@@ -64,7 +64,9 @@ func (v *validator) strides(blockBits, repeatBits uint) {
 	for i, o := range [...]*Operand{&in.Dst, &in.Src0, &in.Src1} {
 		role := [...]string{"destination", "source", "second source"}[i]
 		v.field(role+" block stride", o.BlkStride, blockBits)
-		v.field(role+" repeat stride", o.RepStride, repeatBits)
+		if passes := in.Passes(); passes[0].Repeats+passes[1].Repeats != 1 { // a lone repeat takes no stride
+			v.field(role+" repeat stride", o.RepStride, repeatBits)
+		}
 	}
 }
 

@@ -26,7 +26,8 @@ var ofSpace = []pair{
 		main: func(k *Core, fixed bool) {
 			pipe := NewTPipe(k)
 			x, small := loaded[float32](k, pipe, "x"), buffer[uint8](pipe, "small", 32)
-			NewTBuf[uint8](pipe, "rest", VECCALC, choose(fixed, 188416, 196352)-288) // <- selectScratch note
+			rest := NewTBuf[float32](pipe, "rest", VECCALC, 196352-288).Get() // <- selectScratch note
+			Duplicate(rest.At((choose(fixed, 188416-256, 188416)-288)/4), 0, 64)
 			CompareScalar(small, x, 9, LT, 64)
 			k.PipeBarrier(PIPE_V)
 			SelectScalar(x, small, x, 9, 64) // <- selectScratch
@@ -34,8 +35,9 @@ var ofSpace = []pair{
 		}},
 	{name: "brcbScratch", setup: setup{chip: atlas300}, kind: diag.ScratchClobber, says: []string{"Brcb", "8192 B of"},
 		main: func(k *Core, fixed bool) {
-			t := buffer[float32](NewTPipe(k), "all", choose(fixed, 253952, 262144)/4)
+			t := buffer[float32](NewTPipe(k), "all", 262144/4)
 			Brcb(t.At(8), t, 1, Strides{}) // <- brcbScratch
+			Duplicate(t.At(choose(fixed, 1024, 253952/4)), 0, 2048)
 		}},
 	{name: "longRepeat", kind: diag.LocalBounds, says: []string{`Duplicate writes "t"[0,768), but the buffer has 512 B`},
 		main: func(k *Core, fixed bool) {

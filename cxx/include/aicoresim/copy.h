@@ -47,7 +47,9 @@ template <class T> struct DataCopyPadExtParams {
 };
 
 // Its value is the bits of an element.
-using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+    using DataCopyPadExtParams::DataCopyPadExtParams;
+};
 
 struct Nd2NzParams {
     using Word = aicoresim::Word;

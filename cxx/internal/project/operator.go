@@ -134,10 +134,16 @@ func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), f
 
 // KernelText is all of the kernel's own sources and headers, for a look at which macros they use.
 func (o *Operator) KernelText() string {
-	var text strings.Builder
-	for _, path := range filesBelow(filepath.Join(o.Dir, "op_kernel"), func(path string) bool {
+	files := filesBelow(filepath.Join(o.Dir, "op_kernel"), func(path string) bool {
 		return (isSource(path) || IsHeader(path)) && !o.isFor950(path)
-	}) {
+	})
+	// An _apt source is the 950's, unless it is the only one.
+	isApt := func(path string) bool { return strings.HasSuffix(stem(path), "_apt") }
+	if slices.ContainsFunc(files, func(path string) bool { return isSource(path) && !isApt(path) }) {
+		files = slices.DeleteFunc(files, isApt)
+	}
+	var text strings.Builder
+	for _, path := range files {
 		text.WriteString(textOf(path))
 	}
 	return text.String()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cxx/internal/rewrite"
 )
 
 var (
@@ -116,4 +117,32 @@ func (o *Operator) Companions(headers []string) (sources []string) {
 		}
 	}
 	return sources
+}
+
+// Definers are the sources among the operator's neighbours that define some functions, by their qualified names.
+func (o *Operator) Definers(functions []string, c *chip.Chip) (sources []string) {
+	if len(functions) == 0 {
+		return nil
+	}
+	for _, dir := range o.neighbours() {
+		for _, path := range o.hostSourcesIn(dir, c) {
+			text := textOf(path)
+			mentioned := slices.DeleteFunc(slices.Clone(functions), func(name string) bool {
+				return !strings.Contains(text, name[strings.LastIndex(name, ":")+1:]+"(")
+			})
+			if len(mentioned) == 0 {
+				continue
+			}
+			if outline := rewrite.OutlineOf(text); slices.ContainsFunc(mentioned, func(name string) bool { return gives(outline, name) }) {
+				sources = append(sources, path)
+			}
+		}
+	}
+	return sources
+}
+
+// gives tries a name with ever fewer of its scopes, since an outline leaves out namespaces.
+func gives(outline rewrite.Outline, name string) bool {
+	_, inner, isQualified := strings.Cut(name, "::")
+	return outline.Defines[name] || isQualified && gives(outline, inner)
 }

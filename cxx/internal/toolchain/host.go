@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"os"
@@ -59,8 +60,9 @@ func BuildHost(ctx context.Context, r Request) (*Executable, error) {
 	return e, err
 }
 
-// compileWithCompanions compiles the executable's sources, and then those of the headers that they read. One of these
-// that fails is left out: it may be for another chip, and what it would define may never be called.
+// compileWithCompanions compiles the executable's sources; then those of the headers that they read, and those of
+// neighbours that define what is still missing. One of these that fails is left out: it may be for another chip, and what
+// it would define may never be called.
 func (h *hostBuilder) compileWithCompanions(ctx context.Context, e *Executable) (objects []string, err error) {
 	tried := slices.Clone(e.Sources)
 	for sources, required := e.Sources, true; len(sources) > 0; required = false {
@@ -78,11 +80,42 @@ func (h *hostBuilder) compileWithCompanions(ctx context.Context, e *Executable) 
 		if err := h.judge(all); err != nil && required {
 			return nil, err
 		}
-		sources = slices.DeleteFunc(h.Operator.Companions(e.Read), func(path string) bool { return slices.Contains(tried, path) })
+		wasTried := func(path string) bool { return slices.Contains(tried, path) }
+		if sources = slices.DeleteFunc(h.Operator.Companions(e.Read), wasTried); len(sources) == 0 {
+			missing, err := missingFunctions(objects)
+			if err != nil {
+				return nil, err
+			}
+			sources = slices.DeleteFunc(h.Operator.Definers(missing, h.Chip), wasTried)
+		}
 		tried = append(tried, sources...)
 	}
 	return objects, nil
 }
+
+// missingFunctions are the user's that some objects call and do not define.
+func missingFunctions(objects []string) (names []string, err error) {
+	isDefined := map[string]bool{}
+	for _, object := range objects {
+		all, err := symbolsOf(object)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range all {
+			isDefined[s.Name] = isDefined[s.Name] || s.Section != elf.SHN_UNDEF
+		}
+	}
+	for symbol, defined := range isDefined {
+		if !defined && strings.HasPrefix(symbol, "_Z") {
+			if name := demangle.Filter(symbol, demangle.NoParams); !notTheUsers.MatchString(name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names, nil
+}
+
+var notTheUsers = regexp.MustCompile(`^(std|aicoresim|__\w+)::| `)
 
 type hostUnit struct {
 	unit

@@ -13,6 +13,7 @@ import (
 type bounds struct {
 	*scope
 	tensors *tensorUse
+	scratch scratch
 }
 
 func (c *bounds) check(in *Step) {
@@ -40,6 +41,8 @@ func (c *bounds) check(in *Step) {
 				f.Related = []diag.Related{{Message: "freed here", Site: b.FreedAt}}
 				f.Remedy = "call FreeTensor after the last use"
 			})
+		case b.Addr+reach > c.Chip.UBScratchOffset && b.Space == isa.UB:
+			c.scratch.use(a, in.Site)
 		}
 	}
 }

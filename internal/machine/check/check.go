@@ -127,7 +127,7 @@ func (l *Launch) NewCore(index, block int, unit *exec.Unit, stop func()) *Core {
 	c := &Core{scope: s, marks: l.marks.newCore(index, s)}
 	c.Flags.scope, c.UnitFlags.scope, c.Atomic.scope = s, s, s
 	c.Cross = Cross{scope: s, launch: l.cross}
-	c.bounds = bounds{scope: s, tensors: l.tensors}
+	c.bounds = bounds{scope: s, tensors: l.tensors, scratch: scratch{scope: s}}
 	c.overlap = overlap{scope: s, on: l.Log.On(diag.OperandOverlap)}
 	c.races = races{scope: s, launch: l.races, flags: &c.Flags, fills: &c.fills}
 	c.coherence = coherence{scope: s, lines: l.lines}

@@ -123,6 +123,12 @@ func (s *spreader) markResults(o *isa.Operand, repeat, lanes int, set laneSet, n
 				set.drop(lane)
 			}
 		})
+	case s.kind == uninitMark && (in.Op == isa.And || in.Op == isa.Or || in.Op == isa.Not):
+		set.each(func(lane int) {
+			if s.markBytesOf(o, repeat, lane, n) {
+				set.drop(lane)
+			}
+		})
 	case s.folds():
 		op, _ := s.foldOp()
 		set.eachRun(func(from, to int) {
@@ -143,6 +149,20 @@ func (s *spreader) markResults(o *isa.Operand, repeat, lanes int, set laneSet, n
 			from = end
 		}
 	})
+}
+
+// markBytesOf follows a lane that is marked only in part, as at the end of a mask from Compare. Bitwise work mixes no bytes.
+func (s *spreader) markBytesOf(o *isa.Operand, repeat, lane int, n shadow.Origin) (inPart bool) {
+	addr, size := o.LaneAddr(repeat, lane), o.Type.Size()
+	block, _ := s.plane(o).Block(addr)
+	marks := uint(block>>(addr%isa.BlockBytes)) & (1<<size - 1)
+	if marks == 1<<size-1 {
+		return false
+	}
+	for ; marks != 0; marks &= marks - 1 {
+		s.add(isa.Span(s.in.Dst.LaneAddr(repeat, lane)+bits.TrailingZeros(marks), 1), n)
+	}
+	return true
 }
 
 func (s *spreader) reduced(repeat, lanes int, set laneSet, n shadow.Origin) {

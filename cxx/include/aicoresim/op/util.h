@@ -10,6 +10,10 @@
 #include "aicoresim/op/context.h"
 #include "aicoresim/securec.h"
 
+// Host code counts on these, which the vendor's headers leak.
+using std::string;
+using std::vector;
+
 namespace Ops::Base {
 
 // A divisor of 0 leaves the number as it is, and an alignment of 0 likewise.

@@ -25,9 +25,10 @@ __global__ __vector__ void selectScratch(GM_ADDR x, GM_ADDR y, bool fixed) {
     Scratch values, small, rest;
     pipe.InitBuffer(values, 256);
     pipe.InitBuffer(small, 32);
-    pipe.InitBuffer(rest, (fixed ? 188416 : 196352) - 288);  // <- selectScratch note
+    pipe.InitBuffer(rest, 196352 - 288);  // <- selectScratch note
     const auto t = values.Get<float>();
     Load(t, x, 64);
+    Duplicate(rest.Get<float>()[((fixed ? 188416 - 256 : 188416) - 288) / 4], 0.0f, 64);
     CompareScalar(small.Get<uint8_t>(), t, 9.0f, CMPMODE::LT, 64);
     PipeBarrier<PIPE_V>();
     Select(t, small.Get<uint8_t>(), t, 9.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);  // <- selectScratch
