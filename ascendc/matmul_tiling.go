@@ -16,11 +16,11 @@ type TCubeTiling struct {
 	SingleCoreM, SingleCoreN, SingleCoreK int
 	// The base block is what one Mmad computes. BaseM and BaseN are multiples of 16, and BaseK is whole blocks.
 	BaseM, BaseN, BaseK int
-	// StepKa and StepKb are the base blocks along K that one load brings to L1.
-	StepKa, StepKb int
 	// StepM and StepN, if above 1, are the tiles that go together in the other direction than IterateOrder's. If a load
 	// has all of K, it is for all of them.
 	StepM, StepN int
+	// StepKa and StepKb are the base blocks along K that one load brings to L1.
+	StepKa, StepKb int
 	// DepthA1 and DepthB1 are the base blocks that L1 holds: the step times the number of buffers.
 	DepthA1, DepthB1 int
 	// DbL0AB is the number of buffers in each of L0A and L0B, and DbL0C that in L0C.

@@ -183,13 +183,17 @@ func (p *operatorProject) askInference(call *sim.Call, typing opdef.Typing) (inf
 	return inferred, err
 }
 
-// shapeOf gives an output of a project without inference the shape of the input that it follows, or of the first.
+// shapeOf gives an output of a project without inference the shape of the input that it follows. An only output gets that
+// of the first.
 func (p *operatorProject) shapeOf(out opdef.Parameter, name string, inferred tensor.Shape, call *sim.Call) (tensor.Shape, error) {
-	if !p.def.HasInference {
+	if !p.def.HasInference && len(p.def.Inputs) > 0 {
+		isTheOnly := !slices.ContainsFunc(p.def.OwnOutputs(), func(other opdef.Parameter) bool {
+			return other.Name != out.Name && p.source.Outs[other.Name] == nil
+		})
 		if model := call.Tensors[out.ShapeFrom]; model != nil {
 			return model.Shape(), nil
 		}
-		if shape, ok := p.shapes(call)[p.def.Inputs[0].Name+strings.TrimPrefix(name, out.Name)]; ok {
+		if shape, ok := p.shapes(call)[p.def.Inputs[0].Name+strings.TrimPrefix(name, out.Name)]; ok && isTheOnly {
 			return shape, nil
 		}
 	}

@@ -12,7 +12,8 @@ class TPipe {
 public:
     TPipe() { Init(); }
     TPipe(const TPipe&) = delete;
-    TPipe& operator=(const TPipe&) = delete;
+    // It takes two pipes to get here, and the second has had its finding.
+    TPipe& operator=(const TPipe& /*other*/) = default;
     ~TPipe() {
         if (IsAlive()) {
             aicoresim::calls::DestructPipe();

@@ -51,8 +51,8 @@ func (o *Operator) hostSourcesIn(dir string, c *chip.Chip) []string {
 	return slices.DeleteFunc(sources, func(path string) bool { return folderOf(path) != "" && !slices.Contains(own, folderOf(path)) })
 }
 
-// HostSources are those of op_host for a chip. If they register no tiling or no inference, the sources that do so among
-// the operators that it depends on come too.
+// HostSources are those of op_host for a chip. If they register no tiling or no inference, the sources that do so in op_graph
+// or among the operators that it depends on come too.
 func (o *Operator) HostSources(c *chip.Chip) []string {
 	sources := o.hostSourcesIn(filepath.Join(o.Dir, "op_host"), c)
 	var own strings.Builder
@@ -68,7 +68,7 @@ func (o *Operator) HostSources(c *chip.Chip) []string {
 			continue
 		}
 		registers := regexp.MustCompile(`\bIMPL_OP\w*\(\s*` + defined[1] + `\s*\)[^;]*\.` + function + `\(`)
-		for _, dir := range o.neighbours() {
+		for _, dir := range append(o.neighbours(), filepath.Join(o.Dir, "op_graph")) {
 			for _, path := range o.hostSourcesIn(dir, c) {
 				if !slices.Contains(sources, path) && registers.MatchString(textOf(path)) {
 					sources = append(sources, path)

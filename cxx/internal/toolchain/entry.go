@@ -29,7 +29,7 @@ func BuildEntry(ctx context.Context, r Request) (*Executable, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := entryName("memo", b.compiler.identity, b.kitDir,
+	key := entryName("memo", b.compiler.identity, simulatorIdentity(), b.kitDir,
 		fmt.Sprintf("%q %q %q %q", program.Sources, chipMacros(r.Chip), *r.Entry, b.compiler.unitFlags()), fmt.Sprint(r.Chip.Split))
 	m, err := b.cache.remembered(key, program.Sources[0].Includes, func() (memo, error) {
 		e, err := b.build(ctx, program)

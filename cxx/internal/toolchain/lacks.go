@@ -29,7 +29,7 @@ func (l lack) isHeader() bool { return strings.Contains(l.name, ".") }
 var vendorNames string
 
 var (
-	vendorScope = regexp.MustCompile(`^(AscendC|matmul|matmul_tiling|platform_ascendc|optiling|ge|gert|ops|fe)(::|$)`)
+	vendorScope = regexp.MustCompile(`^(AscendC|matmul|matmul_tiling|platform_ascendc|ge|gert|fe)(::|$)|^(optiling|ops)(::Op\w+)?$`)
 	// vendorWord matches the runtime's names, and the compiler's own words and intrinsics.
 	vendorWord   = regexp.MustCompile(`^(acl[a-zA-Z]\w+|ACL_\w+|ACLRT_\w+|ASCENDC?_\w+|asc_\w+|Hccl\w+|KERNEL_TYPE_\w+|__[a-z]\w+__)$`)
 	vendorHeader = regexp.MustCompile(`^((acl|aclnn|aclnnop|adv_api|basic_api|c_api|simt_api|lib|tiling|register|graph|` +

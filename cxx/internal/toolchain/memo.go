@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -77,4 +78,14 @@ func fingerprint(files, searched []string) string {
 		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// simulatorIdentity belongs in the key of whatever skips this program's own steps, since another build's may differ.
+func simulatorIdentity() string {
+	path, _ := os.Executable() // then Stat fails
+	info, err := os.Stat(path)
+	if err != nil {
+		return rand.Text()
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <type_traits>
 
 #include "aicoresim/op/context.h"
 
@@ -52,6 +53,12 @@ public:
     // A private attribute is one that only a graph's passes set. It follows the definition's, with its default.
     OpImplRegisterV2& PrivateAttr(const char* /*name*/, const char* preset) {
         functions_->privateAttrs.push_back({false, {0, {preset, preset + std::strlen(preset) + 1}}});
+        return *this;
+    }
+    template <class T> requires std::is_arithmetic_v<T> OpImplRegisterV2& PrivateAttr(const char* /*name*/, T preset) {
+        const auto wide = std::conditional_t<std::is_integral_v<T>, int64_t, float>(preset);
+        const auto* bytes = reinterpret_cast<const char*>(&wide);
+        functions_->privateAttrs.push_back({false, {1, {bytes, bytes + sizeof wide}}});
         return *this;
     }
     // The key picks among the vendor's prebuilt binaries.
