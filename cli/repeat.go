@@ -66,7 +66,8 @@ func asPath(path string) string {
 }
 
 func sourceArgs(s *sim.SourceRecord) []string {
-	args := slices.Concat(each("-D", s.Defines), each("-I", s.Includes), each("--in-place", s.InPlace), each("--omit", s.Omit))
+	args := slices.Concat(each("-D", s.Defines), each("-I", s.Includes), each("--in-place", s.InPlace), each("--omit", s.Omit),
+		each("--format", format.Assignments(s.Formats)))
 	if s.Kernel != "" {
 		args = append(args, "--kernel", s.Kernel)
 	}

@@ -22,8 +22,8 @@ import (
 
 // sourceFlags are for an operator that is a path: a project's folder, or a kernel's file.
 type sourceFlags struct {
-	source cxx.OperatorSource
-	outs   pairs
+	source        cxx.OperatorSource
+	outs, formats pairs
 }
 
 func (f *sourceFlags) register(flags *pflag.FlagSet) {
@@ -32,12 +32,13 @@ func (f *sourceFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVarP(&s.Includes, "include", "I", nil, "for a path: look for headers in `DIR` too")
 	flags.StringVar(&s.Kernel, "kernel", "", "for a path: the `NAME` of the kernel or operator, if it has several")
 	f.outs.register(flags, "out", "NAME=AxB", "for a path: a tensor that the kernel must write, and its shape")
+	f.formats.register(flags, "format", "NAME=NCHW", "for a project: the names of an input's axes, if its host code asks")
 	flags.StringSliceVar(&s.InPlace, "in-place", nil, "for a path: the input `NAME` is written too")
 }
 
 func (f *sourceFlags) isUsed() bool {
 	s := f.source
-	return len(s.Defines)+len(s.Includes)+len(s.Kernel)+len(s.InPlace)+len(f.outs.values) > 0
+	return len(s.Defines)+len(s.Includes)+len(s.Kernel)+len(s.InPlace)+len(f.outs.values)+len(f.formats.values) > 0
 }
 
 // A subject is what a command's argument names: a built-in operator, or else a path.
@@ -51,14 +52,14 @@ type subject struct {
 func (a *app) subject(name string, f *sourceFlags, c *chip.Chip, inputs []string) (subject, error) {
 	op, err := a.operator(name)
 	if err == nil && f.isUsed() {
-		err = fmt.Errorf("%s is built in, and -D, -I, --kernel, --out and --in-place are for source; write a folder as ./%[1]s", name)
+		err = fmt.Errorf("%s is built in, and -D, -I, --kernel, --out, --format and --in-place are for source; write a folder as ./%[1]s", name)
 	}
 	if _, missing := os.Stat(name); op != nil || missing != nil && !strings.ContainsAny(name, `./\`) {
 		return subject{Operator: op}, err
 	}
 	source := f.source
 	source.Paths, source.Chip, source.Warnings = []string{name}, c, a.stderr
-	source.Outs, source.ListLengths = map[string]tensor.Shape{}, map[string]int{}
+	source.Outs, source.ListLengths, source.Formats = map[string]tensor.Shape{}, map[string]int{}, f.formats.values
 	for _, out := range format.SortedKeys(f.outs.values) {
 		if source.Outs[out], err = tensor.ParseShape(f.outs.values[out]); err != nil {
 			return subject{}, fmt.Errorf("--out %s: %w", out, err)
@@ -126,7 +127,7 @@ func (s subject) run(ctx context.Context, d *sim.Device, job sim.Job) (*sim.Repo
 func (s subject) record() *sim.SourceRecord {
 	return &sim.SourceRecord{
 		Path: portable(s.source.Paths[0]), Defines: portableWords(s.source.Defines), Includes: portableWords(s.source.Includes),
-		Kernel: s.source.Kernel, InPlace: s.source.InPlace,
+		Kernel: s.source.Kernel, InPlace: s.source.InPlace, Formats: s.source.Formats,
 	}
 }
 

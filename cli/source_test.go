@@ -54,6 +54,8 @@ func TestAProjectTakesTheCommandsOfAnOperator(t *testing.T) {
 	assert.Regexp(t, `tile +512 +128`, command("diff s.json:1 s.json:2").stdout)
 	assert.Equal(t, points[0].Cycles, decode[sim.Report](t, command(commandsOn(t, "s.html")[0]+" --json")).Cycles)
 
+	assert.Contains(t, command("run"+call+" --format x=NHWC").exits(t, 1).stdout, "ClosedLibrary")
+	command("run"+call+" --format x=NZ").rejects(t, "none of ND, NCL")
 	command("run scale -D A=1").rejects(t, "is built in")
 	command("run no/such").rejects(t, "no/such")
 	command("sweep"+call+" --verify").rejects(t, "no reference")

@@ -32,7 +32,7 @@ func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid
 	}
 	s.source.Defines, grid.Macros = splitMacros(s.source.Defines)
 	s.source.Warnings = nil // each build would repeat them
-	id = sweep.Digest(s.source.Digest(), s.source.Defines, s.source.Kernel, s.source.Outs, s.source.InPlace, f.args)
+	id = sweep.Digest(s.source.Digest(), s.source.Defines, s.source.Kernel, s.source.Outs, s.source.InPlace, s.source.Formats, f.args)
 	if !isProgram {
 		subject, err := a.sweptOperator(ctx, s, grid)
 		return subject, id, err

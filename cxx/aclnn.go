@@ -115,7 +115,7 @@ func (a *aclnnCall) takeArguments(p *operatorProject, arguments []opdef.AclnnArg
 		}
 	}
 	parameters, arguments := slices.Concat(p.def.Inputs, p.def.OwnOutputs()), slices.Delete(arguments, inputs, inputs+attrs)
-	p.source.ListLengths = map[string]int{}
+	p.source.ListLengths, p.formats = map[string]int{}, map[string]opdef.Format{}
 	types := map[string]tensor.DType{}
 	for i, parameter := range parameters {
 		p.source.ListLengths[parameter.Name] = len(arguments[i].Tensors)
@@ -124,7 +124,9 @@ func (a *aclnnCall) takeArguments(p *operatorProject, arguments []opdef.AclnnArg
 				if err := a.takeTensor(name, t, parameter.ValueDepends); err != nil {
 					return fmt.Errorf("%s: %w", name, err)
 				}
-				types[name] = t.Type.DType()
+				if types[name] = t.Type.DType(); t.Format != opdef.FormatND {
+					p.formats[parameter.Name] = t.Format
+				}
 			}
 		}
 	}

@@ -23,6 +23,8 @@ type OperatorSource struct {
 	// Outs are the shapes of outputs. A bare kernel must write these parameters, and only reads the others. A project
 	// needs them only where it infers none.
 	Outs map[string]tensor.Shape
+	// Formats names the axes of a project's inputs, as in "NCHW", for host code that asks.
+	Formats map[string]string
 	// InPlace names the inputs that the kernel also writes.
 	InPlace []string
 	// ListLengths has the number of tensors in a project's lists. Those of x are "x.0", "x.1" and so on. A list that is

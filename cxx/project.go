@@ -26,6 +26,7 @@ type operatorProject struct {
 	folder     *project.Operator
 	kernelText string
 	def        *opdef.Operator
+	formats    map[string]opdef.Format
 	hosts      *once.Map[*hostCode]
 	entries    *once.Map[*entry]
 }
@@ -48,8 +49,10 @@ func openProject(ctx context.Context, source OperatorSource) (*operatorProject, 
 	if err != nil {
 		return nil, err
 	}
-	p.def, err = p.choose(h.Operators)
-	return p, err
+	if p.def, err = p.choose(h.Operators); err != nil {
+		return nil, err
+	}
+	return p, p.parseFormats()
 }
 
 func loadProject(ctx context.Context, source OperatorSource) (*sim.Operator, error) {

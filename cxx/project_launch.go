@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -161,10 +162,8 @@ func (c *projectCall) kernel() (sim.Kernel, error) {
 }
 
 func (c *projectCall) kernelOfBuild(forOneKey bool) (sim.Kernel, error) {
-	want := toolchain.Entry{Name: cmp.Or(c.config.Entry, c.def.Type), Header: c.host.TypeMacros(c.config.Parameters, c.typing)}
-	if !strings.Contains(c.kernelText, "REGISTER_TILING_DEFAULT") {
-		want.Header += c.host.Structs(c.def.Type, c.host.ClassFor(c.def.Type, c.tiled.Key), c.host.layouts)
-	}
+	want := toolchain.Entry{Name: cmp.Or(c.config.Entry, c.def.Type)}
+	want.Header = c.host.TypeMacros(c.config.Parameters, c.typing) + c.host.Structs(c.def.Type, c.tiled.Key, c.host.layouts, c.kernelDefines)
 	if forOneKey {
 		want.Header += fmt.Sprintf("#define TILING_KEY_VAR %dUL\n", c.tiled.Key)
 	}
@@ -187,6 +186,11 @@ func (c *projectCall) kernelOfBuild(forOneKey bool) (sim.Kernel, error) {
 		blocks: c.tiled.Blocks, tilingKey: c.tiled.Key, noAutoSync: !c.folder.AutoSync(c.def.Type, c.Chip), arguments: c.arguments,
 	}
 	return e.kernel(c.ctx, c.Chip, c.launch)
+}
+
+func (p *operatorProject) kernelDefines(name string) bool {
+	return strings.Contains(p.kernelText, name) &&
+		regexp.MustCompile(`\b(struct|class)\s+`+regexp.QuoteMeta(name)+`\s*[{:]`).MatchString(p.kernelText)
 }
 
 func (p *operatorProject) entryFor(c *chip.Chip, file string, want toolchain.Entry) (*entry, error) {

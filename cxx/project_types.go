@@ -2,6 +2,7 @@ package cxx
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -79,7 +80,7 @@ func (p *operatorProject) typingOf(call *sim.Call, c *chip.Chip) (opdef.Typing, 
 	}
 	typings := p.typings(c)
 	if fitting := p.fitting(typings, given); len(fitting) > 0 {
-		return fitting[0], nil
+		return p.withFormats(fitting, call), nil
 	}
 	var names, have, takes []string
 	var columns []int
@@ -102,4 +103,38 @@ func (p *operatorProject) typingOf(call *sim.Call, c *chip.Chip) (opdef.Typing, 
 	}
 	return opdef.Typing{}, sim.Refuse(sim.StatusParamInvalid, "(%s) are (%s), and on %s the definition takes %s",
 		strings.Join(names, ", "), strings.Join(have, ", "), c.Name, strings.Join(takes, ", "))
+}
+
+// withFormats takes the first typing whose formats suit the call's inputs best, and gives it those that the call names.
+func (p *operatorProject) withFormats(typings []opdef.Typing, call *sim.Call) opdef.Typing {
+	misfits := func(typing opdef.Typing) (count int) {
+		for i, in := range p.def.Inputs {
+			t, format := call.Tensors[p.namesOf(in)[0]], typing.Inputs[i].Format
+			if named, ok := p.formats[in.Name]; ok && named != format || !ok && t != nil && !format.Suits(t.Rank()) {
+				count++
+			}
+		}
+		return count
+	}
+	typing := slices.MinFunc(typings, func(a, b opdef.Typing) int { return misfits(a) - misfits(b) })
+	typing.Inputs = slices.Clone(typing.Inputs)
+	for i, in := range p.def.Inputs {
+		if named, ok := p.formats[in.Name]; ok {
+			typing.Inputs[i].Format = named
+		}
+	}
+	return typing
+}
+
+func (p *operatorProject) parseFormats() (err error) {
+	p.formats = map[string]opdef.Format{}
+	for _, name := range slices.Sorted(maps.Keys(p.source.Formats)) {
+		if !slices.ContainsFunc(p.def.Inputs, func(in opdef.Parameter) bool { return in.Name == name }) {
+			return fmt.Errorf("%s has no input %q to give a format", p.def.Type, name)
+		}
+		if p.formats[name], err = opdef.ParseFormat(p.source.Formats[name]); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
 }

@@ -73,6 +73,7 @@ type SourceRecord struct {
 	// Outputs leaves out the inputs that are written InPlace.
 	Outputs map[string]TensorRecord `json:"outputs,omitempty"`
 	InPlace []string                `json:"in_place,omitempty"`
+	Formats map[string]string       `json:"formats,omitempty"`
 	Omit    []string                `json:"omit,omitempty"`
 
 	Program bool     `json:"program,omitempty"`

@@ -28,6 +28,17 @@ namespace AscendC {
               aicoresim::Mask mask, aicoresim::Word times, const BinaryRepeatParams& params) {                     \
         aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::k##name), dst.view, src0.view, src1.view,             \
                                  aicoresim::Repeats(mask, isSetMask, times, params));                              \
+    }                                                                                                              \
+    /* The vendor's own signatures, for a kernel that takes the function's address. */                             \
+    template <class T, class N> requires std::is_same_v<N, int32_t>                                                \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const N& count) { \
+        name<T>(dst, src0, src1, aicoresim::Word{count});                                                          \
+    }                                                                                                              \
+    template <class T, bool isSetMask = true, class M, class N>                                                    \
+        requires std::is_same_v<M, uint64_t> && std::is_same_v<N, uint8_t>                                         \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, M mask, N times,  \
+              const BinaryRepeatParams& params) {                                                                  \
+        name<T, isSetMask>(dst, src0, src1, mask, aicoresim::Word{times}, params);                                 \
     }
 
 #define AICORESIM_WITH_SCALAR(name)                                                                                \

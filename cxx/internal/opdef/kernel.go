@@ -34,8 +34,9 @@ func (d *Description) TypeMacros(p Parameters, typing Typing) string {
 	return text.String()
 }
 
-// Structs declares the operator's registered classes as the kernel sees them, and makes one that of GET_TILING_DATA.
-func (d *Description) Structs(operatorType, byDefault string, layouts map[string]symbols.Layout) string {
+// Structs declares the operator's registered classes as the kernel sees them, but for those that it has of its own. That
+// of the tiling key becomes the one of GET_TILING_DATA.
+func (d *Description) Structs(operatorType string, key uint64, layouts map[string]symbols.Layout, isOwn func(string) bool) string {
 	var text strings.Builder
 	text.WriteString("#include <kernel_tiling/kernel_tiling.h>\n")
 	pending := map[string]bool{}
@@ -44,7 +45,7 @@ func (d *Description) Structs(operatorType, byDefault string, layouts map[string
 	}
 	var declare func(l symbols.Layout)
 	declare = func(l symbols.Layout) {
-		if !pending[l.Name] { // it is declared, or a library's
+		if !pending[l.Name] || isOwn(l.Name) { // it is declared, or a library's
 			return
 		}
 		delete(pending, l.Name)
@@ -58,7 +59,7 @@ func (d *Description) Structs(operatorType, byDefault string, layouts map[string
 			declare(layouts[TypeName(class.Mangled)])
 		}
 	}
-	if byDefault != "" {
+	if byDefault := d.classFor(operatorType, key); byDefault != "" && !isOwn(byDefault) {
 		fmt.Fprintf(&text, "using TilingDataOfREGISTER_TILING_DEFAULT = %s;\n", byDefault)
 	}
 	return text.String()

@@ -106,8 +106,8 @@ func TypeName(mangled string) string {
 	return name
 }
 
-// ClassFor is the name of the class that is registered for a tiling key, or nothing.
-func (d *Description) ClassFor(operatorType string, key uint64) string {
+// classFor is the name of the class that is registered for a tiling key, or nothing.
+func (d *Description) classFor(operatorType string, key uint64) string {
 	for _, wanted := range []string{operatorType + "_" + strconv.FormatUint(key, 10), operatorType} {
 		if i := slices.IndexFunc(d.Classes, func(c Class) bool { return c.For == wanted }); i >= 0 {
 			return TypeName(d.Classes[i].Mangled)

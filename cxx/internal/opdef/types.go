@@ -1,7 +1,9 @@
 package opdef
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -17,8 +19,37 @@ const typeBool Type = 12
 // FormatND is plain C order.
 const FormatND Format = 2
 
-// isPlain holds for ND, NCHW, NHWC and their kin, which only name the axes.
-func (f Format) isPlain() bool { return f <= FormatND || slices.Contains([]Format{27, 30, 47}, f) }
+type formatRow struct {
+	number Format
+	name   string
+	rank   int
+}
+
+// plainFormats are all in C order, and only name the axes. ND takes any rank.
+func plainFormats() []formatRow {
+	return []formatRow{{FormatND, "ND", 0}, {47, "NCL", 3}, {0, "NCHW", 4}, {1, "NHWC", 4}, {30, "NCDHW", 5}, {27, "NDHWC", 5}}
+}
+
+// ParseFormat reads the name of a plain format.
+func ParseFormat(name string) (Format, error) {
+	var names []string
+	for _, row := range plainFormats() {
+		if strings.EqualFold(row.name, name) {
+			return row.number, nil
+		}
+		names = append(names, row.name)
+	}
+	return 0, fmt.Errorf("the format %q is none of %s", name, strings.Join(names, ", "))
+}
+
+func (f Format) isPlain() bool {
+	return slices.ContainsFunc(plainFormats(), func(row formatRow) bool { return row.number == f })
+}
+
+// Suits reports whether the format can be that of a tensor of some rank.
+func (f Format) Suits(rank int) bool {
+	return slices.ContainsFunc(plainFormats(), func(row formatRow) bool { return row.number == f && (row.rank == 0 || row.rank == rank) })
+}
 
 type typeRow struct {
 	number Type

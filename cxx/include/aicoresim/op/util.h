@@ -11,6 +11,7 @@
 #include "aicoresim/securec.h"
 
 // Host code counts on these, which the vendor's headers leak.
+using std::map;
 using std::string;
 using std::vector;
 

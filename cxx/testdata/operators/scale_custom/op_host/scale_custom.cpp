@@ -11,7 +11,7 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
     const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
     const int64_t elements = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
     const std::string mode = context->GetAttrs()->GetStr(2);
-    if (mode == "closed") {
+    if (mode == "closed" || context->GetInputDesc(0)->GetOriginFormat() == ge::FORMAT_NHWC) {
         return ClosedLibrary(1);
     }
     if (mode == "crash") {
