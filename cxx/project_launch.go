@@ -150,10 +150,12 @@ func (c *projectCall) record(layout symbols.Layout) *sim.TilingRecord {
 	return record
 }
 
+var keyAsConstant = regexp.MustCompile(`constexpr\s*\(+\s*TILING_KEY_IS`)
+
 // kernel builds for all tiling keys at once where it can, so that another shape needs no other build.
 func (c *projectCall) kernel() (sim.Kernel, error) {
 	has := func(word string) bool { return strings.Contains(c.kernelText, word) }
-	kernel, err := c.kernelOfBuild(has("TILING_KEY_VAR"))
+	kernel, err := c.kernelOfBuild(has("TILING_KEY_VAR") || keyAsConstant.MatchString(c.kernelText))
 	// The kind of core goes by the calls that the kernel can reach, which its key may narrow.
 	if err == nil && kernel.Type != sim.VectorKernel && has("TILING_KEY_IS") && !has("KERNEL_TASK_TYPE") {
 		return c.kernelOfBuild(true)

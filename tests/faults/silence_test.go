@@ -26,6 +26,22 @@ var harmless = []correct{
 		Brcb(wide, largest, 1, Strides{})
 		storeY(k, wide)
 	}},
+	{"a mask of one byte is combined in a lane of two", setup{gm: xy(8, same)}, func(k *Core) {
+		pipe := NewTPipe(k)
+		x, lanes := loaded[float32](k, pipe, "x"), buffer[uint16](pipe, "mask", 16)
+		mask := ReinterpretCast[uint8](lanes)
+		mask.SetValue(0, 0xff)
+		k.SetWaitFlag(S_V)
+		And(lanes, lanes, lanes, 1)
+		k.PipeBarrier(PIPE_V)
+		SelectScalar(x, mask, x, 0, 8)
+		storeY(k, x)
+	}},
+	{"a lone repeat has a stride that no field holds", setup{gm: xy(8, twice)}, func(k *Core) {
+		x := loaded[float32](k, NewTPipe(k), "x")
+		Add(x, x, x, Repeat{Mask: 8, Times: 1, Dst: Stride(1, 256)})
+		storeY(k, x)
+	}},
 	{"never-written lanes are computed on", setup{gm: xy(8, twice)}, func(k *Core) {
 		t := buffer[float32](NewTPipe(k), "t", 64)
 		DataCopy(t, f32(k, "x"), 8)

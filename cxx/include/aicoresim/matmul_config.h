@@ -15,7 +15,7 @@ enum IterateMode : uint8_t {
     ITERATE_MODE_DEFAULT = 0xff,
 };
 
-struct MatmulConfig {
+struct MatmulConfig {  // NOLINT(clang-analyzer-optin.performance.Padding): kernels list the fields in this order
     bool doNorm = false, doBasicBlock = false, doMultiDataLoad = false;
     uint32_t basicM = 0, basicN = 0, basicK = 0;
     bool intrinsicsCheck = false, isNBatch = false, enVecND2NZ = false, doSpecialBasicBlock = false;

@@ -38,12 +38,22 @@ func OpenOperator(path string) (*Operator, error) {
 			return nil, fmt.Errorf("%s has no %s, so it is no operator project; to run a kernel by itself, name its file", typed(path), part)
 		}
 	}
-	o := &Operator{Dir: dir, Root: dir}
-	for up := filepath.Dir(dir); !exists(o.Root, ".git") && up != o.Root && exists(up, "CMakeLists.txt"); up = filepath.Dir(up) {
-		o.Root = up
-	}
+	o := &Operator{Dir: dir, Root: rootOf(dir)}
 	o.headers = sync.OnceValue(func() []string { return filesBelow(o.Root, IsHeader) })
 	return o, nil
+}
+
+// rootOf climbs as far as there are CMakeLists.txt, of which one folder on the way may have none.
+func rootOf(dir string) string {
+	for _, up := range []string{filepath.Dir(dir), filepath.Dir(filepath.Dir(dir))} {
+		if exists(dir, ".git") {
+			break
+		}
+		if up != dir && exists(up, "CMakeLists.txt") {
+			return rootOf(up)
+		}
+	}
+	return dir
 }
 
 func exists(parts ...string) bool {

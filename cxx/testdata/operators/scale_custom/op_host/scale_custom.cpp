@@ -1,6 +1,6 @@
 // A project as msopgen lays one out: y = factor * x + the sum of the offsets, plus bias if there is one.
-#include "register/op_def_registry.h"
 #include "scale_custom_tiling.h"
+#include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
 
 int ClosedLibrary(int elements);

@@ -19,3 +19,6 @@ END_TILING_DATA_DEF;
 REGISTER_TILING_DATA_CLASS(ScaleCustom, ScaleTiling)
 
 }  // namespace optiling
+
+// Real headers forget to undo this.
+#pragma pack(8)
