@@ -30,7 +30,7 @@ var harmless = []correct{
 		pipe := NewTPipe(k)
 		x, lanes := loaded[float32](k, pipe, "x"), buffer[uint16](pipe, "mask", 16)
 		mask := ReinterpretCast[uint8](lanes)
-		mask.SetValue(0, 0xff)
+		mask.SetValue(0, Int(0xff))
 		k.SetWaitFlag(S_V)
 		And(lanes, lanes, lanes, 1)
 		k.PipeBarrier(PIPE_V)
