@@ -5,7 +5,12 @@
 
 namespace AscendC {
 
+// The overloads with a `requires` have the vendor's own signatures, for a kernel that takes a call's address.
 #define AICORESIM_UNARY(name)                                                                                      \
+    template <class T, class N> requires std::is_same_v<N, int32_t>                                                \
+    void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const N& count) {                              \
+        aicoresim::calls::Unary(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view, aicoresim::Count(count));\
+    }                                                                                                              \
     template <class T> void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, aicoresim::Word count) {    \
         aicoresim::calls::Unary(aicoresim::W(aicoresim::Op::k##name), dst.view, src.view, aicoresim::Count(count)); \
     }                                                                                                              \
@@ -29,7 +34,6 @@ namespace AscendC {
         aicoresim::calls::Binary(aicoresim::W(aicoresim::Op::k##name), dst.view, src0.view, src1.view,             \
                                  aicoresim::Repeats(mask, isSetMask, times, params));                              \
     }                                                                                                              \
-    /* The vendor's own signatures, for a kernel that takes the function's address. */                             \
     template <class T, class N> requires std::is_same_v<N, int32_t>                                                \
     void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const N& count) { \
         name<T>(dst, src0, src1, aicoresim::Word{count});                                                          \
