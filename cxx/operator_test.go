@@ -142,6 +142,14 @@ func TestAProjectRunsWithItsOwnTiling(t *testing.T) {
 	})
 }
 
+func TestAKernelsOwnTilingStructIsNotGenerated(t *testing.T) {
+	t.Parallel()
+	op := loadOperator(t, "scale_custom", cxx.OperatorSource{Source: cxx.Source{Defines: []string{"OWN=int only"}}})
+	_, err := op.Run(t.Context(), simtest.Device(t, "910B3"), sim.Job{Call: scaleCall(tensor.Float16, 512)})
+	require.ErrorContains(t, err, "REGISTER_TILING_DEFAULT")
+	assert.NotContains(t, err.Error(), "redefinition")
+}
+
 func TestAnEditOfAProjectIsBuilt(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "my project")
@@ -158,7 +166,7 @@ func TestAnEditOfAProjectIsBuilt(t *testing.T) {
 	edit("op_kernel/scale_custom.cpp", "yGm[at]", "yGm[at + 16]")
 	report := run()
 	assert.Equal(t, diag.GMBounds, report.Diagnostics[0].Kind)
-	assert.Equal(t, "scale_custom.cpp:34", report.Diagnostics[0].Site.String())
+	assert.Equal(t, "scale_custom.cpp:36", report.Diagnostics[0].Site.String())
 
 	edit("op_host/scale_custom.cpp", "set_tile(256)", "set_tiles(256)")
 	_, err := cxx.LoadOperator(t.Context(), cxx.OperatorSource{Source: cxx.Source{Paths: []string{dir}}})

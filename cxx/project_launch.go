@@ -165,7 +165,7 @@ func (c *projectCall) kernel() (sim.Kernel, error) {
 
 func (c *projectCall) kernelOfBuild(forOneKey bool) (sim.Kernel, error) {
 	want := toolchain.Entry{Name: cmp.Or(c.config.Entry, c.def.Type)}
-	want.Header = c.host.TypeMacros(c.config.Parameters, c.typing) + c.host.Structs(c.def.Type, c.tiled.Key, c.host.layouts, c.kernelDefines)
+	want.Header = c.host.TypeMacros(c.config.Parameters, c.typing) + c.host.Structs(c.def.Type, c.tiled.Key, c.host.layouts)
 	if forOneKey {
 		want.Header += fmt.Sprintf("#define TILING_KEY_VAR %dUL\n", c.tiled.Key)
 	}
@@ -188,11 +188,6 @@ func (c *projectCall) kernelOfBuild(forOneKey bool) (sim.Kernel, error) {
 		blocks: c.tiled.Blocks, tilingKey: c.tiled.Key, noAutoSync: !c.folder.AutoSync(c.def.Type, c.Chip), arguments: c.arguments,
 	}
 	return e.kernel(c.ctx, c.Chip, c.launch)
-}
-
-func (p *operatorProject) kernelDefines(name string) bool {
-	return strings.Contains(p.kernelText, name) &&
-		regexp.MustCompile(`\b(struct|class)\s+`+regexp.QuoteMeta(name)+`\s*[{:]`).MatchString(p.kernelText)
 }
 
 func (p *operatorProject) entryFor(c *chip.Chip, file string, want toolchain.Entry) (*entry, error) {

@@ -34,33 +34,34 @@ func (d *Description) TypeMacros(p Parameters, typing Typing) string {
 	return text.String()
 }
 
-// Structs declares the operator's registered classes as the kernel sees them, but for those that it has of its own. That
-// of the tiling key becomes the one of GET_TILING_DATA.
-func (d *Description) Structs(operatorType string, key uint64, layouts map[string]symbols.Layout, isOwn func(string) bool) string {
+// Structs declares the operator's registered classes as the kernel sees them, and makes that of the tiling key the one of
+// GET_TILING_DATA. Each yields to a struct of the kernel's own, through a macro that package toolchain defines.
+func (d *Description) Structs(operatorType string, key uint64, layouts map[string]symbols.Layout) string {
 	var text strings.Builder
 	text.WriteString("#include <kernel_tiling/kernel_tiling.h>\n")
 	pending := map[string]bool{}
 	for _, class := range d.Classes {
 		pending[TypeName(class.Mangled)] = true
 	}
+	unlessOwn := func(name, code string) { fmt.Fprintf(&text, "#ifndef AICORESIM_OWN_%s\n%s#endif\n", name, code) }
 	var declare func(l symbols.Layout)
 	declare = func(l symbols.Layout) {
-		if !pending[l.Name] || isOwn(l.Name) { // it is declared, or a library's
+		if !pending[l.Name] { // it is declared, or a library's
 			return
 		}
 		delete(pending, l.Name)
 		for _, field := range l.Fields {
 			declare(field.Type)
 		}
-		text.WriteString(declaration(l))
+		unlessOwn(l.Name, declaration(l))
 	}
 	for _, class := range d.Classes {
 		if class.IsFor(operatorType) {
 			declare(layouts[TypeName(class.Mangled)])
 		}
 	}
-	if byDefault := d.classFor(operatorType, key); byDefault != "" && !isOwn(byDefault) {
-		fmt.Fprintf(&text, "using TilingDataOfREGISTER_TILING_DEFAULT = %s;\n", byDefault)
+	if byDefault := d.classFor(operatorType, key); byDefault != "" {
+		unlessOwn(byDefault, "using TilingDataOfREGISTER_TILING_DEFAULT = "+byDefault+";\n")
 	}
 	return text.String()
 }

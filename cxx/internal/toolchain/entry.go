@@ -3,6 +3,7 @@ package toolchain
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,4 +70,18 @@ func (b *builder) offer(units []*unit) error {
 		return fmt.Errorf("%s has %d kernels; choose one with --kernel: %s", file, len(names), strings.Join(names, ", "))
 	}
 	return fmt.Errorf("%s has no kernel %s; it has %s", file, name, strings.Join(names, ", "))
+}
+
+var yieldsToOwn = regexp.MustCompile(`#ifndef AICORESIM_OWN_(\w+)`)
+
+// ownStructs defines the macros that take out of a header the structs which the preprocessed source defines too.
+func ownStructs(header, source string) (macros string) {
+	for _, m := range yieldsToOwn.FindAllStringSubmatch(header, -1) {
+		define := "#define AICORESIM_OWN_" + m[1] + "\n"
+		defines := func(keyword string) bool { return regexp.MustCompile(keyword + m[1] + `\s*[{:]`).MatchString(source) }
+		if !strings.Contains(header+macros, define) && (defines("struct ") || defines("class ")) {
+			macros += define
+		}
+	}
+	return macros
 }

@@ -106,6 +106,10 @@ func (b *builder) preprocess(ctx context.Context, source project.Source) (*unit,
 	}
 	for {
 		text, messages, err := b.runPreprocessor(ctx, source, generated, found)
+		if macros := ownStructs(generated[firstHeader], text); macros != "" {
+			generated[firstHeader] = macros + generated[firstHeader]
+			continue
+		}
 		if err == nil {
 			if u.Unit, err = rewrite.Parse(text); err != nil {
 				u.errors = fmt.Sprintln(err)

@@ -191,6 +191,10 @@ public:
     const StorageShape* GetRequiredInputShape(size_t parameter) const { return GetDynamicInputShape(parameter, 0); }
     const StorageShape* GetOutputShape(size_t index) const { return ShapeOf(Output(index)); }
 
+    // Every tensor reaches a kernel contiguous.
+    bool InputIsView(size_t /*index*/) const { return false; }
+    const Stride* GetInputStride(size_t /*index*/) const { return nullptr; }
+
     const void* GetCompileInfo() const { return compileInfo_; }
     template <class T> const T* GetCompileInfo() const { return static_cast<const T*>(compileInfo_); }
     fe::PlatFormInfos* GetPlatformInfo() const { return &platform_; }

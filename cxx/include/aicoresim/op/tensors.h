@@ -63,6 +63,10 @@ private:
     int64_t dims_[kMaxDimNum] = {};
 };
 
+struct Stride : Shape {
+    int64_t GetStride(size_t index) const { return GetDim(index); }
+};
+
 class StorageShape {
 public:
     StorageShape() = default;

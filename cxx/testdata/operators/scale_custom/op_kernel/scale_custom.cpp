@@ -1,5 +1,7 @@
 #include "kernel_operator.h"
-
+#ifdef OWN
+struct ScaleTiling { OWN; };
+#endif
 using namespace AscendC;
 
 extern "C" __global__ __aicore__ void scale_custom(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
