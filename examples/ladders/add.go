@@ -14,8 +14,9 @@ func flagAddLadder() []step {
 	skewed := []addresses{{0, 32512, 131072}, {65536, 98048, 163584}}
 	return on("910B1", []step{
 		{name: "flag-add-0", what: "scalar loop, one core", design: flagAdd{cores: 1, tile: 4096, sets: one, scalar: true},
+			steady: 128, sample: 8192,
 			measured: times{task: 1239689.1, core: 1239688.63, scalar: 1233742.494, mte2: 5916.341, mte3: 2485.465}},
-		{name: "flag-add-1", what: "vector Add", design: flagAdd{cores: 1, tile: 4096, sets: one},
+		{name: "flag-add-1", what: "vector Add", design: flagAdd{cores: 1, tile: 4096, sets: one}, sample: 16,
 			measured: times{task: 6909.6, core: 6909.14, vec: 761.65, scalar: 231.166, mte2: 6208.762, mte3: 2613.205}},
 		{name: "flag-add-2", what: "48 cores", design: flagAdd{cores: 48, tile: 4096, sets: one},
 			measured: times{task: 306.58, core: 297.14, vec: 15.885, scalar: 8.219, mte2: 215.485, mte3: 54.33}},

@@ -25,7 +25,8 @@ type comparison struct {
 type options struct {
 	// figures change every chip, as aicoresim's --set does.
 	figures  map[string]string
-	checks   bool
+	// sampled shortens the slow steps, for a fit.
+	checks, sampled bool
 	plotFile string
 }
 
@@ -42,11 +43,18 @@ func (s step) compare(ctx context.Context, o options) (comparison, error) {
 	if err != nil {
 		return comparison{}, err
 	}
-	result, err := s.runOn(ctx, c, 1, o.checks)
+	shrink := max(1, s.steady)
+	if o.sampled {
+		shrink = max(1, s.sample)
+	}
+	result, err := s.runOn(ctx, c, shrink, o.checks)
 	if err != nil {
 		return comparison{}, err
 	}
 	predicted := timesOf(result)
+	for _, t := range predicted.columns() {
+		*t *= float64(shrink)
+	}
 	if s.calls > 0 {
 		predicted = times{task: predicted.core * float64(c.FreqMHz) / float64(s.calls)}
 	}
@@ -88,6 +96,7 @@ func timesOf(r *sim.Result) times {
 	t.scalar = mean(first, func(c sim.CoreResult) float64 { return c.BusyUs[isa.S] })
 	t.mte2 = mean(first, func(c sim.CoreResult) float64 { return c.BusyUs[isa.MTE2] })
 	t.mte3 = mean(last, func(c sim.CoreResult) float64 { return c.BusyUs[isa.MTE3] })
+	t.vecScalar = mean(last, func(c sim.CoreResult) float64 { return c.BusyUs[isa.S] })
 	return t
 }
 

@@ -7,15 +7,14 @@ import (
 )
 
 // basicMatmulLadder is library-matmul's product from basic instructions.
-// Measured by Huawei: asc-devkit, best practices, matmul_basic_api_high_performance.
+// Measured by Huawei: asc-devkit, best practices, matmul_basic_api_high_performance. Under the unit flag its Fixpipe
+// times include waiting, so they are left out here and in the other ladders.
 func basicMatmulLadder() []step {
 	return on("910B1", []step{
-		{name: "basic-matmul-1", what: "basic instructions", design: basicMatmul[Half]{split: split{4, 2048, 1536}},
-			measured: times{task: 4121.16, core: 3670.7, cube: 3081.664, scalar: 337.343, mte1: 2538.348, mte2: 3552.248,
-				fixpipe: 160.405}},
-		{name: "basic-matmul-2", what: "two passes, for L2", design: basicMatmul[Half]{split: split{4, 1024, 1536}},
-			measured: times{task: 4081.64, core: 3636.85, cube: 3082.158, scalar: 345.139, mte1: 2553.064, mte2: 3487.068,
-				fixpipe: 161.812}},
+		{name: "basic-matmul-1", what: "basic instructions", design: basicMatmul[Half]{split: split{4, 2048, 1536}}, sample: 16,
+			measured: times{task: 4121.16, core: 3670.7, cube: 3081.664, scalar: 337.343, mte1: 2538.348, mte2: 3552.248}},
+		{name: "basic-matmul-2", what: "two passes, for L2", design: basicMatmul[Half]{split: split{4, 1024, 1536}}, sample: 16,
+			measured: times{task: 4081.64, core: 3636.85, cube: 3082.158, scalar: 345.139, mte1: 2553.064, mte2: 3487.068}},
 	})
 }
 
@@ -23,12 +22,12 @@ func basicMatmulLadder() []step {
 // Measured by Huawei: asc-devkit, best practices, matmul_gelu_high_performance.
 func matmulGeluLadder() []step {
 	return on("910B1", []step{
-		{name: "matmul-gelu-1", what: "fp32 output", design: basicMatmul[float32]{split: split{4, 2048, 1536}},
-			measured: times{task: 4227.605, core: 3760.55, cube: 3083.197, scalar: 338.636, mte1: 2516.081, mte2: 3685.713,
-				fixpipe: 193.704}},
+		{name: "matmul-gelu-1", what: "fp32 output", design: basicMatmul[float32]{split: split{4, 2048, 1536}}, sample: 16,
+			measured: times{task: 4227.605, core: 3760.55, cube: 3083.197, scalar: 338.636, mte1: 2516.081, mte2: 3685.713}},
 		{name: "matmul-gelu-2", what: "GELU on the vector cores", design: basicMatmul[float32]{split: split{4, 2048, 1536}, gelu: true},
+			sample: 16,
 			measured: times{task: 4236.944, core: 3770.16, vec: 174.327, cube: 3083.235, scalar: 531.971, mte1: 2520.852,
-				mte2: 3687.839, mte3: 66.373, fixpipe: 193.933}},
+				mte2: 3687.839, mte3: 66.373, vecScalar: 2.016}},
 	})
 }
 
@@ -47,13 +46,12 @@ type basicMatmul[C Half | float32] struct {
 }
 
 func (m basicMatmul[C]) build(shrink int) launch {
-	depth := side / shrink
-	l := launch{args: matmulArgs(depth, tensor.DTypeOf[C]()), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
+	l := launch{args: matmulArgs(tensor.DTypeOf[C]()), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
 		Main: func(k *Core) {
 			if k.IsAIC() {
-				m.cubeKernel(k, depth)
+				m.cubeKernel(k, shrink)
 			} else {
-				m.vectorKernel(k)
+				m.vectorKernel(k, shrink)
 			}
 		}}}
 	if m.gelu {
@@ -63,21 +61,21 @@ func (m basicMatmul[C]) build(shrink int) launch {
 }
 
 // eachTile visits a core's base tiles, column by column.
-func (m basicMatmul[C]) eachTile(core int, visit func(row, column int)) {
-	for b := range m.blocks(core) {
+func (m basicMatmul[C]) eachTile(core, shrink int, visit func(row, column, depth int)) {
+	for b := range m.blocks(core, shrink) {
 		for column := b.column; column < b.column+b.n; column += baseN {
 			for row := b.row; row < b.row+b.m; row += baseM {
-				visit(row, column)
+				visit(row, column, b.depth)
 			}
 		}
 	}
 }
 
-func (m basicMatmul[C]) cubeKernel(k *Core, depth int) {
+func (m basicMatmul[C]) cubeKernel(k *Core, shrink int) {
 	const kb = 1 << 10
 	c := Global[C](k, "c")
-	a := &operand{k: k, gm: Global[Half](k, "a"), depth: depth, rows: baseM, steps: stepsA, firstID: 0}
-	b := &operand{k: k, gm: Global[Half](k, "b"), depth: depth, rows: baseN, steps: stepsB, firstID: 2}
+	a := &operand{k: k, gm: Global[Half](k, "a"), rows: baseM, steps: stepsA, firstID: 0}
+	b := &operand{k: k, gm: Global[Half](k, "b"), rows: baseN, steps: stepsB, firstID: 2}
 	var a2, b2 [2]LocalTensor[Half]
 	for half := range 2 {
 		a.l1[half] = NewLocalTensor[Half](k, "a1", A1, half*128*kb, baseM*baseK*stepsA)
@@ -88,7 +86,8 @@ func (m basicMatmul[C]) cubeKernel(k *Core, depth int) {
 	sum := NewLocalTensor[float32](k, "sum", CO1, 0, baseM*baseN)
 
 	eachFreeFlag(k.SetFlag)
-	m.eachTile(k.GetBlockIdx(), func(row, column int) {
+	m.eachTile(k.GetBlockIdx(), shrink, func(row, column, depth int) {
+		a.depth, b.depth = depth, depth
 		a.fetch(row, 0)
 		b.fetch(column, 0)
 		for step, steps := 0, depth/baseK; step < steps; step++ {
@@ -138,8 +137,8 @@ func (o *operand) fetch(row, chunk int) {
 		return
 	}
 	o.k.WaitFlag(MTE1_MTE2, id)
-	DataCopy(o.l1[chunk%2], o.gm.At(row*o.depth+chunk*width),
-		Nd2NzParams{NdNum: 1, NValue: o.rows, DValue: width, SrcDValue: o.depth, DstNzC0Stride: o.rows, DstNzNStride: 1})
+	DataCopy(o.l1[chunk%2], o.gm.At(row*side+chunk*width),
+		Nd2NzParams{NdNum: 1, NValue: o.rows, DValue: width, SrcDValue: side, DstNzC0Stride: o.rows, DstNzNStride: 1})
 	o.k.SetFlag(MTE2_MTE1, id)
 }
 
@@ -180,13 +179,13 @@ func loadB(l0, l1 LocalTensor[Half]) {
 }
 
 // vectorKernel applies GELU, as x / (1 + exp(-1.595769 (x + 0.044715 x³))), to its half of each tile.
-func (m basicMatmul[C]) vectorKernel(k *Core) {
+func (m basicMatmul[C]) vectorKernel(k *Core, shrink int) {
 	const rows, n, size = baseM / 2, baseM / 2 * baseN, 4
 	const burst, gap = baseN * size, (side - baseN) * size
 	c := Global[float32](k, "c").At(k.GetSubBlockIdx() * rows * side)
 	x, y := NewLocalTensor[float32](k, "x", VECIN, 0, n), NewLocalTensor[float32](k, "y", VECOUT, n*size, n)
 
-	m.eachTile(k.GetBlockIdx()/2, func(row, column int) {
+	m.eachTile(k.GetBlockIdx()/2, shrink, func(row, column, _ int) {
 		k.CrossCoreWaitFlag(tileDone)
 		DataCopyPad(x, c.At(row*side+column), DataCopyExtParams{BlockCount: rows, BlockLen: burst, SrcStride: gap})
 		k.SetWaitFlag(MTE2_V)

@@ -16,17 +16,18 @@ func libraryMatmulLadder() []step {
 	m := libraryMatmul{split: split{1, side, side}, tiling: TCubeTiling{DbL0AB: 2, DbL0C: 1}}
 	t := &m.tiling
 	var steps []step
+	sample := 256
 	add := func(name, what string, measured times) {
-		steps = append(steps, step{name: name, what: what, design: m, measured: measured})
+		steps = append(steps, step{name: name, what: what, design: m, sample: sample, measured: measured})
 	}
 
 	t.BaseM, t.BaseN, t.BaseK, t.StepKa, t.DepthA1, t.StepKb, t.DepthB1 = 64, 64, 64, 1, 1, 1, 1
 	add("library-matmul-0", "small blocks, one core",
 		times{task: 759363.98, core: 759363.46, cube: 141699.459, scalar: 508787.509, mte1: 162104.184, mte2: 582515.828})
-	t.BaseM, t.BaseN = baseM, baseN
+	t.BaseM, t.BaseN, sample = baseM, baseN, 64
 	add("library-matmul-1", "blocks that fill L0C",
 		times{task: 249467.08, core: 249466.54, cube: 81477.188, scalar: 63608.818, mte1: 52003.703, mte2: 195613.432})
-	m.split = split{2, 4096, 683}
+	m.split, sample = split{2, 4096, 683}, 16
 	add("library-matmul-2", "2 x 12 cores",
 		times{task: 12541.22, core: 12537.56, cube: 3462.802, scalar: 2987.47, mte1: 2260.551, mte2: 10177.798})
 	m.split = split{4, 2048, 1536}
@@ -56,28 +57,28 @@ type libraryMatmul struct {
 }
 
 func (m libraryMatmul) build(shrink int) launch {
-	t, depth := m.tiling, side/shrink
-	t.M, t.N, t.K, t.SingleCoreM, t.SingleCoreN, t.SingleCoreK = side, side, depth, m.m, m.n, depth
-	return launch{args: matmulArgs(depth, tensor.Float16), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
+	t := m.tiling
+	t.M, t.N, t.K, t.SingleCoreM, t.SingleCoreN, t.SingleCoreK = side, side, side, m.m, m.n, side
+	return launch{args: matmulArgs(tensor.Float16), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
 		Main: func(k *Core) {
 			a, b, c := Global[Half](k, "a"), Global[Half](k, "b"), Global[Half](k, "c")
 			mm := NewMatmul[Half, Half](NewTPipe(k), t)
-			for part := range m.blocks(k.GetBlockIdx()) {
-				mm.SetTensorA(a.At(part.row*depth), false)
-				mm.SetTensorB(b.At(part.column*depth), true)
-				mm.SetTail(part.m, part.n, -1)
+			for part := range m.blocks(k.GetBlockIdx(), shrink) {
+				mm.SetTensorA(a.At(part.row*side), false)
+				mm.SetTensorB(b.At(part.column*side), true)
+				mm.SetTail(part.m, part.n, part.depth)
 				mm.IterateAll(c.At(part.row*side+part.column), false)
 			}
 			mm.End()
 		}}}
 }
 
-// side is M, N and K of the product C = A Bᵀ. A shortened step has a smaller K.
+// side is M, N and K of the product C = A Bᵀ.
 const side = 8192
 
-func matmulArgs(depth int, c tensor.DType) []sim.Arg {
+func matmulArgs(c tensor.DType) []sim.Arg {
 	return []sim.Arg{
-		sim.In("a", placeholder(tensor.Float16, side, depth)), sim.In("b", placeholder(tensor.Float16, side, depth)),
+		sim.In("a", placeholder(tensor.Float16, side, side)), sim.In("b", placeholder(tensor.Float16, side, side)),
 		sim.Out("c", placeholder(c, side, side)),
 	}
 }
@@ -85,15 +86,20 @@ func matmulArgs(depth int, c tensor.DType) []sim.Arg {
 // A split gives blocks of m x n to a grid of cores that is rowBlocks high. It moves down until C is covered.
 type split struct{ rowBlocks, m, n int }
 
-type block struct{ row, column, m, n int }
+type block struct{ row, column, m, n, depth int }
 
 func (s split) cores() int { return s.rowBlocks * CeilDiv(side, s.n) }
 
-func (s split) blocks(core int) iter.Seq[block] {
+// blocks gives those of a core. Shrinking cuts their rows, then their depth, then their columns: that keeps the strides,
+// and much of the reuse.
+func (s split) blocks(core, shrink int) iter.Seq[block] {
+	rowCut := min(shrink, 4)
+	depthCut := min(shrink/rowCut, 4)
+	columnCut := shrink / rowCut / depthCut
 	return func(yield func(block) bool) {
 		column := core / s.rowBlocks * s.n
 		for row := core % s.rowBlocks * s.m; row < side; row += s.rowBlocks * s.m {
-			if !yield(block{row, column, s.m, min(s.n, side-column)}) {
+			if !yield(block{row, column, s.m / rowCut, min(s.n, side-column) / columnCut, side / depthCut}) {
 				return
 			}
 		}

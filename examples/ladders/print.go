@@ -20,19 +20,16 @@ func newTable(w io.Writer, heads ...string) *tabwriter.Writer {
 // printTimes prints each time that was published, with the model's before it.
 func printTimes(w io.Writer, all []comparison) error {
 	fmt.Fprintln(w, "Predicted/measured, in microseconds. The banks ladder is in cycles per call, and sum shows only an order.")
-	table := newTable(w, "", "error", "task", "core", "vector", "cube", "scalar", "MTE1", "MTE2", "MTE3", "Fixpipe")
-	columns := func(t times) []float64 {
-		return []float64{t.task, t.core, t.vec, t.cube, t.scalar, t.mte1, t.mte2, t.mte3, t.fixpipe}
-	}
+	table := newTable(w, "", "error", "task", "core", "vector", "cube", "scalar", "MTE1", "MTE2", "MTE3", "Fixpipe", "vector's scalar")
 	for _, c := range all {
 		fmt.Fprintf(table, "%s %s\t", c.name, c.what)
 		if !c.orderOnly {
 			fmt.Fprintf(table, "%+.1f%%", errorPercent(c.predicted.task, c.measured.task))
 		}
-		predicted := columns(c.predicted)
-		for i, measured := range columns(c.measured) {
-			if fmt.Fprint(table, "\t"); measured > 0 {
-				fmt.Fprintf(table, "%s/%s", short(predicted[i]), short(measured))
+		predicted := c.predicted.columns()
+		for i, measured := range c.measured.columns() {
+			if fmt.Fprint(table, "\t"); *measured > 0 {
+				fmt.Fprintf(table, "%s/%s", short(*predicted[i]), short(*measured))
 			}
 		}
 		fmt.Fprintln(table)

@@ -10,7 +10,7 @@ import (
 func queueAddLadder() []step {
 	const n = 80 << 20
 	return on("910B4", []step{
-		{name: "queue-add-1", what: "one core", design: queueAdd{elements: n, cores: 1, tile: 2048},
+		{name: "queue-add-1", what: "one core", design: queueAdd{elements: n, cores: 1, tile: 2048}, sample: 16,
 			measured: times{task: 14975.22, core: 14974.34, vec: 1663.6, mte2: 12734, mte3: 5924}},
 		{name: "queue-add-2", what: "8 cores", design: queueAdd{elements: n, cores: 8, tile: 2048},
 			measured: times{task: 2049.78, core: 2027.9, vec: 207.9, mte2: 1748, mte3: 807}},
@@ -28,7 +28,20 @@ func smallAddLadder() []step {
 	})
 }
 
-type queueAdd struct{ elements, cores, tile int }
+// doubleBufferLadder is queue-add's kernel with eight times the arithmetic. Measured by Huawei: msopprof,
+// sample_double_buffer.
+func doubleBufferLadder() []step {
+	const n = 80 << 20
+	return on("910B4", []step{
+		{name: "double-buffer-1", what: "one buffer", design: queueAdd{elements: n, cores: 8, tile: 20480, adds: 8},
+			measured: times{task: 1378.09, core: 1370.3, vec: 844.04, mte2: 509.3, mte3: 203.9}},
+		{name: "double-buffer-2", what: "two of half the size", design: queueAdd{elements: n, cores: 8, tile: 10240, buffers: 2, adds: 8},
+			measured: times{task: 959.62, core: 945.8, vec: 888.2, mte2: 793.4, mte3: 249.2}},
+	})
+}
+
+// A queueAdd has one buffer in each queue and one Add for each tile, unless it says more.
+type queueAdd struct{ elements, cores, tile, buffers, adds int }
 
 func (a queueAdd) build(shrink int) launch {
 	tiles := CeilDiv(a.elements/a.cores/a.tile, shrink)
@@ -40,10 +53,10 @@ func (a queueAdd) build(shrink int) launch {
 
 func (a queueAdd) kernel(k *Core, tiles int) {
 	x, y, z := Global[Half](k, "x"), Global[Half](k, "y"), Global[Half](k, "z")
-	pipe, bytes := NewTPipe(k), a.tile*SizeOf[Half]()
-	xQueue := NewTQue[Half](pipe, "x", VECIN, 1, bytes)
-	yQueue := NewTQue[Half](pipe, "y", VECIN, 1, bytes)
-	zQueue := NewTQue[Half](pipe, "z", VECOUT, 1, bytes)
+	pipe, buffers, bytes := NewTPipe(k), max(1, a.buffers), a.tile*SizeOf[Half]()
+	xQueue := NewTQue[Half](pipe, "x", VECIN, buffers, bytes)
+	yQueue := NewTQue[Half](pipe, "y", VECIN, buffers, bytes)
+	zQueue := NewTQue[Half](pipe, "z", VECOUT, buffers, bytes)
 
 	for i := range tiles {
 		at := (k.GetBlockIdx()*tiles + i) * a.tile
@@ -56,7 +69,9 @@ func (a queueAdd) kernel(k *Core, tiles int) {
 
 		xLocal, yLocal = xQueue.DeQue(), yQueue.DeQue()
 		zLocal := zQueue.AllocTensor()
-		Add(zLocal, xLocal, yLocal, a.tile)
+		for range max(1, a.adds) {
+			Add(zLocal, xLocal, yLocal, a.tile)
+		}
 		zQueue.EnQue(zLocal)
 		xQueue.FreeTensor(xLocal)
 		yQueue.FreeTensor(yLocal)

@@ -25,9 +25,13 @@ type step struct {
 	orderOnly bool
 	// calls, if set, turns the task time into cycles per call.
 	calls int
+	// steady, if set, is a shrink that changes nothing but the number of equal tiles, so the times are scaled up from it.
+	// sample is the shrink at which a fit may probe the step.
+	steady, sample int
 }
 
-// A design builds its launch for 1/shrink of the ladder's problem. shrink is a power of two, up to 16.
+// A design builds its launch for 1/shrink of the ladder's problem. shrink is a power of two: up to 16, or the
+// step's sample.
 type design interface{ build(shrink int) launch }
 
 type launch struct {
@@ -38,11 +42,21 @@ type launch struct {
 }
 
 // times are microseconds. All but the task's are means over the cores, and zero is a time that was not published.
-type times struct{ task, core, vec, cube, scalar, mte1, mte2, mte3, fixpipe float64 }
+type times struct {
+	task, core, vec, cube, scalar, mte1, mte2, mte3, fixpipe float64
+	// vecScalar is the scalar unit of a mixed kernel's vector cores.
+	vecScalar float64
+}
+
+func (t *times) columns() []*float64 {
+	return []*float64{&t.task, &t.core, &t.vec, &t.cube, &t.scalar, &t.mte1, &t.mte2, &t.mte3, &t.fixpipe, &t.vecScalar}
+}
 
 func allSteps() []step {
-	return slices.Concat(flagAddLadder(), queueAddLadder(), smallAddLadder(), readLadder(), banksLadder(),
-		libraryMatmulLadder(), basicMatmulLadder(), matmulGeluLadder(), sumLadder())
+	return slices.Concat(flagAddLadder(), queueAddLadder(), smallAddLadder(), doubleBufferLadder(),
+		readLadder(), readL1Ladder(), banksLadder(), toNZLadder(),
+		libraryMatmulLadder(), basicMatmulLadder(), matmulGeluLadder(), quantMatmulLadder(),
+		sumLadder(), tilingLadder(), staggerLadder(), shortKLadder())
 }
 
 // ladder is the step's name without its number.
