@@ -7,10 +7,20 @@ type Timing struct {
 	IssueCycles float64 `key:"issue_cycles"`
 	// CubeIssueCycles is the scalar time to issue a cube-side call, address arithmetic included.
 	CubeIssueCycles float64 `key:"cube_issue_cycles"`
+	// OperandCycles is the scalar time to work out the operands of a copy or a vector call, in a kernel that has a TPipe.
+	OperandCycles float64 `key:"operand_cycles"`
 	// QueueCallCycles is the scalar time of AllocTensor, EnQue, DeQue or FreeTensor.
 	QueueCallCycles float64 `key:"queue_call_cycles"`
 	// ScalarOpCycles is the time of a scalar load, store, conversion or operation.
 	ScalarOpCycles float64 `key:"scalar_op_cycles"`
+	// MatmulTileCycles is the scalar time of the Matmul library for each tile of C.
+	MatmulTileCycles float64 `key:"matmul_tile_cycles"`
+	// MatmulStepCycles is the scalar time of the Matmul library for each step along K.
+	MatmulStepCycles float64 `key:"matmul_step_cycles"`
+	// MatmulLoadCycles is the scalar time of the Matmul library for each load into L1.
+	MatmulLoadCycles float64 `key:"matmul_load_cycles"`
+	// MatmulConstantFactor is the share of those times that is left with a constant tiling.
+	MatmulConstantFactor float64 `key:"matmul_constant_factor"`
 	// FIFODepth is how many instructions a pipe queues before the scalar unit stalls.
 	FIFODepth int `key:"fifo_depth"`
 	// FlagCycles is the delay from a SetFlag to the start of its waiter.
@@ -44,6 +54,8 @@ type Timing struct {
 	VecQueueCycles float64 `key:"vec_queue_cycles"`
 	// BankReadWriteCycles is the time of a repeat that reads a bank while the one before writes it.
 	BankReadWriteCycles float64 `key:"bank_read_write_cycles"`
+	// UBSharedFactor is the relative time of a copy into UB while a vector call's writes queue for a bank group.
+	UBSharedFactor float64 `key:"ub_shared_factor"`
 
 	// DRAMBudgetGBps is the DRAM bandwidth that all cores share.
 	DRAMBudgetGBps float64 `key:"dram_budget_gbps"`
@@ -53,8 +65,12 @@ type Timing struct {
 	ReadHitNs float64 `key:"read_hit_ns"`
 	// ReadMissNs is the latency of a read that misses L2.
 	ReadMissNs float64 `key:"read_miss_ns"`
-	// QueueNs is the latency that queues add to a read when DRAM, or L2, is half loaded.
+	// QueueNs is the latency that queues add to a read when reads take half of DRAM's bandwidth.
 	QueueNs float64 `key:"queue_ns"`
+	// L2QueueNs is the latency that queues add to a read when L2 is half loaded.
+	L2QueueNs float64 `key:"l2_queue_ns"`
+	// ReadRequests is the number of requests, each for one line or less, that a core keeps in flight.
+	ReadRequests float64 `key:"read_requests"`
 	// WriteNs is the latency of a write to GM.
 	WriteNs float64 `key:"write_ns"`
 	// ReadUBBpc is one core's rate from L2 to UB.
@@ -71,8 +87,10 @@ type Timing struct {
 	CopyMinCycles float64 `key:"copy_min_cycles"`
 	// BurstMinCycles is the least time of one burst of a copy.
 	BurstMinCycles float64 `key:"burst_min_cycles"`
-	// RaggedStoreCycles is the least time of a stored burst that does not start and end on 32 B of GM.
+	// RaggedStoreCycles is the least time for which a stored burst that does not start and end on 32 B of GM holds its pipe.
 	RaggedStoreCycles float64 `key:"ragged_store_cycles"`
+	// MergeBpc is the rate at which the chip merges stores that are not whole blocks of GM, for all cores together.
+	MergeBpc float64 `key:"merge_bpc"`
 	// WriteBackFactor is the DRAM budget that a dirty byte takes as it leaves L2.
 	WriteBackFactor float64 `key:"write_back_factor"`
 	// BypassShortFactor is the relative cost of 128 B bursts that bypass L2.
@@ -88,6 +106,8 @@ type Timing struct {
 	L1ToL0ABpc float64 `key:"l1_to_l0a_bpc"`
 	// L1ToL0BBpc is the rate from L1 to L0B.
 	L1ToL0BBpc float64 `key:"l1_to_l0b_bpc"`
+	// L1SharedFactor is the relative time of a load from L1 while a copy from GM writes there.
+	L1SharedFactor float64 `key:"l1_shared_factor"`
 	// L1ToBTBpc is the rate from L1 to the bias table and the Fixpipe buffer.
 	L1ToBTBpc float64 `key:"l1_to_bt_bpc"`
 	// L1ToUBBpc is the rate from L1 to UB.

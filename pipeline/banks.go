@@ -20,11 +20,14 @@ type bankPattern struct {
 // bankMemo remembers recent answers: a kernel uses the same few addresses tile after tile, and on every core.
 type bankMemo [1 << 11]struct {
 	pattern bankPattern
-	time    Time
+	time    bankTimes
 }
 
+// bankTimes are the mean time of a repeat, and what its writes alone would need.
+type bankTimes struct{ all, writes Time }
+
 // bankTime is the mean time that UB's banks need for one repeat of the given lanes.
-func (m *model) bankTime(in *isa.Instr, repeats, lanes int) Time {
+func (m *model) bankTime(in *isa.Instr, repeats, lanes int) bankTimes {
 	walk := func(o *isa.Operand) bankWalk {
 		if o.Buffer == nil {
 			return bankWalk{}
@@ -46,7 +49,7 @@ func (m *model) bankTime(in *isa.Instr, repeats, lanes int) Time {
 
 // walkBanks applies the two rules. In a cycle a group of banks serves one block read and one written; and the writes
 // of a repeat, which go beside the reads of the next, are slowed by a bank that is in both.
-func (m *model) walkBanks(p *bankPattern) Time {
+func (m *model) walkBanks(p *bankPattern) bankTimes {
 	groups := int32(m.chip.UBBankGroups)
 	layerBlocks := groups * int32(m.chip.UBBankBytes/isa.BlockBytes)
 	bank := func(block int32) int32 { return block%groups + block/layerBlocks*groups }
@@ -59,12 +62,13 @@ func (m *model) walkBanks(p *bankPattern) Time {
 		return most
 	}
 
-	var total Time
+	var total bankTimes
 	var buffers [3][16]int32
 	for r := range p.repeats {
 		reads := p.src1.collect(p.src0.collect(buffers[0][:0], r), r)
 		writes := p.dst.collect(buffers[1][:0], r)
-		t := Time(max(busiest(reads), busiest(writes))) * Cycle
+		writing := Time(busiest(writes)) * Cycle
+		t := max(Time(busiest(reads))*Cycle, writing)
 		if p.repeats > 1 {
 			for _, read := range p.src1.collect(p.src0.collect(buffers[2][:0], r+1), r+1) {
 				if slices.ContainsFunc(writes, func(write int32) bool { return bank(write) == bank(read) }) {
@@ -72,9 +76,9 @@ func (m *model) walkBanks(p *bankPattern) Time {
 				}
 			}
 		}
-		total += t
+		total = bankTimes{total.all + t, total.writes + writing}
 	}
-	return total / Time(p.repeats)
+	return bankTimes{total.all / Time(p.repeats), total.writes / Time(p.repeats)}
 }
 
 // collect adds the blocks of one repeat to a set.

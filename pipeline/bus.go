@@ -25,6 +25,10 @@ func (b *bus) serve(now, busy Time) (end Time) {
 	return b.free
 }
 
-// queueLength is the mean length of a queue at the bus's load, u/(1-u). A real bus is many channels, on which requests
-// collide at random long before all are busy. Past nine tenths, the wait for the bus itself takes over.
-func (b *bus) queueLength() float64 { return 1/max(b.idle, 0.1) - 1 }
+// queueing is the latency that the bus's load adds to a request, from what it adds at half load. A real bus is many
+// channels, on which requests collide at random long before all are busy. At full load, the wait for the bus itself
+// takes over.
+func (b *bus) queueing(now, atHalfLoad Time) float64 {
+	load := (1 - b.idle) * loadWindow / (loadWindow + float64(max(0, now-b.free)))
+	return 4 * load * load * float64(atHalfLoad)
+}

@@ -11,7 +11,7 @@ type model struct {
 	chip *chip.Chip
 
 	issue, cubeIssue, queueCall, scalarOp, flag, barrier, crossFlag Time
-	hitLatency, missLatency, queueLatency, writeLatency             Time
+	hitLatency, missLatency, dramQueue, l2Queue, writeLatency       Time
 	// prologue is a TPipe's. A core's first GetTilingData takes tilingData; its cache has the lines from then on.
 	prologue, tilingData Time
 	startup              [4]Time
@@ -36,7 +36,8 @@ func newModel(l *Launch) *model {
 		},
 	}
 	m.crossFlag, m.writeLatency = m.nanoseconds(t.CrossCoreFlagNs), m.nanoseconds(t.WriteNs)
-	m.hitLatency, m.missLatency, m.queueLatency = m.nanoseconds(t.ReadHitNs), m.nanoseconds(t.ReadMissNs), m.nanoseconds(t.QueueNs)
+	m.hitLatency, m.missLatency = m.nanoseconds(t.ReadHitNs), m.nanoseconds(t.ReadMissNs)
+	m.dramQueue, m.l2Queue = m.nanoseconds(t.QueueNs), m.nanoseconds(t.L2QueueNs)
 	m.tilingData = m.nanoseconds(t.TilingDataNs) + Time(len(l.Cores)-1)*m.nanoseconds(t.TilingDataPerCoreNs)
 	// The prologue is mostly fetches of the kernel's code, which an earlier run leaves in L2.
 	if m.prologue = m.nanoseconds(t.PipePrologueNs); !l.L2.Empty() && t.ReadHitNs < t.ReadMissNs {
@@ -50,18 +51,32 @@ func (m *model) nanoseconds(ns float64) Time { return cycles(ns * float64(m.chip
 // at is the time that some bytes take at a rate in bytes per cycle.
 func at(bytes int, bpc float64) Time { return cycles(float64(bytes) / bpc) }
 
-func (m *model) issueTime(in *isa.Instr) Time {
+// operands says when a kernel's calls get their addresses and sizes. The compiler folds constants into the
+// instructions, but a TPipe hands out its buffers as the kernel runs.
+type operands uint8
+
+const (
+	constantOperands operands = iota
+	computedOperands
+)
+
+// issueTimes are by [operands].
+func (m *model) issueTimes(in *isa.Instr) [2]Time {
 	switch in.Op.Form() {
 	case isa.FormND2NZ, isa.FormLoad, isa.FormImage, isa.FormFill, isa.FormMmad, isa.FormFixpipe:
-		return m.cubeIssue
+		return [2]Time{m.cubeIssue, m.cubeIssue}
+	case isa.FormRegister:
+		return [2]Time{m.issue, m.issue}
 	}
-	return m.issue
+	return [2]Time{m.issue, m.issue + cycles(m.OperandCycles)}
 }
 
 // A localCost is the time of an instruction that stays within its core.
 type localCost struct {
 	fixed, rate, conflict Time
-	latency               latencyClass
+	// writeConflict is how long the writes alone would hold their banks beyond the rate.
+	writeConflict Time
+	latency       latencyClass
 }
 
 type latencyClass uint8
@@ -191,8 +206,9 @@ func (m *model) vectorCost(in *isa.Instr, repeats int, work *Work) localCost {
 		if passes[0].Repeats > 0 {
 			active = max(active, passes[0].Lanes)
 		}
-		busy := Time(repeats) * m.bankTime(in, repeats, min(lanes, active))
-		c.conflict = max(0, (busy+Cycle-1)/Cycle*Cycle-c.rate)
+		banks := m.bankTime(in, repeats, min(lanes, active))
+		c.conflict = max(0, (Time(repeats)*banks.all+Cycle-1)/Cycle*Cycle-c.rate)
+		c.writeConflict = max(0, Time(repeats)*banks.writes-c.rate)
 	}
 	return c
 }

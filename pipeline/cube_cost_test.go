@@ -51,3 +51,27 @@ func TestMmadByType(t *testing.T) {
 	mmadTakes[float32, float32](t, true, 64)
 	mmadTakes[float32, float32](t, false, 128)
 }
+
+func TestALoadFromL1IsSlowerBesideACopyIntoIt(t *testing.T) {
+	o := experiment{kind: sim.CubeKernel, set: "l1_shared_factor=1.5"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		l1 := NewLocalTensor[Half](k, "l1", A1, 0, 64*kb)
+		load := func() { // 32 cycles
+			LoadData(NewLocalTensor[Half](k, "a", A2, 0, 4*kb), l1, LoadDataParams{RepeatTimes: 16, SrcStride: 1})
+		}
+		fill := func() { // 48 cycles
+			DataCopy(l1.At(32*kb), ReinterpretGlobal[Half](gm), 6*kb)
+			k.SetFlag(MTE2_MTE1, 0)
+		}
+		fill()
+		k.WaitFlag(MTE2_MTE1, 0)
+		load()
+		fill()
+		load()
+		load()
+		load()
+		k.WaitFlag(MTE2_MTE1, 0)
+	})
+	for i, cycles := range []float64{32, 32 + 16, 32 + 8, 32} {
+		costs(t, o.nth(isa.LoadData, 0, i), pipeline.CopyRate, cycles)
+	}
+}

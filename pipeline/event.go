@@ -3,8 +3,8 @@
 // A core's scalar unit issues instructions in program order into one FIFO per pipe, and runs ahead of them until a
 // FIFO is full or it waits itself. A pipe starts its next instruction when the last one's occupancy ends; the result,
 // and any flag behind it, follows after a latency. GM transfers also take turns on the L2 and DRAM bandwidth that
-// all cores share, and a read takes longer the more those are loaded. Instruction caches (beyond a kernel's start-up),
-// TLBs, and DMA's share of the ports of UB and L1 are left out. docs/accuracy.md has the rules and their errors.
+// all cores share, and a read takes longer the more those are loaded. Instruction caches (beyond a kernel's start-up)
+// and TLBs are left out. docs/accuracy.md has the rules and their errors.
 //
 // A [Listener] sees the events of a launch. A tool that has instructions but no kernel, such as a compiler, can time
 // them with [Run], which checks nothing and computes no values.
@@ -87,7 +87,7 @@ const (
 	BankConflict                 // UB banks
 	CopyRate                     // bytes at the rate of the core's own path
 	SmallCopies                  // copies and bursts too short to reach that rate
-	Misalignment                 // L2 lines that a burst touches only in part
+	Misalignment                 // L2 lines, and blocks of GM, that a burst touches only in part
 	DRAMBandwidth                // waiting for the chip's DRAM
 	L2Bandwidth                  // waiting for the chip's L2
 	Latency                      // from the end of the occupancy to the result

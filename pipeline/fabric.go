@@ -17,17 +17,20 @@ type Traffic struct {
 // The fabric is what lies between the cores and GM. Its calls come in order of time.
 type fabric struct {
 	*model
-	cache    *memory.L2
-	dram, l2 bus
-	fetches  [1 << 10]fetch
-	traffic  Traffic
+	cache            *memory.L2
+	dram, l2, merger bus
+	// dramReads only measures the load that reads put on DRAM. Write-backs give way to them, and add no latency.
+	dramReads bus
+	fetches   [1 << 10]fetch
+	traffic   Traffic
 }
 
 func newFabric(m *model, cache *memory.L2) *fabric {
+	dram := newBus(m.DRAMBudgetGBps * 1000 / float64(m.chip.FreqMHz))
 	return &fabric{
-		model: m, cache: cache,
-		dram: newBus(m.DRAMBudgetGBps * 1000 / float64(m.chip.FreqMHz)),
-		l2:   newBus(m.L2BudgetBpc * float64(m.chip.AICores)),
+		model: m, cache: cache, dram: dram, dramReads: dram,
+		l2:     newBus(m.L2BudgetBpc * float64(m.chip.AICores)),
+		merger: newBus(m.MergeBpc),
 	}
 }
 
@@ -69,14 +72,28 @@ func (f *fabric) read(t *transfer, wire, missed int) (moving, latency Time) {
 	return max(t.convert, at(wire-missed, bpc)+at(missed, min(bpc, f.ReadMissBpc))), f.missLatency
 }
 
-// lookUp passes a transfer through L2. It returns the DRAM budget that this takes, and the wire bytes that missed.
-func (f *fabric) lookUp(t *transfer, wire int) (dramBytes float64, missed int) {
+// inFlight is the least time of a read, of whose requests only so many are under way at once, each for its latency. It
+// gives that for idle buses, and what the queues at L2 and DRAM add.
+func (f *fabric) inFlight(t *transfer, wire, missed int, now Time) (idle, atL2, atDRAM Time) {
+	requests := max(t.bursts.Count, wire/memory.LineBytes)
+	rounds := float64(requests) / f.ReadRequests
+	missRounds := rounds * float64(missed) / float64(wire)
+	idle = Time(float64(rounds*float64(f.hitLatency)) + float64(missRounds*float64(f.missLatency-f.hitLatency)))
+	return idle, Time(rounds * f.l2.queueing(now, f.l2Queue)), Time(missRounds * f.dramReads.queueing(now, f.dramQueue))
+}
+
+// lookUp passes a transfer through L2. It returns the DRAM budget that this takes, the bytes that it fetches from there,
+// and the wire bytes that missed.
+func (f *fabric) lookUp(t *transfer, wire int, now Time) (dramBytes float64, fetched, missed int) {
 	if t.path&bypass != 0 {
 		f.traffic.DRAMBytes += int64(wire)
-		if t.bursts.Bytes <= shortestBurst {
-			return float64(wire) * f.BypassShortFactor, wire
+		if dramBytes = float64(wire); t.bursts.Bytes <= shortestBurst {
+			dramBytes *= f.BypassShortFactor
 		}
-		return float64(wire), wire
+		if t.path&store == 0 {
+			fetched = wire
+		}
+		return dramBytes, fetched, wire
 	}
 	lines := f.cache.Touch(t.tensor, t.region(), t.path&store != 0)
 	fetched, written := lines.Misses*memory.LineBytes, lines.WriteBacks*memory.LineBytes
@@ -84,13 +101,17 @@ func (f *fabric) lookUp(t *transfer, wire int) (dramBytes float64, missed int) {
 		fetched = 0 // a plain store allocates its lines without reading them
 	} else if lines.Misses > 0 {
 		missed = max(1, share(wire, lines.Misses, lines.Hits+lines.Misses))
-		if t.bursts.Bytes >= memory.LineBytes && lines.Misses > lines.Hits {
+		if t.bursts.Bytes >= memory.LineBytes && 2*lines.Misses > lines.Hits {
 			// The line that two misaligned bursts share is fetched for both.
-			fetched = min(wire, fetched+t.bursts.Count*memory.LineBytes)
+			fetched = min(wire, fetched+min(t.bursts.Count, lines.Misses)*memory.LineBytes)
 		}
 	}
 	f.traffic.DRAMBytes += int64(fetched + written)
-	return float64(fetched) + float64(float64(written)*f.WriteBackFactor), missed
+	factor := f.WriteBackFactor
+	if fetched == 0 && float64(now-f.dramReads.free) > loadWindow {
+		factor = min(factor, 1) // with no reads between them, writes do not have to turn the bus round
+	}
+	return float64(fetched) + float64(float64(written)*factor), fetched, missed
 }
 
 func (f *fabric) count(t *transfer, bytes, hit int) {

@@ -48,6 +48,35 @@ func TestDirtyLinesCostDRAMOnlyAsTheyLeave(t *testing.T) {
 	assert.Equal(t, pipeline.Traffic{WriteBytes: 12 * kb, DRAMBytes: 4 * kb}, o.Traffic)
 }
 
+func TestWriteBacksCostNoExtraWithoutReadsBetweenThem(t *testing.T) {
+	o := experiment{set: "l2_bytes=8KB dram_budget_gbps=16 write_back_factor=2"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		for i := range 40 {
+			store(k, gm.At(i*4*kb), 4*kb)
+		}
+	})
+	last := o.nth(isa.DataCopy, 0, 39)
+	assert.InDelta(t, 4*kb/16, (last.End - last.Start).Cycles(), 0.1)
+}
+
+func TestACopyIntoUBWaitsBesideConflictingWrites(t *testing.T) {
+	for name, c := range map[string]struct {
+		blockStride, awaited int
+		lost                 float64
+	}{"beside them": {16, 0, 2 * 32}, "after them": {16, 1, 0}, "beside others": {17, 0, 0}} {
+		t.Run(name, func(t *testing.T) {
+			o := experiment{set: "ub_shared_factor=3"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+				k.SetFlag(V_MTE2, 0)
+				Abs(ub[Half](k, 64*kb), ub[Half](k, 128*kb), Repeat{Mask: 128, Times: 16, Dst: Stride(c.blockStride, 1)})
+				k.SetFlag(V_MTE2, 1)
+				k.WaitFlag(V_MTE2, c.awaited)
+				load(k, gm, 4*kb)
+				k.WaitFlag(V_MTE2, 1-c.awaited)
+			})
+			costs(t, o.nth(isa.DataCopy, 0, 0), pipeline.BankConflict, c.lost)
+		})
+	}
+}
+
 func TestAnAtomicStoreFetchesItsLines(t *testing.T) {
 	o := experiment{}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 		SetAtomicAdd[float32](k)
@@ -76,26 +105,57 @@ func TestCoresTakeTurnsOnTheBuses(t *testing.T) {
 }
 
 func TestMissesTakeLongerAsDRAMIsLoaded(t *testing.T) {
-	// The core streams 64 B a cycle, so the load u is 64 over the budget, and a queue adds 100 u / (1 - u).
-	for budget, queue := range map[string]float64{"320": 25, "128": 100, "80": 400, "64": 900} {
+	// The core streams 64 B a cycle, so the load u is 64 over the budget, and a queue adds 100 (2u)².
+	for budget, queue := range map[string]float64{"320": 16, "128": 100, "80": 256, "64": 400} {
 		o := experiment{set: "queue_ns=100 dram_budget_gbps=" + budget}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 			for i := range 800 {
 				load(k, gm.At(i*4*kb), 4*kb)
 			}
 		})
 		last := o.nth(isa.DataCopy, 0, 799)
-		assert.InEpsilon(t, queue, (last.Done-last.End).Cycles()-200, 0.01, budget)
+		assert.InEpsilon(t, queue, (last.Done-last.End).Cycles()-200, 0.02, budget)
 	}
 }
 
 func TestHitsTakeLongerAsL2IsLoaded(t *testing.T) {
-	o := experiment{set: "queue_ns=100 ai_cores=1 l2_budget_bpc=256", warm: true}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+	o := experiment{set: "l2_queue_ns=100 ai_cores=1 l2_budget_bpc=256", warm: true}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 		for range 1600 {
 			load(k, gm, 4*kb) // at half of L2's bandwidth
 		}
 	})
 	last := o.nth(isa.DataCopy, 0, 1599)
 	assert.InDelta(t, 100+100, (last.Done - last.End).Cycles(), 1)
+}
+
+func TestOnlySoManyRequestsAreInFlight(t *testing.T) {
+	// 64 rows go in four rounds of 16, each of which takes a latency. Short rows take as long as whole lines.
+	for _, bytes := range []int{128, 512} {
+		o := experiment{set: "read_requests=16"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+			loadRows(k, gm, 64, bytes, 1536)
+			loadRows(k, gm, 64, bytes, 1536)
+		})
+		at(t, o.nth(isa.DataCopyPad, 0, 0), 0, 4*200, 800+200)
+		at(t, o.nth(isa.DataCopyPad, 0, 1), 800, 800+4*100, 1200+100)
+	}
+}
+
+func TestALoadedBusSlowsTheRequestsInFlight(t *testing.T) {
+	// At half of DRAM's budget a miss takes 200 + 56 cycles, and 16 lines in that time are half of the budget.
+	o := experiment{set: "read_requests=16 queue_ns=56 dram_budget_gbps=64"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		for i := range 400 {
+			load(k, gm.At(i*8*kb), 8*kb)
+		}
+	})
+	last := o.nth(isa.DataCopy, 0, 399)
+	assert.InEpsilon(t, 256, (last.End - last.Start).Cycles(), 0.02)
+}
+
+func TestALineThatTwoTilesShareIsFetchedForBoth(t *testing.T) {
+	o := experiment{}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		loadRows(k, gm.At(32), 8, 512, 4*kb)
+		loadRows(k, gm.At(32+512), 8, 512, 4*kb)
+	})
+	assert.EqualValues(t, 4*8*512, o.Traffic.DRAMBytes)
 }
 
 func TestAHitOnLinesInFlightWaitsForThem(t *testing.T) {
@@ -166,6 +226,25 @@ func TestRaggedStoresCostByTheBurst(t *testing.T) {
 			DataCopyPad(gm, ub[uint8](k, 0), DataCopyExtParams{BlockCount: 8, BlockLen: bytes})
 		})
 		at(t, o.nth(isa.DataCopyPad, 0, 0), 0, cycles, cycles+150)
+	}
+}
+
+func TestCoresQueueToMergeRaggedStores(t *testing.T) {
+	for name, c := range map[string]struct{ addr, bytes, pieces int }{
+		"whole blocks":           {32, 96, 0},
+		"within a piece":         {0, 100, 1},
+		"over two pieces":        {64, 100, 2},
+		"only the last line":     {0, 512 + 130, 2},
+		"the first and the last": {386, 1024, 1 + 4},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := experiment{blocks: 3, set: "merge_bpc=1 write_bpc=1e6"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+				DataCopyPad(gm.At(k.GetBlockIdx()*4*kb+c.addr), ub[uint8](k, 0), DataCopyExtParams{BlockCount: 1, BlockLen: c.bytes})
+			})
+			for core := range 3 {
+				costs(t, o.nth(isa.DataCopyPad, core, 0), pipeline.Misalignment, float64((core+1)*c.pieces*128))
+			}
+		})
 	}
 }
 

@@ -24,6 +24,9 @@ func everything(k *Core) {
 	if k.IsAIC() {
 		cubeSide(k, gm.At((8+k.GetBlockIdx())<<20))
 	}
+	if !k.IsAIV() {
+		library(k, pipe, gm.At((16+k.GetBlockIdx())<<20))
+	}
 	if k.Chip().CrossCoreFlags {
 		k.SyncAllMixed()
 	}
@@ -48,6 +51,10 @@ func vectorSide(k *Core, pipe *TPipe, gm GlobalTensor[Half]) {
 	k.Scalar(1)
 	Add(x.At(8*kb+16), x, x.At(4*kb+128), 1000)
 	Exp(x, x, 128)
+	Abs(x, x, Repeat{Mask: 128, Times: 8, Dst: Stride(16, 1)})
+	k.SetFlag(V_MTE2, 3)
+	DataCopy(x, gm, 8*kb)
+	k.WaitFlag(V_MTE2, 3)
 	BlockReduceSum(x, x, 128)
 	WholeReduceSum(x, x, 128)
 	k.SetWaitFlag(V_MTE3)
@@ -63,8 +70,10 @@ func cubeSide(k *Core, gm GlobalTensor[Half]) {
 	DataCopy(l1, gm, 4*kb)
 	k.PipeBarrier(PIPE_MTE2)
 	DataCopy(l1, gm, 4*kb)
+	k.SetFlag(MTE2_MTE1, 0)
 	LoadData(a, l1, LoadDataParams{RepeatTimes: 16, SrcStride: 1})
 	LoadData(b, l1, LoadDataParams{RepeatTimes: 16, SrcStride: 1})
+	k.WaitFlag(MTE2_MTE1, 0)
 	Mmad(c, a, b, MmadParams{M: 64, N: 64, K: 64})
 	if !k.Chip().Fixpipe {
 		k.PipeBarrier(PIPE_ALL)
@@ -79,6 +88,14 @@ func cubeSide(k *Core, gm GlobalTensor[Half]) {
 	for _, rows := range []int{1, 64} {
 		Fixpipe(ReinterpretGlobal[float32](gm), c, FixpipeParams{MSize: rows, NSize: 64, SrcStride: 64, DstStride: 64})
 	}
+}
+
+func library(k *Core, pipe *TPipe, gm GlobalTensor[Half]) {
+	mm := NewMatmul[Half, Half](pipe, GetMatmulTiling(k.Chip(), TCubeTiling{M: 16, N: 16, K: 16, Constant: true}, MatmulLayout{}))
+	mm.SetTensorA(gm, false)
+	mm.SetTensorB(gm, false)
+	mm.IterateAll(gm.At(kb), false)
+	mm.End()
 }
 
 func TestEveryTimingFigureHasAnEffect(t *testing.T) {

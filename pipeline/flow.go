@@ -8,9 +8,9 @@ const turnBytes = 32 << 10
 // A flow is a transfer under way.
 type flow struct {
 	addr int
-	// own, dram and l2 are what its remaining turns need of the core's own path and of the two buses.
-	own, dram, l2, latency Time
-	turns                  Time
+	// own, dram, l2 and merger are what its remaining turns need of the core's own path and of the buses.
+	own, dram, l2, merger, latency Time
+	turns                          Time
 	// end is that of its latest turn.
 	end Time
 	// A read leads if it fetches from DRAM, and follows if it hit lines which another core is still fetching.
@@ -25,35 +25,45 @@ type flow struct {
 func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	payload := t.bursts.Bytes * t.bursts.Count
 	aligned, wire := wireBytes(t.region())
-	dramBytes, missed := f.lookUp(t, wire)
+	dramBytes, fetched, missed := f.lookUp(t, wire, now)
 	f.count(t, payload, share(payload, wire-missed, wire))
 	fl.addr, fl.arrival, fl.turns = t.addr, t.arrival, Time((wire+turnBytes-1)/turnBytes)
 	fl.reads, fl.leads, fl.follows = t.path&store == 0, false, false
 
-	var moving Time
+	var moving, waiting, atL2, atDRAM Time
 	crowded, conflicts := f.strideCost(t, wire)
 	if fl.reads {
 		inFlight := f.meet(fl, missed, core, now)
 		if inFlight > 0 && t.path&bypass != 0 {
 			conflicts *= f.SharedLineFactor
 		}
-		moving, fl.latency = f.read(t, wire, max(missed, min(inFlight, wire)))
+		slow := max(missed, min(inFlight, wire))
+		moving, fl.latency = f.read(t, wire, slow)
+		waiting, atL2, atDRAM = f.inFlight(t, wire, slow, now)
 	} else {
 		moving, fl.latency = f.write(t, wire), f.writeLatency
+		fl.merger = f.merger.timeFor(float64(t.mergedBytes()))
 	}
 	l2Bytes := wire
 	if t.path&bypass == 0 {
 		l2Bytes += missed // a line goes into L2 before it comes out
 	}
-	fl.own, fl.dram, fl.l2 = max(moving, t.least, crowded), f.dram.timeFor(dramBytes*conflicts), f.l2.timeFor(float64(l2Bytes))
+	f.dramReads.serve(now, f.dram.timeFor(float64(fetched)))
+	small := max(moving, t.least, waiting)
+	unloaded := max(small, crowded)
+	fl.own, fl.dram, fl.l2 = max(unloaded, waiting+atL2+atDRAM), f.dram.timeFor(dramBytes*conflicts), f.l2.timeFor(float64(l2Bytes))
 
 	if cost != nil {
 		fl.useful, fl.plain = float64(aligned)/float64(wire), min(1, 1/conflicts)
 		cost[CopyRate] = share(moving, payload, wire)
 		cost[Misalignment] = min(share(moving, wire-aligned, wire), moving-cost[CopyRate])
-		cost[SmallCopies] = max(moving, t.least) - cost[CopyRate] - cost[Misalignment]
-		cost[ChannelConflict] = fl.own - max(moving, t.least)
+		cost[SmallCopies] = small - cost[CopyRate] - cost[Misalignment]
+		cost[ChannelConflict] = unloaded - small
+		cost[DRAMBandwidth] = min(atDRAM, fl.own-unloaded)
+		cost[L2Bandwidth] = fl.own - unloaded - cost[DRAMBandwidth]
+		cost[BankConflict] = t.conflict
 	}
+	fl.own += t.conflict
 }
 
 // strideCost gives the least time that the channels under a transfer need, and the factor on its DRAM time. The
@@ -72,33 +82,37 @@ func (f *fabric) turn(fl *flow, now Time, cost *Cost) {
 	fl.own, fl.dram, fl.l2, fl.turns = fl.own-own, fl.dram-dram, fl.l2-l2, fl.turns-1
 
 	alone, forDRAM, forL2 := now+own, f.dram.serve(now, dram), f.l2.serve(now, l2)
-	fl.end = max(alone, forDRAM, forL2)
+	moved, merger := max(alone, forDRAM, forL2), fl.merger
+	if fl.end = moved; merger > 0 {
+		merger /= fl.turns + 1
+		fl.end, fl.merger = max(moved, f.merger.serve(now, merger)), fl.merger-merger
+	}
 	if fl.leads {
 		if last := f.fetchAt(fl.addr); last.addr == fl.addr {
 			last.arrives = fl.end + fl.own + fl.latency
 		}
 	}
 	if cost != nil {
-		bus, wait := DRAMBandwidth, fl.end-alone
+		bus, wait := DRAMBandwidth, moved-alone
 		useful := Time(float64(wait) * fl.useful)
 		plain := Time(float64(useful) * fl.plain)
 		if forL2 > forDRAM {
 			bus, plain = L2Bandwidth, useful
 		}
-		cost[Misalignment] += wait - useful
+		cost[Misalignment] += wait - useful + fl.end - moved
 		cost[ChannelConflict] += useful - plain
 		cost[bus] += plain
 	}
 }
 
 // close adds the buses' queues to the latency of a flow whose last turn is over.
-func (f *fabric) close(fl *flow, cost *Cost) {
+func (f *fabric) close(fl *flow, now Time, cost *Cost) {
 	var atL2, atDRAM Time
 	if fl.reads {
-		atL2 = Time(float64(f.queueLatency) * f.l2.queueLength())
+		atL2 = Time(f.l2.queueing(now, f.l2Queue))
 	}
 	if fl.leads {
-		atDRAM = Time(float64(f.queueLatency) * f.dram.queueLength())
+		atDRAM = Time(f.dramReads.queueing(now, f.dramQueue))
 	} else if last := f.fetchAt(fl.addr); fl.follows && last.addr == fl.addr {
 		atDRAM = max(0, last.arrives-fl.end-fl.latency)
 	}

@@ -174,7 +174,7 @@ func (c *core) keep(p *pipe, now Time) {
 		c.agenda.push(appointmentOf(p.flow.end, c.index, p.name))
 		return
 	}
-	c.fabric.close(&p.flow, cost)
+	c.fabric.close(&p.flow, now, cost)
 	r.class = classOf(moved, p.name, 0)
 	c.awake |= 1 << p.name
 }

@@ -159,3 +159,13 @@ func TestTheUnitFlagLetsFixpipeTrailMmad(t *testing.T) {
 	at(t, fixpipe("", 3), 10, 266, 416)
 	at(t, fixpipe("fixpipe_bpc=1024", 3), 10, 128, 278) // it cannot overtake
 }
+
+func TestATPipeMakesTheScalarUnitWorkOutOperands(t *testing.T) {
+	o := experiment{set: "issue_cycles=2 operand_cycles=30"}.run(t, func(k *Core, _ GlobalTensor[uint8]) {
+		abs(k, 1)
+		NewTPipe(k)
+		abs(k, 1)
+		k.PipeBarrier(PIPE_V)
+	})
+	assert.InDelta(t, 2+32+2, o.busy(isa.S), 0.1)
+}

@@ -5,7 +5,7 @@ import "github.com/aicoresim/aicoresim/isa"
 // A Plan is the part of an instruction's time that follows from the instruction alone. It serves again, on any core
 // of the launch, for one that differs only in its scalar, or in a GM address by whole blocks.
 type Plan struct {
-	issue Time
+	issue [2]Time
 	work  Work
 	// An instruction that reaches GM has a shape, and any other a cost.
 	shape *shape
@@ -18,7 +18,7 @@ type Plan struct {
 
 // Plan fills in the plan of a valid instruction, from its footprint.
 func (s *Stream) Plan(p *Plan, in *isa.Instr, footprint []isa.Access) {
-	*p = Plan{issue: s.model.issueTime(in), vector: in.Pipe == isa.V && in.Op.Form() != isa.FormRegister}
+	*p = Plan{issue: s.model.issueTimes(in), vector: in.Pipe == isa.V && in.Op.Form() != isa.FormRegister}
 	switch {
 	case in.Pipe == isa.S:
 	case inGM(&in.Src0) || inGM(&in.Dst):

@@ -16,7 +16,9 @@ type Stream struct {
 	kept   int64 // the events so far
 	work   Work
 	// fetched says that the core has fetched the tiling. queued says that a queue call follows the last vector call.
-	fetched, queued bool
+	fetched, queued    bool
+	operands           operands
+	l1Writes, ubWrites overlap
 	// signalled is the id that ends, or ended, the latest cross-core wait.
 	signalled int
 
@@ -71,11 +73,16 @@ func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
 		s.addLocal(in, p)
 		return
 	case p.shape.bursts.Count == 0: // an empty copy is only issued
-		s.add(classOf(local, in.Pipe, 0), p.issue, 0)
+		s.add(classOf(local, in.Pipe, 0), p.issue[s.operands&1], 0)
 	default:
-		s.add(classOf(global, in.Pipe, 0), p.issue, 0)
-		gm := gmOperand(in)
-		*s.pipes[in.Pipe].transfers.push() = transfer{shape: p.shape, tensor: gm.Buffer, addr: gm.Addr + p.offset}
+		s.add(classOf(global, in.Pipe, 0), p.issue[s.operands&1], 0)
+		gm, t := gmOperand(in), s.pipes[in.Pipe].transfers.push()
+		*t = transfer{shape: p.shape, tensor: gm.Buffer, addr: gm.Addr + p.offset}
+		if t.path&cubeSide != 0 {
+			s.l1Writes.issued += t.filling
+		} else {
+			t.conflict = s.ubWrites.delay(t.filling, s.model.UBSharedFactor)
+		}
 	}
 	if s.traced {
 		s.keep(in)
@@ -131,6 +138,7 @@ func (s *Stream) keep(in *isa.Instr) *Event {
 func (s *Stream) scalarTime(in *isa.Instr) Time {
 	switch m := s.model; in.Op {
 	case isa.InitPipe:
+		s.operands = computedOperands
 		return m.prologue
 	case isa.GetTilingData:
 		if s.fetched {
@@ -148,15 +156,20 @@ func (s *Stream) scalarTime(in *isa.Instr) Time {
 func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 	s.work.CubeOps += p.work.CubeOps
 	s.work.VectorOps += p.work.VectorOps
-	fixed := p.cost.fixed
+	fixed, shared := p.cost.fixed, Time(0)
+	if in.Pipe == isa.MTE1 {
+		shared = s.l1Writes.delay(p.cost.rate, s.model.L1SharedFactor)
+	}
+	s.ubWrites.issued += p.cost.writeConflict
 	if s.queued && p.vector {
 		fixed, s.queued = fixed+cycles(s.model.VecQueueCycles), false
 	}
-	s.add(classOf(local, in.Pipe, int(p.cost.latency)), p.issue, fixed+p.cost.rate+p.cost.conflict)
+	s.add(classOf(local, in.Pipe, int(p.cost.latency)), p.issue[s.operands&1], fixed+p.cost.rate+p.cost.conflict+shared)
 	if s.traced {
 		cost := &s.keep(in).Cost
 		p.cost.split(in, cost)
 		cost[Startup] = fixed
+		cost[CopyRate] += shared
 	}
 }
 
@@ -166,6 +179,7 @@ func (s *Stream) AddFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *
 	if op == isa.WaitFlag {
 		kind, pipe = wait, dst
 	}
+	s.noteFlag(kind, src, dst, id)
 	s.work.Instructions++
 	if s.add(classOf(kind, pipe, flagSlot(src, dst, 2*id)), s.model.issue, 0); s.traced {
 		s.keepFlag(op, pipe, src, dst, id, call, at)

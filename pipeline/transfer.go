@@ -12,6 +12,8 @@ type transfer struct {
 	*shape
 	tensor *isa.Buffer
 	addr   int
+	// conflict is how long it waits for banks of UB that the vector unit holds.
+	conflict Time
 	// arrival, if set, gets the time at which the transfer is over.
 	arrival *Time
 }
@@ -23,7 +25,11 @@ type shape struct {
 	path   path
 	// least is what the core's own DMA engine needs for so many bursts, and convert what it needs to make them zN.
 	least, convert Time
-	crowding       float64
+	// filling is how long it writes to L1 or UB at the least.
+	filling  Time
+	crowding float64
+	// ragged has the bursts of a store that is not whole blocks of GM, even where they touch.
+	ragged isa.Region
 }
 
 func (t *transfer) region() isa.Region {
@@ -77,8 +83,8 @@ func (m *model) shapeOf(in *isa.Instr, bursts isa.Region) *shape {
 
 	switch burst := cycles(m.BurstMinCycles); in.Op.Form() {
 	case isa.FormCopy:
-		if in.Op == isa.DataCopyPad && t.path&store != 0 && (gm.Addr|t.bursts.Stride|in.Copy.BlockLen)%isa.BlockBytes != 0 {
-			burst = max(burst, cycles(m.RaggedStoreCycles)) // part of a block has to be merged with what is there
+		if in.Op == isa.DataCopyPad && t.path&store != 0 && t.noteRagged(gm.Addr, in.Copy.BlockLen, in.Copy.BlockCount) {
+			burst = max(burst, cycles(m.RaggedStoreCycles))
 		}
 		t.least = max(t.least, Time(in.Copy.BlockCount)*burst)
 	case isa.FormND2NZ:
@@ -86,8 +92,45 @@ func (m *model) shapeOf(in *isa.Instr, bursts isa.Region) *shape {
 		t.convert = at(t.bursts.Bytes*t.bursts.Count, m.ND2NZBpc)
 	case isa.FormFixpipe:
 		t.path, t.least = t.path|fixpipe, cycles(m.FixpipeMinCycles)
+		t.noteRagged(gm.Addr, bursts.Bytes, bursts.Count)
+	}
+	if bytes := bursts.Bytes * bursts.Count; in.Dst.Buffer.Space == isa.L1 {
+		t.filling = max(t.least, t.convert, at(bytes, m.ReadL1Bpc))
+	} else if in.Dst.Buffer.Space == isa.UB {
+		t.filling = max(t.least, at(bytes, m.ReadUBBpc))
 	}
 	return m.shared(t)
+}
+
+// noteRagged reports whether a store's bursts start or end within a block of GM, and keeps them if so.
+func (s *shape) noteRagged(addr, bytes, count int) bool {
+	stride := bytes
+	if s.bursts.Count > 1 {
+		stride = s.bursts.Stride
+	}
+	if (addr|stride|bytes)%isa.BlockBytes != 0 {
+		s.ragged = isa.Region{Bytes: bytes, Count: count, Stride: stride}
+	}
+	return s.ragged.Count > 0
+}
+
+// mergedBytes is how much of a store has to be merged with what GM holds. A burst goes as one request for each line, and
+// a request with part of a block in it is merged whole, in pieces of the shortest burst.
+func (t *transfer) mergedBytes() (bytes int) {
+	const line = memory.LineBytes
+	pieces := func(from, to int) int { return ((to-1)/shortestBurst - from/shortestBurst + 1) * shortestBurst }
+	for i := range t.ragged.Count {
+		from := t.addr + i*t.ragged.Stride
+		to := from + t.ragged.Bytes
+		if from%isa.BlockBytes != 0 {
+			next := min(to, from-from%line+line)
+			bytes, from = bytes+pieces(from, next), next
+		}
+		if from < to && to%isa.BlockBytes != 0 {
+			bytes += pieces(max(from, to-to%line), to)
+		}
+	}
+	return bytes
 }
 
 // regionIn is a footprint's part of one tensor. Several matrices in one call are timed as further rows of the first.

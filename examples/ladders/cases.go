@@ -11,19 +11,19 @@ import (
 
 // tilingLadder gives the time of MTE2 for its last two steps, which is all that the guide has for them.
 func tilingLadder() []step {
-	c := matmulCase{m: 4096, n: 5120, k: 4096, coreM: 2048, coreN: 2560, base: [3]int{64, 64, 256}, stepKa: 1, stepKb: 1, buffers: 1}
+	c := matmulCase{m: 4096, n: 5120, k: 4096, coreM: 2048, coreN: 2560, base: [3]int{64, 64, 256}, stepKa: 1, stepKb: 1}
 	steps := []step{c.step("tiling-1", "4 cores", 12045)}
 	c.coreM, c.coreN = 1024, 1024
 	steps = append(steps, c.step("tiling-2", "20 cores", 2532))
 	c.base = [3]int{baseM, baseN, baseK}
 	steps = append(steps, c.step("tiling-3", "blocks that fill L0C", 808))
-	c.stepKa, c.stepKb, c.buffers = stepsA, stepsB, 2
+	c.stepKa, c.stepKb = stepsA, stepsB
 	return on("910B3", append(steps, c.step("tiling-4", "loads that fill L1", 591)))
 }
 
 func staggerLadder() []step {
 	together := matmulCase{m: 768, n: 2048, k: 6144, coreM: 128, coreN: 512, base: [3]int{baseM, baseN, baseK},
-		stepKa: stepsA, stepKb: stepsB, buffers: 2}
+		stepKa: stepsA, stepKb: stepsB}
 	apart := together
 	apart.reorderK = true
 	return on("910B2", []step{
@@ -34,7 +34,7 @@ func staggerLadder() []step {
 // shortKLadder gives the time of the slowest core.
 func shortKLadder() []step {
 	flags := matmulCase{m: 128, n: 30720, k: 64, coreM: 128, coreN: 1536, base: [3]int{baseM, baseN, baseK},
-		stepKa: 4, stepKb: 4, buffers: 2}
+		stepKa: 4, stepKb: 4}
 	unit := flags
 	unit.unitFlag = true
 	return on("910B4", []step{flags.step("short-k-1", "Fixpipe waits for Mmad", 37.39), unit.step("short-k-2", "unit flag", 34.66)})
@@ -43,10 +43,10 @@ func shortKLadder() []step {
 // A matmulCase multiplies row-major fp16 matrices into fp32, with a block of coreM x coreN on each core.
 type matmulCase struct {
 	m, n, k, coreM, coreN int
-	// base is M, N and K of the base block. L1 has so many buffers for each operand, of so many blocks along K.
-	base                    [3]int
-	stepKa, stepKb, buffers int
-	unitFlag, reorderK      bool
+	// base is M, N and K of the base block. L1 has two buffers for each operand, of so many blocks along K.
+	base               [3]int
+	stepKa, stepKb     int
+	unitFlag, reorderK bool
 }
 
 func (c matmulCase) step(name, what string, time float64) step {
@@ -58,7 +58,7 @@ func (c matmulCase) build(shrink int) launch {
 	t := TCubeTiling{
 		M: c.m, N: c.n, K: depth, SingleCoreM: c.coreM, SingleCoreN: c.coreN, SingleCoreK: depth,
 		BaseM: c.base[0], BaseN: c.base[1], BaseK: c.base[2], DbL0AB: 2, DbL0C: 1, UnitFlag: c.unitFlag,
-		StepKa: c.stepKa, DepthA1: c.buffers * c.stepKa, StepKb: c.stepKb, DepthB1: c.buffers * c.stepKb,
+		StepKa: c.stepKa, DepthA1: 2 * c.stepKa, StepKb: c.stepKb, DepthB1: 2 * c.stepKb,
 	}
 	return launch{
 		Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: down * c.n / c.coreN, Main: func(k *Core) {

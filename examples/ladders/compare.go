@@ -17,17 +17,20 @@ type comparison struct {
 	// group is the line of the summary that it counts in, and race the comparisons among which its order is checked.
 	group, race string
 	// orderOnly leaves it out of the errors, and perCall says that its task time is in cycles per call.
-	orderOnly, perCall  bool
-	calibrated          bool
+	orderOnly, perCall bool
+	calibrated         bool
+	// dramBound says that the chip spent most of the task on DRAM. Which pipe shows that wait is then a matter of chance.
+	dramBound           bool
 	measured, predicted times
 }
 
 type options struct {
 	// figures change every chip, as aicoresim's --set does.
-	figures  map[string]string
+	figures map[string]string
 	// sampled shortens the slow steps, for a fit.
-	checks, sampled bool
-	plotFile string
+	sampled     bool
+	checks, fit bool
+	plotFile    string
 }
 
 // chips returns a built-in chip, and that chip with the figures changed.
@@ -52,14 +55,16 @@ func (s step) compare(ctx context.Context, o options) (comparison, error) {
 		return comparison{}, err
 	}
 	predicted := timesOf(result)
+	dramUs := float64(shrink) * float64(result.Traffic.DRAMBytes) / c.Timing.DRAMBudgetGBps / 1000
 	for _, t := range predicted.columns() {
 		*t *= float64(shrink)
 	}
 	if s.calls > 0 {
-		predicted = times{task: predicted.core * float64(c.FreqMHz) / float64(s.calls)}
+		predicted.task = predicted.core * float64(c.FreqMHz) / float64(s.calls)
 	}
 	return comparison{name: s.name, what: s.what, group: "ladders", race: s.ladder() + s.race, calibrated: true,
-		orderOnly: s.orderOnly, perCall: s.calls > 0, measured: s.measured, predicted: predicted}, nil
+		orderOnly: s.orderOnly, perCall: s.calls > 0, dramBound: dramUs > s.measured.task*2/3,
+		measured: s.measured, predicted: predicted}, nil
 }
 
 func (r row) compare(ctx context.Context, o options) (comparison, error) {
@@ -121,6 +126,17 @@ func errorsOf(all []comparison, pick ...func(times) float64) (s spread) {
 func taskTime(t times) float64 { return t.task }
 func vecTime(t times) float64  { return t.vec }
 func cubeTime(t times) float64 { return t.cube }
+
+// pipes are the busy times that a profile gives.
+var pipes = []struct {
+	name string
+	of   func(times) float64
+}{
+	{"vector", vecTime}, {"cube", cubeTime},
+	{"scalar", func(t times) float64 { return t.scalar }}, {"vector's scalar", func(t times) float64 { return t.vecScalar }},
+	{"MTE1", func(t times) float64 { return t.mte1 }}, {"MTE2", func(t times) float64 { return t.mte2 }},
+	{"MTE3", func(t times) float64 { return t.mte3 }}, {"Fixpipe", func(t times) float64 { return t.fixpipe }},
+}
 
 func (s spread) median() float64 { return (s[(len(s)-1)/2] + s[len(s)/2]) / 2 }
 func (s spread) p90() float64    { return s[len(s)*9/10] }

@@ -12,19 +12,19 @@ func readLadder() []step {
 	return on("910B1", []step{
 		{name: "read-1", what: "copies of 128 B", design: walk{width: n, rows: 1, columns: 64, band: n, passes: 1}, sample: 16,
 			measured: times{task: 564.84, mte2: 548.161}},
-		{name: "read-2", what: "64 bursts of 128 B", design: walk{width: n, rows: 64, columns: 64, band: n, passes: 1},
+		{name: "read-2", what: "64 bursts of 128 B", design: walk{width: n, rows: 64, columns: 64, band: n, passes: 1}, sample: 4,
 			measured: times{task: 233.54, mte2: 220.772}},
-		{name: "read-3", what: "64 bursts of 2 KB", design: walk{width: n, rows: 64, columns: 1024, band: n, passes: 1},
+		{name: "read-3", what: "64 bursts of 2 KB", design: walk{width: n, rows: 64, columns: 1024, band: n, passes: 1}, sample: 4,
 			measured: times{task: 215.82, mte2: 202.657}},
-		{name: "read-4", what: "misaligned rows", design: walk{width: n - 1, rows: 64, columns: 1024, band: n, passes: 1},
+		{name: "read-4", what: "misaligned rows", design: walk{width: n - 1, rows: 64, columns: 1024, band: n, passes: 1}, sample: 4,
 			measured: times{task: 275.3, mte2: 259.047}},
 		{name: "read-5", what: "four passes over all", design: walk{width: n, rows: 64, columns: 1024, band: n, passes: 4},
 			measured: times{task: 828.06, core: 816.05}},
 		{name: "read-6", what: "four passes per band", design: walk{width: n, rows: 64, columns: 1024, band: n / 4, passes: 4},
 			measured: times{task: 365.74, core: 354.56}},
-		{name: "read-7", what: "all read one block at once", design: sharedRead{},
+		{name: "read-7", what: "all read one block at once", design: sharedRead{}, sample: 4,
 			measured: times{task: 539.42, mte2: 474.717}},
-		{name: "read-8", what: "each starts at its own", design: sharedRead{staggered: true},
+		{name: "read-8", what: "each starts at its own", design: sharedRead{staggered: true}, sample: 4,
 			measured: times{task: 328.88, mte2: 307.38}},
 	})
 }
@@ -36,14 +36,19 @@ func readL1Ladder() []step {
 		return walk{reader: intoL1, width: width, rows: 64, columns: columns, band: band, passes: passes}
 	}
 	return on("910B1", []step{
-		{name: "read-l1-1", what: "64 rows of 128 B", design: tiles(n, 64, n, 1), measured: times{task: 300.7, mte2: 283.508}},
-		{name: "read-l1-2", what: "64 rows of 512 B", design: tiles(n, 256, n, 1), measured: times{task: 230.24, mte2: 214.519}},
-		{name: "read-l1-3", what: "misaligned rows", design: tiles(n-1, 256, n, 1), measured: times{task: 438.76, mte2: 422.515}},
-		{name: "read-l1-4", what: "four passes over all", design: tiles(n, 1024, n, 4), measured: times{task: 899.34, core: 872.19}},
-		{name: "read-l1-5", what: "four passes per band", design: tiles(n, 1024, n/4, 4), measured: times{task: 414.96, core: 397.8}},
-		{name: "read-l1-6", what: "all read one block at once", design: sharedRead{reader: intoL1},
+		{name: "read-l1-1", what: "64 rows of 128 B", design: tiles(n, 64, n, 1), sample: 4,
+			measured: times{task: 300.7, mte2: 283.508}},
+		{name: "read-l1-2", what: "64 rows of 512 B", design: tiles(n, 256, n, 1), sample: 4,
+			measured: times{task: 230.24, mte2: 214.519}},
+		{name: "read-l1-3", what: "misaligned rows", design: tiles(n-1, 256, n, 1), sample: 4,
+			measured: times{task: 438.76, mte2: 422.515}},
+		{name: "read-l1-4", what: "four passes over all", design: tiles(n, 1024, n, 4),
+			measured: times{task: 899.34, core: 872.19}},
+		{name: "read-l1-5", what: "four passes per band", design: tiles(n, 1024, n/4, 4),
+			measured: times{task: 414.96, core: 397.8}},
+		{name: "read-l1-6", what: "all read one block at once", design: sharedRead{reader: intoL1}, sample: 4,
 			measured: times{task: 278.56, mte2: 240.198}},
-		{name: "read-l1-7", what: "each starts at its own", design: sharedRead{reader: intoL1, staggered: true},
+		{name: "read-l1-7", what: "each starts at its own", design: sharedRead{reader: intoL1, staggered: true}, sample: 4,
 			measured: times{task: 221.34, mte2: 209.8}},
 	})
 }

@@ -7,6 +7,7 @@
 //	go run ./examples/ladders flag-add-3 flag-add-4 read   # two steps and a ladder
 //	go run ./examples/ladders rmsnorm                      # an operator's rows; "operators" gives all
 //	go run ./examples/ladders -set dram_budget_gbps=1040 queue-add
+//	go run ./examples/ladders -fit                         # each ladder, left out of a fit to the others
 package main
 
 import (
@@ -18,6 +19,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -30,6 +32,7 @@ func main() {
 		return nil
 	})
 	flag.BoolVar(&o.checks, "checks", false, "also check the kernels for faults, which changes no time")
+	flag.BoolVar(&o.fit, "fit", false, "fit figures to the ladders, and time each ladder on those fitted without it")
 	flag.StringVar(&o.plotFile, "plot", "", "draw predicted against measured into `FILE`, as SVG")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: ladders [flags] [STEP | LADDER | OPERATOR | operators]...\nWith no name, all run.")
@@ -47,11 +50,23 @@ func report(ctx context.Context, w io.Writer, names []string, o options) error {
 	if err != nil {
 		return err
 	}
+	if o.fit {
+		var steps []step
+		for _, s := range subjects {
+			if s, ok := s.(step); ok {
+				steps = append(steps, s)
+			}
+		}
+		if len(laddersOf(slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.orderOnly }))) < 2 {
+			return errors.New("-fit needs two ladders with times, so that one can be left out")
+		}
+		return printFit(ctx, w, steps, o)
+	}
 	all, err := compareAll(ctx, subjects, o)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(printTimes(w, all), printSummary(w, all)); err != nil || o.plotFile == "" {
+	if err := printComparisons(w, all); err != nil || o.plotFile == "" {
 		return err
 	}
 	var svg bytes.Buffer
@@ -93,7 +108,7 @@ func choose(names []string) (subjects []subject, err error) {
 }
 
 // compareAll uses every core of the host, and returns the first error.
-func compareAll(ctx context.Context, subjects []subject, o options) ([]comparison, error) {
+func compareAll[S subject](ctx context.Context, subjects []S, o options) ([]comparison, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	all, room := make([]comparison, len(subjects)), make(chan struct{}, runtime.GOMAXPROCS(0))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -15,6 +16,10 @@ func newTable(w io.Writer, heads ...string) *tabwriter.Writer {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, strings.Join(heads, "\t"))
 	return table
+}
+
+func printComparisons(w io.Writer, all []comparison) error {
+	return errors.Join(printTimes(w, all), printSummary(w, all))
 }
 
 // printTimes prints each time that was published, with the model's before it.
@@ -63,10 +68,12 @@ func printSummary(w io.Writer, all []comparison) error {
 			line(c.group, errorsOf(where(all, func(other comparison) bool { return other.group == c.group }), taskTime))
 		}
 	}
-	calibrated := where(all, func(c comparison) bool { return c.calibrated })
-	line("all A2 and A3 operators", errorsOf(where(calibrated, func(c comparison) bool { return c.race == "" }), taskTime))
-	line("vector busy time", errorsOf(calibrated, vecTime))
-	line("cube busy time", errorsOf(calibrated, cubeTime))
+	operators := where(all, func(c comparison) bool { return c.calibrated && c.race == "" })
+	line("all A2 and A3 operators", errorsOf(operators, taskTime))
+	line("their vector and cube busy time", errorsOf(operators, vecTime, cubeTime))
+	for _, p := range pipes {
+		line(p.name+" busy time, steps not bound by DRAM", errorsOf(where(all, func(c comparison) bool { return c.race != "" && !c.dramBound }), p.of))
+	}
 
 	if pairs, wrong := checkOrder(all); pairs > 0 {
 		fmt.Fprintf(table, "\n%d of %d pairs of steps more than 3%% apart come in the chip's order\n", pairs-len(wrong), pairs)

@@ -13,13 +13,13 @@ import (
 // are those of the cube cores.
 func quantMatmulLadder() []step {
 	return on("910B1", []step{
-		{name: "quant-matmul-0", what: "one vector core", design: quantMatmul{vectors: 1, slots: 1}, sample: 2,
+		{name: "quant-matmul-0", what: "one vector core", design: quantMatmul{vectors: 1, slots: 1}, sample: 4,
 			measured: times{task: 583.512, core: 564.06, vec: 471.71, cube: 192.02, scalar: 115.317, mte1: 168.645, mte2: 141.648,
 				mte3: 94.682, vecScalar: 228.275}},
-		{name: "quant-matmul-1", what: "two", design: quantMatmul{vectors: 2, slots: 1}, sample: 2,
+		{name: "quant-matmul-1", what: "two", design: quantMatmul{vectors: 2, slots: 1}, sample: 4,
 			measured: times{task: 353.887, core: 344.01, vec: 235.871, cube: 192.612, scalar: 143.518, mte1: 170.031, mte2: 160.396,
 				mte3: 56.494, vecScalar: 122.424}},
-		{name: "quant-matmul-2", what: "four slots between them", design: quantMatmul{vectors: 2, slots: 4}, sample: 2,
+		{name: "quant-matmul-2", what: "four slots between them", design: quantMatmul{vectors: 2, slots: 4}, sample: 4,
 			measured: times{task: 299.286, core: 288.65, vec: 235.872, cube: 193.576, scalar: 196.668, mte1: 173.003, mte2: 170.193,
 				mte3: 56.645, vecScalar: 126.227}},
 	})

@@ -12,7 +12,7 @@ func queueAddLadder() []step {
 	return on("910B4", []step{
 		{name: "queue-add-1", what: "one core", design: queueAdd{elements: n, cores: 1, tile: 2048}, sample: 16,
 			measured: times{task: 14975.22, core: 14974.34, vec: 1663.6, mte2: 12734, mte3: 5924}},
-		{name: "queue-add-2", what: "8 cores", design: queueAdd{elements: n, cores: 8, tile: 2048},
+		{name: "queue-add-2", what: "8 cores", design: queueAdd{elements: n, cores: 8, tile: 2048}, sample: 4,
 			measured: times{task: 2049.78, core: 2027.9, vec: 207.9, mte2: 1748, mte3: 807}},
 		{name: "queue-add-3", what: "larger tiles", design: queueAdd{elements: n, cores: 8, tile: 20480},
 			measured: times{task: 892.02, core: 831.3, vec: 109.3, mte2: 713, mte3: 225}},

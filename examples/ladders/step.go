@@ -62,8 +62,10 @@ func allSteps() []step {
 // ladder is the step's name without its number.
 func (s step) ladder() string { return s.name[:strings.LastIndex(s.name, "-")] }
 
-func ladderNames() (names []string) {
-	for _, s := range allSteps() {
+func ladderNames() []string { return laddersOf(allSteps()) }
+
+func laddersOf(steps []step) (names []string) {
+	for _, s := range steps {
 		names = append(names, s.ladder())
 	}
 	return slices.Compact(names)

@@ -45,6 +45,8 @@ type Problem struct {
 	// Surveys limits how often a fit probes the figures; 0 means 3. With 1, which suits a start that is nearly right,
 	// each held-out group costs only a few predictions.
 	Surveys int
+	// MoveAll moves every figure that a row depends on, determined or not. It suits a start that is only a guess.
+	MoveAll bool
 }
 
 // A Verdict says what the rows tell of a figure.

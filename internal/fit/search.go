@@ -91,6 +91,9 @@ func (t trial) time(row int) float64 { return t.times[row] }
 
 // propose chooses the knobs to move, by adding or dropping the one that gains most, and places them on the sketch.
 func (s *search) propose() point {
+	if s.problem.MoveAll {
+		return s.place(s.best.at, s.sketch.felt())
+	}
 	best := make(point, len(s.knobs))
 	for score := s.sketchedScore(best); ; {
 		var next point
@@ -192,7 +195,9 @@ func (s *search) score(at point, time func(row int) float64) float64 {
 	score := 2 * n * math.Log(spread)
 	for _, j := range movedIn(at) {
 		doubts := at[j] / s.knobs[j].doubt
-		score += max(2, math.Log(n)) + doubts*doubts
+		if score += doubts * doubts; !s.problem.MoveAll {
+			score += max(2, math.Log(n))
+		}
 	}
 	return score
 }

@@ -35,6 +35,16 @@ func (s *sketch) part(knob, row int, x float64) (time, slope float64) {
 	return time, time
 }
 
+// felt lists the knobs that some row depends on.
+func (s *sketch) felt() (knobs []int) {
+	for j, parts := range s.parts {
+		if parts != nil {
+			knobs = append(knobs, j)
+		}
+	}
+	return knobs
+}
+
 // time is the sketch's guess at a row's time.
 func (s *sketch) time(row int, at point) float64 {
 	t := s.times[row]

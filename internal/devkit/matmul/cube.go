@@ -3,6 +3,7 @@ package matmul
 import (
 	"math"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -43,13 +44,15 @@ type cube struct {
 // scalarWork is the library's bookkeeping in scalar operations, beyond issuing its instructions.
 type scalarWork struct{ perTile, perStep, perLoad int }
 
-// These are derived from the scalar times that the vendor measured for its library in the sample
-// matmul_high_performance: with issue, 449 cycles a step when each step loads A and B, 248 when 3 steps in 8 load one,
-// and then 165 with constant tiling.
-var (
-	runtimeTilingWork  = scalarWork{perTile: 50, perStep: 32, perLoad: 23}
-	constantTilingWork = scalarWork{perTile: 30, perStep: 19, perLoad: 14}
-)
+func scalarWorkOn(t *chip.Timing, constantTiling bool) scalarWork {
+	operations := func(cycles float64) int {
+		if constantTiling {
+			cycles *= t.MatmulConstantFactor
+		}
+		return int(math.Round(cycles / max(1, t.ScalarOpCycles)))
+	}
+	return scalarWork{operations(t.MatmulTileCycles), operations(t.MatmulStepCycles), operations(t.MatmulLoadCycles)}
+}
 
 // A reserver hands out buffers, as [devkit.Pipe.Reserve] does.
 type reserver func(name string, position devkit.Position, count, bytes int) []isa.Buffer
@@ -60,10 +63,7 @@ const anyNumber = math.MaxInt32
 func newCube(pipe *devkit.Pipe, reserve reserver, t Tiling, config Config, mostParts int) *cube {
 	k, in := pipe.Core(), config.A.DType
 	pipe.HoldOwnIDs() // which a Reset has given back
-	c := &cube{core: k, pipe: pipe, reserve: reserve, tiling: t, config: config, work: runtimeTilingWork}
-	if t.Constant {
-		c.work = constantTilingWork
-	}
+	c := &cube{core: k, pipe: pipe, reserve: reserve, tiling: t, config: config, work: scalarWorkOn(&k.Chip().Timing, t.Constant)}
 	c.tiling.UnitFlag = t.UnitFlag && !config.ChannelSplit // Fixpipe cannot do both
 	loaded, multiplied := devkit.MTE2_MTE1, devkit.M_FIX
 	if !k.Chip().Fixpipe {
