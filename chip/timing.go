@@ -69,8 +69,8 @@ type Timing struct {
 	QueueNs float64 `key:"queue_ns"`
 	// L2QueueNs is the latency that queues add to a read when L2 is half loaded.
 	L2QueueNs float64 `key:"l2_queue_ns"`
-	// ReadRequests is the number of requests, each for one line or less, that a core keeps in flight.
-	ReadRequests float64 `key:"read_requests"`
+	// RequestsInFlight is the number of requests, each for one line or less, that a core keeps in flight.
+	RequestsInFlight float64 `key:"requests_in_flight"`
 	// WriteNs is the latency of a write to GM.
 	WriteNs float64 `key:"write_ns"`
 	// ReadUBBpc is one core's rate from L2 to UB.

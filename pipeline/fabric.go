@@ -72,11 +72,14 @@ func (f *fabric) read(t *transfer, wire, missed int) (moving, latency Time) {
 	return max(t.convert, at(wire-missed, bpc)+at(missed, min(bpc, f.ReadMissBpc))), f.missLatency
 }
 
-// inFlight is the least time of a read, of whose requests only so many are under way at once, each for its latency. It
-// gives that for idle buses, and what the queues at L2 and DRAM add.
+// rounds is how many latencies a transfer takes at the least, since only so many of its requests are under way at once.
+func (f *fabric) rounds(t *transfer, wire int) float64 {
+	return float64(max(t.bursts.Count, wire/memory.LineBytes)) / f.RequestsInFlight
+}
+
+// inFlight is the time of a read's rounds on idle buses, and what the queues at L2 and DRAM add.
 func (f *fabric) inFlight(t *transfer, wire, missed int, now Time) (idle, atL2, atDRAM Time) {
-	requests := max(t.bursts.Count, wire/memory.LineBytes)
-	rounds := float64(requests) / f.ReadRequests
+	rounds := f.rounds(t, wire)
 	missRounds := rounds * float64(missed) / float64(wire)
 	idle = Time(float64(rounds*float64(f.hitLatency)) + float64(missRounds*float64(f.missLatency-f.hitLatency)))
 	return idle, Time(rounds * f.l2.queueing(now, f.l2Queue)), Time(missRounds * f.dramReads.queueing(now, f.dramQueue))

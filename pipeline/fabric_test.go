@@ -130,18 +130,22 @@ func TestHitsTakeLongerAsL2IsLoaded(t *testing.T) {
 func TestOnlySoManyRequestsAreInFlight(t *testing.T) {
 	// 64 rows go in four rounds of 16, each of which takes a latency. Short rows take as long as whole lines.
 	for _, bytes := range []int{128, 512} {
-		o := experiment{set: "read_requests=16"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		o := experiment{set: "requests_in_flight=16"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 			loadRows(k, gm, 64, bytes, 1536)
 			loadRows(k, gm, 64, bytes, 1536)
 		})
 		at(t, o.nth(isa.DataCopyPad, 0, 0), 0, 4*200, 800+200)
 		at(t, o.nth(isa.DataCopyPad, 0, 1), 800, 800+4*100, 1200+100)
 	}
+	o := experiment{set: "requests_in_flight=16"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		DataCopy(gm, ub[uint8](k, 0), DataCopyParams{BlockCount: 64, BlockLen: 1, DstGap: 2})
+	})
+	at(t, o.nth(isa.DataCopy, 0, 0), 0, 4*150, 600+150)
 }
 
 func TestALoadedBusSlowsTheRequestsInFlight(t *testing.T) {
 	// At half of DRAM's budget a miss takes 200 + 56 cycles, and 16 lines in that time are half of the budget.
-	o := experiment{set: "read_requests=16 queue_ns=56 dram_budget_gbps=64"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+	o := experiment{set: "requests_in_flight=16 queue_ns=56 dram_budget_gbps=64"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 		for i := range 400 {
 			load(k, gm.At(i*8*kb), 8*kb)
 		}

@@ -39,6 +39,7 @@ func vectorSide(k *Core, pipe *TPipe, gm GlobalTensor[Half]) {
 	for _, from := range []GlobalTensor[Half]{past, gm, gm} {
 		DataCopy(x, from, DataCopyParams{BlockCount: 64, BlockLen: 4, SrcGap: 4})
 		DataCopy(x, from, DataCopyParams{BlockCount: 64, BlockLen: 16, SrcGap: 1008})
+		DataCopy(x, from, DataCopyParams{BlockCount: 64, BlockLen: 1})
 		DataCopy(x, from, 16)
 		DataCopy(x, from, 8*kb)
 		k.PipeBarrier(PIPE_MTE2)

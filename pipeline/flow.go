@@ -42,6 +42,7 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 		waiting, atL2, atDRAM = f.inFlight(t, wire, slow, now)
 	} else {
 		moving, fl.latency = f.write(t, wire), f.writeLatency
+		waiting = Time(f.rounds(t, wire) * float64(f.writeLatency))
 		fl.merger = f.merger.timeFor(float64(t.mergedBytes()))
 	}
 	l2Bytes := wire

@@ -21,7 +21,7 @@ import (
 // paper has figures that are easy to work with by hand: a cycle is a nanosecond, issue and launch are free, and the
 // buses are too wide to matter. A test changes those that its rule is about.
 const paper = `freq_mhz=1000 launch_ns=0 launch_per_core_ns=0 issue_cycles=0 cube_issue_cycles=0 queue_call_cycles=0
-	operand_cycles=0 l2_queue_ns=0 read_requests=1e6 l1_shared_factor=1 ub_shared_factor=1 ragged_store_cycles=0 merge_bpc=1e6
+	operand_cycles=0 l2_queue_ns=0 requests_in_flight=1e6 l1_shared_factor=1 ub_shared_factor=1 ragged_store_cycles=0 merge_bpc=1e6
 	scalar_op_cycles=1 flag_cycles=10 barrier_cycles=0 cross_core_flag_ns=50 pipe_prologue_ns=0 
 	vec_startup_cycles=20 vec_slow_startup_cycles=30 vec_partial_repeat_cycles=0 vec_queue_cycles=0
 	dram_budget_gbps=1e7 l2_budget_bpc=1e6 queue_ns=0 read_hit_ns=100 read_miss_ns=200 write_ns=150

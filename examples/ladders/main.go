@@ -19,7 +19,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -53,11 +52,11 @@ func report(ctx context.Context, w io.Writer, names []string, o options) error {
 	if o.fit {
 		var steps []step
 		for _, s := range subjects {
-			if s, ok := s.(step); ok {
+			if s, ok := s.(step); ok && !s.orderOnly {
 				steps = append(steps, s)
 			}
 		}
-		if len(laddersOf(slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.orderOnly }))) < 2 {
+		if len(laddersOf(steps)) < 2 {
 			return errors.New("-fit needs two ladders with times, so that one can be left out")
 		}
 		return printFit(ctx, w, steps, o)

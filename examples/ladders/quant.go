@@ -10,17 +10,18 @@ import (
 
 // quantMatmulLadder multiplies groups of int8 rows by their weights, and the vector cores scale the sums and apply GELU.
 // Measured by Huawei: asc-devkit, best practices, quant_group_matmul_high_performance. Its core, scalar and MTE2 times
-// are those of the cube cores.
+// are those of the cube cores. The later steps issue what the first does, so their longer scalar times (144 and 197 us)
+// must include waiting, and are left out.
 func quantMatmulLadder() []step {
 	return on("910B1", []step{
 		{name: "quant-matmul-0", what: "one vector core", design: quantMatmul{vectors: 1, slots: 1}, sample: 4,
 			measured: times{task: 583.512, core: 564.06, vec: 471.71, cube: 192.02, scalar: 115.317, mte1: 168.645, mte2: 141.648,
 				mte3: 94.682, vecScalar: 228.275}},
 		{name: "quant-matmul-1", what: "two", design: quantMatmul{vectors: 2, slots: 1}, sample: 4,
-			measured: times{task: 353.887, core: 344.01, vec: 235.871, cube: 192.612, scalar: 143.518, mte1: 170.031, mte2: 160.396,
+			measured: times{task: 353.887, core: 344.01, vec: 235.871, cube: 192.612, mte1: 170.031, mte2: 160.396,
 				mte3: 56.494, vecScalar: 122.424}},
 		{name: "quant-matmul-2", what: "four slots between them", design: quantMatmul{vectors: 2, slots: 4}, sample: 4,
-			measured: times{task: 299.286, core: 288.65, vec: 235.872, cube: 193.576, scalar: 196.668, mte1: 173.003, mte2: 170.193,
+			measured: times{task: 299.286, core: 288.65, vec: 235.872, cube: 193.576, mte1: 173.003, mte2: 170.193,
 				mte3: 56.645, vecScalar: 126.227}},
 	})
 }

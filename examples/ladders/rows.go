@@ -57,7 +57,7 @@ func (r row) String() string {
 	return fmt.Sprintf("%s %s %s %s %s", r.chip, op, r.dtype, r.shape, r.cache)
 }
 
-// runOn times the built-in operator on the row's call.
+// runOn times the built-in stand-in for the vendor's operator on the row's call.
 func (r row) runOn(ctx context.Context, c *chip.Chip, check bool) (*sim.Result, error) {
 	d, err := sim.NewDevice(c)
 	if err != nil {
@@ -70,8 +70,10 @@ func (r row) runOn(ctx context.Context, c *chip.Chip, check bool) (*sim.Result, 
 	}
 	// Inside a model, the operator before has left the activations in L2; weights come from DRAM.
 	warm := r.cache == "warm" || r.cache == "model" && r.op != "matmul"
+	call := r.call()
+	call.LikeVendor = true
 	report, err := all[i].Run(ctx, d,
-		sim.Job{Call: r.call(), Options: sim.Options{TimingOnly: true, WarmL2: warm, Checks: diag.Checks{Off: !check}}})
+		sim.Job{Call: call, Options: sim.Options{TimingOnly: true, WarmL2: warm, Checks: diag.Checks{Off: !check}}})
 	if err == nil {
 		err = report.Err()
 	}

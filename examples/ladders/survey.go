@@ -71,7 +71,7 @@ func (s settled) compare(context.Context, options) (comparison, error) { return 
 func (s *survey) resample(ctx context.Context, u unknown, o options) ([]comparison, error) {
 	subjects := make([]subject, len(s.steps))
 	for i, c := range s.sampled {
-		if subjects[i] = s.steps[i]; c.orderOnly || u.unit != nil && u.unit(c.predicted) == 0 {
+		if subjects[i] = s.steps[i]; u.unit != nil && u.unit(c.predicted) == 0 {
 			subjects[i] = settled(c)
 		}
 	}
@@ -79,9 +79,10 @@ func (s *survey) resample(ctx context.Context, u unknown, o options) ([]comparis
 }
 
 // estimate gives an observed time with the unknowns at some values. It takes the time for a sum of parts, each of which
-// goes as an unknown does or, for a rate, as its inverse.
+// goes as an unknown does or, for a rate, as its inverse. A factor scales what the others make of it.
 func (s *survey) estimate(o observation, values []float64) float64 {
-	sampled, relative := o.of(s.sampled[o.step].predicted), 1.0
+	const least = 0.05 // parts that overlap add up to more than the whole
+	sampled, sum, scale := o.of(s.sampled[o.step].predicted), 1.0, 1.0
 	for i, p := range s.probes {
 		ratio, probed, side := values[i]/p.at, probeFactor, p.above
 		if ratio < 1 {
@@ -90,10 +91,14 @@ func (s *survey) estimate(o observation, values []float64) float64 {
 		if p.isRate() {
 			ratio, probed = 1/ratio, 1/probed
 		}
-		relative += (o.of(side[o.step].predicted)/sampled - 1) * (ratio - 1) / (probed - 1)
+		change := (o.of(side[o.step].predicted)/sampled - 1) * (ratio - 1) / (probed - 1)
+		if strings.HasSuffix(p.key, "_factor") {
+			scale *= max(1+change, least)
+		} else {
+			sum += change
+		}
 	}
-	const least = 0.05 // parts that overlap add up to more than the whole
-	return o.of(s.whole[o.step].predicted) * max(relative, least)
+	return o.of(s.whole[o.step].predicted) * max(sum, least) * scale
 }
 
-func (u unknown) isRate() bool { return strings.HasSuffix(u.key, "_bpc") || u.key == "read_requests" }
+func (u unknown) isRate() bool { return strings.HasSuffix(u.key, "_bpc") || u.key == "requests_in_flight" }

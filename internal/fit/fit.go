@@ -116,7 +116,7 @@ func New(p Problem) (*Fitter, error) {
 			return nil, fmt.Errorf("row %d has the measured time %v", i, row.Measured)
 		}
 	}
-	knobs, err := knobsOf(p.Chip, p.Keys)
+	knobs, err := knobsOf(p.Chip, p.Keys, p.MoveAll)
 	return &Fitter{p, knobs, map[string][]float64{}}, err
 }
 

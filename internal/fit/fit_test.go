@@ -181,3 +181,14 @@ func TestBadProblemsAreRefused(t *testing.T) {
 		assert.ErrorContains(t, err, message)
 	}
 }
+
+func TestMoveAllFollowsAChangeThatCouldBeChance(t *testing.T) {
+	p := toyProblem(t, map[string]string{"flag_cycles": "7.5"})
+	_, figures := solved(t, p)
+	assert.NotEqual(t, Moved, figures["flag_cycles"].Verdict)
+
+	p.MoveAll = true
+	_, figures = solved(t, p)
+	assert.InDelta(t, 7.5, figures["flag_cycles"].To, 0.1)
+	assert.Equal(t, Unfelt, figures["read_hit_ns"].Verdict)
+}

@@ -23,7 +23,7 @@ type knob struct {
 // A point has, for each knob, the logarithm of its value over its start.
 type point []float64
 
-func knobsOf(c *chip.Chip, keys []string) ([]knob, error) {
+func knobsOf(c *chip.Chip, keys []string, guessed bool) ([]knob, error) {
 	figures := c.Figures()
 	var knobs []knob
 	for n, key := range keys {
@@ -35,7 +35,7 @@ func knobsOf(c *chip.Chip, keys []string) ([]knob, error) {
 			return nil, fmt.Errorf("%s is given twice", key)
 		}
 		k := knob{key: key, doubt: 0.5, rate: strings.Contains(figures[i].Unit, "/")}
-		if figures[i].Basis == chip.Assumed {
+		if guessed || figures[i].Basis == chip.Assumed {
 			k.doubt = 1.5
 		}
 		switch value := figures[i].Value.(type) {
