@@ -231,3 +231,11 @@ func TestCompareAndSelect(t *testing.T) {
 	assert.Equal(t, []float64{100, 5, 102, 7}, got[384:388])
 	assert.Equal(t, []float64{164, 0, 166, 0}, got[384+64:][:4], "every repeat uses the first bits")
 }
+
+func TestBroadcastOfTheFirstRowInPlace(t *testing.T) {
+	const rows, columns = 11, 64
+	got := inUB(t, "a2", laidOut(rows*columns, counting(0, columns), nil), func(_ *Core, ub LocalTensor[float32]) {
+		Broadcast(ub, ub, []int{rows, columns}, []int{1, columns}, 0)
+	})
+	assert.Equal(t, slices.Repeat(counting(0, columns), rows), got[:rows*columns])
+}

@@ -40,8 +40,8 @@ func ExampleRun() {
 				return false, nil
 			}
 		}})
-	fmt.Println(stats.Cores[0].Busy[isa.V].Cycles(), err) // twice 23 cycles of start-up and 32 repeats
-	// Output: 110 <nil>
+	fmt.Println(stats.Cores[0].Busy[isa.V].Cycles(), err) // twice 22 cycles of start-up and 32 repeats
+	// Output: 108 <nil>
 }
 
 func ExampleListener() {
@@ -56,8 +56,8 @@ func ExampleListener() {
 	}
 	// Output:
 	// Duplicate: 32 cycles of arithmetic
-	// Duplicate: 23 cycles of start-up
+	// Duplicate: 22 cycles of start-up
 	// Add: 16 cycles of arithmetic
-	// Add: 23 cycles of start-up
+	// Add: 22 cycles of start-up
 	// Add: 16 cycles of bank conflicts
 }

@@ -104,7 +104,8 @@ func (f *fabric) lookUp(t *transfer, wire int, now Time) (dramBytes float64, fet
 		fetched = 0 // a plain store allocates its lines without reading them
 	} else if lines.Misses > 0 {
 		missed = max(1, share(wire, lines.Misses, lines.Hits+lines.Misses))
-		if t.bursts.Bytes >= memory.LineBytes && 2*lines.Misses > lines.Hits {
+		misaligned := (t.addr|t.bursts.Bytes|t.bursts.Stride)%memory.LineBytes != 0
+		if misaligned && t.bursts.Bytes >= memory.LineBytes && 2*lines.Misses > lines.Hits {
 			// The line that two misaligned bursts share is fetched for both.
 			fetched = min(wire, fetched+min(t.bursts.Count, lines.Misses)*memory.LineBytes)
 		}

@@ -25,6 +25,7 @@ func everything(k *Core) {
 		cubeSide(k, gm.At((8+k.GetBlockIdx())<<20))
 	}
 	if !k.IsAIV() {
+		k.PipeBarrier(PIPE_ALL)
 		library(k, pipe, gm.At((16+k.GetBlockIdx())<<20))
 	}
 	if k.Chip().CrossCoreFlags {
@@ -61,6 +62,7 @@ func vectorSide(k *Core, pipe *TPipe, gm GlobalTensor[Half]) {
 	k.SetWaitFlag(V_MTE3)
 	for i := range 40 {
 		DataCopy(gm.At(i*16*kb), x, 16*kb)
+		DataCopy(x.At(16*kb), past, 16*kb)
 	}
 	queue.FreeTensor(x)
 }
@@ -107,6 +109,7 @@ func TestEveryTimingFigureHasAnEffect(t *testing.T) {
 	}
 	for name, set := range map[string]string{
 		"910B1": "", "310P3": "", "910B2": "l2_bytes=256KB dram_budget_gbps=50 fifo_depth=1", "910B3": "l2_budget_bpc=2",
+		"910B4": "requests_in_flight=1000 merge_bpc=1",
 	} {
 		c, err := chip.Lookup(name)
 		require.NoError(t, err)

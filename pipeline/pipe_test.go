@@ -167,5 +167,7 @@ func TestATPipeMakesTheScalarUnitWorkOutOperands(t *testing.T) {
 		abs(k, 1)
 		k.PipeBarrier(PIPE_V)
 	})
-	assert.InDelta(t, 2+32+2, o.busy(isa.S), 0.1)
+	issuing := func(e pipeline.Event) float64 { return (e.Issued - e.IssueStart).Cycles() }
+	assert.Equal(t, []float64{2, 2 + 30, 2},
+		[]float64{issuing(o.nth(isa.Abs, 0, 0)), issuing(o.nth(isa.Abs, 0, 1)), issuing(o.nth(isa.PipeBarrier, 0, 0))})
 }

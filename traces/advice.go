@@ -57,7 +57,8 @@ var remedies = map[string]remedy{
 		"Hand over larger pieces, or let the producer run a piece ahead."},
 	critical.UnevenCores.String(): {true, "The last core runs longer than the mean. Share the work out more evenly, in smaller pieces."},
 	critical.Misalignment.String(): {false, "Bursts are misaligned: they start inside 512 B lines, and pay for every line they touch. " +
-		"Pad the rows in GM to a multiple of 512 B, or cut the tiles at such addresses."},
+		"Pad the rows in GM to a multiple of 512 B, or cut the tiles at such addresses. " +
+		"Stores that are not whole blocks of 32 B also queue behind those of all cores: pack their rows in UB first."},
 	critical.ChannelConflicts.String(): {false, "Copies take turns on the same memory channels. Pad rows that lie " +
 		"a large power of two apart, and let cores that read the same data start at different places."},
 	critical.L2Bandwidth.String(): {false, "The cores together ask for more than L2 delivers. " +

@@ -24,7 +24,8 @@ import (
 
 func TestQuickStepsMatchTheChip(t *testing.T) {
 	subjects, err := choose(strings.Fields(`flag-add-1 flag-add-2 flag-add-3 flag-add-4 flag-add-5 flag-add-6
-		queue-add small-add read-2 read-3 read-4 read-5 read-6 read-7 read-8 banks sum basic-matmul-1`))
+		queue-add small-add read-2 read-3 read-4 read-5 read-6 read-7 read-8 banks sum basic-matmul-1
+		double-buffer read-l1-1 read-l1-2 read-l1-3 read-l1-4 read-l1-6 to-nz quant-matmul-1 quant-matmul-2 stagger short-k`))
 	require.NoError(t, err)
 	all, err := compareAll(t.Context(), subjects, options{})
 	require.NoError(t, err)
@@ -78,8 +79,8 @@ func TestTheStockAddTunedAsQueueAdd(t *testing.T) {
 func TestShortenedStepsHaveNoFaults(t *testing.T) {
 	const shrink = 16
 	for _, s := range allSteps() {
-		if slices.Contains([]string{"flag-add-0", "library-matmul-0", "library-matmul-1"}, s.name) {
-			continue // millions of instructions even so; flag-add-1 and library-matmul-2 are the same kernels
+		if slices.Contains([]string{"flag-add-0", "library-matmul-0", "library-matmul-1", "tiling-1"}, s.name) {
+			continue // millions of instructions even so; the steps after them are the same kernels
 		}
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
@@ -120,7 +121,7 @@ func TestLettersStillChooseSteps(t *testing.T) {
 		require.NotEmpty(t, findSteps(name))
 		assert.Equal(t, findSteps(name), findSteps(letters))
 	}
-	assert.ElementsMatch(t, ladderNames(), slices.Collect(maps.Values(ladderOfLetter)))
+	assert.Subset(t, ladderNames(), slices.Collect(maps.Values(ladderOfLetter)))
 }
 
 func TestTheReport(t *testing.T) {

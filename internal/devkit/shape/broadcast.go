@@ -33,7 +33,11 @@ func Broadcast(dst, src devkit.View, dstShape, srcShape tensor.Shape, axis int, 
 	if !isCopy && from > 1 && (dims == 1 || srcShape[axis] != 1 || srcShape[1-axis] != dstShape[1-axis]) {
 		c.Refuse("", "%v cannot become %v along axis %d", []int(srcShape), []int(dstShape), axis)
 	}
-	c.Operands(frame.Out("dst", dst, to).InPlace(true), frame.In("src", src, from))
+	if axis == 0 && src.IsSet() && src.Buffer() == dst.Buffer() && src.Addr() == dst.Addr() {
+		c.Operands(frame.Out("dst", dst, to)) // src is the first row, which is written with what it holds
+	} else {
+		c.Operands(frame.Out("dst", dst, to).InPlace(true), frame.In("src", src, from))
+	}
 
 	b := broadcast{Call: c, rows: to / dstShape[dims-1], columns: dstShape[dims-1]}
 	isBytes := src.DType().Size() == 1
