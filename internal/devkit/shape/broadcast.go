@@ -33,8 +33,9 @@ func Broadcast(dst, src devkit.View, dstShape, srcShape tensor.Shape, axis int, 
 	if !isCopy && from > 1 && (dims == 1 || srcShape[axis] != 1 || srcShape[1-axis] != dstShape[1-axis]) {
 		c.Refuse("", "%v cannot become %v along axis %d", []int(srcShape), []int(dstShape), axis)
 	}
-	if axis == 0 && src.IsSet() && src.Buffer() == dst.Buffer() && src.Addr() == dst.Addr() {
-		c.Operands(frame.Out("dst", dst, to)) // src is the first row, which is written with what it holds
+	isFirstRow := axis == 0 && from > 1 && !isCopy && src.IsSet() && src.Buffer() == dst.Buffer() && src.Addr() == dst.Addr()
+	if isFirstRow { // the vendor's manual forbids this, but its RmsNorm relies on it
+		c.Operands(frame.Out("dst", dst, to))
 	} else {
 		c.Operands(frame.Out("dst", dst, to).InPlace(true), frame.In("src", src, from))
 	}
@@ -57,6 +58,9 @@ func Broadcast(dst, src devkit.View, dstShape, srcShape tensor.Shape, axis int, 
 		value := x.GetValue()
 		c.Handshake(isa.S, isa.V, c.Name)
 		c.Over(to).Duplicate(y, value)
+	case isFirstRow && !isBytes:
+		b.rows--
+		b.repeatRow(y.At(b.columns), x)
 	case axis == 0:
 		b.repeatRow(y, x)
 	case c.CanPackRows():
