@@ -46,7 +46,7 @@ type basicMatmul[C Half | float32] struct {
 }
 
 func (m basicMatmul[C]) build(shrink int) launch {
-	l := launch{args: matmulArgs(tensor.DTypeOf[C]()), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
+	l := launch{args: matmulArgs(tensor.DTypeOf[C](), shrink), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
 		Main: func(k *Core) {
 			if k.IsAIC() {
 				m.cubeKernel(k, shrink)

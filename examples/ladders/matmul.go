@@ -59,7 +59,7 @@ type libraryMatmul struct {
 func (m libraryMatmul) build(shrink int) launch {
 	t := m.tiling
 	t.M, t.N, t.K, t.SingleCoreM, t.SingleCoreN, t.SingleCoreK = side, side, side, m.m, m.n, side
-	return launch{args: matmulArgs(tensor.Float16), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
+	return launch{args: matmulArgs(tensor.Float16, shrink), Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: m.cores(),
 		Main: func(k *Core) {
 			a, b, c := Global[Half](k, "a"), Global[Half](k, "b"), Global[Half](k, "c")
 			mm := NewMatmul[Half, Half](NewTPipe(k), t)
@@ -76,10 +76,14 @@ func (m libraryMatmul) build(shrink int) launch {
 // side is M, N and K of the product C = A Bᵀ.
 const side = 8192
 
-func matmulArgs(c tensor.DType) []sim.Arg {
+func matmulArgs(c tensor.DType, shrink int) []sim.Arg {
+	output := sim.Out
+	if shrink > 1 {
+		output = sim.InOut // only part of it is written
+	}
 	return []sim.Arg{
 		sim.In("a", placeholder(tensor.Float16, side, side)), sim.In("b", placeholder(tensor.Float16, side, side)),
-		sim.Out("c", placeholder(c, side, side)),
+		output("c", placeholder(c, side, side)),
 	}
 }
 
