@@ -16,7 +16,7 @@ import (
 func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	call := r.Call
 	if call.Source != nil && call.Source.Program {
-		return programArgs([]string{call.Source.Path}, call, l2Args(call.L2 == "warm"))
+		return programArgs(append([]string{call.Source.Path}, call.Source.Callees...), call, l2Args(call.L2 == "warm"))
 	}
 	args := []string{"run", r.Op, "--chip", call.Base}
 	add := func(flag string, values ...string) { args = append(args, each(flag, values)...) }

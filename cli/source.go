@@ -127,7 +127,7 @@ func (s subject) run(ctx context.Context, d *sim.Device, job sim.Job) (*sim.Repo
 func (s subject) record() *sim.SourceRecord {
 	return &sim.SourceRecord{
 		Path: portable(s.source.Paths[0]), Defines: portableWords(s.source.Defines), Includes: portableWords(s.source.Includes),
-		Kernel: s.source.Kernel, InPlace: s.source.InPlace, Formats: s.source.Formats,
+		Callees: portableWords(s.source.Paths[1:]), Kernel: s.source.Kernel, InPlace: s.source.InPlace, Formats: s.source.Formats,
 	}
 }
 

@@ -111,3 +111,12 @@ func TestASweepOfAProgramAddsItsLaunchesUp(t *testing.T) {
 	command("sweep launches.asc").rejects(t, "launches no kernel")
 	command("sweep launches.asc --cores 1,2").rejects(t, "takes no --cores")
 }
+
+func TestNoPointOfACallerOutlivesAnEditOfItsProject(t *testing.T) {
+	withSources(t)
+	const swept = "sweep caller repo/math/shift repo/math/negate_list --checkpoint kept.jsonl"
+	command(swept).exits(t, 0)
+	const kernel = "scale_custom/op_kernel/scale_custom.cpp"
+	write(t, kernel, read(t, kernel)+"\n")
+	command(swept).rejects(t, "--checkpoint")
+}

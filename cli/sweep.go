@@ -17,21 +17,22 @@ import (
 	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
+	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
 type sweepFlags struct {
 	jobFlags
-	source     sourceFlags
-	args       []string // a program's own
-	results    resultFlags
-	chips      []string
-	cores      []string
-	set, tune  pairs
-	withValues bool
-	shard      sweep.Shard
-	jobs       int
-	checkpoint string
+	source        sourceFlags
+	callees, args []string // a program's
+	results       resultFlags
+	chips         []string
+	cores         []string
+	set, tune     pairs
+	withValues    bool
+	shard         sweep.Shard
+	jobs          int
+	checkpoint    string
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -55,6 +56,9 @@ had no memory for.`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash > 0 {
 				args, f.args = args[:dash], args[dash:]
+			}
+			if len(args) > 1 && !slices.ContainsFunc(args[1:], func(path string) bool { return !cxx.IsProject(path) }) {
+				args, f.callees = args[:1], args[1:]
 			}
 			return a.oneOperator(cmd, args)
 		},

@@ -23,8 +23,8 @@ func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid
 	switch {
 	case err != nil:
 		return sweep.Subject{}, "", err
-	case f.args != nil && !isProgram:
-		return sweep.Subject{}, "", errors.New("only a program takes arguments after --")
+	case len(f.args)+len(f.callees) > 0 && !isProgram:
+		return sweep.Subject{}, "", errors.New("only a program takes the projects that it calls, or arguments after --")
 	case s.source == nil:
 		return sweep.Subject{Operator: s.Operator, Run: func(ctx context.Context, _ []string, d *sim.Device, job sim.Job) (*sim.Report, error) {
 			return s.run(ctx, d, job)
@@ -40,8 +40,9 @@ func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid
 	if len(f.cores) > 0 {
 		return sweep.Subject{}, "", errors.New("a program chooses its own blocks, so it takes no --cores; make them a macro, for -D")
 	}
-	subject, err := a.sweptProgram(ctx, s, f.args, grid)
-	return subject, id, err
+	s.source.Paths = append(s.source.Paths, f.callees...)
+	subject, built, err := a.sweptProgram(ctx, s, f.args, grid)
+	return subject, id + built, err
 }
 
 func (f *sweepFlags) describesACall() bool {
@@ -139,7 +140,8 @@ func (a *app) sweptOperator(ctx context.Context, s subject, grid *sweep.Grid) (s
 	return swept, err
 }
 
-func (a *app) sweptProgram(ctx context.Context, s subject, args []string, grid *sweep.Grid) (sweep.Subject, error) {
+// sweptProgram also gives a digest of what only a build can find: headers through CMake, and the projects that it calls.
+func (a *app) sweptProgram(ctx context.Context, s subject, args []string, grid *sweep.Grid) (_ sweep.Subject, digest string, err error) {
 	var built once.Map[*cxx.Program]
 	build := func(macros []string, c *chip.Chip) (*cxx.Program, error) {
 		return built.Get(fmt.Sprintf("%q %d", macros, c.Arch), func() (*cxx.Program, error) {
@@ -170,9 +172,12 @@ func (a *app) sweptProgram(ctx context.Context, s subject, args []string, grid *
 	}
 	a.stderr.ProgressNow("compiling " + s.name())
 	defer a.stderr.Clear()
-	err := firstThatBuilds(grid, func(macros []string) error {
-		_, err := build(macros, grid.Chips[0])
+	err = firstThatBuilds(grid, func(macros []string) error {
+		program, err := build(macros, grid.Chips[0])
+		if err == nil {
+			digest = program.Digest()
+		}
 		return err
 	})
-	return sweep.Subject{Operator: &sim.Operator{Name: s.name()}, Run: run}, err
+	return sweep.Subject{Operator: &sim.Operator{Name: s.name()}, Run: run}, digest, err
 }

@@ -60,6 +60,14 @@ func (c *callees) header(name, includer string) (string, error) {
 	return p.def.AclnnHeader(), nil
 }
 
+func (c *callees) folders() (dirs []string) {
+	for _, p := range c.byType.Range {
+		dirs = append(dirs, p.(*operatorProject).folder.Dir) //nolint:errcheck // nothing else is stored
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
 // An aclnnCall is a program's call of an operator. It is the [launchGM] of its launch, in the program's own memory.
 type aclnnCall struct {
 	*server

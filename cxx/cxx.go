@@ -75,5 +75,10 @@ func newProgram(executable *toolchain.Executable, c *chip.Chip) *Program {
 	return &Program{executable: executable, arch: c.Arch, symbols: table}
 }
 
+// Digest is that of [Source.Digest] for all that the program and the operators which it calls were built from.
+func (p *Program) Digest() string {
+	return project.Digest(slices.Concat(p.executable.Read, p.callees.folders()), p.callees.caller.Includes)
+}
+
 // Sources gives the absolute paths of the files that were compiled, without their headers.
 func (p *Program) Sources() []string { return slices.Clone(p.executable.Sources) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cxx/internal/project"
@@ -42,7 +43,12 @@ func LoadOperator(ctx context.Context, source OperatorSource) (*sim.Operator, er
 	case len(source.Paths) == 1 && project.IsOperator(source.Paths[0]):
 		return loadProject(ctx, source)
 	}
-	return loadBareKernel(ctx, source)
+	op, err := loadBareKernel(ctx, source)
+	path, _ := filepath.Abs(source.Paths[0]) // only for a hint
+	if refused, ok := errors.AsType[*CompileError](err); ok && filepath.Base(filepath.Dir(path)) == "op_kernel" {
+		refused.Message = "note: a project's kernel needs what its host code generates, so name the project's folder\n" + refused.Message
+	}
+	return op, err
 }
 
 // IsProject reports whether a path is the folder of an operator project.

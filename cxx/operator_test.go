@@ -173,6 +173,70 @@ func TestAnEditOfAProjectIsBuilt(t *testing.T) {
 	assert.ErrorContains(t, err, "scale_custom.cpp:28")
 }
 
+// editedScale copies the project, and writes some files into it.
+func editedScale(t *testing.T, files map[string]string) string {
+	dir := filepath.Join(t.TempDir(), "aclnn_samples", "ScaleCustom")
+	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(operators, "scale_custom"))))
+	for name, text := range files {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	return dir
+}
+
+func TestAProjectsBuildGivesItsKernelOptions(t *testing.T) {
+	t.Parallel()
+	kernel, err := os.ReadFile(operators + "/scale_custom/op_kernel/scale_custom.cpp")
+	require.NoError(t, err)
+	dir := editedScale(t, map[string]string{
+		"../../CMakeLists.txt": "",
+		"op_host/CMakeLists.txt": `if (BUILD_OPEN_PROJECT)
+			add_ops_compile_options(OP_NAME ScaleCustom OPTIONS --cce-auto-sync=off -Werror)
+			add_ops_compile_options(OP_NAME Other OPTIONS --cce-auto-sync=on -DOWN=,)
+			endif()`,
+		"op_kernel/CMakeLists.txt": `if ("${CMAKE_BUILD_TYPE}x" STREQUAL "Debugx")
+			add_ops_compile_options(ALL OPTIONS -DOWN=,)
+			endif()
+			add_ops_compile_options(ALL COMPUTE_UNIT ascend310p OPTIONS -DOWN=,)
+			add_ops_compile_options(ALL OPTIONS -DBY=5)`,
+		"op_kernel/scale_custom.cpp": "static_assert(BY == 5);\n" + string(kernel),
+	})
+	found := runCall(t, loadScale(t, dir), scaleCall(tensor.Float16, 512)).Diagnostics
+	require.NotEmpty(t, found)
+	assert.Equal(t, diag.RaceInPipe, found[0].Kind)
+}
+
+func TestWhatIsInDoubtInAProjectIsRefused(t *testing.T) {
+	t.Parallel()
+	tooltest.NeedCompiler(t)
+	host, err := os.ReadFile(operators + "/scale_custom/op_host/scale_custom.cpp")
+	require.NoError(t, err)
+	load := func(path string) error {
+		_, err := cxx.LoadOperator(t.Context(), cxx.OperatorSource{Source: cxx.Source{Paths: []string{path}}})
+		return err
+	}
+	assert.ErrorContains(t, load(editedScale(t, map[string]string{"op_host/old.cpp": string(host)})), "both have OP_ADD(ScaleCustom)")
+	assert.ErrorContains(t, load(operators+"/scale_custom/op_kernel/scale_custom.cpp"), "name the project's folder")
+
+	// A second operator, with a fixed number of blocks, the inference that msopgen writes, and no kernel.
+	dir := editedScale(t, map[string]string{"op_host/count.cpp": `#include "register/op_def_registry.h"
+		struct Count : ops::OpDef {
+			explicit Count(const char* name) : OpDef(name) {
+				Input("x").DataType({ge::DT_FLOAT});
+				Output("y").DataType({ge::DT_INT32});
+				SetInferDataType([](gert::InferDataTypeContext* c) { return c->SetOutputDataType(0, c->GetInputDataType(0)); });
+				AICore().SetTiling([](gert::TilingContext* c) { return c->SetBlockDim(8); }).AddConfig("ascend910b");
+			}
+		};
+		OP_ADD(Count);`})
+	call := sim.Call{Tensors: tensors{"x": values(tensor.Float32, 1)}, MaxCores: 2}
+	_, err = loadOperator(t, dir, cxx.OperatorSource{Kernel: "Count"}).Run(t.Context(), simtest.Device(t, "910B3"), sim.Job{Call: call})
+	require.ErrorContains(t, err, "no source for the kernel Count")
+
+	kernel := `extern "C" __global__ __aicore__ void count(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR) {}`
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "op_kernel", "count.cpp"), []byte("#include \"kernel_operator.h\"\n"+kernel), 0o600))
+	assert.Contains(t, runCall(t, loadOperator(t, dir, cxx.OperatorSource{Kernel: "Count"}), call).Refusal, "launches 8 blocks even on a chip of 2")
+}
+
 func TestAProjectInARepository(t *testing.T) {
 	t.Parallel()
 	op := loadOperator(t, "repo/math/shift", cxx.OperatorSource{})

@@ -2,7 +2,6 @@ package cxx
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -81,8 +80,11 @@ func (h *hostCode) ask(ctx context.Context, c *chip.Chip, o Options, answer any)
 		return logged, err
 	case len(outcome.Diagnostics) > 0 && outcome.Err() != nil:
 		return logged, refusal(outcome.Err().Error(), logged)
-	case json.Unmarshal(stdout.Bytes(), answer) != nil:
+	case stdout.Len() == 0:
 		return logged, refusal("the host code has stopped", logged)
+	}
+	if err := json.Unmarshal(stdout.Bytes(), answer); err != nil {
+		return logged, refusal("the host code gives a number that is negative or too large: "+err.Error(), logged)
 	}
 	return logged, nil
 }
@@ -145,9 +147,9 @@ func (p *operatorProject) infer(call *sim.Call, _ tensor.DType) (map[string]*ten
 			shape, given := p.source.Outs[name]
 			dtype := typing.Outputs[i].Type.DType()
 			switch {
-			case failure == nil:
-				dtype = cmp.Or(inferred.Outputs[n].Type.DType(), dtype)
-			case !given:
+			case failure == nil && p.takes(call, name, inferred.Outputs[n].Type.DType()):
+				dtype = inferred.Outputs[n].Type.DType()
+			case failure != nil && !given:
 				return nil, failure
 			}
 			if !given {

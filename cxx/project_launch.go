@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cxx/internal/host"
 	"github.com/aicoresim/aicoresim/cxx/internal/opdef"
 	"github.com/aicoresim/aicoresim/cxx/internal/project"
@@ -24,17 +23,18 @@ import (
 type projectCall struct {
 	*operatorProject
 	*sim.TilingContext
-	host   *hostCode
-	config opdef.Config
-	typing opdef.Typing
-	tiled  opdef.Tiled
+	host    *hostCode
+	config  opdef.Config
+	options project.KernelOptions
+	typing  opdef.Typing
+	tiled   opdef.Tiled
 	// entry and launch are set unless there is nothing to launch.
 	entry  *entry
 	launch entryCall
 }
 
 func (p *operatorProject) newCall(c *sim.TilingContext) (call *projectCall, err error) {
-	call = &projectCall{operatorProject: p, TilingContext: c}
+	call = &projectCall{operatorProject: p, TilingContext: c, options: p.folder.KernelOptions(p.def.Type, c.Chip)}
 	var isForChip bool
 	if call.config, isForChip = p.configFor(c.Chip); !isForChip {
 		return nil, sim.Refuse(sim.StatusNoKernel, "the definition of %s has no AddConfig(%q)", p.def.Type, project.SocName(c.Chip))
@@ -52,13 +52,19 @@ func (p *operatorProject) tiling(c *sim.TilingContext) (plan sim.Plan, err error
 		return plan, err
 	}
 	plan, err = call.plan(0, 0)
+	n := c.MaxCores
+	if err != nil || n == 0 || plan.Kernel.BlockDim <= n {
+		return plan, err
+	}
 	// Only the kernel tells which cores a block takes, so a limit needs a second tiling, on a smaller chip.
-	if n := c.MaxCores; err == nil && n > 0 && plan.Kernel.BlockDim > n {
-		vectorsInGroup := c.Chip.VectorCores() / c.Chip.AICores
-		if plan.Kernel.Type == sim.VectorKernel {
-			return call.plan((n+vectorsInGroup-1)/vectorsInGroup, n)
-		}
-		return call.plan(n, n*vectorsInGroup)
+	if vectorsInGroup := c.Chip.VectorCores() / c.Chip.AICores; plan.Kernel.Type == sim.VectorKernel {
+		plan, err = call.plan((n+vectorsInGroup-1)/vectorsInGroup, n)
+	} else {
+		plan, err = call.plan(n, n*vectorsInGroup)
+	}
+	if err == nil && plan.Kernel.BlockDim > n {
+		err = sim.Refuse(sim.StatusTilingError, "the tiling launches %d blocks even on a chip of %d cores; --tune %s overrides that",
+			plan.Kernel.BlockDim, n, blocksTuning)
 	}
 	return plan, err
 }
@@ -176,7 +182,7 @@ func (c *projectCall) kernelOfBuild(forOneKey bool) (sim.Kernel, error) {
 		}
 		want.TemplateArguments, want.Header = arguments, want.Header+macros
 	}
-	e, err := c.entryFor(c.Chip, cmp.Or(c.config.File, c.def.Type), want)
+	e, err := c.entryFor(want)
 	if err != nil {
 		return sim.Kernel{}, err
 	}
@@ -185,20 +191,26 @@ func (c *projectCall) kernelOfBuild(forOneKey bool) (sim.Kernel, error) {
 			tensors, e.signature())
 	}
 	c.entry, c.launch = e, entryCall{
-		blocks: c.tiled.Blocks, tilingKey: c.tiled.Key, noAutoSync: !c.folder.AutoSync(c.def.Type, c.Chip), arguments: c.arguments,
+		blocks: c.tiled.Blocks, tilingKey: c.tiled.Key, noAutoSync: c.options.NoAutoSync, arguments: c.arguments,
 	}
 	return e.kernel(c.ctx, c.Chip, c.launch)
 }
 
-func (p *operatorProject) entryFor(c *chip.Chip, file string, want toolchain.Entry) (*entry, error) {
-	return p.entries.Get(fmt.Sprint(c.Arch, file, want), func() (*entry, error) {
-		path, err := p.folder.KernelFile(file)
+func (c *projectCall) entryFor(want toolchain.Entry) (*entry, error) {
+	return c.entries.Get(fmt.Sprint(c.Chip.Arch, c.config.File, c.options, want), func() (*entry, error) {
+		var others []string
+		for _, op := range c.host.Operators {
+			others = append(others, op.Type)
+		}
+		others = slices.DeleteFunc(others, func(other string) bool { return other == c.def.Type })
+		path, err := c.folder.KernelFile(cmp.Or(c.config.File, c.def.Type), others)
 		if err != nil {
 			return nil, err
 		}
-		r := p.source.request(c)
-		r.Sources, r.Operator, r.Entry, r.Warnings = []string{path}, p.folder, &want, nil
-		return buildEntry(p.ctx, r)
+		r := c.source.request(c.Chip)
+		r.Defines, r.Includes = c.options.With(r.Defines), slices.Concat(r.Includes, c.options.Includes)
+		r.Sources, r.Operator, r.Entry, r.Warnings = []string{path}, c.folder, &want, nil
+		return buildEntry(c.ctx, r)
 	})
 }
 

@@ -72,13 +72,25 @@ func (p *operatorProject) inputTypes(given map[string]tensor.DType, wanted tenso
 	return types
 }
 
+func typesOf(call *sim.Call) map[string]tensor.DType {
+	types := map[string]tensor.DType{}
+	for name, t := range call.Tensors {
+		types[name] = t.DType()
+	}
+	return types
+}
+
+// takes reports whether the definition allows an output a type. Many keep the inference that msopgen wrote, which is
+// only right where the output has the first input's type.
+func (p *operatorProject) takes(call *sim.Call, output string, dtype tensor.DType) bool {
+	types := typesOf(call)
+	types[output] = dtype
+	return dtype != 0 && len(p.fitting(p.typings(p.source.Chip), types)) > 0
+}
+
 // typingOf refuses a call whose types the definition does not list.
 func (p *operatorProject) typingOf(call *sim.Call, c *chip.Chip) (opdef.Typing, error) {
-	given := map[string]tensor.DType{}
-	for name, t := range call.Tensors {
-		given[name] = t.DType()
-	}
-	typings := p.typings(c)
+	given, typings := typesOf(call), p.typings(c)
 	if fitting := p.fitting(typings, given); len(fitting) > 0 {
 		return p.withFormats(fitting, call), nil
 	}

@@ -77,6 +77,7 @@ type SourceRecord struct {
 	Omit    []string                `json:"omit,omitempty"`
 
 	Program bool     `json:"program,omitempty"`
+	Callees []string `json:"callees,omitempty"`
 	Args    []string `json:"args,omitempty"`
 }
 

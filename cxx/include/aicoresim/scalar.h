@@ -125,6 +125,8 @@ template <int bit> constexpr int64_t ScalarGetSFFValue(uint64_t x) { return GetS
 template <class T, class U, RoundMode mode> U ScalarCast(T x) { return Cast<T, U, mode>(x); }
 constexpr bfloat16_t ToBfloat16(const float& x) { return x; }
 constexpr float ToFloat(const bfloat16_t& x) { return x; }
+// The vendor's compiler converts between the two by itself.
+constexpr float ToFloat(const half& x) { return ToBfloat16(x); }
 
 } // namespace AscendC
 

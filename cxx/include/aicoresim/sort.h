@@ -23,9 +23,6 @@ inline View IndicesOf(const AscendC::LocalTensor<uint32_t>& indices) {
 
 namespace AscendC {
 
-// Kernels count on this, which the vendor's TopK leaks.
-constexpr uint32_t SIXTEEN = 16;
-
 template <class T> constexpr uint32_t GetSortLen(uint32_t count) {
     constexpr uint32_t kProposalElements = 8;
     constexpr uint32_t kPairBytes = 8;

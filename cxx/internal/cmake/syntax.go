@@ -2,6 +2,7 @@ package cmake
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -69,4 +70,22 @@ func block(commands []command) (parts [][]command, rest []command) {
 		}
 	}
 	return append(parts, commands[first:]), nil
+}
+
+// Calls gives each command of a file as its name and its words, with nothing expanded. It is for lists whose conditions
+// rest on a build system that is not there, so it keeps every branch but that of a build for debugging.
+func Calls(text string) (calls [][]string) {
+	for commands := parse(text); len(commands) > 0; {
+		words := []string{commands[0].name}
+		for _, a := range commands[0].arguments {
+			words = append(words, a.text)
+		}
+		if words[0] == "if" && strings.Contains(strings.Join(words, " "), "STREQUAL Debug") {
+			parts, rest := block(commands)
+			commands = append(slices.Concat(parts[min(1, len(parts)):]...), rest...)
+			continue
+		}
+		calls, commands = append(calls, words), commands[1:]
+	}
+	return calls
 }

@@ -102,10 +102,16 @@ type Template struct {
 
 // TemplateOf is nil if the host code declares none. Some declarations have another name than their operator's.
 func (d *Description) TemplateOf(operatorType string) *Template {
-	if len(d.Templates) == 0 {
+	i := slices.IndexFunc(d.Templates, func(t Template) bool { return t.Type == operatorType })
+	if i < 0 {
+		i = slices.IndexFunc(d.Templates, func(t Template) bool {
+			return !slices.ContainsFunc(d.Operators, func(other *Operator) bool { return other.Type == t.Type })
+		})
+	}
+	if i < 0 {
 		return nil
 	}
-	return &d.Templates[max(0, slices.IndexFunc(d.Templates, func(t Template) bool { return t.Type == operatorType }))]
+	return &d.Templates[i]
 }
 
 // Instance returns the template arguments that a tiling key stands for, and the macros that

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -116,15 +115,16 @@ func isNearer(a, b, to string) bool {
 	return steps(a) < steps(b)
 }
 
-// KernelFile finds the source whose name is that of a kernel, in any letter case and with or without underscores.
-func (o *Operator) KernelFile(name string) (string, error) {
+// KernelFile finds the source whose name is that of a kernel, in any letter case and with or without underscores. An
+// only source will do too, unless it has the name of one of the operators.
+func (o *Operator) KernelFile(name string, operators []string) (string, error) {
 	dir := filepath.Join(o.Dir, "op_kernel")
 	sources := filesBelow(dir, func(path string) bool { return isSource(path) && !o.isFor950(path) })
 	named := slices.DeleteFunc(slices.Clone(sources), func(path string) bool { return !SameName(stem(path), name) })
 	switch {
 	case len(named) > 0:
 		return slices.MinFunc(named, func(a, b string) int { return len(a) - len(b) }), nil
-	case len(sources) == 1:
+	case len(sources) == 1 && !slices.ContainsFunc(operators, func(other string) bool { return SameName(stem(sources[0]), other) }):
 		return sources[0], nil
 	}
 	return "", fmt.Errorf("%s has no source for the kernel %s", typed(dir), name)
@@ -163,30 +163,6 @@ func (o *Operator) KernelText() string {
 func textOf(path string) string {
 	text, _ := os.ReadFile(path)
 	return string(text)
-}
-
-const buildConfig = "ascendc_config.json"
-
-// AutoSync reports whether the project's build leaves the compiler's auto-sync on, for one of its operators.
-func (o *Operator) AutoSync(operatorType string, c *chip.Chip) bool {
-	if strings.Contains(uncommented(filepath.Join(o.Dir, "op_kernel", "CMakeLists.txt")), "--cce-auto-sync=off") {
-		return false
-	}
-	var entries []struct {
-		Name     string `json:"name"`
-		AutoSync any    `json:"auto_sync"`
-	}
-	config := filepath.Join(o.Root, "scripts", "kernel", "binary_config", buildConfig)
-	_ = json.Unmarshal([]byte(textOf(config)), &entries) // only the vendor's repositories have it
-	for _, entry := range entries {
-		if bySoc, ok := entry.AutoSync.(map[string]any); ok {
-			entry.AutoSync = bySoc[SocName(c)]
-		}
-		if on, ok := entry.AutoSync.(bool); ok && entry.Name == operatorType {
-			return on
-		}
-	}
-	return true
 }
 
 var cmakeComment = regexp.MustCompile(`#.*`)

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,7 +16,7 @@ var (
 	// A folder such as arch22 or ascend310p holds the tiling of some chips only.
 	chipFolder = regexp.MustCompile(`^(arch\d\d|ascend\d\w*)$`)
 	// The aclnn functions of a project stand on the vendor's closed runtime.
-	aclnnSource = regexp.MustCompile(`(^|/)(op_api/|aclnn_)`)
+	aclnnSource = regexp.MustCompile(`/op_api/|/aclnn_[^/]*$`)
 
 	definedType  = regexp.MustCompile(`\bOP_ADD\s*\(\s*(\w+)`)
 	dependencies = regexp.MustCompile(`\bDEPENDENCIES\b([^)]*)`)
@@ -36,7 +37,7 @@ func (o *Operator) isFor950(path string) bool {
 // hostSourcesIn leaves out the folders for other chips, if there is one for this chip.
 func (o *Operator) hostSourcesIn(dir string, c *chip.Chip) []string {
 	sources := filesBelow(dir, func(path string) bool {
-		return isSource(path) && !o.isFor950(path) && !aclnnSource.MatchString(o.inRepository(path))
+		return isSource(path) && !o.isFor950(path) && !aclnnSource.MatchString(filepath.ToSlash(path[len(dir):]))
 	})
 	own := append([]string{SocName(c)}, map[chip.Arch][]string{
 		chip.Arch2201: {"arch22", "arch32", "ascend910b"}, chip.Arch2002: {"arch20"},
@@ -53,15 +54,21 @@ func (o *Operator) hostSourcesIn(dir string, c *chip.Chip) []string {
 
 // HostSources are those of op_host for a chip. If they register no tiling or no inference, the sources that do so in op_graph
 // or among the operators that it depends on come too.
-func (o *Operator) HostSources(c *chip.Chip) []string {
+func (o *Operator) HostSources(c *chip.Chip) ([]string, error) {
 	sources := o.hostSourcesIn(filepath.Join(o.Dir, "op_host"), c)
+	if len(sources) == 0 {
+		return nil, fmt.Errorf("%s has no source for %s", typed(filepath.Join(o.Dir, "op_host")), c.Name)
+	}
+	if err := checkRegisteredOnce(sources); err != nil {
+		return nil, err
+	}
 	var own strings.Builder
 	for _, path := range sources {
 		own.WriteString(textOf(path))
 	}
 	defined := definedType.FindStringSubmatch(own.String())
 	if defined == nil {
-		return sources
+		return sources, nil
 	}
 	for _, function := range []string{"Tiling", "InferShape"} {
 		if strings.Contains(own.String(), "Set"+function+"(") || strings.Contains(own.String(), "."+function+"(") {
@@ -76,7 +83,24 @@ func (o *Operator) HostSources(c *chip.Chip) []string {
 			}
 		}
 	}
-	return sources
+	return sources, nil
+}
+
+var registration = regexp.MustCompile(`(?m)^\s*((?:OP_ADD|IMPL_OP_OPTILING)\s*\(\s*\w+)`)
+
+// checkRegisteredOnce finds a stale copy of a source, which would silently take its original's place.
+func checkRegisteredOnce(sources []string) error {
+	first := map[string]string{}
+	for _, path := range sources {
+		for _, m := range registration.FindAllStringSubmatch(textOf(path), -1) {
+			what := strings.Join(strings.Fields(m[1]), "") + ")"
+			if other := first[what]; other != "" && other != path {
+				return fmt.Errorf("%s and %s both have %s; move one out of op_host", typed(other), typed(path), what)
+			}
+			first[what] = path
+		}
+	}
+	return nil
 }
 
 // neighbours are the op_host folders of the operators that CMakeLists.txt names, and of its group's shared code.

@@ -47,7 +47,10 @@ func BuildHost(ctx context.Context, r Request) (*Executable, error) {
 		return nil, err
 	}
 
-	e := &Executable{IncludeDir: b.includeDir(), Sources: r.Operator.HostSources(r.Chip)}
+	e := &Executable{IncludeDir: b.includeDir()}
+	if e.Sources, err = r.Operator.HostSources(r.Chip); err != nil {
+		return nil, err
+	}
 	objects, err := h.compileWithCompanions(ctx, e)
 	if err != nil {
 		return nil, err
