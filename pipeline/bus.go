@@ -29,6 +29,9 @@ func (b *bus) serve(now, busy Time) (end Time) {
 // channels, on which requests collide at random long before all are busy. At full load, the wait for the bus itself
 // takes over.
 func (b *bus) queueing(now, atHalfLoad Time) float64 {
-	load := (1 - b.idle) * loadWindow / (loadWindow + float64(max(0, now-b.free)))
+	load := 1 - b.idle
+	if gap := now - b.free; gap > 0 {
+		load = load * loadWindow / (loadWindow + float64(gap))
+	}
 	return 4 * load * load * float64(atHalfLoad)
 }

@@ -80,9 +80,15 @@ func (f *fabric) rounds(t *transfer, wire int) float64 {
 // inFlight is the time of a read's rounds on idle buses, and what the queues at L2 and DRAM add.
 func (f *fabric) inFlight(t *transfer, wire, missed int, now Time) (idle, atL2, atDRAM Time) {
 	rounds := f.rounds(t, wire)
-	missRounds := rounds * float64(missed) / float64(wire)
-	idle = Time(float64(rounds*float64(f.hitLatency)) + float64(missRounds*float64(f.missLatency-f.hitLatency)))
-	return idle, Time(rounds * f.l2.queueing(now, f.l2Queue)), Time(missRounds * f.dramReads.queueing(now, f.dramQueue))
+	hits := float64(rounds * float64(f.hitLatency))
+	atL2 = Time(rounds * f.l2.queueing(now, f.l2Queue))
+	if missed == 0 {
+		return Time(hits), atL2, 0
+	}
+	if missed != wire {
+		rounds = rounds * float64(missed) / float64(wire)
+	}
+	return Time(hits + float64(rounds*float64(f.missLatency-f.hitLatency))), atL2, Time(rounds * f.dramReads.queueing(now, f.dramQueue))
 }
 
 // lookUp passes a transfer through L2. It returns the DRAM budget that this takes, the bytes that it fetches from there,

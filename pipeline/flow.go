@@ -43,7 +43,9 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	} else {
 		moving, fl.latency = f.write(t, wire), f.writeLatency
 		waiting = Time(f.rounds(t, wire) * float64(f.writeLatency))
-		fl.merger = f.merger.timeFor(float64(t.mergedBytes()))
+		if t.ragged.Count > 0 {
+			fl.merger = f.merger.timeFor(float64(t.mergedBytes()))
+		}
 	}
 	l2Bytes := wire
 	if t.path&bypass == 0 {

@@ -32,6 +32,9 @@ func (o *overlap) flag(k kind, id int) {
 
 // delay gives what the writes add to work that takes some time alone, and is slower by a factor beside them.
 func (o *overlap) delay(alone Time, factor float64) Time {
+	if o.flagged == o.over {
+		return 0
+	}
 	beside := min(alone, o.flagged-o.over)
 	o.over += beside
 	return Time(float64(beside) * max(0, factor-1))

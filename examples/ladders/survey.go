@@ -101,4 +101,6 @@ func (s *survey) estimate(o observation, values []float64) float64 {
 	return o.of(s.whole[o.step].predicted) * max(sum, least) * scale
 }
 
-func (u unknown) isRate() bool { return strings.HasSuffix(u.key, "_bpc") || u.key == "requests_in_flight" }
+func (u unknown) isRate() bool {
+	return strings.HasSuffix(u.key, "_bpc") || u.key == "requests_in_flight"
+}
