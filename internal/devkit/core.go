@@ -33,13 +33,15 @@ type Options struct {
 
 // A Core is the AI Core that runs one block of a kernel.
 type Core struct {
-	machine *machine.Core
-	options Options
-	cube    cubeModes
-	fixpipe fixpipeRegisters
-	image   imageRegisters
-	instr   isa.Instr // the one in progress; reused, so that a call allocates nothing
-	pipe    *Pipe
+	// SpareCall is a library call that has ended, which package frame uses again, so that a loop allocates nothing.
+	SpareCall any
+	machine   *machine.Core
+	options   Options
+	cube      cubeModes
+	fixpipe   fixpipeRegisters
+	image     imageRegisters
+	instr     isa.Instr // the one in progress; reused, so that a call allocates nothing
+	pipe      *Pipe
 	// scratch and stack are the parts of UB that library calls take without asking.
 	scratch, stack *isa.Buffer
 	registers      registers

@@ -54,7 +54,11 @@ func BeginUnmasked(name string, dst devkit.View, dtype tensor.DType) *Call {
 	if dst.Core() == nil {
 		panic("the tensor that " + name + " works on was never assigned")
 	}
-	c := &Call{Core: dst.Core(), Name: name}
+	c, isSpare := dst.Core().SpareCall.(*Call)
+	if dst.Core().SpareCall = nil; !isSpare {
+		c = &Call{}
+	}
+	*c = Call{Core: dst.Core(), Name: name, operands: c.operands[:0]}
 	if dtype == 0 {
 		c.Refuse("", "the source is not set")
 	}
@@ -64,8 +68,11 @@ func BeginUnmasked(name string, dst devkit.View, dtype tensor.DType) *Call {
 	return c
 }
 
-// End leaves every lane on, as the vendor's libraries do.
-func (c *Call) End() { c.ResetMask() }
+// End leaves every lane on, as the vendor's libraries do. The next call on the core takes this one's place.
+func (c *Call) End() {
+	c.ResetMask()
+	c.SpareCall = c
+}
 
 // Barrier is the call's own barrier on pipe V.
 func (c *Call) Barrier() {

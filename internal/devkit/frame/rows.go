@@ -46,7 +46,7 @@ func (c *Call) Elements(sizes ...int) int {
 	elements := 1
 	for _, size := range sizes {
 		if size < 1 || size > math.MaxUint32/elements {
-			c.Refuse("", "the shape is %v; each size must be 1 or more, and their product below 2^32", sizes)
+			c.Refuse("", "the shape is %v; each size must be 1 or more, and their product below 2^32", slices.Clone(sizes))
 		}
 		elements *= size
 	}

@@ -61,8 +61,8 @@ type call struct {
 }
 
 // begin checks all but dst, whose shape differs among the calls.
-func begin(name string, dst, src devkit.View, tiling Tiling, p Params) *call {
-	s := &call{Params: p, core: frame.Begin(name, dst, src.DType()), dst: dst, src: src}
+func begin(name string, dst, src devkit.View, tiling Tiling, p Params) call {
+	s := call{Params: p, core: frame.Begin(name, dst, src.DType()), dst: dst, src: src}
 	s.variant = variantOf(s.core.Chip())
 	if s.IsDataFormatNZ {
 		s.core.Needs(name+" in NZ", func(c *chip.Chip) bool { return variantOf(c).nz })
@@ -105,10 +105,7 @@ func (s *call) checkShape(tiling Tiling) {
 func (s *call) elements() int { return s.core.Elements(s.ShapeInfo.SrcM, s.ShapeInfo.SrcK) }
 
 // withDst has dst in the shape of the source, which it may be.
-func (s *call) withDst() *call {
-	s.core.Operands(frame.Out("dst", s.dst, s.elements()).InPlace(true))
-	return s
-}
+func (s *call) withDst() { s.core.Operands(frame.Out("dst", s.dst, s.elements()).InPlace(true)) }
 
 // withStats checks a tensor of sums or maxima, which has the source's type or float32. operand is frame.In or frame.Out.
 func (s *call) withStats(operand func(string, devkit.View, int) frame.Operand, role string, stats devkit.View) {
@@ -122,18 +119,14 @@ func (s *call) withStats(operand func(string, devkit.View, int) frame.Operand, r
 	s.sizing.StatBytes = stats.DType().Size()
 }
 
-// run applies a formula to each pass.
-func (s *call) run(tiling Tiling, formula func(*pass)) {
+// passes stands before the first. A loop over [pass.next] takes no closure, so that a call allocates nothing.
+func (s *call) passes(tiling Tiling) pass {
 	rows, scratch := s.tile(tiling)
 	if unit := frame.PerBlock(s.src); s.withoutBrc && rows < s.ShapeInfo.SrcM && rows%unit != 0 {
 		s.core.Fail(diag.TmpTooSmall, "tile with isFlashOutputBrc, for at least GetSoftMaxFlashV2MinTmpSize",
 			"%s without broadcast has %d rows a pass; it needs a multiple of %d, or all", s.core.Name, rows, unit)
 	}
-	for first, n := range frame.Pieces(s.ShapeInfo.SrcM, rows) {
-		p := s.newPass(first, n, scratch)
-		formula(&p)
-	}
-	s.core.End()
+	return pass{call: *s, mostRows: rows, values: scratch}
 }
 
 // perRow is the elements that a tensor of sums or maxima has for each row.

@@ -51,7 +51,9 @@ func FlashV2(dst, src devkit.View, f Flash, withoutBrc bool, reduceMax devkit.Vi
 			s.Tmp = frame.Tmp{}
 		}
 	}
-	s.run(tiling, func(p *pass) { p.flashV2(f, reduceMax) })
+	for p := s.passes(tiling); p.next(); {
+		p.flashV2(f, reduceMax)
+	}
 }
 
 func (p *pass) flashV2(f Flash, reduceMax devkit.View) {
@@ -146,7 +148,9 @@ func FlashV3(dst, src devkit.View, f Flash, shift Shift, tiling Tiling, p Params
 		s.core.Refuse("", "SplitMeanCnt is %d and LoopCnt %d; they must be 8, and 1 or more",
 			shift.SplitMeanCnt, shift.LoopCnt)
 	}
-	s.run(tiling, func(p *pass) { p.flashV3(f, shift) })
+	for p := s.passes(tiling); p.next(); {
+		p.flashV3(f, shift)
+	}
 }
 
 // v3Spares is the blocks that SoftmaxFlashV3 keeps for each row, after the pass's copy of them.

@@ -28,23 +28,28 @@ func (m slabs) rowBlocks() int { return m.width / floatsPerBlock }
 // A pass is as many rows of a call as the scratch holds.
 type pass struct {
 	call
-	first, rows int
+	first, rows, mostRows int
 	// values has 8 floats of scratch for each row, and ends up with one result for each. lanes has 64: rows are folded
 	// into it, and then it has one block for each, filled with the row's result. copied is for a half source.
 	// In NZ, values and lanes are the halves of 16 floats a row, rows are folded into both, and any source is copied.
 	values, lanes, copied devkit.View
 }
 
-func (s *call) newPass(first, rows int, scratch devkit.View) pass {
-	p := pass{call: *s, first: first, rows: rows, values: scratch}
-	if s.IsDataFormatNZ {
-		p.lanes = p.values.At(rows * floatsPerBlock)
-		p.copied = p.values.At(rows * slabColumns)
-	} else {
-		p.lanes = p.values.At(rows * s.sizing.statsPerRow())
-		p.copied = p.lanes.At(rows * floatsPerRepeat)
+// next goes on to the following rows, or ends the call.
+func (p *pass) next() bool {
+	p.first += p.rows
+	if p.rows = min(p.mostRows, p.ShapeInfo.SrcM-p.first); p.rows == 0 {
+		p.core.End()
+		return false
 	}
-	return p
+	if p.IsDataFormatNZ {
+		p.lanes = p.values.At(p.rows * floatsPerBlock)
+		p.copied = p.values.At(p.rows * slabColumns)
+	} else {
+		p.lanes = p.values.At(p.rows * p.sizing.statsPerRow())
+		p.copied = p.lanes.At(p.rows * floatsPerRepeat)
+	}
+	return true
 }
 
 // matrix is one of the copies of the pass's rows that the scratch has room for.

@@ -17,11 +17,14 @@ import (
 
 // Run is SoftMax. sum and max get one block for each row, filled with its value.
 func Run(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
-	s := begin("SoftMax", dst, src, tiling, p).withDst()
+	s := begin("SoftMax", dst, src, tiling, p)
+	s.withDst()
 	s.IsReuseSource = false
 	s.withStats(frame.Out, "sum", sum)
 	s.withStats(frame.Out, "max", max)
-	s.run(tiling, func(p *pass) { p.finish(p.softMax(sum, max)) })
+	for p := s.passes(tiling); p.next(); {
+		p.finish(p.softMax(sum, max))
+	}
 }
 
 // RunDstOnly is the overload without sum and max.
@@ -29,8 +32,11 @@ func RunDstOnly(dst, src devkit.View, tiling Tiling, p Params) {
 	if p.IsDataFormatNZ {
 		dst.Core().Fail(diag.Parameter, "call SoftMax, with sum and max", "SoftMaxDstOnly has no NZ form")
 	}
-	s := begin("SoftMax", dst, src, tiling, p).withDst()
-	s.run(tiling, func(p *pass) { p.finish(p.softMax(devkit.View{}, devkit.View{})) })
+	s := begin("SoftMax", dst, src, tiling, p)
+	s.withDst()
+	for p := s.passes(tiling); p.next(); {
+		p.finish(p.softMax(devkit.View{}, devkit.View{}))
+	}
 }
 
 // softMax returns where the float32 quotients are.
@@ -48,10 +54,11 @@ func (p *pass) softMax(sum, max devkit.View) slabs {
 // Log is LogSoftMax, whose logarithm is to the base 10. It always tiles on the core: the tiling only gives the shape.
 func Log(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 	p.IsReuseSource, p.IsBasicBlock = false, false
-	s := begin("LogSoftMax", dst, src, tiling, p).withDst()
+	s := begin("LogSoftMax", dst, src, tiling, p)
+	s.withDst()
 	s.withStats(frame.Out, "sum", sum)
 	s.withStats(frame.Out, "max", max)
-	s.run(Tiling{}, func(p *pass) {
+	for p := s.passes(Tiling{}); p.next(); {
 		quotient := p.softMax(sum, max)
 		p.barrier()
 		p.everyPiece(quotient, func(row, column int, r devkit.Repeat) {
@@ -62,30 +69,32 @@ func Log(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 			p.barrier()
 		})
 		p.finish(quotient)
-	})
+	}
 }
 
 // Simple is SimpleSoftMax, which is given each row's sum and maximum.
 func Simple(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
-	s := begin("SimpleSoftMax", dst, src, tiling, p).withDst()
+	s := begin("SimpleSoftMax", dst, src, tiling, p)
+	s.withDst()
 	s.IsReuseSource = false
 	s.withStats(frame.In, "sum", sum)
 	s.withStats(frame.In, "max", max)
 	s.needsNoScratch = src.DType() == tensor.Float32 && !s.IsDataFormatNZ && !s.inverts
-	s.run(tiling, func(p *pass) {
+	for p := s.passes(tiling); p.next(); {
 		x, exps, quotient := p.start()
 		p.exponentials(exps, x, p.load(max, p.lanes))
 		p.divide(quotient, exps, p.load(sum, p.lanes))
 		p.finish(quotient)
-	})
+	}
 }
 
 // Grad is SoftmaxGrad: dst = (grad - the row's sum of grad * src) * src.
 func Grad(dst, grad, src devkit.View, tiling Tiling, p Params) {
 	p.IsBasicBlock = false
-	s := beginGrad("SoftmaxGrad", dst, grad, src, tiling, p).withDst()
+	s := beginGrad("SoftmaxGrad", dst, grad, src, tiling, p)
+	s.withDst()
 	s.sizing.Call = OfGrad
-	s.run(tiling, func(p *pass) {
+	for p := s.passes(tiling); p.next(); {
 		g, x, product := p.sumProducts(grad)
 		p.withRowValue(isa.Sub, product, g, p.lanes)
 		p.barrier()
@@ -95,7 +104,7 @@ func Grad(dst, grad, src devkit.View, tiling Tiling, p Params) {
 		}
 		p.everyPair(isa.Mul, result, product, x)
 		p.finish(result)
-	})
+	}
 }
 
 // GradFront is SoftmaxGradFront: dst gets one block for each row, filled with its sum of grad * src.
@@ -107,13 +116,13 @@ func GradFront(dst, grad, src devkit.View, tiling Tiling, p Params) {
 	} else {
 		s.withStats(frame.Out, "dst", dst)
 	}
-	s.run(tiling, func(p *pass) {
+	for p := s.passes(tiling); p.next(); {
 		p.sumProducts(grad)
 		p.store(dst, p.lanes)
-	})
+	}
 }
 
-func beginGrad(name string, dst, grad, src devkit.View, tiling Tiling, p Params) *call {
+func beginGrad(name string, dst, grad, src devkit.View, tiling Tiling, p Params) call {
 	s := begin(name, dst, src, tiling, p)
 	s.core.Operands(frame.In("grad", grad, s.elements()))
 	return s
@@ -145,7 +154,7 @@ func Adjust(result, max devkit.View, from uint32, to devkit.Scalar, isPacked boo
 	if max.DType() == tensor.Float16 {
 		bits, from = max.As(tensor.Uint16), from&math.MaxUint16
 	}
-	rows := (&pass{call: *s}).rowsOf(result)
+	rows := (&pass{call: s}).rowsOf(result)
 	s.core.Handshake(isa.V, isa.S, s.core.Name)
 	for row := range s.ShapeInfo.SrcM {
 		if uint32(bits.At(row*s.perRow(max)).GetValue().Int()) != from {
