@@ -102,7 +102,13 @@ func (v View) failOffset(offset int) {
 }
 
 // AtBlock is the view from a block of 32 B on.
-func (v View) AtBlock(blocks int) View { return v.At(v.dtype.Elements(blocks * isa.BlockBytes)) }
+func (v View) AtBlock(blocks int) View {
+	if uint(blocks) > furthest/isa.BlockBytes || v.addr+blocks*isa.BlockBytes > furthest { // only then is a division worth it
+		return v.At(v.dtype.Elements(blocks * isa.BlockBytes))
+	}
+	v.addr += blocks * isa.BlockBytes
+	return v
+}
 
 // WithAddr is the view at another address of the same memory.
 func (v View) WithAddr(addr int) View {

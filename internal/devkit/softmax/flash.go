@@ -51,7 +51,8 @@ func FlashV2(dst, src devkit.View, f Flash, withoutBrc bool, reduceMax devkit.Vi
 			s.Tmp = frame.Tmp{}
 		}
 	}
-	for p := s.passes(tiling); p.next(); {
+	pass := s.passes(tiling)
+	for p := &pass; p.next(); {
 		p.flashV2(f, reduceMax)
 	}
 }
@@ -148,7 +149,8 @@ func FlashV3(dst, src devkit.View, f Flash, shift Shift, tiling Tiling, p Params
 		s.core.Refuse("", "SplitMeanCnt is %d and LoopCnt %d; they must be 8, and 1 or more",
 			shift.SplitMeanCnt, shift.LoopCnt)
 	}
-	for p := s.passes(tiling); p.next(); {
+	pass := s.passes(tiling)
+	for p := &pass; p.next(); {
 		p.flashV3(f, shift)
 	}
 }

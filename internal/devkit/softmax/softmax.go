@@ -22,7 +22,8 @@ func Run(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 	s.IsReuseSource = false
 	s.withStats(frame.Out, "sum", sum)
 	s.withStats(frame.Out, "max", max)
-	for p := s.passes(tiling); p.next(); {
+	pass := s.passes(tiling)
+	for p := &pass; p.next(); {
 		p.finish(p.softMax(sum, max))
 	}
 }
@@ -34,7 +35,8 @@ func RunDstOnly(dst, src devkit.View, tiling Tiling, p Params) {
 	}
 	s := begin("SoftMax", dst, src, tiling, p)
 	s.withDst()
-	for p := s.passes(tiling); p.next(); {
+	pass := s.passes(tiling)
+	for p := &pass; p.next(); {
 		p.finish(p.softMax(devkit.View{}, devkit.View{}))
 	}
 }
@@ -58,7 +60,8 @@ func Log(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 	s.withDst()
 	s.withStats(frame.Out, "sum", sum)
 	s.withStats(frame.Out, "max", max)
-	for p := s.passes(Tiling{}); p.next(); {
+	pass := s.passes(Tiling{})
+	for p := &pass; p.next(); {
 		quotient := p.softMax(sum, max)
 		p.barrier()
 		p.everyPiece(quotient, func(row, column int, r devkit.Repeat) {
@@ -80,7 +83,8 @@ func Simple(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 	s.withStats(frame.In, "sum", sum)
 	s.withStats(frame.In, "max", max)
 	s.needsNoScratch = src.DType() == tensor.Float32 && !s.IsDataFormatNZ && !s.inverts
-	for p := s.passes(tiling); p.next(); {
+	pass := s.passes(tiling)
+	for p := &pass; p.next(); {
 		x, exps, quotient := p.start()
 		p.exponentials(exps, x, p.load(max, p.lanes))
 		p.divide(quotient, exps, p.load(sum, p.lanes))
@@ -94,7 +98,8 @@ func Grad(dst, grad, src devkit.View, tiling Tiling, p Params) {
 	s := beginGrad("SoftmaxGrad", dst, grad, src, tiling, p)
 	s.withDst()
 	s.sizing.Call = OfGrad
-	for p := s.passes(tiling); p.next(); {
+	pass := s.passes(tiling)
+	for p := &pass; p.next(); {
 		g, x, product := p.sumProducts(grad)
 		p.withRowValue(isa.Sub, product, g, p.lanes)
 		p.barrier()
@@ -116,7 +121,8 @@ func GradFront(dst, grad, src devkit.View, tiling Tiling, p Params) {
 	} else {
 		s.withStats(frame.Out, "dst", dst)
 	}
-	for p := s.passes(tiling); p.next(); {
+	pass := s.passes(tiling)
+	for p := &pass; p.next(); {
 		p.sumProducts(grad)
 		p.store(dst, p.lanes)
 	}
