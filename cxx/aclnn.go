@@ -62,7 +62,7 @@ func (c *callees) header(name, includer string) (string, error) {
 
 func (c *callees) folders() (dirs []string) {
 	for _, p := range c.byType.Range {
-		dirs = append(dirs, p.(*operatorProject).folder.Dir) //nolint:errcheck // nothing else is stored
+		dirs = append(dirs, p.(*operatorProject).folder.Dir) // nothing else is stored
 	}
 	slices.Sort(dirs)
 	return dirs
@@ -89,7 +89,7 @@ func (a *aclnnCall) plan(called *callees, request []byte) (plan host.Plan, err e
 		return plan, err
 	}
 	found, _ := called.byType.Load(asked.Type)
-	p := *found.(*operatorProject) //nolint:errcheck // its header was generated
+	p := *found.(*operatorProject) // its header was generated
 	plan.Name, p.ctx = "aclnn"+asked.Type, a.ctx
 	if err := a.takeArguments(&p, asked.Arguments); err != nil {
 		return plan, err

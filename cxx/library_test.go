@@ -192,7 +192,7 @@ func TestMatmulOnEveryChip(t *testing.T) {
 func TestMatmulServedByTheCubeCore(t *testing.T) {
 	p := buildLibraryProgram(t, "910B3", "matmul.asc")
 	p.prints(t, map[string]string{"served": "0 wrong", "served, with an idle core": "0 wrong",
-		"served by tiles": "0 wrong", "served later": "0 wrong"})
+		"served by tiles": "0 wrong", "served later": "0 wrong", "transposed halves": "0 wrong"})
 	p.finds(t, map[string]libraryFault{
 		"no wait":       {diag.RaceCores, "read", "which aic0 writes"},
 		"leaves early":  {diag.Deadlock, "regist", "for a vector core to call Matmul"},

@@ -34,14 +34,14 @@ bool isAsked;
 // Describing
 
 Json DescribeParameter(const ops::OpParamDef& p) {
-    return Object({{"Name", Text(p.name)}, {"Option", Whole(p.option)}, {"Types", List(p.types, Whole<int>)},
-                   {"Formats", List(p.formats, Whole<int>)}, {"AnyType", Truth(p.anyType)}, {"TypeFrom", Text(p.typeFrom)},
+    return Object({{"Name", Text(p.name)}, {"Option", Integer(p.option)}, {"Types", List(p.types, Integer<int>)},
+                   {"Formats", List(p.formats, Integer<int>)}, {"AnyType", Truth(p.anyType)}, {"TypeFrom", Text(p.typeFrom)},
                    {"ShapeFrom", Text(p.shapeFrom)}, {"ValueDepends", Truth(p.valueDepends)},
                    {"InitValue", Text(p.initValue)}, {"PassedAs", Text(p.passedAs)}});
 }
 
 Json DescribeAttr(const ops::OpAttrDef& a) {
-    return Object({{"Name", Text(a.name)}, {"Option", Whole(a.option)}, {"Kind", Text(a.kind)}, {"Preset", Text(a.preset)},
+    return Object({{"Name", Text(a.name)}, {"Option", Integer(a.option)}, {"Kind", Text(a.kind)}, {"Preset", Text(a.preset)},
                    {"HasPreset", Truth(a.hasPreset)}});
 }
 
@@ -69,7 +69,7 @@ Json DescribeOperator(ops::OpDef (*make)()) {
 Json DescribeTemplate(const Templates::value_type& entry) {
     const auto describe = [](const TemplateParameter& p) {
         return Object({{"Name", Text(p.name)}, {"IsType", Truth(p.kind == TemplateParameter::kType)},
-                       {"Bits", Whole(p.bits)}, {"Listed", List(p.values, Whole<uint64_t>)}});
+                       {"Bits", Integer(p.bits)}, {"Listed", List(p.values, Integer<uint64_t>)}});
     };
     return Object({{"Type", Text(entry.first)}, {"Parameters", List(entry.second, describe)}});
 }
@@ -79,7 +79,7 @@ Json Describe() {
     for (const TilingClass* c = TilingClass::last; c != nullptr; c = c->earlier) {
         classes.push_back(Object({{"For", Text(c->operatorName)}, {"Mangled", Text(c->mangledName)}}));
     }
-#define AICORESIM_MEMBER(name, number, ...) {#name, Whole(number)},
+#define AICORESIM_MEMBER(name, number, ...) {#name, Integer(number)},
     return Object({{"Operators", List(TheOne<Makers>(), DescribeOperator)},
                    {"Templates", List(TheOne<Templates>(), DescribeTemplate)},
                    {"Classes", List(classes)},
@@ -145,7 +145,7 @@ Json Infer(gert::ComputeNodeInfo& call) {
     const auto describe = [](const gert::Tensor& output) {
         const gert::Shape& shape = output.GetOriginShape();
         const std::vector<int64_t> dims(&shape[0], &shape[0] + shape.GetDimNum());
-        return Object({{"Type", Whole<int>(output.GetDataType())}, {"Shape", List(dims, Whole<int64_t>)}});
+        return Object({{"Type", Integer<int>(output.GetDataType())}, {"Shape", List(dims, Integer<int64_t>)}});
     };
     return Object({{"Done", Truth(done)}, {"Outputs", List(call.outputs.tensors, describe)}});
 }
@@ -166,9 +166,9 @@ Json Tile(gert::ComputeNodeInfo& call) {
     const auto* bytes = static_cast<const uint8_t*>(data.GetData());
     const std::vector<uint8_t> saved(bytes, bytes + std::min(data.GetDataSize(), data.GetCapacity()));
     const size_t workspaceBytes = context->GetWorkspaceNum() > 0 ? *context->GetWorkspaceSizes(1) : 0;
-    return Object({{"Done", Truth(done)}, {"Key", Whole(context->GetTilingKey())}, {"Blocks", Whole(context->GetBlockDim())},
-                   {"WorkspaceBytes", Whole(workspaceBytes)}, {"NeedsAtomic", Truth(context->NeedAtomic())},
-                   {"Data", List(saved, Whole<int>)}, {"Mangled", Text(lastSaved.at == bytes ? lastSaved.mangledName : "")}});
+    return Object({{"Done", Truth(done)}, {"Key", Integer(context->GetTilingKey())}, {"Blocks", Integer(context->GetBlockDim())},
+                   {"WorkspaceBytes", Integer(workspaceBytes)}, {"NeedsAtomic", Truth(context->NeedAtomic())},
+                   {"Data", List(saved, Integer<int>)}, {"Mangled", Text(lastSaved.at == bytes ? lastSaved.mangledName : "")}});
 }
 
 Json Answer(const std::string& question) {

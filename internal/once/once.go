@@ -9,5 +9,5 @@ type Map[T any] struct{ made sync.Map }
 // Get returns what the first call for a key makes.
 func (m *Map[T]) Get(key string, makeIt func() (T, error)) (T, error) {
 	once, _ := m.made.LoadOrStore(key, sync.OnceValues(makeIt))
-	return once.(func() (T, error))() //nolint:errcheck // nothing else is stored
+	return once.(func() (T, error))() // nothing else is stored
 }

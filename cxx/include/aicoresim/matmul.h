@@ -62,13 +62,14 @@ public:
                                     A::layout != LayoutMode::NONE);
     }
 
+    // ISTRANS only sizes and aligns what L1 holds. For 16 bits from GM that is the same either way, as shipped code assumes.
     void SetTensorA(const Global<typename A::T>& a, bool isTransposed = false) {
         callbacks_.a = reinterpret_cast<Word>(a.GetPhyAddr());
-        calls::SetTensorA(number_, {a.view}, isTransposed, A::isTrans);
+        calls::SetTensorA(number_, {a.view}, isTransposed, A::isTrans || sizeof(typename A::T) == 2);
     }
     void SetTensorB(const Global<typename B::T>& b, bool isTransposed = false) {
         callbacks_.b = reinterpret_cast<Word>(b.GetPhyAddr());
-        calls::SetTensorB(number_, {b.view}, isTransposed, B::isTrans);
+        calls::SetTensorB(number_, {b.view}, isTransposed, B::isTrans || sizeof(typename B::T) == 2);
     }
     void SetTensorA(const Local<typename A::T>& a, bool isTransposed = false) {
         calls::SetTensorA(number_, {a.view, a.GetSize()}, isTransposed, A::isTrans);

@@ -11,8 +11,8 @@ using namespace json;
 
 // An argument is as cxx/internal/opdef reads it: tensors, scalars, or the text of numbers. A null pointer has none.
 
-inline std::string Digits(int64_t value) { return Whole(value); }
-inline std::string Digits(bool value) { return Whole<int>(value); }
+inline std::string Digits(int64_t value) { return Integer(value); }
+inline std::string Digits(bool value) { return Integer<int>(value); }
 inline std::string Digits(double value) {
     char digits[32];
     std::snprintf(digits, sizeof digits, "%.17g", value);
@@ -24,12 +24,12 @@ inline Json Item(const aclTensor* t) {
         return "null";
     }
     const int64_t offsetBytes = t->offsetElements * static_cast<int64_t>(aclDataTypeSize(t->type));
-    return Object({{"Type", Whole<int>(t->type)}, {"Format", Whole<int>(t->format)}, {"Shape", List(t->dims, Whole<int64_t>)},
-                   {"Strides", List(t->strides, Whole<int64_t>)}, {"Address", Whole(reinterpret_cast<int64_t>(t->data) + offsetBytes)}});
+    return Object({{"Type", Integer<int>(t->type)}, {"Format", Integer<int>(t->format)}, {"Shape", List(t->dims, Integer<int64_t>)},
+                   {"Strides", List(t->strides, Integer<int64_t>)}, {"Address", Integer(reinterpret_cast<int64_t>(t->data) + offsetBytes)}});
 }
 
 inline Json Item(const aclScalar* s) {
-    return s == nullptr ? "null" : Object({{"Type", Whole<int>(s->type)}, {"Data", List(s->bytes, Whole<int>)}});
+    return s == nullptr ? "null" : Object({{"Type", Integer<int>(s->type)}, {"Data", List(s->bytes, Integer<int>)}});
 }
 
 template <class T> Json Items(const char* kind, const std::vector<const T*>* items) {

@@ -20,7 +20,7 @@ inline Json Text(const std::string& text) {
     return json + '"';
 }
 
-template <class T> Json Whole(T value) { return std::to_string(value); }
+template <class T> Json Integer(T value) { return std::to_string(value); }
 inline Json Truth(bool value) { return value ? "true" : "false"; }
 
 template <class Items, class Each> std::string Joined(const Items& items, Each each) {
