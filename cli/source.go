@@ -32,7 +32,7 @@ func (f *sourceFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVarP(&s.Includes, "include", "I", nil, "for a path: look for headers in `DIR` too")
 	flags.StringVar(&s.Kernel, "kernel", "", "for a path: the `NAME` of the kernel or operator, if it has several")
 	f.outs.register(flags, "out", "NAME=AxB", "for a path: a tensor that the kernel must write, and its shape")
-	f.formats.register(flags, "format", "NAME=NCHW", "for a project: the names of an input's axes, if its host code asks")
+	f.formats.register(flags, "format", "NAME=NCHW", "for a project: the names of a tensor's axes, if its host code asks")
 	flags.StringSliceVar(&s.InPlace, "in-place", nil, "for a path: the input `NAME` is written too")
 }
 

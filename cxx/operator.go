@@ -24,7 +24,7 @@ type OperatorSource struct {
 	// Outs are the shapes of outputs. A bare kernel must write these parameters, and only reads the others. A project
 	// needs them only where it infers none.
 	Outs map[string]tensor.Shape
-	// Formats names the axes of a project's inputs, as in "NCHW", for host code that asks.
+	// Formats names the axes of a project's tensors, as in "NCHW", for host code that asks.
 	Formats map[string]string
 	// InPlace names the inputs that the kernel also writes.
 	InPlace []string

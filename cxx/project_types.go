@@ -129,20 +129,23 @@ func (p *operatorProject) withFormats(typings []opdef.Typing, call *sim.Call) op
 		return count
 	}
 	typing := slices.MinFunc(typings, func(a, b opdef.Typing) int { return misfits(a) - misfits(b) })
-	typing.Inputs = slices.Clone(typing.Inputs)
-	for i, in := range p.def.Inputs {
-		if named, ok := p.formats[in.Name]; ok {
-			typing.Inputs[i].Format = named
+	named := func(parameters []opdef.Parameter, typed []opdef.Typed) []opdef.Typed {
+		typed = slices.Clone(typed)
+		for i, parameter := range parameters {
+			if format, ok := p.formats[parameter.Name]; ok {
+				typed[i].Format = format
+			}
 		}
+		return typed
 	}
-	return typing
+	return opdef.Typing{Inputs: named(p.def.Inputs, typing.Inputs), Outputs: named(p.def.Outputs, typing.Outputs)}
 }
 
 func (p *operatorProject) parseFormats() (err error) {
 	p.formats = map[string]opdef.Format{}
 	for _, name := range slices.Sorted(maps.Keys(p.source.Formats)) {
-		if !slices.ContainsFunc(p.def.Inputs, func(in opdef.Parameter) bool { return in.Name == name }) {
-			return fmt.Errorf("%s has no input %q to give a format", p.def.Type, name)
+		if !slices.ContainsFunc(slices.Concat(p.def.Inputs, p.def.Outputs), func(t opdef.Parameter) bool { return t.Name == name }) {
+			return fmt.Errorf("%s has no tensor %q to give a format", p.def.Type, name)
 		}
 		if p.formats[name], err = opdef.ParseFormat(p.source.Formats[name]); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
