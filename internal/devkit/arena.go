@@ -60,17 +60,24 @@ func (v View) Part(count, offsetBytes int) View {
 // SetUserTag marks the view's buffer with a number, which stays with it through its queue.
 func (v View) SetUserTag(tag int) {
 	if v.core.tags == nil {
-		v.core.tags = map[*isa.Buffer]int{}
+		v.core.tags = &map[*isa.Buffer]int{}
 	}
-	v.core.tags[v.buffer] = tag
+	(*v.core.tags)[v.buffer] = tag
 	v.core.ChargeScalar(1)
 }
 
 // UserTag is -1 for a buffer that has not been marked.
 func (v View) UserTag() int {
 	v.core.ChargeScalar(1)
-	if tag, marked := v.core.tags[v.buffer]; marked {
+	if tag, marked := v.core.tagOf(v.buffer); marked {
 		return tag
 	}
 	return -1
+}
+
+func (k *Core) tagOf(b *isa.Buffer) (tag int, marked bool) {
+	if k.tags != nil {
+		tag, marked = (*k.tags)[b]
+	}
+	return tag, marked
 }

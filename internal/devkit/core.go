@@ -46,8 +46,8 @@ type Core struct {
 	scratch, stack *isa.Buffer
 	registers      registers
 	filled         filledStack
-	tags           map[*isa.Buffer]int
-	atomic         isa.AtomicMode // the last that was switched on
+	tags           *map[*isa.Buffer]int // a pointer, since a Core has always been comparable
+	atomic         isa.AtomicMode       // the last that was switched on
 }
 
 // Run runs one block of a kernel, and then the destructor of a pipe that the kernel has left alive.
