@@ -79,15 +79,21 @@ type builder struct {
 
 // Build returns the executable of a program. A fault in the source is a [*CompileError].
 func Build(ctx context.Context, r Request) (*Executable, error) {
-	program, err := project.Find(r.Sources, project.Settings{Defines: r.Defines, Includes: r.Includes, Chip: r.Chip})
-	if err != nil {
-		return nil, err
-	}
-	b, err := newBuilder(ctx, r)
+	b, program, err := prepare(ctx, r)
 	if err != nil {
 		return nil, err
 	}
 	return b.build(ctx, program)
+}
+
+// prepare finds the program before the compiler, so that a wrong path is reported first.
+func prepare(ctx context.Context, r Request) (*builder, *project.Program, error) {
+	program, err := project.Find(r.Sources, project.Settings{Defines: r.Defines, Includes: r.Includes, Chip: r.Chip})
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err := newBuilder(ctx, r)
+	return b, program, err
 }
 
 func (b *builder) build(ctx context.Context, program *project.Program) (*Executable, error) {

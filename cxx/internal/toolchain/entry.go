@@ -22,11 +22,7 @@ type Entry struct {
 
 // BuildEntry returns an executable that launches the request's Entry.
 func BuildEntry(ctx context.Context, r Request) (*Executable, error) {
-	program, err := project.Find(r.Sources, project.Settings{Defines: r.Defines, Includes: r.Includes, Chip: r.Chip})
-	if err != nil {
-		return nil, err
-	}
-	b, err := newBuilder(ctx, r)
+	b, program, err := prepare(ctx, r)
 	if err != nil {
 		return nil, err
 	}
