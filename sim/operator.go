@@ -87,6 +87,8 @@ type Tuning struct {
 	// DefaultDoc says in words what Tiling chooses.
 	DefaultDoc string
 	Min, Max   int
+	// Values are those that a search tries, in rising order. Without them it spreads its own from Min to Max.
+	Values []int
 }
 
 // A Plan is what Tiling decides. A Kernel with no blocks launches nothing, as for an empty tensor.
