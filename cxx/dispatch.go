@@ -3258,6 +3258,13 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		a1 := int64(s.Int())
 		calls.Pin(a0, a1)
 	case 249:
+		a0 := string(s.Bytes())
+		a1 := int(s.Int())
+		a2 := bool(s.Bool())
+		var result int64
+		result = calls.PlaceVariable(a0, a1, a2)
+		s.PutInt(int64(result))
+	case 250:
 		a0 := host.MatmulWish{
 			A: host.Matrix{
 				DataType:     int(s.Int()),
@@ -3357,14 +3364,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.L0CBytes))
 		s.PutInt(int64(result.PartsDown))
 		s.PutInt(int64(result.PartsAcross))
-	case 250:
+	case 251:
 		a0 := s.Bytes()
 		var result host.Planned
 		result = calls.PlanOperator(a0)
 		s.PutInt(int64(result.Executor))
 		s.PutInt(int64(result.WorkspaceBytes))
 		s.PutInt(int64(result.Status))
-	case 251:
+	case 252:
 		a0 := s.Bytes()
 		a1 := softmax.Sizing{
 			Call:             softmax.Call(s.Int()),
@@ -3395,14 +3402,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.TailReduceSize))
 		s.PutInt(int64(result.MinTmpBytes))
 		s.PutInt(int64(result.MaxTmpBytes))
-	case 252:
+	case 253:
 		a0 := int(s.Int())
 		a1 := int(s.Int())
 		var result host.SortSizes
 		result = calls.PlanSort(a0, a1)
 		s.PutInt(int64(result.SortBytes))
 		s.PutInt(int64(result.ConcatBytes))
-	case 253:
+	case 254:
 		a0 := sorting.Problem{
 			Inner:        int(s.Int()),
 			Outter:       int(s.Int()),
@@ -3422,7 +3429,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Tiling.MaskOffset))
 		s.PutInt(int64(result.Tiling.MaskVreducev2FourBytes))
 		s.PutInt(int64(result.TmpBytes))
-	case 254:
+	case 255:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3449,33 +3456,33 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.Params[17]))
 		s.PutInt(int64(result.MaxBytes))
 		s.PutInt(int64(result.MinBytes))
-	case 255:
+	case 256:
 		a0 := s.Bytes()
 		calls.PutBytes(a0)
-	case 256:
+	case 257:
 		a0 := int64(s.Int())
 		a1 := s.Bytes()
 		calls.PutTwin(a0, a1)
-	case 257:
+	case 258:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.RecordEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 258:
+	case 259:
 		a0 := host.Status(s.Int())
 		a1 := string(s.Bytes())
 		a2 := string(s.Bytes())
 		var result host.Status
 		result = calls.RefuseCall(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 259:
+	case 260:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.ResetEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 260:
+	case 261:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		a2 := uint64(s.Int())
@@ -3483,7 +3490,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		var result host.Status
 		result = calls.RunOperator(a0, a1, a2, a3)
 		s.PutInt(int64(result))
-	case 261:
+	case 262:
 		a0 := string(s.Bytes())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
@@ -3501,41 +3508,41 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.MinBytes))
 		s.PutInt(int64(result.LiveNodes))
 		s.PutInt(int64(result.ExtraBytes))
-	case 262:
+	case 263:
 		var result []uint8
 		result = calls.ShortSocName()
 		s.PutBytes([]byte(result))
-	case 263:
+	case 264:
 		var result []uint8
 		result = calls.SocName()
 		s.PutBytes([]byte(result))
-	case 264:
+	case 265:
 		a0 := int64(s.Int())
 		a1 := int64(s.Int())
 		var result host.Status
 		result = calls.StreamWaitEvent(a0, a1)
 		s.PutInt(int64(result))
-	case 265:
+	case 266:
 		var result host.Status
 		result = calls.SynchronizeDevice()
-		s.PutInt(int64(result))
-	case 266:
-		a0 := string(s.Bytes())
-		a1 := int64(s.Int())
-		var result host.Status
-		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
 	case 267:
 		a0 := string(s.Bytes())
 		a1 := int64(s.Int())
 		var result host.Status
-		result = calls.SynchronizeStream(a0, a1)
+		result = calls.SynchronizeEvent(a0, a1)
 		s.PutInt(int64(result))
 	case 268:
+		a0 := string(s.Bytes())
+		a1 := int64(s.Int())
+		var result host.Status
+		result = calls.SynchronizeStream(a0, a1)
+		s.PutInt(int64(result))
+	case 269:
 		var result []uint8
 		result = calls.TakeErrorMessage()
 		s.PutBytes([]byte(result))
-	case 269:
+	case 270:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3563,7 +3570,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.CastHalfRepStride))
 		s.PutInt(int64(result.ShCurLengthBlockNum))
 		s.PutInt(int64(result.CastHalfOutRepStride))
-	case 270:
+	case 271:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3598,7 +3605,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 271:
+	case 272:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3636,7 +3643,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.Factor))
 		s.PutBool(bool(result.SmallShape))
-	case 272:
+	case 273:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3669,7 +3676,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BshCurLength))
 		s.PutInt(int64(result.BsCurLength))
 		s.PutFloat(float64(result.LastDimValueBack))
-	case 273:
+	case 274:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3706,7 +3713,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.TmpTensor2Size))
 		s.PutInt(int64(result.LastDimValueBack))
 		s.PutInt(int64(result.LastDimValueBackMulTwo))
-	case 274:
+	case 275:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3732,7 +3739,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputDyTmpTensorPos))
 		s.PutInt(int64(result.ResForGammaTmpTensorPos))
 		s.PutInt(int64(result.Reserved))
-	case 275:
+	case 276:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3764,7 +3771,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.ArCurLength))
 		s.PutInt(int64(result.ACurLength))
 		s.PutFloat(float64(result.RValueBack))
-	case 276:
+	case 277:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3797,7 +3804,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimes))
 		s.PutInt(int64(result.BrcbFractalTailRepeatTimesTail))
 		s.PutInt(int64(result.Reserved))
-	case 277:
+	case 278:
 		a0 := s.Bytes()
 		a1 := s.Bytes()
 		a2 := int(s.Int())
@@ -3817,7 +3824,7 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.InputTailPos))
 		s.PutInt(int64(result.TailBshLength))
 		s.PutInt(int64(result.TailBsLength))
-	case 278:
+	case 279:
 		a0 := s.Bytes()
 		a1 := int(s.Int())
 		a2 := int(s.Int())
@@ -3831,14 +3838,14 @@ func serveHost(launcher *kernel.Launcher, calls *host.Calls, s *wire.Stream, cal
 		s.PutInt(int64(result.WidthTiling))
 		s.PutInt(int64(result.WidthFractal))
 		s.PutInt(int64(result.WidthFractalTail))
-	case 279:
+	case 280:
 		a0 := int(s.Int())
 		a1 := s.Bytes()
 		a2 := s.Bytes()
 		var result int
 		result = calls.TransDataTmpBytes(a0, a1, a2)
 		s.PutInt(int64(result))
-	case 280:
+	case 281:
 		a0 := int64(s.Int())
 		var result host.Status
 		result = calls.Unpin(a0)

@@ -116,6 +116,7 @@ func (e *entry) kernel(ctx context.Context, c *chip.Chip, call entryCall) (sim.K
 			result, ended = execute(job)
 			return nil
 		}}}
+		gm.given.Variable = gm.addVariable
 		input := call.input(gm)
 		if gm.err != nil {
 			return nil, gm.err
@@ -161,6 +162,11 @@ func (g *placedGM) addressOf(name string) int64 {
 func (g *placedGM) add(name string, data []byte) int64 {
 	g.Allocate(name, tensor.Uint8, memory.Input, len(data), data)
 	return g.addressOf(name)
+}
+
+func (g *placedGM) addVariable(name string, data []byte) *memory.Tensor {
+	g.Allocate(name, tensor.Uint8, memory.InOut, len(data), data)
+	return g.Tensors[len(g.Tensors)-1]
 }
 
 func (g *placedGM) zero(name string) {

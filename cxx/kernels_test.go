@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/tensor"
 )
 
 func TestOverloads(t *testing.T) {
@@ -42,6 +44,20 @@ func TestAnInfinityThatIsAConstantIsNoOverflow(t *testing.T) {
 	outcome, printed := buildKernels(t, "kinds.asc", "910B3").run(t, sim.Options{}, "constant")
 	assert.Empty(t, outcome.Launches[0].Diagnostics)
 	assert.Contains(t, printed, "y: -inf")
+}
+
+func TestAVariableCanLieInGM(t *testing.T) {
+	outcome, printed := buildKernels(t, "variables.asc", "910B3").run(t, sim.Options{})
+	require.NoError(t, outcome.Err())
+	assert.Empty(t, outcome.Launches[0].Diagnostics)
+	assert.Equal(t, "4 49\n", printed, "block 0 has the last turn")
+
+	path, err := filepath.Abs("testdata/kernels/variables.asc")
+	require.NoError(t, err)
+	op := loadOperator(t, path, cxx.OperatorSource{Outs: map[string]tensor.Shape{"y": {8}}})
+	report := runOn(t, "910B3", op, sim.Job{Call: sim.Call{MaxCores: 3}, DTypes: map[string]tensor.DType{"y": tensor.Int32}})
+	require.NoError(t, report.Err())
+	assert.Equal(t, []float64{0, 1, 4, 9, 16, 25, 36, 49}, report.Tensors["y"].Floats())
 }
 
 func TestPlainCppInKernels(t *testing.T) {

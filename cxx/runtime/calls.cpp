@@ -3249,8 +3249,19 @@ void Pin(Word address, Word bytes) {
     Commit();
 }
 
-MatmulPlan PlanMatmul(const MatmulWish& wish) {
+Word PlaceVariable(const char* name, Word bytes, bool isVolatile) {
     Begin(249);
+    Put(name);
+    Put(bytes);
+    Put(isVolatile);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+MatmulPlan PlanMatmul(const MatmulWish& wish) {
+    Begin(250);
     Put(wish.a.dataType);
     Put(wish.a.format);
     Put(wish.a.isTransposed);
@@ -3332,7 +3343,7 @@ MatmulPlan PlanMatmul(const MatmulWish& wish) {
 }
 
 Planned PlanOperator(Bytes request) {
-    Begin(250);
+    Begin(251);
     Put(request);
     Ask();
     Planned result{};
@@ -3343,7 +3354,7 @@ Planned PlanOperator(Bytes request) {
 }
 
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes) {
-    Begin(251);
+    Begin(252);
     Put(dims);
     Put(sizing.call);
     Put(sizing.elementBytes);
@@ -3376,7 +3387,7 @@ SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchByt
 }
 
 SortSizes PlanSort(Word count, Word scoreBytes) {
-    Begin(252);
+    Begin(253);
     Put(count);
     Put(scoreBytes);
     Ask();
@@ -3387,7 +3398,7 @@ SortSizes PlanSort(Word count, Word scoreBytes) {
 }
 
 TopKPlan PlanTopK(const SortingProblem& problem) {
-    Begin(253);
+    Begin(254);
     Put(problem.inner);
     Put(problem.outter);
     Put(problem.k);
@@ -3409,7 +3420,7 @@ TopKPlan PlanTopK(const SortingProblem& problem) {
 }
 
 TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeSize) {
-    Begin(254);
+    Begin(255);
     Put(how);
     Put(shape);
     Put(scratchBytes);
@@ -3440,20 +3451,20 @@ TransposePlan PlanTranspose(Word how, Bytes shape, Word scratchBytes, Word typeS
 }
 
 void PutBytes(Bytes bytes) {
-    Begin(255);
+    Begin(256);
     Put(bytes);
     Commit();
 }
 
 void PutTwin(Word address, Bytes current) {
-    Begin(256);
+    Begin(257);
     Put(address);
     Put(current);
     Commit();
 }
 
 Word RecordEvent(Word eventHandle, Word streamHandle) {
-    Begin(257);
+    Begin(258);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3463,7 +3474,7 @@ Word RecordEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RefuseCall(Word status, const char* message, const char* remedy) {
-    Begin(258);
+    Begin(259);
     Put(status);
     Put(message);
     Put(remedy);
@@ -3474,7 +3485,7 @@ Word RefuseCall(Word status, const char* message, const char* remedy) {
 }
 
 Word ResetEvent(Word eventHandle, Word streamHandle) {
-    Begin(259);
+    Begin(260);
     Put(eventHandle);
     Put(streamHandle);
     Ask();
@@ -3484,7 +3495,7 @@ Word ResetEvent(Word eventHandle, Word streamHandle) {
 }
 
 Word RunOperator(Word executor, Word workspace, Word workspaceBytes, Word stream) {
-    Begin(260);
+    Begin(261);
     Put(executor);
     Put(workspace);
     Put(workspaceBytes);
@@ -3496,7 +3507,7 @@ Word RunOperator(Word executor, Word workspace, Word workspaceBytes, Word stream
 }
 
 FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Word (&args)[6]) {
-    Begin(261);
+    Begin(262);
     Put(library);
     Put(shape);
     Put(other);
@@ -3516,14 +3527,6 @@ FrameSizes ScratchSizes(const char* library, Bytes shape, Bytes other, const Wor
 }
 
 Bytes ShortSocName() {
-    Begin(262);
-    Ask();
-    Bytes result{};
-    Take(result);
-    return result;
-}
-
-Bytes SocName() {
     Begin(263);
     Ask();
     Bytes result{};
@@ -3531,8 +3534,16 @@ Bytes SocName() {
     return result;
 }
 
-Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
+Bytes SocName() {
     Begin(264);
+    Ask();
+    Bytes result{};
+    Take(result);
+    return result;
+}
+
+Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
+    Begin(265);
     Put(streamHandle);
     Put(eventHandle);
     Ask();
@@ -3542,7 +3553,7 @@ Word StreamWaitEvent(Word streamHandle, Word eventHandle) {
 }
 
 Word SynchronizeDevice() {
-    Begin(265);
+    Begin(266);
     Ask();
     Word result{};
     Take(result);
@@ -3550,16 +3561,6 @@ Word SynchronizeDevice() {
 }
 
 Word SynchronizeEvent(const char* call, Word handle) {
-    Begin(266);
-    Put(call);
-    Put(handle);
-    Ask();
-    Word result{};
-    Take(result);
-    return result;
-}
-
-Word SynchronizeStream(const char* call, Word handle) {
     Begin(267);
     Put(call);
     Put(handle);
@@ -3569,8 +3570,18 @@ Word SynchronizeStream(const char* call, Word handle) {
     return result;
 }
 
-Bytes TakeErrorMessage() {
+Word SynchronizeStream(const char* call, Word handle) {
     Begin(268);
+    Put(call);
+    Put(handle);
+    Ask();
+    Word result{};
+    Take(result);
+    return result;
+}
+
+Bytes TakeErrorMessage() {
+    Begin(269);
     Ask();
     Bytes result{};
     Take(result);
@@ -3578,7 +3589,7 @@ Bytes TakeErrorMessage() {
 }
 
 NormBatchNormTiling TileBatchNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock) {
-    Begin(269);
+    Begin(270);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3610,7 +3621,7 @@ NormBatchNormTiling TileBatchNorm(Bytes dims, Bytes original, Word scratchBytes,
 }
 
 NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isReuseSource, bool isBasicBlock) {
-    Begin(270);
+    Begin(271);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3649,7 +3660,7 @@ NormLayerNormTiling TileDeepNorm(Bytes dims, Bytes original, Word scratchBytes, 
 }
 
 NormGroupNormTiling TileGroupNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource, Word groups) {
-    Begin(271);
+    Begin(272);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3691,7 +3702,7 @@ NormGroupNormTiling TileGroupNorm(Bytes dims, Word scratchBytes, Word elementByt
 }
 
 NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(272);
+    Begin(273);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3728,7 +3739,7 @@ NormLayerNormTiling TileLayerNorm(Bytes dims, Word scratchBytes, Word elementByt
 }
 
 NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word elementBytes, bool isReuseSource) {
-    Begin(273);
+    Begin(274);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3769,7 +3780,7 @@ NormLayerNormGradTiling TileLayerNormGrad(Bytes dims, Word scratchBytes, Word el
 }
 
 NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(274);
+    Begin(275);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3799,7 +3810,7 @@ NormLayerNormGradBetaTiling TileLayerNormGradBeta(Bytes dims, Word scratchBytes,
 }
 
 NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(275);
+    Begin(276);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3835,7 +3846,7 @@ NormLayerNormSeparateTiling TileLayerNormRstd(Bytes dims, Word scratchBytes, Wor
 }
 
 ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes) {
-    Begin(276);
+    Begin(277);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3872,7 +3883,7 @@ ShapePadTiling TilePad(Bytes dims, Bytes original, Word scratchBytes, Word eleme
 }
 
 NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Word elementBytes, bool isBasicBlock) {
-    Begin(277);
+    Begin(278);
     Put(dims);
     Put(original);
     Put(scratchBytes);
@@ -3896,7 +3907,7 @@ NormRmsNormTiling TileRmsNorm(Bytes dims, Bytes original, Word scratchBytes, Wor
 }
 
 ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
-    Begin(278);
+    Begin(279);
     Put(dims);
     Put(scratchBytes);
     Put(elementBytes);
@@ -3914,7 +3925,7 @@ ShapeUnPadTiling TileUnPad(Bytes dims, Word scratchBytes, Word elementBytes) {
 }
 
 Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
-    Begin(279);
+    Begin(280);
     Put(how);
     Put(srcShape);
     Put(dstShape);
@@ -3925,7 +3936,7 @@ Word TransDataTmpBytes(Word how, Bytes srcShape, Bytes dstShape) {
 }
 
 Word Unpin(Word address) {
-    Begin(280);
+    Begin(281);
     Put(address);
     Ask();
     Word result{};

@@ -1199,6 +1199,7 @@ void JudgeTwin(Word address);
 Word LastError(bool forget);
 Allocated Malloc(Word bytes);
 void Pin(Word address, Word bytes);
+Word PlaceVariable(const char* name, Word bytes, bool isVolatile);
 MatmulPlan PlanMatmul(const MatmulWish& wish);
 Planned PlanOperator(Bytes request);
 SoftMaxPlan PlanSoftMax(Bytes dims, const SoftmaxSizing& sizing, Word scratchBytes);

@@ -1,4 +1,4 @@
-// What cxx/internal/rewrite makes of a kernel's definition and of <<<...>>>.
+// What cxx/internal/rewrite makes of a kernel's definition, of <<<...>>> and of a __gm__ variable.
 //
 // A launch first calls its kernel on the host, where the kernel only announces itself. Then each block calls it again.
 #pragma once
@@ -58,6 +58,13 @@ template <class... Ts>
     const int64_t pointers[] = {PointerValue(arguments)..., 0};
     Receive({kind, name, __builtin_return_address(0), parameterNames, pointers, sizeof...(Ts)});
     return true;
+}
+
+void* PlaceInGM(const volatile void* initial, uint64_t bytes, const char* name, bool isVolatile);
+
+// InGM returns the copy in GM of a __gm__ variable.
+template <class T> T& InGM(T& initial, const char* name) {
+    return *static_cast<T*>(PlaceInGM(&initial, sizeof(T), name, std::is_volatile_v<T>));
 }
 
 // A Task is work for a stream. A graph may keep it, and run it many times.

@@ -10,7 +10,9 @@ import (
 // takes the place of the runtime's. The program is stopped after it.
 type Given struct {
 	Launch func(Launch) error
-	heap   heap
+	// Variable, if set, adds a __gm__ variable to the launch's GM.
+	Variable func(name string, data []byte) *memory.Tensor
+	heap     heap
 }
 
 // Place returns the address at which the kernel finds a tensor.

@@ -37,6 +37,8 @@ type allocation struct {
 	pending []use
 	// read and written say what kernels have done to it.
 	read, written bool
+	// isVolatile says that it is a __gm__ variable which is declared so.
+	isVolatile bool
 }
 
 func (a *allocation) freed() bool { return a.data == nil }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine"
@@ -154,7 +155,10 @@ func (r *Runtime) Resolve(address int64) (t *memory.Tensor, offsetBytes int, fau
 }
 
 // AddressOf is the device pointer of the allocation that has that place in GM.
-func (r *Runtime) AddressOf(index int) int64 { return r.heap.live[index].address }
+func (r *Runtime) AddressOf(index int) int64 {
+	i := slices.IndexFunc(r.heap.live, func(a *allocation) bool { return a != nil && a.tensor.Index == index })
+	return r.heap.live[i].address
+}
 
 func notDeviceMemory(address int64) *diag.Finding {
 	// Nothing of a program lies below this, so such an address is a null pointer with an offset.

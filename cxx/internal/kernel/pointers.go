@@ -29,6 +29,7 @@ func (b *Block) Load(pointer int64, bytes int) []byte {
 	var data []byte
 	for len(data) < bytes {
 		element := b.pointedAt(pointer+int64(len(data)), bytes-len(data))
+		b.flushIfVolatile(pointer, element)
 		word := binary.LittleEndian.AppendUint64(nil, b.take(element))
 		data = append(data, word[:element.DType().Size()]...)
 	}
@@ -47,7 +48,15 @@ func (b *Block) Store(pointer int64, data []byte) {
 		var word [8]byte
 		size := copy(word[:element.DType().Size()], data)
 		element.SetValue(devkit.Int(int64(binary.LittleEndian.Uint64(word[:]))))
+		b.flushIfVolatile(pointer, element)
 		pointer, data = pointer+int64(size), data[size:]
+	}
+}
+
+// flushIfVolatile is assumed: shipped kernels wait for one another through a volatile variable, and flush nothing.
+func (b *Block) flushIfVolatile(pointer int64, element devkit.View) {
+	if b.launcher.host.IsVolatile(pointer) {
+		devkit.DataCacheCleanAndInvalid(element, false)
 	}
 }
 

@@ -58,6 +58,7 @@ type edit struct {
 func Parse(text string) (*Unit, error) {
 	u := &Unit{text: text, launchers: map[string]int{}}
 	u.tokens, u.files = scan(text)
+	u.moveToGM(u.dropGM())
 	declared := map[string]string{}
 	for i, t := range u.tokens {
 		var err error

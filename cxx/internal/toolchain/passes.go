@@ -27,6 +27,7 @@ var errTestsKind = errors.New("the source tests the kind of core")
 // firstHeaderText makes it an error to test a pass's macro, unless one of its group has been chosen.
 func firstHeaderText(c *chip.Chip, defines []string) string {
 	text := "#include <aicoresim/prelude.h>\n#include <aicoresim/host_launch.h>\n"
+	text += "#undef __gm__\n#define __gm__ __gm__\n" // package rewrite reads it
 	groups := [][]string{sideMacros()}
 	if c.Split {
 		groups = append(groups, kindMacros())
