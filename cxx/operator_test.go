@@ -205,6 +205,16 @@ func TestAProjectsBuildGivesItsKernelOptions(t *testing.T) {
 	assert.Equal(t, diag.RaceInPipe, found[0].Kind)
 }
 
+func TestSetDataPtrWritesThrough(t *testing.T) {
+	t.Parallel()
+	host, err := os.ReadFile(operators + "/scale_custom/op_host/scale_custom.cpp")
+	require.NoError(t, err)
+	edited := strings.NewReplacer("ScaleTiling tiling;", "ScaleTiling tiling; tiling.SetDataPtr(context->GetRawTilingData()->GetData());",
+		"tiling.SaveToBuffer", "//").Replace(string(host))
+	op := loadScale(t, editedScale(t, map[string]string{"op_host/scale_custom.cpp": edited}))
+	require.NoError(t, runOn(t, "910B3", op, sim.Job{Call: scaleCall(tensor.Float16, 512), Verify: true}).Err())
+}
+
 func TestWhatIsInDoubtInAProjectIsRefused(t *testing.T) {
 	t.Parallel()
 	tooltest.NeedCompiler(t)

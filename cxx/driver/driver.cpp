@@ -155,13 +155,10 @@ Json Tile(gert::ComputeNodeInfo& call) {
     void* compileInfo = functions.newCompileInfo == nullptr ? nullptr : functions.newCompileInfo();
     gert::TilingParseContext parsing(&call, compileInfo);
     const auto context = std::make_unique<gert::TilingContext>(&call, compileInfo);
-    bool done = (functions.tilingParse == nullptr || functions.tilingParse(&parsing) == ge::GRAPH_SUCCESS) &&
-                functions.tiling(context.get()) == ge::GRAPH_SUCCESS;
+    const bool done = (functions.tilingParse == nullptr || functions.tilingParse(&parsing) == ge::GRAPH_SUCCESS) &&
+                      functions.tiling(context.get()) == ge::GRAPH_SUCCESS;
 
-    if (done && awaitsSaving) {
-        OP_LOGE(context, "aicoresim's SetDataPtr does not write through; call SaveToBuffer as well");
-        done = false;
-    }
+    movedTiling.Flush();
     const gert::TilingData& data = *context->GetRawTilingData();
     const auto* bytes = static_cast<const uint8_t*>(data.GetData());
     const std::vector<uint8_t> saved(bytes, bytes + std::min(data.GetDataSize(), data.GetCapacity()));

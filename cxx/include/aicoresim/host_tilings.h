@@ -7,7 +7,7 @@
 namespace optiling {
 
 #define AICORESIM_FIELD(Type, name, onWire) TILING_DATA_FIELD_DEF(Type, name)
-#define AICORESIM_TILING(Name, Wire, ...) BEGIN_TILING_DATA_DEF(Name) __VA_ARGS__ END_TILING_DATA_DEF;
+#define AICORESIM_TILING(Name, Wire, ...) AICORESIM_BEGIN_TILING(Name) __VA_ARGS__ END_TILING_DATA_DEF;
 #include "aicoresim/tilings.inc"
 
 }  // namespace optiling

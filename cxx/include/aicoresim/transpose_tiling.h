@@ -10,7 +10,7 @@
 
 namespace optiling {
 
-BEGIN_TILING_DATA_DEF(ConfusionTransposeTiling)
+AICORESIM_BEGIN_TILING(ConfusionTransposeTiling)
 #define AICORESIM_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
 AICORESIM_TRANSPOSE_TILING_FIELDS(AICORESIM_FIELD)
 #undef AICORESIM_FIELD

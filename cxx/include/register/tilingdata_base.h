@@ -31,12 +31,24 @@ struct TilingClass {
     const TilingClass* earlier;
 };
 
-// SetDataPtr should move the fields into a buffer. Here they get there only by SaveToBuffer, which is then awaited.
-inline bool awaitsSaving;
+// SetDataPtr moves the fields into a buffer. Here they stay where they are, and are copied there by each setter, when
+// their object ends, and when the tiling function returns.
+struct MovedTiling {
+    const void* fields;
+    size_t bytes;
+    void* buffer;
+
+    void Flush() const {
+        if (buffer != nullptr) {
+            __builtin_memcpy(buffer, fields, bytes);
+        }
+    }
+};
+
+inline MovedTiling movedTiling;
 
 template <class Data> class TilingDef {
 public:
-    void SetDataPtr(void* /*buffer*/) { awaitsSaving = true; }
     size_t GetDataSize() const { return sizeof(Data); }
 
     void SaveToBuffer(void* buffer, size_t capacityBytes) const {
@@ -46,30 +58,55 @@ public:
                               "give it GetDataSize() bytes");
             return;
         }
-        awaitsSaving = false;
         __builtin_memcpy(buffer, static_cast<const Data*>(this), sizeof(Data));
+        lastSaved = {buffer, typeid(Data).name()};
+    }
+};
+
+// The libraries' own tilings stay trivially copyable, so only those of an operator have this.
+template <class Data> class MovableTilingDef : public TilingDef<Data> {
+public:
+    MovableTilingDef() = default;
+    MovableTilingDef(const MovableTilingDef&) = default;
+    MovableTilingDef& operator=(const MovableTilingDef&) = default;
+    ~MovableTilingDef() {
+        if (movedTiling.fields == this && movedTiling.bytes == sizeof(Data)) {
+            movedTiling.Flush();
+            movedTiling = {};
+        }
+    }
+
+    void SetDataPtr(void* buffer) {
+        movedTiling.Flush();
+        movedTiling = {this, sizeof(Data), buffer};
         lastSaved = {buffer, typeid(Data).name()};
     }
 };
 
 }  // namespace aicoresim
 
-#define BEGIN_TILING_DATA_DEF(Name)                             \
-    class alignas(8) Name : public ::aicoresim::TilingDef<Name> {
+#define BEGIN_TILING_DATA_DEF(Name) class alignas(8) Name : public ::aicoresim::MovableTilingDef<Name> {
+#define AICORESIM_BEGIN_TILING(Name) class alignas(8) Name : public ::aicoresim::TilingDef<Name> {
 #define END_TILING_DATA_DEF \
     }                       \
     ;
 
-#define TILING_DATA_FIELD_DEF(Type, name)            \
-public:                                              \
-    void set_##name(Type value) { name##_ = value; } \
-    Type get_##name() const { return name##_; }      \
+#define TILING_DATA_FIELD_DEF(Type, name)       \
+public:                                         \
+    void set_##name(Type value) {               \
+        name##_ = value;                        \
+        ::aicoresim::movedTiling.Flush();       \
+    }                                           \
+    Type get_##name() const { return name##_; } \
     Type name##_ = {};
 
-#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                           \
-public:                                                                                        \
-    void set_##name(const Type* values) { __builtin_memcpy(name##_, values, sizeof name##_); } \
-    Type* get_##name() { return name##_; }                                                     \
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)       \
+public:                                                    \
+    void set_##name(const Type* values) {                  \
+        __builtin_memcpy(name##_, values, sizeof name##_); \
+        ::aicoresim::movedTiling.Flush();                  \
+    }                                                      \
+    Type* get_##name() { return name##_; }                 \
     Type name##_[count] = {};
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \

@@ -169,7 +169,7 @@ func (t *Table) fieldsOf(entry *dwarf.Entry) (fields []Field) {
 		case !placed || child.Val(dwarf.AttrBitSize) != nil:
 		case child.Tag == dwarf.TagInheritance:
 			base := t.typeOf(child)
-			if strings.HasPrefix(base.Name, "TilingDef<") {
+			if strings.HasPrefix(strings.TrimPrefix(base.Name, "Movable"), "TilingDef<") {
 				suffix = "_" // TILING_DATA_FIELD_DEF adds it
 			}
 			for _, field := range base.Fields {
