@@ -8,9 +8,9 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cli/internal/correlate"
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/internal/fit"
+	"github.com/aicoresim/aicoresim/internal/format"
 )
 
 // openChip takes an earlier fit off a chip that is to be fitted, since that fit may have seen the rows to be held out.

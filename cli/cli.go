@@ -20,8 +20,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -48,7 +48,9 @@ func Main(operators ...*sim.Operator) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	collectWithinHostMemory()
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
-	os.Exit(newApp(name, os.Stdout, os.Stderr, operators).execute(ctx, os.Args[1:]))
+	a := newApp(name, os.Stdout, os.Stderr, operators)
+	a.invocation = invocation(os.Args[0])
+	os.Exit(a.execute(ctx, os.Args[1:]))
 }
 
 // Run runs one command line, given without the program's name, and returns its exit status: 0 if it passed, with
@@ -61,6 +63,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, operators
 // An app is what all commands share.
 type app struct {
 	name             string
+	invocation       []string // for commands that are to be copied
 	operators        []*sim.Operator
 	stdout           *terminal.CheckedWriter
 	terminal.Palette // of stdout
@@ -69,11 +72,12 @@ type app struct {
 
 func newApp(name string, stdout, stderr io.Writer, operators []*sim.Operator) *app {
 	return &app{
-		name:      name,
-		operators: operators,
-		stdout:    &terminal.CheckedWriter{Writer: stdout},
-		Palette:   terminal.PaletteFor(stdout),
-		stderr:    terminal.NewConsole(stderr),
+		name:       name,
+		invocation: []string{name},
+		operators:  operators,
+		stdout:     &terminal.CheckedWriter{Writer: stdout},
+		Palette:    terminal.PaletteFor(stdout),
+		stderr:     terminal.NewConsole(stderr),
 	}
 }
 

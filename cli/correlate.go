@@ -17,10 +17,10 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cli/internal/correlate"
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/stored"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/internal/plot"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/internal/format"
 )
 
 // A pairs is a repeatable flag of the form NAME=VALUE. Only the first "=" is special, so a value may be any file name.

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
+	"github.com/aicoresim/aicoresim/internal/format"
 )
 
 // resultFlags say in which forms sweep and merge give the ranked points.
@@ -47,7 +46,7 @@ func (a *app) writeResults(points []sweep.Point, f *resultFlags) (err error) {
 	return errors.Join(err, a.stdout.Err(),
 		f.save.Write(func(w io.Writer) error { return sweep.WriteJSON(w, points) }),
 		f.csv.Write(func(w io.Writer) error { return sweep.WriteCSV(w, points) }),
-		f.html.Write(func(w io.Writer) error { return sweep.WriteHTML(w, points, describeSwept(points), a.repeatPoint) }))
+		f.html.Write(func(w io.Writer) error { return sweep.WriteHTML(w, points, sweep.Describe(points), a.repeatPoint) }))
 }
 
 func (a *app) repeatPoint(p sweep.Point) string {
@@ -56,23 +55,6 @@ func (a *app) repeatPoint(p sweep.Point) string {
 		return ""
 	}
 	return a.repeatCommand(op, p.Report)
-}
-
-// describeSwept gives the call, and the chip if there is only one.
-func describeSwept(points []sweep.Point) string {
-	if len(points) == 0 {
-		return ""
-	}
-	p := points[0]
-	var parts []string
-	for _, name := range format.SortedKeys(p.Call.Inputs) {
-		parts = append(parts, name+" "+format.DescribeTensor(p.Call.Inputs[name]))
-	}
-	text := strings.Join(append(parts, format.Assignments(p.Call.Attrs)...), ", ")
-	if !slices.ContainsFunc(p.Choices, func(c sweep.Choice) bool { return c.Name == "chip" }) {
-		text += " on " + p.Chip
-	}
-	return strings.TrimSpace(text)
 }
 
 func (a *app) writeRanking(points []sweep.Point, top int) {
@@ -87,7 +69,7 @@ func (a *app) writeRanking(points []sweep.Point, top int) {
 	if len(notRun) > 0 {
 		best, incomplete = "best so far", fmt.Sprintf(", %s not run: %s", format.Grouped(len(notRun)), a.Bad("the sweep is incomplete"))
 	}
-	fmt.Fprintf(a.stdout, "%s  %s\n%s%s: %s passed, %s failed%s\n", a.Bold(points[0].Op), describeSwept(points),
+	fmt.Fprintf(a.stdout, "%s  %s\n%s%s: %s passed, %s failed%s\n", a.Bold(points[0].Op), sweep.Describe(points),
 		format.Counted(len(points), "point"), shard, format.Grouped(len(passed)), format.Grouped(len(failed)), incomplete)
 	if len(passed) > 0 {
 		fmt.Fprintln(a.stdout, format.OneLine(sweep.Verdict(points)))

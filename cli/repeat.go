@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cxx"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -54,6 +54,13 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	addIf(call.TimingOnly, "--timing-only")
 	args = append(args, checkArgs(call)...)
 	addIf(slices.ContainsFunc(r.Comparisons, func(c sim.Comparison) bool { return c.Against == "reference" }), "--verify")
+	add("--expect", format.Assignments(call.Expect)...)
+	if call.Rtol != nil {
+		add("--rtol", fmt.Sprint(*call.Rtol))
+	}
+	if call.Atol != nil {
+		add("--atol", fmt.Sprint(*call.Atol))
+	}
 	return args
 }
 
@@ -96,6 +103,9 @@ func checkArgs(call sim.CallRecord) (args []string) {
 	if call.WarningsFail {
 		args = append(args, "--warnings-fail")
 	}
+	if call.MaxInstructions > 0 {
+		args = append(args, "--max-instructions", fmt.Sprint(call.MaxInstructions))
+	}
 	return slices.Concat(args, each("--enable", format.Texts(call.Enable)), each("--disable", format.Texts(call.Disable)))
 }
 
@@ -107,35 +117,14 @@ func each(flag string, values []string) (args []string) {
 	return args
 }
 
-// unrecorded returns the flags that bear on the verdict, and that a report does not hold.
-func (f *jobFlags) unrecorded() (args []string) {
-	for _, name := range format.SortedKeys(f.tensors.expect.values) {
-		args = append(args, "--expect", name+"="+portable(f.tensors.expect.values[name]))
-	}
-	if f.job.Rtol != nil {
-		args = append(args, "--rtol", fmt.Sprint(*f.job.Rtol))
-	}
-	if f.job.Atol != nil {
-		args = append(args, "--atol", fmt.Sprint(*f.job.Atol))
-	}
-	return append(args, f.checks.unrecorded()...)
-}
-
-func (f *checkFlags) unrecorded() []string {
-	if f.maxInstructions == sim.DefaultMaxInstructions {
-		return nil
-	}
-	return []string{"--max-instructions", fmt.Sprint(f.maxInstructions)}
-}
-
-// repeatCommand is repeatArgs, and any more, for a POSIX shell.
-func (a *app) repeatCommand(op *sim.Operator, r *sim.Report, more ...string) string {
-	return format.ShellJoin(slices.Concat([]string{a.name}, repeatArgs(op, r), more))
+// repeatCommand is repeatArgs for a POSIX shell.
+func (a *app) repeatCommand(op *sim.Operator, r *sim.Report) string {
+	return format.ShellJoin(slices.Concat(a.invocation, repeatArgs(op, r)))
 }
 
 // repeatCommand gives the command line that shows the same launch of a program again.
 func (e *execution) repeatCommand(outcome *cxx.Outcome) string {
-	call, more := e.shown.Call, append(e.checks.unrecorded(), l2Args(e.options.WarmL2)...)
+	call, more := e.shown.Call, l2Args(e.options.WarmL2)
 	call.Source = &sim.SourceRecord{
 		Defines: portableWords(e.source.Defines), Includes: portableWords(e.source.Includes), Args: portableWords(e.args),
 	}
@@ -145,7 +134,7 @@ func (e *execution) repeatCommand(outcome *cxx.Outcome) string {
 	if len(outcome.Launches) > 1 {
 		more = append(more, "--launch", fmt.Sprint(1+slices.Index(outcome.Launches, e.shown)))
 	}
-	return format.ShellJoin(append([]string{e.name}, programArgs(portableWords(e.source.Paths), call, more)...))
+	return format.ShellJoin(slices.Concat(e.invocation, programArgs(portableWords(e.source.Paths), call, more)))
 }
 
 func l2Args(warm bool) []string {

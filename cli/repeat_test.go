@@ -20,7 +20,8 @@ func TestRepeatGivesTheSameReport(t *testing.T) {
 			require.Zero(t, Run(t.Context(), append(args, "--json"), &stdout, &stderr, op), "%v: %s", args, &stderr)
 			return &stdout
 		}
-		first := report(strings.Fields("run " + op.Name + " --timing-only --chip a3 --set freq_mhz=1000 --dtype fp16 --cores 6 --seed 3 --disable leak"))
+		first := report(strings.Fields("run " + op.Name + " --timing-only --chip a3 --set freq_mhz=1000 --dtype fp16 --cores 6 --seed 3 " +
+			"--disable leak --max-instructions 300000000"))
 		want := first.String()
 		parsed, err := reportjson.Read(first)
 		require.NoError(t, err)

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/summary"
 	"github.com/aicoresim/aicoresim/cli/internal/views"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 	"github.com/aicoresim/aicoresim/traces"
@@ -97,7 +97,7 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	}
 	r.tensors.record(report)
 	beside := views.Context{
-		Chip: r.device.Chip(), Explanation: watch.Explanation(report), Command: r.repeatCommand(r.op, report, r.unrecorded()...),
+		Chip: r.device.Chip(), Explanation: watch.Explanation(report), Command: r.repeatCommand(r.op, report),
 	}
 	if r.op.Limits != nil {
 		beside.Limits = r.op.Limits(beside.Chip)

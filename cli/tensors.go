@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/aicoresim/aicoresim/cli/internal/format"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -130,11 +130,15 @@ func (f *tensorFlags) spelt(name string, dtype tensor.DType) (t *tensor.Tensor, 
 	return t, nil
 }
 
-// record notes in a report where its inputs came from, so that the run can be repeated.
+// record notes in a report where its inputs and expected outputs came from, so that the run can be repeated.
 func (f *tensorFlags) record(r *sim.Report) {
 	for name, in := range r.Call.Inputs {
 		in.File, in.Values = portable(f.files.values[name]), f.values.values[name]
 		r.Call.Inputs[name] = in
+	}
+	r.Call.Expect = map[string]string{}
+	for name, file := range f.expect.values {
+		r.Call.Expect[name] = portable(file)
 	}
 }
 

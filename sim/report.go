@@ -58,6 +58,12 @@ type CallRecord struct {
 	PastLimits bool   `json:"past_limits,omitempty"`
 	LikeVendor bool   `json:"like_vendor,omitempty"`
 
+	// Expect has the files that the caller read expected outputs from. The other three are absent if they are the defaults.
+	Expect          map[string]string `json:"expect,omitempty"`
+	Rtol            *float64          `json:"rtol,omitempty"`
+	Atol            *float64          `json:"atol,omitempty"`
+	MaxInstructions int64             `json:"max_instructions,omitempty"`
+
 	ChecksOff    bool        `json:"checks_off,omitempty"`
 	Enable       []diag.Kind `json:"enable,omitempty"`
 	Disable      []diag.Kind `json:"disable,omitempty"`
@@ -110,11 +116,14 @@ type TensorRecord struct {
 func newReport(op *Operator, c *chip.Chip, call *Call, job *Job) *Report {
 	record := CallRecord{
 		Inputs: map[string]TensorRecord{}, Attrs: map[string]any{}, L2: "cold", Seed: job.Seed, Cores: call.MaxCores,
-		TimingOnly: job.TimingOnly, PastLimits: call.PastLimits, LikeVendor: call.LikeVendor,
+		TimingOnly: job.TimingOnly, PastLimits: call.PastLimits, LikeVendor: call.LikeVendor, Rtol: job.Rtol, Atol: job.Atol,
 		ChecksOff: job.Checks.Off, Enable: job.Checks.Enable, Disable: job.Checks.Disable, WarningsFail: job.Checks.WarningsFail,
 	}
 	if record.Base, record.Set = c.Changes(); record.Set == nil {
 		record.Set = map[string]string{}
+	}
+	if job.MaxInstructions != DefaultMaxInstructions {
+		record.MaxInstructions = job.MaxInstructions
 	}
 	if job.WarmL2 {
 		record.L2 = "warm"

@@ -6,6 +6,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/traces/internal/critical"
 )
 
@@ -64,7 +65,7 @@ func (x *Explanation) String() string {
 	}
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', tabwriter.AlignRight)
 	for _, c := range x.Causes {
-		fmt.Fprintf(table, "%-*s\t%d\t%.1f%%\t%s\n", nameWidth, c.Name, c.Cycles, 100*x.share(c.Cycles), x.largestLines(c))
+		fmt.Fprintf(table, "%-*s\t%d\t%s\t%s\n", nameWidth, c.Name, c.Cycles, format.Share(x.share(c.Cycles)), x.largestLines(c))
 	}
 	_ = table.Flush() // a strings.Builder never fails
 	if len(x.Advice) > 0 {
@@ -86,7 +87,7 @@ func (x *Explanation) largestLines(c Cause) string {
 	var b strings.Builder
 	for _, line := range c.Lines[:min(most, len(c.Lines))] {
 		if share := x.share(line.Cycles); line.At != "" && share >= leastShare {
-			fmt.Fprintf(&b, "  %s %.1f%%", line.At, 100*share)
+			fmt.Fprintf(&b, "  %s %s", line.At, format.Share(share))
 		}
 	}
 	return b.String()

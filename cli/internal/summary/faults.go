@@ -1,21 +1,21 @@
 package summary
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
 
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/sources"
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/format"
+	"github.com/aicoresim/aicoresim/internal/verdict"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
 func (s summary) values() {
 	var lines []string
 	for _, c := range s.Comparisons {
-		against := standardOf(c)
+		against := verdict.Standard(c)
 		if c.Result.OK() {
 			tolerance := c.Result.Tolerance
 			lines = append(lines, fmt.Sprintf("%s %s %s in %s (rtol %.3g, atol %.3g)",
@@ -44,31 +44,7 @@ func nearZero(c tensor.Comparison) bool {
 	return math.Abs(c.Got-c.Want) < 1e-3 && math.Abs(c.Want) < 0.1
 }
 
-func (s summary) checks() {
-	faults := 0
-	for _, f := range s.Diagnostics {
-		if f.Severity == diag.Error {
-			faults++
-		}
-	}
-	var parts []string
-	if faults > 0 {
-		parts = append(parts, format.Counted(faults, "error"))
-	}
-	if warnings := len(s.Diagnostics) - faults; warnings > 0 {
-		parts = append(parts, format.Counted(warnings, "warning"))
-	}
-	text := cmp.Or(strings.Join(parts, " and "), "no findings")
-	if s.Call.ChecksOff {
-		text += "; off: all but " + strings.Join(append([]string{"the fatal kinds"}, format.Texts(s.Call.Enable)...), ", ")
-	} else if len(s.Call.Disable) > 0 {
-		text += "; off: " + strings.Join(format.Texts(s.Call.Disable), ", ")
-	}
-	if len(s.SkippedChecks) > 0 {
-		text += "; skipped: " + strings.Join(format.Texts(s.SkippedChecks), ", ")
-	}
-	s.prose("checks", text)
-}
+func (s summary) checks() { s.prose("checks", verdict.Checks(s.Report)) }
 
 // finding colours the "error[kind]" with which a finding begins.
 func (s summary) finding(f *diag.Finding) string {

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/launches"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/format"
+	"github.com/aicoresim/aicoresim/internal/verdict"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -31,23 +31,18 @@ const mostKernels, mostNotes = 20, 5
 
 // WriteProgram prints a program's only launch as [Write] would, or a row for each kernel if it made several.
 func WriteProgram(out io.Writer, colours terminal.Palette, p Program) {
-	whole := summary{Report: p.asOne(), Palette: colours, chip: p.Chip, out: out}
+	whole := summary{Report: p.AsOne(), Palette: colours, chip: p.Chip, out: out}
 	of := func(launch *sim.Report) summary {
 		return summary{Report: launch, Palette: colours, chip: p.Chip, out: out}
 	}
+	whole.headline(p.Headline())
+	whole.changedChip()
 	switch len(p.Launches) {
 	case 0:
-		fmt.Fprintf(out, "%s\n\n", whole.programVerdict(p, p.Name, "no kernel was launched"))
-		whole.changedChip()
 	case 1:
 		only := of(p.Launches[0])
-		fmt.Fprintf(out, "%s\n\n", whole.programVerdict(p, only.Op, only.duration()+", "+only.limit()))
-		whole.changedChip()
 		only.launch(format.Counted(only.Blocks, "block"))
 	default:
-		time := whole.duration() + " in " + format.Counted(len(p.Launches), "launch")
-		fmt.Fprintf(out, "%s\n\n", whole.programVerdict(p, p.Name, time))
-		whole.changedChip()
 		whole.kernels(launches.ByKernel(p.Launches))
 		if i := slices.Index(p.Launches, p.Detail); i >= 0 {
 			r := *p.Detail
@@ -61,9 +56,9 @@ func WriteProgram(out io.Writer, colours terminal.Palette, p Program) {
 	whole.remarks()
 }
 
-// asOne is a report of what all launches and the host code have in common, and of all that they found.
-func (p Program) asOne() *sim.Report {
-	r := &sim.Report{Chip: p.Chip.Name, Call: sim.CallRecord{
+// AsOne is a report of what all launches and the host code have in common, and of all that they found.
+func (p Program) AsOne() *sim.Report {
+	r := &sim.Report{Op: p.Name, Chip: p.Chip.Name, Call: sim.CallRecord{
 		ChecksOff: p.Checks.Off, Enable: p.Checks.Enable, Disable: p.Checks.Disable, WarningsFail: p.Checks.WarningsFail,
 	}}
 	r.Call.Base, r.Call.Set = p.Chip.Changes()
@@ -85,18 +80,21 @@ func union[T comparable](list, more []T) []T {
 	return list
 }
 
-// programVerdict ends with the exit status, since only the program's own check says whether its values are right.
-func (s summary) programVerdict(p Program, subject, passed string) string {
-	word, details := s.Good("PASS"), []string{passed, launches.Ending(p.Outcome)}
-	switch faults := s.faults(); {
-	case len(faults) > 0:
-		word, details[0] = s.Bad("FAIL"), strings.Join(faults, ", ")
-	case p.Err() != nil:
-		word, details = s.Bad("FAIL"), details[1:]
-	case len(s.Diagnostics) > 0:
-		word = s.Caution("PASS")
+// Headline ends with the exit status, since only the program's own check says whether its values are right.
+func (p Program) Headline() verdict.Headline {
+	whole, ending := p.AsOne(), launches.Ending(p.Outcome)
+	if len(p.Launches) == 1 {
+		whole.Op = p.Launches[0].Op
 	}
-	return fmt.Sprintf("%s  %s: %s", word, s.Bold(subject+" on "+s.Chip), strings.Join(details, "; "))
+	switch {
+	case p.Err() != nil:
+		return verdict.Failed(whole, ending)
+	case len(p.Launches) == 0:
+		return verdict.Untimed(whole, "no kernel was launched; "+ending)
+	case len(p.Launches) == 1:
+		return verdict.Passed(whole, ", "+verdict.Limit(p.Launches[0], p.Chip)+"; "+ending)
+	}
+	return verdict.Passed(whole, " in "+format.Counted(len(p.Launches), "launch")+"; "+ending)
 }
 
 func (s summary) launch(text string) {

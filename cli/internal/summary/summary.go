@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/cli/internal/format"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
+	"github.com/aicoresim/aicoresim/internal/format"
+	"github.com/aicoresim/aicoresim/internal/verdict"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -32,7 +33,7 @@ type summary struct {
 const labelColumns, textColumns = 8, 88
 
 func (s summary) write() {
-	fmt.Fprintf(s.out, "%s\n\n", s.verdict())
+	s.headline(verdict.Of(s.Report, s.chip, format.OutputNames(s.op)))
 	s.call()
 	if s.Status != sim.StatusSuccess {
 		s.refusal()
@@ -147,12 +148,13 @@ func (s summary) tilingData() {
 
 func (s summary) time() {
 	s.field("time", fmt.Sprintf("%s, %s at %d MHz, %s",
-		s.duration(), format.Counted(s.Cycles, "cycle"), s.FreqMHz, format.Counted(s.Instructions, "instruction")))
+		s.duration(format.Microseconds(s.DurationUs), !s.Calibrated),
+		format.Counted(s.Cycles, "cycle"), s.FreqMHz, format.Counted(s.Instructions, "instruction")))
 	t := s.Traffic
 	if t.ReadBytes+t.WriteBytes == 0 {
 		return
 	}
-	s.field("GM", fmt.Sprintf("%s read, %s written, %s GB/s; %s of reads hit L2, which began %s",
-		format.ByteSize(t.ReadBytes), format.ByteSize(t.WriteBytes), format.Grouped(int(float64(t.ReadBytes+t.WriteBytes)/s.DurationUs/1e3+0.5)),
+	s.field("GM", fmt.Sprintf("%s read, %s written, %s; %s of reads hit L2, which began %s",
+		format.ByteSize(t.ReadBytes), format.ByteSize(t.WriteBytes), format.Bandwidth(t.ReadBytes+t.WriteBytes, s.DurationUs),
 		format.Percent(float64(t.L2HitBytes)/float64(max(t.ReadBytes, 1))), s.Call.L2))
 }

@@ -1,4 +1,4 @@
-// Package format spells numbers, sizes, lists and command lines in the same way for every command.
+// Package format spells numbers, sizes, lists and command lines in the same way for every command and page.
 package format
 
 import (
@@ -84,6 +84,14 @@ func Percent(share float64) string {
 		share = max(share, 1.01)
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// Share is for the parts of a critical path, which are often small.
+func Share(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+// Bandwidth gives "1,234 GB/s".
+func Bandwidth(bytes int64, us float64) string {
+	return Grouped(int(float64(bytes)/us/1e3+0.5)) + " GB/s"
 }
 
 // ByteSize rounds a volume of traffic. Capacities are printed exactly.
