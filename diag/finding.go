@@ -59,6 +59,22 @@ type Finding struct {
 	// Count is how often it happened, on Cores cores in all.
 	Count int `json:"count"`
 	Cores int `json:"cores"`
+
+	// Parties are the instructions of that first time: one as a rule, both of a race, or all the waits of a deadlock.
+	// They are not stored in reports.
+	Parties []Party `json:"-"`
+}
+
+// A Party tells a timeline which of a line's many instructions took part in a fault.
+type Party struct {
+	Core, Pipe, Instruction string
+	Site                    *Site
+	// Event is the index that the core's next event had when the fault was found. It is 0 if nothing listens, and for
+	// a race between cores, which is found later.
+	Event int64
+	// Addr and Bytes are the bytes that a race is about, from the start of Memory.
+	Memory      string
+	Addr, Bytes int
 }
 
 // Related is another line that takes part in a fault.

@@ -36,6 +36,9 @@ type Work struct {
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
 func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
 
+// Events is the index of the next instruction's [Event]. It stays 0 if nothing listens.
+func (s *Stream) Events() int64 { return s.kept }
+
 // Signalled is the id of the signal that ended the last cross-core wait. Only a wait for one of several need ask.
 func (s *Stream) Signalled() int { return s.signalled }
 

@@ -69,7 +69,7 @@ func FullMask() MaskRegister { return MaskRegister{Mask: isa.Mask{Count: isa.Rep
 
 func (l *Launch) newCore(index, block int, stream *pipeline.Stream) *Core {
 	c := &Core{Launch: l, hardware: l.hardwareOf(index), ID: l.Cores[index], Block: block, Source: l.Source, index: index, stream: stream, Mask: FullMask()}
-	c.checks = l.Checks.NewCore(index, block, &c.unit, func() { c.Abort(ErrFault) })
+	c.checks = l.Checks.NewCore(index, block, &c.unit, stream.Events, func() { c.Abort(ErrFault) })
 	c.poller.core = c
 	if left, ok := l.Masks[c.ID]; ok {
 		c.Mask = left

@@ -121,9 +121,11 @@ type Core struct {
 	marks     *coreMarks
 }
 
-// NewCore starts checking a block on the core with that index. stop ends the launch, and does not return.
-func (l *Launch) NewCore(index, block int, unit *exec.Unit, stop func()) *Core {
-	s := &scope{env: l.env, id: l.Cores[index], name: l.Cores[index].String(), unit: unit, order: l.hazards.NewCore(index, block), stop: stop}
+// NewCore starts checking a block on the core with that index. events counts those of the core so far. stop ends the
+// launch, and does not return.
+func (l *Launch) NewCore(index, block int, unit *exec.Unit, events func() int64, stop func()) *Core {
+	s := &scope{env: l.env, id: l.Cores[index], name: l.Cores[index].String(), unit: unit, order: l.hazards.NewCore(index, block),
+		events: events, stop: stop}
 	c := &Core{scope: s, marks: l.marks.newCore(index, s)}
 	c.Flags.scope, c.UnitFlags.scope, c.Atomic.scope = s, s, s
 	c.Cross = Cross{scope: s, launch: l.cross}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -41,6 +42,12 @@ func (l *launchCross) reportHangs(stats *pipeline.Stats) bool {
 			}
 			f.Message = coreList(waiters[f.Site.String()]) + " will wait for ever " + f.Message
 			f.Related = l.otherParties(c, hung, waiters)
+			for _, other := range hung {
+				if other != c {
+					f.Parties = append(f.Parties, diag.Party{Core: other.name, Pipe: f.Pipe, Site: other.waitSite(),
+						Instruction: cmp.Or(other.past.call, isa.CrossCoreWaitFlag.String())})
+				}
+			}
 		})
 	}
 	return len(hung) > 0

@@ -65,6 +65,15 @@ func hazardName(r *hazard.Race) string {
 	return "WAW"
 }
 
+// partiesOf has first the party that the finding goes to.
+func partiesOf(r *hazard.Race, event int64) (parties []diag.Party) {
+	for _, p := range []*hazard.Party{&r.Second, &r.First} {
+		parties = append(parties, diag.Party{Core: p.Core.String(), Pipe: p.Pipe.String(), Instruction: p.Op.String(), Site: p.Site,
+			Event: event, Memory: p.Buffer.Space.String(), Addr: r.Shared.Addr, Bytes: r.Shared.Bytes})
+	}
+	return parties
+}
+
 // reportRace reports a race of the instruction in progress, which has all those. equal is for two stores of the same values.
 func (c *races) reportRace(r *hazard.Race, all []hazard.Race, equal bool) {
 	first, second := &r.First, &r.Second
@@ -81,6 +90,7 @@ func (c *races) reportRace(r *hazard.Race, all []hazard.Race, equal bool) {
 			before += ", the same bytes,"
 		}
 		f.Related = []diag.Related{{Message: fmt.Sprintf("%s %s %s here", first.Op, verb(first.Mode), before), Site: first.Site}}
+		f.Parties = partiesOf(r, c.events())
 		c.adviseWithinCore(f, r, all)
 		describeStores(f, r, fmt.Sprintf("%s on %s and an earlier %s on %s", second.Op, second.Pipe, first.Op, first.Pipe), bytes)
 	})

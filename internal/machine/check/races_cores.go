@@ -59,6 +59,7 @@ func (l *launchRaces) report(r hazard.Race, equal bool) {
 	l.Log.Add(f, func(f *diag.Finding) {
 		bytes, writer, other := span(second.Buffer, r.Shared), l.nameOf(first), l.nameOf(second)
 		f.Related = []diag.Related{{Message: fmt.Sprintf("%s on %s writes them here", first.Op, writer), Site: first.Site}}
+		f.Parties = partiesOf(&r, 0)
 		switch second.Mode {
 		case isa.Read:
 			f.Message = fmt.Sprintf("%s reads %s, which %s writes, and nothing orders them", other, bytes, writer)

@@ -105,11 +105,12 @@ func (e *env) skip(kinds ...diag.Kind) {
 // A scope is what every check knows of the core that it watches.
 type scope struct {
 	*env
-	id    isa.Core
-	name  string
-	unit  *exec.Unit
-	order *hazard.Core
-	stop  func()
+	id     isa.Core
+	name   string
+	unit   *exec.Unit
+	order  *hazard.Core
+	events func() int64
+	stop   func()
 	// Mask is told when the core is in counter mode, which findings about an extent then name.
 	Mask CounterMode
 }
@@ -118,6 +119,7 @@ type scope struct {
 func (s *scope) Report(f diag.Finding, describe func(*diag.Finding)) {
 	f.Core = s.name
 	s.Log.Add(f, func(f *diag.Finding) {
+		f.Parties = []diag.Party{{Core: s.name, Pipe: f.Pipe, Instruction: f.Instruction, Site: f.Site, Event: s.events()}}
 		if describe != nil {
 			describe(f)
 		}
