@@ -68,6 +68,31 @@ func TestBatchesBiasAndInt8(t *testing.T) {
 	})
 }
 
+func TestBatchesOfSmallMatrices(t *testing.T) {
+	kerneltest.Property(t, matmul.Operator(), 30, func(d kerneltest.Draw) sim.Job {
+		dtype := tensor.Float16
+		if d.Chip.BF16 {
+			dtype = kerneltest.OneOf(d, dtype, tensor.BFloat16)
+		}
+		j, heads := job(dtype, d.Size(64), d.Size(64), d.Size(64), d.IntN(2) == 0, d.IntN(2) == 0), d.Size(30)
+		for _, name := range []string{"a", "b"} {
+			batch := kerneltest.OneOf(d, []int{3, heads}, []int{3, heads}, []int{heads}, []int{3, 1})
+			j.Tensors[name] = kerneltest.Shaped(dtype, append(batch, j.Tensors[name].Shape()...)...)
+		}
+		j.Tune = d.Tune(map[string][]int{"group": {1, 3}, "buffers": {1, 2}, "l0-buffers": {1}, "l0c-buffers": {1}})
+		return j
+	})
+}
+
+func TestGroupsBeatTheLibraryOnWindowAttention(t *testing.T) {
+	j := job(tensor.Float16, 49, 32, 49, false, true)
+	j.Tensors["a"], j.Tensors["b"] = kerneltest.Shaped(tensor.Float16, 6144, 49, 32), kerneltest.Shaped(tensor.Float16, 6144, 49, 32)
+	j.TimingOnly = true
+	grouped := simtest.Run(t, matmul.Operator(), j)[0]
+	j.Tune = map[string]int{"group": 0}
+	assert.Less(t, 3*grouped.Cycles, simtest.Run(t, matmul.Operator(), j)[0].Cycles)
+}
+
 func TestBatchesAgainstPaper(t *testing.T) {
 	c := kerneltest.Check(t, matmul.Operator(), sim.Job{Call: sim.Call{Tensors: kerneltest.Tensors{
 		"a":    kerneltest.Filled(tensor.Int8, []float64{1, 2, -128, 127}, 2, 1, 1, 2),

@@ -3,6 +3,7 @@
 //
 // The host picks the tile that keeps all cores busy, and each core gives its tiles to an [ascendc.Matmul]. Cores take
 // tiles in turn, so that they share their inputs in L2; or, where all of K fits L1, in runs that keep one input there.
+// A batch of small matrices goes to the cube without the library, several matrices to a copy.
 package matmul
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/kernels/internal/cube"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -35,8 +37,10 @@ func Operator() *sim.Operator {
 			{Name: "transpose-a", Doc: "a is stored transposed", Default: false},
 			{Name: "transpose-b", Doc: "b is stored transposed, as the weight of a linear layer is", Default: false},
 		},
-		Tunings: append(cube.Tunings("a", "b", buffers), sim.Tuning{Name: "runs", Max: 1,
-			Doc: "1 gives each core consecutive tiles; 0 deals them out in turn", DefaultDoc: "1 if that keeps an input in L1"}),
+		Tunings: append(cube.Tunings("a", "b", buffers),
+			tuning.Switch("runs", "1 gives each core consecutive tiles; 0 deals them out in turn", "1 if that keeps an input in L1"),
+			sim.Tuning{Name: "group", Doc: "whole matrices per copy, for a batch of float matrices that fit L0 and have no bias; " +
+				"0 gives each product to the library", DefaultDoc: "as many as L0 holds", Max: 255, Values: []int{0, 1, 2, 4, 8, 16}}),
 		Tiling:    plan,
 		Shapes:    shapes,
 		Reference: reference,

@@ -38,6 +38,10 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	case products > 1 && !c.Chip.Fixpipe && n*resultOf(a.DType()).Size() < BlockBytes:
 		cores = 1 // stores are whole blocks here, and one may reach into the next matrix
 	}
+	t.M, t.N, t.K = m, n, k
+	if small := planSmall(c, &t, cores); small.BlockDim > 0 {
+		return sim.Plan{Kernel: small}, nil
+	}
 	given := TCubeTiling{M: m, N: n, K: k, UsedCoreNum: CeilDiv(cores, t.batch.Elements())}
 	t.Tiling = cube.Tune(c, given, buffers,
 		MatmulLayout{TransposeA: t.transposeA, TransposeB: t.transposeB, DType: a.DType(), HasBias: t.hasBias})

@@ -8,6 +8,7 @@ import (
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
@@ -18,20 +19,23 @@ func Tunings(left, right string, buffers int) []sim.Tuning {
 		base  = "the tile with which the last core is done first"
 		steps = "as many as L1 holds, up to 512 or 1024 B"
 	)
+	sides, loads := []int{16, 32, 48, 64, 80, 96, 112, 128, 160, 208, 256, 320, 512}, []int{1, 2, 4, 8, 16}
 	return []sim.Tuning{
 		{Name: "buffers", Doc: "buffers for each matrix in L1; from 2 on, loads overlap the cube",
-			DefaultDoc: fmt.Sprint(buffers), Min: 1, Max: 4},
-		{Name: "l0-buffers", Doc: "buffers in each of L0A and L0B", DefaultDoc: "2", Min: 1, Max: 2},
-		{Name: "l0c-buffers", Doc: "buffers in L0C", DefaultDoc: "2 if they fit", Min: 1, Max: 2},
-		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048},
-		{Name: "base-n", Doc: "columns of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048},
-		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 32 B", DefaultDoc: "the deepest that L0 holds", Min: 16, Max: 2048},
-		{Name: "step-ka", Doc: "base blocks of " + left + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512},
-		{Name: "step-kb", Doc: "base blocks of " + right + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512},
-		{Name: "unit-flag", Doc: "1 lets Fixpipe follow Mmad without flags", DefaultDoc: "1 where the chip has it", Max: 1},
-		{Name: "bypass-l2", Doc: "read past L2: 1 " + left + ", 2 " + right + ", 3 both", DefaultDoc: "0", Max: 3},
+			DefaultDoc: fmt.Sprint(buffers), Min: 1, Max: 4, Values: []int{1, 2, 3, 4}},
+		{Name: "l0-buffers", Doc: "buffers in each of L0A and L0B", DefaultDoc: "2", Min: 1, Max: 2, Values: []int{1, 2}},
+		{Name: "l0c-buffers", Doc: "buffers in L0C", DefaultDoc: "2 if they fit", Min: 1, Max: 2, Values: []int{1, 2}},
+		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048, Values: sides},
+		{Name: "base-n", Doc: "columns of a tile, rounded up to 16", DefaultDoc: base, Min: 16, Max: 2048, Values: sides},
+		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 32 B", DefaultDoc: "the deepest that L0 holds",
+			Min: 16, Max: 2048, Values: []int{32, 64, 128, 256, 512}},
+		{Name: "step-ka", Doc: "base blocks of " + left + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512, Values: loads},
+		{Name: "step-kb", Doc: "base blocks of " + right + " per load into L1", DefaultDoc: steps, Min: 1, Max: 512, Values: loads},
+		tuning.Switch("unit-flag", "1 lets Fixpipe follow Mmad without flags", "1 where the chip has it"),
+		{Name: "bypass-l2", Doc: "read past L2: 1 " + left + ", 2 " + right + ", 3 both", DefaultDoc: "0",
+			Max: 3, Values: []int{0, 1, 2, 3}},
 		{Name: "band", Doc: "tile order: row by row within bands of this many columns of tiles",
-			DefaultDoc: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30},
+			DefaultDoc: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30, Values: []int{1, 2, 4, 8, 16, 64}},
 	}
 }
 
@@ -62,10 +66,15 @@ func Tune(c *sim.TilingContext, given TCubeTiling, buffers int, layout MatmulLay
 		c.Tuning(name, chosen)
 	}
 	t.UnitFlag = c.Tuning("unit-flag", Flag(t.UnitFlag)) == 1
-	bypass := c.Tuning("bypass-l2", 0)
-	t.BypassA, t.BypassB = bypass&1 != 0, bypass&2 != 0
+	t.ChooseBypass(c, 0)
 	t.Grid = newGrid(c.Chip, &t.TCubeTiling, in)
 	return t
+}
+
+// ChooseBypass settles the tuning "bypass-l2".
+func (t *Tiling) ChooseBypass(c *sim.TilingContext, otherwise int) {
+	bypass := c.Tuning("bypass-l2", otherwise)
+	t.BypassA, t.BypassB = bypass&1 != 0, bypass&2 != 0
 }
 
 // Flag is a choice as the value of a tuning.

@@ -19,18 +19,23 @@ const maxTile = 1 << 18
 // Buffers describes the tuning that every operator has.
 func Buffers(byDefault string) sim.Tuning {
 	return sim.Tuning{Name: "buffers", Doc: "buffers per queue; 2 overlap copies and arithmetic", DefaultDoc: byDefault,
-		Min: 1, Max: 4}
+		Min: 1, Max: 4, Values: []int{1, 2, 3, 4}}
 }
 
 // TileElements describes the tuning "tile".
 func TileElements(doc, byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "tile", Doc: doc, DefaultDoc: byDefault, Min: MinTile, Max: maxTile}
+	return sim.Tuning{Name: "tile", Doc: doc, DefaultDoc: byDefault, Min: MinTile, Max: maxTile,
+		Values: []int{512, 1024, 1536, 2048, 3072, 4096, 6144, 8192, 12288, 16384, 24576, 32768}}
 }
 
 // BypassL2 describes the tuning "bypass-l2", which [kit.Input] applies.
 func BypassL2(byDefault string) sim.Tuning {
-	return sim.Tuning{Name: "bypass-l2", Doc: "1 reads the input past L2, which leaves L2 to the output",
-		DefaultDoc: byDefault, Max: 1}
+	return Switch("bypass-l2", "1 reads the input past L2, which leaves L2 to the output", byDefault)
+}
+
+// Switch describes a tuning that is 0 or 1.
+func Switch(name, doc, byDefault string) sim.Tuning {
+	return sim.Tuning{Name: name, Doc: doc, DefaultDoc: byDefault, Max: 1, Values: []int{0, 1}}
 }
 
 // Unbounded lists, for each float type, that UB does not limit a dimension. inputs makes those of a large call.
