@@ -159,11 +159,12 @@ func (m *model) imageCost(in *isa.Instr) localCost {
 func (m *model) mmadCost(in *isa.Instr, work *Work) localCost {
 	work.CubeOps += 2 * int64(in.Mmad.M) * int64(in.Mmad.N) * int64(in.Mmad.K)
 	rows, columns, depth := in.Fractals()
-	steps := rows * columns * depth
+	step := Cycle
 	if in.Src0.Type.Size() == 4 && in.Round == isa.CastNone { // HF32 has the full rate
-		steps *= 2
+		step *= 2
 	}
-	return localCost{fixed: cycles(m.MmadStartupCycles), rate: Time(steps) * Cycle, latency: mmadLatency}
+	work.CubeAtPeak += step * Time(in.Mmad.M*in.Mmad.N*in.Src0.Type.Bytes(in.Mmad.K)) / (isa.FractalRows * isa.FractalBytes)
+	return localCost{fixed: cycles(m.MmadStartupCycles), rate: Time(rows*columns*depth) * step, latency: mmadLatency}
 }
 
 func (m *model) copyCost(in *isa.Instr) localCost {
@@ -198,9 +199,11 @@ func (m *model) vectorCost(in *isa.Instr, repeats int, work *Work) localCost {
 	case in.Src1.Buffer != nil && passes[1].Repeats > 0:
 		c.fixed += cycles(m.VecPartialRepeatCycles)
 	}
-	work.VectorOps += int64(passes[0].Repeats*passes[0].Lanes + passes[1].Lanes)
-
 	c.rate = Time(repeats*rate) * Cycle
+	ops := passes[0].Repeats*passes[0].Lanes + passes[1].Lanes
+	work.VectorOps += int64(ops)
+	work.VectorAtPeak += min(c.rate, Time(ops*rate)*Cycle/Time(lanes))
+
 	if repeats > 0 && walksBanks(in.Op.Form()) {
 		active := passes[1].Lanes
 		if passes[0].Repeats > 0 {

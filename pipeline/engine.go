@@ -34,6 +34,8 @@ type Stats struct {
 	End     Time
 	Cores   []CoreStats
 	Traffic Traffic
+	// Tensors has the traffic of each in GM, by its index, up to the last that was touched.
+	Tensors []TensorTraffic
 }
 
 // CoreStats are one core's share of a launch.
@@ -42,6 +44,10 @@ type CoreStats struct {
 	// Time is how long the core ran. Busy is how much of that each pipe had work under way, latency included.
 	Time Time
 	Busy [isa.NumPipes]Time
+	// Launched is when the core began. Of its Time, Prologue went to starting TPipes and TilingData to fetching that.
+	Launched, Prologue, TilingData Time
+	// Stalled is how long the scalar unit waited for the core's own pipes, and AwaitingCores for cross-core flags.
+	Stalled, AwaitingCores Time
 	// Hung says that the core waits for a cross-core flag that never comes.
 	Hung bool
 	// Overflowed has a bit for each cross-core flag whose counter passed its limit, and HighestCount how far it got.
@@ -84,7 +90,8 @@ func Run(ctx context.Context, l Launch) (Stats, error) {
 			c.pipes[p].name = isa.Pipe(p)
 		}
 		c.pipes[isa.S].free.time = m.nanoseconds(m.LaunchNs + float64(float64(i)*m.LaunchPerCoreNs))
-		e.agenda.push(appointmentOf(c.pipes[isa.S].free.time, i, freeCore))
+		c.stats.Launched = c.pipes[isa.S].free.time
+		e.agenda.push(appointmentOf(c.stats.Launched, i, freeCore))
 	}
 
 	for !e.agenda.empty() {
@@ -171,14 +178,16 @@ func (c *core) overflow(id, count int) {
 }
 
 func (e *engine) stats() Stats {
-	s := Stats{Traffic: e.fabric.traffic}
+	s := Stats{Traffic: e.fabric.traffic, Tensors: e.fabric.tensors}
 	for i := range e.cores {
 		c := &e.cores[i]
 		end := c.pipes[isa.S].free.time
 		for p := range c.pipes {
 			c.stats.Busy[p], end = c.pipes[p].busy, max(end, c.pipes[p].drained.time)
 		}
+		c.stats.Prologue, c.stats.Stalled = c.prologues, c.pipes[isa.S].waited
 		if c.fetched {
+			c.stats.TilingData = e.tilingData
 			c.stats.Busy[isa.S] -= e.tilingData // it stalls, which the profiler does not count
 		}
 		if c.program != nil {

@@ -47,6 +47,9 @@ type Event struct {
 	// it lets the pipe go on. A set does not hold its pipe, and fires at Done.
 	Start, End, Done Time
 
+	// Trailed is the part of [Start, End] for which work within the core only waits for the unit flag.
+	Trailed Time
+
 	// IssueAfter is the moment that fixed IssueStart, and After the one that fixed Start.
 	IssueAfter, After Moment
 	// Awaited is what a wait, a barrier or a set had to wait for after its Start, if anything.

@@ -14,6 +14,9 @@ type Traffic struct {
 	DRAMBytes int64 `json:"dram_bytes"`
 }
 
+// TensorTraffic is one tensor's part in that. FetchedBytes came from DRAM.
+type TensorTraffic struct{ ReadBytes, FetchedBytes, WriteBytes int64 }
+
 // The fabric is what lies between the cores and GM. Its calls come in order of time.
 type fabric struct {
 	*model
@@ -23,6 +26,7 @@ type fabric struct {
 	dramReads bus
 	fetches   [1 << 10]fetch
 	traffic   Traffic
+	tensors   []TensorTraffic
 }
 
 func newFabric(m *model, cache *memory.L2) *fabric {
@@ -124,11 +128,18 @@ func (f *fabric) lookUp(t *transfer, wire int, now Time) (dramBytes float64, fet
 	return float64(fetched) + float64(float64(written)*factor), fetched, missed
 }
 
-func (f *fabric) count(t *transfer, bytes, hit int) {
+func (f *fabric) count(t *transfer, bytes, hit, fetched int) {
+	for t.tensor.Index >= len(f.tensors) {
+		f.tensors = append(f.tensors, TensorTraffic{})
+	}
+	of := &f.tensors[t.tensor.Index]
 	if t.path&store != 0 {
 		f.traffic.WriteBytes += int64(bytes)
+		of.WriteBytes += int64(bytes)
 		return
 	}
 	f.traffic.ReadBytes += int64(bytes)
 	f.traffic.L2HitBytes += int64(hit)
+	of.ReadBytes += int64(bytes)
+	of.FetchedBytes += int64(fetched)
 }

@@ -26,7 +26,7 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	payload := t.bursts.Bytes * t.bursts.Count
 	aligned, wire := wireBytes(t.region())
 	dramBytes, fetched, missed := f.lookUp(t, wire, now)
-	f.count(t, payload, share(payload, wire-missed, wire))
+	f.count(t, payload, share(payload, wire-missed, wire), fetched)
 	fl.addr, fl.arrival, fl.turns = t.addr, t.arrival, Time((wire+turnBytes-1)/turnBytes)
 	fl.reads, fl.leads, fl.follows = t.path&store == 0, false, false
 

@@ -19,6 +19,8 @@ type pipe struct {
 	// notBefore is the end of the work that this pipe's next work trails.
 	notBefore       Time
 	busy, busyUntil Time
+	// waited is how long flags and full barriers have held the pipe.
+	waited Time
 
 	// transfers go with the global records, and flow is the first of them once it has begun.
 	transfers ring[transfer]
@@ -49,13 +51,15 @@ func (c *core) run(p *pipe) {
 		var done Time
 		switch r.kind() {
 		case local, moved:
-			ready, latency := start.time+r.busy, c.latencies[r.detail()]
+			// The cube is not busy while it waits for the unit flag. The profiler counts that wait for Fixpipe.
+			working := max(start.time, p.notBefore-r.busy)
+			ready, latency := working+r.busy, c.latencies[r.detail()]
 			if r.kind() == moved {
-				ready, latency = p.flow.end, p.flow.latency
+				working, ready, latency = start.time, max(p.flow.end, p.notBefore), p.flow.latency
 			}
-			p.lastStart, p.lastEnd = r.mark(Start, start.time), max(ready, p.notBefore)
+			p.lastStart, p.lastEnd = r.mark(Start, start.time), ready
 			p.free, done = r.mark(End, p.lastEnd), p.lastEnd+latency
-			p.finish(r.mark(Done, done))
+			p.finish(working, r.mark(Done, done))
 		case set:
 			until = later(start, p.drained)
 			p.free, done = r.mark(End, start.time), until.time
@@ -69,7 +73,7 @@ func (c *core) run(p *pipe) {
 			}
 			s := flag.take()
 			until, p.notBefore, c.consumed = later(start, s.mark), max(p.notBefore, s.notBefore), s.from
-			p.free, done = r.mark(End, until.time), until.time
+			p.free, p.waited, done = r.mark(End, until.time), p.waited+until.time-start.time, until.time
 		case barrier:
 			until = later(start, p.drained)
 			p.free, done = r.mark(End, until.time+c.barrier), until.time+c.barrier
@@ -90,9 +94,9 @@ func (c *core) run(p *pipe) {
 }
 
 // finish notes when the result of the last work is there.
-func (p *pipe) finish(done mark) {
+func (p *pipe) finish(from Time, done mark) {
 	if done.time > p.busyUntil {
-		p.busy += done.time - max(p.lastStart.time, p.busyUntil)
+		p.busy += done.time - max(from, p.busyUntil)
 		p.busyUntil = done.time
 	}
 	if p.drained = later(done, p.drained); p.name == isa.S {
@@ -138,6 +142,7 @@ func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 		return false
 	case crossed:
 		until, c.consumed = later(start, c.arrival), c.arrival.from
+		c.stats.AwaitingCores += until.time - start.time
 		p.free, end, done = r.mark(End, until.time), until.time, until.time
 	case barrierAll:
 		all, ok := c.allDrained()
@@ -145,6 +150,7 @@ func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
 			return false
 		}
 		until = later(start, all)
+		p.waited += until.time - start.time
 		p.free, end, done = r.mark(End, until.time+c.barrier), until.time+c.barrier, until.time+c.barrier
 	}
 	if c.traced {
@@ -188,7 +194,9 @@ func (c *core) emit(r *queued, p *pipe, start, until mark, end, done Time) {
 	}
 	switch r.kind() {
 	case local, moved:
-		e.End = p.lastEnd
+		if e.End = p.lastEnd; r.kind() == local {
+			e.Trailed = e.End - e.Start - r.busy
+		}
 		e.Cost[Latency] += done - start.time - e.Cost.total()
 	case wait, crossed:
 		e.Signal = c.consumed.unpack()

@@ -18,6 +18,7 @@ type Stream struct {
 	// fetched says that the core has fetched the tiling. queued says that a queue call follows the last vector call.
 	fetched, queued    bool
 	operands           operands
+	prologues          Time
 	l1Writes, ubWrites overlap
 	// signalled is the id that ends, or ended, the latest cross-core wait.
 	signalled int
@@ -31,6 +32,8 @@ type Work struct {
 	Instructions int64
 	// CubeOps counts two for each multiply-add of an Mmad, and VectorOps one for each lane of a vector instruction.
 	CubeOps, VectorOps int64
+	// CubeAtPeak and VectorAtPeak are how long those would take with no start-up, and every lane of the unit in use.
+	CubeAtPeak, VectorAtPeak Time
 }
 
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
@@ -141,7 +144,7 @@ func (s *Stream) keep(in *isa.Instr) *Event {
 func (s *Stream) scalarTime(in *isa.Instr) Time {
 	switch m := s.model; in.Op {
 	case isa.InitPipe:
-		s.operands = computedOperands
+		s.operands, s.prologues = computedOperands, s.prologues+m.prologue
 		return m.prologue
 	case isa.GetTilingData:
 		if s.fetched {
@@ -159,6 +162,8 @@ func (s *Stream) scalarTime(in *isa.Instr) Time {
 func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 	s.work.CubeOps += p.work.CubeOps
 	s.work.VectorOps += p.work.VectorOps
+	s.work.CubeAtPeak += p.work.CubeAtPeak
+	s.work.VectorAtPeak += p.work.VectorAtPeak
 	fixed, shared := p.cost.fixed, Time(0)
 	if in.Pipe == isa.MTE1 {
 		shared = s.l1Writes.delay(p.cost.rate, s.model.L1SharedFactor)

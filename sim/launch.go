@@ -161,5 +161,7 @@ func (l *launch) execute(ctx context.Context, job machine.Job, m mode, o Options
 	result.Blocks, result.Diagnostics, result.SkippedChecks = l.kernel.BlockDim, job.Log.All(), cores.Checks.Skipped()
 	result.Completed, result.undecided = err == nil, cores.Checks.Undecided()
 	result.summarise(l.cores, &stats, cores.Usage)
+	result.findBottleneck(l.cores, &stats)
+	result.findRoofline(l.chip, job.GM, &stats)
 	return result, config.Masks, err
 }

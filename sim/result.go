@@ -28,6 +28,13 @@ type Result struct {
 	Calibrated bool `json:"calibrated"`
 	// Bound is the key of the busiest pipe.
 	Bound string `json:"bound"`
+	// Bottleneck is what most of the duration goes to, which need not be that pipe's work.
+	Bottleneck Bottleneck `json:"bottleneck"`
+	// RooflineUs is the least time that the chip's peak rates allow for the launch's bytes and arithmetic, and Roof the
+	// rate that sets it. RooflineDistance is the duration over that time. All are zero if nothing was moved or computed.
+	RooflineUs       float64 `json:"roofline_us"`
+	Roof             Roof    `json:"roof"`
+	RooflineDistance float64 `json:"roofline_distance"`
 	// Pipes has an entry for each [PipeKey]: its mean over the cores. In a mixed kernel those are the cube cores or
 	// the vector cores, whichever keep that pipe busier.
 	Pipes map[string]PipeUse `json:"pipes"`

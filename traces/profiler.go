@@ -45,7 +45,8 @@ func (p *Profiler) Event(e *pipeline.Event) {
 	case record.Waiting:
 		s.Waiting[pipe] += e.End - e.Start
 	case record.Working:
-		s.Busy[pipe] += max(0, e.Done-max(e.Start, *until))
+		s.Waiting[pipe] += e.Trailed
+		s.Busy[pipe] += max(0, e.Done-max(e.Start+e.Trailed, *until))
 		*until = max(*until, e.Done)
 	}
 }
