@@ -42,7 +42,7 @@ func TestScreen(t *testing.T) {
 	screen := command("run ACLNNSCALE --verify").exits(t, 0).stdout
 	assert.Regexp(t, fmt.Sprintf(`^PASS  scale on Ascend910B3: %.2f us, `, report.DurationUs), screen)
 	assert.Regexp(t, `^PASS.* us, bound by \w+ \(\w`, command("run scale --timing-only --shape x=2048x1024").stdout)
-	assert.Regexp(t, `^PASS.* us, mostly launch and waiting`, command("run scale --shape x=32").stdout)
+	assert.Regexp(t, `^PASS.* us, bound by its launch`, command("run scale --shape x=32").stdout)
 	assert.Regexp(t, report.Bound+` +█+·* +\d+% +[\d.]+ us  < bound`, screen)
 	for _, words := range []string{
 		"x float16 64x1024", "40 blocks, buffers=2, quirk=0, tile=1024", "128 KiB read, 128 KiB written",

@@ -160,6 +160,15 @@ func TestTheUnitFlagLetsFixpipeTrailMmad(t *testing.T) {
 	at(t, fixpipe("fixpipe_bpc=1024", 3), 10, 128, 278) // it cannot overtake
 }
 
+func TestACubeThatWaitsForTheUnitFlagIsNotBusy(t *testing.T) {
+	o := experiment{set: "fixpipe_bpc=16", kind: sim.CubeKernel}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		product(k, gm, 3)
+		product(k, gm, 3)
+	})
+	at(t, o.nth(isa.Mmad, 0, 1), 128, 10+1024, 1034+60)
+	assert.InDelta(t, 2*(128+60), o.busy(isa.M), 0.1)
+}
+
 func TestATPipeMakesTheScalarUnitWorkOutOperands(t *testing.T) {
 	o := experiment{set: "issue_cycles=2 operand_cycles=30"}.run(t, func(k *Core, _ GlobalTensor[uint8]) {
 		abs(k, 1)

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/format"
-	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -34,8 +32,8 @@ type Headline struct {
 	Rest         string
 }
 
-// Of gives the headline of one call. outputs are the operator's, as far as they are known, and c may be nil.
-func Of(r *sim.Report, c *chip.Chip, outputs []string) Headline {
+// Of gives the headline of one call. outputs are the operator's, as far as they are known.
+func Of(r *sim.Report, outputs []string) Headline {
 	values := compared(r, outputs)
 	switch {
 	case r.Status != sim.StatusSuccess:
@@ -45,7 +43,7 @@ func Of(r *sim.Report, c *chip.Chip, outputs []string) Headline {
 	case r.Blocks == 0:
 		return Untimed(r, "nothing to launch; "+values)
 	}
-	return Passed(r, ", "+Limit(r, c)+"; "+values)
+	return Passed(r, ", "+Limit(r)+"; "+values)
 }
 
 // Failed names a report's faults, if it has any, and then ends with some words.
@@ -113,16 +111,32 @@ var pipeWork = map[string]string{
 	"fixpipe": "results leaving L0C",
 }
 
-// Limit says what bounds a launch. It names the busiest pipe only if that is busy for most of the time.
-func Limit(r *sim.Report, c *chip.Chip) string {
-	busyUs := r.Pipes[r.Bound].BusyUs
-	if r.Bound == sim.PipeKey(isa.S) && c != nil { // the profiler counts a TPipe's prologue as scalar work
-		busyUs -= c.Timing.PipePrologueNs / 1e3
+var bottlenecks = map[sim.Bottleneck]string{
+	sim.BottleneckLaunch:     "bound by its launch",
+	sim.BottleneckUneven:     "bound by its slowest core (uneven work)",
+	sim.BottleneckStalls:     "bound by stalls (the scalar unit waits for other pipes)",
+	sim.BottleneckOtherCores: "bound by waits for other cores",
+	sim.BottleneckTurns:      "bound by pipes that take turns",
+}
+
+// Limit says what bounds a launch.
+func Limit(r *sim.Report) string {
+	return cmp.Or(bottlenecks[r.Bottleneck], fmt.Sprintf("bound by %s (%s)", r.Bound, pipeWork[r.Bound]))
+}
+
+var roofs = map[sim.Roof]string{
+	sim.RoofDRAM:   "DRAM's bandwidth",
+	sim.RoofL2:     "L2's bandwidth",
+	sim.RoofCube:   "the cube's peak rate",
+	sim.RoofVector: "the vector unit's peak rate",
+}
+
+// Roofline says how far a run is from the chip's limit. It is empty if the report has no roofline.
+func Roofline(r *sim.Report) string {
+	if r.RooflineUs == 0 {
+		return ""
 	}
-	if busyUs < r.DurationUs/2 {
-		return "mostly launch and waiting (see --explain)"
-	}
-	return fmt.Sprintf("bound by %s (%s)", r.Bound, pipeWork[r.Bound])
+	return fmt.Sprintf("%s at %s; the run takes %.2f times that", format.Microseconds(r.RooflineUs), roofs[r.Roof], r.RooflineDistance)
 }
 
 func faults(r *sim.Report) (names []string) {

@@ -175,6 +175,10 @@ func timeFacts(f *facts, r *sim.Report) {
 	f.add("cycles", r.Cycles)
 	f.add("instructions", r.Instructions)
 	f.add("bound", r.Bound)
+	if r.RooflineUs > 0 { // an old report has none
+		f.add("roofline, us", r.RooflineUs)
+		f.add("bottleneck", string(r.Bottleneck))
+	}
 	f.add("calibrated", fmt.Sprint(r.Calibrated))
 }
 

@@ -2,6 +2,7 @@ package launches
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/cxx"
@@ -10,12 +11,17 @@ import (
 )
 
 // Sum gives one report for all the launches of a program, of which there must be some. Times, work and traffic add up.
-// The blocks and each memory are those of the launch that takes the most.
+// The blocks and each memory are those of the launch that takes the most, and the roof and the bottleneck the longest's.
 func Sum(o *cxx.Outcome, name string) *sim.Report {
 	sum := *o.Launches[0]
 	sum.Op, sum.DurationUs, sum.Diagnostics = name, o.DurationUs, append(sum.Diagnostics[:0:0], Findings(o)...)
 	sum.Pipes, sum.Memory = maps.Clone(sum.Pipes), maps.Clone(sum.Memory)
+	longest := o.Launches[0]
 	for _, r := range o.Launches[1:] {
+		if r.DurationUs > longest.DurationUs {
+			longest = r
+		}
+		sum.RooflineUs += r.RooflineUs
 		sum.Tiling, sum.Completed, sum.Blocks = nil, sum.Completed && r.Completed, max(sum.Blocks, r.Blocks)
 		sum.Instructions += r.Instructions
 		sum.Cycles += r.Cycles
@@ -29,8 +35,13 @@ func Sum(o *cxx.Outcome, name string) *sim.Report {
 		addPipes(&sum, r)
 		keepFullest(sum.Memory, r.Memory)
 	}
+	if sum.Roof, sum.Bottleneck = longest.Roof, longest.Bottleneck; sum.RooflineUs > 0 {
+		sum.RooflineUs, sum.RooflineDistance = rounded(sum.RooflineUs), rounded(sum.DurationUs/sum.RooflineUs)
+	}
 	return Alone(&cxx.Outcome{ExitCode: o.ExitCode}, &sum)
 }
+
+func rounded(v float64) float64 { return math.Round(v*1e4) / 1e4 }
 
 func addPipes(sum, r *sim.Report) {
 	for _, key := range slices.Sorted(maps.Keys(r.Pipes)) {

@@ -92,7 +92,7 @@ func (p Program) Headline() verdict.Headline {
 	case len(p.Launches) == 0:
 		return verdict.Untimed(whole, "no kernel was launched; "+ending)
 	case len(p.Launches) == 1:
-		return verdict.Passed(whole, ", "+verdict.Limit(p.Launches[0], p.Chip)+"; "+ending)
+		return verdict.Passed(whole, ", "+verdict.Limit(p.Launches[0])+"; "+ending)
 	}
 	return verdict.Passed(whole, " in "+format.Counted(len(p.Launches), "launch")+"; "+ending)
 }

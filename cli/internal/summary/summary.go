@@ -33,7 +33,7 @@ type summary struct {
 const labelColumns, textColumns = 8, 88
 
 func (s summary) write() {
-	s.headline(verdict.Of(s.Report, s.chip, format.OutputNames(s.op)))
+	s.headline(verdict.Of(s.Report, format.OutputNames(s.op)))
 	s.call()
 	if s.Status != sim.StatusSuccess {
 		s.refusal()
@@ -150,6 +150,7 @@ func (s summary) time() {
 	s.field("time", fmt.Sprintf("%s, %s at %d MHz, %s",
 		s.duration(format.Microseconds(s.DurationUs), !s.Calibrated),
 		format.Counted(s.Cycles, "cycle"), s.FreqMHz, format.Counted(s.Instructions, "instruction")))
+	s.prose("roofline", verdict.Roofline(s.Report))
 	t := s.Traffic
 	if t.ReadBytes+t.WriteBytes == 0 {
 		return
