@@ -128,7 +128,6 @@ func TestBadCommandLineGetsOneLine(t *testing.T) {
 		"run scale --shape 4x4":                       "NAME=AxB",
 		"run scale --shape z=4":                       `no input "z"`,
 		"run scale --shape x=1x16,8x16":               "list of shapes",
-		"sweep scale --shape x=1x16,8x16":             "list of shapes",
 		"run scale --shape x=-16":                     "--shape x",
 		"run scale --shape x=4 --shape x=8":           `already "4"`,
 		"run scale --shape x=99999999999x99999999999": "--shape x",

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 	"go.uber.org/zap"
@@ -110,15 +109,4 @@ func parseTuning(op *sim.Operator, name, text string) (int, error) {
 		return 0, fmt.Errorf("--tune %s must be a whole number from %d to %d, not %q", name, t.Min, t.Max, text)
 	}
 	return n, nil
-}
-
-// splitList parts a comma list, without its repeats.
-func splitList(text string) (items []string) {
-	for item := range strings.SplitSeq(text, ",") {
-		item = strings.TrimSpace(item)
-		if !slices.Contains(items, item) {
-			items = append(items, item)
-		}
-	}
-	return items
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -40,8 +41,8 @@ func (f *resultFlags) open(files *outfile.Set) error {
 func (a *app) writeResults(points []sweep.Point, f *resultFlags) (err error) {
 	if f.json {
 		err = sweep.WriteJSON(a.stdout, points)
-	} else if len(points) > 0 {
-		a.writeRanking(points, cmp.Or(f.top, len(points)))
+	} else {
+		a.writeRankings(points, cmp.Or(f.top, len(points)))
 	}
 	return errors.Join(err, a.stdout.Err(),
 		f.save.Write(func(w io.Writer) error { return sweep.WriteJSON(w, points) }),
@@ -57,7 +58,49 @@ func (a *app) repeatPoint(p sweep.Point) string {
 	return a.repeatCommand(op, p.Report)
 }
 
-func (a *app) writeRanking(points []sweep.Point, top int) {
+// writeRankings gives a table for each call. Rows are numbered as in the whole result, for diff.
+func (a *app) writeRankings(points []sweep.Point, top int) {
+	rows := map[int]int{}
+	for i, p := range points {
+		rows[p.Number] = i + 1
+	}
+	for i, call := range sweep.ByCall(points) {
+		if i > 0 {
+			fmt.Fprintln(a.stdout)
+		}
+		a.writeRanking(call, rows, top)
+		a.writeBestDesigns(sweep.Passed(call))
+	}
+}
+
+// writeBestDesigns ends with the flags of each search's best design.
+func (a *app) writeBestDesigns(passed []sweep.Point) {
+	var shown []int
+	for _, best := range passed {
+		if best.Search == 0 || slices.Contains(shown, best.Search) {
+			continue
+		}
+		shown = append(shown, best.Search)
+		text := "The best design"
+		if slices.ContainsFunc(passed, func(p sweep.Point) bool { return p.Search != best.Search }) {
+			text += " on " + strings.Join(append([]string{best.Chip}, format.Assignments(best.Call.Set)...), ", ")
+		}
+		text += " takes " + a.Bold(format.Microseconds(best.DurationUs))
+		switch i := slices.IndexFunc(passed, func(p sweep.Point) bool { return p.Default && p.Search == best.Search }); {
+		case i >= 0 && passed[i].DurationUs == best.DurationUs:
+			text += ", as the default does"
+		case i >= 0:
+			text += fmt.Sprintf(", %s less than the default", format.Share(1-best.DurationUs/passed[i].DurationUs))
+		}
+		if flags := best.AllFlags(); len(flags) > 0 {
+			fmt.Fprintf(a.stdout, "\n%s. Its flags:\n  %s\n", text, format.ShellJoin(flags))
+		} else {
+			fmt.Fprintf(a.stdout, "\n%s, and needs no flags.\n", text)
+		}
+	}
+}
+
+func (a *app) writeRanking(points []sweep.Point, rows map[int]int, top int) {
 	passed := sweep.Passed(points)
 	failed := sweep.Failed(points)
 	notRun := sweep.NotRun(points)
@@ -73,29 +116,36 @@ func (a *app) writeRanking(points []sweep.Point, top int) {
 		format.Counted(len(points), "point"), shard, format.Grouped(len(passed)), format.Grouped(len(failed)), incomplete)
 	if len(passed) > 0 {
 		fmt.Fprintln(a.stdout, format.OneLine(sweep.Verdict(points)))
-		a.writePassed(passed, top, best)
+		a.writePassed(passed, rows, top, best)
 	}
-	a.writeUnranked(failed, "failed", len(passed), top)
-	a.writeUnranked(notRun, "not run", len(passed)+len(failed), top)
+	a.writeUnranked(failed, "failed", rows, top)
+	a.writeUnranked(notRun, "not run", rows, top)
 }
 
-// writeUnranked lists points with their reasons. They are numbered on from the rows above them.
-func (a *app) writeUnranked(points []sweep.Point, heading string, above, top int) {
+// writeUnranked lists points with their reasons.
+func (a *app) writeUnranked(points []sweep.Point, heading string, rows map[int]int, top int) {
 	if len(points) == 0 {
 		return
 	}
-	t := a.pointTable(points[0], "#", heading)
-	for i, p := range points[:min(top, len(points))] {
-		t.Add(pointCells(above+i+1, p, a.Bad(format.OneLine(p.Failure)))...)
+	listed := points[:min(top, len(points))]
+	axes := axesOf(listed)
+	t := a.pointTable(axes, "#", heading)
+	for _, p := range listed {
+		t.Add(pointCells(rows[p.Number], p, axes, a.Bad(format.OneLine(p.Failure)))...)
 	}
 	a.writePoints(t, len(points)-top)
 }
 
-func (a *app) writePassed(passed []sweep.Point, top int, best string) {
-	t := a.pointTable(passed[0], "rank", "time", "behind", "UB", "bound", "")
-	n := len(passed[0].Choices)
+func (a *app) writePassed(passed []sweep.Point, rows map[int]int, top int, best string) {
+	number, limiting := "rank", strings.ToUpper(passed[0].Limiting)
+	if passed[0].CallNumber > 0 {
+		number = "#"
+	}
+	listed := passed[:min(top, len(passed))]
+	axes := axesOf(listed)
+	t, n := a.pointTable(axes, number, "time", "behind", limiting, "bound", ""), len(axes)
 	t.Right = append(t.Right, n+1, n+2, n+3)
-	for _, p := range passed[:min(top, len(passed))] {
+	for _, p := range listed {
 		var marks []string
 		if p.Rank == 1 {
 			marks = append(marks, a.Good(best))
@@ -105,38 +155,53 @@ func (a *app) writePassed(passed []sweep.Point, top int, best string) {
 		if p.Front {
 			marks = append(marks, a.Accent("front"))
 		}
+		if p.Default {
+			marks = append(marks, "default")
+		}
 		if p.Rank == 1 && !p.Verified {
 			marks = append(marks, a.Caution("unverified"))
 		}
 		if !p.Calibrated {
 			marks = append(marks, a.Caution("uncalibrated"))
 		}
-		t.Add(pointCells(p.Rank, p, format.Microseconds(p.DurationUs), p.Behind(passed[0]), format.Grouped(p.UBBytes())+" B",
+		t.Add(pointCells(rows[p.Number], p, axes, format.Microseconds(p.DurationUs), p.Behind(passed[0]), format.Grouped(p.LimitingBytes())+" B",
 			fmt.Sprintf("%s %s", p.Bound, format.Percent(p.Pipes[p.Bound].Ratio)), strings.Join(marks, ", "))...)
 	}
 	a.writePoints(t, len(passed)-top)
 	if len(passed) > 1 {
-		legend := fmt.Sprintf("tie: within %d%% of the best; front: no point beats it on time and UB together",
-			sweep.TiePercent)
+		legend := fmt.Sprintf("tie: within %d%% of the best; front: no point beats it on time and %s together",
+			sweep.TiePercent, limiting)
 		fmt.Fprintf(a.stdout, "  %s\n", a.Dim(legend))
 	}
 }
 
-// pointTable starts a table with a number, a column for each axis, and some more.
-func (a *app) pointTable(p sweep.Point, number string, more ...string) *terminal.Table {
-	t, heading := &terminal.Table{Indent: "  ", Right: []int{0}}, []string{number}
-	for i, c := range p.Choices {
-		heading = append(heading, c.Name)
-		t.Right = append(t.Right, i+1)
+// axesOf leaves out those that the heading has. A search has many, so it also leaves out those on which the points agree.
+func axesOf(points []sweep.Point) (names []string) {
+	for _, p := range points {
+		for _, c := range p.Choices {
+			differs := func(other sweep.Point) bool { return other.Choice(c.Name) != c.Value }
+			if !slices.Contains(names, c.Name) && !c.IsOfCall() && (p.Search == 0 || len(points) == 1 || slices.ContainsFunc(points, differs)) {
+				names = append(names, c.Name)
+			}
+		}
 	}
-	t.Heading(a.Palette, append(heading, more...)...)
+	return names
+}
+
+// pointTable starts a table with a number, a column for each axis, and some more.
+func (a *app) pointTable(axes []string, number string, more ...string) *terminal.Table {
+	t := &terminal.Table{Indent: "  "}
+	for i := range 1 + len(axes) {
+		t.Right = append(t.Right, i)
+	}
+	t.Heading(a.Palette, slices.Concat([]string{number}, axes, more)...)
 	return t
 }
 
-func pointCells(number int, p sweep.Point, more ...string) []string {
+func pointCells(number int, p sweep.Point, axes []string, more ...string) []string {
 	cells := []string{fmt.Sprint(number)}
-	for _, c := range p.Choices {
-		cells = append(cells, c.Value)
+	for _, name := range axes {
+		cells = append(cells, p.Choice(name))
 	}
 	return append(cells, more...)
 }

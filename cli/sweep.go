@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,6 +32,8 @@ type sweepFlags struct {
 	cores         []string
 	set, tune     pairs
 	withValues    bool
+	search        bool
+	budget        int
 	shard         sweep.Shard
 	jobs          int
 	checkpoint    string
@@ -39,8 +43,11 @@ func (a *app) sweepCommand() *cobra.Command {
 	f := &sweepFlags{}
 	cmd := &cobra.Command{
 		Use:   "sweep OP|PATH [-- ARGUMENTS]",
-		Short: "Run a call under every combination of tunings, core counts and chips, and rank them",
+		Short: "Rank a call's tunings, core counts and chips, or search for the fastest design",
 		Long: `Run a call under every combination of the comma lists of --tune, --cores, --chip and --set, and rank them by time.
+A list may have ranges: 1024:8192:1024 by a step, and 512:32768:x2 by a factor. Lists for --shape and --dtype give several
+calls, each with its own ranking. --search looks among all the operator's tunings and core counts, within any lists.
+
 Points are timed without values. The fastest is then verified against the reference, and the next if that fails;
 --verify does so for all, and --timing-only for none. After Ctrl-C, the same command goes on from the finished points.
 
@@ -50,7 +57,8 @@ it is a program, as for exec: its points are the sums of its launches, and fail 
 Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad flag or file, or a point that the host
 had no memory for.`,
 		Example: a.examples(`
-			$ sweep OP --tune buffers=1,2 --cores 8,20,40
+			$ sweep OP --search
+			$ sweep OP --tune buffers=1,2 --cores 8:40:8 --dtype float16,float32
 			$ sweep OP --chip a2,a3 --set ub_bytes=192KB,256KB --html sweep.html
 			$ sweep OP --cores 1,2,4,8 --shard 1/2 --save shard-1.json`),
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -71,6 +79,8 @@ had no memory for.`,
 	f.set.register(flags, "set", "KEY=LIST", "values for a figure of the chips")
 	flags.StringSliceVar(&f.cores, "cores", nil, "a `LIST` of the most blocks to launch (default: all cores)")
 	f.tune.register(flags, "tune", "NAME=LIST", "values for a design choice of the kernel")
+	flags.BoolVar(&f.search, "search", false, "look for the fastest design, without trying every combination")
+	flags.Func("budget", fmt.Sprintf("let the search run at most `N` points (default: %d for each call and chip)", sweep.PointsPerSearch), f.setBudget)
 	f.register(flags)
 	flags.BoolVar(&f.withValues, "with-values", false, "compute values, for the checks that need them")
 	flags.IntVar(&f.jobs, "jobs", 0, "run at most `N` points at a time (default: one for each host core)")
@@ -82,6 +92,7 @@ had no memory for.`,
 	f.results.register(flags)
 	f.source.register(flags)
 	cmd.MarkFlagsMutuallyExclusive("timing-only", "with-values")
+	cmd.MarkFlagsMutuallyExclusive("search", "shard")
 	a.complete(cmd)
 	return cmd
 }
@@ -199,6 +210,9 @@ func (f *sweepFlags) newSweep(ctx context.Context, subject sweep.Subject, grid s
 	if f.jobs < 0 {
 		return nil, fmt.Errorf("--jobs must be 1 or more, not %d", f.jobs)
 	}
+	if f.budget > 0 && !f.search {
+		return nil, errors.New("--budget is for --search")
+	}
 	op := subject.Operator
 	for _, name := range format.SortedKeys(f.tune.values) {
 		grid.Tune[name], err = parseList(f.tune.values[name], func(text string) (int, error) { return parseTuning(op, name, text) })
@@ -206,24 +220,27 @@ func (f *sweepFlags) newSweep(ctx context.Context, subject sweep.Subject, grid s
 			return nil, err
 		}
 	}
-	job, err := f.newJob(op)
-	if err != nil {
-		return nil, err
-	}
-	if job.Verify && op.Reference == nil {
+	if f.job.Verify && op.Reference == nil {
 		return nil, fmt.Errorf("%s has no reference to verify against", op.Name)
-	}
-	if !f.withValues && !job.Verify && len(f.tensors.expect.values) == 0 {
-		job.TimingOnly = true
 	}
 	device, err := sim.NewDevice(grid.Chips[max(slices.IndexFunc(grid.Chips, op.Supports), 0)])
 	if err != nil {
 		return nil, err
 	}
-	if err := f.tensors.addExpected(ctx, op, device, &job); err != nil {
+	if grid.Calls, err = f.calls(ctx, op, device); err != nil {
 		return nil, err
 	}
-	return sweep.New(subject, job, grid, f.job.TimingOnly)
+	if f.search {
+		grid.Budget = cmp.Or(f.budget, min(sweep.PointsPerSearch*grid.Searches(), sweep.MaxPoints))
+	}
+	return sweep.New(subject, grid, f.job.TimingOnly)
+}
+
+func (f *sweepFlags) setBudget(text string) (err error) {
+	if f.budget, err = strconv.Atoi(text); err != nil || f.budget < 1 || f.budget > sweep.MaxPoints {
+		return fmt.Errorf("it must be a whole number from 1 to %d", sweep.MaxPoints)
+	}
+	return nil
 }
 
 // grid lacks the tunings and the macros, which depend on what is swept.
@@ -241,25 +258,16 @@ func (f *sweepFlags) grid() (sweep.Grid, error) {
 	if len(g.Chips) == 0 {
 		g.Chips = []*chip.Chip{chip.Default()}
 	}
-	for key, list := range f.set.values {
-		g.Set[key] = splitList(list)
-	}
 	var err error
+	for _, key := range format.SortedKeys(f.set.values) {
+		if g.Set[key], err = spellOut(splitList(f.set.values[key])); err != nil {
+			return g, err
+		}
+	}
 	if len(f.cores) > 0 {
 		g.Cores, err = parseList(strings.Join(f.cores, ","), parseCores)
 	}
 	return g, err
-}
-
-func parseList(list string, parse func(string) (int, error)) (values []int, err error) {
-	for _, text := range splitList(list) {
-		value, err := parse(text)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, value)
-	}
-	return values, nil
 }
 
 // A sweepMeter shows a sweep's progress.

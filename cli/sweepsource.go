@@ -30,7 +30,9 @@ func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid
 			return s.run(ctx, d, job)
 		}}, "", nil
 	}
-	s.source.Defines, grid.Macros = splitMacros(s.source.Defines)
+	if s.source.Defines, grid.Macros, err = splitMacros(s.source.Defines); err != nil {
+		return sweep.Subject{}, "", err
+	}
 	s.source.Warnings = nil // each build would repeat them
 	id = sweep.Digest(s.source.Digest(), s.source.Defines, s.source.Kernel, s.source.Outs, s.source.InPlace, s.source.Formats, f.args)
 	if !isProgram {
@@ -51,17 +53,20 @@ func (f *sweepFlags) describesACall() bool {
 }
 
 // splitMacros parts those with one value from those with a list.
-func splitMacros(defines []string) (fixed []string, lists map[string][]string) {
+func splitMacros(defines []string) (fixed []string, lists map[string][]string, err error) {
 	lists = map[string][]string{}
 	for _, define := range defines {
 		name, value, _ := strings.Cut(define, "=")
-		if values := splitValues(value); len(values) > 1 {
+		switch values, err := spellOut(splitValues(value)); {
+		case err != nil:
+			return nil, nil, err
+		case len(values) > 1 || rangeText.MatchString(value):
 			lists[name] = values
-		} else {
+		default:
 			fixed = append(fixed, define)
 		}
 	}
-	return fixed, lists
+	return fixed, lists, nil
 }
 
 // splitValues leaves alone the commas of Pair<1, 2>, f(1, 2), {1, 2} and "1,2".

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,14 +17,14 @@ import (
 
 // tensorFlags say where a call's tensors come from.
 type tensorFlags struct {
-	dtype                         tensor.DType
-	dtypes                        map[string]tensor.DType
+	// dtypes has the float type under no name. Only a sweep takes more than one for each.
+	dtypes                        map[string][]tensor.DType
 	shapes, values, files, expect pairs
 	omit                          []string
 }
 
 func (f *tensorFlags) register(flags *pflag.FlagSet) {
-	f.dtypes = map[string]tensor.DType{}
+	f.dtypes = map[string][]tensor.DType{}
 	flags.Func("dtype", "the operator's float `TYPE`, or one tensor's as NAME=TYPE (default: the first file's, else float16)",
 		f.setDType)
 	f.shapes.register(flags, "shape", "NAME=AxB", "a seeded random tensor; or the shape of a .bin file or of --values")
@@ -33,13 +34,24 @@ func (f *tensorFlags) register(flags *pflag.FlagSet) {
 	f.expect.register(flags, "expect", "NAME=FILE", "compare an output with a file")
 }
 
-func (f *tensorFlags) setDType(text string) (err error) {
-	if name, dtype, ok := strings.Cut(text, "="); ok {
-		f.dtypes[name], err = tensor.ParseDType(dtype)
-	} else {
-		f.dtype, err = tensor.ParseDType(text)
+func (f *tensorFlags) setDType(text string) error {
+	name, list, isNamed := strings.Cut(text, "=")
+	if !isNamed {
+		name, list = "", text
+	} else if name == "" {
+		return errors.New("it must be TYPE or NAME=TYPE")
 	}
-	return err
+	f.dtypes[name] = nil
+	for _, item := range splitList(list) {
+		dtype, err := tensor.ParseDType(item)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(f.dtypes[name], dtype) {
+			f.dtypes[name] = append(f.dtypes[name], dtype)
+		}
+	}
+	return nil
 }
 
 func checkNames(op *sim.Operator, flag, what string, given, valid []string) error {
@@ -75,7 +87,17 @@ func (f *tensorFlags) addInputs(op *sim.Operator, job *sim.Job) error {
 	if err := f.check(op); err != nil {
 		return err
 	}
-	job.Tensors, job.DType, job.DTypes, job.Omit = map[string]*tensor.Tensor{}, f.dtype, f.dtypes, slices.Clone(f.omit)
+	job.Tensors, job.DTypes, job.Omit = map[string]*tensor.Tensor{}, map[string]tensor.DType{}, slices.Clone(f.omit)
+	for name, dtypes := range f.dtypes {
+		switch {
+		case len(dtypes) > 1:
+			return errors.New("--dtype has a list of types, which only sweep takes")
+		case name == "":
+			job.DType = dtypes[0]
+		default:
+			job.DTypes[name] = dtypes[0]
+		}
+	}
 	for _, in := range op.Inputs {
 		if file, ok := f.files.values[in.Name]; ok {
 			if err := f.addFile(op, job, in, file); err != nil {

@@ -78,7 +78,7 @@ func TestEveryFormSaysWhetherTheWinnerIsVerified(t *testing.T) {
 		assert.Contains(t, screen, c.words)
 		assert.Equal(t, !verified, strings.Contains(screen, "winner is unverified"), screen)
 		assert.Contains(t, read(t, "s.html"), c.words)
-		assert.Regexp(t, fmt.Sprintf(`,verified,unverified,not_run\n1,.*,,%t,`, verified), read(t, "s.csv"))
+		assert.Regexp(t, fmt.Sprintf(`,verified,unverified,not_run,.*\n1,.*,,%t,`, verified), read(t, "s.csv"))
 		assert.Equal(t, screen, command("merge s.json").stdout)
 	}
 }

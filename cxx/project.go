@@ -159,15 +159,15 @@ func (p *operatorProject) addTensors(op *sim.Operator) error {
 // tuningsOf has the whole numbers of every struct that the tiling data may be.
 func tuningsOf(h *hostCode) []sim.Tuning {
 	tunings := []sim.Tuning{
-		{Name: keyTuning, Doc: "the tiling key", Max: math.MaxInt},
-		{Name: blocksTuning, Doc: "the blocks to launch", Min: 1, Max: sim.MaxBlockDim},
+		{Name: keyTuning, Doc: "the tiling key", Max: math.MaxInt, Raw: true},
+		{Name: blocksTuning, Doc: "the blocks to launch", Min: 1, Max: sim.MaxBlockDim, Raw: true},
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.layouts)) {
 		for _, field := range h.layouts[name].Numbers() {
 			known := slices.ContainsFunc(tunings, func(t sim.Tuning) bool { return t.Name == field.Name })
 			if !known && !field.Type.DType.IsFloat() && field.Type.Dims == nil {
 				least, most := rangeOf(field.Type.DType)
-				tunings = append(tunings, sim.Tuning{Name: field.Name, Doc: field.Type.Name + " in " + name, Min: least, Max: most})
+				tunings = append(tunings, sim.Tuning{Name: field.Name, Doc: field.Type.Name + " in " + name, Min: least, Max: most, Raw: true})
 			}
 		}
 	}

@@ -89,6 +89,8 @@ type Tuning struct {
 	Min, Max   int
 	// Values are those that a search tries, in rising order. Without them it spreads its own from Min to Max.
 	Values []int
+	// Raw says that nothing which depends on it is recomputed, so that search and advice do not try it unasked.
+	Raw bool
 }
 
 // A Plan is what Tiling decides. A Kernel with no blocks launches nothing, as for an empty tensor.

@@ -51,6 +51,13 @@ func csvColumns(points []Point) []column {
 		{"op", func(p Point) string { return asText(p.Op) }},
 		{"chip", func(p Point) string { return asText(p.Chip) }},
 	}
+	if len(points) > 0 {
+		for _, c := range points[0].Choices {
+			if c.IsOfCall() {
+				columns = append(columns, column{asText(c.Name), func(p Point) string { return asText(p.Choice(c.Name)) }})
+			}
+		}
+	}
 	set, tune := map[string]string{}, map[string]int{}
 	for _, p := range points {
 		maps.Copy(set, p.Call.Set)
@@ -60,7 +67,7 @@ func csvColumns(points []Point) []column {
 		columns = append(columns, column{"set." + key, func(p Point) string { return asText(p.figure(key)) }})
 	}
 	for _, name := range macroNames(points) {
-		columns = append(columns, column{"define." + name, func(p Point) string { return asText(p.choice(name)) }})
+		columns = append(columns, column{"define." + name, func(p Point) string { return asText(p.Choice(name)) }})
 	}
 	columns = append(columns, column{"cores", func(p Point) string { return numberIf(p.Call.Cores > 0, p.Call.Cores) }})
 	for _, name := range slices.Sorted(maps.Keys(tune)) {
@@ -86,7 +93,10 @@ func csvColumns(points []Point) []column {
 		column{"failure", func(p Point) string { return asText(p.Failure) }},
 		ranked("verified", func(p Point) any { return p.Verified }),
 		column{"unverified", func(p Point) string { return asText(p.Unverified) }},
-		column{"not_run", func(p Point) string { return number(p.NotRun) }})
+		column{"not_run", func(p Point) string { return number(p.NotRun) }},
+		ranked("roofline_us", func(p Point) any { return p.RooflineUs }),
+		ranked("memory", func(p Point) any { return asText(p.Limiting) }),
+		ranked("memory_peak_bytes", func(p Point) any { return p.LimitingBytes() }))
 }
 
 // macroNames are those that are axes.
@@ -101,15 +111,8 @@ func macroNames(points []Point) (names []string) {
 	return names
 }
 
-func (p Point) choice(name string) string {
-	if i := slices.IndexFunc(p.Choices, func(c Choice) bool { return c.Name == name }); i >= 0 {
-		return p.Choices[i].Value
-	}
-	return ""
-}
-
 // figure prefers the list's own value, since a report leaves out one that equals the built-in chip's.
-func (p Point) figure(key string) string { return cmp.Or(p.choice(key), p.Call.Set[key]) }
+func (p Point) figure(key string) string { return cmp.Or(p.Choice(key), p.Call.Set[key]) }
 
 func number(value any) string {
 	if f, ok := value.(float64); ok {

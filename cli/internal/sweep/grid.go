@@ -18,8 +18,9 @@ import (
 // MaxPoints is the most combinations in a sweep. Their reports take a few hundred MiB.
 const MaxPoints = 100_000
 
-// A Grid lists the values to combine. Chips is not empty, and no other list is empty unless it is absent.
+// A Grid lists the values to combine. Calls and Chips are not empty, and no other list is empty unless it is absent.
 type Grid struct {
+	Calls []Call
 	Chips []*chip.Chip
 	// Set has figures of the chips, by key.
 	Set   map[string][]string
@@ -27,7 +28,22 @@ type Grid struct {
 	Tune  map[string][]int
 	// Macros has values for the source's, by name.
 	Macros map[string][]string
+	// Budget, if above 0, asks for a search of at most so many points, and not for every combination.
+	Budget int
 }
+
+// A Call is one of those whose designs are ranked. The grid replaces its Tune and MaxCores.
+type Call struct {
+	Job sim.Job
+	// Choices tell it from the others.
+	Choices []Choice
+}
+
+// ShapeAxis names the axis of a tensor's shapes.
+func ShapeAxis(tensor string) string { return "shape." + tensor }
+
+// TypeAxis names that of its types, or for no tensor that of the float type.
+func TypeAxis(tensor string) string { return strings.TrimSuffix("dtype."+tensor, ".") }
 
 // A Choice is a point's value on one of the axes that vary.
 type Choice struct {
@@ -35,15 +51,31 @@ type Choice struct {
 	Value string `json:"value"`
 }
 
+// IsOfCall reports whether the choice is of a shape or a type, and so no design's.
+func (c Choice) IsOfCall() bool {
+	return c.Name == TypeAxis("") || strings.HasPrefix(c.Name, ShapeAxis("")) || strings.HasPrefix(c.Name, TypeAxis("")+".")
+}
+
 // A design is one combination.
 type design struct {
-	base  *chip.Chip
-	set   map[string]string
-	cores int
-	tune  map[string]int
+	// number is the point's. call is an index into the grid's, and search counts the calls and chips from 1.
+	number, call, search int
+	// mostCalls, if above 0, lowers the job's MaxInstructions.
+	mostCalls int64
+	isDefault bool
+	base      *chip.Chip
+	set       map[string]string
+	cores     int
+	tune      map[string]int
 	// macros are as for -D.
 	macros  []string
 	choices []Choice
+}
+
+func (d *design) clone() *design {
+	own := *d
+	own.tune, own.macros = maps.Clone(d.tune), slices.Clone(d.macros)
+	return &own
 }
 
 func (d *design) chip() (*chip.Chip, error) { return d.base.With(d.set) }
@@ -62,7 +94,17 @@ type axis struct {
 	apply  func(d *design, i int)
 }
 
-// chipAxes come first, so that points on one chip are neighbours.
+// fixedAxes are those that a search goes through whole. They come first, so that points on one chip are neighbours.
+func (g *Grid) fixedAxes() []axis {
+	calls := axis{values: make([]string, len(g.Calls)), apply: func(d *design, i int) {
+		d.call, d.choices = i, slices.Insert(d.choices, 0, g.Calls[i].Choices...)
+	}}
+	return append([]axis{calls}, g.chipAxes()...)
+}
+
+// Searches is the number of calls on all chips.
+func (g *Grid) Searches() int { return int(min(count(g.fixedAxes()), MaxPoints)) }
+
 func (g *Grid) chipAxes() []axis {
 	chips := axis{name: "chip", apply: func(d *design, i int) { d.base = g.Chips[i] }}
 	for _, c := range g.Chips {
@@ -91,15 +133,25 @@ func (g *Grid) Builds(yield func(macros []string) bool) {
 	}
 }
 
-func (g *Grid) axes() []axis {
-	axes := append(g.chipAxes(), g.macroAxes()...)
+func (g *Grid) designAxes() []axis {
+	axes := g.macroAxes()
 	if len(g.Cores) > 0 {
-		axes = append(axes, axis{"cores", decimals(g.Cores), func(d *design, i int) { d.cores = g.Cores[i] }})
+		axes = append(axes, coresAxis(g.Cores))
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Tune)) {
-		axes = append(axes, axis{name, decimals(g.Tune[name]), func(d *design, i int) { d.tune[name] = g.Tune[name][i] }})
+		axes = append(axes, tuningAxis(name, g.Tune[name]))
 	}
 	return axes
+}
+
+func (g *Grid) axes() []axis { return append(g.fixedAxes(), g.designAxes()...) }
+
+func coresAxis(values []int) axis {
+	return axis{"cores", decimals(values), func(d *design, i int) { d.cores = values[i] }}
+}
+
+func tuningAxis(name string, values []int) axis {
+	return axis{name, decimals(values), func(d *design, i int) { d.tune[name] = values[i] }}
 }
 
 func decimals(values []int) (list []string) {
@@ -120,8 +172,11 @@ func count(axes []axis) float64 {
 
 // check refuses a grid that is too large, or that has an impossible chip.
 func (g *Grid) check() error {
-	if n := count(g.axes()); n > MaxPoints {
-		return fmt.Errorf("the sweep has %.0f points, and the most is %d: shorten a list", n, MaxPoints)
+	switch n, searches := count(g.axes()), count(g.fixedAxes()); {
+	case g.Budget == 0 && n > MaxPoints:
+		return fmt.Errorf("the sweep has %.0f points, and the most is %d: shorten a list, or add --search", n, MaxPoints)
+	case g.Budget > 0 && float64(g.Budget) < searches:
+		return fmt.Errorf("a budget of %d points is too few for %.0f calls and chips", g.Budget, searches)
 	}
 	axes := g.chipAxes()
 	for i := range int(count(axes)) {
@@ -134,12 +189,12 @@ func (g *Grid) check() error {
 
 // designAt counts with the last axis as the fastest digit.
 func designAt(axes []axis, index int) *design {
-	d := &design{set: map[string]string{}, tune: map[string]int{}, choices: []Choice{}}
+	d := &design{number: index + 1, search: index + 1, set: map[string]string{}, tune: map[string]int{}, choices: []Choice{}}
 	for _, a := range slices.Backward(axes) {
 		i := index % len(a.values)
 		index /= len(a.values)
 		a.apply(d, i)
-		if len(a.values) > 1 {
+		if len(a.values) > 1 && a.name != "" {
 			d.choices = slices.Insert(d.choices, 0, Choice{a.name, a.values[i]})
 		}
 	}

@@ -57,7 +57,7 @@ func checkAlike(parts []Part) error {
 			case p.Version != first.Version:
 				return fmt.Errorf("%s is from another build of the program than %s: version %s against %s",
 					part.Name, parts[0].Name, p.Version, first.Version)
-			case p.ID != first.ID || p.Of != first.Of || len(p.Choices) != len(first.Choices):
+			case p.ID != first.ID || p.Of != first.Of || len(p.Choices) != len(first.Choices) && p.Search == 0:
 				return fmt.Errorf("%s is from another sweep than %s: the call, the data or the lists differ",
 					part.Name, parts[0].Name)
 			case p.Shard == Shard{} && len(parts) > 1:

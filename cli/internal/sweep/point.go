@@ -3,7 +3,6 @@ package sweep
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -12,9 +11,6 @@ import (
 
 // Format is the version of what a sweep adds to reports, and of checkpoints.
 const Format = 1
-
-// TiePercent is how near to the best a point is tied with it. The timing model cannot tell such points apart.
-const TiePercent = 3
 
 // A Point is the report of one combination, with its place in the sweep. A sweep's result is a JSON array of them.
 type Point struct {
@@ -31,6 +27,13 @@ type Place struct {
 	Number  int      `json:"point"`
 	Of      int      `json:"points"`
 	Choices []Choice `json:"choices"`
+	// CallNumber counts from 1, if there are several. Rank, Tie and Front are within a call.
+	CallNumber int `json:"call,omitempty"`
+	// Search counts the searches from 1: one for each call on each chip. Flags are what that search set, and Default
+	// says that it set nothing of its own.
+	Search  int      `json:"search,omitempty"`
+	Flags   []string `json:"flags,omitempty"`
+	Default bool     `json:"default,omitempty"`
 	// Failure is the reason for which a point has no rank.
 	Failure string `json:"failure,omitempty"`
 	// NotRun says that the failure is the host's, which lacked memory. Nothing is known of the design.
@@ -38,8 +41,9 @@ type Place struct {
 	// Rank is 1 for the fastest, and 0 for a failure.
 	Rank int  `json:"rank"`
 	Tie  bool `json:"tie"`
-	// Front says that no point is as good in both time and UB, and better in one.
-	Front bool `json:"front"`
+	// Front says that no point is as good in both time and the Limiting memory, and better in one.
+	Front    bool   `json:"front"`
+	Limiting string `json:"memory,omitempty"`
 	// Verified says that the values were compared and are right. Unverified is why the winner's were not.
 	Verified   bool   `json:"verified"`
 	Unverified string `json:"unverified,omitempty"`
@@ -55,6 +59,17 @@ func (p Point) Senseless() bool { return p.Failure != "" && p.Err() == nil }
 // UBBytes is the most UB that a core reserved.
 func (p Point) UBBytes() int { return p.Memory["ub"].PeakBytes }
 
+// LimitingBytes is the same for the memory on which a ranked point's call is judged.
+func (p Point) LimitingBytes() int { return p.Memory[cmp.Or(p.Limiting, "ub")].PeakBytes }
+
+// Choice is the value on an axis, or empty if that does not vary.
+func (p Point) Choice(name string) string {
+	if i := slices.IndexFunc(p.Choices, func(c Choice) bool { return c.Name == name }); i >= 0 {
+		return p.Choices[i].Value
+	}
+	return ""
+}
+
 // Label names the point by its choices.
 func (p Point) Label() string {
 	var words []string
@@ -64,7 +79,7 @@ func (p Point) Label() string {
 	return cmp.Or(strings.Join(words, " "), "the only point")
 }
 
-// Behind says how much longer the point takes than the best, such as "+12.5%".
+// Behind says how much longer the point takes than the best of its call, such as "+12.5%".
 func (p Point) Behind(best Point) string {
 	if p.Rank < 2 || best.DurationUs == 0 {
 		return ""
@@ -91,36 +106,4 @@ func NotRun(points []Point) []Point {
 		return points[i:]
 	}
 	return nil
-}
-
-// rank sorts points by time, then by UB, and marks the ties and the front. Failures follow, and then what was not run.
-func rank(points []Point) {
-	cost := func(p Point) (float64, int) {
-		switch {
-		case p.NotRun:
-			return math.Inf(1), 1
-		case p.Failure != "":
-			return math.Inf(1), 0
-		}
-		return p.DurationUs, p.UBBytes()
-	}
-	slices.SortFunc(points, func(a, b Point) int {
-		timeA, ubA := cost(a)
-		timeB, ubB := cost(b)
-		return cmp.Or(cmp.Compare(timeA, timeB), cmp.Compare(ubA, ubB), cmp.Compare(a.Number, b.Number))
-	})
-	leanest := 0
-	for i := range points {
-		p := &points[i]
-		p.Rank, p.Tie, p.Front = 0, false, false
-		if p.Failure != "" {
-			continue
-		}
-		if p.UBBytes() < points[leanest].UBBytes() {
-			leanest = i
-		}
-		p.Rank = i + 1
-		p.Tie = 100*p.DurationUs <= (100+TiePercent)*points[0].DurationUs
-		p.Front = p.UBBytes() == points[leanest].UBBytes() && p.DurationUs == points[leanest].DurationUs
-	}
 }

@@ -1,9 +1,11 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"go.uber.org/zap"
 
@@ -35,17 +37,27 @@ type runner struct {
 	*Sweep
 	Options
 	gate *memoryGate
+	// of is the number of points in the whole sweep, as far as that is known.
+	of int
+	// searched has a search's designs, by number.
+	searched map[int]*design
 }
 
 // Run returns the points, ranked. When it is stopped, it returns at once with those that finished, beside the error.
 func (s *Sweep) Run(ctx context.Context, o Options) ([]Point, error) {
-	r := &runner{s, o, newMemoryGate(tensor.CheckHostMemory)}
-	points, err := r.runAll(ctx)
-	rank(points)
-	if err == nil {
-		err = r.verifyWinner(ctx, points)
-		rank(points)
+	r := &runner{s, o, newMemoryGate(tensor.CheckHostMemory), s.Size(Shard{}), map[int]*design{}}
+	run := r.runAll
+	if s.grid.Budget > 0 {
+		run = r.searchAll
 	}
+	points, err := run(ctx)
+	rank(points)
+	for _, call := range rankedCalls(points) {
+		if err == nil {
+			err = r.verifyWinner(ctx, call)
+		}
+	}
+	rank(points)
 	forgetFormerWinners(points)
 	if o.Shard != (Shard{}) {
 		for i := range points {
@@ -61,41 +73,57 @@ func (r *runner) runAll(ctx context.Context) ([]Point, error) {
 	for _, p := range r.Done {
 		done[p.Number] = p
 	}
-	points, todo := []Point{}, []int{}
+	points, todo := []Point{}, []*design{}
 	for _, n := range r.numbers(r.Shard) {
 		if p, ok := done[n]; ok {
 			points = append(points, p)
 		} else {
-			todo = append(todo, n)
+			todo = append(todo, r.design(n))
 		}
 	}
-	keep := func(p Point) error {
+	err := r.runDesigns(ctx, todo, func(p Point) error {
 		points = append(points, p)
 		return r.Finished(p)
-	}
-
-	// The gate cannot foresee every need, so a point that lacked memory in company gets a turn alone.
-	var crowdedOut []int
-	err := r.each(ctx, r.job, todo, r.Workers, func(p Point) error {
-		if p.NotRun && r.Workers > 1 {
-			crowdedOut = append(crowdedOut, p.Number)
-			return nil
-		}
-		return keep(p)
 	})
-	if err == nil {
-		err = r.each(ctx, r.job, crowdedOut, 1, keep)
-	}
 	return points, err
 }
 
-// each runs a job at the numbered points, and hands them to use one at a time. It returns as soon as the context ends,
+func (r *runner) design(number int) *design {
+	if d := r.searched[number]; d != nil {
+		return d
+	}
+	return designAt(r.axes, number-1)
+}
+
+// runDesigns hands the points of some designs to use, in no order.
+func (r *runner) runDesigns(ctx context.Context, designs []*design, use func(Point) error) error {
+	// The gate cannot foresee every need, so a point that lacked memory in company gets a turn alone.
+	crowdedOut := map[int]bool{}
+	err := r.each(ctx, designs, timed, r.Workers, func(p Point) error {
+		if p.NotRun && r.Workers > 1 {
+			crowdedOut[p.Number] = true
+			return nil
+		}
+		return use(p)
+	})
+	if err != nil {
+		return err
+	}
+	return r.each(ctx, slices.DeleteFunc(designs, func(d *design) bool { return !crowdedOut[d.number] }), timed, 1, use)
+}
+
+// A purpose says why a design is run.
+type purpose bool
+
+const timed, verified purpose = false, true
+
+// each runs some designs, and hands their points to use one at a time. It returns as soon as the context ends,
 // even while a reference is computed.
-func (r *runner) each(ctx context.Context, job sim.Job, numbers []int, workers int, use func(Point) error) error {
+func (r *runner) each(ctx context.Context, designs []*design, why purpose, workers int, use func(Point) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	results := r.start(ctx, job, numbers, workers)
-	for range numbers {
+	results := r.start(ctx, designs, why, workers)
+	for range designs {
 		select {
 		case p := <-results:
 			if err := use(p); err != nil {
@@ -109,16 +137,16 @@ func (r *runner) each(ctx context.Context, job sim.Job, numbers []int, workers i
 }
 
 // start runs the points on goroutines that end with the context.
-func (r *runner) start(ctx context.Context, job sim.Job, numbers []int, workers int) <-chan Point {
-	todo, results := make(chan int, len(numbers)), make(chan Point)
-	for _, n := range numbers {
-		todo <- n
+func (r *runner) start(ctx context.Context, designs []*design, why purpose, workers int) <-chan Point {
+	todo, results := make(chan *design, len(designs)), make(chan Point)
+	for _, d := range designs {
+		todo <- d
 	}
 	close(todo)
-	for range min(workers, len(numbers)) {
+	for range min(workers, len(designs)) {
 		go func() {
-			for n := range todo {
-				p := r.point(ctx, job, n)
+			for d := range todo {
+				p := r.point(ctx, d, why)
 				if ctx.Err() != nil {
 					return
 				}
@@ -133,22 +161,33 @@ func (r *runner) start(ctx context.Context, job sim.Job, numbers []int, workers 
 	return results
 }
 
-func (r *runner) point(ctx context.Context, job sim.Job, number int) Point {
-	d := designAt(r.axes, number-1)
-	job.Tune, job.MaxCores = d.tune, d.cores
-	report, err := r.report(ctx, job, d, r.Log.With(zap.Int("point", number)))
+func (r *runner) placeFor(d *design) Place {
+	p := Place{Format: Format, ID: r.id, Number: d.number, Of: r.of, Choices: d.choices, Default: d.isDefault}
+	if len(r.grid.Calls) > 1 {
+		p.CallNumber = d.call + 1
+	}
+	if r.grid.Budget > 0 {
+		p.Search, p.Flags = d.search, d.flags()
+	}
+	return p
+}
+
+func (r *runner) point(ctx context.Context, d *design, why purpose) Point {
+	job, place := r.grid.Calls[d.call].Job, r.placeFor(d)
+	if job.Tune, job.MaxCores = d.tune, d.cores; why == verified {
+		job.TimingOnly, job.Verify = false, true
+	}
+	usualCalls := cmp.Or(job.MaxInstructions, sim.DefaultMaxInstructions)
+	job.MaxInstructions = min(usualCalls, cmp.Or(d.mostCalls, usualCalls))
+	report, err := r.report(ctx, job, d, r.Log.With(zap.Int("point", d.number)))
 	if err != nil {
 		report = r.unlaunched(d)
-	} else {
-		err = report.Err()
+	} else if err = report.Err(); err == nil && job.MaxInstructions < usualCalls { // the report is that of a plain run
+		if report.Call.MaxInstructions = usualCalls; usualCalls == sim.DefaultMaxInstructions {
+			report.Call.MaxInstructions = 0
+		}
 	}
-	p := Point{report, Place{
-		Format:  Format,
-		ID:      r.id,
-		Number:  number,
-		Of:      int(count(r.axes)),
-		Choices: d.choices,
-	}}
+	p := Point{report, place}
 	if err != nil {
 		p.Failure = err.Error()
 	}

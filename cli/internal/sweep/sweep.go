@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"hash"
 	"maps"
 	"slices"
 
@@ -19,46 +20,48 @@ type Subject struct {
 	Run func(ctx context.Context, macros []string, d *sim.Device, job sim.Job) (*sim.Report, error)
 }
 
-// A Sweep is a job and the grid of choices to run it under.
+// A Sweep is a subject and the grid of choices to run it under.
 type Sweep struct {
 	op   *sim.Operator
 	run  func(context.Context, []string, *sim.Device, sim.Job) (*sim.Report, error)
-	job  sim.Job
+	grid Grid
 	axes []axis
 	id   string
 	// trustTimes leaves the winner unverified.
 	trustTimes bool
 }
 
-// New checks the grid. Its choices replace the job's Tune and MaxCores. Unless trustTimes is set, a job that compares
-// no values is run once more for the winner, against the reference.
-func New(s Subject, job sim.Job, grid Grid, trustTimes bool) (*Sweep, error) {
+// New checks the grid. Unless trustTimes is set, a job that compares no values is run once more for the winner, against
+// the reference.
+func New(s Subject, grid Grid, trustTimes bool) (*Sweep, error) {
 	if err := grid.check(); err != nil {
 		return nil, err
 	}
-	return &Sweep{s.Operator, s.Run, job, grid.axes(), digest(s.Operator, &job, &grid, trustTimes), trustTimes}, nil
+	return &Sweep{s.Operator, s.Run, grid, grid.axes(), digest(s.Operator, &grid, trustTimes), trustTimes}, nil
 }
 
 // digest covers all that decides the results but the program itself. It has no file name, which may differ by host.
-func digest(op *sim.Operator, job *sim.Job, grid *Grid, trustTimes bool) string {
+func digest(op *sim.Operator, grid *Grid, trustTimes bool) string {
 	h := sha256.New()
-	fmt.Fprintln(h, sim.Version, op.Name, job.Attrs, job.PastLimits, job.DType, job.DTypes, job.Omit, job.Seed, job.Verify,
-		job.TimingOnly, job.WarmL2, job.Checks, job.MaxInstructions, grid.Set, grid.Cores, grid.Tune)
-	if len(grid.Macros) > 0 {
-		fmt.Fprintf(h, "%q\n", grid.Macros)
+	fmt.Fprintf(h, "%s %s %v %v %v %q %d %t\n", sim.Version, op.Name, grid.Set, grid.Cores, grid.Tune, grid.Macros, grid.Budget, trustTimes)
+	for _, c := range grid.Chips {
+		base, figures := c.Changes()
+		fmt.Fprintln(h, c.Name, base, figures)
 	}
-	if trustTimes {
-		fmt.Fprintln(h, "unverified")
+	for i := range grid.Calls {
+		describeJob(h, &grid.Calls[i].Job)
 	}
+	return fmt.Sprintf("%x", h.Sum(nil)[:8])
+}
+
+func describeJob(h hash.Hash, job *sim.Job) {
+	fmt.Fprintln(h, job.Attrs, job.PastLimits, job.DType, job.DTypes, job.Omit, job.Seed, job.Verify,
+		job.TimingOnly, job.WarmL2, job.Checks, job.MaxInstructions)
 	for _, tolerance := range []*float64{job.Rtol, job.Atol} {
 		fmt.Fprintln(h, tolerance == nil)
 		if tolerance != nil {
 			fmt.Fprintln(h, *tolerance)
 		}
-	}
-	for _, c := range grid.Chips {
-		base, figures := c.Changes()
-		fmt.Fprintln(h, c.Name, base, figures)
 	}
 	for i, tensors := range []map[string]*tensor.Tensor{job.Tensors, job.Expect} {
 		for _, name := range slices.Sorted(maps.Keys(tensors)) {
@@ -69,14 +72,18 @@ func digest(op *sim.Operator, job *sim.Job, grid *Grid, trustTimes bool) string 
 			}
 		}
 	}
-	return fmt.Sprintf("%x", h.Sum(nil)[:8])
 }
 
 // ID is equal for sweeps of the same call, data and grid.
 func (s *Sweep) ID() string { return s.id }
 
-// Size is the number of points in a shard.
-func (s *Sweep) Size(shard Shard) int { return len(s.numbers(shard)) }
+// Size is the number of points in a shard, or the most in a search.
+func (s *Sweep) Size(shard Shard) int {
+	if s.grid.Budget > 0 {
+		return s.grid.Budget
+	}
+	return len(s.numbers(shard))
+}
 
 func (s *Sweep) numbers(shard Shard) (numbers []int) {
 	for i := range int(count(s.axes)) {

@@ -53,8 +53,20 @@ func TestFrontIsWhatNothingBeats(t *testing.T) {
 	}
 }
 
+func TestACubeKernelsFrontIsOnTheMemoryThatLimitsIt(t *testing.T) {
+	points := []Point{point(1, 1, 0), point(2, 2, 0), point(3, 3, 0)}
+	for i, l1 := range []int{90, 95, 40} {
+		points[i].Memory["l1"] = memory.Usage{PeakBytes: l1, CapacityBytes: 100}
+		points[i].Memory["l0a"] = memory.Usage{PeakBytes: 3 - i, CapacityBytes: 10}
+		points[i].Memory["l0c"] = memory.Usage{PeakBytes: 10, CapacityBytes: 10} // no design spares any
+	}
+	rank(points)
+	assert.Equal(t, "l1", points[0].Limiting)
+	assert.Equal(t, []bool{true, false, true}, []bool{points[0].Front, points[1].Front, points[2].Front})
+}
+
 func TestGridHasEachCombinationOnce(t *testing.T) {
-	g := Grid{Chips: []*chip.Chip{chip.Default()}, Cores: []int{1, 2},
+	g := Grid{Calls: []Call{{}}, Chips: []*chip.Chip{chip.Default()}, Cores: []int{1, 2},
 		Tune: map[string][]int{"tile": {3, 4, 5}, "buffers": {6}}}
 	var got [][3]int
 	for i := range int(count(g.axes())) {
@@ -66,7 +78,7 @@ func TestGridHasEachCombinationOnce(t *testing.T) {
 }
 
 func TestTooManyPointsAreRefused(t *testing.T) {
-	g := Grid{Chips: []*chip.Chip{chip.Default()}, Cores: make([]int, MaxPoints)}
+	g := Grid{Calls: []Call{{}}, Chips: []*chip.Chip{chip.Default()}, Cores: make([]int, MaxPoints)}
 	require.NoError(t, g.check())
 	many := make([]int, 1<<16) // four of them overflow an int to zero
 	g.Tune = map[string][]int{"a": many, "b": many, "c": many, "d": many}

@@ -7,10 +7,10 @@ import (
 	"github.com/aicoresim/aicoresim/sim"
 )
 
-// verifyWinner runs the best of the ranked points with values, and the next for as long as that fails. A time says
+// verifyWinner runs the best of a call's ranked points with values, and the next for as long as that fails. A time says
 // nothing of the values, and a kernel that leaves work out is the fastest. The points must be ranked again afterwards.
 func (r *runner) verifyWinner(ctx context.Context, points []Point) error {
-	for i := range Passed(points) {
+	for i := range points {
 		p := &points[i]
 		switch {
 		case p.Verified:
@@ -34,9 +34,7 @@ func (r *runner) verifyWinner(ctx context.Context, points []Point) error {
 
 // verify notes in a point how its run against the reference went.
 func (r *runner) verify(ctx context.Context, p *Point) error {
-	job := r.job
-	job.TimingOnly, job.Verify = false, true
-	err := r.each(ctx, job, []int{p.Number}, 1, func(checked Point) error {
+	err := r.each(ctx, []*design{r.design(p.Number)}, verified, 1, func(checked Point) error {
 		switch {
 		case checked.Senseless(): // no verdict, so none is kept for a rerun
 			p.Unverified = checked.Failure
@@ -67,7 +65,7 @@ func forgetFormerWinners(points []Point) {
 // comparedWell reports whether the point's own report shows right values.
 func (p Point) comparedWell() bool { return p.Failure == "" && len(p.Comparisons) > 0 }
 
-// Verdict says in a sentence whose values were compared. It is empty if no point passed.
+// Verdict says in a sentence whose values were compared, in one call. It is empty if no point passed.
 func Verdict(points []Point) string {
 	passed := Passed(points)
 	if len(passed) == 0 {

@@ -1,0 +1,183 @@
+// Package search looks for the fastest design among too many to try.
+//
+// A design is a place on each of some axes. A [Search] proposes designs, and is told their times. It moves away from the
+// fastest that it knows, along one axis or two. A move that it has seen before, from any design, is expected to do half as
+// much again, so gains are combined early and losses are seldom repeated. What it proposes depends only on what it was told.
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// A Design has an index for each axis, or Open.
+type Design []int
+
+// Open leaves a choice to the tiling function.
+const Open = -1
+
+func (d Design) key() string { return fmt.Sprint([]int(d)) }
+
+// These weigh a candidate, in the logarithm of time: 0.01 is about 1%.
+const (
+	trust          = 0.5  // in what a move did before, and in how far a design is behind the best
+	perDoubling    = 0.01 // of a move's length
+	perFurtherAxis = 0.03
+	forPinning     = 0.02
+	forNoEffect    = 0.05
+	forFailure     = 1.0
+)
+
+// leaders is how many of the fastest designs are moved away from, as long as they have neighbours left.
+const leaders = 12
+
+// A Search is what is known so far.
+type Search struct {
+	sizes []int
+	tried []*node
+	// proposed has each design that was handed out, or is known to equal one.
+	proposed map[string]*candidate
+	// effects has the logarithm of the factor by which a move last changed the time.
+	effects map[move]float64
+	// inert says of each axis that the last move along it changed nothing.
+	inert []bool
+}
+
+// A node is a design that was tried. at is where it turned out to lie, with Open for an axis that had no bearing.
+type node struct {
+	asked, at Design
+	cost      float64
+}
+
+type move struct{ axis, from, to int }
+
+type candidate struct {
+	Design
+	parent *node
+	moves  []move
+	score  float64
+}
+
+// New returns a search over axes of some sizes. It proposes nothing until it has been told of a design.
+func New(sizes []int) *Search {
+	return &Search{sizes: sizes, proposed: map[string]*candidate{}, effects: map[move]float64{}, inert: make([]bool, len(sizes))}
+}
+
+// Tell gives a design's time, or 0 if it failed. at has the nearest index to each choice that was really made.
+func (s *Search) Tell(asked, at Design, us float64) {
+	n := &node{asked, at, math.Inf(1)}
+	if us > 0 {
+		n.cost = math.Log(us)
+	}
+	if c := s.proposed[asked.key()]; c != nil && len(c.moves) == 1 && us > 0 && !math.IsInf(c.parent.cost, 1) {
+		m := c.moves[0]
+		s.effects[m], s.effects[move{m.axis, m.to, m.from}] = n.cost-c.parent.cost, c.parent.cost-n.cost
+		if s.inert[m.axis] = n.cost == c.parent.cost; s.inert[m.axis] {
+			n.cost += forNoEffect // or such twins would be all the leaders
+		}
+	}
+	s.Exclude(asked)
+	after := slices.IndexFunc(s.tried, func(other *node) bool { return other.cost > n.cost })
+	if after < 0 {
+		after = len(s.tried)
+	}
+	s.tried = slices.Insert(s.tried, after, n)
+}
+
+// Exclude keeps a design from being proposed.
+func (s *Search) Exclude(d Design) {
+	if s.proposed[d.key()] == nil {
+		s.proposed[d.key()] = &candidate{}
+	}
+}
+
+// Next returns at most n designs, the most promising first. There are none once all within reach have been proposed.
+func (s *Search) Next(n int) (designs []Design) {
+	for parents := range slices.Chunk(s.tried, leaders) {
+		var all []*candidate
+		for _, parent := range parents {
+			all = s.addNeighbours(all, parent)
+		}
+		slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(a.score, b.score) })
+		for _, c := range all {
+			if key := c.key(); s.proposed[key] == nil {
+				s.proposed[key] = c
+				if designs = append(designs, c.Design); len(designs) == n {
+					return designs
+				}
+			}
+		}
+	}
+	return designs
+}
+
+func (s *Search) addNeighbours(all []*candidate, parent *node) []*candidate {
+	behind := forFailure
+	if !math.IsInf(parent.cost, 1) {
+		behind = trust * (parent.cost - s.tried[0].cost)
+	}
+	add := func(moves ...move) {
+		score := behind + perFurtherAxis*float64(len(moves)-1)
+		open, pinned := slices.Clone(parent.asked), slices.Clone(parent.at)
+		for _, m := range moves {
+			open[m.axis], pinned[m.axis] = m.to, m.to
+			if score += s.expect(m); s.inert[m.axis] {
+				score += forNoEffect
+			}
+		}
+		all = append(all, &candidate{open, parent, moves, score})
+		// The tiling function may answer a move with a worse choice on another axis.
+		if !slices.Equal(open, pinned) {
+			all = append(all, &candidate{pinned, parent, moves, score + forPinning})
+		}
+	}
+	var short []move
+	for _, m := range s.movesFrom(parent.at) {
+		add(m)
+		if length(m) <= 2 || s.effects[m] < 0 {
+			short = append(short, m)
+		}
+	}
+	// Where a memory is full, one size can only grow if another shrinks.
+	for i, a := range short {
+		for _, b := range short[:i] {
+			if a.axis != b.axis {
+				add(a, b)
+			}
+		}
+	}
+	return all
+}
+
+// movesFrom go to the next few places on each axis, then twice as far each time, and to its end.
+func (s *Search) movesFrom(at Design) (moves []move) {
+	const near = 4
+	for axis, from := range at {
+		for to := 0; from != Open && to < s.sizes[axis]; to++ {
+			m := move{axis, from, to}
+			if n := length(m); n > 0 && (n <= near || n&(n-1) == 0 || to == s.sizes[axis]-1) {
+				moves = append(moves, m)
+			}
+		}
+	}
+	return moves
+}
+
+func length(m move) int { return max(m.to-m.from, m.from-m.to) }
+
+// expect guesses a move's effect. One that was never made loses as much as a shorter one in its direction.
+func (s *Search) expect(m move) float64 {
+	if effect, known := s.effects[m]; known {
+		return trust * effect
+	}
+	guess := perDoubling * float64(bits.Len(uint(length(m)))-1)
+	for step := cmp.Compare(m.from, m.to); m.to != m.from; m.to += step {
+		if effect, known := s.effects[m]; known {
+			return guess + trust*max(effect, 0)
+		}
+	}
+	return guess
+}
