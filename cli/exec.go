@@ -39,10 +39,8 @@ type execution struct {
 	// launched counts those that have ended.
 	launched int
 	// watch follows the launch that is under way, if that may be shown.
-	watch *views.Watch
-	// shown is the launch that the views are of, so far. The listeners of all others are dropped.
-	shown        *sim.Report
-	shownWatch   *views.Watch
+	watch        *views.Watch
+	series       *views.Series
 	explanations map[*sim.Report]*traces.Explanation
 }
 
@@ -56,7 +54,8 @@ SOURCE is a .asc or .cpp file, or a folder that holds one program. Operator proj
 follow, and are otherwise looked for around it. CXX names the compiler.
 The program runs in the current folder, with your rights.
 
-Of several launches, --explain and the files show the first that fails, or else the longest. --launch picks another.
+The page has all launches. --explain and the other files show the first that fails, or else the longest; --launch picks
+another.
 
 Exit status: 0 passed, with warnings at most; 1 an error finding, or the program itself failed; 2 it did not compile,
 or a bad flag.`,
@@ -144,6 +143,7 @@ func (e *execution) execute(ctx context.Context, stdin io.Reader) error {
 
 // prepare turns the flags into a device and the options of its launches.
 func (e *execution) prepare() (err error) {
+	e.series = e.views.Series()
 	if e.device, err = e.chip.newDevice(); err != nil {
 		return err
 	}
@@ -189,13 +189,8 @@ func (e *execution) begin(kernel string) sim.Options {
 // end keeps what the views need of a launch.
 func (e *execution) end(report *sim.Report) {
 	e.launched++
-	if e.watch == nil {
-		return
-	}
-	if launches.Outranks(report, e.shown) {
-		e.shown, e.shownWatch = report, e.watch
-	}
-	if e.json && e.views.Explain {
+	e.series.Add(report, e.watch)
+	if e.watch != nil && e.json && e.views.Explain {
 		e.explanations[report] = e.watch.Explanation(report)
 	}
 }
@@ -211,22 +206,28 @@ func (e *execution) present(outcome *cxx.Outcome) error {
 			Launches []explained `json:"launches"`
 		}{outcome, all})
 	}
-	p := summary.Program{Outcome: outcome, Name: e.programName(), Chip: e.device.Chip(), Checks: e.options.Checks}
+	p := e.summaryOf(outcome)
+	shown, watch := e.series.Shown()
 	if e.views.Explain || e.views.WantFiles() || e.choice.String() != "" {
-		p.Detail = e.shown
+		p.Detail = shown
 	}
 	summary.WriteProgram(e.stdout, e.Palette, p)
 	if e.gdb && outcome.ExitCode == gdbUnfinished {
 		fmt.Fprintf(e.stdout, "\nThe status is %d also if gdb was left before the program's end.\n", gdbUnfinished)
 	}
-	if e.views.Explain && e.shown != nil {
-		e.writeExplanation(e.shown, e.shownWatch.Explanation(e.shown))
+	if e.views.Explain && shown != nil {
+		e.writeExplanation(shown, watch.Explanation(shown))
 	}
 	return nil
 }
 
+func (e *execution) summaryOf(outcome *cxx.Outcome) summary.Program {
+	return summary.Program{Outcome: outcome, Name: e.programName(), Chip: e.device.Chip(), Checks: e.options.Checks}
+}
+
 func (e *execution) writeViews(outcome *cxx.Outcome, files *outfile.Set) error {
-	if e.shown == nil {
+	shown, watch := e.series.Shown()
+	if shown == nil {
 		switch chosen := e.choice.String() != ""; {
 		case chosen && outcome.Err() == nil:
 			return e.choice.Missed(outcome.Launches)
@@ -240,9 +241,10 @@ func (e *execution) writeViews(outcome *cxx.Outcome, files *outfile.Set) error {
 	if !e.views.WantFiles() {
 		return nil
 	}
-	err := e.shownWatch.Write(launches.Alone(outcome, e.shown), views.Context{
-		Chip: e.device.Chip(), Explanation: e.shownWatch.Explanation(e.shown), Command: e.repeatCommand(outcome),
+	p := e.summaryOf(outcome)
+	err := e.series.Write(p.Headline(), p.AsOne(), views.Context{
+		Chip: e.device.Chip(), Explanation: watch.Explanation(shown), Command: e.repeatCommand(shown.Call),
 	})
-	e.listWritten(files, e.shownWatch, e.json)
+	e.listWritten(files, watch, e.json)
 	return err
 }

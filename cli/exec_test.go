@@ -113,7 +113,7 @@ func TestExecWritesEveryViewWithoutAPathOfTheHost(t *testing.T) {
 	assert.Contains(t, samples.String(), "AscendC::Duplicate")
 	assert.Regexp(t, `Store .*launches.asc:26`, samples.String())
 	assert.Contains(t, read(t, "p.html"), "AscendC::DataCopy(yGm, tile, n);")
-	assert.Contains(t, read(t, "p.html"), "--launch 2 -- fill big --file=launches.asc")
+	assert.Contains(t, read(t, "p.html"), "Ascend910B3 -- fill big --file=launches.asc")
 	assert.Contains(t, read(t, "t.json"), "launches.asc:26")
 	assert.Contains(t, read(t, "m/OpBasicInfo.csv"), "fill")
 

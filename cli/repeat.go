@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -122,17 +121,17 @@ func (a *app) repeatCommand(op *sim.Operator, r *sim.Report) string {
 	return format.ShellJoin(slices.Concat(a.invocation, repeatArgs(op, r)))
 }
 
-// repeatCommand gives the command line that shows the same launch of a program again.
-func (e *execution) repeatCommand(outcome *cxx.Outcome) string {
-	call, more := e.shown.Call, l2Args(e.options.WarmL2)
+// repeatCommand gives the command line that runs a program again. call is that of one of its launches.
+func (e *execution) repeatCommand(call sim.CallRecord) string {
+	more := l2Args(e.options.WarmL2)
 	call.Source = &sim.SourceRecord{
 		Defines: portableWords(e.source.Defines), Includes: portableWords(e.source.Includes), Args: portableWords(e.args),
 	}
 	if e.noAutoSync {
 		more = append(more, "--no-auto-sync")
 	}
-	if len(outcome.Launches) > 1 {
-		more = append(more, "--launch", fmt.Sprint(1+slices.Index(outcome.Launches, e.shown)))
+	if launch := e.choice.String(); launch != "" {
+		more = append(more, "--launch", launch)
 	}
 	return format.ShellJoin(slices.Concat(e.invocation, programArgs(portableWords(e.source.Paths), call, more)))
 }

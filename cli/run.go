@@ -97,7 +97,7 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	}
 	r.tensors.record(report)
 	beside := views.Context{
-		Chip: r.device.Chip(), Explanation: watch.Explanation(report), Command: r.repeatCommand(r.op, report),
+		Operator: r.op, Chip: r.device.Chip(), Explanation: watch.Explanation(report), Command: r.repeatCommand(r.op, report),
 	}
 	if r.op.Limits != nil {
 		beside.Limits = r.op.Limits(beside.Chip)

@@ -2,10 +2,13 @@ package traces
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/internal/format"
+	"github.com/aicoresim/aicoresim/internal/verdict"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/traces/internal/page"
 )
@@ -13,6 +16,8 @@ import (
 // A Page is one run, for [WriteHTML]. Only the Report is required: without another field, the page lacks that part.
 type Page struct {
 	Report *sim.Report
+	// Operator lets the headline name the outputs that were not compared.
+	Operator *sim.Operator
 	// Chip gives the roofline.
 	Chip *chip.Chip
 	// Limits are the operator's on that chip. Those of the call's type appear in the map of UB.
@@ -33,42 +38,78 @@ type Page struct {
 // The page quotes the kernel's source files in full, where they are at hand, and holds no path to them.
 func WriteHTML(w io.Writer, p Page) error {
 	if p.Report == nil {
-		return errors.New("a page needs a report")
+		return errNoReport
 	}
-	content := page.Content{
-		Report:     p.Report,
-		Chip:       p.Chip,
-		Limits:     p.Limits,
-		Command:    p.Command,
-		ReadSource: p.ReadSource,
+	var outputs []string
+	if p.Operator != nil {
+		outputs = format.OutputNames(p.Operator)
 	}
-	if p.ReadSource == nil {
+	return WriteSeriesHTML(w, Series{Headline: verdict.Of(p.Report, outputs), Whole: p.Report, Launches: []Page{p}})
+}
+
+var errNoReport = errors.New("a page needs a report")
+
+// A Headline is the first line of a page: a Word such as "PASS", its Subject, and the Rest.
+type Headline = verdict.Headline
+
+// A Series is the launches of a program or a sequence, for [WriteSeriesHTML].
+type Series struct {
+	Headline Headline
+	// Whole has the duration, the checks and the findings of all launches together.
+	Whole *sim.Report
+	// Launches are in order. One with no Recorder and no Profiler is only a bar on the timeline.
+	Launches []Page
+	// Shown is the index of the launch that the page opens on. That one's Command and ReadSource serve for all.
+	Shown int
+}
+
+// WriteSeriesHTML is [WriteHTML] for several launches, which lie end to end on one timeline.
+func WriteSeriesHTML(w io.Writer, s Series) error {
+	switch {
+	case s.Whole == nil:
+		return errNoReport
+	case s.Shown < 0 || s.Shown >= len(s.Launches):
+		return fmt.Errorf("a page cannot show launch %d of %d", s.Shown+1, len(s.Launches))
+	}
+	shown := s.Launches[s.Shown]
+	content := page.Content{Headline: s.Headline, Whole: s.Whole, Shown: s.Shown, Command: shown.Command, ReadSource: shown.ReadSource}
+	if content.ReadSource == nil {
 		content.ReadSource = os.ReadFile
 	}
-	if p.Recorder != nil {
-		content.Timeline = p.Recorder.Timeline()
-	}
-	if p.Profiler != nil {
-		content.Profile = p.Profiler.Profile()
-	}
-	if p.Explanation != nil {
-		p.Explanation.addTo(&content)
+	for _, p := range s.Launches {
+		if p.Report == nil {
+			return errNoReport
+		}
+		content.Launches = append(content.Launches, p.launch())
 	}
 	return page.Write(w, &content)
 }
 
-// addTo gives a page the causes in microseconds, the advice and the critical path.
-func (x *Explanation) addTo(content *page.Content) {
-	us := func(cycles int64) float64 { return x.share(cycles) * x.DurationUs }
+func (p Page) launch() page.Launch {
+	launch := page.Launch{Report: p.Report, Chip: p.Chip, Limits: p.Limits}
+	if p.Recorder != nil {
+		launch.Timeline = p.Recorder.Timeline()
+	}
+	if p.Profiler != nil {
+		launch.Profile = p.Profiler.Profile()
+	}
+	if p.Explanation != nil {
+		p.Explanation.addTo(&launch)
+	}
+	return launch
+}
+
+// addTo gives a launch the causes, the advice and the critical path.
+func (x *Explanation) addTo(launch *page.Launch) {
 	for _, cause := range x.Causes {
-		shown := page.Cause{Name: cause.Name, Us: us(cause.Cycles)}
+		shown := page.Cause{Name: cause.Name, Cycles: cause.Cycles}
 		for _, line := range cause.Lines {
-			shown.Shares = append(shown.Shares, page.Share{Site: line.Site, Us: us(line.Cycles)})
+			shown.Shares = append(shown.Shares, page.Share{Site: line.Site, Cycles: line.Cycles})
 		}
-		content.Causes = append(content.Causes, shown)
+		launch.Causes = append(launch.Causes, shown)
 	}
 	for _, advice := range x.Advice {
-		content.Advice = append(content.Advice, page.Advice{Text: advice.Text, Site: advice.Site})
+		launch.Advice = append(launch.Advice, page.Advice{Text: advice.Text, Site: advice.Site})
 	}
-	content.Path = x.path
+	launch.Path = x.path
 }

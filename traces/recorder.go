@@ -36,8 +36,8 @@ type Recorder struct {
 	timeline record.Timeline
 	// end is that of the whole launch.
 	end pipeline.Time
-	// kept and seen count events.
-	kept, seen int
+	// kept and seen count events, and most bounds the former.
+	kept, seen, most int
 	// overflowed says that the maximum, and not only the options, left something out.
 	overflowed bool
 	shapes     *record.Shapes
@@ -53,7 +53,7 @@ func NewRecorder(o RecordOptions) (*Recorder, error) {
 			o.FromUs, o.ToUs)
 	}
 	o.Cores, o.MaxEvents = slices.Clone(o.Cores), cmp.Or(o.MaxEvents, DefaultMaxEvents)
-	return &Recorder{options: o}, nil
+	return &Recorder{options: o, most: o.MaxEvents}, nil
 }
 
 // Begin forgets any earlier launch.
@@ -62,7 +62,7 @@ func (r *Recorder) Begin(c *chip.Chip, cores []isa.Core) {
 		return pipeline.Time(min(us*float64(c.FreqMHz)*float64(pipeline.Cycle), float64(record.Forever)))
 	}
 	o := r.options
-	*r = Recorder{options: o, shapes: record.NewShapes()}
+	*r = Recorder{options: o, most: o.MaxEvents, shapes: record.NewShapes()}
 	r.timeline = record.Timeline{Chip: c, From: at(o.FromUs), To: at(cmp.Or(o.ToUs, math.Inf(1)))}
 	for _, core := range cores {
 		shown := len(o.Cores) == 0 || slices.ContainsFunc(o.Cores, func(name string) bool { return isNamed(core, name) })
@@ -84,7 +84,24 @@ func (r *Recorder) Event(e *pipeline.Event) {
 	core := &r.timeline.Cores[e.Core]
 	core.Slices = append(core.Slices, record.NewSlice(e, r.shapes))
 	r.kept++
-	for r.kept > r.options.MaxEvents {
+	r.fit()
+}
+
+// Events counts those that are kept.
+func (r *Recorder) Events() int { return r.kept }
+
+// Shrink gives up events after a launch, as a lower maximum would have during it.
+func (r *Recorder) Shrink(maxEvents int) {
+	r.most = max(min(maxEvents, r.most), 0)
+	r.fit()
+	for i := range r.timeline.Cores {
+		c := &r.timeline.Cores[i]
+		c.Slices = slices.Clone(c.Slices) // which frees the room of the others
+	}
+}
+
+func (r *Recorder) fit() {
+	for r.kept > r.most {
 		r.overflowed = true
 		if !r.dropGroup() {
 			r.shorten()
@@ -146,7 +163,7 @@ func (r *Recorder) Omitted() string {
 	}
 	var reasons []string
 	if r.overflowed {
-		reasons = append(reasons, fmt.Sprintf("the most it may hold is %d", r.options.MaxEvents))
+		reasons = append(reasons, fmt.Sprintf("the most it may hold is %d", r.most))
 	}
 	for _, name := range r.options.Cores {
 		if !slices.ContainsFunc(r.timeline.Cores, func(c record.Track) bool { return isNamed(c.Core, name) }) {

@@ -82,7 +82,7 @@ func errorsFirst(findings []diag.Finding) []diag.Finding {
 // exitStatus is the kind under which a program's own failure appears where only a report can be shown.
 const exitStatus diag.Kind = "exit-status"
 
-// Alone gives a launch's report as it must be when it stands for its program, as on a page or in a comparison: with
+// Alone gives a launch's report as it must be when it stands for its program, as in a comparison: with
 // the findings of the host code, and failing if the program's own check did.
 func Alone(o *cxx.Outcome, launch *sim.Report) *sim.Report {
 	r := *launch

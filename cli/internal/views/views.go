@@ -1,7 +1,7 @@
 // Package views has the flags that show where a launch's time went, such as --explain, --html and --pprof.
 //
 // A command registers the [Flags], calls [Flags.Open] before its work, and gets a [Watch] for each launch that it may
-// show. It calls [Watch.Write] on one of them, with that launch's report.
+// show. It calls [Watch.Write] if there is one launch, and otherwise hands each to a [Series].
 package views
 
 import (

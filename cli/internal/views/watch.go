@@ -51,25 +51,32 @@ func (v *Watch) Explanation(r *sim.Report) *traces.Explanation {
 type Context struct {
 	Chip        *chip.Chip
 	Explanation *traces.Explanation
-	// Limits are those of an operator, and Command repeats the run.
-	Limits  []sim.Limit
-	Command string
+	// Operator and its Limits are absent for a program. Command repeats the run.
+	Operator *sim.Operator
+	Limits   []sim.Limit
+	Command  string
 }
 
 // Write fills the files. Of a refused call there is only a page, and only if it has UB's figures to show.
 func (v *Watch) Write(r *sim.Report, c Context) error {
-	page := func(w io.Writer) error {
-		return traces.WriteHTML(w, traces.Page{
-			Report:      r,
-			Chip:        c.Chip,
-			Limits:      c.Limits,
-			Recorder:    v.recorder,
-			Profiler:    v.profiler,
-			Explanation: c.Explanation,
-			Command:     c.Command,
-			ReadSource:  sources.Read,
-		})
+	return v.write(r, c, func(w io.Writer) error { return traces.WriteHTML(w, v.page(r, c)) })
+}
+
+func (v *Watch) page(r *sim.Report, c Context) traces.Page {
+	return traces.Page{
+		Report:      r,
+		Operator:    c.Operator,
+		Chip:        c.Chip,
+		Limits:      c.Limits,
+		Recorder:    v.recorder,
+		Profiler:    v.profiler,
+		Explanation: c.Explanation,
+		Command:     c.Command,
+		ReadSource:  sources.Read,
 	}
+}
+
+func (v *Watch) write(r *sim.Report, c Context, page func(io.Writer) error) error {
 	switch {
 	case r.Status == sim.StatusSuccess:
 	case len(r.Diagnostics) > 0:

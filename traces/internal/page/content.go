@@ -3,13 +3,28 @@ package page
 import (
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/verdict"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/traces/internal/critical"
 	"github.com/aicoresim/aicoresim/traces/internal/record"
 )
 
-// Content is what a page shows. Report and ReadSource are required; without another field, the page lacks that part.
+// Content is what a page shows. Only Command may be left out.
 type Content struct {
+	Headline verdict.Headline
+	// Whole has the findings, checks and notes of all the launches. If there is one, it may be that one's report.
+	Whole *sim.Report
+	// Launches are in order, and the page opens on the one with the index Shown.
+	Launches []Launch
+	Shown    int
+	// Command is the command line that repeats the run.
+	Command string
+	// ReadSource gives the text of a file on a kernel's stack.
+	ReadSource func(file string) ([]byte, error)
+}
+
+// A Launch needs its Report. Without another field, the page lacks that part.
+type Launch struct {
 	Report *sim.Report
 	// Chip gives the roofline, and Limits the bounds in the map of UB.
 	Chip     *chip.Chip
@@ -20,23 +35,19 @@ type Content struct {
 	Causes []Cause
 	Advice []Advice
 	Path   []critical.Step
-	// Command is the command line that repeats the run.
-	Command string
-	// ReadSource gives the text of a file on a kernel's stack.
-	ReadSource func(file string) ([]byte, error)
 }
 
 // A Cause is one reason for time on the critical path.
 type Cause struct {
 	Name   string
-	Us     float64
+	Cycles int64
 	Shares []Share
 }
 
 // A Share is the part of a cause that falls to one line, or to none if Site is nil.
 type Share struct {
-	Site *diag.Site
-	Us   float64
+	Site   *diag.Site
+	Cycles int64
 }
 
 // Advice is a change to try, at a line if Site is not nil.

@@ -1,8 +1,8 @@
 // Package page writes a run as one HTML file.
 //
 // The script and the styles in the folder viewer draw everything. This package turns a [Content] into their data, which
-// viewer/types.js describes: the summary and the source as plain JSON (run.go, source.go), and the timeline packed in
-// columns (trace.go).
+// viewer/types.js describes: the findings, summaries and source as plain JSON (run.go), and the timeline packed in
+// columns (trace.go). Whatever the terminal shows too is worked out and worded here, and not by the script.
 package page
 
 import (
@@ -19,6 +19,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/aicoresim/aicoresim/internal/verdict"
+	"github.com/aicoresim/aicoresim/sim"
 )
 
 //go:embed viewer/*.html viewer/*.css viewer/*.js
@@ -31,16 +34,26 @@ func Write(w io.Writer, content *Content) error {
 		return err
 	}
 	source := newSourceJSON(content.ReadSource)
-	trace, err := gzippedJSON(newTraceJSON(content.Timeline, content.Path, source))
+	launches := make([]laidOut, len(content.Launches))
+	for i := range launches {
+		launches[i] = layOut(&content.Launches[i])
+	}
+	trace, err := gzippedJSON(newTraceJSON(launches, source))
 	if err != nil {
 		return err
 	}
+	checks := ""
+	if content.Whole.Status == sim.StatusSuccess {
+		checks = verdict.Checks(content.Whole)
+	}
 	return layout.Execute(w, map[string]any{
-		"Run":     newRunJSON(content, source),
-		"Verdict": verdictOf(content.Report),
-		"Trace":   template.HTMLAttr(fmt.Sprintf("data-gzip=%q", base64.StdEncoding.EncodeToString(trace))),
-		"Style":   template.CSS(joinViewerFiles("css")),
-		"Script":  template.JS(importLine.ReplaceAllString(joinViewerFiles("js"), "")),
+		"Headline": content.Headline,
+		"Checks":   checks,
+		"Version":  content.Launches[0].Report.Version,
+		"Run":      newRunJSON(content, launches, source),
+		"Trace":    template.HTMLAttr(fmt.Sprintf("data-gzip=%q", base64.StdEncoding.EncodeToString(trace))),
+		"Style":    template.CSS(joinViewerFiles("css")),
+		"Script":   template.JS(importLine.ReplaceAllString(joinViewerFiles("js"), "")),
 	})
 }
 

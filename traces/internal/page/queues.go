@@ -11,9 +11,10 @@ import (
 	"github.com/aicoresim/aicoresim/traces/internal/record"
 )
 
-// A queueJSON is the occupancy of one queue on one core; viewer/types.js describes the fields.
+// A queueJSON is the occupancy of one queue on one core, in one launch; viewer/types.js describes the fields.
 type queueJSON struct {
 	Core   int    `json:"core"`
+	Launch int    `json:"launch"`
 	Name   string `json:"name"`
 	Memory string `json:"memory"`
 	Gaps   []int  `json:"gaps"`
@@ -40,15 +41,14 @@ type queueWatch struct {
 
 type queueKey struct{ name, memory string }
 
-func queuesOf(core int, program []record.Slice) []queueJSON {
+func queuesOf(program []record.Slice, launchBegins pipeline.Time) []queueJSON {
 	w := queueWatch{indices: map[queueKey]int{}, current: map[*isa.Buffer]*bufferUse{}}
 	for i := range program {
 		w.follow(&program[i])
 	}
 	for i := range w.queues {
 		q := &w.queues[i]
-		q.Core = core
-		q.Gaps, q.Levels = occupancyOf(w.uses[i])
+		q.Gaps, q.Levels = occupancyOf(w.uses[i], launchBegins)
 	}
 	return w.queues
 }
@@ -92,7 +92,7 @@ func (w *queueWatch) startUse(b *isa.Buffer) {
 func queueNameOf(b *isa.Buffer) string { return strings.TrimSuffix(b.Name, "#"+strconv.Itoa(b.Index)) }
 
 // occupancyOf counts the uses that overlap, from each change to the next.
-func occupancyOf(uses []*bufferUse) (gaps, levels []int) {
+func occupancyOf(uses []*bufferUse, launchBegins pipeline.Time) (gaps, levels []int) {
 	type change struct {
 		at pipeline.Time
 		by int
@@ -107,7 +107,7 @@ func occupancyOf(uses []*bufferUse) (gaps, levels []int) {
 	times, levels, level := make([]pipeline.Time, len(changes)), make([]int, len(changes)), 0
 	for i, c := range changes {
 		level += c.by
-		times[i], levels[i] = c.at, level
+		times[i], levels[i] = launchBegins+c.at, level
 	}
 	return tickGaps(times), levels
 }

@@ -6,40 +6,38 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aicoresim/aicoresim/chip"
-	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
-	"github.com/aicoresim/aicoresim/tensor"
-	"github.com/aicoresim/aicoresim/traces/internal/record"
 )
 
 // A runJSON is all of a page's data but the timeline. viewer/types.js describes the fields.
 type runJSON struct {
 	*sourceJSON
-	Report       *sim.Report      `json:"report"`
-	Command      string           `json:"command"`
-	Comparisons  []string         `json:"comparisons"`
-	Pipes        []pipeJSON       `json:"pipes"`
-	Roofs        *roofsJSON       `json:"roofs"`
-	Limits       []limitJSON      `json:"limits"`
-	FindingLines [][]int          `json:"findingLines"`
-	BufferLines  map[string][]int `json:"bufferLines"`
-	Causes       []causeJSON      `json:"causes"`
-	Advice       []adviceJSON     `json:"advice"`
+	Command  string        `json:"command"`
+	Findings []findingJSON `json:"findings"`
+	Launches []*launchJSON `json:"launches"`
+	Shown    int           `json:"shown"`
 }
 
-type pipeJSON struct {
-	Pipe isa.Pipe `json:"pipe"`
-	// Cores is a kind of core, or empty for all.
-	Cores string `json:"cores"`
-	sim.PipeUse
+type launchJSON struct {
+	gaugeJSON
+	Index   int                     `json:"index"`
+	Report  *sim.Report             `json:"report"`
+	Failed  bool                    `json:"failed"`
+	Notes   []string                `json:"notes"`
+	Tiles   []tileJSON              `json:"tiles"`
+	Pipes   []pipeJSON              `json:"pipes"`
+	Causes  []causeJSON             `json:"causes"`
+	Advice  []adviceJSON            `json:"advice"`
+	Roofs   *roofsJSON              `json:"roofs"`
+	Limits  []limitJSON             `json:"limits"`
+	Buffers map[string][]bufferJSON `json:"buffers"`
+	Costs   lineCosts               `json:"costs"`
 }
 
-type roofsJSON struct {
-	DRAMGBps   float64 `json:"dramGBps"`
-	L2GBps     float64 `json:"l2GBps"`
-	CubeGops   float64 `json:"cubeGops"`
-	VectorGops float64 `json:"vectorGops"`
+type adviceJSON struct {
+	Text string `json:"text"`
+	Line int    `json:"line"`
 }
 
 type limitJSON struct {
@@ -49,124 +47,82 @@ type limitJSON struct {
 	Documented bool   `json:"documented"`
 }
 
-type causeJSON struct {
-	Name  string      `json:"name"`
-	Us    float64     `json:"us"`
-	Lines []shareJSON `json:"lines"`
+type bufferJSON struct {
+	Line    int    `json:"line"`
+	Percent string `json:"percent"`
 }
 
-type shareJSON struct {
-	Line int     `json:"line"`
-	Us   float64 `json:"us"`
-}
-
-type adviceJSON struct {
-	Text string `json:"text"`
-	Line int    `json:"line"`
-}
-
-func newRunJSON(p *Content, source *sourceJSON) *runJSON {
-	run := &runJSON{
-		sourceJSON:   source,
-		Report:       p.Report,
-		Command:      p.Command,
-		Comparisons:  []string{},
-		Pipes:        pipesOf(&p.Report.Result),
-		Limits:       limitsOfCall(p.Limits, &p.Report.Call),
-		FindingLines: [][]int{},
-		BufferLines:  map[string][]int{},
-		Causes:       []causeJSON{},
-		Advice:       []adviceJSON{},
+func newRunJSON(content *Content, launches []laidOut, source *sourceJSON) *runJSON {
+	run := &runJSON{sourceJSON: source, Command: content.Command, Findings: []findingJSON{}, Shown: content.Shown}
+	for i := range content.Whole.Diagnostics {
+		run.Findings = append(run.Findings, newFindingJSON(&content.Whole.Diagnostics[i], launches, source))
 	}
-	for _, c := range p.Report.Comparisons {
-		run.Comparisons = append(run.Comparisons, fmt.Sprintf("%s against the %s values: %s", c.Output, c.Against, c.Result))
+	for i, l := range launches {
+		if l.Profile != nil || l.Timeline != nil || i == content.Shown {
+			launch := newLaunchJSON(l.Launch, source)
+			launch.Index, launch.gaugeJSON = i, shareOfWhole(l.Report.DurationUs, content.Whole.DurationUs)
+			if len(launches) > 1 && l.Timeline != nil && l.Timeline.Omitted != "" {
+				launch.Notes = append(launch.Notes, "Of this launch, "+l.Timeline.Omitted+".")
+			}
+			run.Launches = append(run.Launches, launch)
+		}
 	}
-	if p.Chip != nil {
-		run.Roofs = roofsOf(p.Chip)
+	// Callers count only in the files that are on the page, which are all known by now.
+	source.addStacks()
+	for _, launch := range run.Launches {
+		launch.Costs.addCallers(launches[launch.Index].Profile, source)
 	}
-	if p.Profile != nil {
-		source.addProfile(p.Profile)
-	}
-	run.addExplanation(p.Causes, p.Advice)
-	run.linkReport()
-	source.addCallers(p.Profile)
 	return run
 }
 
-// linkReport finds the lines of the findings and the buffers, whose sites a report's JSON leaves out.
-func (run *runJSON) linkReport() {
-	for _, f := range run.Report.Diagnostics {
-		lines := []int{run.lineOf(f.Site)}
-		for _, related := range f.Related {
-			lines = append(lines, run.lineOf(related.Site))
-		}
-		run.FindingLines = append(run.FindingLines, lines)
+func shareOfWhole(us, wholeUs float64) gaugeJSON {
+	share := 0.0
+	if wholeUs > 0 {
+		share = us / wholeUs
 	}
-	for _, memory := range slices.Sorted(maps.Keys(run.Report.Memory)) {
-		for _, b := range run.Report.Memory[memory].Buffers {
-			run.BufferLines[memory] = append(run.BufferLines[memory], run.lineOf(b.Site))
-		}
-	}
+	return gaugeJSON{share, format.Microseconds(us), format.Share(share)}
 }
 
-func (run *runJSON) addExplanation(causes []Cause, advice []Advice) {
-	for _, c := range causes {
-		cause := causeJSON{Name: c.Name, Us: c.Us, Lines: []shareJSON{}}
-		for _, l := range c.Shares {
-			share := shareJSON{run.lineOf(l.Site), l.Us}
-			cause.Lines = append(cause.Lines, share)
-			if share.Line != noLine {
-				run.Lines[share.Line].CriticalUs += share.Us
-			}
-		}
-		run.Causes = append(run.Causes, cause)
+func newLaunchJSON(l *Launch, source *sourceJSON) *launchJSON {
+	r := l.Report
+	launch := &launchJSON{
+		Report:  r,
+		Failed:  r.Err() != nil,
+		Notes:   notesOf(r),
+		Tiles:   tilesOf(r, l.Chip),
+		Pipes:   pipesOf(&r.Result),
+		Costs:   costsOf(l, source),
+		Causes:  causesOf(l, source),
+		Advice:  []adviceJSON{},
+		Roofs:   roofsOf(l.Chip),
+		Limits:  limitsOfCall(l.Limits, &r.Call),
+		Buffers: map[string][]bufferJSON{},
 	}
-	for _, a := range advice {
-		run.Advice = append(run.Advice, adviceJSON{a.Text, run.lineOf(a.Site)})
+	for _, a := range l.Advice {
+		launch.Advice = append(launch.Advice, adviceJSON{a.Text, source.lineOf(a.Site)})
 	}
-}
-
-// pipesOf lists the pipes that had work. A mixed kernel's two kinds of core stay apart: their mean describes neither.
-func pipesOf(r *sim.Result) []pipeJSON {
-	pipes := []pipeJSON{}
-	add := func(cores string, use func(isa.Pipe) sim.PipeUse) {
-		for _, p := range record.FlowOrder {
-			if use(p).BusyUs > 0 {
-				pipes = append(pipes, pipeJSON{p, cores, use(p)})
-			}
+	for _, key := range format.SortedKeys(r.Memory) {
+		for _, b := range r.Memory[key].Buffers {
+			buffer := bufferJSON{source.lineOf(b.Site), percentOf(b.Count*b.Bytes, r.Memory[key].CapacityBytes)}
+			launch.Buffers[key] = append(launch.Buffers[key], buffer)
 		}
 	}
-	if !record.IsMixed(r) {
-		add("", func(p isa.Pipe) sim.PipeUse { return r.Pipes[sim.PipeKey(p)] })
-		return pipes
-	}
-	for _, kind := range []isa.CoreKind{isa.AIC, isa.AIV} {
-		add(kind.String(), func(p isa.Pipe) sim.PipeUse { return meanUse(r, kind, p) })
-	}
-	return pipes
+	return launch
 }
 
-func meanUse(r *sim.Result, kind isa.CoreKind, p isa.Pipe) sim.PipeUse {
-	var busyUs, timeUs, cores float64
-	for _, c := range r.Cores {
-		if c.Core.Kind == kind {
-			busyUs += c.BusyUs[p]
-			timeUs += c.TimeUs
-			cores++
-		}
+func notesOf(r *sim.Report) []string {
+	notes := []string{}
+	for _, c := range r.Comparisons {
+		notes = append(notes, fmt.Sprintf("%s against the %s values: %s", c.Output, c.Against, c.Result))
 	}
-	return sim.PipeUse{BusyUs: busyUs / cores, Ratio: busyUs / timeUs}
-}
-
-// roofsOf gives the whole chip's rates. The peaks are those of float16, with one vector repeat a cycle.
-func roofsOf(c *chip.Chip) *roofsJSON {
-	ghz := float64(c.FreqMHz) / 1e3
-	return &roofsJSON{
-		DRAMGBps:   c.Timing.DRAMBudgetGBps,
-		L2GBps:     c.Timing.L2BudgetBpc * float64(c.AICores) * ghz,
-		CubeGops:   c.PeakCubeFLOPS() / 1e9,
-		VectorGops: float64(c.VectorCores()*isa.RepeatBytes/tensor.Float16.Size()) * ghz,
+	notes = append(notes, r.Notes...)
+	if r.Instructions > 0 && !r.Completed {
+		notes = append(notes, "A fault stopped the kernel. Times are those up to the fault.")
 	}
+	if r.Instructions > 0 && !r.Calibrated {
+		notes = append(notes, fmt.Sprintf("The timing of %s has not been compared with enough measurements.", r.Chip))
+	}
+	return notes
 }
 
 // limitsOfCall picks the limits that bound a call of this one's type. Where optional inputs tell them apart, as a mask

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/aicoresim/aicoresim/diag"
-	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/traces/internal/record"
 	"github.com/aicoresim/aicoresim/traces/internal/sites"
 )
 
@@ -15,7 +13,7 @@ import (
 type sourceJSON struct {
 	Files []fileJSON `json:"files"`
 	Lines []lineJSON `json:"lines"`
-	// Stacks has the lines of each of sites, once addCallers has run.
+	// Stacks has the lines of each of sites, once addStacks has run.
 	Stacks [][]int `json:"stacks"`
 
 	read       func(file string) ([]byte, error)
@@ -31,14 +29,10 @@ type fileJSON struct {
 }
 
 type lineJSON struct {
-	File         int                   `json:"file"`
-	Number       int                   `json:"number"`
-	At           string                `json:"at"`
-	Function     string                `json:"function"`
-	WorkCycles   [isa.NumPipes]float64 `json:"workCycles"`
-	CalledCycles [isa.NumPipes]float64 `json:"calledCycles"`
-	WaitCycles   float64               `json:"waitCycles"`
-	CriticalUs   float64               `json:"criticalUs"`
+	File     int    `json:"file"`
+	Number   int    `json:"number"`
+	At       string `json:"at"`
+	Function string `json:"function"`
 }
 
 const noLine = -1
@@ -79,21 +73,9 @@ func (s *sourceJSON) linesOf(site *diag.Site) []int {
 	return lines
 }
 
-// addCallers fills in the stacks, and charges the profile's work to the lines that called for it. It comes last.
-func (s *sourceJSON) addCallers(p *record.Profile) {
+func (s *sourceJSON) addStacks() {
 	for _, site := range s.sites {
 		s.Stacks = append(s.Stacks, s.linesOf(site))
-	}
-	if p == nil {
-		return
-	}
-	for _, sample := range p.Samples {
-		lines := s.linesOf(sample.Site)
-		for _, caller := range lines[min(1, len(lines)):] {
-			for pipe, busy := range sample.Busy {
-				s.Lines[caller].CalledCycles[pipe] += busy.Cycles()
-			}
-		}
 	}
 }
 
@@ -123,16 +105,6 @@ func (s *sourceJSON) fileOf(name string) int {
 		}
 		s.Files = append(s.Files, file)
 	})
-}
-
-func (s *sourceJSON) addProfile(p *record.Profile) {
-	for _, sample := range p.Lines() {
-		i := s.lineOf(sample.Site)
-		for pipe := range isa.All {
-			s.Lines[i].WorkCycles[pipe] = sample.Busy[pipe].Cycles()
-			s.Lines[i].WaitCycles += sample.Waiting[pipe].Cycles()
-		}
-	}
 }
 
 // indexIn numbers keys in the order in which they come, and calls add for each new one.

@@ -24,3 +24,6 @@ func RoleOf(in *isa.Instr) Role {
 	}
 	return Working
 }
+
+// IsInserted reports whether the compiler's auto-sync added an instruction. Its line is that of the call after it.
+func IsInserted(in *isa.Instr) bool { return in.Call == "auto-sync" }

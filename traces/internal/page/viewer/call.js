@@ -1,14 +1,14 @@
 // The call and its tiling, with the command that repeats it.
 
-/** @import {Call, Run} from "./types.js" */
+/** @import {Report} from "./types.js" */
 import { button, card, facts, html } from "./dom.js";
-import { size, whole } from "./format.js";
+import { whole } from "./format.js";
 
-/** @param {Run} run */
-export function callSection({ report, command }) {
+/** @param {Report} report @param {string} command */
+export function callSection(report, command) {
   const { call } = report;
-  const inputs = describeInputs(call).map(([name, type]) => {
-    const { file, values } = call.inputs[name];
+  const inputs = Object.entries(call.inputs).map(([name, { dtype, shape, file, values }]) => {
+    const type = `${dtype} [${shape.join(", ")}]`;
     return term(name, file ? `${type} from ${file}` : values ? `${type} = ${values}` : type);
   });
   const given = [...inputs, ...terms(call.attrs)];
@@ -22,7 +22,11 @@ export function callSection({ report, command }) {
         card(
           "Tiling",
           "",
-          facts([...terms(report.tune), ["blocks", whole(report.blocks)], ["workspace", size(report.workspace_bytes)]]),
+          facts([
+            ...terms(report.tune),
+            ["blocks", whole(report.blocks)],
+            ["workspace", `${whole(report.workspace_bytes)} B`],
+          ]),
         ),
       card(
         "Chip and run",
@@ -34,22 +38,12 @@ export function callSection({ report, command }) {
           ["L2", call.l2],
           ["seed", inputs.length > 0 && String(call.seed)],
           ["values", call.timing_only && "not computed"],
-          ["checks", call.checks_off && "off"],
-          ["checks skipped", report.skipped_checks.join(", ")],
           ["UB limits", call.past_limits && "passed over"],
           ["design", call.like_vendor && "like the vendor's"],
         ]),
       ),
     ),
   ];
-}
-
-/**
- * Each input's name, with its type and shape.
- * @param {Call} call
- */
-export function describeInputs(call) {
-  return Object.entries(call.inputs).map(([name, t]) => term(name, `${t.dtype} [${t.shape.join(", ")}]`));
 }
 
 /** @param {string} command */

@@ -1,7 +1,9 @@
 // Building elements. Strings always become text nodes, so no name in a run can turn into markup.
 
+/** @import {Gauge} from "./types.js" */
+
 /** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {Record<string, string | number | (() => void)>} Attributes */
+/** @typedef {Record<string, string | number | ((event: Event) => void)>} Attributes */
 
 /**
  * @template {Element} E
@@ -61,6 +63,20 @@ export function facts(terms) {
 export function bar(...parts) {
   const spans = parts.map((p) => html("span", { style: `width:${100 * p.share}%;background:var(--${p.colour})` }));
   return html("span", { class: "bar" }, ...spans);
+}
+
+/**
+ * A row of a list of bars.
+ * @param {"div" | "summary"} tag @param {Child[]} label @param {Gauge} gauge @param {string} colour
+ */
+export function gaugeRow(tag, label, { share, time, percent }, colour) {
+  const figures = [time, percent].map((text) => html("span", {}, text));
+  return html(tag, { class: "row" }, html("span", {}, ...label), bar({ share, colour }), ...figures);
+}
+
+/** @param {string} text */
+export function note(text) {
+  return html("p", { class: "note" }, text);
 }
 
 /** @param {string} colour */

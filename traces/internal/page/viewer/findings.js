@@ -1,17 +1,19 @@
 // What is wrong with the call or the kernel, linked to its lines and slices.
 
 /** @import {Finding, Links, Run} from "./types.js" */
-import { html } from "./dom.js";
+import { html, note } from "./dom.js";
 import { plural } from "./format.js";
 
 /** @param {Run} run @param {Links} links */
 export function findingsSection(run, links) {
-  const { status, refusal, diagnostics } = run.report;
-  const refusedInWords = status !== 0 && !diagnostics.some((f) => f.message === refusal);
+  const refusals = run.launches
+    .map((launch) => launch.report)
+    .filter(({ status, refusal }) => status !== 0 && !run.findings.some((f) => f.message === refusal));
   return [
-    refusedInWords &&
+    ...refusals.map(({ status, refusal }) =>
       html("article", { class: "card finding error" }, heading("error", `status ${status}`, refusal ?? "")),
-    ...diagnostics.map((f, i) => findingCard(f, run.findingLines[i], run, links)),
+    ),
+    ...run.findings.map((f, i) => findingCard(f, i, run, links)),
   ];
 }
 
@@ -20,8 +22,9 @@ function heading(severity, kind, message) {
   return html("h2", {}, html("span", { class: `badge ${severity}` }, `${severity} · ${kind}`), message);
 }
 
-/** @param {Finding} f @param {number[]} lines @param {Run} run @param {Links} links */
-function findingCard(f, lines, run, links) {
+/** @param {Finding} f @param {number} index @param {Run} run @param {Links} links */
+function findingCard(f, index, run, links) {
+  const { lines } = f;
   const often = f.count > 1 && `${plural(f.count, "time")} on ${plural(f.cores, "core")}`;
   const where = [f.core, f.pipe, f.instruction, often].filter(Boolean).join(", ");
 
@@ -47,8 +50,9 @@ function findingCard(f, lines, run, links) {
       "p",
       {},
       f.remedy && html("span", {}, html("b", {}, "Fix "), f.remedy),
-      links.toSlices("Show in the timeline", lines, f.core),
-      f.memory && html("a", { href: "#memory" }, `See the map of ${f.memory}`),
+      links.toSlices("Show in the timeline", { of: "finding", index }),
+      f.memory && links.toSection(`See the map of ${f.memory}`, "memory", f.launch),
     ),
+    f.leftOut && note(f.leftOut),
   );
 }

@@ -1,4 +1,4 @@
-// Numbers and names as the page shows them.
+// Numbers and names that only the page shows. Whatever the terminal shows too comes from Go in words.
 
 /** The pipes in the order of isa.Pipe. The key names a pipe in reports, and its colour in the theme. */
 export const PIPES = [
@@ -24,24 +24,10 @@ export function figure(n) {
   return n >= 100 ? whole(n) : String(Number(n.toPrecision(3)));
 }
 
-/** @param {number} share */
-export function percent(share) {
-  return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
-}
-
 /** @param {number} us */
 export function duration(us) {
   if (us > 0 && us < 1) return `${figure(us * 1e3)} ns`;
-  return us < 1e4 ? `${figure(us)} µs` : `${figure(us / 1e3)} ms`;
-}
-
-/**
- * A rounded size. Use whole() where the last byte counts.
- * @param {number} bytes
- */
-export function size(bytes) {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${figure(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB"][power]}`;
+  return us < 1e4 ? `${figure(us)} us` : `${figure(us / 1e3)} ms`;
 }
 
 /** @param {number} n @param {string} noun */

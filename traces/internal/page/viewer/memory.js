@@ -1,10 +1,11 @@
 // A map of each on-chip memory: its buffers against the limits, and how full each queue was over time.
 
-/** @import {Limit, Links, Reservation, Run, Usage} from "./types.js" */
+/** @import {Child} from "./dom.js" */
+/** @import {Launch, Limit, Links, Reservation, Usage} from "./types.js" */
 /** @import {Queue, Trace} from "./trace.js" */
 import { Axis } from "./axis.js";
-import { blankContext, card, html, repaintOnChange, swatch, themed } from "./dom.js";
-import { percent, whole } from "./format.js";
+import { blankContext, card, html, note, repaintOnChange, swatch, themed } from "./dom.js";
+import { whole } from "./format.js";
 import { paintOccupancy } from "./shading.js";
 
 const MEMORIES = ["ub", "l1", "l0a", "l0b", "l0c", "bt"];
@@ -21,27 +22,31 @@ const POSITION_COLOURS = new Map([
   ["", "scalar"],
 ]);
 
-/** @param {Run} run @param {Trace} trace @param {Links} links */
-export function memorySection(run, trace, links) {
-  const used = MEMORIES.filter((key) => run.report.memory[key]?.peak_bytes > 0);
-  return used.map((key) => memoryCard(key, run, trace, links));
+/** @param {Launch} launch @param {Trace} trace @param {Links} links */
+export function memorySection(launch, trace, links) {
+  const used = MEMORIES.filter((key) => launch.report.memory[key]?.peak_bytes > 0);
+  return used.map((key) => memoryCard(key, launch, trace, links));
 }
 
-/** @param {string} key @param {Run} run @param {Trace} trace @param {Links} links */
-function memoryCard(key, run, trace, links) {
-  const [name, usage] = [key.toUpperCase(), run.report.memory[key]];
-  const limits = key === "ub" ? run.limits : [];
-  const queues = usage.buffers.map((b) => trace.queues.find((q) => q.name === b.name && q.memory === name));
-  const rows = usage.buffers.map((b, i) =>
-    bufferRow(b, usage, links.toLine(run.bufferLines[key][i]), queues[i], trace),
+/** @param {string} key @param {Launch} launch @param {Trace} trace @param {Links} links */
+function memoryCard(key, launch, trace, links) {
+  const [name, usage] = [key.toUpperCase(), launch.report.memory[key]];
+  const limits = key === "ub" ? launch.limits : [];
+  const queues = usage.buffers.map((b) =>
+    trace.queues.find((q) => q.launch === launch.index && q.name === b.name && q.memory === name),
   );
+  const rows = usage.buffers.map((b, i) => {
+    const { line, percent } = launch.buffers[key][i];
+    return bufferRow(b, usage, [percent, links.toLine(line), queues[i] && occupancy(queues[i], b, trace)]);
+  });
   const overTime = queues.some(Boolean) ? "In use over time" : "";
   const headings = ["Buffer", "Position", "Offset", "Bytes", "Share", "Reserved at", overTime];
+  const table = html("table", { class: "buffers" }, html("tr", {}, ...headings.map((h) => html("th", {}, h))), ...rows);
   return card(
     name,
-    `${whole(usage.peak_bytes)} B ${run.report.status ? "would be needed" : "reserved on the fullest core"}`,
+    `${whole(usage.peak_bytes)} B ${launch.report.status ? "would be needed" : "reserved on the fullest core"}`,
     memoryMap(usage, limits),
-    html("table", { class: "buffers" }, html("tr", {}, ...headings.map((h) => html("th", {}, h))), ...rows),
+    html("div", { class: "wide" }, table),
     ...limits.map(limitNote),
   );
 }
@@ -49,7 +54,7 @@ function memoryCard(key, run, trace, links) {
 /** @param {Limit} limit */
 function limitNote({ documented, rule, formula, bytes }) {
   const whose = documented ? "Documented limit" : "This kernel's limit";
-  return html("p", { class: "note" }, `${whose}: ${rule}, where ${formula} = ${whole(bytes)} B.`);
+  return note(`${whose}: ${rule}, where ${formula} = ${whole(bytes)} B.`);
 }
 
 /** @param {Reservation} b */
@@ -73,23 +78,22 @@ function memoryMap(usage, limits) {
   }
 
   /**
-   * Edges are often a few bytes apart, so each has a row of its own.
-   * @param {{label: string, bytes: number}} edge @param {number} row
+   * Edges are often a few bytes apart, so each has a row of its own, with its text on the side that has more room.
+   * @param {{label: string, bytes: number}} edge
    */
-  function edgeMark({ label, bytes }, row) {
+  function edgeMark({ label, bytes }) {
     // A documented limit bounds a shape, so a kernel that fits may well use more.
     const passed = peak_bytes > Math.max(bytes, tiling_bytes);
     const excess = passed && html("b", {}, `, passed by ${whole(peak_bytes - bytes)} B`);
-    const style = `${range(bytes, 0)};--row:${row}`;
-    const text = html("span", {}, `${label}: ${whole(bytes)} B`, excess);
-    return html("span", { class: bytes < extent / 3 ? "edge rightward" : "edge", style }, text);
+    const attributes = { class: bytes < extent / 2 ? "edge rightward" : "edge", style: `--at:${(100 * bytes) / extent}%` };
+    return html("p", attributes, html("span", {}, `${label}: ${whole(bytes)} B`, excess));
   }
 
   const edges = edgesOf(usage, limits);
   const room = peak_bytes > capacity_bytes ? capacity_bytes : tiling_bytes;
   return html(
     "div",
-    { class: "map", style: `--rows:${edges.length}` },
+    { class: "map" },
     html("span", { class: "room", style: range(0, capacity_bytes) }),
     ...buffers.flatMap((b) => Array.from({ length: b.count }, (_, i) => piece(b, i))),
     peak_bytes > room && html("span", { class: "overflow", style: range(room, peak_bytes - room) }),
@@ -107,23 +111,10 @@ function edgesOf({ capacity_bytes, tiling_bytes }, limits) {
   return edges.sort((a, b) => a.bytes - b.bytes);
 }
 
-/**
- * @param {Reservation} b
- * @param {Usage} usage
- * @param {HTMLElement | null} link
- * @param {Queue | undefined} queue
- * @param {Trace} trace
- */
-function bufferRow(b, usage, link, queue, trace) {
+/** @param {Reservation} b @param {Usage} usage @param {Child[]} more */
+function bufferRow(b, usage, more) {
   const bytes = b.count * b.bytes;
-  const cells = [
-    b.position,
-    whole(b.offset_bytes),
-    `${b.count} × ${whole(b.bytes)}`,
-    percent(bytes / usage.capacity_bytes),
-    link,
-    queue && occupancy(queue, b, trace),
-  ];
+  const cells = [b.position, whole(b.offset_bytes), `${b.count} × ${whole(b.bytes)}`, ...more];
   return html(
     "tr",
     { class: b.offset_bytes + bytes > usage.capacity_bytes ? "over" : "" },
@@ -135,26 +126,12 @@ function bufferRow(b, usage, link, queue, trace) {
 /** @param {Queue} queue @param {Reservation} b @param {Trace} trace */
 function occupancy(queue, b, trace) {
   const canvas = html("canvas");
+  const { from, to } = trace.spanOf(queue.launch);
   repaintOnChange(canvas, () => {
     const context = blankContext(canvas);
     context.fillStyle = themed(colourOf(b));
-    paintOccupancy(
-      context,
-      queue,
-      new Axis(trace.from, trace.to, 0, canvas.clientWidth),
-      0,
-      canvas.clientHeight,
-      b.count,
-    );
+    paintOccupancy(context, queue, new Axis(from, to, 0, canvas.clientWidth), 0, canvas.clientHeight, b.count);
   });
-  return html(
-    "div",
-    { class: "occupancy" },
-    canvas,
-    html(
-      "small",
-      {},
-      `mean ${queue.mean(trace.from, trace.to).toFixed(1)} of ${b.count} on ${trace.cores[queue.core]}`,
-    ),
-  );
+  const mean = `mean ${queue.mean(from, to).toFixed(1)} of ${b.count} on ${trace.cores[queue.core]}`;
+  return html("div", { class: "occupancy" }, canvas, html("small", {}, mean));
 }

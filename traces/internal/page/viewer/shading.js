@@ -2,11 +2,13 @@
 // one bisection a pixel, however many slices there are.
 
 /** @import {Axis} from "./axis.js" */
-/** @import {Lane, Queue, Trace} from "./trace.js" */
+/** @import {Lane, Queue, Spans, Trace} from "./trace.js" */
 import { firstAbove } from "./trace.js";
 
 /** The opacity, of 255, of a pixel with any work at all, so that short slices stay in sight. */
 const LEAST_OPACITY = 70;
+/** The width in pixels below which slices merge. */
+const COLUMN = 3;
 
 /**
  * Gives a picture with one line of pixels for each lane.
@@ -49,5 +51,23 @@ export function paintOccupancy(context, queue, axis, top, height, full) {
     if (h === runHeight) continue;
     context.fillRect(runStart, top + height - runHeight, x - runStart, runHeight);
     [runStart, runHeight] = [x, h];
+  }
+}
+
+/**
+ * Visits the spans in the window: wide ones singly, and narrow ones together with all that end in the same column.
+ * @param {Spans} spans
+ * @param {Axis} axis
+ * @param {(left: number, right: number, wide: boolean, index: number) => void} visit
+ */
+export function visitSpans({ start, end, first, last }, axis, visit) {
+  const columnCycles = COLUMN * axis.cyclesPerPixel;
+  for (let i = firstAbove(end, axis.from, first, last); i < last && start[i] < axis.to;) {
+    const wide = end[i] - start[i] >= columnCycles;
+    // Columns are fixed in time and not on the screen, so that they do not flicker during a pan.
+    const columnEnd = (Math.floor(end[i] / columnCycles) + 1) * columnCycles;
+    const next = wide ? i + 1 : firstAbove(end, columnEnd, i + 1, last);
+    visit(axis.clampedX(start[i]), axis.clampedX(end[next - 1]), wide, i);
+    i = next;
   }
 }

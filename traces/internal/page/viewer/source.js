@@ -1,8 +1,8 @@
 // The kernel's source, with the cycles of each line and its findings.
 
-/** @import {Line, Links, Run, SourceFile} from "./types.js" */
+/** @import {Cost, Launch, Links, Run, SourceFile} from "./types.js" */
 import { bar, button, card, html } from "./dom.js";
-import { PIPES, percent, sum, whole } from "./format.js";
+import { PIPES, sum, whole } from "./format.js";
 
 /** Lines further than this from any that ran are folded away. */
 const CONTEXT_LINES = 4;
@@ -14,45 +14,42 @@ const tokenOf = (keywords) =>
 const GO_TOKEN = tokenOf("func|range|var|type|defer");
 const CPP_TOKEN = tokenOf("while|auto|void|constexpr|class|struct|template|typename|using|namespace|inline|extern");
 
-/** @param {Run} run @param {Links} links */
-export function sourceSection(run, links) {
-  const mostCycles = Math.max(1, ...run.lines.map((line) => sum(cyclesOf(line))));
-  const weight = (/** @type {number} */ file) => run.lines.filter((line) => line.file === file).length;
+/** @param {Run} run @param {Launch} launch @param {Links} links */
+export function sourceSection(run, { costs }, links) {
+  const mostCycles = Math.max(1, ...Object.values(costs).map((cost) => sum(cyclesOf(cost))));
+  const weight = (/** @type {number} */ file) => run.lines.filter((line, i) => line.file === file && costs[i]).length;
 
-  /** @param {Line} line */
-  function figures(line) {
-    const work = sum(cyclesOf(line));
+  /** @param {number} index */
+  function figures(index) {
+    const cost = costs[index];
+    /** @param {"work" | "waits"} of @param {number} cycles */
+    const linked = (of, cycles) => cycles >= 0.5 && (links.toSlices(whole(cycles), { of, index }) ?? whole(cycles));
+    const shares = cyclesOf(cost).map((cycles, pipe) => ({ share: cycles / mostCycles, colour: PIPES[pipe].key }));
+    const called = cost && sum(cost.calledCycles) > sum(cost.workCycles);
     return [
-      line.criticalUs > 0 && percent(line.criticalUs / run.report.duration_us),
-      line.waitCycles >= 1 && whole(line.waitCycles),
-      work > 0 && (links.toSlices(whole(work), [run.lines.indexOf(line)]) ?? whole(work)),
-      bar(
-        ...cyclesOf(line)
-          .map((cycles, pipe) => ({ share: cycles / mostCycles, colour: PIPES[pipe].key }))
-          .filter((p) => p.share),
-      ),
+      html("td", { "data-unit": "critical" }, cost?.critical),
+      html("td", { class: "waits", "data-unit": "waiting" }, linked("waits", cost?.waitCycles ?? 0)),
+      html("td", { class: "work", "data-unit": "work" }, linked("work", sum(cyclesOf(cost)))),
+      html("td", { class: called ? "called" : "" }, bar(...shares.filter((part) => part.share))),
     ];
   }
 
   /** @param {number} index @param {string | undefined} text */
   function usedRows(index, text) {
     const line = run.lines[index];
-    const remarks = run.report.diagnostics.flatMap((f, i) =>
-      run.findingLines[i].flatMap((at, k) =>
+    const remarks = run.findings.flatMap((f) =>
+      f.lines.flatMap((at, k) =>
         at !== index
           ? []
           : [{ severity: f.severity, text: `${f.kind}: ${k ? f.related?.[k - 1].message : f.message}` }],
       ),
     );
-    const cells = figures(line).map((cell) =>
-      html("td", { class: sum(line.calledCycles) > sum(line.workCycles) ? "called" : "" }, cell),
-    );
     const distinct = new Map(remarks.map((r) => [r.text, r]));
     return [
       html(
         "tr",
-        { id: `line-${index}`, class: remarks[0]?.severity ?? "" },
-        ...cells,
+        { id: `line-${index}`, tabindex: -1, class: remarks[0]?.severity ?? "" },
+        ...figures(index),
         ...codeCells(run.files[line.file], line.number, text ?? `// in ${line.function}`),
       ),
       ...[...distinct.values()].map((r) =>
@@ -80,7 +77,7 @@ export function sourceSection(run, links) {
         : "the file was not at hand when this page was written",
       html(
         "div",
-        { class: "listing" },
+        { class: "listing wide" },
         html(
           "table",
           {},
@@ -98,21 +95,21 @@ export function sourceSection(run, links) {
 
 /**
  * For each pipe, the work of a line and of what it calls.
- * @param {Line} line
+ * @param {Cost | undefined} cost
  */
-function cyclesOf(line) {
-  return line.workCycles.map((cycles, pipe) => cycles + line.calledCycles[pipe]);
+function cyclesOf(cost) {
+  return cost?.workCycles.map((cycles, pipe) => cycles + cost.calledCycles[pipe]) ?? [];
 }
 
 /**
- * Scrolls to a line and marks it.
- * @param {number} index
+ * Marks one line or none, and gives its row.
+ * @param {number | undefined} index
  */
-export function showLine(index) {
-  document.querySelector("tr[aria-current]")?.removeAttribute("aria-current");
+export function markLine(index) {
+  document.querySelector(".listing [aria-current]")?.removeAttribute("aria-current");
   const row = document.getElementById(`line-${index}`);
   row?.setAttribute("aria-current", "true");
-  row?.scrollIntoView({ block: "center" });
+  return row;
 }
 
 /** @param {SourceFile} file @param {number} number @param {string} text */

@@ -1,140 +1,56 @@
-// The top of the page: headline figures, where the time went, and pipe use.
+// The top of a launch: its figures, where the time went, pipe use and advice.
 
-/** @import {Cause, Links, Run, Usage} from "./types.js" */
-import { bar, card, html, swatch } from "./dom.js";
-import { PIPES, duration, figure, percent, plural, size, sum, whole } from "./format.js";
+/** @import {Advice, Cause, Launch, Links} from "./types.js" */
+import { card, gaugeRow, html, note, swatch } from "./dom.js";
+import { PIPES, plural } from "./format.js";
 import { rooflineCard } from "./roofline.js";
 
-/** Causes beyond these share one row. */
-const MOST_CAUSES = 6;
-
-/** @param {Run} run @param {Links} links */
-export function summarySection(run, links) {
-  const { report, roofs } = run;
-  const notes = [...run.comparisons, ...report.notes];
-  if (!report.instructions) return notes.map(note);
-  if (!report.completed) notes.push("A fault stopped the kernel. Times are those up to the fault.");
-  if (!report.calibrated) notes.push(`The timing of ${report.chip} has not been compared with enough measurements.`);
+/** @param {Launch} launch @param {Links} links */
+export function summarySection(launch, links) {
+  const { report, roofs, tiles, causes, advice } = launch;
+  const notes = launch.notes.map(note);
+  if (!tiles.length) return notes;
+  const causeRows = html("div", { class: "bars", id: "causes" }, ...causes.map((cause) => causeRow(cause, links)));
   return [
-    html("div", { class: "card tiles" }, ...tiles(run)),
-    html("div", { class: "columns" }, causesCard(run, links), pipesCard(run), roofs && rooflineCard(report, roofs)),
-    run.advice.length > 0 &&
-      html(
-        "div",
-        { class: "card advice" },
-        html("b", {}, "Advice"),
-        ...run.advice.map((a) => html("p", {}, a.text, " ", links.toLine(a.line))),
-      ),
-    ...notes.map(note),
+    html("div", { class: "card tiles" }, ...tiles.map(tile)),
+    html(
+      "div",
+      { class: "columns" },
+      causes.length > 0 && card("Where the time goes", "along the critical path", causeRows),
+      pipesCard(launch),
+      roofs && rooflineCard(report, roofs),
+    ),
+    advice.length > 0 &&
+      html("div", { class: "card advice" }, html("b", {}, "Advice"), ...advice.map((a) => adviceItem(a, links))),
+    ...notes,
   ];
 }
 
-/** @param {string} text */
-function note(text) {
-  return html("p", { class: "note" }, text);
-}
-
-/** @param {Run} run */
-function tiles(run) {
-  const { report, roofs } = run;
-  const { read_bytes, write_bytes, dram_bytes } = report.traffic;
-  const gbps = (/** @type {number} */ bytes) => bytes / report.duration_us / 1e3;
-  const bound = busiest(run);
-  const memory = ["ub", "l1"].find((key) => report.memory[key]?.peak_bytes > 0);
-  return [
-    tile(
-      report.completed ? "Duration" : "Time to the fault",
-      duration(report.duration_us),
-      `${whole(report.cycles)} cycles, ${plural(report.blocks, "block")}`,
-    ),
-    bound &&
-      tile(
-        "Bound",
-        `${PIPES[bound.pipe].name} · ${PIPES[bound.pipe].job}`,
-        `the busiest pipe: ${percent(bound.ratio)} of ${bound.cores ? `an ${bound.cores}` : "a core"}'s time`,
-      ),
-    tile(
-      "GM bandwidth",
-      `${figure(gbps(read_bytes + write_bytes))} GB/s`,
-      `${size(read_bytes)} read, ${size(write_bytes)} written`,
-    ),
-    roofs &&
-      tile(
-        "DRAM bandwidth",
-        `${figure(gbps(dram_bytes))} GB/s`,
-        `${percent(gbps(dram_bytes) / roofs.dramGBps)} of ${figure(roofs.dramGBps)} GB/s`,
-      ),
-    memory && memoryTile(memory.toUpperCase(), report.memory[memory]),
-  ];
-}
-
-/** @param {string} name @param {Usage} usage */
-function memoryTile(name, { peak_bytes, capacity_bytes }) {
-  return tile(name, percent(peak_bytes / capacity_bytes), `${size(peak_bytes)} of ${size(capacity_bytes)}`);
-}
-
-/** @param {string} label @param {string} value @param {string} detail */
-function tile(label, value, detail) {
+/** @param {Launch["tiles"][0]} tile */
+function tile({ label, value, detail }) {
   return html("div", {}, html("small", {}, label), html("strong", {}, value), html("small", {}, detail));
 }
 
-/** @param {Run} run */
-function busiest({ pipes, report }) {
-  return pipes
-    .filter((use) => PIPES[use.pipe].key === report.bound)
-    .sort((a, b) => b.busy_us - a.busy_us)
-    .at(0);
+/** @param {Launch} launch */
+function pipesCard({ pipes, report }) {
+  const rows = pipes.map((use) => {
+    const { key, name, job } = PIPES[use.pipe];
+    const row = gaugeRow("div", [swatch(key), `${use.cores} ${name}`, html("small", {}, ` ${job}`)], use, key);
+    row.classList.toggle("strong", use.busiest);
+    return row;
+  });
+  const scope = `mean of the cores, over ${plural(report.instructions, "instruction")}`;
+  return card("Pipe use", scope, html("div", { class: "bars", id: "pipes" }, ...rows));
 }
 
-/** @param {Run} run */
-function pipesCard(run) {
-  const scope = `mean of the cores, over ${plural(run.report.instructions, "instruction")}`;
-  return card(
-    "Pipe use",
-    scope,
-    html(
-      "div",
-      { class: "bars", id: "pipes" },
-      ...run.pipes.map((use) => {
-        const { key, name, job } = PIPES[use.pipe];
-        return html(
-          "div",
-          { class: use === busiest(run) ? "row strong" : "row" },
-          html("span", {}, swatch(key), `${use.cores} ${name}`, html("small", {}, ` ${job}`)),
-          bar({ share: use.ratio, colour: key }),
-          html("span", {}, duration(use.busy_us)),
-          html("span", {}, percent(use.ratio)),
-        );
-      }),
-    ),
-  );
+/** @param {Cause} cause @param {Links} links @returns {HTMLElement} */
+function causeRow(cause, links) {
+  if (!cause.parts) return gaugeRow("div", [links.toLine(cause.line) ?? cause.name], cause, "faint");
+  const parts = cause.parts.map((part) => causeRow(part, links));
+  return html("details", {}, gaugeRow("summary", [cause.name], cause, "accent"), ...parts);
 }
 
-/** @param {Run} run @param {Links} links */
-function causesCard({ causes, report }, links) {
-  if (!causes.length) return null;
-  /** @param {Node | string} label @param {number} us @param {string} colour */
-  const cells = (label, us, colour) => [
-    html("span", {}, label),
-    bar({ share: us / report.duration_us, colour }),
-    html("span", {}, duration(us)),
-    html("span", {}, percent(us / report.duration_us)),
-  ];
-  /** @param {string} name @param {number} us @param {HTMLElement[]} parts */
-  const group = (name, us, parts) =>
-    html("details", {}, html("summary", { class: "row" }, ...cells(name, us, "accent")), ...parts);
-  /** @param {Cause} cause */
-  const byLine = (cause) =>
-    group(
-      cause.name,
-      cause.us,
-      cause.lines.map((l) => html("div", { class: "row" }, ...cells(links.toLine(l.line) ?? "no line", l.us, "faint"))),
-    );
-
-  const rows = causes.map(byLine);
-  if (rows.length > MOST_CAUSES + 1) {
-    const others = causes.slice(MOST_CAUSES);
-    rows.push(group(`${others.length} others`, sum(others.map((c) => c.us)), rows.splice(MOST_CAUSES)));
-  }
-  return card("Where the time goes", "along the critical path", html("div", { class: "bars", id: "causes" }, ...rows));
+/** @param {Advice} advice @param {Links} links */
+function adviceItem({ text, line }, links) {
+  return html("p", {}, text, " ", links.toLine(line));
 }

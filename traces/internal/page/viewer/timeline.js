@@ -1,26 +1,27 @@
-// The timeline's card: it turns the mouse and the keyboard into changes of the view, and repaints.
+// The timeline's card, and all that can be done to it. keys.js and pointer.js turn the reader's input into these calls.
 
-/** @import {Links, Run} from "./types.js" */
 /** @import {Trace} from "./trace.js" */
+/** @import {Light, Links, Run} from "./types.js" */
+import { firstInSight } from "./cursor.js";
 import { legend, sliceDetails } from "./details.js";
-import { button, html, repaintOnChange } from "./dom.js";
+import { button, html, note, repaintOnChange } from "./dom.js";
 import { duration, plural } from "./format.js";
+import { ZOOM_STEP, listenToKeys } from "./keys.js";
+import { fallsOnAny, leadingSlices } from "./light.js";
 import { Painter } from "./paint.js";
+import { Pointer } from "./pointer.js";
 import { SIZE, View } from "./view.js";
 
-const ZOOM_STEP = 1.5;
-const PAN_STEP_PIXELS = 80;
-/** A press that moves no further than this is a click. */
-const CLICK_PIXELS = 3;
+/** @type {Light} */
+const CRITICAL_PATH = { of: "critical", index: 0 };
 
 export class Timeline {
   #framePending = false;
 
   /** @param {Trace} trace @param {Run} run @param {Links} links */
   constructor(trace, run, links) {
-    this.run = run;
     this.links = links;
-    this.view = new View(trace, run.report.freq_mhz);
+    this.view = new View(trace, run);
     this.canvas = html("canvas");
     this.content = html("div", {}, this.canvas);
     this.scroller = html(
@@ -30,244 +31,178 @@ export class Timeline {
     );
     this.panel = html("aside", { id: "details", "aria-live": "polite" });
     this.window = html("output", { id: "window" });
-    this.criticalButton = button("Critical path", () => this.#press("c"), { id: "critical", title: "C" });
-    if (!trace.lanes.some((lane) => lane.critical.last > 0)) {
+    this.criticalButton = button("Critical path", () => this.toggleCriticalPath(), { id: "critical", title: "C" });
+    if (!fallsOnAny(CRITICAL_PATH, trace, run)) {
       Object.assign(this.criticalButton, { disabled: true, title: "This timeline holds no part of the critical path" });
     }
     this.element = html(
       "div",
       { class: "card timeline" },
       this.#toolbar(),
-      trace.leftOut && html("p", { class: "note" }, trace.leftOut),
+      trace.leftOut && note(trace.leftOut),
       html("div", { class: "stage" }, this.scroller, this.panel),
     );
 
-    this.#listenToMouse();
-    this.#listenToKeys();
+    new Pointer(this);
+    listenToKeys(this);
     this.scroller.addEventListener("scroll", () => this.#repaint());
     repaintOnChange(this.canvas, () => this.#repaint());
-    this.#update();
-  }
-
-  /**
-   * Scrolls to the timeline, and lights the slices of some lines.
-   * @param {number[]} lines @param {string} [core]
-   */
-  showLines(lines, core) {
-    this.view.lightLines(lines, core);
-    this.#update();
-    this.#revealSelection();
-    this.element.scrollIntoView({ block: "center" });
-    this.scroller.focus({ preventScroll: true });
   }
 
   #toolbar() {
     const { view } = this;
     const toggleCores = () => {
       view.setOpen(view.cores, view.open.size < view.cores.length);
-      this.#update();
+      this.#changed();
     };
-    return html(
-      "div",
-      { class: "toolbar" },
-      html(
-        "h2",
-        {},
-        "Timeline",
-        html("small", {}, `${plural(view.trace.count, "slice")} on ${plural(view.cores.length, "core")}`),
-      ),
-      this.window,
+    const size = `${plural(view.trace.count, "slice")} on ${plural(view.cores.length, "core")}`;
+    const buttons = [
       this.criticalButton,
       button("All pipes", toggleCores, { title: "Open or fold every core" }),
-      button("−", () => this.#press("s"), { "aria-label": "Zoom out" }),
-      button("+", () => this.#press("w"), { "aria-label": "Zoom in" }),
-      button("Fit", () => this.#press("0")),
-    );
+      button("−", () => this.zoom(1 / ZOOM_STEP), { "aria-label": "Zoom out" }),
+      button("+", () => this.zoom(ZOOM_STEP), { "aria-label": "Zoom in" }),
+      button("Fit", () => this.fitRun()),
+    ];
+    const heading = html("h2", {}, "Timeline", html("small", {}, size));
+    return html("div", { class: "toolbar" }, heading, this.window, html("div", {}, ...buttons));
   }
 
-  #listenToKeys() {
-    document.addEventListener("keydown", (event) => {
-      const { top, bottom } = this.scroller.getBoundingClientRect();
-      if (event.ctrlKey || event.metaKey || event.altKey || bottom < 0 || top > innerHeight) return;
-      if (this.#press(event.key.toLowerCase())) event.preventDefault();
-    });
+  /** @param {number} factor @param {number} [anchor] The time that stays in place: by default the selection's. */
+  zoom(factor, anchor) {
+    const { axis, selected, trace } = this.view;
+    const start = selected === undefined ? NaN : trace.start[selected];
+    axis.zoom(factor, anchor ?? (start > axis.from && start < axis.to ? start : (axis.from + axis.to) / 2));
+    this.#moved();
   }
 
-  /** @param {string} key @returns {boolean} Whether the key means anything. */
-  #press(key) {
+  /** @param {number} pixels */
+  pan(pixels) {
+    this.view.axis.pan(pixels);
+    this.#moved();
+  }
+
+  fitRun() {
+    this.view.axis.show(this.view.trace.from, this.view.trace.to);
+    this.#moved();
+  }
+
+  /** @param {number} launch */
+  fitLaunch(launch) {
+    const { from, to } = this.view.trace.spanOf(launch);
+    this.view.axis.show(from, to);
+    this.#moved();
+  }
+
+  fitSelection() {
     const { view } = this;
-    const { axis, selected, trace } = view;
-    const inWindow = selected !== undefined && trace.start[selected] > axis.from && trace.start[selected] < axis.to;
-    const anchor = inWindow ? trace.start[selected] : (axis.from + axis.to) / 2;
-    switch (key) {
-      case "w":
-      case "+":
-      case "=":
-        axis.zoom(ZOOM_STEP, anchor);
-        break;
-      case "s":
-      case "-":
-        axis.zoom(1 / ZOOM_STEP, anchor);
-        break;
-      case "a":
-      case "arrowleft":
-        axis.pan(-PAN_STEP_PIXELS);
-        break;
-      case "d":
-      case "arrowright":
-        axis.pan(PAN_STEP_PIXELS);
-        break;
-      case "0":
-        axis.show(trace.from, trace.to);
-        break;
-      case "f":
-        if (selected !== undefined) view.frame([selected, ...trace.awaited(selected)]);
-        break;
-      case ",":
-        this.#goTo(this.#neighbour(-1));
-        break;
-      case ".":
-        this.#goTo(this.#neighbour(1));
-        break;
-      case "[":
-        if (selected !== undefined) this.#goTo(trace.awaited(selected).at(-1) ?? selected);
-        break;
-      case "c":
-        if (!this.criticalButton.disabled) this.#toggleCriticalPath();
-        break;
-      case "escape":
-        view.select(undefined);
-        view.lightCriticalPath(false);
-        break;
-      default:
-        return false;
-    }
-    this.#update();
-    return true;
+    if (view.selected !== undefined) view.frame(view.withPartners(view.selected));
+    this.#moved();
+  }
+
+  /** @param {number | undefined} slice Selecting none also puts out any light but the critical path's. */
+  select(slice) {
+    this.view.select(slice);
+    if (slice === undefined && this.view.light?.of !== "critical") this.view.setLight(undefined);
+    this.#changed();
+  }
+
+  clear() {
+    this.view.setLight(undefined);
+    this.select(undefined);
   }
 
   /**
-   * The slice beside the selected one, in the order of lanes and then of time.
-   * @param {number} step
+   * Moves the selection. If there is none in the window, it starts within what is in sight.
+   * @param {(view: View, slice: number, step: number) => number | undefined} next @param {number} step
    */
-  #neighbour(step) {
-    const { selected, trace } = this.view;
-    return selected === undefined ? 0 : Math.min(Math.max(selected + step, 0), trace.count - 1);
-  }
-
-  #toggleCriticalPath() {
+  move(next, step) {
     const { view } = this;
-    view.lightCriticalPath(!view.showsCriticalPath);
-    if (!view.showsCriticalPath) return;
-    const cores = view.trace.lanes.filter((lane) => lane.critical.last > 0).map((lane) => lane.core);
-    view.setOpen(cores, true);
-    this.#update();
-    this.#scrollTo(view.bands.filter((band) => cores.includes(band.core))[0]);
+    const { scrollTop, clientHeight } = this.scroller;
+    const slice =
+      view.selected !== undefined && view.inWindow(view.selected)
+        ? next(view, view.selected, step)
+        : firstInSight(view, scrollTop + view.headHeight, scrollTop + clientHeight);
+    if (slice !== undefined) this.goTo(slice);
   }
 
   /**
    * Selects a slice and brings it into sight.
    * @param {number} slice
    */
-  #goTo(slice) {
+  goTo(slice) {
     const { axis, trace } = this.view;
-    this.view.select(slice);
-    if (trace.end[slice] < axis.from || trace.start[slice] > axis.to)
-      axis.show(trace.start[slice] - axis.span / 2, trace.start[slice] + axis.span / 2);
-    this.#update();
-    this.#revealSelection();
+    if (!this.view.inWindow(slice)) axis.show(trace.start[slice] - axis.span / 2, trace.start[slice] + axis.span / 2);
+    this.select(slice);
+    this.revealSelection();
+    this.scroller.focus({ preventScroll: true });
   }
 
-  #revealSelection() {
+  /** @param {number} core */
+  toggleCore(core) {
+    this.view.setOpen([core], !this.view.open.has(core));
+    this.#changed();
+  }
+
+  toggleSelectedCore() {
+    const { selected, trace } = this.view;
+    if (selected !== undefined) this.toggleCore(trace.laneOf(selected).core);
+  }
+
+  toggleCriticalPath() {
+    const { view } = this;
+    const on = view.light?.of !== "critical" && !this.criticalButton.disabled;
+    const cores = view.trace.lanes.filter((lane) => on && lane.critical.last > 0).map((lane) => lane.core);
+    view.setLight(on ? CRITICAL_PATH : undefined);
+    view.setOpen(cores, true);
+    this.#changed();
+    this.#scrollTo(view.bands.find((band) => cores.includes(band.core)));
+  }
+
+  /**
+   * Lights some slices, and goes to the first.
+   * @param {Light} light
+   */
+  show(light) {
+    const { view } = this;
+    const leading = leadingSlices(light, view.trace, view.run, view.launch);
+    view.setLight(light);
+    view.openCoresOf(leading);
+    view.frame(leading);
+    this.scroller.scrollTop = 0;
+    this.goTo(leading[0]);
+  }
+
+  revealSelection() {
     const { view } = this;
     if (view.selected !== undefined) this.#scrollTo(view.bandAt(view.rowOfSlice(view.selected).top));
   }
 
   /** @param {{top: number, height: number} | undefined} band */
   #scrollTo(band) {
-    const { scrollTop, clientHeight } = this.scroller;
-    if (band && (band.top < scrollTop + SIZE.ruler || band.top + band.height > scrollTop + clientHeight))
-      this.scroller.scrollTop = band.top - SIZE.ruler;
+    if (!band) return;
+    const [least, most] = [band.top + band.height - this.scroller.clientHeight, band.top - this.view.headHeight];
+    this.scroller.scrollTop = Math.min(Math.max(this.scroller.scrollTop, least), most);
   }
 
-  #listenToMouse() {
-    const { canvas, scroller, view } = this;
-    /** @type {{x: number, y: number, dragging: boolean} | undefined} */
-    let press;
-    canvas.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0) return;
-      press = { x: event.clientX, y: event.clientY, dragging: false };
-      canvas.setPointerCapture(event.pointerId);
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      if (!press) return this.#hover(event.offsetX, event.offsetY + scroller.scrollTop);
-      const [dx, dy] = [press.x - event.clientX, press.y - event.clientY];
-      if (!press.dragging && Math.hypot(dx, dy) <= CLICK_PIXELS) return;
-      press = { x: event.clientX, y: event.clientY, dragging: true };
-      view.axis.pan(dx);
-      scroller.scrollTop += dy;
-      this.#repaint();
-    });
-    canvas.addEventListener("pointerup", (event) => {
-      if (press && !press.dragging && event.offsetY > SIZE.ruler)
-        this.#click(event.offsetX, event.offsetY + scroller.scrollTop);
-    });
-    canvas.addEventListener("lostpointercapture", () => (press = undefined));
-    canvas.addEventListener("dblclick", (event) => event.offsetX > SIZE.labels && this.#press("f"));
-    canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-  }
-
-  /**
-   * A plain wheel is left to scroll. A pinch on a touchpad arrives as Ctrl and wheel.
-   * @param {WheelEvent} event
-   */
-  #wheel(event) {
-    const { axis } = this.view;
-    if (event.ctrlKey || event.metaKey) {
-      axis.zoom(
-        ZOOM_STEP ** Math.min(Math.max(-event.deltaY / 40, -1), 1),
-        axis.time(Math.max(event.offsetX, axis.left)),
-      );
-    } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      axis.pan(event.deltaX || event.deltaY);
-    } else {
-      return;
-    }
-    event.preventDefault();
+  #moved() {
     this.#repaint();
+    this.links.timelineMoved();
   }
 
-  /** @param {number} x @param {number} y */
-  #hover(x, y) {
-    const slice = this.view.sliceAt(x, y);
-    this.canvas.title = slice === undefined ? "" : this.view.trace.text("name", slice);
-    this.canvas.style.cursor = slice === undefined && x >= SIZE.labels ? "grab" : "pointer";
-  }
-
-  /** @param {number} x @param {number} y */
-  #click(x, y) {
-    const { view } = this;
-    const band = view.bandAt(y);
-    if (band && x < SIZE.labels) view.setOpen([band.core], !band.open);
-    else view.select(view.sliceAt(x, y));
-    if (view.selected === undefined && !view.showsCriticalPath) view.spotlight = undefined;
-    this.#update();
+  #changed() {
+    this.update();
+    this.links.timelineMoved();
   }
 
   /** Brings everything in line with the view. */
-  #update() {
-    const { view } = this;
+  update() {
+    const { view, links } = this;
+    view.layOut();
     this.content.style.height = `${view.height + 1}px`;
-    this.criticalButton.setAttribute("aria-pressed", String(view.showsCriticalPath));
-    this.panel.replaceChildren(
-      html(
-        "div",
-        {},
-        ...(view.selected === undefined
-          ? legend(view.trace)
-          : sliceDetails(view.selected, view.trace, this.run, this.links, (slice) => this.#goTo(slice))),
-      ),
-    );
+    this.criticalButton.setAttribute("aria-pressed", String(view.light?.of === "critical"));
+    const details =
+      view.selected === undefined ? legend(view.trace) : sliceDetails(view.selected, view, links, (i) => this.goTo(i));
+    this.panel.replaceChildren(html("div", {}, ...details));
     this.#repaint();
   }
 
@@ -275,11 +210,12 @@ export class Timeline {
     if (this.#framePending) return;
     this.#framePending = true;
     requestAnimationFrame(() => {
-      const { axis, freqMHz } = this.view;
+      const { axis, trace } = this.view;
       this.#framePending = false;
+      axis.left = this.canvas.clientWidth < 4 * SIZE.labels ? 0.75 * SIZE.labels : SIZE.labels;
       axis.right = Math.max(this.canvas.clientWidth, axis.left + 1);
       new Painter(this.canvas, this.view, this.scroller.scrollTop).paint();
-      this.window.value = `${duration(axis.span / freqMHz)} from ${(axis.from / freqMHz).toFixed(3)} µs`;
+      this.window.value = `${duration(axis.span / trace.freqMHz)} from ${(axis.from / trace.freqMHz).toFixed(3)} us`;
     });
   }
 }

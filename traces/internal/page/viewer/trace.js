@@ -3,8 +3,8 @@
 
 /** @import {PackedQueue, PackedTrace, Run} from "./types.js" */
 
-/** The kinds of slice. A flag that is set takes no time on its pipe. */
-export const KIND = { work: 0, wait: 1, set: 2 };
+/** The kinds of slice. A flag that is set takes no time on its pipe. A core stops at a hang or a fault. */
+export const KIND = { work: 0, wait: 1, set: 2, hang: 3, fault: 4 };
 
 /**
  * Spans of time that follow each other: those from first up to last in the two columns.
@@ -48,20 +48,31 @@ export class Trace {
     this.ticksPerCycle = ticksPerCycle;
     this.texts = packed.texts;
     this.cores = packed.cores;
+    this.freqMHz = packed.freqMHz;
     this.leftOut = packed.leftOut;
+    this.launchNames = packed.launches.map((launch) => launch.name);
+    const ends = runningSums(
+      packed.launches.map((launch) => launch.ticks),
+      ticksPerCycle,
+    );
+    this.launches = spansOf([0, ...ends.slice(0, -1)], ends);
     this.count = columns.gap.length;
     this.start = new Float64Array(this.count);
     this.end = new Float64Array(this.count);
     /** The cycles of work in all slices before each one. */
     this.workBefore = new Float64Array(this.count + 1);
     this.stacks = run.stacks;
+    /** For each stack, a bit for each kind of slice that it has. */
+    this.stackKinds = new Uint8Array(run.stacks.length);
+    /** @type {number[]} The hangs and faults. */
+    this.stops = [];
     this.queues = packed.queues.map((q) => new Queue(q, ticksPerCycle));
 
     let next = 0;
     /** @type {Lane[]} */
     this.lanes = packed.lanes.map(({ core, pipe, slices, critical }) => {
       const first = next;
-      this.#unpackTimes(first, (next += slices));
+      this.#unpackLane(first, (next += slices));
       const edges = runningSums(critical, ticksPerCycle);
       const path = spansOf(
         edges.filter((_, i) => i % 2 === 0),
@@ -71,23 +82,25 @@ export class Trace {
     });
     this.laneFirsts = this.lanes.map((lane) => lane.first);
 
-    // A part of a run fills the window with what there is.
-    const part = this.leftOut && this.count > 0;
+    // A part of one launch fills the window with what there is.
+    const part = this.leftOut && this.count > 0 && ends.length === 1;
     this.from = part ? Math.min(...this.lanes.map((lane) => this.start[lane.first])) : 0;
     this.to = Math.max(
       this.from + 1,
-      part ? 0 : run.report.cycles,
+      part ? 0 : ends[ends.length - 1],
       ...this.lanes.map((lane) => this.done(lane.last - 1)),
     );
   }
 
   /** @param {number} first @param {number} last */
-  #unpackTimes(first, last) {
-    const { gap, length, kind } = this.columns;
+  #unpackLane(first, last) {
+    const { gap, length, kind, stack } = this.columns;
     for (let i = first, ticks = 0; i < last; i++) {
       this.start[i] = (ticks += gap[i]) / this.ticksPerCycle;
       this.end[i] = (ticks += length[i]) / this.ticksPerCycle;
       this.workBefore[i + 1] = this.workBefore[i] + (kind[i] === KIND.work ? this.end[i] - this.start[i] : 0);
+      this.stackKinds[stack[i]] |= 1 << kind[i];
+      if (kind[i] >= KIND.hang) this.stops.push(i);
     }
   }
 
@@ -139,12 +152,28 @@ export class Trace {
     return chain;
   }
 
-  /** @param {Lane} lane @param {number[]} lines */
-  slicesOfLines(lane, lines) {
-    const wanted = this.stacks.map((stack) => stack.some((line) => lines.includes(line)));
-    const slices = [];
-    for (let i = lane.first; i < lane.last; i++) if (wanted[this.columns.stack[i]]) slices.push(i);
-    return slices;
+  /**
+   * The slices that wrote what a slice reads. The first leads back to the load of its tile.
+   * @param {number} slice
+   */
+  inputs(slice) {
+    return [this.columns.input[slice], this.columns.secondInput[slice]].flatMap((step) => (step ? slice + step : []));
+  }
+
+  /**
+   * The index of a slice's launch.
+   * @param {number} slice
+   */
+  launchOf(slice) {
+    return firstAbove(this.launches.start, this.start[slice]) - 1;
+  }
+
+  /** @param {number} launch */
+  spanOf(launch) {
+    return {
+      from: Math.max(this.launches.start[launch], this.from),
+      to: Math.min(this.launches.end[launch], this.to),
+    };
   }
 
   /**
@@ -162,8 +191,9 @@ export class Trace {
 /** How many of a queue's buffers are in use on one core, as a step function of time. */
 export class Queue {
   /** @param {PackedQueue} packed @param {number} ticksPerCycle */
-  constructor({ core, name, memory, gaps, levels }, ticksPerCycle) {
+  constructor({ core, launch, name, memory, gaps, levels }, ticksPerCycle) {
     this.core = core;
+    this.launch = launch;
     this.name = name;
     this.memory = memory;
     this.levels = levels;

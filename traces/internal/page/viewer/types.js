@@ -2,64 +2,69 @@
 
 /**
  * @typedef {object} Run
- * @property {Report} report
  * @property {string} command
- * @property {string[]} comparisons One sentence for each of the report's.
- * @property {PipeUse[]} pipes
- * @property {Roofs | null} roofs
- * @property {Limit[]} limits
+ * @property {Finding[]} findings Those of all launches, and of the host code.
+ * @property {Launch[]} launches Those that the page has in detail. The trace has the spans of all.
+ * @property {number} shown The index of the launch that the page opens on.
  * @property {SourceFile[]} files
  * @property {Line[]} lines Everything else refers to a line by its index here, and to none by -1.
  * @property {number[][]} stacks Each is a line and then its callers, or empty.
- * @property {number[][]} findingLines For each finding, its own line and then those of its related places.
- * @property {Record<string, number[]>} bufferLines For each memory, the line of each buffer.
- * @property {Cause[]} causes
- * @property {Advice[]} advice
  */
 
-/** @typedef {{pipe: number, cores: string, busy_us: number, ratio: number}} PipeUse Of one kind of core, or of all. */
-/** @typedef {{dramGBps: number, l2GBps: number, cubeGops: number, vectorGops: number}} Roofs */
-/** @typedef {{rule: string, formula: string, bytes: number, documented: boolean}} Limit */
-/** @typedef {{name: string, us: number, lines: {line: number, us: number}[]}} Cause */
-/** @typedef {{text: string, line: number}} Advice */
-/** @typedef {{name: string, text: string[]}} SourceFile The text is empty if the file was not at hand. */
+/** @typedef {{share: number, time: string, percent: string}} Gauge A part of some time, with its figures in words. */
+
+/** @typedef {Gauge & LaunchDetails} Launch The gauge is its part of all launches. */
 
 /**
- * @typedef {object} Line
- * @property {number} file
- * @property {number} number
- * @property {string} at Such as "kernel.go:41".
- * @property {string} function
+ * @typedef {object} LaunchDetails
+ * @property {number} index Among all launches.
+ * @property {Report} report
+ * @property {boolean} failed
+ * @property {string[]} notes
+ * @property {{label: string, value: string, detail: string}[]} tiles
+ * @property {PipeUse[]} pipes
+ * @property {Cause[]} causes
+ * @property {Advice[]} advice
+ * @property {Roofs | null} roofs
+ * @property {Limit[]} limits
+ * @property {Record<string, {line: number, percent: string}[]>} buffers For each memory, as in the report.
+ * @property {Record<number, Cost | undefined>} costs By line.
+ */
+
+/** @typedef {Gauge & {pipe: number, cores: string, busiest: boolean}} PipeUse Of one kind of core, or of all. */
+/** @typedef {{name: string, line: number, parts: Cause[] | null} & Gauge} Cause A line's part of one has no parts. */
+/** @typedef {{text: string, line: number}} Advice */
+/** @typedef {{dramGBps: number, l2GBps: number, cubeGops: number, vectorGops: number}} Roofs */
+/** @typedef {{rule: string, formula: string, bytes: number, documented: boolean}} Limit */
+/** @typedef {{name: string, text: string[]}} SourceFile The text is empty if the file was not at hand. */
+/** @typedef {{file: number, number: number, at: string, function: string}} Line "at" is such as "kernel.go:41". */
+
+/**
+ * @typedef {object} Cost
  * @property {number[]} workCycles For each pipe, summed over the cores.
- * @property {number[]} calledCycles The same for the work of the functions that it calls.
+ * @property {number[]} calledCycles The same for the work of the functions that the line calls.
  * @property {number} waitCycles
- * @property {number} criticalUs
+ * @property {string} critical Its share of the critical path, if it has any.
  */
 
 /**
  * The command line's JSON report, as far as the page uses it.
  * @typedef {object} Report
+ * @property {string} op
  * @property {string} chip
  * @property {number} status
  * @property {string} [refusal]
  * @property {Call} call
  * @property {Record<string, number>} tune
  * @property {number} workspace_bytes
- * @property {boolean} completed
- * @property {boolean} calibrated
  * @property {number} blocks
  * @property {number} instructions
- * @property {number} cycles
  * @property {number} duration_us
  * @property {number} freq_mhz
- * @property {string} bound
  * @property {Record<string, Usage>} memory
  * @property {{read_bytes: number, write_bytes: number, l2_hit_bytes: number, dram_bytes: number}} traffic
  * @property {number} cube_ops
  * @property {number} vector_ops
- * @property {Finding[]} diagnostics
- * @property {string[]} skipped_checks
- * @property {string[]} notes
  */
 
 /**
@@ -73,7 +78,6 @@
  * @property {boolean} [timing_only]
  * @property {boolean} [past_limits]
  * @property {boolean} [like_vendor]
- * @property {boolean} [checks_off]
  */
 
 /** @typedef {{peak_bytes: number, capacity_bytes: number, tiling_bytes: number, buffers: Reservation[]}} Usage */
@@ -92,13 +96,20 @@
  * @property {string} [instruction]
  * @property {number} count
  * @property {number} cores
+ * @property {number[]} lines Its own line, and then those of its related places.
+ * @property {number[]} slices The instructions that took part, its own first.
+ * @property {boolean} race Whether those are the two sides of a race.
+ * @property {number} launch The index of the first launch that had it, or -1.
+ * @property {string} leftOut How to record its slices, if the timeline lacks them.
  */
 
 /**
  * The timeline. Times are in ticks, and each column has one number for each slice, lane after lane.
  * @typedef {object} PackedTrace
  * @property {number} ticksPerCycle
+ * @property {number} freqMHz
  * @property {string} leftOut What the recorder did not keep, in words.
+ * @property {{name: string, ticks: number}[]} launches They follow each other.
  * @property {string[]} cores
  * @property {{core: number, pipe: number, slices: number, critical: number[]}[]} lanes The critical path enters and
  *   leaves a lane in turn, after each of its gaps.
@@ -117,11 +128,14 @@
  * @property {number[]} operands
  * @property {number[]} stack An index into the run's stacks.
  * @property {number[]} awaited The distance to the slice that it waited for, or 0.
+ * @property {number[]} input The same for the slice that wrote what it reads. Of several, it has the newest load behind it.
+ * @property {number[]} secondInput
  */
 
 /**
  * @typedef {object} PackedQueue
  * @property {number} core
+ * @property {number} launch
  * @property {string} name
  * @property {string} memory
  * @property {number[]} gaps From each change in occupancy to the next.
@@ -129,11 +143,18 @@
  */
 
 /**
- * How one part of the page sends the reader to another.
+ * What the timeline lights, while it dims the rest: the critical path, a finding's slices, or a line's work or waits.
+ * @typedef {{of: "critical" | "finding" | "work" | "waits", index: number}} Light
+ */
+
+/**
+ * How one part of the page sends the reader to another. Back returns from each.
  * @typedef {object} Links
  * @property {(line: number) => HTMLElement | null} toLine A button that shows a line in the source.
- * @property {(text: string, lines: number[], core?: string) => HTMLElement | null} toSlices A button that shows the
- *   lines' slices, if they have any.
+ * @property {(text: string, light: Light) => HTMLElement | null} toSlices A button that lights some, if there are any.
+ * @property {(text: string, section: string, launch?: number) => HTMLElement} toSection
+ * @property {(index: number) => void} showLaunch Makes the sections show it, if the page has it in detail.
+ * @property {() => void} timelineMoved
  */
 
 export {};

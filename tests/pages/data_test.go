@@ -1,6 +1,5 @@
-// Package viewer_test checks the page that traces.WriteHTML makes of this directory: its data, and then the page itself
-// in a browser.
-package viewer_test
+// Package pages tests the pages of runs and sweeps: their data, and then the pages themselves in Chromium and Firefox.
+package pages
 
 import (
 	"bytes"
@@ -37,6 +36,12 @@ type packedTrace struct {
 		Gaps, Levels []int
 	}
 	Columns struct{ Gap, Length, Latency, Name []int }
+}
+
+func written(t testing.TB, page traces.Page) []byte {
+	var text bytes.Buffer
+	require.NoError(t, traces.WriteHTML(&text, page))
+	return text.Bytes()
 }
 
 func unpack(t *testing.T, page traces.Page) (trace packedTrace) {
@@ -155,6 +160,10 @@ func TestSourceComesFromReadSource(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	assert.ErrorContains(t, traces.WriteHTML(io.Discard, traces.Page{}), "needs a report")
+	page := small.page(t, square.withQueues)
+	assert.ErrorContains(t, traces.WriteSeriesHTML(io.Discard, traces.Series{Whole: page.Report}), "launch 1 of 0")
+	assert.ErrorContains(t, traces.WriteSeriesHTML(io.Discard, traces.Series{Whole: page.Report, Launches: []traces.Page{page, {}}}),
+		"needs a report")
 
 	reader, writer := io.Pipe()
 	require.NoError(t, reader.Close())

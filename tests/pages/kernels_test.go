@@ -1,4 +1,4 @@
-package viewer_test
+package pages
 
 import (
 	"testing"
@@ -69,6 +69,89 @@ func (s square) withRace(k *Core) {
 		DataCopy(y.At(at), tile, s.tile)
 		k.SetWaitFlag(MTE3_MTE2)
 	}
+}
+
+// inSteps has no queues, and scalar work that outlasts each step, so that no instruction finds its pipe busy. Auto-sync
+// puts a barrier before the later steps. Each round has its own part of "steps", by which its slices can be told.
+func (s square) inSteps(k *Core) {
+	x, y, pipe := Global[Half](k, "x"), Global[Half](k, "y"), NewTPipe(k)
+	steps := NewTBuf[Half](pipe, "steps", VECCALC, 2*s.tile*s.tiles).Get()
+	ones := NewTBuf[Half](pipe, "ones", VECCALC, 2*s.tile).Get()
+	for i := range s.tiles {
+		at, tile := (k.GetBlockIdx()*s.tiles+i)*s.tile, steps.At(i*s.tile)
+		DataCopy(tile, x.At(at), s.tile)
+		k.SetWaitFlag(MTE2_V)
+		k.Scalar(5000)
+		Abs(tile, tile, s.tile)
+		Duplicate(ones, 0, s.tile)
+		k.Scalar(5000)
+		Max(tile, ones, tile, s.tile)
+		Sqrt(tile, tile, s.tile)
+		k.SetWaitFlag(V_MTE3)
+		DataCopy(y.At(at), tile, s.tile)
+	}
+}
+
+// withLateRace takes turns on two halves of a buffer, and does not wait for a half's last reader before it fills it
+// again. So the third copy is the first to race, and it does so with the first copy and the first Mul.
+func (s square) withLateRace(k *Core) {
+	x, y, pipe := Global[Half](k, "x"), Global[Half](k, "y"), NewTPipe(k)
+	halves := NewTBuf[Half](pipe, "halves", VECCALC, 4*s.tile).Get()
+	results := NewTBuf[Half](pipe, "results", VECCALC, 2*s.tile*s.tiles).Get()
+	for i := range s.tiles {
+		at, half, result := (k.GetBlockIdx()*s.tiles+i)*s.tile, halves.At(i%2*s.tile), results.At(i*s.tile)
+		DataCopy(half, x.At(at), s.tile)
+		k.SetWaitFlag(MTE2_V)
+		Duplicate(result, 0, s.tile)
+		Mul(result, result, half, s.tile)
+		k.SetWaitFlag(V_MTE3)
+		DataCopy(y.At(at), result, s.tile)
+	}
+}
+
+// withRaceOfCores has the last core store a tile in each round, and the first load it. One barrier a round orders a
+// store before its load, but not that load before the next round's store.
+func (s square) withRaceOfCores(k *Core) {
+	x, y := Global[Half](k, "x"), Global[Half](k, "y")
+	rounds := NewTBuf[Half](NewTPipe(k), "rounds", VECCALC, 2*s.tile*s.tiles).Get()
+	for i := range s.tiles {
+		if k.GetBlockIdx() == s.cores-1 {
+			DataCopy(rounds.At(i*s.tile), x, s.tile)
+			k.Scalar(500) // so that a load is nearer to the store before it than to its rival
+			k.SetWaitFlag(MTE2_MTE3)
+			DataCopy(y, rounds.At(i*s.tile), s.tile)
+		}
+		k.SyncAll()
+		if k.GetBlockIdx() == 0 {
+			DataCopy(rounds.At(i*s.tile), y, s.tile)
+		}
+	}
+}
+
+// withHang has all cores pass one barrier. Then the last waits for a flag, and the others for the last.
+func (s square) withHang(k *Core) {
+	s.withQueues(k)
+	for round := range 2 {
+		if round == 1 && k.GetBlockIdx() == s.cores-1 {
+			k.CrossCoreWaitFlag(3)
+		}
+		k.SyncAll()
+	}
+}
+
+// withOneSet waits twice.
+func (s square) withOneSet(k *Core) {
+	k.SetFlag(MTE3_V, 0)
+	for range 2 {
+		k.WaitFlag(MTE3_V, 0)
+		k.Scalar(100)
+	}
+}
+
+// pastTheEnd copies one tile more than x has.
+func (s square) pastTheEnd(k *Core) {
+	s.tiles++
+	s.withQueues(k)
 }
 
 // page runs one of the square's kernels with every listener.
