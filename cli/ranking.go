@@ -12,6 +12,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/sweep"
+	"github.com/aicoresim/aicoresim/cli/internal/sweeppage"
 	"github.com/aicoresim/aicoresim/cli/internal/terminal"
 	"github.com/aicoresim/aicoresim/internal/format"
 )
@@ -28,7 +29,7 @@ func (f *resultFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.json, "json", false, "print an array of reports, fastest first and failed points last")
 	f.save.Register(flags, "save", "write that array to `FILE`, for diff and merge")
 	f.csv.Register(flags, "csv", "write a row for each point to `FILE`")
-	f.html.Register(flags, "html", "write a page with a plot of time against UB to `FILE`")
+	f.html.Register(flags, "html", "write a page with plots of time against each choice to `FILE`")
 }
 
 func (f *resultFlags) open(files *outfile.Set) error {
@@ -47,7 +48,7 @@ func (a *app) writeResults(points []sweep.Point, f *resultFlags) (err error) {
 	return errors.Join(err, a.stdout.Err(),
 		f.save.Write(func(w io.Writer) error { return sweep.WriteJSON(w, points) }),
 		f.csv.Write(func(w io.Writer) error { return sweep.WriteCSV(w, points) }),
-		f.html.Write(func(w io.Writer) error { return sweep.WriteHTML(w, points, sweep.Describe(points), a.repeatPoint) }))
+		f.html.Write(func(w io.Writer) error { return sweeppage.Write(w, points, a.repeatPoint) }))
 }
 
 func (a *app) repeatPoint(p sweep.Point) string {
@@ -75,27 +76,10 @@ func (a *app) writeRankings(points []sweep.Point, top int) {
 
 // writeBestDesigns ends with the flags of each search's best design.
 func (a *app) writeBestDesigns(passed []sweep.Point) {
-	var shown []int
-	for _, best := range passed {
-		if best.Search == 0 || slices.Contains(shown, best.Search) {
-			continue
-		}
-		shown = append(shown, best.Search)
-		text := "The best design"
-		if slices.ContainsFunc(passed, func(p sweep.Point) bool { return p.Search != best.Search }) {
-			text += " on " + strings.Join(append([]string{best.Chip}, format.Assignments(best.Call.Set)...), ", ")
-		}
-		text += " takes " + a.Bold(format.Microseconds(best.DurationUs))
-		switch i := slices.IndexFunc(passed, func(p sweep.Point) bool { return p.Default && p.Search == best.Search }); {
-		case i >= 0 && passed[i].DurationUs == best.DurationUs:
-			text += ", as the default does"
-		case i >= 0:
-			text += fmt.Sprintf(", %s less than the default", format.Share(1-best.DurationUs/passed[i].DurationUs))
-		}
-		if flags := best.AllFlags(); len(flags) > 0 {
-			fmt.Fprintf(a.stdout, "\n%s. Its flags:\n  %s\n", text, format.ShellJoin(flags))
-		} else {
-			fmt.Fprintf(a.stdout, "\n%s, and needs no flags.\n", text)
+	for _, design := range sweep.BestDesigns(passed) {
+		fmt.Fprintf(a.stdout, "\n%s\n", a.Bold(design.Text))
+		if design.Flags != "" {
+			fmt.Fprintf(a.stdout, "  %s\n", design.Flags)
 		}
 	}
 }
@@ -104,19 +88,14 @@ func (a *app) writeRanking(points []sweep.Point, rows map[int]int, top int) {
 	passed := sweep.Passed(points)
 	failed := sweep.Failed(points)
 	notRun := sweep.NotRun(points)
-	shard := ""
-	if s := points[0].Shard; s.Count > 0 {
-		shard = " of shard " + s.String()
-	}
-	best, incomplete := "best", ""
+	tally := sweep.Tally(points)
 	if len(notRun) > 0 {
-		best, incomplete = "best so far", fmt.Sprintf(", %s not run: %s", format.Grouped(len(notRun)), a.Bad("the sweep is incomplete"))
+		tally += ": " + a.Bad("the sweep is incomplete")
 	}
-	fmt.Fprintf(a.stdout, "%s  %s\n%s%s: %s passed, %s failed%s\n", a.Bold(points[0].Op), sweep.Describe(points),
-		format.Counted(len(points), "point"), shard, format.Grouped(len(passed)), format.Grouped(len(failed)), incomplete)
+	fmt.Fprintf(a.stdout, "%s  %s\n%s\n", a.Bold(points[0].Op), sweep.Describe(points), tally)
 	if len(passed) > 0 {
 		fmt.Fprintln(a.stdout, format.OneLine(sweep.Verdict(points)))
-		a.writePassed(passed, rows, top, best)
+		a.writePassed(passed, rows, top, len(notRun) > 0)
 	}
 	a.writeUnranked(failed, "failed", rows, top)
 	a.writeUnranked(notRun, "not run", rows, top)
@@ -128,7 +107,7 @@ func (a *app) writeUnranked(points []sweep.Point, heading string, rows map[int]i
 		return
 	}
 	listed := points[:min(top, len(points))]
-	axes := axesOf(listed)
+	axes := sweep.Columns(listed)
 	t := a.pointTable(axes, "#", heading)
 	for _, p := range listed {
 		t.Add(pointCells(rows[p.Number], p, axes, a.Bad(format.OneLine(p.Failure)))...)
@@ -136,36 +115,22 @@ func (a *app) writeUnranked(points []sweep.Point, heading string, rows map[int]i
 	a.writePoints(t, len(points)-top)
 }
 
-func (a *app) writePassed(passed []sweep.Point, rows map[int]int, top int, best string) {
+func (a *app) writePassed(passed []sweep.Point, rows map[int]int, top int, incomplete bool) {
 	number, limiting := "rank", strings.ToUpper(passed[0].Limiting)
 	if passed[0].CallNumber > 0 {
 		number = "#"
 	}
 	listed := passed[:min(top, len(passed))]
-	axes := axesOf(listed)
+	axes := sweep.Columns(listed)
 	t, n := a.pointTable(axes, number, "time", "behind", limiting, "bound", ""), len(axes)
 	t.Right = append(t.Right, n+1, n+2, n+3)
 	for _, p := range listed {
-		var marks []string
-		if p.Rank == 1 {
-			marks = append(marks, a.Good(best))
-		} else if p.Tie {
-			marks = append(marks, a.Good("tie"))
-		}
-		if p.Front {
-			marks = append(marks, a.Accent("front"))
-		}
-		if p.Default {
-			marks = append(marks, "default")
-		}
-		if p.Rank == 1 && !p.Verified {
-			marks = append(marks, a.Caution("unverified"))
-		}
-		if !p.Calibrated {
-			marks = append(marks, a.Caution("uncalibrated"))
+		marks := p.Marks(incomplete)
+		for i, mark := range marks {
+			marks[i] = a.paintMark(mark)
 		}
 		t.Add(pointCells(rows[p.Number], p, axes, format.Microseconds(p.DurationUs), p.Behind(passed[0]), format.Grouped(p.LimitingBytes())+" B",
-			fmt.Sprintf("%s %s", p.Bound, format.Percent(p.Pipes[p.Bound].Ratio)), strings.Join(marks, ", "))...)
+			p.Busiest(), strings.Join(marks, ", "))...)
 	}
 	a.writePoints(t, len(passed)-top)
 	if len(passed) > 1 {
@@ -175,17 +140,16 @@ func (a *app) writePassed(passed []sweep.Point, rows map[int]int, top int, best 
 	}
 }
 
-// axesOf leaves out those that the heading has. A search has many, so it also leaves out those on which the points agree.
-func axesOf(points []sweep.Point) (names []string) {
-	for _, p := range points {
-		for _, c := range p.Choices {
-			differs := func(other sweep.Point) bool { return other.Choice(c.Name) != c.Value }
-			if !slices.Contains(names, c.Name) && !c.IsOfCall() && (p.Search == 0 || len(points) == 1 || slices.ContainsFunc(points, differs)) {
-				names = append(names, c.Name)
-			}
-		}
+func (a *app) paintMark(mark string) string {
+	switch mark {
+	case "default":
+		return mark
+	case "front":
+		return a.Accent(mark)
+	case "unverified", "uncalibrated":
+		return a.Caution(mark)
 	}
-	return names
+	return a.Good(mark)
 }
 
 // pointTable starts a table with a number, a column for each axis, and some more.

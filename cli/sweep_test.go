@@ -96,7 +96,7 @@ func TestNamesStayTextInCSVAndPage(t *testing.T) {
 	page := read(t, "s.html")
 	assert.Contains(t, page, "<h1>Sweep of =1&#43;&lt;b&gt;</h1>")
 	assert.Contains(t, page, `--input &#39;x=it&#39;\&#39;&#39;s &amp;amp; x.npy&#39;`)
-	assert.Equal(t, 2, strings.Count(page, "<circle"))
+	assert.Equal(t, 2, strings.Count(page, `<tr id="point-`))
 	assert.NotRegexp(t, `NaN|Inf|ZgotmplZ|<script|https?:`, page)
 }
 

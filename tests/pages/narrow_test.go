@@ -20,6 +20,8 @@ const layoutFaults = `(() => {
 		const rows = new Set(lines.map((r) => r.top)).size;
 		if (rows > 2 && rows > text.length / 6) faults.push("broken up: " + text);
 		for (const r of lines) {
+			const box = parent.closest(".wide, .launches, aside")?.getBoundingClientRect();
+			if (box && (r.top >= box.bottom - 20 || r.top < box.top)) continue; // it has to be scrolled to
 			if (r.left < 0 || (r.right > width && !parent.closest(".wide"))) faults.push("outside: " + text);
 			const under = seen.find(({ r: o }) => Math.min(r.right, o.right) - Math.max(r.left, o.left) > 2 &&
 				Math.min(r.bottom, o.bottom) - Math.max(r.top, o.top) > 5);

@@ -66,4 +66,9 @@ var cases = []struct {
 	{"checks that did not run", testChecksThatDidNotRun},
 	{"launches of a program", testLaunchesOfAProgram},
 	{"many launches", testManyLaunches},
+
+	{"a point's command", testAPointsCommand},
+	{"a sweep's heading", testASweepsHeading},
+	{"which choice matters", testWhichChoiceMatters},
+	{"a search of two calls", testASearchOfTwoCalls},
 }

@@ -36,7 +36,8 @@ func (b *tab) serve(t testing.TB) *tab {
 		for _, e := range b.browser.events {
 			var about struct{ Request struct{ URL string } }
 			require.NoError(t, json.Unmarshal(e.Params, &about))
-			assert.Regexp(t, `^file://[^#]*\.html(#|$)`, about.Request.URL, "%s %s", e.Method, e.Params)
+			// Firefox asks for a font of its own as data.
+			assert.Regexp(t, `^file://[^#]*\.html(#|$)|^data:font/`, about.Request.URL, "%s %s", e.Method, e.Params)
 		}
 	})
 	return lent

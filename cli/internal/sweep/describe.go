@@ -18,7 +18,7 @@ func Describe(points []Point) string {
 		return ""
 	}
 	text := strings.Join(common(points, callWords), ", ")
-	if !points[0].varies("chip") {
+	if points[0].Choice("chip") == "" {
 		text += " on " + points[0].Chip
 	}
 	if !slices.ContainsFunc(points, func(p Point) bool { return p.Calibrated || p.Blocks == 0 }) {
@@ -28,10 +28,6 @@ func Describe(points []Point) string {
 		text += "; " + strings.Join(fixed, ", ")
 	}
 	return strings.TrimSpace(text)
-}
-
-func (p Point) varies(name string) bool {
-	return slices.ContainsFunc(p.Choices, func(c Choice) bool { return c.Name == name })
 }
 
 func common(points []Point, wordsOf func(Point) []string) []string {
@@ -64,6 +60,6 @@ func designWords(p Point) []string {
 	}
 	return slices.DeleteFunc(words, func(word string) bool {
 		name, _, _ := strings.Cut(word, "=")
-		return p.varies(name)
+		return p.Choice(name) != ""
 	})
 }
