@@ -220,7 +220,7 @@ func (f *sweepFlags) newSweep(ctx context.Context, subject sweep.Subject, grid s
 			return nil, err
 		}
 	}
-	if f.job.Verify && op.Reference == nil {
+	if f.job.Verify && !op.CanVerify() {
 		return nil, fmt.Errorf("%s has no reference to verify against", op.Name)
 	}
 	device, err := sim.NewDevice(grid.Chips[max(slices.IndexFunc(grid.Chips, op.Supports), 0)])

@@ -113,6 +113,9 @@ type Options struct {
 	Print io.Writer
 	// Progress, if set, is called now and then with the number of calls so far.
 	Progress func(instructions int64)
+
+	// after is set for a launch of a sequence.
+	after *handover
 }
 
 func (o *Options) validate() error {

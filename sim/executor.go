@@ -50,6 +50,8 @@ func (e *Executor) tile() (err error) {
 	switch {
 	case !chip.HasAscendC():
 		return noAscendC(chip)
+	case op.sequence != nil:
+		return fmt.Errorf("%s is a sequence, which has no two phases: use Run", op.Name)
 	case op.Tiling == nil || len(op.Inputs) == 0 && op.Infer == nil:
 		return fmt.Errorf("%s needs a Tiling function and at least one input", op.Name)
 	case !op.Supports(chip):

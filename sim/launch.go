@@ -97,6 +97,9 @@ func (w *usedWriter) Write(p []byte) (int, error) {
 
 func (l *launch) warmAndRun(ctx context.Context, warming, measured mode) (*Result, error) {
 	l2 := memory.NewL2(l.chip.L2Bytes)
+	if l.options.after != nil {
+		l2 = l.options.after.cacheFor(l.args)
+	}
 	if l.options.WarmL2 {
 		quiet := Options{Checks: diag.Checks{Off: true}, MaxInstructions: l.options.MaxInstructions, Progress: l.options.Progress}
 		if _, _, err := l.pass(ctx, l2, warming, quiet); err != nil {
@@ -106,6 +109,9 @@ func (l *launch) warmAndRun(ctx context.Context, warming, measured mode) (*Resul
 	result, masks, err := l.pass(ctx, l2, measured, l.options)
 	if err == nil {
 		l.masks = masks
+	}
+	if result != nil && l.options.after != nil {
+		result.l2 = l2
 	}
 	return result, err
 }

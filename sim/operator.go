@@ -47,6 +47,9 @@ type Operator struct {
 	Reference func(c *Call) []Expected
 	// Limits lists what UB bounds on a chip.
 	Limits func(c *chip.Chip) []Limit
+
+	// sequence takes the place of Tiling and Reference.
+	sequence *Sequence
 }
 
 // An Input is a tensor that an operator reads.

@@ -23,7 +23,9 @@ type Report struct {
 	Schema  int    `json:"schema"`
 	Version string `json:"version"`
 	Op      string `json:"op"`
-	Chip    string `json:"chip"`
+	// Step is the name of a call in a sequence.
+	Step string `json:"step,omitempty"`
+	Chip string `json:"chip"`
 	// Status is phase one's code, and Refusal its reason if that is not 0.
 	Status  Status `json:"status"`
 	Refusal string `json:"refusal,omitempty"`
@@ -35,6 +37,8 @@ type Report struct {
 	Tiling *TilingRecord `json:"tiling,omitempty"`
 	Result
 	Comparisons []Comparison `json:"comparisons"`
+	// Launches are the reports of a sequence's calls, up to the first that was refused or stopped.
+	Launches []*Report `json:"launches,omitempty"`
 
 	// Tensors has the call's tensors after the run. It is not stored in reports.
 	Tensors map[string]*tensor.Tensor `json:"-"`

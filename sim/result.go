@@ -57,6 +57,8 @@ type Result struct {
 	// undecided is a race that may be harmless, which only values can tell. lacksInputs says that some inputs had none.
 	undecided   *diag.Site
 	lacksInputs bool
+	// l2 is as a launch of a sequence has left it.
+	l2 *memory.L2
 }
 
 // PipeUse is how long a pipe had work under way, latency included and waits for flags not.

@@ -31,6 +31,9 @@ type Job struct {
 	Expect map[string]*tensor.Tensor
 	// Rtol and Atol, if set, replace the tolerances of those comparisons.
 	Rtol, Atol *float64
+
+	// StepListeners follow single calls of a [Sequence], by name.
+	StepListeners map[string][]Listener
 }
 
 // Run completes a job's call, and takes it through both phases. What is wrong with the call or the kernel is in the
@@ -43,6 +46,9 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 	var err error
 	if r.call, err = op.normalised(job.Call); err != nil {
 		return nil, err
+	}
+	if op.sequence != nil {
+		return r.runSequence(ctx)
 	}
 	// Tiling sees placeholders first, so that a refusal comes before anything large is allocated.
 	var executor *Executor
@@ -84,7 +90,7 @@ func (r *runner) check() error {
 	switch {
 	case job.TimingOnly && (job.Verify || len(job.Expect) > 0):
 		return errors.New("a timing-only run has no values to compare")
-	case job.Verify && r.op.Reference == nil:
+	case job.Verify && !r.op.CanVerify():
 		return fmt.Errorf("%s has no reference to verify against", r.op.Name)
 	}
 	for _, name := range slices.Concat(job.Omit, slices.Sorted(maps.Keys(job.DTypes))) {

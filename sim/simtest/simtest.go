@@ -39,7 +39,7 @@ func Run(t testing.TB, op *sim.Operator, job sim.Job, chips ...string) []*sim.Re
 	if len(chips) == 0 {
 		chips = []string{chip.Default().Name}
 	}
-	job.Verify = job.Verify || !job.TimingOnly && op.Reference != nil
+	job.Verify = job.Verify || !job.TimingOnly && op.CanVerify()
 	if job.Print == nil {
 		job.Print = t.Output()
 	}

@@ -31,7 +31,7 @@ func (s summary) values() {
 	case len(lines) > 0:
 	case s.Call.TimingOnly:
 		lines = []string{"not computed"}
-	case s.op.Reference != nil:
+	case s.op.CanVerify():
 		lines = []string{"computed, not compared (add --verify)"}
 	default:
 		lines = []string{"computed, not compared"}

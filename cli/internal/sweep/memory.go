@@ -75,7 +75,7 @@ func (g *memoryGate) leave(bytes int) {
 // does not get that far.
 func (s *Sweep) hostBytes(ctx context.Context, macros []string, d *sim.Device, job sim.Job) int {
 	op := s.op
-	needsReference := op.Reference != nil && (job.Verify || len(job.Expect) > 0 && (job.Rtol == nil || job.Atol == nil))
+	needsReference := op.CanVerify() && (job.Verify || len(job.Expect) > 0 && (job.Rtol == nil || job.Atol == nil))
 	job.Verify = false
 	job.Expect = nil
 	job.Options = sim.Options{TimingOnly: true, MaxInstructions: 1}

@@ -18,7 +18,7 @@ func (r *runner) verifyWinner(ctx context.Context, points []Point) error {
 		case r.trustTimes:
 			p.Unverified = "the sweep is timing-only"
 			return nil
-		case r.op.Reference == nil:
+		case !r.op.CanVerify():
 			p.Unverified = r.op.Name + " has no reference"
 			return nil
 		}
