@@ -72,6 +72,9 @@ func (c *core) refill() bool {
 			more, c.err = c.program()
 			c.longestBatch = max(c.longestBatch, len(c.batch))
 		}
+		for _, t := range c.tapes {
+			t.take(c)
+		}
 		c.ending = !more
 		return true
 	}

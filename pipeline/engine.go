@@ -69,6 +69,7 @@ type engine struct {
 	nextBlock int
 	// longestBatch sizes the batch of the next core to start, which saves growing it.
 	longestBatch int
+	tapes        []*Tape
 }
 
 // freeCore stands for the pipe in the appointment of a core that wants another block.
@@ -81,7 +82,7 @@ func Run(ctx context.Context, l Launch) (Stats, error) {
 	}
 	m := newModel(&l)
 	e := &engine{model: m, ctx: ctx, launch: &l, fifoDepth: m.FIFODepth, cores: make([]core, len(l.Cores)),
-		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later)}
+		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later), tapes: tapesOf(&l)}
 	for i := range e.cores {
 		c := &e.cores[i]
 		c.engine, c.index, c.waitingOn = e, i, -1
@@ -104,7 +105,11 @@ func Run(ctx context.Context, l Launch) (Stats, error) {
 		}
 		c.advance()
 	}
-	return e.stats(), e.err
+	stats := e.stats()
+	for _, t := range e.tapes {
+		t.stats, t.numbers = stats, nil
+	}
+	return stats, e.err
 }
 
 func (c *core) startBlock() {

@@ -1,149 +1,189 @@
 package traces
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/pipeline"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/traces/internal/critical"
 )
 
-const (
-	// A cause gets advice from this share of the duration on.
-	worthAdvice = 0.10
-	// Every kernel has a launch, so that must be larger.
-	shortKernel = 1.0 / 3
-	// DRAM counts as saturated from this share of its budget on.
-	dramSaturated = 0.80
-)
-
-// evidence is what advice rests on.
-type evidence struct {
-	*Explanation
-	result *sim.Result
-	chip   *chip.Chip
-	kind   isa.CoreKind
+// Advice is a change, with what it gained when it was simulated.
+type Advice struct {
+	// Cause names the [Cause] that it would shorten, or is "idle cores", "L2 bypass" or "tuning".
+	Cause string `json:"cause"`
+	Text  string `json:"text"`
+	// At is the Site as text: the line to look at, if there is one.
+	At   string     `json:"at"`
+	Site *diag.Site `json:"-"`
+	// GainUs is what Flags save. If there are none, it is what the launch saves with the cause gone altogether.
+	GainUs float64  `json:"gain_us"`
+	Flags  []string `json:"flags"`
 }
 
-// A remedy is the advice for one cause.
-type remedy struct {
-	// perCore says that it only makes cores ask for their bytes sooner, which gains nothing when those are the limit.
-	perCore bool
-	text    string
-}
-
-var remedies = map[string]remedy{
-	critical.BankConflicts.String(): {true, "Operands meet in the same UB banks. " +
-		"Pad the buffers so that the two sources do not lie a multiple of 512 B apart. If that changes nothing, " +
-		"look at block strides, and at a destination in the bank of a source."},
-	critical.VectorStartup.String(): {true, "Every vector call pays a start-up. Give each call more elements: " +
-		"larger tiles, or several rows at once with repeats and strides."},
-	critical.CubeStartup.String(): {true, "Every Mmad pays a start-up and a latency. " +
-		"Use larger base blocks, and two halves of L0A and L0B so that Mmads follow each other."},
-	critical.CopyLatency.String(): {true, "Each tile waits out the latency of its copies. " +
-		"Make the tiles larger, or start the next tile's copies before waiting for this one's."},
-	critical.SmallCopies.String(): {true, "The copies are too short to reach the full rate. " +
-		"Move more with each, in bursts of 512 B or more: many rows in one call, or whole rows."},
-	critical.ScalarUnit.String(): {true, "The pipes wait for the scalar unit. " +
-		"Replace work on single elements by vector instructions, and make fewer, larger calls."},
-	critical.SingleBuffer.String(): {true, "This buffer is used again by the very next tile, so copies and arithmetic take turns. " +
-		"Double buffering would overlap them."},
-	critical.FullBarrier.String(): {true, "This barrier drains every pipe in each round. " +
-		"Use a queue, or a flag between just the two pipes that share the data."},
-	critical.Flags.String(): {true, "Flags and barriers lie between short pieces of work. Do more between two of them."},
-	critical.CrossCoreFlags.String(): {true, "Cores signal each other often. " +
-		"Hand over larger pieces, or let the producer run a piece ahead."},
-	critical.UnevenCores.String(): {true, "The last core runs longer than the mean. Share the work out more evenly, in smaller pieces."},
-	critical.Misalignment.String(): {false, "Bursts are misaligned: they start inside 512 B lines, and pay for every line they touch. " +
-		"Pad the rows in GM to a multiple of 512 B, or cut the tiles at such addresses. " +
-		"Stores that are not whole blocks of 32 B also queue behind those of all cores: pack their rows in UB first."},
-	critical.ChannelConflicts.String(): {false, "Copies take turns on the same memory channels. Pad rows that lie " +
-		"a large power of two apart, and let cores that read the same data start at different places."},
-	critical.L2Bandwidth.String(): {false, "The cores together ask for more than L2 delivers. " +
-		"Keep what is used again in L1 or UB, with larger tiles."},
-	critical.Launch.String(): {false, "The kernel is short beside its launch. " +
-		"Fuse it with a neighbour, give it more work at a time, or try fewer cores, which start sooner."},
-}
-
-func advise(e evidence) []Advice {
-	advice := []Advice{}
-	if !e.result.Completed {
-		return advice // the times are not those of the whole kernel
-	}
-	dramBound := e.Causes[0].Name == critical.DramBandwidth.String() ||
-		e.dramUse() >= dramSaturated && e.shareOf(critical.DramBandwidth) >= worthAdvice
-	if dramBound {
-		advice = append(advice, Advice{
-			Cause: critical.DramBandwidth.String(),
-			Text:  e.dramAdvice(),
-		})
-	}
-	bandwidthBound := dramBound || e.Causes[0].Name == critical.L2Bandwidth.String()
-	short := e.shareOf(critical.Launch) >= shortKernel
-	for _, c := range e.Causes {
-		r, ok := remedies[c.Name]
-		if c.Name == critical.Launch.String() && !short || r.perCore && bandwidthBound {
-			continue
-		}
-		if ok && e.share(c.Cycles) >= worthAdvice {
-			advice = append(advice, Advice{
-				Cause: c.Name,
-				Text:  r.text,
-				At:    c.Lines[0].At,
-				Site:  c.Lines[0].Site,
-			})
-		}
-	}
-	if used, there := e.coresInUse(); !bandwidthBound && 2*used <= there && !short {
-		advice = append(advice, Advice{
-			Cause: "idle cores",
-			Text: fmt.Sprintf(
-				"The launch uses %d of %d cores, and %.0f%% of DRAM's bandwidth. Spread the work over more blocks.",
-				used, there, 100*e.dramUse()),
-		})
-	}
-	return advice
-}
-
-func (e evidence) shareOf(c critical.Cause) float64 {
-	i := slices.IndexFunc(e.Causes, func(found Cause) bool { return found.Name == c.String() })
-	if i < 0 {
-		return 0
-	}
-	return e.share(e.Causes[i].Cycles)
-}
-
-// dramGBps is DRAM's rate once the launch is over.
-func (e evidence) dramGBps() float64 {
-	runningUs := e.DurationUs * (1 - e.shareOf(critical.Launch))
-	if runningUs == 0 {
-		return 0
-	}
-	return min(float64(e.result.Traffic.DRAMBytes)/runningUs/1000, e.chip.Timing.DRAMBudgetGBps)
-}
-
-func (e evidence) dramUse() float64 { return e.dramGBps() / e.chip.Timing.DRAMBudgetGBps }
-
-func (e evidence) dramAdvice() string {
-	text := fmt.Sprintf("DRAM is the limit: %.1f MB cross it at %.0f GB/s, of at most %.0f. Move fewer bytes: "+
-		"fuse with a neighbour, use a narrower type, or use data again while L2 still has it.",
-		float64(e.result.Traffic.DRAMBytes)/1e6, e.dramGBps(), e.chip.Timing.DRAMBudgetGBps)
-	if e.dramUse() < dramSaturated {
-		text += " Write-backs from L2 take more of its time than reads, and it idles while the cores do other work."
+// Saving puts the gain into words, for a launch of some duration.
+func (a Advice) Saving(durationUs float64) string {
+	text := fmt.Sprintf("%s (%s)", format.Microseconds(a.GainUs), format.Percent(a.GainUs/durationUs))
+	if len(a.Flags) == 0 {
+		return "up to " + text
 	}
 	return text
 }
 
-func (e evidence) coresInUse() (used, there int) {
-	for _, c := range e.result.Cores {
-		if c.Core.Kind == e.kind {
+// The advice that has no cause on the critical path.
+const (
+	idleCores = "idle cores"
+	l2Bypass  = "L2 bypass"
+)
+
+// These are shares of the duration.
+const (
+	// worthTrying is what a cause must take. A change that can be made in full must gain as much.
+	worthTrying = 0.03
+	// worthAdvice is what most remedies must gain, since none takes its cause away altogether.
+	worthAdvice = 0.05
+	// Every kernel has a launch and moves its data, so those must gain more.
+	worthFusing = 1.0 / 3
+)
+
+// An adviser tries remedies on the tape of a launch.
+type adviser struct {
+	*Explanation
+	result *sim.Result
+	chip   *chip.Chip
+	tape   *pipeline.Tape
+	path   *critical.Path
+}
+
+func (a adviser) advise() []Advice {
+	advice := []Advice{}
+	if !a.result.Completed {
+		return advice // the times are not those of the whole kernel
+	}
+	add := func(tried Advice, least float64) {
+		if tried.GainUs > least*a.DurationUs {
+			advice = append(advice, tried)
+		}
+	}
+	for _, r := range remedies {
+		if a.shareOf(r.cause) >= worthTrying {
+			add(a.at(r.cause, a.try(r.relief, r.cause.String(), r.text)), cmp.Or(r.least, worthAdvice))
+		}
+	}
+	for _, tried := range a.tryOverlaps() {
+		add(tried, worthAdvice)
+	}
+	add(a.tryMoreCores(), worthAdvice)
+	add(a.tryBypass(false, pipeline.StreamPastL2, pastL2), worthTrying)
+	add(a.tryBypass(true, pipeline.StreamThroughL2, throughL2), worthTrying)
+	slices.SortStableFunc(advice, func(x, y Advice) int { return cmp.Compare(y.GainUs, x.GainUs) })
+	return advice
+}
+
+func (a adviser) try(r pipeline.Relief, cause, text string) Advice {
+	gainUs := a.tape.Gain(r).Microseconds(a.result.FreqMHz)
+	return Advice{Cause: cause, Text: text, GainUs: math.Round(gainUs*1e4) / 1e4, Flags: []string{}}
+}
+
+// at points advice to the largest line of a cause, if the path has that.
+func (a adviser) at(c critical.Cause, advice Advice) Advice {
+	if found := a.cause(c); found != nil {
+		advice.At, advice.Site = found.Lines[0].At, found.Lines[0].Site
+	}
+	return advice
+}
+
+func (a adviser) cause(c critical.Cause) *Cause {
+	if i := slices.IndexFunc(a.Causes, func(found Cause) bool { return found.Name == c.String() }); i >= 0 {
+		return &a.Causes[i]
+	}
+	return nil
+}
+
+func (a adviser) shareOf(c critical.Cause) float64 {
+	if found := a.cause(c); found != nil {
+		return a.share(found.Cycles)
+	}
+	return 0
+}
+
+// tryOverlaps is for what keeps the rounds of a loop apart. One such cause hides another, so each is tried whatever its
+// own share, and a stall also together with a single buffer.
+func (a adviser) tryOverlaps() (tried []Advice) {
+	if a.shareOf(critical.FullBarrier) >= worthTrying {
+		tried = append(tried, a.at(critical.FullBarrier, a.try(pipeline.NoFullBarriers, critical.FullBarrier.String(), againstBarrier)))
+	}
+	stalls, second := a.shareOf(critical.ScalarStalls) >= worthTrying, a.secondBuffers()
+	var unstalled, doubled Advice
+	if stalls {
+		unstalled = a.at(critical.ScalarStalls, a.try(pipeline.NoScalarStalls, critical.ScalarStalls.String(), againstStall))
+	}
+	if second != 0 && (stalls || a.shareOf(critical.SingleBuffer) >= worthTrying) {
+		doubled = a.try(second, critical.SingleBuffer.String(), againstSingleBuffer)
+		doubled.Site = a.path.Singles[0].Site
+		doubled.At = doubled.Site.String()
+		doubled = a.at(critical.SingleBuffer, doubled)
+	}
+	if stalls && second != 0 {
+		both := a.try(pipeline.NoScalarStalls|second, critical.ScalarStalls.String(),
+			againstStall+" Most of the gain also needs a second buffer at "+doubled.At+".")
+		if both.GainUs > 2*max(unstalled.GainUs, doubled.GainUs) {
+			return append(tried, a.at(critical.ScalarStalls, both))
+		}
+	}
+	return append(tried, unstalled, doubled)
+}
+
+// secondBuffers doubles the single buffers of each pipe, as far as the memories have room.
+func (a adviser) secondBuffers() (r pipeline.Relief) {
+	var added [isa.NumSpaces]int
+	for pipe := range isa.All {
+		with, fits := added, true
+		for _, single := range a.path.Singles {
+			if use := a.result.Memory[strings.ToLower(single.Space.String())]; single.Copies == pipe {
+				with[single.Space] += single.Bytes
+				fits = fits && use.PeakBytes+with[single.Space] <= use.CapacityBytes
+			}
+		}
+		if fits && with != added {
+			added, r = with, r|pipeline.SecondBuffer(pipe)
+		}
+	}
+	return r
+}
+
+func (a adviser) tryMoreCores() Advice {
+	used, there := 0, a.chip.AICores
+	for _, c := range a.result.Cores {
+		if c.Core.Kind == a.path.Core.Kind {
 			used++
 		}
 	}
-	if e.kind == isa.AIV {
-		return used, e.chip.VectorCores()
+	if a.path.Core.Kind == isa.AIV {
+		there = a.chip.VectorCores()
 	}
-	return used, e.chip.AICores
+	if used == there {
+		return Advice{}
+	}
+	return a.try(pipeline.AllCores, idleCores, fmt.Sprintf("The launch uses %d of %d cores. Spread the work over more blocks.", used, there))
+}
+
+// tryBypass changes the way of the tensors that are read once, and that now go past L2 or else through it.
+func (a adviser) tryBypass(goPast bool, other pipeline.Relief, text string) Advice {
+	var names []string
+	for _, tensor := range a.tape.Streamed(goPast) {
+		names = append(names, tensor.Name)
+	}
+	if len(names) == 0 || !isa.Has(a.chip, isa.L2Bypass) {
+		return Advice{}
+	}
+	return a.try(other, l2Bypass, fmt.Sprintf(text, strings.Join(names, ", ")))
 }

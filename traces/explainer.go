@@ -8,11 +8,12 @@ import (
 	"github.com/aicoresim/aicoresim/traces/internal/critical"
 )
 
-// An Explainer is a [sim.Listener] that follows the critical path, and then says what its time went to. Its memory does
-// not grow with the run.
+// An Explainer is a [sim.Listener] that follows the critical path, and then says what its time went to, and what
+// would shorten it. Its memory is bounded, however long the run.
 type Explainer struct {
 	follower critical.Follower
 	chip     *chip.Chip
+	tape     pipeline.Tape
 }
 
 // NewExplainer returns an explainer. If it is given a recorder that listens to the same launch, the HTML page can
@@ -33,6 +34,9 @@ func (x *Explainer) Begin(c *chip.Chip, cores []isa.Core) {
 // Event links e to the events that fixed its times.
 func (x *Explainer) Event(e *pipeline.Event) { x.follower.Event(e) }
 
+// Tape is for the timing engine, which fills it.
+func (x *Explainer) Tape() *pipeline.Tape { return &x.tape }
+
 // Explain splits the duration of the launch that the explainer has followed, whose result is r.
 func (x *Explainer) Explain(r *sim.Result) *Explanation {
 	explanation := &Explanation{Cycles: r.Cycles, DurationUs: r.DurationUs, Advice: []Advice{}}
@@ -44,11 +48,6 @@ func (x *Explainer) Explain(r *sim.Result) *Explanation {
 	explanation.Core = path.Core.String()
 	explanation.path = path.Steps
 	explanation.Causes = causesOf(path.Times, r.Cycles)
-	explanation.Advice = advise(evidence{
-		Explanation: explanation,
-		result:      r,
-		chip:        x.chip,
-		kind:        path.Core.Kind,
-	})
+	explanation.Advice = adviser{explanation, r, x.chip, &x.tape, path}.advise()
 	return explanation
 }

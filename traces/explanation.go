@@ -17,7 +17,7 @@ type Explanation struct {
 	DurationUs float64 `json:"duration_us"`
 	// Core is the one on which the critical path ends.
 	Core string `json:"core"`
-	// Causes has the largest first, and Advice the most promising.
+	// Causes has the largest first, and Advice the largest gain.
 	Causes []Cause  `json:"causes"`
 	Advice []Advice `json:"advice"`
 
@@ -40,16 +40,6 @@ type Line struct {
 	At     string     `json:"at"`
 	Site   *diag.Site `json:"-"`
 	Cycles int64      `json:"cycles"`
-}
-
-// Advice is a change that the figures speak for.
-type Advice struct {
-	// Cause names the [Cause] that it would shorten, or is "idle cores".
-	Cause string `json:"cause"`
-	Text  string `json:"text"`
-	// At is the Site as text: the line to look at, if there is one.
-	At   string     `json:"at"`
-	Site *diag.Site `json:"-"`
 }
 
 // String gives a table of the causes with their largest lines, and then the advice.
@@ -75,7 +65,10 @@ func (x *Explanation) String() string {
 		if a.At != "" {
 			a.Text = a.At + ": " + a.Text
 		}
-		fmt.Fprintf(&b, "  - %s\n", a.Text)
+		if len(a.Flags) > 0 {
+			a.Text = format.ShellJoin(a.Flags) + ": " + a.Text
+		}
+		fmt.Fprintf(&b, "  - Saves %s. %s\n", a.Saving(x.DurationUs), a.Text)
 	}
 	return b.String()
 }

@@ -19,6 +19,7 @@ const (
 	CrossCoreFlags
 	SingleBuffer
 	FullBarrier
+	ScalarStalls
 	UnevenCores
 	Launch
 )
@@ -51,6 +52,7 @@ var causeNames = map[Cause]string{
 	CrossCoreFlags: "cross-core flags",
 	SingleBuffer:   "single buffer",
 	FullBarrier:    "full barrier",
+	ScalarStalls:   "scalar stalls",
 	UnevenCores:    "uneven cores",
 	Launch:         "launch",
 }

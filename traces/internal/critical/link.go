@@ -106,6 +106,8 @@ func (l *link) charge(to *ledger, phase pipeline.Phase, since pipeline.Time) {
 		a.cause = CrossCoreFlags
 	case l.op == isa.PipeBarrier && l.pipe == isa.S:
 		a.cause = FullBarrier
+	case l.op == isa.WaitFlag && l.pipe == isa.S:
+		a.cause = ScalarStalls
 	case l.role == record.Working && phase != pipeline.Start:
 		t = l.chargeCost(to, a, t, phase)
 	}

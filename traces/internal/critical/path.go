@@ -14,6 +14,8 @@ type Path struct {
 	Times Split
 	// Steps are in order of time, and go as far as the timeline has their events.
 	Steps []Step
+	// Singles are those of all cores, on the path or not.
+	Singles []Single
 }
 
 // A Step is the time that the critical path spends with one event.
@@ -34,7 +36,13 @@ func (f *Follower) Path(result *sim.Result) *Path {
 	whole := f.pathTo(core)
 	times := splitOf(whole.times, busiestPipe(result))
 	times.setAside(f.excess(core))
-	return &Path{Core: core.Core, Times: times, Steps: whole.steps}
+	path := &Path{Core: core.Core, Times: times, Steps: whole.steps}
+	for i := range f.cores {
+		for _, single := range f.cores[i].loops.singles {
+			path.Singles = withSingle(path.Singles, single)
+		}
+	}
+	return path
 }
 
 func (f *Follower) pathTo(core *coreChains) *ledger {

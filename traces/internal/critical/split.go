@@ -32,6 +32,8 @@ func splitOf(times map[account]pipeline.Time, main isa.Pipe) Split {
 		case a.pipe == main || a.pipe == isa.S || main == isa.S || a.cause.isShared():
 		case a.barrier != nil:
 			h = Heading{FullBarrier, a.barrier}
+		case a.stall != nil:
+			h = Heading{ScalarStalls, a.stall}
 		case a.buffer != nil || mainBuffer != nil && a.cause != Flags:
 			h = Heading{SingleBuffer, cmp.Or(a.buffer, mainBuffer)}
 		}
