@@ -199,7 +199,7 @@ func (e *execution) present(outcome *cxx.Outcome) error {
 	if e.json {
 		all := make([]explained, len(outcome.Launches))
 		for i, report := range outcome.Launches {
-			all[i] = explained{report, e.explanations[report]}
+			all[i] = explained{Report: report, Explanation: e.explanations[report]}
 		}
 		return format.WriteJSON(e.stdout, struct {
 			*cxx.Outcome

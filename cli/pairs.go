@@ -13,6 +13,8 @@ import (
 type pairs struct {
 	form   string
 	values map[string]string
+	// lastWins lets a name be given again.
+	lastWins bool
 }
 
 func (p *pairs) register(flags *pflag.FlagSet, name, form, usage string) {
@@ -25,7 +27,7 @@ func (p *pairs) Set(text string) error {
 	if !ok || name == "" {
 		return fmt.Errorf("it must be %s", p.form)
 	}
-	if earlier, ok := p.values[name]; ok && earlier != value {
+	if earlier, ok := p.values[name]; ok && earlier != value && !p.lastWins {
 		return fmt.Errorf("%s is already %q", name, earlier)
 	}
 	p.values[name] = value

@@ -11,10 +11,11 @@ import (
 	"github.com/aicoresim/aicoresim/traces"
 )
 
-// explained is the JSON of a launch.
+// explained is the JSON of a launch, or of a sequence.
 type explained struct {
 	*sim.Report
 	Explanation *traces.Explanation `json:"explanation,omitempty"`
+	Launches    []explained         `json:"launches,omitempty"`
 }
 
 // asides is where all text but the report goes: out of the way of JSON.

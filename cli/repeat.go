@@ -27,7 +27,7 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 	add("--set", format.Assignments(call.Set)...)
 	inputs := format.SortedKeys(call.Inputs)
 	if source := call.Source; source != nil {
-		args[1] = asPath(source.Path)
+		args[1] = format.AsPath(source.Path)
 		args = append(args, sourceArgs(source)...)
 	} else {
 		inputs = format.InputNames(op)
@@ -61,14 +61,6 @@ func repeatArgs(op *sim.Operator, r *sim.Report) []string {
 		add("--atol", fmt.Sprint(*call.Atol))
 	}
 	return args
-}
-
-// asPath keeps a folder from being taken for the built-in operator of its name.
-func asPath(path string) string {
-	if strings.ContainsAny(path, `./\`) {
-		return path
-	}
-	return "./" + path
 }
 
 func sourceArgs(s *sim.SourceRecord) []string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/aicoresim/aicoresim/cli/internal/launches"
 	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/summary"
 	"github.com/aicoresim/aicoresim/cli/internal/views"
@@ -25,12 +26,14 @@ type run struct {
 	jobFlags
 	source       sourceFlags
 	views        views.Flags
+	choice       launches.Choice
 	chip         chipFlags
 	cores        string
 	tune, output pairs
 	print        []string
 	json         bool
 
+	subject subject
 	op      *sim.Operator
 	device  *sim.Device
 	results map[string]*outfile.Flag
@@ -40,10 +43,11 @@ func (a *app) runCommand() *cobra.Command {
 	r := &run{app: a}
 	cmd := &cobra.Command{
 		Use:   "run OP|PATH",
-		Short: "Simulate one call: its values, its faults and its time",
+		Short: "Simulate one call, or a sequence: its values, its faults and its time",
 		Long: `Simulate one call of an operator. With no flags it is a layer of a real model, on all cores.
 Tensors that are not named are generated to fit those that are, unless an input comes from a file.
 PATH is Ascend C source: an operator project's folder, or a file with a kernel, whose pointers are then its tensors.
+Or it is FILE.toml, a sequence of calls on one stream; a tuning or an attribute of a call is then CALL.NAME.
 
 Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a mismatch; 2 a bad flag or file.`,
 		Example: a.examples(`
@@ -59,11 +63,13 @@ Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a
 	r.chip.register(flags)
 	flags.StringVar(&r.cores, "cores", "", "launch at most `N` blocks (default: all cores)")
 	r.tune.register(flags, "tune", "NAME=VALUE", "a design choice of the kernel, used as given")
+	r.tune.lastWins = true // so that the flags of advice can follow any others
 	flags.BoolVar(&r.job.LikeVendor, "like-vendor", false, "the design that stands in for the vendor's kernel, as in correlate")
 	r.register(flags)
 	r.output.register(flags, "output", "NAME=FILE", "write an output as .npy, .safetensors or .bin")
 	flags.StringSliceVar(&r.print, "print", nil, "show the tensor `NAME`, abridged")
 	flags.BoolVar(&r.json, "json", false, "print the report as JSON")
+	flags.Var(&r.choice, "launch", "for a sequence: show the call of this number, counted from 1, or of this name")
 	r.views.Register(flags)
 	r.source.register(flags)
 	a.complete(cmd)
@@ -74,37 +80,41 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	if r.device, err = r.chip.newDevice(); err != nil {
 		return err
 	}
-	subject, err := r.loadSubject(ctx, name, &r.source, r.device.Chip(), r.tensors.named())
-	if err != nil {
+	if r.subject, err = r.loadSubject(ctx, name, &r.source, r.device.Chip(), r.tensors.named()); err != nil {
 		return err
 	}
-	r.op = subject.Operator
+	r.op = r.subject.Operator
+	r.subject.sequence.supply(&r.tensors)
 	job, err := promptly(ctx, func() (sim.Job, error) { return r.prepare(ctx) })
 	if err != nil {
 		return err
 	}
-	files := outfile.NewSet(ctx, append(r.tensors.paths(), r.chip.name))
+	files := outfile.NewSet(ctx, append(r.tensors.paths(), r.chip.name, name))
 	defer files.Discard()
 	if err := cmp.Or(r.views.Open(files), r.openTensors(files)); err != nil {
 		return err
 	}
-	watch := r.views.Watch(&job.Options)
+	sight, err := r.watch(&job)
+	if err != nil {
+		return err
+	}
+	unchanged := r.forTrials(job)
 
-	report, err := promptly(ctx, func() (*sim.Report, error) { return subject.run(ctx, r.device, job) })
+	report, err := promptly(ctx, func() (*sim.Report, error) { return r.subject.run(ctx, r.device, job) })
 	r.stderr.Clear()
 	if err != nil {
 		return err
 	}
 	r.tensors.record(report)
-	beside := views.Context{
-		Operator: r.op, Chip: r.device.Chip(), Explanation: watch.Explanation(report), Command: r.repeatCommand(r.op, report),
-	}
-	if r.op.Limits != nil {
-		beside.Limits = r.op.Limits(beside.Chip)
+	sight.add(report)
+	if err := r.tryTunings(ctx, sight, unchanged, report); err != nil {
+		return err
 	}
 	// The report comes first, so that a full disk does not cost it too.
-	err = errors.Join(r.present(report, beside.Explanation), r.saveTensors(report), watch.Write(report, beside))
-	r.listWritten(files, watch, r.json)
+	err = errors.Join(r.present(report, sight), r.saveTensors(report), r.writeViews(sight, report))
+	if _, watch := sight.series.Shown(); watch != nil {
+		r.listWritten(files, watch, r.json)
+	}
 	if err == nil && report.Err() != nil {
 		return errFailed
 	}
@@ -191,16 +201,27 @@ func (r *run) saveTensors(report *sim.Report) (err error) {
 	return err
 }
 
-func (r *run) present(report *sim.Report, x *traces.Explanation) (err error) {
-	if !r.views.Explain {
-		x = nil
+func (r *run) present(report *sim.Report, s *sight) (err error) {
+	explain := func(launch *sim.Report) *traces.Explanation {
+		if !r.views.Explain {
+			return nil
+		}
+		return s.explanation(report, launch)
 	}
+	shown, _ := s.series.Shown()
 	if r.json {
-		err = format.WriteJSON(r.stdout, explained{report, x})
+		whole := explained{Report: report, Explanation: explain(report)}
+		for _, launch := range report.Launches {
+			whole.Launches = append(whole.Launches, explained{Report: launch, Explanation: explain(launch)})
+		}
+		err = format.WriteJSON(r.stdout, whole)
 	} else {
-		summary.Write(r.stdout, r.Palette, r.op, r.device.Chip(), report)
+		if !r.views.Explain && !r.views.WantFiles() && r.choice.String() == "" {
+			shown = nil
+		}
+		summary.Write(r.stdout, r.Palette, r.op, r.device.Chip(), report, shown)
 		r.hintAtMissing(report)
-		r.writeExplanation(report, x)
+		r.writeExplanation(shown, explain(shown))
 	}
 	for _, name := range r.print {
 		if t := report.Tensors[name]; report.Completed && t != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/cli/internal/sequence"
 	"github.com/aicoresim/aicoresim/cxx"
 	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
@@ -41,15 +42,21 @@ func (f *sourceFlags) isUsed() bool {
 	return len(s.Defines)+len(s.Includes)+len(s.Kernel)+len(s.InPlace)+len(f.outs.values)+len(f.formats.values) > 0
 }
 
-// A subject is what a command's argument names: a built-in operator, or else a path.
+// A subject is what a command's argument names: a built-in operator, Ascend C source, or a sequence.
 type subject struct {
 	*sim.Operator
-	// source is nil for a built-in operator.
-	source *cxx.OperatorSource
+	source   *cxx.OperatorSource
+	sequence *sequenceFile
 }
 
-// subject does not load a path yet. inputs are the tensors that flags give.
-func (a *app) subject(name string, f *sourceFlags, c *chip.Chip, inputs []string) (subject, error) {
+// subject does not load source yet. inputs are the tensors that flags give.
+func (a *app) subject(ctx context.Context, name string, f *sourceFlags, c *chip.Chip, inputs []string) (subject, error) {
+	if sequence.Is(name) {
+		if f.isUsed() {
+			return subject{}, errors.New("a sequence has -D, -I, --kernel, --out, --format and --in-place as keys of each call")
+		}
+		return a.loadSequence(ctx, name, c)
+	}
 	op, err := a.operator(name)
 	if err == nil && f.isUsed() {
 		err = fmt.Errorf("%s is built in, and -D, -I, --kernel, --out, --format and --in-place are for source; write a folder as ./%[1]s", name)
@@ -88,7 +95,7 @@ func (a *app) load(ctx context.Context, s subject) (_ subject, err error) {
 }
 
 func (a *app) loadSubject(ctx context.Context, name string, f *sourceFlags, c *chip.Chip, inputs []string) (subject, error) {
-	s, err := a.subject(name, f, c, inputs)
+	s, err := a.subject(ctx, name, f, c, inputs)
 	if err != nil {
 		return s, err
 	}
@@ -105,6 +112,9 @@ func nameOfPath(path string) string {
 // run is the operator's Run, whose report then says what the operator was made of.
 func (s subject) run(ctx context.Context, d *sim.Device, job sim.Job) (*sim.Report, error) {
 	report, err := s.Run(ctx, d, job)
+	if err == nil && s.sequence != nil {
+		report.Call.Source = &sim.SourceRecord{Path: portable(s.sequence.path)}
+	}
 	if err != nil || s.source == nil {
 		return report, verbatimIfCompiler(err)
 	}

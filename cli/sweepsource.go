@@ -18,7 +18,7 @@ import (
 
 // sweepSubject gives the grid its macros. The ID changes with the source, so that no point outlives an edit.
 func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid *sweep.Grid) (_ sweep.Subject, id string, err error) {
-	s, err := a.subject(name, &f.source, grid.Chips[0], f.tensors.named())
+	s, err := a.subject(ctx, name, &f.source, grid.Chips[0], f.tensors.named())
 	isProgram := s.source != nil && !cxx.IsProject(name) && !f.describesACall()
 	switch {
 	case err != nil:
@@ -26,9 +26,10 @@ func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid
 	case len(f.args)+len(f.callees) > 0 && !isProgram:
 		return sweep.Subject{}, "", errors.New("only a program takes the projects that it calls, or arguments after --")
 	case s.source == nil:
+		s.sequence.supply(&f.tensors)
 		return sweep.Subject{Operator: s.Operator, Run: func(ctx context.Context, _ []string, d *sim.Device, job sim.Job) (*sim.Report, error) {
 			return s.run(ctx, d, job)
-		}}, "", nil
+		}}, s.sequence.digest(), nil
 	}
 	if s.source.Defines, grid.Macros, err = splitMacros(s.source.Defines); err != nil {
 		return sweep.Subject{}, "", err

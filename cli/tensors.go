@@ -164,10 +164,8 @@ func (f *tensorFlags) record(r *sim.Report) {
 	}
 }
 
-// plan stops a job at its first instruction. The report has the types and shapes of all its tensors.
+// plan returns a report with the types and shapes of all the tensors of a job.
 func plan(ctx context.Context, op *sim.Operator, d *sim.Device, job sim.Job) (*sim.Report, error) {
-	job.Verify = false
-	job.Expect = nil
-	job.Options = sim.Options{TimingOnly: true, MaxInstructions: 1}
+	job.PlanOnly, job.WarmL2 = true, false
 	return op.Run(ctx, d, job)
 }

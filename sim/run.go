@@ -26,6 +26,9 @@ type Job struct {
 	Omit []string
 	Seed uint64
 
+	// PlanOnly launches nothing. The report has the plan, and the types and shapes of all tensors.
+	PlanOnly bool
+
 	// Verify compares the outputs with the operator's reference, and Expect with the given tensors.
 	Verify bool
 	Expect map[string]*tensor.Tensor
@@ -63,6 +66,10 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 		return nil, err
 	}
 	report.Tune, report.WorkspaceBytes, report.Tiling = executor.Tuning(), executor.plan.WorkspaceBytes, executor.plan.Tiling
+	if job.PlanOnly {
+		report.Tensors = r.call.Tensors
+		return report, nil
+	}
 
 	err = r.execute(ctx, report, executor, !job.TimingOnly)
 	if errors.Is(err, ErrNeedsValues) {

@@ -98,11 +98,15 @@ func (r *runner) runStream(ctx context.Context, l2 *memory.L2, timingOnly bool) 
 		if err != nil {
 			return nil, fmt.Errorf("call %s: %w", step.Name, err)
 		}
-		if s.launches = append(s.launches, report); !report.Completed {
+		if s.launches = append(s.launches, report); !s.goesOnAfter(report) {
 			break
 		}
 	}
 	return s, nil
+}
+
+func (s *stream) goesOnAfter(r *Report) bool {
+	return r.Completed || s.job.PlanOnly && r.Status == StatusSuccess
 }
 
 func (s *stream) launch(ctx context.Context, step *Step) (*Report, error) {
@@ -120,7 +124,7 @@ func (s *stream) launch(ctx context.Context, step *Step) (*Report, error) {
 		return nil, err
 	}
 	report.Step, s.l2, report.l2 = step.Name, cmp.Or(report.l2, s.l2), nil
-	if report.Completed {
+	if s.goesOnAfter(report) {
 		err = s.takeTensors(step, report)
 	}
 	return report, err
@@ -133,7 +137,7 @@ func (s *stream) jobFor(step *Step) (job Job, err error) {
 			MaxCores:   cmp.Or(min(step.MaxCores, s.job.MaxCores), step.MaxCores, s.job.MaxCores),
 			PastLimits: s.job.PastLimits, LikeVendor: s.job.LikeVendor,
 		},
-		Options: s.options, DTypes: step.DTypes, Omit: step.Omit, Seed: s.job.Seed,
+		Options: s.options, DTypes: step.DTypes, Omit: step.Omit, Seed: s.job.Seed, PlanOnly: s.job.PlanOnly,
 		Verify: s.job.Verify && step.Op.Reference != nil, Expect: map[string]*tensor.Tensor{}, Rtol: s.job.Rtol, Atol: s.job.Atol,
 	}
 	// A framework gives every call the same memory for its workspace.
@@ -169,7 +173,9 @@ func (s *Sequence) lastToWrite(name string) *Step {
 // generator seeds a tensor by the sequence's name for it, and makes up no values for one that was computed.
 func (s *stream) generator(name string, in Input) func(*Call, *tensor.Tensor, uint64) (*tensor.Tensor, error) {
 	return func(c *Call, t *tensor.Tensor, _ uint64) (*tensor.Tensor, error) {
-		if s.computed[name] {
+		if s.computed[name] && s.job.PlanOnly {
+			return tensor.New(t.DType(), t.Shape()...)
+		} else if s.computed[name] {
 			return nil, errNeedsEarlierValues
 		}
 		inputs := s.op.sequence.Inputs
@@ -193,7 +199,7 @@ func (s *stream) takeTensors(step *Step, report *Report) (err error) {
 		if _, isView := step.Shapes[own]; isView {
 			t, err = t.Reshape(s.tensors[name].Shape()...)
 		}
-		if err == nil && step.Op.isOutput(own) && s.options.TimingOnly {
+		if err == nil && step.Op.isOutput(own) && (s.options.TimingOnly || s.job.PlanOnly) {
 			s.computed[name] = true
 			t, err = tensor.Placeholder(t.DType(), t.Shape()...)
 		}

@@ -66,7 +66,7 @@ func (x *Explanation) String() string {
 			a.Text = a.At + ": " + a.Text
 		}
 		if len(a.Flags) > 0 {
-			a.Text = format.ShellJoin(a.Flags) + ": " + a.Text
+			a.Text += " Add " + format.ShellJoin(a.Flags)
 		}
 		fmt.Fprintf(&b, "  - Saves %s. %s\n", a.Saving(x.DurationUs), a.Text)
 	}

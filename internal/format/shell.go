@@ -18,3 +18,11 @@ func ShellJoin(args []string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// AsPath keeps a folder from being taken for the built-in operator of its name.
+func AsPath(path string) string {
+	if strings.ContainsAny(path, `./\`) {
+		return path
+	}
+	return "./" + path
+}

@@ -42,6 +42,8 @@ func Of(r *sim.Report, outputs []string) Headline {
 		return Failed(r, values)
 	case r.Blocks == 0:
 		return Untimed(r, "nothing to launch; "+values)
+	case r.Launches != nil:
+		return Passed(r, " in "+format.Counted(len(r.Launches), "call")+"; "+values)
 	}
 	return Passed(r, ", "+Limit(r)+"; "+values)
 }
@@ -136,7 +138,11 @@ func Roofline(r *sim.Report) string {
 	if r.RooflineUs == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s at %s; the run takes %.2f times that", format.Microseconds(r.RooflineUs), roofs[r.Roof], r.RooflineDistance)
+	roof := roofs[r.Roof]
+	if len(r.Launches) > 1 {
+		roof = "each call's own roof"
+	}
+	return fmt.Sprintf("%s at %s; the run takes %.2f times that", format.Microseconds(r.RooflineUs), roof, r.RooflineDistance)
 }
 
 func faults(r *sim.Report) (names []string) {

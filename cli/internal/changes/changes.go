@@ -60,6 +60,7 @@ var sections = []struct {
 	{name: "tiling", list: tilingFacts},
 	{name: "result", list: resultFacts},
 	{name: "time", list: timeFacts, timed: true},
+	{name: "calls", list: stepFacts, timed: true},
 	{name: "pipes", list: pipeFacts, timed: true},
 	{name: "traffic", list: trafficFacts, timed: true},
 	{name: "memory", list: memoryFacts},
@@ -167,6 +168,14 @@ func resultFacts(f *facts, r *sim.Report) {
 	f.add("verdict", verdict)
 	for _, c := range r.Comparisons {
 		f.add(fmt.Sprintf("%s: mismatches with %s", c.Output, c.Against), int64(c.Result.Mismatches))
+	}
+}
+
+func stepFacts(f *facts, r *sim.Report) {
+	for _, launch := range r.Launches {
+		if launch != nil {
+			f.add(launch.Step+", us", launch.DurationUs)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -28,6 +29,17 @@ func Values(t sim.Tuning) (values []int) {
 	slices.Sort(values)
 	return slices.DeleteFunc(slices.Compact(values), func(v int) bool { return v < t.Min || v > t.Max })
 }
+
+// Cores is how many the chip has of the kind that a launch takes.
+func Cores(c *chip.Chip, launch *sim.Report) int {
+	if launch.CubeOps > 0 {
+		return sim.CubeKernel.Cores(c)
+	}
+	return sim.VectorKernel.Cores(c)
+}
+
+// MostCalls is where another design of a run is given up: it would hardly be faster, and would take long to tell.
+func MostCalls(run *sim.Report) int64 { return 32*run.Instructions + 1<<20 }
 
 // With returns rising values, with one more.
 func With(values []int, value int) []int {

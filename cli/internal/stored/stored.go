@@ -99,12 +99,12 @@ func parseObject(r io.Reader, row string) (*sim.Report, error) {
 	switch n, _ := strconv.Atoi(cmp.Or(row, "1")); {
 	case program.Launches == nil && row != "":
 		return nil, fmt.Errorf("it is one report, so it has no row %s", row)
-	case program.Launches == nil:
+	case program.Launches == nil, report.Op != "" && row == "": // a sequence has a report of the whole
 		return report, nil
 	case count == 0:
 		return nil, errors.New("its program launched no kernel")
 	case n < 1 || n > count || row == "" && count > 1:
-		return nil, fmt.Errorf("it holds a program's launches: add a number from :1 to :%d to the file's name", count)
+		return nil, fmt.Errorf("it holds several launches: add a number from :1 to :%d to the file's name", count)
 	case slices.Contains(program.Launches, nil):
 		return nil, errors.New("not a report: one of its launches is null")
 	default:

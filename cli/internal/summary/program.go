@@ -32,24 +32,18 @@ const mostKernels, mostNotes = 20, 5
 // WriteProgram prints a program's only launch as [Write] would, or a row for each kernel if it made several.
 func WriteProgram(out io.Writer, colours terminal.Palette, p Program) {
 	whole := summary{Report: p.AsOne(), Palette: colours, chip: p.Chip, out: out}
-	of := func(launch *sim.Report) summary {
-		return summary{Report: launch, Palette: colours, chip: p.Chip, out: out}
-	}
 	whole.headline(p.Headline())
 	whole.changedChip()
 	switch len(p.Launches) {
 	case 0:
 	case 1:
-		only := of(p.Launches[0])
+		only := whole.nth(0, p.Launches)
 		only.launch(format.Counted(only.Blocks, "block"))
 	default:
 		whole.kernels(launches.ByKernel(p.Launches))
 		if i := slices.Index(p.Launches, p.Detail); i >= 0 {
-			r := *p.Detail
-			if i > 0 && r.Call.L2 == "cold" {
-				r.Call.L2 = "as earlier launches left it"
-			}
-			of(&r).launch(fmt.Sprintf("%d of %d: %s, %s", i+1, len(p.Launches), r.Op, format.Counted(r.Blocks, "block")))
+			r := p.Detail
+			whole.nth(i, p.Launches).launch(fmt.Sprintf("%d of %d: %s, %s", i+1, len(p.Launches), r.Op, format.Counted(r.Blocks, "block")))
 		}
 	}
 	whole.checks()

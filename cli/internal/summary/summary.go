@@ -1,5 +1,5 @@
 // Package summary prints the one screen that a person reads of a launch: the verdict (verdict.go), the call, gauges of
-// the pipes and memories (gauges.go), and what was found (faults.go). program.go does the same for a whole program.
+// the pipes and memories (gauges.go), and what was found (faults.go). program.go and sequence.go do the same for several.
 package summary
 
 import (
@@ -16,9 +16,9 @@ import (
 )
 
 // Write prints the report of a launch on a chip. Of the operator it needs the names of the tensors, for their order, and
-// whether there is a reference.
-func Write(out io.Writer, colours terminal.Palette, op *sim.Operator, c *chip.Chip, report *sim.Report) {
-	summary{Report: report, Palette: colours, op: op, chip: c, out: out}.write()
+// whether there is a reference. detail, if it is a call of a sequence, gets its gauges.
+func Write(out io.Writer, colours terminal.Palette, op *sim.Operator, c *chip.Chip, report, detail *sim.Report) {
+	summary{Report: report, Palette: colours, op: op, chip: c, out: out}.write(detail)
 }
 
 // A summary is a report that is being printed.
@@ -32,12 +32,15 @@ type summary struct {
 
 const labelColumns, textColumns = 8, 88
 
-func (s summary) write() {
+func (s summary) write(detail *sim.Report) {
 	s.headline(verdict.Of(s.Report, format.OutputNames(s.op)))
 	s.call()
-	if s.Status != sim.StatusSuccess {
+	switch {
+	case s.Status != sim.StatusSuccess:
 		s.refusal()
-	} else if s.Blocks > 0 {
+	case s.Launches != nil:
+		s.calls(detail)
+	case s.Blocks > 0:
 		s.tiling()
 		s.figures()
 	}

@@ -71,14 +71,12 @@ func (g *memoryGate) leave(bytes int) {
 	g.changed.Broadcast()
 }
 
-// hostBytes estimates what a job with values allocates, by stopping it at its first instruction. It is 0 for a job that
-// does not get that far.
+// hostBytes estimates what a job with values allocates, from its plan. A program has none, and is stopped at its first
+// instruction. It is 0 for a job that does not get that far.
 func (s *Sweep) hostBytes(ctx context.Context, macros []string, d *sim.Device, job sim.Job) int {
 	op := s.op
 	needsReference := op.CanVerify() && (job.Verify || len(job.Expect) > 0 && (job.Rtol == nil || job.Atol == nil))
-	job.Verify = false
-	job.Expect = nil
-	job.Options = sim.Options{TimingOnly: true, MaxInstructions: 1}
+	job.PlanOnly, job.Options = true, sim.Options{MaxInstructions: 1}
 	plan, err := s.run(ctx, macros, d, job)
 	if err != nil {
 		return 0

@@ -20,8 +20,6 @@ const (
 	batch = 8
 	// triesPerPoint bounds the designs that are tried and then skipped.
 	triesPerPoint = 5
-	// A design is given up once it has made so many times the calls of the first, and leastCalls more.
-	timesTheCalls, leastCalls = 32, 1 << 20
 )
 
 // searchAll searches for each call on each chip. What one leaves of the budget goes to those after it.
@@ -80,7 +78,7 @@ func (s *searcher) search(ctx context.Context, budget int) error {
 	}
 	first := tried[0]
 	if s.knobs = s.knobsFor(first.Report); first.Failure == "" {
-		s.base.mostCalls = timesTheCalls*first.Instructions + leastCalls
+		s.base.mostCalls = search.MostCalls(first.Report)
 	}
 	start, sizes := make(search.Design, len(s.knobs)), make([]int, len(s.knobs))
 	for i, k := range s.knobs {
@@ -161,11 +159,7 @@ func (s *searcher) coreCounts(first *sim.Report) (counts []int) {
 	if err != nil || s.op.Tiling == nil { // a program chooses its own, and a sequence has them for each call
 		return nil
 	}
-	kind := sim.VectorKernel
-	if first.CubeOps > 0 {
-		kind = sim.CubeKernel
-	}
-	for n := range kind.Cores(c) {
+	for n := range search.Cores(c, first) {
 		counts = append(counts, n+1)
 	}
 	return counts

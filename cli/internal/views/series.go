@@ -39,6 +39,7 @@ func (s *Series) Add(r *sim.Report, watch *Watch) {
 	}
 	if launch.Watch != nil && s.flags.html.Path != "" && len(s.others) < mostOnPage {
 		s.others = append(s.others, launch)
+		launch.Explanation(s.reports[launch.index]) // now, so that no tape is kept
 		s.shareEvents()
 	}
 }

@@ -57,6 +57,9 @@ func (f *Flags) setWindow(text string) error {
 
 func (f *Flags) needTimeline() bool { return f.trace.Path != "" || f.html.Path != "" || f.msprof != "" }
 
+// WantExplanation reports whether one will be printed, or be on a page.
+func (f *Flags) WantExplanation() bool { return f.Explain || f.html.Path != "" }
+
 // WantFiles reports whether a file was asked for.
 func (f *Flags) WantFiles() bool { return f.needTimeline() || f.pprof.Path != "" }
 

@@ -15,10 +15,11 @@ import (
 
 // A Watch is the listeners that follow one launch. Each is nil unless a flag needs it.
 type Watch struct {
-	flags     *Flags
-	recorder  *traces.Recorder
-	profiler  *traces.Profiler
-	explainer *traces.Explainer
+	flags       *Flags
+	recorder    *traces.Recorder
+	profiler    *traces.Profiler
+	explainer   *traces.Explainer
+	explanation *traces.Explanation
 }
 
 // Watch adds to a launch's options the listeners that the flags need.
@@ -32,7 +33,7 @@ func (f *Flags) Watch(options *sim.Options) *Watch {
 		v.profiler = traces.NewProfiler()
 		options.Listeners = append(options.Listeners, v.profiler)
 	}
-	if f.Explain || f.html.Path != "" {
+	if f.WantExplanation() {
 		v.explainer = traces.NewExplainer(v.recorder)
 		options.Listeners = append(options.Listeners, v.explainer)
 	}
@@ -41,10 +42,10 @@ func (f *Flags) Watch(options *sim.Options) *Watch {
 
 // Explanation is nil unless one is needed.
 func (v *Watch) Explanation(r *sim.Report) *traces.Explanation {
-	if v.explainer == nil {
-		return nil
+	if v.explainer != nil { // which then lets go of its tape
+		v.explanation, v.explainer = v.explainer.Explain(&r.Result), nil
 	}
-	return v.explainer.Explain(&r.Result)
+	return v.explanation
 }
 
 // Context is what the files show beside a report.
