@@ -15,7 +15,7 @@ const (
 	maxRepStride   = 255
 )
 
-// A Matrix is up to 255 rows of float32 in UB. Rows are Pitch elements apart, which is a whole number of blocks.
+// A Matrix is rows of float32 in UB. Rows are Pitch elements apart, which is a whole number of blocks.
 type Matrix struct {
 	LocalTensor[float32]
 	Rows, Cols, Pitch int
@@ -36,18 +36,22 @@ const (
 
 // Combine is the element-wise form of a reduction: it joins src into acc.
 func Combine[E Extent](how Reduction, acc, src LocalTensor[float32], e E) {
+	combine(how, acc, src, acc, e)
+}
+
+func combine[E Extent](how Reduction, dst, a, b LocalTensor[float32], e E) {
 	switch how {
 	case Sum:
-		Add(acc, src, acc, e)
+		Add(dst, a, b, e)
 	case Greatest:
-		Max(acc, src, acc, e)
+		Max(dst, a, b, e)
 	case Least:
-		Min(acc, src, acc, e)
+		Min(dst, a, b, e)
 	}
 }
 
-// ReduceRows sets dst[r] to the reduction of row r, and spoils the rows. It folds them down to a repeat each first,
-// since a reducing instruction takes seven times as long as an element-wise one.
+// ReduceRows sets dst[r] to the reduction of row r, for up to 255 rows, and spoils them. It folds them down to a repeat
+// each first, since a reducing instruction takes seven times as long as an element-wise one.
 func ReduceRows(k *Core, how Reduction, dst LocalTensor[float32], m Matrix) {
 	if how != Sum && !isa.Supports(k.Chip(), isa.WholeReduceMax, tensor.Float32) {
 		extremesOnScalarUnit(how, dst, m)
@@ -81,7 +85,7 @@ func extremesOnScalarUnit(how Reduction, dst LocalTensor[float32], m Matrix) {
 
 // fold combines each row's columns into its first width, which is a power of two from a block to a repeat.
 func (m Matrix) fold(how Reduction, width int) Matrix {
-	if m.Rows > 1 && m.Pitch/floatsPerBlock <= maxRepStride {
+	if m.Rows > 1 && m.hasRowStride() {
 		rows := m.rowByRow()
 		for col, n := range Steps(width, m.Cols, width) {
 			Combine(how, m.LocalTensor, m.At(col), Repeat{Mask: n, Times: m.Rows, Dst: rows, Src0: rows, Src1: rows})
