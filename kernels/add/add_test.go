@@ -61,7 +61,10 @@ func TestEverySoC(t *testing.T) {
 
 func TestSmallInputsUseFewCores(t *testing.T) {
 	for elements, want := range map[int]int{0: 0, 1: 1, 4096: 4, 1 << 17: 40} {
-		assert.Equal(t, want, Check(t, add.Operator(), job(tensor.Float32, elements), "910B4").Blocks)
+		j := job(tensor.Float32, elements)
+		assert.LessOrEqual(t, Check(t, add.Operator(), j, "910B4").Blocks, want)
+		j.LikeVendor = true
+		assert.Equal(t, want, Check(t, add.Operator(), j, "910B4").Blocks)
 	}
 }
 

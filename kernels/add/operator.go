@@ -24,9 +24,9 @@ func Operator() *sim.Operator {
 		Inputs:  []sim.Input{{Name: "x", Doc: "any shape"}, {Name: "y", Doc: "x's shape and type"}},
 		Outputs: []sim.Output{{Name: "z", Doc: "x's shape and type"}},
 		Tunings: []sim.Tuning{
-			tuning.TileElements("elements per tile", "a core's part, or the most that fit UB"),
+			tuning.TileElements("elements per tile", tuning.Quickest),
 			tuning.Buffers("2"),
-			tuning.BypassL2("0"),
+			tuning.BypassL2(),
 		},
 		Tiling:    plan,
 		Shapes:    shapes,

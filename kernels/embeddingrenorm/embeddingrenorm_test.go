@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,7 +58,8 @@ func TestRandomCalls(t *testing.T) {
 		self := Shaped(d.Float(), d.Size(size[0]), d.Size(size[1]))
 		indices := Shaped(OneOf(d, tensor.Int32, tensor.Int64), d.Size(size[2]))
 		j := job(self, indices, OneOf(d, 0.01, 1.5, 10, 100), OneOf(d, 2, 2, 1, 0, 3, 0.5, -1, inf, -inf))
-		j.Tune = d.Tune(map[string][]int{"tile": {100, 512, 4200}, "buffers": {1, 3}})
+		j.Tune = d.Tune(map[string][]int{"tile": {100, 512, 4200}, "buffers": {1, 3}, "sort": {0, 1, 300},
+			"broadcast": {0, 1}})
 		return j
 	})
 }
@@ -82,9 +84,54 @@ func TestRowsWithinTheLimitKeepTheirBits(t *testing.T) {
 	for _, dtype := range kit.Floats() {
 		self := Filled(dtype, []float64{math.Copysign(0, -1), 1e-7, 0.3, math.NaN(), 50, inf}, 2, 3)
 		self.Bytes()[3*dtype.Size()] |= 5 // a NaN that arithmetic would not make
-		got := Check(t, embeddingrenorm.Operator(), job(self, rows(1, 0), 1, 2), "a2").Tensors["self"]
-		assert.Equal(t, self.Bytes(), got.Bytes(), dtype)
+		for broadcast := range 2 {
+			j := job(self, rows(1, 0), 1, 2)
+			j.Tune = map[string]int{"broadcast": broadcast}
+			assert.Equal(t, self.Bytes(), Check(t, embeddingrenorm.Operator(), j, "a2").Tensors["self"].Bytes(), dtype)
+		}
 	}
+}
+
+// A negative max-norm turns a row round each time, so one that is scaled twice or never cannot pass.
+func TestSortingScalesEachRowOnce(t *testing.T) {
+	d := Draw{Rand: rand.New(rand.NewPCG(1, 2))}
+	const tableRows = 3001
+	for name, index := range map[string]func(i int) int{
+		"uniform":           func(int) int { return d.IntN(tableRows) },
+		"skewed":            func(int) int { return int(math.Pow(tableRows, d.Float64())) - 1 },
+		"one row":           func(int) int { return tableRows - 1 },
+		"one core's stripe": func(int) int { return d.IntN(3)<<10 + d.IntN(20) },
+		"rising":            func(i int) int { return i % tableRows },
+		"falling":           func(i int) int { return tableRows - 1 - i%tableRows },
+	} {
+		for _, kept := range []int{64, 704, 4096} {
+			t.Run(fmt.Sprint(name, kept), func(t *testing.T) {
+				indices := make([]float64, OneOf(d, 2047, 4096, 9001))
+				for i := range indices {
+					indices[i] = float64(index(i))
+				}
+				self := Shaped(OneOf(d, kit.Floats()...), tableRows, OneOf(d, 5, 16, 17))
+				j := job(self, Filled(OneOf(d, tensor.Int32, tensor.Int64), indices), -0.5, 2)
+				j.MaxCores, j.Tune = OneOf(d, 1, 3), map[string]int{"sort": kept}
+				Check(t, embeddingrenorm.Operator(), j, "a2")
+			})
+		}
+	}
+}
+
+func TestRowsBeyondTheIntegersOfFloat32AreSortedApart(t *testing.T) {
+	const far = 1<<30 + 1
+	j := job(Shaped(tensor.Float16, far+2, 1), rows(far, 0, far+1, far, 1<<24+1, 1<<24), 1, 2)
+	j.TimingOnly, j.MaxCores, j.Tune = true, 1, map[string]int{"sort": 64}
+	assert.EqualValues(t, 5*2, simtest.Run(t, embeddingrenorm.Operator(), j)[0].Traffic.WriteBytes)
+}
+
+func TestManyShortRowsTakeUnderHalfTheTime(t *testing.T) {
+	j := job(Shaped(tensor.Float16, 1_000_000, 16), Shaped(tensor.Int64, 16384), 1, 2)
+	j.TimingOnly = true
+	sorted := simtest.Run(t, embeddingrenorm.Operator(), j)[0]
+	j.Tune = map[string]int{"sort": 0, "broadcast": 0}
+	assert.Less(t, 2*sorted.Cycles, simtest.Run(t, embeddingrenorm.Operator(), j)[0].Cycles)
 }
 
 func TestMoreRowsThanTheBitmapHolds(t *testing.T) {

@@ -9,6 +9,7 @@
 //
 // The vendor chains a gather, a norm and a scatter through GM. This is one kernel instead: every row has one owning
 // core, and every core scans all indices for its own rows. So a repeated index needs no lock, and scales its row once.
+// A core drops its repeats by sorting them on the vector unit, or on the scalar unit with a bitmap.
 package embeddingrenorm
 
 import (
@@ -40,8 +41,13 @@ func Operator() *sim.Operator {
 			{Name: "norm-type", Doc: "p; 0 counts the entries that are not zero, and inf takes the largest", Default: 2.0},
 		},
 		Tunings: []sim.Tuning{
-			tuning.TileElements("elements per tile; a tile takes several rows when they are shorter", "the most that fit UB"),
+			tuning.TileElements("elements per tile; a tile takes several rows when they are shorter", tuning.Quickest),
 			tuning.Buffers("2"),
+			{Name: "sort", Doc: "rows that a core keeps while it sorts its indices to drop the repeats; with more it scans again. " +
+				"0 marks them in a bitmap instead, as chips without Sort32 do", DefaultDoc: "a core's share, or 0 if that is quicker",
+				Max: maxKept, Values: []int{0, 256, 512, 1024, 2048, maxKept}},
+			tuning.Switch("broadcast", "1 works out the rows' factors on the vector unit, where that has Brcb and p is 0, 1, 2 or inf",
+				"whichever is quicker"),
 		},
 		Tiling:    plan,
 		Shapes:    shapes,

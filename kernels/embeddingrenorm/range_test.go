@@ -103,7 +103,7 @@ func TestRandomCallsOverTheWholeRange(t *testing.T) {
 			values = append(values, extremeRow(d, dtype, cols, nonFinite)...)
 		}
 		j := job(Filled(dtype, values, 6, cols), rows(0, 1, 2, 3, 4, 5), maxNorm, p)
-		j.Tune = d.Tune(map[string][]int{"tile": {32, 64}, "buffers": {1, 3}})
+		j.Tune = d.Tune(map[string][]int{"tile": {32, 64}, "buffers": {1, 3}, "broadcast": {0, 1}})
 		if maxNorm < 0 {
 			j.Checks.Disable = []diag.Kind{diag.NotFinite} // the results themselves may overflow
 		}

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kit"
 )
 
 // selectLanes is the most lanes in a repeat of Select.
@@ -19,6 +20,58 @@ func (t *tiling) limit() Scalar {
 		return Float(t.maxNorm / fixedUnit)
 	}
 	return extend(t.maxNorm).mantissa
+}
+
+// scaleAll sets out to the rows of in, scaled where their norm is too large, with no call for a single short row.
+func (r *renorm[T]) scaleAll(out, in LocalTensor[T], x LocalTensor[float32], b batch) {
+	rows, n, numerator, guard := len(b.rows), b.elements(), r.maxNorm, epsilon
+	if r.method == fixedMethod {
+		numerator, guard = 1, epsilon/fixedUnit
+	}
+	matrix := kit.Matrix{LocalTensor: x, Rows: rows, Cols: b.cols, Pitch: b.pitch}
+	Brcb(r.blocks, r.norms, CeilDiv(rows, 8), Strides{})
+	kit.ByRow(spread, r.work, matrix, r.blocks)
+	CompareScalar(r.tooLarge, r.work, r.limit(), GT, AlignUp(n, kit.Lanes))
+
+	Adds(r.norms, r.norms, guard, rows)
+	Duplicate(r.factors, numerator, rows)
+	Div(r.factors, r.factors, r.norms, rows)
+	Brcb(r.blocks, r.factors, CeilDiv(rows, 8), Strides{})
+	scaled := kit.Wide(out, r.work)
+	kit.ByRow(Mul[float32, Repeat], scaled, matrix, r.blocks)
+	if r.method == fixedMethod {
+		Muls(scaled, scaled, r.limit(), n)
+	}
+	kit.Narrow(r.k, out, scaled, n)
+	if kit.IsFloat32[T]() {
+		Select(out, r.tooLarge, out, in, VSEL_TENSOR_TENSOR_MODE, n)
+	} else { // Select only moves bits, so it can take bfloat16 for halves
+		Select(ReinterpretCast[Half](out), r.tooLarge, ReinterpretCast[Half](out), ReinterpretCast[Half](in), VSEL_TENSOR_TENSOR_MODE, n)
+	}
+}
+
+// spread is the [kit.RowOp] that fills a row with its block.
+func spread(dst, _, blocks LocalTensor[float32], r Repeat) {
+	Abs(dst, blocks, Repeat{Mask: r.Mask, Times: r.Times, Dst: r.Dst, Src0: r.Src1}) // a norm is not negative
+}
+
+// scaleEach is scaleAll for any method and chip: the scalar unit works out each row's factor.
+func (r *renorm[T]) scaleEach(out, in LocalTensor[T], x LocalTensor[float32], b batch) {
+	scaled := kit.Wide(out, r.work)
+	var room [maxRows]Scalar
+	norms := room[:len(b.rows)]
+	switch r.method {
+	case plainMethod:
+		r.divideByNorms(scaled, x, b, norms, r.maxNorm, epsilon)
+	case fixedMethod:
+		// The whole factor may be too small for float32, so maxNorm comes afterwards.
+		r.divideByNorms(scaled, x, b, norms, 1, epsilon/fixedUnit)
+		Muls(scaled, scaled, r.limit(), b.elements())
+	case extendedMethod:
+		r.scaleInSteps(scaled, x, b, norms)
+	}
+	kit.Narrow(r.k, out, scaled, b.elements())
+	r.restoreSmallRows(out, in, b, norms)
 }
 
 // divideByNorms sets each row of dst to that of x times numerator / (norm + guard), and fills norms.

@@ -23,11 +23,22 @@ type scanner[I int32 | int64] struct {
 	inStripe       LocalTensor[uint8]
 }
 
-// ownRows yields each indexed row of the core's stripes, once.
-func ownRows[I int32 | int64](k *Core, pipe *TPipe, t *tiling) iter.Seq[int] {
+func newScanner[I int32 | int64](k *Core, pipe *TPipe, t *tiling, buffers int) scanner[I] {
 	s := scanner[I]{tiling: t, k: k, global: Global[I](k, "indices")}
 	s.from, s.to = kit.Share(k, t.stripedRows(), t.grain)
-	s.queue = NewTQue[I](pipe, "indices", VECIN, 1, s.scanChunk*SizeOf[I]())
+	s.queue = NewTQue[I](pipe, "indices", VECIN, buffers, s.scanChunk*SizeOf[I]())
+	return s
+}
+
+func (s *scanner[I]) copyIn(chunk kit.Tile) {
+	local := s.queue.AllocTensor()
+	kit.Load(s.k, local, s.global, chunk)
+	s.queue.EnQue(local)
+}
+
+// ownRows yields each indexed row of the core's stripes, once.
+func ownRows[I int32 | int64](k *Core, pipe *TPipe, t *tiling) iter.Seq[int] {
+	s := newScanner[I](k, pipe, t, 1)
 	s.seen = NewTBuf[uint32](pipe, "seen", VECCALC, t.seenBytes).Get()
 	if t.vectorScan {
 		s.place = NewTBuf[int32](pipe, "place", VECCALC, s.scanChunk*4).Get()
@@ -53,16 +64,14 @@ func (s *scanner[I]) scan(yield func(int) bool) {
 
 // chunk yields those of n indices that are in the stripe, and reports whether more are wanted.
 func (s *scanner[I]) chunk(offset, n int, yield func(int) bool) (more bool) {
-	local := s.queue.AllocTensor()
-	kit.Load(s.k, local, s.global, kit.Span(offset, n))
-	s.queue.EnQue(local)
-	local, more = s.queue.DeQue(), true
+	s.copyIn(kit.Span(offset, n))
+	local, more := s.queue.DeQue(), true
 
 	if s.vectorScan {
-		picked, count := s.pick(local, n)
+		count := s.pick(s.place, local, n)
 		s.queue.FreeTensor(local)
 		for i := 0; i < count && more; i++ {
-			more = yield(picked.GetValue(i).Int())
+			more = yield(s.place.GetValue(i).Int())
 		}
 		return more
 	}
@@ -79,7 +88,7 @@ func (s *scanner[I]) chunk(offset, n int, yield func(int) bool) (more bool) {
 
 // pick packs the indices that are in the stripe. Integers compare only for equality, so it asks whether clamping an
 // index's place in its period to the stripe leaves it as it is.
-func (s *scanner[I]) pick(indices LocalTensor[I], n int) (picked LocalTensor[int32], count int) {
+func (s *scanner[I]) pick(dst LocalTensor[int32], indices LocalTensor[I], n int) (count int) {
 	rows := ReinterpretCast[int32](indices)
 	if s.wideIndices {
 		Cast(rows, indices, CAST_NONE, n)
@@ -94,9 +103,13 @@ func (s *scanner[I]) pick(indices LocalTensor[I], n int) (picked LocalTensor[int
 	Maxs(s.clamped, s.place, s.from, whole)
 	Mins(s.clamped, s.clamped, s.to-1, whole)
 	Compare(s.inStripe, s.place, s.clamped, EQ, whole)
+	return pack(dst, rows, s.inStripe, n)
+}
+
+// pack sets dst to those of n elements whose bits are set, and waits for their number.
+func pack(dst, src LocalTensor[int32], bits LocalTensor[uint8], n int) int {
 	oneRepeat := GatherMaskParams{Src0BlockStride: 1, RepeatTimes: 1}
-	kept := GatherMask(s.place, rows, ReinterpretCast[uint32](s.inStripe), true, n, oneRepeat)
-	return s.place, kept.Get().Int()
+	return GatherMask(dst, src, ReinterpretCast[uint32](bits), true, n, oneRepeat).Get().Int()
 }
 
 // firstSight marks a row, counted from the start of the window, and reports whether it was unmarked.

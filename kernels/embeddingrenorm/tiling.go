@@ -5,7 +5,9 @@ import (
 	"math/bits"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kernels/internal/estimate"
 	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
@@ -15,16 +17,14 @@ import (
 const (
 	// maxPeriodBits keeps stripes thin enough to spread the frequent tokens, which have neighbouring rows.
 	maxPeriodBits = 10
-	// maxRows is the most rows in a tile: their norms fill one repeat.
-	maxRows = kit.Lanes
+	// maxRows is the most rows in a tile: their norms fill one repeat. With broadcast they are a repeat each.
+	maxRows, maxBroadcastRows = kit.Lanes, 248
 	// An index that is being scanned takes its own bytes, and two int32 temporaries.
 	maxScanChunk, bytesPerIndex = 1024, 8 + 2*4
 	// maxSeenBytes bounds the bitmap of the rows that a core has met.
 	maxSeenBytes = 16 << 10
 	// smallBytes is room for the buffers that grow with none of the tile, the scan and the bitmap.
 	smallBytes = 2048
-	// perRowBytes is the five float32 that any but the plain method may take for each row.
-	perRowBytes = 5 * maxRows * 4
 )
 
 // A method keeps the intermediates of the formula within float32's range. Each costs more than the one before.
@@ -41,6 +41,7 @@ const (
 
 // The table is cut into periods of 2^periodBits rows, and each core owns the same stripe of every period.
 type tiling struct {
+	dtype             tensor.DType
 	rows, cols, pitch int
 	indices           int
 	wideIndices       bool
@@ -50,7 +51,11 @@ type tiling struct {
 	// scanChunk is the number of indices that a core looks at in one go.
 	scanChunk int
 	// vectorScan says that the vector unit picks out a core's indices.
-	vectorScan    bool
+	vectorScan bool
+	// kept is the rows that a [sorter] keeps, or 0 if the bitmap finds the repeats.
+	kept int
+	// broadcast says that a tile's factors stay in the vector unit.
+	broadcast     bool
 	tile, buffers int
 	// tileRows is the number of whole rows in a tile, or 0 if not even one fits.
 	tileRows   int
@@ -67,6 +72,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 		return sim.Plan{}, err
 	}
 	dtype := self.DType()
+	t.dtype = dtype
 	t.rows, t.cols = self.Shape()[0], self.Shape()[1]
 	t.pitch, t.grain = kit.Pitch(dtype, t.cols), kit.RowGrain(c.Chip, dtype, t.cols)
 	t.indices, t.wideIndices = indices.Elements(), indices.DType() == tensor.Int64
@@ -74,24 +80,104 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 
 	t.periodBits = min(maxPeriodBits, bits.Len(uint(t.rows-1)))
 	blocks := min(t.indices, kit.Blocks(t.stripedRows(), t.grain, c.Cores(sim.VectorKernel)))
-	stripe := CeilDiv(CeilDiv(t.stripedRows(), t.grain), blocks) * t.grain
-	eighth := c.Chip.UBTilingBytes / 8 // the most that the scan, and the bitmap, may take of a small UB
-	t.scanChunk = max(kit.Lanes, min(maxScanChunk, eighth/bytesPerIndex/kit.Lanes*kit.Lanes))
-	t.windowPeriods = max(1, min(CeilDiv(t.rows, 1<<t.periodBits), min(maxSeenBytes, eighth)*8/stripe))
-	t.seenBytes = AlignUp(CeilDiv(t.windowPeriods*stripe, 8), isa.BlockBytes)
-
-	t.buffers = c.Tuning("buffers", 2)
-	t.method = t.cheapestMethod(dtype)
-	reserved := smallBytes + t.scanChunk*bytesPerIndex + t.seenBytes
-	if t.method != plainMethod {
-		reserved += perRowBytes
+	t.buffers, t.method = c.Tuning("buffers", 2), t.cheapestMethod(dtype)
+	if c.LikeVendor { // the vendor has no one kernel, so the stand-in is the plainest design
+		t.choose(c, blocks, []int{0}, []int{0})
+		t.planScan(c.Chip, blocks)
+		t.tile = min(t.largestTile(c.Chip), t.mostRows()*t.pitch)
+	} else {
+		blocks = t.choose(c, blocks, []int{0, t.enoughToKeep(c.Chip, blocks)}, []int{0, 1})
 	}
-	largest := tuning.LargestTile(c.Chip, dtype, t.bytesPerElement(dtype), reserved)
-	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", min(largest, maxRows*t.pitch)))
-	t.tileRows = min(t.tile/t.pitch, maxRows)
+	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", t.tile))
+	t.tileRows = t.rowsIn(t.tile)
+	t.broadcast = t.broadcast && t.tileRows > 0
+	c.Tuning("sort", t.kept)
+	tuning.On(c, "broadcast", t.broadcast)
 
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, &t) }}}, nil
+}
+
+// choose takes the quickest of some values of "sort" and "broadcast" that the chip allows, and returns the blocks.
+func (t *tiling) choose(c *sim.TilingContext, mostCores int, sorts, broadcasts []int) (blocks int) {
+	sorts, broadcasts = tuning.Either(c, "sort", sorts...), tuning.Either(c, "broadcast", broadcasts...)
+	if !t.vectorScan || t.rows > maxSortedRows || !isa.Supports(c.Chip, isa.Sort32, tensor.Float32) {
+		sorts = []int{0}
+	}
+	if !t.vectorScan || t.method == extendedMethod || !isa.Supports(c.Chip, isa.Brcb, tensor.Float32) {
+		broadcasts = []int{0}
+	}
+	costs, least, best := estimate.On(c), math.Inf(1), *t
+	for _, kept := range sorts {
+		for _, broadcast := range broadcasts {
+			t.kept, t.broadcast = AlignUp(kept, kit.Lanes), broadcast == 1
+			t.planScan(c.Chip, mostCores)
+			largest := t.largestTile(c.Chip)
+			cycles := func(cores, tile int) float64 { return t.cycles(costs, cores, tile) }
+			cores, tile := estimate.Best(mostCores, estimate.Sizes(c, "tile", min(largest, t.mostRows()*t.pitch), t.pitch), cycles)
+			if took := cycles(cores, tile); blocks == 0 || took < least && tile <= largest && largest > tuning.MinTile {
+				least, best, blocks = took, *t, cores
+				best.tile = tile
+			}
+		}
+	}
+	*t = best
+	if t.kept > 0 && len(sorts) > 1 {
+		t.kept = t.enoughToKeep(c.Chip, blocks)
+	}
+	t.planScan(c.Chip, blocks)
+	t.tile = min(max(t.tile, tuning.MinTile), t.largestTile(c.Chip))
+	return blocks
+}
+
+func wholeRepeats(n int) int { return max(kit.Lanes, n/kit.Lanes*kit.Lanes) }
+
+// enoughToKeep is room for a core's rows, and some more.
+func (t *tiling) enoughToKeep(c *chip.Chip, blocks int) int {
+	return wholeRepeats(min(maxKept, c.UBTilingBytes/40, t.share(blocks)*9/8+2*kit.Lanes))
+}
+
+// planScan sizes the search for a core's rows.
+func (t *tiling) planScan(c *chip.Chip, blocks int) {
+	eighth := c.UBTilingBytes / 8 // the most that the scan, and the bitmap, may take of a small UB
+	if t.kept > 0 {
+		t.scanChunk = wholeRepeats(min(maxSortChunk, eighth/11, AlignUp(t.indices, kit.Lanes)))
+		return
+	}
+	stripe := CeilDiv(CeilDiv(t.stripedRows(), t.grain), blocks) * t.grain
+	t.scanChunk = wholeRepeats(min(maxScanChunk, eighth/bytesPerIndex))
+	t.windowPeriods = max(1, min(CeilDiv(t.rows, 1<<t.periodBits), min(maxSeenBytes, eighth)*8/stripe))
+	t.seenBytes = AlignUp(CeilDiv(t.windowPeriods*stripe, 8), isa.BlockBytes)
+}
+
+func (t *tiling) mostRows() int {
+	if t.broadcast {
+		return maxBroadcastRows
+	}
+	return maxRows
+}
+
+func (t *tiling) rowsIn(tile int) int { return min(tile/t.pitch, t.mostRows()) }
+
+// perRowBytes is the five float32 that any but the plain method may take for each row.
+func (t *tiling) perRowBytes() int { return 5 * t.mostRows() * 4 }
+
+func (t *tiling) largestTile(c *chip.Chip) int {
+	reserved, perElement := smallBytes, t.bytesPerElement()
+	if t.method != plainMethod {
+		reserved += t.perRowBytes()
+	}
+	if t.broadcast { // a bit for each element, room and two values for each row, and the scratch of Select
+		most := c.UBTilingBytes / perElement
+		reserved += most/8 + 4*kit.ReduceRoom(t.rowsIn(most), t.cols) + 2*4*t.mostRows() + max(0, c.UBTilingBytes-c.UBScratchOffset)
+	}
+	if t.kept == 0 {
+		return tuning.LargestTile(c, t.dtype, perElement, reserved+t.scanChunk*bytesPerIndex+t.seenBytes)
+	}
+	// The sort takes turns with the rows' float32 copies.
+	reserved += 2*t.scanChunk*8 + t.capacity()*4
+	return min(tuning.LargestTile(c, t.dtype, perElement, reserved),
+		tuning.LargestTile(c, t.dtype, perElement-4*t.floatCopies(), reserved+t.sortBytes()))
 }
 
 // cheapestMethod picks one that is right whatever the table holds, so that the kernel need not branch on values.
@@ -110,11 +196,16 @@ func (t *tiling) cheapestMethod(dtype tensor.DType) method {
 // stripedRows is the rows of one period that exist.
 func (t *tiling) stripedRows() int { return min(t.rows, 1<<t.periodBits) }
 
-func (t *tiling) bytesPerElement(dtype tensor.DType) int {
-	bytes := 2*t.buffers*dtype.Size() + 4
-	if dtype != tensor.Float32 {
-		bytes += 4
+// floatCopies counts work and wide.
+func (t *tiling) floatCopies() int {
+	if t.dtype == tensor.Float32 {
+		return 1
 	}
+	return 2
+}
+
+func (t *tiling) bytesPerElement() int {
+	bytes := 2*t.buffers*t.dtype.Size() + 4*t.floatCopies()
 	if t.p == 0 {
 		bytes += 4
 	}

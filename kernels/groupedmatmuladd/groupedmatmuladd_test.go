@@ -1,15 +1,18 @@
 package groupedmatmuladd_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/kernels/groupedmatmuladd"
 	"github.com/aicoresim/aicoresim/kernels/internal/kerneltest"
 	"github.com/aicoresim/aicoresim/sim"
+	"github.com/aicoresim/aicoresim/sim/simtest"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
@@ -32,9 +35,34 @@ func TestAnyShape(t *testing.T) {
 				"group-list": kerneltest.Shaped(tensor.Int64, d.Size(7))},
 			Tune: d.Tune(map[string][]int{"mixed": {1}, "buffers": {1, 2}, "l0c-buffers": {1, 2}, "base-m": {16, 48, 128},
 				"base-n": {16, 128}, "base-k": {16, 64}, "step-ka": {1, 3}, "unit-flag": {0}, "bypass-l2": {1, 2},
-				"band": {1, 2}}),
+				"band": {1, 2}, "split-k": {1, 2, 3, 7, 24}}),
 		}}
 	})
+}
+
+// The opt-in check finds sums that reach the same bytes in no fixed order.
+func TestSlicesOfKAddUpInAFixedOrder(t *testing.T) {
+	kerneltest.Property(t, groupedmatmuladd.Operator(), 40, func(d kerneltest.Draw) sim.Job {
+		k := 100 + d.Size(3000)
+		ends := []int64{int64(kerneltest.OneOf(d, k, k, d.Size(k)))}
+		for range d.IntN(6) {
+			ends = append(ends, kerneltest.OneOf(d, 0, ends[0], d.Int64N(ends[0]), d.Int64N(ends[0])/16*16))
+		}
+		slices.Sort(ends)
+		j := sim.Job{Call: sim.Call{Tensors: tensors{"x": half(k, d.Size(130)), "weight": half(k, d.Size(70)), "group-list": list(ends...)},
+			Tune: d.Tune(map[string][]int{"base-m": {16, 48}, "base-n": {16, 32}, "l0c-buffers": {1}})}}
+		j.Tune["split-k"] = kerneltest.OneOf(d, 2, 3, 5, 20)
+		j.Checks.Enable = []diag.Kind{diag.AtomicOrder}
+		return j
+	})
+}
+
+func TestALongKTakesUnderHalfTheTime(t *testing.T) {
+	j := sim.Job{Call: sim.Call{Tensors: tensors{"x": half(16384, 256), "weight": half(16384, 256), "group-list": list(16384)}}}
+	j.TimingOnly = true
+	split := simtest.Run(t, groupedmatmuladd.Operator(), j)[0]
+	j.Tune = map[string]int{"split-k": 1}
+	assert.Less(t, 2*split.Cycles, simtest.Run(t, groupedmatmuladd.Operator(), j)[0].Cycles)
 }
 
 func TestVendorExample(t *testing.T) {

@@ -6,6 +6,9 @@
 // Cores read the list from GM and take the tiles of y in turn, the count running on from group to group. Fixpipe adds
 // each tile to y atomically. The vendor's kernel instead passes each tile through GM to a vector core, which does the
 // atomic add; the tuning "mixed" selects that design.
+//
+// Where y has few tiles, K is split among cores as well. Their sums reach y in a fixed order, so the result is the same in
+// every run, as the vendor documents.
 package groupedmatmuladd
 
 import (
@@ -13,6 +16,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/kernels/internal/cube"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -41,8 +45,10 @@ func Operator() *sim.Operator {
 			{Name: "transpose-weight", Doc: "must be false", Default: false},
 			{Name: "group-type", Doc: "must be 2, which groups along K", Default: groupAlongK},
 		},
-		Tunings: append(cube.Tunings("x", "weight", buffers), sim.Tuning{Name: "mixed", Max: 1,
-			Doc: "1 has the vector cores add the tiles to y, as the vendor's kernel does", DefaultDoc: "0"}),
+		Tunings: append(cube.Tunings("x", "weight"),
+			tuning.Switch("mixed", "1 has the vector cores add the tiles to y, as the vendor's kernel does; K is then not split", "0"),
+			sim.Tuning{Name: "split-k", Doc: "cores that share a tile, each with a slice of K; at most all", DefaultDoc: tuning.Quickest,
+				Min: 1, Max: 1024, Values: []int{1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 24}}),
 		Tiling:    plan,
 		Shapes:    shapes,
 		Reference: reference,

@@ -14,74 +14,120 @@ type maskedSoftMax[T Element] struct {
 	x, mask, bias, out GlobalTensor[T]
 
 	xQueue, maskQueue, biasQueue, outQueue TQue[T]
-	// addend is mask + bias. wide is for the 16-bit types, which are computed in float32.
+	// addend is mask + bias, and wide a tile as float32.
 	addend, wide LocalTensor[float32]
-	scratch      LocalTensor[uint8]
+	// values has one for each row. room is for finding them, and then has a block of each.
+	values, room LocalTensor[float32]
+}
+
+func newMaskedSoftMax[T Element](k *Core, t *tiling) *maskedSoftMax[T] {
+	s := &maskedSoftMax[T]{tiling: t, k: k,
+		x: kit.Input[T](k, "x", t.bypassL2), bias: Global[T](k, "bias"), out: Global[T](k, "out")}
+	if t.hasMask {
+		s.mask = Global[T](k, "mask")
+	}
+	return s
 }
 
 func kernel[T Element](k *Core, t *tiling) {
 	k.GetTilingData()
-	s := newMaskedSoftMax[T](k, t)
+	s, pipe, bytes := newMaskedSoftMax[T](k, t), NewTPipe(k), t.layout(t.tileRows)
+	s.wide = NewTBuf[float32](pipe, "wide", VECCALC, bytes.floats).Get()
+	s.addend = NewTBuf[float32](pipe, "addend", VECCALC, bytes.floats).Get()
+	s.xQueue = NewTQue[T](pipe, "x", VECIN, t.buffers, bytes.queue)
+	s.maskQueue, s.biasQueue = s.xQueue, s.xQueue // they are seldom loaded, and larger tiles save more
+	s.outQueue = NewTQue[T](pipe, "out", VECOUT, t.buffers, bytes.queue)
+	s.room = NewTBuf[float32](pipe, "room", VECCALC, bytes.room).Get()
+	s.values = NewTBuf[float32](pipe, "values", VECCALC, bytes.values).Get()
+	var packer kit.Packer[T]
+	if t.pack {
+		packer = kit.NewPacker(pipe, ReinterpretCast[T](s.wide), t.tileRows, t.s2)
+	}
+
 	from, to := kit.Share(k, t.tiles(), 1)
-	next, newAddend := t.tile(from), true
-	s.copyIn(next, newAddend)
-
+	place, loaded := -1, false
 	for i := from; i < to; i++ {
-		current, n := next, next.rows*t.pitch
-		if newAddend {
-			s.addMaskAndBias(n)
+		k.Scalar(tileOps)
+		at := t.tile(i)
+		n := at.rows * t.pitch
+		if t.byRows || at.place != place {
+			s.loadAddend(at, loaded)
+			place, loaded = at.place, false
 		}
-		out := s.outQueue.AllocTensor()
-		logits := kit.Wide(out, s.wide)
-		s.scaleAndAdd(logits, n)
-
-		// The inputs' buffers are free again, so the next loads run beside SoftMax.
-		if i+1 < to {
-			next = t.tile(i + 1)
-			newAddend = t.byRows || next.place != current.place
-			s.copyIn(next, newAddend)
+		if !loaded {
+			s.copyInX(at)
+		}
+		s.scaleAndAdd(s.wide, n)
+		// The next load is issued now, since the calls below are more than pipe V queues.
+		if loaded = i+1 < to; loaded {
+			if next := t.tile(i + 1); t.byRows || next.place != place {
+				s.copyInBias(next)
+			} else {
+				s.copyInX(next)
+			}
 		}
 
-		SoftMaxDstOnly(logits, logits, t.softMax, SoftMaxParams{
-			ShapeInfo:       SoftMaxShapeInfo{SrcM: current.rows, SrcK: t.pitch, OriSrcM: current.rows, OriSrcK: t.s2},
-			SharedTmpBuffer: s.scratch, IsBasicBlock: t.basicBlock && current.rows%8 == 0,
-		})
-		kit.Narrow(k, out, logits, n)
-		s.outQueue.EnQue(out)
-		s.copyOut(current)
+		exps := kit.Matrix{LocalTensor: s.wide, Rows: at.rows, Cols: t.s2, Pitch: t.pitch}
+		s.exponentials(exps)
+		s.inverseSums(exps)
+		out, rows := s.outQueue.AllocTensor(), s.rowsFrom(at.first, at.rows)
+		kit.ByRow(Mul[float32, Repeat], kit.Wide(out, s.wide), exps, s.room)
+		kit.Narrow(k, out, s.wide, n)
+		if t.pack {
+			packer.Pack(out, at.rows)
+			rows = kit.Span(rows.Offset, at.rows*t.s2)
+		}
+		s.copyOut(out, rows)
 	}
 }
 
-func newMaskedSoftMax[T Element](k *Core, t *tiling) *maskedSoftMax[T] {
-	s := &maskedSoftMax[T]{tiling: t, k: k, x: Global[T](k, "x"), bias: Global[T](k, "bias"), out: Global[T](k, "out")}
-	pipe, n := NewTPipe(k), t.tileRows*t.pitch
-	s.xQueue = NewTQue[T](pipe, "x", VECIN, t.buffers, n*SizeOf[T]())
-	s.outQueue = NewTQue[T](pipe, "out", VECOUT, t.buffers, n*SizeOf[T]())
-	s.biasQueue = NewTQue[T](pipe, "bias", VECIN, 1, n*SizeOf[T]())
-	if t.hasMask {
-		s.mask, s.maskQueue = Global[T](k, "mask"), NewTQue[T](pipe, "mask", VECIN, 1, n*SizeOf[T]())
+// loadAddend sets the addend to that of a tile, whose bias may be on its way already.
+func (s *maskedSoftMax[T]) loadAddend(t tile, biasLoaded bool) {
+	if !biasLoaded {
+		s.copyInBias(t)
 	}
-	s.addend = NewTBuf[float32](pipe, "addend", VECCALC, n*4).Get()
-	s.scratch = NewTBuf[uint8](pipe, "scratch", VECCALC, t.tileRows*scratchPerRow).Get()
-	if !kit.IsFloat32[T]() {
-		s.wide = NewTBuf[float32](pipe, "wide", VECCALC, n*4).Get()
+	n, local := t.rows*s.pitch, s.biasQueue.DeQue()
+	if bias := kit.Widen(s.addend, local, n); kit.IsFloat32[T]() {
+		DataCopy(s.addend, bias, n)
 	}
-	return s
+	s.biasQueue.FreeTensor(local)
+	if s.hasMask {
+		s.copyInMask(t)
+		local = s.maskQueue.DeQue()
+		Add(s.addend, s.addend, kit.Widen(s.wide, local, n), n)
+		s.maskQueue.FreeTensor(local)
+	}
+}
+
+// exponentials replaces each logit by exp(logit - its row's largest).
+func (s *maskedSoftMax[T]) exponentials(m kit.Matrix) {
+	kit.ReduceByBlocks(kit.Greatest, s.values, m, s.room)
+	Brcb(s.room, s.values, CeilDiv(m.Rows, 8), Strides{})
+	kit.ByRow(Sub[float32, Repeat], m.LocalTensor, m, s.room)
+	Exp(m.LocalTensor, m.LocalTensor, m.Rows*m.Pitch)
+}
+
+// inverseSums leaves a block of 1 / sum for each row in room. Dividing every element would take four times as long as Mul.
+func (s *maskedSoftMax[T]) inverseSums(m kit.Matrix) {
+	kit.ReduceByBlocks(kit.Sum, s.values, m, s.room)
+	Duplicate(s.room, 1, m.Rows)
+	Div(s.values, s.room, s.values, m.Rows)
+	Brcb(s.room, s.values, CeilDiv(m.Rows, 8), Strides{})
 }
 
 func (s *maskedSoftMax[T]) rowsFrom(first, rows int) kit.Tile {
 	return kit.Tile{Offset: first * s.s2, Rows: rows, Cols: s.s2, Stride: s.s2}
 }
 
-func (s *maskedSoftMax[T]) copyIn(t tile, withAddend bool) {
-	s.k.Scalar(tileOps)
-	windowRows := s.n * s.s1
-	if withAddend {
-		s.copyInRuns(s.biasQueue, s.bias, t, windowRows, func(int) int { return 0 })
-	}
-	if withAddend && s.hasMask {
-		s.copyInRuns(s.maskQueue, s.mask, t, s.s1, func(row int) int { return row / windowRows % s.w })
-	}
+func (s *maskedSoftMax[T]) copyInBias(t tile) {
+	s.copyInRuns(s.biasQueue, s.bias, t, s.n*s.s1, func(int) int { return 0 })
+}
+
+func (s *maskedSoftMax[T]) copyInMask(t tile) {
+	s.copyInRuns(s.maskQueue, s.mask, t, s.s1, func(row int) int { return row / (s.n * s.s1) % s.w })
+}
+
+func (s *maskedSoftMax[T]) copyInX(t tile) {
 	x := s.xQueue.AllocTensor()
 	kit.Load(s.k, x, s.x, s.rowsFrom(t.first, t.rows))
 	s.xQueue.EnQue(x)
@@ -100,20 +146,6 @@ func (s *maskedSoftMax[T]) copyInRuns(queue TQue[T], src GlobalTensor[T], t tile
 	queue.EnQue(local)
 }
 
-func (s *maskedSoftMax[T]) addMaskAndBias(n int) {
-	biasLocal := s.biasQueue.DeQue()
-	bias := kit.Widen(s.addend, biasLocal, n)
-	switch {
-	case s.hasMask:
-		maskLocal := s.maskQueue.DeQue()
-		Add(s.addend, bias, kit.Widen(s.wide, maskLocal, n), n)
-		s.maskQueue.FreeTensor(maskLocal)
-	case kit.IsFloat32[T]():
-		DataCopy(s.addend, bias, n)
-	}
-	s.biasQueue.FreeTensor(biasLocal)
-}
-
 func (s *maskedSoftMax[T]) scaleAndAdd(logits LocalTensor[float32], n int) {
 	xLocal := s.xQueue.DeQue()
 	x := kit.Widen(logits, xLocal, n)
@@ -125,8 +157,9 @@ func (s *maskedSoftMax[T]) scaleAndAdd(logits LocalTensor[float32], n int) {
 	s.xQueue.FreeTensor(xLocal)
 }
 
-func (s *maskedSoftMax[T]) copyOut(t tile) {
-	out := s.outQueue.DeQue()
-	kit.Store(s.k, s.out, out, s.rowsFrom(t.first, t.rows))
+func (s *maskedSoftMax[T]) copyOut(out LocalTensor[T], to kit.Tile) {
+	s.outQueue.EnQue(out)
+	out = s.outQueue.DeQue()
+	kit.Store(s.k, s.out, out, to)
 	s.outQueue.FreeTensor(out)
 }

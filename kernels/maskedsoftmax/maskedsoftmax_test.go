@@ -58,7 +58,8 @@ func swin(dtype tensor.DType, batches int) sim.Job {
 func TestRandomCalls(t *testing.T) {
 	Property(t, maskedsoftmax.Operator(), 60, func(d Draw) sim.Job {
 		dtype, b, w, n, s1, s2 := d.Float(), d.Size(9), d.Size(4), d.Size(3), d.Size(20), d.Size(200)
-		tunings := map[string][]int{"rows": {1, 7, 16}, "buffers": {1, 2, 3}, "split": {1}}
+		tunings := map[string][]int{"rows": {1, 7, 16}, "buffers": {1, 2, 3}, "split": {1}, "pack": {0, 1},
+			"bypass-l2": {1}, "library": {0, 0, 1}}
 		if d.IntN(5) == 0 {
 			b, s1, s2, tunings["rows"] = d.Size(2), d.Size(2), d.Size(4000), []int{1}
 		}
@@ -73,6 +74,24 @@ func TestRandomCalls(t *testing.T) {
 		j.Attrs, j.Tune = map[string]any{"scale": OneOf(d, 1, 0.176, -2, 0)}, d.Tune(tunings)
 		return j
 	})
+}
+
+func TestTheRowsOfRealModels(t *testing.T) {
+	for _, s := range []int{49, 144, 197, 577} {
+		for _, dtype := range kit.Floats() {
+			j := job(Tensors{"x": Shaped(dtype, 3, 2, 2, min(s, 70), s), "mask": Shaped(dtype, 2, min(s, 70), s)})
+			j.MaxCores, j.Tune, j.Attrs = 3, map[string]int{"pack": 1}, map[string]any{"scale": 0.176}
+			Check(t, maskedsoftmax.Operator(), j, "a2")
+		}
+	}
+}
+
+func TestPackedRowsTakeUnderHalfTheTime(t *testing.T) {
+	j := swin(f16, 16)
+	j.TimingOnly = true
+	packed := simtest.Run(t, maskedsoftmax.Operator(), j)[0]
+	j.LikeVendor = true
+	assert.Less(t, 2*packed.Cycles, simtest.Run(t, maskedsoftmax.Operator(), j)[0].Cycles)
 }
 
 func TestManySmallBatchesShareATile(t *testing.T) {
@@ -154,7 +173,7 @@ func TestPastLimits(t *testing.T) {
 	}
 	Check(t, maskedsoftmax.Operator(), past(6128), "a2")
 
-	report, err := maskedsoftmax.Operator().Run(t.Context(), simtest.Device(t, "a2"), past(8000))
+	report, err := maskedsoftmax.Operator().Run(t.Context(), simtest.Device(t, "a2"), past(13000))
 	require.NoError(t, err)
 	assert.Equal(t, sim.StatusSuccess, report.Status)
 	require.NotEmpty(t, report.Diagnostics)

@@ -5,7 +5,8 @@
 //	out[b,w,n,i,:] = softmax(scale * x[b,w,n,i,:] + mask[w,i,:] + bias[n,i,:])
 //
 // Mask and bias are the same in every batch. So a vector core takes one tile's rows from batch after batch, and keeps
-// their sum in UB meanwhile. SoftMax needs a whole row there, and the vendor documents the longest that it takes.
+// their sum in UB meanwhile. A whole row must fit there, and the vendor documents the longest that it takes. Rows that
+// are no whole blocks are packed in UB, and leave it a tile to a burst.
 package maskedsoftmax
 
 import (
@@ -38,10 +39,13 @@ func Operator() *sim.Operator {
 			{Name: "inner-precision-mode", Doc: "reserved; it has no effect", Default: 0},
 		},
 		Tunings: []sim.Tuning{
-			tuning.Buffers("2"),
-			{Name: "rows", Doc: "rows per tile", DefaultDoc: "as many as fit UB, up to half a core's share", Min: 1, Max: 1 << 16},
-			{Name: "split", Doc: "0 gives a core the same rows of many batches, so that mask and bias stay in UB; " +
-				"1 gives it adjacent rows, and loads them for every tile", DefaultDoc: "0", Max: 1},
+			tuning.Buffers("1 or 2: one makes room for larger tiles, and is free again after a tile's first calls"),
+			tuning.Rows(tuning.Quickest, maxTileRows),
+			tuning.Switch("split", "0 gives a core the same rows of many batches, so that mask and bias stay in UB; "+
+				"1 gives it adjacent rows, and loads them for every tile", "0"),
+			tuning.Pack(),
+			tuning.BypassL2(),
+			tuning.Switch("library", "1 calls SoftMax and stores row by row, as the vendor's kernel does", "0"),
 		},
 		Tiling:    plan,
 		Shapes:    shapes,

@@ -1,11 +1,21 @@
 package maskedsoftmax
 
 import (
+	"math"
+	"sort"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/chip"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kernels/internal/estimate"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
+
+// maxTileRows is what one Brcb spreads.
+const maxTileRows = isa.MaxRepeat * 8
 
 // A tiling cuts the rows of x into stripes, which all have the same mask and bias, and each stripe into tiles. A stripe
 // is one batch, or several if they fit in one tile.
@@ -16,13 +26,13 @@ type tiling struct {
 	pitch int // a row's length in UB
 
 	stripeRows, tileRows, buffers int
-	byRows, basicBlock            bool
-	softMax                       SoftMaxTiling
+	byRows, pack, bypassL2        bool
 }
 
 // A tile is some adjacent rows of x. place is the number of the first within its stripe.
 type tile struct{ first, rows, place int }
 
+func (t *tiling) batchRows() int      { return t.rows() / t.b }
 func (t *tiling) stripes() int        { return CeilDiv(t.rows(), t.stripeRows) }
 func (t *tiling) tilesPerStripe() int { return CeilDiv(t.stripeRows, t.tileRows) }
 func (t *tiling) tiles() int          { return t.stripes() * t.tilesPerStripe() }
@@ -42,45 +52,119 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 		return sim.Plan{}, err
 	}
 	t := &tiling{dims: dimsOf(c.Call), footprint: footprint{c.Tensors["x"].DType(), c.Tensors["mask"] != nil},
-		scale: float32(c.Float("scale")), buffers: c.Tuning("buffers", 2), byRows: c.Tuning("split", 0) == 1}
-	cores, batchRows := c.Cores(sim.VectorKernel), t.rows()/t.b
+		scale: float32(c.Float("scale")), byRows: tuning.On(c, "split", false)}
 	t.pitch = kit.Pitch(t.dtype, t.s2)
-	t.tileRows = c.Tuning("rows", t.defaultRows(c.Chip.UBTilingBytes, cores))
-	t.stripeRows = max(1, t.tileRows/batchRows) * batchRows
-
-	// The host function allows a row more than scratchPerRow, so it is told of the size at which it takes a whole tile.
-	shape := tensor.Shape{min(t.tileRows, t.stripeRows), t.pitch}
-	t.softMax = SoftMaxTilingFunc(shape, 4, GetSoftMaxMaxTmpSize(shape, 4))
-	// That path divides with an instruction for every 64 columns, where long rows otherwise take one each.
-	t.basicBlock = IsBasicBlockInSoftMax(t.softMax) && t.pitch/64 <= t.softMax.SplitM
-
+	cores := c.Cores(sim.VectorKernel)
+	if tuning.On(c, "library", c.LikeVendor) {
+		return sim.Plan{Kernel: t.planLibrary(c, cores)}, nil
+	}
+	blocks := t.choose(c, cores)
 	main := kit.ForType(t.dtype, kernel[Half], kernel[BFloat16], kernel[float32])
-	return sim.Plan{Kernel: sim.Kernel{BlockDim: min(cores, t.tiles()), Main: func(k *Core) { main(k, t) }}}, nil
+	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, t) }}}, nil
 }
 
-// defaultRows leaves each core two tiles or more, so that copies overlap the arithmetic, and keeps the tiles even.
-func (t *tiling) defaultRows(ubBytes, cores int) int {
-	const eights = 8 // SoftMax works on rows so many at a time
-	most := max(1, min(ubBytes/t.bytesPerRow(), CeilDiv(t.rows(), 2*cores)))
-	batchRows := t.rows() / t.b
-	switch {
-	case most >= batchRows:
-		return most - most%batchRows
-	case most < 4*eights:
-		return CeilDiv(batchRows, CeilDiv(batchRows, most))
-	default:
-		return AlignUp(CeilDiv(batchRows, CeilDiv(batchRows, most-most%eights)), eights)
+func (t *tiling) cut(rows int) {
+	t.tileRows, t.stripeRows = rows, max(1, rows/t.batchRows())*t.batchRows()
+}
+
+// evenRows is the rows of a tile, up to most, that leave no stripe a short one.
+func (t *tiling) evenRows(most int) int {
+	if most >= t.batchRows() {
+		return most - most%t.batchRows()
 	}
+	return CeilDiv(t.batchRows(), CeilDiv(t.batchRows(), most))
 }
 
-// bytesPerRow is the UB that the kernel reserves for each row of a tile.
-func (t *tiling) bytesPerRow() int {
-	copies, floatCopies := 2*t.buffers+1, 1 // x, out and bias; the addend
+// choose completes the tiling with the quickest design, and returns the blocks.
+func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
+	costs, least, best := estimate.On(c), math.Inf(1), *t
+	_, rowsTuned := c.Tune["rows"]
+	packs := tuning.Either(c, "pack", 0, 1)
+	if !kit.CanPack(c.Chip, t.dtype, t.s2) {
+		packs = []int{0}
+	}
+	for _, t.buffers = range tuning.Either(c, "buffers", 1, 2) {
+		for _, pack := range packs {
+			t.pack = pack == 1
+			most := t.mostRows(c.Chip)
+			cycles := func(cores, rows int) float64 {
+				if !rowsTuned {
+					rows = t.evenRows(rows)
+				}
+				t.cut(rows)
+				return t.cycles(costs, min(cores, t.tiles()))
+			}
+			cores, rows := estimate.Best(mostCores, estimate.Sizes(c, "rows", most, 1), cycles)
+			if took := cycles(cores, rows); blocks == 0 || took < least && rows <= most {
+				least, best, blocks = took, *t, min(cores, t.tiles())
+			}
+		}
+	}
+	*t = best
+	c.Tuning("buffers", t.buffers)
+	c.Tuning("rows", t.tileRows)
+	tuning.On(c, "pack", t.pack)
+	bytes := t.dtype.Bytes(t.rows() * t.s2)
+	t.bypassL2 = tuning.On(c, "bypass-l2", costs.BypassPays(bytes, bytes, t.dtype.Bytes(t.tileRows*t.s2)))
+	return blocks
+}
+
+// mostRows is the rows of the largest tile that fits UB, and perhaps 0.
+func (t *tiling) mostRows(c *chip.Chip) int {
+	ubBytes := c.UBTilingBytes
+	if isa.Has(c, isa.SoftwareBrcb) {
+		ubBytes = min(ubBytes, c.UBScratchOffset)
+	}
+	return sort.Search(min(t.rows(), maxTileRows), func(rows int) bool { return t.layout(rows+1).bytes(t.buffers) > ubBytes })
+}
+
+// A layout is the bytes of the kernel's buffers.
+type layout struct{ queue, floats, room, values, pattern int }
+
+func (t *tiling) layout(rows int) layout {
+	n := AlignUp(rows*t.pitch, 2*kit.Lanes)
+	// One more repeat puts the two sources of Add in different banks.
+	l := layout{queue: t.dtype.Bytes(n), floats: (n + kit.Lanes) * 4, room: kit.ReduceRoom(rows, t.s2) * 4,
+		values: AlignUp(rows*4, isa.BlockBytes)}
+	if t.pack {
+		l.pattern = AlignUp(n/8, isa.BlockBytes)
+	}
+	return l
+}
+
+func (l layout) bytes(buffers int) int {
+	return 2*buffers*l.queue + 2*l.floats + l.room + l.values + l.pattern
+}
+
+func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
+	rowBytes, tiles := t.dtype.Bytes(t.s2), CeilDiv(t.tiles(), cores)
+	rows := CeilDiv(t.stripeRows, t.tilesPerStripe())
+	addends, sources, casts := min(tiles, CeilDiv(tiles-1, t.stripes())+1), 1, 1
+	if t.byRows {
+		addends = tiles
+	}
 	if t.hasMask {
-		copies++
+		sources++
 	}
-	if t.dtype != tensor.Float32 {
-		floatCopies++
+	if t.dtype == tensor.Float32 {
+		casts = 0
 	}
-	return t.pitch*(copies*t.dtype.Size()+floatCopies*4) + scratchPerRow
+	n, loads := rows*t.pitch, float64(sources*addends)/float64(tiles) // of mask and bias, for each of x
+
+	vector := costs.Passes(2+2*casts, n, float64(3+2*casts)) + 2*(costs.Reduce(rows, t.s2)+costs.ByRow(rows, t.s2)) +
+		costs.Passes(4, rows, 24) + float64(loads*costs.Passes(2, n, 2))
+	switch {
+	case t.pack:
+		vector += costs.Pack(t.dtype.Bytes(n))
+	case t.s2 != t.pitch:
+		vector = max(vector, float64(rows)*costs.RaggedRow(cores, rowBytes))
+	}
+	if t.buffers == 1 { // each load of mask or bias waits for the one before to be used
+		vector += float64(loads * (costs.MissLatency(0.5) + float64(rows*rowBytes)/costs.ReadMissBpc))
+	}
+	return costs.Start(cores) + costs.Stream(estimate.Stream{
+		Cores: cores, Buffers: t.buffers, Items: t.rows(), Share: tiles * rows, Tile: rows,
+		LoadBytes: float64(rowBytes) * (1 + loads/2), StoreBytes: float64(rowBytes), Held: 0.1,
+		Vector: func(int) float64 { return vector },
+	})
 }

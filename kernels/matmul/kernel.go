@@ -20,7 +20,7 @@ func kernel[T MatmulIn, B Element, U MatmulOut](k *Core, t *tiling) {
 		columnStep = t.K
 	}
 	from, to, step := k.GetBlockIdx(), t.allTiles(), k.GetBlockNum()
-	if t.runs {
+	if t.Runs {
 		from, to = kit.Share(k, t.allTiles(), 1)
 		step = 1
 	}

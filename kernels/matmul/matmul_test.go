@@ -165,14 +165,19 @@ func timed(t *testing.T, m, k, n int, tune map[string]int) *sim.Report {
 	return simtest.Run(t, matmul.Operator(), j)[0]
 }
 
-func TestSkinnyShapesUseMostCores(t *testing.T) {
+func TestSkinnyShapesBeatTheLibrarysTiles(t *testing.T) {
 	for _, s := range [][3]int{{1, 4096, 4096}, {64, 4096, 512}, {4096, 1024, 16}} {
-		assert.GreaterOrEqual(t, timed(t, s[0], s[1], s[2], nil).Blocks, 16, "%v", s)
+		j := job(tensor.Float16, s[0], s[1], s[2], false, false)
+		j.TimingOnly, j.LikeVendor = true, true
+		library := simtest.Run(t, matmul.Operator(), j)[0]
+		assert.GreaterOrEqual(t, library.Blocks, 16, "%v", s)
+		assert.LessOrEqual(t, timed(t, s[0], s[1], s[2], nil).Cycles, library.Cycles, "%v", s)
 	}
 }
 
 func TestRunsKeepAnInputInL1(t *testing.T) {
-	kept, dealt := timed(t, 4096, 256, 4096, nil), timed(t, 4096, 256, 4096, map[string]int{"runs": 0, "band": 7})
+	kept := timed(t, 4096, 256, 4096, map[string]int{"base-m": 128, "base-n": 256})
+	dealt := timed(t, 4096, 256, 4096, map[string]int{"base-m": 128, "base-n": 256, "runs": 0, "band": 7})
 	assert.Less(t, kept.Traffic.ReadBytes, dealt.Traffic.ReadBytes/2)
 }
 

@@ -2,19 +2,19 @@ package matmul
 
 import (
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/kernels/internal/cube"
+	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/tensor"
 )
 
-// buffers leaves room in L1 for deep loads, which GM delivers best where rows run along K.
-const buffers = 2
+// libraryBuffers leaves room in L1 for deep loads, which GM delivers best where rows run along K.
+const libraryBuffers = 2
 
 type tiling struct {
 	cube.Tiling
 	transposeA, transposeB bool
-	runs, hasBias          bool
+	hasBias                bool
 	// batch is that of the result.
 	batchA, batchB, batch tensor.Shape
 }
@@ -42,12 +42,11 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	if small := planSmall(c, &t, cores); small.BlockDim > 0 {
 		return sim.Plan{Kernel: small}, nil
 	}
-	given := TCubeTiling{M: m, N: n, K: k, UsedCoreNum: CeilDiv(cores, t.batch.Elements())}
-	t.Tiling = cube.Tune(c, given, buffers,
-		MatmulLayout{TransposeA: t.transposeA, TransposeB: t.transposeB, DType: a.DType(), HasBias: t.hasBias})
-	t.UsedCoreNum = min(cores, t.allTiles())
-	band, runs := t.order(c.Chip, a.DType())
-	t.Band, t.runs = c.Tuning("band", band), c.Tuning("runs", cube.Flag(runs)) == 1
+	t.Tiling = cube.Tune(c, cube.Problem{M: m, N: n, K: k, Products: t.batch.Elements(), Cores: cores,
+		ResultBytes:  resultOf(a.DType()).Size(),
+		MatmulLayout: MatmulLayout{TransposeA: t.transposeA, TransposeB: t.transposeB, DType: a.DType(), HasBias: t.hasBias},
+	}, libraryBuffers)
+	t.Runs = tuning.On(c, "runs", t.Runs)
 
 	main := kernel[Half, float32, Half]
 	switch {
@@ -60,20 +59,4 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	}
 	return sim.Plan{Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: t.UsedCoreNum, NoAutoSync: true,
 		Main: func(k *Core) { main(k, &t) }}}, nil
-}
-
-// order keeps one input in L1 from tile to tile if all of its K fits there. Every core then passes over the other
-// input at its own pace, so that one has to fit L2.
-func (t *tiling) order(c *chip.Chip, in tensor.DType) (band int, runs bool) {
-	fitsL2 := func(width int) bool { return in.Bytes(width*t.K) <= c.L2Bytes/2 }
-	keepsA := t.K <= t.DepthA1*t.BaseK && t.Across > 1 && fitsL2(t.N)
-	keepsB := t.K <= t.DepthB1*t.BaseK && t.Down > 1 && fitsL2(t.M)
-	switch {
-	case t.allTiles() <= t.UsedCoreNum:
-	case keepsB && (!keepsA || t.BaseN >= t.BaseM):
-		return 1, true
-	case keepsA:
-		return t.Across, true
-	}
-	return t.Band, false
 }

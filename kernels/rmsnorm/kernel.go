@@ -4,7 +4,6 @@ import (
 	"math"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
-	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/kit"
 )
 
@@ -46,11 +45,11 @@ func kernel[T Element](k *Core, t *tiling) {
 	if t.saturates {
 		n.shrunkenSums = NewTBuf[float32](pipe, "shrunkenSums", VECCALC, sumsBytes).Get()
 	}
-	if t.broadcast {
-		n.inverses = NewTBuf[float32](pipe, "inverses", VECCALC, inversesBytes).Get()
-	}
 	if t.likeVendor {
+		n.inverses = NewTBuf[float32](pipe, "inverses", VECCALC, inversesBytes).Get()
 		n.partials = NewTBuf[float32](pipe, "partials", VECCALC, t.tileRows*partialBytes).Get()
+	} else if t.broadcast { // the sums are found there first
+		n.inverses = NewTBuf[float32](pipe, "inverses", VECCALC, 4*kit.ReduceRoom(t.tileRows, t.cols)).Get()
 	}
 
 	from, to := kit.Share(k, t.rows, t.grain)
@@ -156,6 +155,10 @@ func (n *rmsNorm[T]) sumSquares(x LocalTensor[float32], rows, cols, pitch int) {
 		return
 	}
 	squares := kit.Matrix{LocalTensor: n.work, Rows: rows, Cols: cols, Pitch: pitch}
+	if n.broadcast {
+		kit.ReduceByBlocks(kit.Sum, n.sums, squares, n.inverses)
+		return
+	}
 	kit.ReduceRows(n.k, kit.Sum, n.sums, squares)
 	if n.saturates {
 		Muls(n.work, x, shrink, rows*pitch)
@@ -196,12 +199,7 @@ func (n *rmsNorm[T]) scaleAll(x LocalTensor[float32], rows int) {
 		return
 	}
 	Brcb(n.inverses, n.sums, CeilDiv(rows, 8), Strides{})
-
-	rowByRow, blockPerRow := Stride(1, n.pitch*4/isa.BlockBytes), Stride(0, 1)
-	for col, lanes := range kit.Steps(0, n.pitch, kit.Lanes) {
-		Mul(n.work.At(col), x.At(col), n.inverses,
-			Repeat{Mask: lanes, Times: rows, Dst: rowByRow, Src0: rowByRow, Src1: blockPerRow})
-	}
+	kit.ByRow(Mul[float32, Repeat], n.work, kit.Matrix{LocalTensor: x, Rows: rows, Cols: n.cols, Pitch: n.pitch}, n.inverses)
 }
 
 // weighAndCopyOut stores work times the weights.

@@ -2,9 +2,8 @@
 //
 //	y = x / sqrt(mean(x²) + epsilon) * gamma
 //
-// The kernel follows the design of the vendor's RmsNorm. Each core takes contiguous rows. Short rows go many to a tile,
-// and longer ones one at a time, with the scale worked out on the scalar unit. Rows that UB cannot hold are read twice.
-// It saves two of the vendor's passes over short rows, unless a call is LikeVendor.
+// Each core takes contiguous rows, as many to a tile as is quickest. Rows that UB cannot hold are read twice. A call that
+// is LikeVendor gets the tiles of the vendor's RmsNorm, with one buffer and two more passes over short rows.
 //
 // Where float32 has an infinity, a row whose sum of squares overflows gives 0, as the formula does in float32. Chips
 // that saturate would give huge values instead, so there the kernel takes a second sum, which cannot overflow.
@@ -31,10 +30,11 @@ func Operator() *sim.Operator {
 		Outputs: []sim.Output{{Name: "y", Doc: "x's shape and type"}},
 		Attrs:   []sim.Attr{{Name: "epsilon", Doc: "added to the mean square; not negative", Default: 1e-6}},
 		Tunings: []sim.Tuning{
-			tuning.TileElements("elements per tile; a tile takes several rows when they are shorter",
-				"the most that fit UB, but only one row of more than 2000"),
-			tuning.Buffers("1, as in the vendor's kernel"),
-			tuning.BypassL2("0"),
+			tuning.TileElements("elements per tile; a tile takes several rows when they are shorter", tuning.Quickest),
+			tuning.Buffers("1 or 2: one makes room for larger tiles"),
+			tuning.BypassL2(),
+			tuning.Switch("broadcast", "1 works out the rows' scales on the vector unit, where that has Brcb; 0 on the scalar unit",
+				"whichever is quicker"),
 		},
 		Tiling:    plan,
 		Shapes:    shapes,

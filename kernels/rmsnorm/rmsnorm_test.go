@@ -46,7 +46,8 @@ func TestRandomCalls(t *testing.T) {
 			[]int{d.Size(70), d.Size(2500)}, []int{d.Size(3), d.Size(40000)})
 		j := job(d.Float(), shape...)
 		j.Attrs = map[string]any{"epsilon": OneOf(d, 1e-6, 0.5)}
-		j.Tune = d.Tune(map[string][]int{"tile": {100, 512, 5000}, "buffers": {2, 3}, "bypass-l2": {1}})
+		j.Tune = d.Tune(map[string][]int{"tile": {100, 512, 5000}, "buffers": {1, 2, 3}, "bypass-l2": {1},
+			"broadcast": {0, 1}})
 		return j
 	})
 }
@@ -60,7 +61,8 @@ func TestTheStandInIsRightAndDoesMoreVectorWork(t *testing.T) {
 	j := job(tensor.BFloat16, 4096, 128)
 	usual := Check(t, rmsnorm.Operator(), j, "a2")
 	j.LikeVendor = true
-	assert.Greater(t, Check(t, rmsnorm.Operator(), j, "a2").Pipes["vec"].BusyUs, 1.1*usual.Pipes["vec"].BusyUs)
+	work := func(r *sim.Report) float64 { return r.Pipes["vec"].BusyUs * float64(r.Blocks) }
+	assert.Greater(t, work(Check(t, rmsnorm.Operator(), j, "a2")), 1.1*work(usual))
 }
 
 func TestARowEndsJustPastATile(t *testing.T) {

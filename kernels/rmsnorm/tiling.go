@@ -1,8 +1,11 @@
 package rmsnorm
 
 import (
+	"math"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kernels/internal/estimate"
 	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
@@ -10,15 +13,14 @@ import (
 )
 
 const (
-	// shortRow is the longest row of which the vendor puts several in a tile.
-	shortRow = 2000
 	// maxRows is the most rows in a tile: a repeat each, and whole groups of 8 for Brcb.
 	maxRows = 248
-	// The float32 that hold each row's sum, and the block over which Brcb spreads its inverse RMS.
-	sumsBytes, inversesBytes = maxRows * 4, maxRows * isa.BlockBytes
+	// sumsBytes holds each row's sum.
+	sumsBytes = maxRows * 4
 )
 
 type tiling struct {
+	dtype             tensor.DType
 	rows, cols, pitch int
 	grain             int // rows that must stay on one core
 	tile, buffers     int
@@ -41,40 +43,110 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	}
 	dtype, cols := x.DType(), c.Tensors["gamma"].Elements()
 	t := tiling{rows: x.Elements() / cols, cols: cols, pitch: kit.Pitch(dtype, cols), grain: kit.RowGrain(c.Chip, dtype, cols)}
-	t.buffers, t.bypassL2, t.epsilon = c.Tuning("buffers", 1), c.Tuning("bypass-l2", 0) == 1, c.Float("epsilon")
-	t.saturates = kit.SaturatesFloat32(c.Chip, dtype)
-	blocks := kit.Blocks(t.rows, t.grain, c.Cores(sim.VectorKernel))
-	share := CeilDiv(CeilDiv(t.rows, t.grain), blocks) * t.grain
-
-	canBroadcast := t.pitch <= shortRow && !t.saturates &&
-		isa.Supports(c.Chip, isa.Brcb, tensor.Float32) && !isa.Has(c.Chip, isa.SoftwareBrcb)
-	t.likeVendor = c.LikeVendor && canBroadcast
-	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", defaultTile(c, &t, share)))
-	t.tileRows = min(t.tile/t.pitch, maxRows, share)
-	t.broadcast = canBroadcast && t.tileRows > 1
-	t.likeVendor = t.likeVendor && t.broadcast
-
+	t.dtype, t.epsilon, t.saturates = dtype, c.Float("epsilon"), kit.SaturatesFloat32(c.Chip, dtype)
+	t.broadcast = !t.saturates && isa.Supports(c.Chip, isa.Brcb, tensor.Float32) && !isa.Has(c.Chip, isa.SoftwareBrcb)
+	choose := t.choose
+	if c.LikeVendor {
+		choose = t.tileLikeVendor
+	}
+	blocks := choose(c, kit.Blocks(t.rows, t.grain, c.Cores(sim.VectorKernel)))
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, &t) }}}, nil
 }
 
-// defaultTile is for a core that has share rows.
-func defaultTile(c *sim.TilingContext, t *tiling, share int) int {
-	dtype := c.Tensors["x"].DType()
-	bytesPerElement := 2*t.buffers*dtype.Size() + 2*4 // the queues, gamma and the squares
-	if dtype != tensor.Float32 {
-		bytesPerElement += 4
+func (t *tiling) share(cores int) int { return CeilDiv(CeilDiv(t.rows, t.grain), cores) * t.grain }
+
+// cut takes a tile of some elements, on so many cores.
+func (t *tiling) cut(tile, cores int) {
+	t.tile = tuning.WholeBlocks(t.dtype, tile)
+	t.tileRows = min(t.tile/t.pitch, maxRows, t.share(cores))
+}
+
+// choose completes the tiling with the quickest design, and returns the blocks.
+func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
+	costs, least, best, broadcasts := estimate.On(c), math.Inf(1), *t, []int{0}
+	if t.broadcast {
+		broadcasts = tuning.Either(c, "broadcast", 0, 1)
 	}
-	reserved := sumsBytes
-	if t.saturates {
-		reserved += sumsBytes
+	for _, t.buffers = range tuning.Either(c, "buffers", 1, 2) {
+		for _, broadcast := range broadcasts {
+			t.broadcast = broadcast == 1
+			largest := t.largestTile(c)
+			cycles := func(cores, tile int) float64 {
+				t.cut(tile, cores)
+				return t.cycles(costs, cores)
+			}
+			cores, tile := estimate.Best(mostCores, estimate.Sizes(c, "tile", min(largest, maxRows*t.pitch), t.pitch), cycles)
+			if took := cycles(cores, tile); blocks == 0 || took < least && tile <= largest {
+				least, best, blocks = took, *t, cores
+			}
+		}
 	}
-	if t.pitch > shortRow {
-		return min(t.pitch, tuning.LargestTile(c.Chip, dtype, bytesPerElement, reserved))
+	*t = best
+	if t.broadcast = t.broadcast && t.tileRows > 0; t.tileRows > 0 {
+		// One more repeat puts the two sources of Mul in different banks.
+		t.tile = min(t.largestTile(c), AlignUp(t.tileRows*t.pitch, 2*kit.Lanes)+kit.Lanes)
 	}
-	if t.likeVendor {
-		bytesPerElement += CeilDiv(partialBytes, t.pitch)
+	t.tile = tuning.WholeBlocks(t.dtype, c.Tuning("tile", t.tile))
+	c.Tuning("buffers", t.buffers)
+	tuning.On(c, "broadcast", t.broadcast)
+	bytes := t.dtype.Bytes(t.rows * t.cols)
+	t.bypassL2 = tuning.On(c, "bypass-l2", t.tileRows > 0 && costs.BypassPays(bytes, bytes, t.dtype.Bytes(t.tileRows*t.cols)))
+	return blocks
+}
+
+func (t *tiling) bytesPerElement() int {
+	bytes := 2*t.buffers*t.dtype.Size() + 2*4 // the queues, gamma and the squares
+	if t.dtype != tensor.Float32 {
+		bytes += 4
 	}
-	largest := tuning.LargestTile(c.Chip, dtype, bytesPerElement, reserved+inversesBytes)
-	return min(largest, max(tuning.MinTile, min(share, maxRows)*t.pitch))
+	return bytes
+}
+
+func (t *tiling) largestTile(c *sim.TilingContext) int {
+	largest := func(reserved int) int {
+		return tuning.LargestTile(c.Chip, t.dtype, t.bytesPerElement(), sumsBytes+reserved)
+	}
+	switch {
+	case t.saturates:
+		return largest(sumsBytes)
+	case t.broadcast:
+		return largest(4 * kit.ReduceRoom(min(maxRows, largest(0)/t.pitch), t.cols))
+	}
+	return largest(0)
+}
+
+func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
+	casts := 2
+	if t.dtype == tensor.Float32 {
+		casts = 0
+	}
+	// A sum by halving, the wait for it, and the scalar unit's arithmetic.
+	scaleByScalar := func(rows, cols int) float64 {
+		return costs.ReduceRows(rows, cols) + costs.Issue() +
+			max(float64(rows)*(costs.Issue()+float64(5*costs.ScalarOpCycles)), costs.Passes(rows, rows*cols, 1))
+	}
+	rowBytes := float64(t.dtype.Bytes(t.cols))
+	s := estimate.Stream{Cores: cores, Buffers: t.buffers, Items: t.rows, Share: t.share(cores), Tile: t.tileRows,
+		LoadBytes: rowBytes, StoreBytes: rowBytes, Held: 0.8 - 0.35*float64(casts)}
+	s.Vector = func(rows int) float64 {
+		flat := costs.Passes(2+casts, rows*t.pitch, float64(2+casts))
+		if t.broadcast {
+			return flat + costs.Reduce(rows, t.cols) + costs.Passes(6, rows, 17) + costs.ByRow(rows, t.cols)
+		}
+		return flat + scaleByScalar(rows, t.cols)
+	}
+	if t.tileRows == 0 { // each piece is loaded twice, and the first time the scalar unit waits for it
+		pieces := float64(CeilDiv(t.cols, t.tile))
+		s.Tile, s.LoadBytes, s.Vector = 1, 2*rowBytes, func(int) float64 {
+			return rowBytes/costs.ReadMissBpc + float64(pieces*(costs.MissLatency(0.5)+costs.Passes(5, t.tile, 5)+scaleByScalar(1, t.tile)))
+		}
+	} else if t.buffers == 1 && !t.broadcast { // no load is issued while the scalar unit waits
+		s.Held = 0.7
+	}
+	gamma := 0.0
+	if t.buffers == 1 { // x waits for its buffer
+		gamma = costs.MissLatency(0) + costs.Passes(1, t.cols, 1)
+	}
+	return costs.Start(cores) + gamma + costs.Stream(s)
 }

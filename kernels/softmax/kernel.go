@@ -16,17 +16,27 @@ type rowSoftMax[T Element] struct {
 	// A buffer of statsQueue has a block for each row's max, and then one for each row's sum.
 	srcQueue, dstQueue, statsQueue TQue[T]
 	scratch                        LocalTensor[uint8]
+	packer                         kit.Packer[T]
 }
 
 func kernel[T Element](k *Core, t *tiling) {
 	k.GetTilingData()
 	s := rowSoftMax[T]{tiling: t, k: k,
-		src: Global[T](k, "src"), dst: Global[T](k, "dst"), max: Global[T](k, "max"), sum: Global[T](k, "sum")}
+		src: kit.Input[T](k, "src", t.bypassL2), dst: Global[T](k, "dst"), max: Global[T](k, "max"), sum: Global[T](k, "sum")}
 	pipe := NewTPipe(k)
 	s.srcQueue = NewTQue[T](pipe, "src", VECIN, t.buffers, t.tileRows*t.pitch*SizeOf[T]())
-	s.dstQueue = NewTQue[T](pipe, "dst", VECOUT, t.buffers, t.tileRows*t.pitch*SizeOf[T]())
+	dstBytes := t.tileRows * t.pitch * SizeOf[T]()
+	if t.pack {
+		dstBytes = AlignUp(dstBytes, isa.RepeatBytes)
+	}
+	s.dstQueue = NewTQue[T](pipe, "dst", VECOUT, t.buffers, dstBytes)
 	s.statsQueue = NewTQue[T](pipe, "max and sum", VECOUT, t.buffers, 2*t.tileRows*isa.BlockBytes)
 	s.scratch = NewTBuf[uint8](pipe, "scratch", VECCALC, t.scratchBytes).Get()
+	if t.pack {
+		spare := s.dstQueue.AllocTensor()
+		s.packer = kit.NewPacker(pipe, spare, t.tileRows, t.cols)
+		s.dstQueue.FreeTensor(spare)
+	}
 
 	// Loads are issued ahead of their turn, because on some chips SoftMax holds up the scalar unit.
 	from, to := kit.Share(k, t.rows, t.grain)
@@ -66,6 +76,9 @@ func (s *rowSoftMax[T]) compute(rows int) {
 		SoftMax(dst, sum, max, src, s.softMax, p)
 	}
 	s.srcQueue.FreeTensor(src)
+	if s.pack {
+		s.packer.Pack(dst, rows)
+	}
 	s.dstQueue.EnQue(dst)
 
 	if s.k.Chip().DataCopyPad { // packed, they leave in one burst
@@ -80,8 +93,11 @@ func (s *rowSoftMax[T]) split(stats LocalTensor[T]) (max, sum LocalTensor[T]) {
 }
 
 func (s *rowSoftMax[T]) copyOut(first, rows int) {
-	dst := s.dstQueue.DeQue()
-	kit.Store(s.k, s.dst, dst, s.tile(first, rows))
+	dst, to := s.dstQueue.DeQue(), s.tile(first, rows)
+	if s.pack {
+		to = kit.Span(to.Offset, rows*s.cols)
+	}
+	kit.Store(s.k, s.dst, dst, to)
 	s.dstQueue.FreeTensor(dst)
 
 	column := kit.Tile{Offset: first, Rows: rows, Cols: 1, Stride: 1}

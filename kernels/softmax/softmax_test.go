@@ -64,6 +64,7 @@ func TestRandomCalls(t *testing.T) {
 		case 1:
 			cols, tunings["basic-block"] = OneOf(d, 128, 250, 320), []int{0, 1}
 		}
+		tunings["pack"] = []int{0, 1, 1}
 		if d.Chip.Arch == chip.Arch3002 {
 			delete(tunings, "nz")
 		}
@@ -109,7 +110,7 @@ func TestTuningsAreUsedAsGiven(t *testing.T) {
 	src := Shaped(f32, 4096, 100)
 	assert.Equal(t, diag.Capacity, findingOf(t, job(src, map[string]int{"rows": 1000})))
 	assert.Equal(t, diag.TmpTooSmall, findingOf(t, job(src, map[string]int{"scratch": 256})))
-	assert.Equal(t, diag.Parameter, findingOf(t, job(src, map[string]int{"basic-block": 1})))
+	assert.Equal(t, diag.Parameter, findingOf(t, job(src, map[string]int{"basic-block": 1, "rows": 16})))
 
 	report, err := softmax.Operator().Run(t.Context(), simtest.Device(t, "310b"), job(src, map[string]int{"nz": 1}))
 	require.NoError(t, err)

@@ -1,7 +1,12 @@
 package softmax
 
 import (
+	"cmp"
+	"math"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/kernels/internal/estimate"
 	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
 	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
@@ -20,7 +25,7 @@ type tiling struct {
 	grain      int // cores share out rows so many at a time
 
 	tileRows, buffers, scratchBytes int
-	basicBlock, nz                  bool
+	basicBlock, nz, pack, bypassL2  bool
 	softMax                         SoftMaxTiling
 }
 
@@ -38,7 +43,12 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	}
 	t.grain = kit.RowGrain(c.Chip, t.dtype, 1) // that of max and sum, which suits dst too
 	blocks := kit.Blocks(t.rows, t.grain, c.Cores(sim.VectorKernel))
-	t.cut(c, CeilDiv(t.rows, blocks))
+	if c.LikeVendor {
+		t.halveShares(c, CeilDiv(t.rows, blocks))
+	} else {
+		blocks = t.choose(c, blocks)
+	}
+	t.complete(c)
 
 	main := kernel[float32]
 	if t.dtype == tensor.Float16 {
@@ -47,29 +57,103 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, t) }}}, nil
 }
 
-// cut makes tiles of a core's share of the rows.
-func (t *tiling) cut(c *sim.TilingContext, share int) {
-	t.buffers = c.Tuning("buffers", min(2, 1+t.rowsThatFit(c, 2)))
+// halveShares is the tiling of the stand-in for the vendor's kernel: two tiles or more for each core.
+func (t *tiling) halveShares(c *sim.TilingContext, share int) {
+	t.buffers = cmp.Or(c.Tune["buffers"], min(2, 1+t.rowsThatFit(c, 2)))
 	rows := max(1, min(t.rowsThatFit(c, t.buffers), CeilDiv(share, t.buffers), maxTileRows))
-	if rows > kit.PerBlock[float32]() { // SoftMax works on rows in eights
-		rows = tuning.WholeBlocks(tensor.Float32, rows)
+	t.tileRows, t.pack = inEights(rows), t.canPack(c) && c.Tune["pack"] == 1
+}
+
+// inEights rounds rows down as SoftMax does.
+func inEights(rows int) int {
+	if rows > 8 {
+		return rows - rows%8
 	}
-	t.tileRows = c.Tuning("rows", rows)
+	return rows
+}
+
+func (t *tiling) canPack(c *sim.TilingContext) bool {
+	return kit.CanPack(c.Chip, t.dtype, t.cols) && t.pitch == kit.Pitch(t.dtype, t.cols)
+}
+
+// choose finds the quickest tiles, and returns the blocks.
+func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
+	costs, least, best, packs := estimate.On(c), math.Inf(1), *t, []int{0}
+	if t.canPack(c) {
+		packs = tuning.Either(c, "pack", 0, 1)
+	}
+	for _, t.buffers = range tuning.Either(c, "buffers", 1, 2) {
+		for _, pack := range packs {
+			t.pack = pack == 1
+			most := min(t.rowsThatFit(c, t.buffers), maxTileRows, t.rows)
+			cycles := func(cores, rows int) float64 {
+				t.tileRows = cmp.Or(c.Tune["rows"], inEights(rows))
+				return t.cycles(costs, cores)
+			}
+			cores, rows := estimate.Best(mostCores, estimate.Sizes(c, "rows", most, 1), cycles)
+			if took := cycles(cores, rows); blocks == 0 || took < least && rows <= most {
+				least, best, blocks = took, *t, cores
+			}
+		}
+	}
+	*t = best
+	bytes := t.dtype.Bytes(t.rows * t.cols)
+	t.bypassL2 = costs.BypassPays(bytes, bytes, t.dtype.Bytes(t.tileRows*t.cols))
+	return blocks
+}
+
+// complete settles the tunings, and SoftMax's own tiling.
+func (t *tiling) complete(c *sim.TilingContext) {
+	t.buffers, t.tileRows = c.Tuning("buffers", t.buffers), c.Tuning("rows", t.tileRows)
+	t.bypassL2 = tuning.On(c, "bypass-l2", t.bypassL2)
+	tuning.On(c, "pack", t.pack)
 	t.scratchBytes = c.Tuning("scratch", t.tileRows*t.scratchPerRow())
 	// The host function allows a row more than it may need, so it is told of the size at which it takes the rows that fit.
 	shape, size := tensor.Shape{t.tileRows, t.pitch}, t.dtype.Size()
 	t.softMax = SoftMaxTilingFunc(shape, size, t.scratchBytes/t.scratchPerRow()*GetSoftMaxMinTmpSize(shape, size))
 
 	// That path divides with an instruction for every 64 columns, where long rows otherwise take one each.
-	basicBlock := 0
-	if !t.nz && t.tileRows%8 == 0 && IsBasicBlockInSoftMax(t.softMax) && t.pitch/64 <= t.softMax.SplitM {
-		basicBlock = 1
+	t.basicBlock = tuning.On(c, "basic-block",
+		!t.nz && t.tileRows%8 == 0 && IsBasicBlockInSoftMax(t.softMax) && t.pitch/64 <= t.softMax.SplitM)
+}
+
+// cycles follows the calls of the library's SoftMax.
+func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
+	const shortRow, longRow = 192, 512
+	rowBytes, pieces, casts := t.dtype.Bytes(t.cols), CeilDiv(t.cols, kit.Lanes), 0
+	if t.dtype == tensor.Float16 {
+		casts = 2
 	}
-	t.basicBlock = c.Tuning("basic-block", basicBlock) == 1
+	vector := func(rows int) float64 {
+		n, byRow := rows*t.pitch, rows
+		if t.pitch%kit.Lanes == 0 && rows%8 == 0 {
+			byRow = min(rows, pieces)
+		} else if t.pitch < shortRow {
+			byRow = t.pitch / 8
+		}
+		reduce := costs.Calls(max(1, pieces-1), float64(2*rows*(pieces-1))) + costs.Reduce(rows, kit.Lanes)
+		if t.cols >= longRow {
+			reduce = float64(float64(rows)*costs.BlockReduceStartupCycles) + costs.Passes(rows, n, 2) + costs.Reduce(rows, kit.Lanes)
+		}
+		const smallCalls = 14
+		took := costs.Passes(1+casts, n, float64(2+casts)) + 2*reduce + costs.Passes(2*byRow, n, 6) + costs.Passes(smallCalls, rows, 64)
+		if t.pack {
+			return took + costs.Pack(t.dtype.Bytes(n))
+		} else if rowBytes%BlockBytes != 0 {
+			return max(took, float64(rows)*costs.RaggedRow(cores, rowBytes))
+		}
+		return took
+	}
+	return costs.Start(cores) + costs.Stream(estimate.Stream{Cores: cores, Buffers: t.buffers, Items: t.rows,
+		Share: CeilDiv(CeilDiv(t.rows, t.grain), cores) * t.grain, Tile: t.tileRows,
+		LoadBytes: float64(rowBytes), StoreBytes: float64(rowBytes), Vector: vector, Held: 1})
 }
 
 func (t *tiling) rowsThatFit(c *sim.TilingContext, buffers int) int {
 	free, perRow := c.Chip.UBTilingBytes, buffers*queueBytes(t.dtype, t.pitch)
+	if t.pack { // a bit for each element, and whole repeats for dst
+		free, perRow = free-(buffers+1)*isa.RepeatBytes, perRow+t.pitch/8
+	}
 	if tuned, ok := c.Tune["scratch"]; ok {
 		return max(0, free-tuned) / perRow
 	}

@@ -6,6 +6,7 @@
 //
 // Flattened, x is rows of two halves. The kernel follows the vendor's design: rectangles of out go round-robin to the
 // vector cores, through three double-buffered queues. Long rows are cut up, so UB limits no shape.
+// The tiles, the cores and the use of L2 are chosen by an estimate, or for a call that is LikeVendor by the vendor's rules.
 package swiglu
 
 import (
@@ -28,10 +29,9 @@ func Operator() *sim.Operator {
 		Outputs:  []sim.Output{{Name: "out", Doc: "x's shape, with dim halved", Like: outLike}},
 		Attrs:    []sim.Attr{{Name: "dim", Doc: "the axis to split; a negative one counts from the last", Default: -1}},
 		Tunings: []sim.Tuning{
-			tuning.TileElements("output elements per tile; a tile takes several rows when they are shorter",
-				"the most that fit UB"),
-			tuning.Buffers("2, or 1 if each core then has a single tile"),
-			tuning.BypassL2("1 if L2 holds out but not x as well, and rows are whole lines of 512 B"),
+			tuning.TileElements("output elements per tile; a tile takes several rows when they are shorter", tuning.Quickest),
+			tuning.Buffers("2"),
+			tuning.BypassL2(),
 		},
 		Tiling:    plan,
 		Shapes:    func(*sim.Call) map[string]tensor.Shape { return map[string]tensor.Shape{"x": llamaLayer()} },

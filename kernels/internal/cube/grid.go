@@ -14,6 +14,8 @@ type Grid struct {
 	whole, tile        Tile
 }
 
+const widestBand = 8
+
 // A Tile is M rows and N columns of a result.
 type Tile struct{ Row, Column, M, N int }
 
@@ -25,8 +27,8 @@ func newGrid(c *chip.Chip, t *TCubeTiling, in tensor.DType) Grid {
 		g.Across = max(1, CeilDiv(t.N-isa.FractalRows+1, t.BaseN))
 	}
 	// A band of B should stay in L2 while A streams past, but a narrow one shares too little.
-	const narrowest, widest = 2, 8
-	g.Band = min(max(c.L2Bytes/2/in.Bytes(t.BaseN*t.K), narrowest), widest, g.Across)
+	const narrowest = 2
+	g.Band = min(max(c.L2Bytes/2/in.Bytes(t.BaseN*t.K), narrowest), widestBand, g.Across)
 	return g
 }
 

@@ -63,8 +63,8 @@ func (d Draw) Tune(choices map[string][]int) map[string]int {
 	return tune
 }
 
-// Property runs random jobs, on varying numbers of cores, on one chip of each architecture that has the operator. Each
-// must pass [Check].
+// Property runs random jobs, on varying numbers of cores, on one chip of each architecture that has the operator. Some
+// ask for the stand-in for the vendor's kernel. Each must pass [Check].
 func Property(t *testing.T, op *sim.Operator, jobsPerChip int, draw func(Draw) sim.Job) {
 	for stream, name := range []string{"910B3", "310P3", "310B1", "910A"} {
 		c := simtest.Device(t, name).Chip()
@@ -73,6 +73,7 @@ func Property(t *testing.T, op *sim.Operator, jobsPerChip int, draw func(Draw) s
 				d := Draw{rand.New(rand.NewPCG(uint64(seed), uint64(stream))), c}
 				job := draw(d)
 				job.Seed, job.MaxCores = uint64(seed), OneOf(d, 0, 0, 1, 2, 3, 7)
+				job.LikeVendor = d.IntN(6) == 0
 				Check(t, op, job, name)
 			})
 		}

@@ -13,6 +13,9 @@ import (
 // MinTile is two blocks of any float type, which [kit.Columns] needs.
 const MinTile = 32
 
+// Quickest is the default of a size that an estimate chooses, together with the number of cores.
+const Quickest = "the quickest, by an estimate from the chip's figures"
+
 // maxTile is one that a single copy can move.
 const maxTile = 1 << 18
 
@@ -29,13 +32,42 @@ func TileElements(doc, byDefault string) sim.Tuning {
 }
 
 // BypassL2 describes the tuning "bypass-l2", which [kit.Input] applies.
-func BypassL2(byDefault string) sim.Tuning {
-	return Switch("bypass-l2", "1 reads the input past L2, which leaves L2 to the output", byDefault)
+func BypassL2() sim.Tuning {
+	return Switch("bypass-l2", "1 reads the input past L2, which leaves L2 to the output",
+		"1 if the input would push the output out of L2")
 }
 
 // Switch describes a tuning that is 0 or 1.
 func Switch(name, doc, byDefault string) sim.Tuning {
 	return sim.Tuning{Name: name, Doc: doc, DefaultDoc: byDefault, Max: 1, Values: []int{0, 1}}
+}
+
+// On settles a [Switch].
+func On(c *sim.TilingContext, name string, otherwise bool) bool {
+	if otherwise {
+		return c.Tuning(name, 1) == 1
+	}
+	return c.Tuning(name, 0) == 1
+}
+
+// Either lists what an estimate should try for a tuning: the caller's value, or else the given ones.
+func Either(c *sim.TilingContext, name string, values ...int) []int {
+	if tuned, ok := c.Tune[name]; ok {
+		return []int{tuned}
+	}
+	return values
+}
+
+// Rows describes the tuning "rows".
+func Rows(byDefault string, most int) sim.Tuning {
+	return sim.Tuning{Name: "rows", Doc: "rows per tile", DefaultDoc: byDefault, Min: 1, Max: most,
+		Values: []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512}}
+}
+
+// Pack describes the tuning "pack", which a [kit.Packer] applies.
+func Pack() sim.Tuning {
+	return Switch("pack", "1 takes the padding out of rows that are no multiple of 32 B, and stores a tile in one burst",
+		"1 if that is faster than GM merges the rows' ends")
 }
 
 // Unbounded lists, for each float type, that UB does not limit a dimension. inputs makes those of a large call.
