@@ -33,6 +33,7 @@ func smallJob(op *sim.Operator, scale int) sim.Job {
 	job := sim.Job{Call: sim.Call{Tensors: shaped(shapes), MaxCores: 3}}
 	if op.Name == "embedding-renorm" {
 		job.Tensors["indices"] = tensor.Must(tensor.Placeholder(tensor.Int32, 100*scale))
+		job.Tune = map[string]int{"sort": 256} // a list that grew with the job would give ever new instructions to decode
 	}
 	return job
 }

@@ -72,7 +72,7 @@ func TestAPredictionIsThatOfARun(t *testing.T) {
 					"a": tensor.Must(tensor.Placeholder(tensor.BFloat16, 64, 256)),
 					"b": tensor.Must(tensor.Placeholder(tensor.BFloat16, 512, 256)),
 				},
-				Attrs: map[string]any{"transpose-b": true},
+				Attrs: map[string]any{"transpose-b": true}, LikeVendor: true,
 			}})
 		require.NoError(t, err)
 		o := defaults()
