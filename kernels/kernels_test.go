@@ -33,7 +33,6 @@ func smallJob(op *sim.Operator, scale int) sim.Job {
 	job := sim.Job{Call: sim.Call{Tensors: shaped(shapes), MaxCores: 3}}
 	if op.Name == "embedding-renorm" {
 		job.Tensors["indices"] = tensor.Must(tensor.Placeholder(tensor.Int32, 100*scale))
-		job.Tune = map[string]int{"sort": 256} // a list that grew with the job would give ever new instructions to decode
 	}
 	return job
 }
@@ -74,8 +73,12 @@ func TestTheSteadyStateAllocatesNothing(t *testing.T) {
 			})
 			return allocations, instructions
 		}
-		few, short := measure(100)
-		many, long := measure(300)
+		warm := 100
+		if op.Name == "embedding-renorm" { // its copies all differ, so the cache of decoded instructions takes long to fill
+			warm = 300
+		}
+		few, short := measure(warm)
+		many, long := measure(3 * warm)
 		// Logs and tables still double now and then.
 		assert.Less(t, (many-few)/(long-short), 0.02, "%s: %v more allocations for %v more instructions", op.Name, many-few, long-short)
 	}
