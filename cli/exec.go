@@ -54,7 +54,7 @@ SOURCE is a .asc or .cpp file, or a folder that holds one program. Operator proj
 follow, and are otherwise looked for around it. CXX names the compiler.
 The program runs in the current folder, with your rights.
 
-The page has all launches. --explain and the other files show the first that fails, or else the longest; --launch picks
+--html and --trace have all launches. --explain and the other files show the first that fails, or else the longest; --launch picks
 another.
 
 Exit status: 0 passed, with warnings at most; 1 an error finding, or the program itself failed; 2 it did not compile,

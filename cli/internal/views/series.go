@@ -8,12 +8,13 @@ import (
 	"github.com/aicoresim/aicoresim/cli/internal/launches"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/traces"
+	"github.com/aicoresim/aicoresim/traces/perfetto"
 )
 
 // mostOnPage is how many launches a page has in detail, beside the one that is shown.
 const mostOnPage = 100
 
-// A Series follows the launches of a program or a sequence. The page has all of them, and the other views show one.
+// A Series follows the launches of a program or a sequence. The page and the Perfetto timeline have all of them, and the other views show one.
 type Series struct {
 	flags   *Flags
 	reports []*sim.Report
@@ -37,7 +38,7 @@ func (s *Series) Add(r *sim.Report, watch *Watch) {
 	if shown, _ := s.Shown(); watch != nil && launches.Outranks(r, shown) {
 		launch, s.shown = s.shown, launch
 	}
-	if launch.Watch != nil && s.flags.html.Path != "" && len(s.others) < mostOnPage {
+	if launch.Watch != nil && s.flags.html.Path+s.flags.trace.Path != "" && len(s.others) < mostOnPage {
 		s.others = append(s.others, launch)
 		launch.Explanation(s.reports[launch.index]) // now, so that no tape is kept
 		s.shareEvents()
@@ -81,5 +82,16 @@ func (s *Series) Write(headline traces.Headline, whole *sim.Report, c Context) e
 		}
 		pages[s.shown.index] = watch.page(shown, c)
 		return traces.WriteSeriesHTML(w, traces.Series{Headline: headline, Whole: whole, Launches: pages, Shown: s.shown.index})
-	})
+	}, s.writeTrace)
+}
+
+func (s *Series) writeTrace(w io.Writer) error {
+	all := make([]perfetto.Launch, len(s.reports))
+	for i, r := range s.reports {
+		all[i] = perfetto.Launch{Name: cmp.Or(r.Step, r.Op), DurationUs: r.DurationUs}
+	}
+	for _, launch := range append(s.others, s.shown) {
+		all[launch.index].Recorder = launch.recorder
+	}
+	return perfetto.WriteSeries(w, all)
 }

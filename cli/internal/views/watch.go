@@ -60,7 +60,8 @@ type Context struct {
 
 // Write fills the files. Of a refused call there is only a page, and only if it has UB's figures to show.
 func (v *Watch) Write(r *sim.Report, c Context) error {
-	return v.write(r, c, func(w io.Writer) error { return traces.WriteHTML(w, v.page(r, c)) })
+	return v.write(r, c, func(w io.Writer) error { return traces.WriteHTML(w, v.page(r, c)) },
+		func(w io.Writer) error { return perfetto.Write(w, v.recorder) })
 }
 
 func (v *Watch) page(r *sim.Report, c Context) traces.Page {
@@ -77,7 +78,7 @@ func (v *Watch) page(r *sim.Report, c Context) traces.Page {
 	}
 }
 
-func (v *Watch) write(r *sim.Report, c Context, page func(io.Writer) error) error {
+func (v *Watch) write(r *sim.Report, c Context, page, trace func(io.Writer) error) error {
 	switch {
 	case r.Status == sim.StatusSuccess:
 	case len(r.Diagnostics) > 0:
@@ -86,7 +87,7 @@ func (v *Watch) write(r *sim.Report, c Context, page func(io.Writer) error) erro
 		return nil
 	}
 	return errors.Join(v.flags.html.Write(page),
-		v.flags.trace.Write(func(w io.Writer) error { return perfetto.Write(w, v.recorder) }),
+		v.flags.trace.Write(trace),
 		v.flags.pprof.Write(func(w io.Writer) error { return pprof.Write(w, v.profiler) }),
 		v.flags.basicInfo.Write(func(w io.Writer) error { return msprof.WriteOpBasicInfo(w, r.Op, c.Chip, &r.Result) }),
 		v.flags.pipeUse.Write(func(w io.Writer) error { return msprof.WritePipeUtilization(w, c.Chip, &r.Result) }),
