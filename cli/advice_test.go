@@ -15,7 +15,7 @@ import (
 type advised struct {
 	*sim.Report
 	Explanation *traces.Explanation
-	Launches    []advised
+	Launches    []advised `json:"launches"`
 }
 
 func flagsOf(x *traces.Explanation) (flags []string) {

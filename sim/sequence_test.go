@@ -30,10 +30,14 @@ func sequenceOf(t *testing.T, elements int, steps ...sim.Step) *sim.Operator {
 	return op
 }
 
+func listed(values ...float64) *tensor.Tensor {
+	return tensor.Must(tensor.FromFloats(tensor.Float32, values))
+}
+
 func TestCallsShareTheirTensors(t *testing.T) {
 	op := sequenceOf(t, 3, sum("a", "b", "ab"), sum("ab", "a", "aba"))
-	job := sim.Job{Verify: true, Expect: map[string]*tensor.Tensor{"aba": floats(12, 24, 36)}}
-	job.Tensors = map[string]*tensor.Tensor{"a": floats(1, 2, 3), "b": floats(10, 20, 30)}
+	job := sim.Job{Verify: true, Expect: map[string]*tensor.Tensor{"aba": listed(12, 24, 36)}}
+	job.Tensors = map[string]*tensor.Tensor{"a": listed(1, 2, 3), "b": listed(10, 20, 30)}
 	report := simtest.Run(t, op, job, "910B3")[0]
 	assert.Equal(t, []float64{12, 24, 36}, report.Tensors["aba"].Floats())
 	assert.Len(t, report.Comparisons, 3)

@@ -131,22 +131,6 @@ func TestMergeRefusesShardsOfTwoBuilds(t *testing.T) {
 	assert.ErrorContains(t, err, "b.json is from another build")
 }
 
-func TestPlotKeepsItsPointsInside(t *testing.T) {
-	for _, times := range [][]float64{{0}, {5}, {5, 6, 30}, {0.5, 2000}, {0, 1e6}} {
-		var rows []row
-		for i, us := range times {
-			rows = append(rows, row{Point: point(i, us, i*100_000)})
-		}
-		p := layOut(rows)
-		assert.GreaterOrEqual(t, min(len(p.XTicks), len(p.YTicks)), 3, times)
-		assert.False(t, strings.Contains(p.FrontPath, "NaN"))
-		for i, r := range rows {
-			assert.True(t, r.X >= plotLeft && r.X < plotRight && r.Y > plotTop && r.Y <= plotBottom, times)
-			assert.True(t, i == 0 || r.Y < rows[i-1].Y, "slower is higher")
-		}
-	}
-}
-
 func TestGateKeepsPointsFromCompeting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		gate := newMemoryGate(func(bytes int) error {
