@@ -49,14 +49,22 @@ func figuresOf(text string) map[string]string {
 
 func (e experiment) run(t *testing.T, kernel func(k *Core, gm GlobalTensor[uint8])) outcome {
 	t.Helper()
+	return observe(t, e.chip(t), e.warm, e.kernel(kernel))
+}
+
+func (e experiment) chip(t *testing.T) *chip.Chip {
+	t.Helper()
 	c, err := chip.Lookup("910B1")
 	require.NoError(t, err)
 	figures := figuresOf(paper)
 	maps.Copy(figures, figuresOf(e.set))
 	c, err = c.With(figures)
 	require.NoError(t, err)
-	return observe(t, c, e.warm, sim.Kernel{Type: e.kind, BlockDim: max(1, e.blocks), NoAutoSync: true,
-		Main: func(k *Core) { kernel(k, GetUserWorkspace[uint8](k)) }})
+	return c
+}
+
+func (e experiment) kernel(main func(k *Core, gm GlobalTensor[uint8])) sim.Kernel {
+	return sim.Kernel{Type: e.kind, BlockDim: max(1, e.blocks), NoAutoSync: true, Main: func(k *Core) { main(k, GetUserWorkspace[uint8](k)) }}
 }
 
 type outcome struct {

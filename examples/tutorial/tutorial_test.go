@@ -33,6 +33,7 @@ var (
 	block    = regexp.MustCompile("(?s)(?:`([\\w.]+)`:\n\n)?```(\\w*)\n(.*?)```")
 	timed    = regexp.MustCompile(`\d( us|%|s$)`)
 	figures  = regexp.MustCompile(`\s[\d█·].*`)
+	number   = regexp.MustCompile(`[\d.]+`)
 	passedIn = regexp.MustCompile(`(?m)^PASS .*: ([\d.]+) us`)
 )
 
@@ -177,6 +178,12 @@ func (r *reader) find(shown []string, printed string) (found []string) {
 
 // gist is the part of a line that does not depend on the timing model.
 func gist(line string) string {
+	if strings.HasPrefix(line, "  --") {
+		return "(the flags of a design)"
+	}
+	if strings.HasPrefix(line, "  - Saves") {
+		return number.ReplaceAllString(line, "N")
+	}
 	if timed.MatchString(line) {
 		line = figures.ReplaceAllString(line, " (timed)")
 	}
