@@ -109,7 +109,9 @@ func (x *Explanation) addTo(launch *page.Launch) {
 		launch.Causes = append(launch.Causes, shown)
 	}
 	for _, advice := range x.Advice {
-		launch.Advice = append(launch.Advice, page.Advice{Text: advice.Text, Site: advice.Site})
+		launch.Advice = append(launch.Advice, page.Advice{
+			Saving: advice.Saving(x.DurationUs), Text: advice.Text, Flags: advice.Flags, Site: advice.Site,
+		})
 	}
 	launch.Path = x.path
 }

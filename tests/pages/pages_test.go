@@ -63,8 +63,10 @@ var cases = []struct {
 	{"narrow windows", testNarrowWindows},
 
 	{"as in the terminal", testAsInTheTerminal},
+	{"advice", testAdvice},
 	{"checks that did not run", testChecksThatDidNotRun},
 	{"launches of a program", testLaunchesOfAProgram},
+	{"calls of a sequence", testCallsOfASequence},
 	{"many launches", testManyLaunches},
 
 	{"a point's command", testAPointsCommand},

@@ -69,3 +69,26 @@ func testManyLaunches(t *testing.T, b *tab) {
 	b.click(".finding .to-slices")
 	assert.Contains(t, b.words("#details"), "Launch 151 racy")
 }
+
+func testCallsOfASequence(t *testing.T, b *tab) {
+	const mlp = "run ../../examples/sequences/llama-mlp.toml --shape x=8x256 --shape gamma=256 --shape w_gate_up=512x256 --shape w_down=256x256 "
+	screen := b.run(mlp + "--verify")
+	first, _, _ := strings.Cut(screen, "\n")
+	assert.Equal(t, first, b.headline())
+	assert.Contains(t, b.text(".lead"), "Roofline: "+matches(t, `roofline +(\d.*)`, screen)[0])
+	assert.Contains(t, b.text(".lead"), "y against the reference")
+	assert.Equal(t, matches(t, `(?m)^ +(\d) +(\S+) +(\S+) +(\S+ us) +(\d+%)`, screen),
+		matches(t, `(\d) (\S+) \((\S+)\) .*? (\S+ us) (\d+%)`, b.words(".launches")))
+
+	b.click("#launch-3 button")
+	assert.Equal(t, "Launch 4 down (matmul)", b.text(".part"))
+	assert.Contains(t, b.text("#memory h2"), "L0C")
+	assert.Contains(t, b.text("#call"), "as earlier launches left it")
+	assert.NotEmpty(t, b.pixels("vec"), "the other calls stay on the timeline")
+	b.assertFitsNarrowWindows()
+
+	b.run(mlp + "--timing-only --tune act.tile=32768")
+	assert.Equal(t, "Launch 3 act (swiglu)", b.text(".part"))
+	b.click(".finding .to-slices")
+	assert.Regexp(t, `Launch 3 act .* it stops the launch`, b.words("#details"))
+}

@@ -93,3 +93,14 @@ func testChecksThatDidNotRun(t *testing.T, b *tab) {
 		assert.True(t, b.inSight("#checks"))
 	}
 }
+
+func testAdvice(t *testing.T, b *tab) {
+	screen := b.run("run swiglu --shape x=256x8192 --tune buffers=1 --tune tile=512 --timing-only --explain")
+	printed := matches(t, `(?m)^  - (Saves .*?%\)\.) (?:\S+:\d+: )?(.*)`, screen)
+	require.Equal(t, len(printed), b.count(".advice li"))
+	for _, advice := range printed {
+		assert.Contains(t, b.words(".advice"), advice)
+	}
+	assert.Contains(t, b.text(".advice code"), "--tune=buffers=")
+	b.assertFitsNarrowWindows()
+}

@@ -52,6 +52,8 @@ type Share struct {
 
 // Advice is a change to try, at a line if Site is not nil.
 type Advice struct {
-	Text string
-	Site *diag.Site
+	// Saving is the gain in words. Flags apply the change, if any can.
+	Saving, Text string
+	Flags        []string
+	Site         *diag.Site
 }

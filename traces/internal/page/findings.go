@@ -23,7 +23,7 @@ func newFindingJSON(f *diag.Finding, launches []laidOut, source *sourceJSON) fin
 		found.Lines = append(found.Lines, source.lineOf(related.Site))
 	}
 	found.Launch = slices.IndexFunc(launches, func(l laidOut) bool {
-		return slices.ContainsFunc(l.Report.Diagnostics, func(own diag.Finding) bool { return own.Error() == f.Error() })
+		return slices.ContainsFunc(l.Report.Diagnostics, func(own diag.Finding) bool { return isCopy(f, &own) })
 	})
 	if found.Launch < 0 { // it is the host code's
 		return found
@@ -40,6 +40,14 @@ func newFindingJSON(f *diag.Finding, launches []laidOut, source *sourceJSON) fin
 		found.LeftOut = "The timeline lacks this part of the run: try --trace-cores " + coresOf(f) + "."
 	}
 	return found
+}
+
+// isCopy tells apart the findings of two launches of one kernel, which may read the same.
+func isCopy(f, of *diag.Finding) bool {
+	if len(f.Parties) > 0 && len(of.Parties) > 0 {
+		return &f.Parties[0] == &of.Parties[0]
+	}
+	return f.Error() == of.Error()
 }
 
 func coresOf(f *diag.Finding) string {

@@ -42,19 +42,34 @@ func Write(w io.Writer, content *Content) error {
 	if err != nil {
 		return err
 	}
-	checks := ""
-	if content.Whole.Status == sim.StatusSuccess {
-		checks = verdict.Checks(content.Whole)
-	}
 	return layout.Execute(w, map[string]any{
 		"Headline": content.Headline,
-		"Checks":   checks,
+		"Checks":   checksOf(content.Whole),
+		"Remarks":  remarksOn(content),
 		"Version":  content.Launches[0].Report.Version,
 		"Run":      newRunJSON(content, launches, source),
 		"Trace":    template.HTMLAttr(fmt.Sprintf("data-gzip=%q", base64.StdEncoding.EncodeToString(trace))),
 		"Style":    template.CSS(joinViewerFiles("css")),
 		"Script":   template.JS(importLine.ReplaceAllString(joinViewerFiles("js"), "")),
 	})
+}
+
+func checksOf(whole *sim.Report) string {
+	if whole.Status != sim.StatusSuccess {
+		return ""
+	}
+	return verdict.Checks(whole)
+}
+
+// remarksOn gives the lines below the headline, which are about all launches.
+func remarksOn(content *Content) (remarks []string) {
+	for _, c := range content.Whole.Comparisons {
+		remarks = append(remarks, fmt.Sprintf("%s against %s: %s", c.Output, verdict.Standard(c), c.Result))
+	}
+	if len(content.Launches) > 1 && content.Whole.Completed && content.Whole.RooflineUs > 0 {
+		remarks = append(remarks, "Roofline: "+verdict.Roofline(content.Whole))
+	}
+	return remarks
 }
 
 // importLine matches what ties the viewer's modules together, which they do not need once they are one.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aicoresim/aicoresim/internal/format"
+	"github.com/aicoresim/aicoresim/internal/verdict"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -24,6 +25,7 @@ type launchJSON struct {
 	Index   int                     `json:"index"`
 	Report  *sim.Report             `json:"report"`
 	Failed  bool                    `json:"failed"`
+	Remark  string                  `json:"remark"`
 	Notes   []string                `json:"notes"`
 	Tiles   []tileJSON              `json:"tiles"`
 	Pipes   []pipeJSON              `json:"pipes"`
@@ -36,8 +38,10 @@ type launchJSON struct {
 }
 
 type adviceJSON struct {
-	Text string `json:"text"`
-	Line int    `json:"line"`
+	Saving string `json:"saving"`
+	Text   string `json:"text"`
+	Flags  string `json:"flags"`
+	Line   int    `json:"line"`
 }
 
 type limitJSON struct {
@@ -80,7 +84,7 @@ func shareOfWhole(us, wholeUs float64) gaugeJSON {
 	if wholeUs > 0 {
 		share = us / wholeUs
 	}
-	return gaugeJSON{share, format.Microseconds(us), format.Share(share)}
+	return gaugeJSON{share, format.Microseconds(us), format.Percent(share)}
 }
 
 func newLaunchJSON(l *Launch, source *sourceJSON) *launchJSON {
@@ -88,6 +92,7 @@ func newLaunchJSON(l *Launch, source *sourceJSON) *launchJSON {
 	launch := &launchJSON{
 		Report:  r,
 		Failed:  r.Err() != nil,
+		Remark:  remarkOn(r),
 		Notes:   notesOf(r),
 		Tiles:   tilesOf(r, l.Chip),
 		Pipes:   pipesOf(&r.Result),
@@ -99,7 +104,7 @@ func newLaunchJSON(l *Launch, source *sourceJSON) *launchJSON {
 		Buffers: map[string][]bufferJSON{},
 	}
 	for _, a := range l.Advice {
-		launch.Advice = append(launch.Advice, adviceJSON{a.Text, source.lineOf(a.Site)})
+		launch.Advice = append(launch.Advice, adviceJSON{a.Saving, a.Text, format.ShellJoin(a.Flags), source.lineOf(a.Site)})
 	}
 	for _, key := range format.SortedKeys(r.Memory) {
 		for _, b := range r.Memory[key].Buffers {
@@ -110,12 +115,21 @@ func newLaunchJSON(l *Launch, source *sourceJSON) *launchJSON {
 	return launch
 }
 
-func notesOf(r *sim.Report) []string {
-	notes := []string{}
-	for _, c := range r.Comparisons {
-		notes = append(notes, fmt.Sprintf("%s against the %s values: %s", c.Output, c.Against, c.Result))
+// remarkOn says in a few words how a launch of several went.
+func remarkOn(r *sim.Report) string {
+	switch {
+	case r.Status != sim.StatusSuccess:
+		return "refused"
+	case !r.Completed:
+		return "stopped"
+	case r.Blocks == 0:
+		return "nothing to launch"
 	}
-	notes = append(notes, r.Notes...)
+	return verdict.Limit(r)
+}
+
+func notesOf(r *sim.Report) []string {
+	notes := append([]string{}, r.Notes...)
 	if r.Instructions > 0 && !r.Completed {
 		notes = append(notes, "A fault stopped the kernel. Times are those up to the fault.")
 	}

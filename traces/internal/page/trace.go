@@ -98,7 +98,7 @@ func newTraceJSON(launches []laidOut, source *sourceJSON) *traceJSON {
 	lanes := make([][isa.NumPipes]lane, len(t.Cores))
 	var begins pipeline.Time
 	for i, l := range launches {
-		t.Launches = append(t.Launches, spanJSON{l.Report.Op, ticksIn(0, l.end())})
+		t.Launches = append(t.Launches, spanJSON{cmp.Or(l.Report.Step, l.Report.Op), ticksIn(0, l.end())})
 		t.addLaunch(lanes, i, l, begins)
 		begins += l.end()
 	}

@@ -1,11 +1,11 @@
 // The call and its tiling, with the command that repeats it.
 
-/** @import {Report} from "./types.js" */
+/** @import {Launch} from "./types.js" */
 import { button, card, facts, html } from "./dom.js";
 import { whole } from "./format.js";
 
-/** @param {Report} report @param {string} command */
-export function callSection(report, command) {
+/** @param {Launch} launch @param {string} command */
+export function callSection({ report, index }, command) {
   const { call } = report;
   const inputs = Object.entries(call.inputs).map(([name, { dtype, shape, file, values }]) => {
     const type = `${dtype} [${shape.join(", ")}]`;
@@ -35,7 +35,7 @@ export function callSection(report, command) {
           ["chip", `${report.chip}, ${report.freq_mhz} MHz`],
           ["based on", call.base !== report.chip && call.base],
           ...terms(call.set),
-          ["L2", call.l2],
+          ["L2", index > 0 && call.l2 === "cold" ? "as earlier launches left it" : call.l2],
           ["seed", inputs.length > 0 && String(call.seed)],
           ["values", call.timing_only && "not computed"],
           ["UB limits", call.past_limits && "passed over"],

@@ -10,7 +10,8 @@ export function launchesSection({ launches }, trace, links) {
   const count = trace.launches.last;
   const rows = launches.map((launch) => {
     const pick = button(nameOfLaunch(launch), () => links.showLaunch(launch.index), { class: "link" });
-    const row = gaugeRow("div", [pick, launch.failed && html("b", { class: "error" }, " failed")], launch, "accent");
+    const label = [pick, launch.failed && html("b", { class: "error" }, " failed"), html("small", {}, ` ${launch.remark}`)];
+    const row = gaugeRow("div", label, launch, "accent");
     return Object.assign(row, { id: `launch-${launch.index}` });
   });
   return [
@@ -25,7 +26,7 @@ export function launchesSection({ launches }, trace, links) {
 
 /** @param {Launch} launch */
 export function nameOfLaunch({ index, report }) {
-  return `${index + 1} ${report.op}`;
+  return `${index + 1} ${report.step && report.step !== report.op ? `${report.step} (${report.op})` : report.op}`;
 }
 
 /** @param {Launch} launch */

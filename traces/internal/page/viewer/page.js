@@ -122,7 +122,7 @@ export class Page {
     fillSection("summary", [title, ...summarySection(launch, links)]);
     fillSection("memory", memorySection(launch, trace, links));
     fillSection("source", sourceSection(run, launch, links));
-    fillSection("call", callSection(launch.report, run.command));
+    fillSection("call", callSection(launch, run.command));
     markLaunch(launch);
     markLine(this.#line);
     if (timeline) timeline.view.launch = index;

@@ -21,7 +21,7 @@ export function summarySection(launch, links) {
       roofs && rooflineCard(report, roofs),
     ),
     advice.length > 0 &&
-      html("div", { class: "card advice" }, html("b", {}, "Advice"), ...advice.map((a) => adviceItem(a, links))),
+      card("Advice", "each gain was simulated", html("ul", { class: "advice" }, ...advice.map((a) => adviceItem(a, links)))),
     ...notes,
   ];
 }
@@ -51,6 +51,7 @@ function causeRow(cause, links) {
 }
 
 /** @param {Advice} advice @param {Links} links */
-function adviceItem({ text, line }, links) {
-  return html("p", {}, text, " ", links.toLine(line));
+function adviceItem({ saving, text, flags, line }, links) {
+  const how = flags && html("span", {}, " Add ", html("code", {}, flags));
+  return html("li", {}, html("b", {}, `Saves ${saving}.`), " ", html("span", {}, text, how, " ", links.toLine(line)));
 }

@@ -20,6 +20,7 @@
  * @property {number} index Among all launches.
  * @property {Report} report
  * @property {boolean} failed
+ * @property {string} remark What bounds it, or how it ended.
  * @property {string[]} notes
  * @property {{label: string, value: string, detail: string}[]} tiles
  * @property {PipeUse[]} pipes
@@ -33,7 +34,7 @@
 
 /** @typedef {Gauge & {pipe: number, cores: string, busiest: boolean}} PipeUse Of one kind of core, or of all. */
 /** @typedef {{name: string, line: number, parts: Cause[] | null} & Gauge} Cause A line's part of one has no parts. */
-/** @typedef {{text: string, line: number}} Advice */
+/** @typedef {{saving: string, text: string, flags: string, line: number}} Advice */
 /** @typedef {{dramGBps: number, l2GBps: number, cubeGops: number, vectorGops: number}} Roofs */
 /** @typedef {{rule: string, formula: string, bytes: number, documented: boolean}} Limit */
 /** @typedef {{name: string, text: string[]}} SourceFile The text is empty if the file was not at hand. */
@@ -51,6 +52,7 @@
  * The command line's JSON report, as far as the page uses it.
  * @typedef {object} Report
  * @property {string} op
+ * @property {string} [step] Its name in a sequence.
  * @property {string} chip
  * @property {number} status
  * @property {string} [refusal]
