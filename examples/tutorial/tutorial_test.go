@@ -67,6 +67,7 @@ func passingTimesUs(t *testing.T, page string) (timesUs []float64) {
 }
 
 func TestTheCommandsOfTheReadmeWork(t *testing.T) {
+	tooltest.NeedCompiler(t)
 	r := newReader(t)
 	r.followPage("README.md")
 	assert.FileExists(t, filepath.Join(r.dir, "run.html"))
