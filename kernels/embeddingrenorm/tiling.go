@@ -91,20 +91,32 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	t.tile = tuning.WholeBlocks(dtype, c.Tuning("tile", t.tile))
 	t.tileRows = t.rowsIn(t.tile)
 	t.broadcast = t.broadcast && t.tileRows > 0
-	c.Tuning("sort", t.kept)
-	tuning.On(c, "broadcast", t.broadcast)
+	if t.canSort(c.Chip) {
+		c.Tuning("sort", t.kept)
+	}
+	if t.canBroadcast(c.Chip) && t.tileRows > 0 {
+		tuning.On(c, "broadcast", t.broadcast)
+	}
 
 	main := kit.ForType(dtype, kernel[Half], kernel[BFloat16], kernel[float32])
 	return sim.Plan{Kernel: sim.Kernel{BlockDim: blocks, Main: func(k *Core) { main(k, &t) }}}, nil
 }
 
+func (t *tiling) canSort(c *chip.Chip) bool {
+	return t.vectorScan && t.rows <= maxSortedRows && isa.Supports(c, isa.Sort32, tensor.Float32)
+}
+
+func (t *tiling) canBroadcast(c *chip.Chip) bool {
+	return t.method != extendedMethod && isa.Supports(c, isa.Brcb, tensor.Float32) && isa.Has(c, isa.SelectStreams)
+}
+
 // choose takes the quickest of some values of "sort" and "broadcast" that the chip allows, and returns the blocks.
 func (t *tiling) choose(c *sim.TilingContext, mostCores int, sorts, broadcasts []int) (blocks int) {
 	sorts, broadcasts = tuning.Either(c, "sort", sorts...), tuning.Either(c, "broadcast", broadcasts...)
-	if !t.vectorScan || t.rows > maxSortedRows || !isa.Supports(c.Chip, isa.Sort32, tensor.Float32) {
+	if !t.canSort(c.Chip) {
 		sorts = []int{0}
 	}
-	if !t.vectorScan || t.method == extendedMethod || !isa.Supports(c.Chip, isa.Brcb, tensor.Float32) {
+	if !t.canBroadcast(c.Chip) {
 		broadcasts = []int{0}
 	}
 	costs, least, best := estimate.On(c), math.Inf(1), *t

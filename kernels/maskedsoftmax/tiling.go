@@ -103,7 +103,9 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 	*t = best
 	c.Tuning("buffers", t.buffers)
 	c.Tuning("rows", t.tileRows)
-	tuning.On(c, "pack", t.pack)
+	if kit.CanPack(c.Chip, t.dtype, t.s2) {
+		tuning.On(c, "pack", t.pack)
+	}
 	bytes := t.dtype.Bytes(t.rows() * t.s2)
 	t.bypassL2 = tuning.On(c, "bypass-l2", costs.BypassPays(bytes, bytes, t.dtype.Bytes(t.tileRows*t.s2)))
 	return blocks

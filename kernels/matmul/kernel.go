@@ -11,14 +11,6 @@ func kernel[T MatmulIn, B Element, U MatmulOut](k *Core, t *tiling) {
 	a, b, c := kit.Input[T](k, "a", t.BypassA), kit.Input[T](k, "b", t.BypassB), Global[U](k, "c")
 	mm := NewMatmul[T, U](NewTPipe(k), t.TCubeTiling)
 
-	// The elements from one row of the product to the next in a, and from one column to the next in b.
-	rowStep, columnStep := t.K, 1
-	if t.transposeA {
-		rowStep = 1
-	}
-	if t.transposeB {
-		columnStep = t.K
-	}
 	from, to, step := k.GetBlockIdx(), t.allTiles(), k.GetBlockNum()
 	if t.Runs {
 		from, to = kit.Share(k, t.allTiles(), 1)
@@ -27,8 +19,8 @@ func kernel[T MatmulIn, B Element, U MatmulOut](k *Core, t *tiling) {
 	for i := from; i < to; i += step {
 		product, tile := i/t.Tiles(), t.Tile(i%t.Tiles())
 		mm.SetSingleShape(tile.M, tile.N, t.K)
-		mm.SetTensorA(a.At(matrixFor(product, t.batchA, t.batch)*t.M*t.K+tile.Row*rowStep), t.transposeA)
-		mm.SetTensorB(b.At(matrixFor(product, t.batchB, t.batch)*t.K*t.N+tile.Column*columnStep), t.transposeB)
+		mm.SetTensorA(a.At(matrixFor(product, t.batchA, t.batch)*t.M*t.K+t.inA(tile.Row, 0)), t.transposeA)
+		mm.SetTensorB(b.At(matrixFor(product, t.batchB, t.batch)*t.K*t.N+t.inB(0, tile.Column)), t.transposeB)
 		if t.hasBias {
 			mm.SetBias(Global[B](k, "bias").At(tile.Column))
 		}

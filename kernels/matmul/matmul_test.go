@@ -84,6 +84,26 @@ func TestBatchesOfSmallMatrices(t *testing.T) {
 	})
 }
 
+func TestSlicesOfK(t *testing.T) {
+	kerneltest.Property(t, matmul.Operator(), 30, func(d kerneltest.Draw) sim.Job {
+		dtype, bias, n := tensor.Float16, kerneltest.OneOf(d, tensor.Float16, tensor.Float32), d.Size(150)
+		if d.Chip.BF16 && d.IntN(2) == 0 {
+			dtype, bias = tensor.BFloat16, tensor.Float32
+		}
+		j := job(dtype, d.Size(150), d.Size(2000), n, d.IntN(2) == 0, d.IntN(2) == 0)
+		if d.Chip.Fixpipe && d.IntN(2) == 0 {
+			j.Tensors["bias"] = kerneltest.Shaped(bias, n)
+		}
+		j.Tune = d.Tune(map[string][]int{"base-m": {16, 48}, "base-n": {16, 48}, "base-k": {16, 64}})
+		j.Tune["split-k"] = kerneltest.OneOf(d, 2, 3, 7, 20)
+		return j
+	})
+}
+
+func TestALongKIsSplit(t *testing.T) {
+	assert.Less(t, 3*timed(t, 256, 16384, 256, nil).Cycles, 2*timed(t, 256, 16384, 256, map[string]int{"split-k": 1}).Cycles)
+}
+
 func TestGroupsBeatTheLibraryOnWindowAttention(t *testing.T) {
 	j := job(tensor.Float16, 49, 32, 49, false, true)
 	j.Tensors["a"], j.Tensors["b"] = kerneltest.Shaped(tensor.Float16, 6144, 49, 32), kerneltest.Shaped(tensor.Float16, 6144, 49, 32)

@@ -3,7 +3,8 @@
 //
 // The host picks the quickest tile by an estimate, and each core gives its tiles to an [ascendc.Matmul]. Cores take
 // tiles in turn, so that they share their inputs in L2; or, where all of K fits L1, in runs that keep one input there.
-// A batch of small matrices goes to the cube without the library, several matrices to a copy.
+// A batch of small matrices goes to the cube without the library, several matrices to a copy. A long K with few tiles is
+// split among the cores, and summed through the workspace.
 package matmul
 
 import (

@@ -43,7 +43,6 @@ func planSmall(c *sim.TilingContext, t *tiling, cores int) sim.Kernel {
 		c.Chip.L0CBytes/(s.cBuffers*fractals(t.M)*fractals(t.N)*fractalElements*4), isa.MaxRepeat*isa.FractalBytes/max(a, b))
 	const leastEventIDs = 8 // for the queues of L0A and L0B, beside those that a TPipe keeps
 	if !c.Chip.Fixpipe || c.Chip.EventIDs < leastEventIDs || dtype == tensor.Int8 || t.hasBias || products == 1 || most == 0 {
-		c.Tuning("group", 0)
 		return sim.Kernel{}
 	}
 	// Four groups or more for each core, so that its pipes overlap.

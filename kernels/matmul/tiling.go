@@ -21,6 +21,21 @@ type tiling struct {
 
 func (t *tiling) allTiles() int { return t.batch.Elements() * t.Tiles() }
 
+// inA and inB find an element of a matrix as it is multiplied, in the matrix as it is stored.
+func (t *tiling) inA(row, k int) int {
+	if t.transposeA {
+		return k*t.M + row
+	}
+	return row*t.K + k
+}
+
+func (t *tiling) inB(k, column int) int {
+	if t.transposeB {
+		return column*t.K + k
+	}
+	return k*t.N + column
+}
+
 func plan(c *sim.TilingContext) (sim.Plan, error) {
 	m, n, k, err := validate(c)
 	if err != nil {
@@ -43,20 +58,26 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 		return sim.Plan{Kernel: small}, nil
 	}
 	t.Tiling = cube.Tune(c, cube.Problem{M: m, N: n, K: k, Products: t.batch.Elements(), Cores: cores,
+		CanSplit:     c.Chip.CrossCoreFlags && a.DType().IsFloat() && t.batch.Elements() == 1,
 		ResultBytes:  resultOf(a.DType()).Size(),
 		MatmulLayout: MatmulLayout{TransposeA: t.transposeA, TransposeB: t.transposeB, DType: a.DType(), HasBias: t.hasBias},
 	}, libraryBuffers)
-	t.Runs = tuning.On(c, "runs", t.Runs)
 
-	main := kernel[Half, float32, Half]
+	main, split := kernel[Half, float32, Half], splitKernel[Half, float32]
 	switch {
 	case a.DType() == tensor.BFloat16:
-		main = kernel[BFloat16, float32, BFloat16]
+		main, split = kernel[BFloat16, float32, BFloat16], splitKernel[BFloat16, float32]
 	case a.DType() == tensor.Int8:
 		main = kernel[int8, int32, int32]
 	case t.hasBias && bias.DType() == tensor.Float16:
-		main = kernel[Half, Half, Half]
+		main, split = kernel[Half, Half, Half], splitKernel[Half, Half]
 	}
+	if t.Slices > 1 {
+		return sim.Plan{WorkspaceBytes: t.usedSlices() * t.copyPitch() * SizeOf[float32](),
+			Kernel: sim.Kernel{Type: sim.Mixed1To1Kernel, BlockDim: min(t.UsedCoreNum, t.usedSlices()*t.Tiles()),
+				Main: func(k *Core) { split(k, &t) }}}, nil
+	}
+	t.Runs = tuning.On(c, "runs", t.Runs)
 	return sim.Plan{Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: t.UsedCoreNum, NoAutoSync: true,
 		Main: func(k *Core) { main(k, &t) }}}, nil
 }

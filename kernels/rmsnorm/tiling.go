@@ -65,7 +65,8 @@ func (t *tiling) cut(tile, cores int) {
 // choose completes the tiling with the quickest design, and returns the blocks.
 func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 	costs, least, best, broadcasts := estimate.On(c), math.Inf(1), *t, []int{0}
-	if t.broadcast {
+	canBroadcast := t.broadcast
+	if canBroadcast {
 		broadcasts = tuning.Either(c, "broadcast", 0, 1)
 	}
 	for _, t.buffers = range tuning.Either(c, "buffers", 1, 2) {
@@ -89,7 +90,9 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 	}
 	t.tile = tuning.WholeBlocks(t.dtype, c.Tuning("tile", t.tile))
 	c.Tuning("buffers", t.buffers)
-	tuning.On(c, "broadcast", t.broadcast)
+	if canBroadcast && t.tileRows > 0 {
+		tuning.On(c, "broadcast", t.broadcast)
+	}
 	bytes := t.dtype.Bytes(t.rows * t.cols)
 	t.bypassL2 = tuning.On(c, "bypass-l2", t.tileRows > 0 && costs.BypassPays(bytes, bytes, t.dtype.Bytes(t.tileRows*t.cols)))
 	return blocks

@@ -106,7 +106,9 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 func (t *tiling) complete(c *sim.TilingContext) {
 	t.buffers, t.tileRows = c.Tuning("buffers", t.buffers), c.Tuning("rows", t.tileRows)
 	t.bypassL2 = tuning.On(c, "bypass-l2", t.bypassL2)
-	tuning.On(c, "pack", t.pack)
+	if t.canPack(c) {
+		tuning.On(c, "pack", t.pack)
+	}
 	t.scratchBytes = c.Tuning("scratch", t.tileRows*t.scratchPerRow())
 	// The host function allows a row more than it may need, so it is told of the size at which it takes the rows that fit.
 	shape, size := tensor.Shape{t.tileRows, t.pitch}, t.dtype.Size()

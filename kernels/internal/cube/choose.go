@@ -19,7 +19,8 @@ type Problem struct {
 	M, N, K, Products int
 	// Grouped says that the products share K between them, unevenly, in a way that only the kernel knows.
 	Grouped bool
-	// CanSplit says that the kernel can cut K into slices.
+	// CanSplit says that the kernel can cut K into slices. Grouped products add those to the result in turn, and others
+	// have vector cores sum them.
 	CanSplit    bool
 	ResultBytes int // of an element
 	Cores       int

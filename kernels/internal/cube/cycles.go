@@ -106,7 +106,7 @@ func (h *chooser) cycles(d *design) float64 {
 	}
 	tilesA, tilesB := tasks, tasks
 	switch keepsA, keepsB := h.keeps(d.m, d.n, d.buffers*d.stepA*d.k, d.buffers*d.stepB*d.k, down, across); {
-	case tasks == 1:
+	case tasks == 1 || d.slices > 1:
 	case keepsA:
 		tilesA, a.slow, b.slow = lines(tasks, across), 1, min(1, float64(across)/tasks)
 	case keepsB:
@@ -127,7 +127,7 @@ func (h *chooser) cycles(d *design) float64 {
 	compute := max(cube, toL0, (cube+toL0+float64(steps*(t.LoadLatencyCycles+t.MmadLatencyCycles)))/float64(h.l0Buffers))
 	if d.sumsBuffers == 1 {
 		compute += stalls
-		if d.slices == 1 && isa.Has(costs.Chip, isa.UnitFlag) { // it starts beside the last Mmad
+		if (d.slices == 1 || !h.Grouped) && isa.Has(costs.Chip, isa.UnitFlag) { // it starts beside the last Mmad
 			compute -= float64((tasks - 1) * min(store, cube/steps-t.MmadLatencyCycles))
 		}
 	}
@@ -161,7 +161,7 @@ func (h *chooser) cycles(d *design) float64 {
 		}
 		waiting := max(refills(&a, &b, eachA, eachB), refills(&b, &a, eachB, eachA))
 		restarts := 0.0
-		if d.slices > 1 { // nothing hides the first loads of a part
+		if d.slices > 1 && h.Grouped { // nothing hides the first loads of a part
 			restarts = (tasks - 1) * (miss + store)
 		} else if kept := min(tilesA, tilesB); kept < tasks { // nor all of what replaces an input that filled its buffers
 			restarts = (kept - 1) * first / 2
@@ -169,7 +169,7 @@ func (h *chooser) cycles(d *design) float64 {
 		last := min(a.steps, b.steps) * compute / steps
 		took = (took + smoothMax(max(dram, l2, merge)+miss+last, loading+restarts+miss+last, waiting+first, compute+restarts+first+step)) / 2
 	}
-	return costs.Start(d.cores) + took + store + h.rounds(d, store)
+	return costs.Start(d.cores) + took + store + h.join(d, store)
 }
 
 // lines is the most rows of a grid that a core's run of tiles reaches into.
@@ -194,21 +194,30 @@ func smoothMax(times ...float64) float64 {
 
 // store is the time of a tile's Fixpipe, and that for which all tiles hold the unit that merges ragged rows.
 func (h *chooser) store(d *design) (cycles, merge float64) {
-	rows, bytes, pitch := min(d.m, h.M), min(d.n, h.N)*h.ResultBytes, h.N*h.ResultBytes
+	size := h.ResultBytes
+	if d.slices > 1 {
+		size = 4
+	}
+	rows, bytes, pitch := min(d.m, h.M), min(d.n, h.N)*size, h.N*size
 	r := h.rectOf(rows, bytes, pitch)
 	if bytes < pitch && pitch%BlockBytes != 0 {
-		merge = float64(h.Products*h.M*CeilDiv(h.N, d.n)) * h.costs.RaggedRow(1, bytes)
+		merge = float64(max(h.Products, d.slices)*h.M*CeilDiv(h.N, d.n)) * h.costs.RaggedRow(1, bytes)
 	}
 	t := h.costs.Timing
 	return max(t.FixpipeMinCycles, r.wire/t.FixpipeBpc, r.requests/t.RequestsInFlight*h.costs.Cycles(t.WriteNs)), merge
 }
 
-// rounds is the time in which the slices of K take turns to add their sums.
-func (h *chooser) rounds(d *design, store float64) float64 {
+// join is the time in which the slices of K are added up.
+func (h *chooser) join(d *design, store float64) float64 {
+	t := h.costs.Timing
 	if d.slices == 1 {
 		return 0
+	} else if !h.Grouped { // as many vector cores start, wait for a barrier, load, add and store
+		share := CeilDiv(h.M*h.N, d.cores)
+		return h.costs.Start(d.cores) + h.costs.Cycles(2*t.CrossCoreFlagNs+t.ReadHitNs+t.WriteNs) +
+			float64(share*(4*d.slices+h.ResultBytes))/t.ReadUBBpc + h.costs.Passes(bits.Len(uint(d.slices))+2, share*d.slices, 2)
 	}
-	t, waves := h.costs.Timing, float64(CeilDiv(CeilDiv(h.M, d.m)*CeilDiv(h.N, d.n)*d.slices, d.cores))
+	waves := float64(CeilDiv(CeilDiv(h.M, d.m)*CeilDiv(h.N, d.n)*d.slices, d.cores))
 	largest := min(1, 1/math.Sqrt(float64(h.Products))) // about the largest group's share of the rows
 	rounds := min(float64(d.slices-1), math.Ceil(largest*float64(d.slices)))
 	each := h.costs.Cycles(t.WriteNs+t.CrossCoreFlagNs) + t.FixpipeMinCycles

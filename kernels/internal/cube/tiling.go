@@ -34,6 +34,8 @@ func Tunings(left, right string) []sim.Tuning {
 			DefaultDoc: "what is read once, if it is " + right + " or too large for L2", Max: 3, Values: []int{0, 1, 2, 3}},
 		{Name: "band", Doc: "tile order: row by row within bands of this many columns of tiles",
 			DefaultDoc: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30, Values: []int{1, 2, 4, 8, 16, 64}},
+		{Name: "split-k", Doc: "cores that share a tile of floats, each with a slice of K; at most all, on A2 and A3",
+			DefaultDoc: tuning.Quickest, Min: 1, Max: 1024, Values: []int{1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 24}},
 	}
 }
 
@@ -79,12 +81,12 @@ func Tune(c *sim.TilingContext, p Problem, buffers int) Tiling {
 			t.UsedCoreNum = t.Slices * min(t.Tiles(), p.Cores/t.Slices)
 		}
 	}
-	t.UnitFlag = t.Slices == 1 && tuning.On(c, "unit-flag", t.UnitFlag)
+	t.UnitFlag = (t.Slices == 1 || !p.Grouped) && tuning.On(c, "unit-flag", t.UnitFlag)
 	t.ChooseBypass(c, t.readOnce(c, &p))
 
 	h := chooser{Problem: p, costs: estimate.On(c)}
 	keepsA, keepsB := h.keeps(t.BaseM, t.BaseN, t.DepthA1*t.BaseK, t.DepthB1*t.BaseK, t.Down, t.Across)
-	if t.Runs = (keepsA || keepsB) && p.Products*t.Tiles() > t.UsedCoreNum; t.Runs && keepsA {
+	if t.Runs = (keepsA || keepsB) && t.Slices == 1 && p.Products*t.Tiles() > t.UsedCoreNum; t.Runs && keepsA {
 		t.Band = t.Across
 	} else if t.Runs {
 		t.Band = 1
