@@ -13,9 +13,16 @@
 // on a block, so a buffer needs [Pitch] elements for a row. They stand where DataCopy would: the caller's queues or
 // flags order them against the arithmetic.
 //
+// Stored row by row, ragged rows are slow. A [Packer] takes their padding out first, so that a tile leaves in one burst.
+//
 // # Widening
 //
 // Most arithmetic on 16-bit floats is best done in float32, and rounded once. [Widen], [Wide] and [Narrow] let one
 // generic kernel do so, and cost nothing where the type is float32 already. [Combine] and [ReduceRows] reduce what was
 // widened. On the host, [CheckFloats] refuses a type that the chip lacks, and [ForType] picks the kernel's instance.
+//
+// # Rows
+//
+// [ReduceByBlocks] turns each row of a [Matrix] into a value. Brcb spreads those over blocks, and [ByRow] applies each to
+// its row. Neither waits for the scalar unit, or makes a call for each short row.
 package kit

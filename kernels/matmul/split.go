@@ -20,9 +20,7 @@ func splitKernel[T Half | BFloat16, B Element](k *Core, t *tiling) {
 	}
 }
 
-// sliceDepth is in whole base blocks, so the last slices may be short or empty.
-func (t *tiling) sliceDepth() int { return AlignUp(CeilDiv(t.K, t.Slices), t.BaseK) }
-func (t *tiling) usedSlices() int { return CeilDiv(t.K, t.sliceDepth()) }
+func (t *tiling) usedSlices() int { return CeilDiv(t.K, t.SliceDepth) }
 
 // copyPitch is the elements from one slice's copy of the result to the next.
 func (t *tiling) copyPitch() int { return AlignUp(t.M*t.N, kit.LineBytes/SizeOf[float32]()) }
@@ -32,8 +30,8 @@ func multiplySlices[T Half | BFloat16, B Element](k *Core, t *tiling) {
 	mm := NewMatmul[T, float32](NewTPipe(k), t.TCubeTiling)
 	for i := k.GetBlockIdx(); i < t.usedSlices()*t.Tiles(); i += k.GetBlockNum() {
 		slice, tile := i/t.Tiles(), t.Tile(i%t.Tiles())
-		from := slice * t.sliceDepth()
-		mm.SetSingleShape(tile.M, tile.N, min(t.sliceDepth(), t.K-from))
+		from := slice * t.SliceDepth
+		mm.SetSingleShape(tile.M, tile.N, min(t.SliceDepth, t.K-from))
 		mm.SetTensorA(a.At(t.inA(tile.Row, from)), t.transposeA)
 		mm.SetTensorB(b.At(t.inB(from, tile.Column)), t.transposeB)
 		if t.hasBias && slice == 0 {

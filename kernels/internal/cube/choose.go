@@ -26,6 +26,15 @@ type Problem struct {
 	Cores       int
 }
 
+// sliceDepth is the part of K in each of some slices. It is whole lines of GM where rows run along K, unless it is less.
+func (p *Problem) sliceDepth(slices, baseK int) int {
+	depth, line := AlignUp(CeilDiv(p.K, slices), baseK), p.DType.Elements(kit.LineBytes)
+	if depth > line && (!p.TransposeA || p.TransposeB) {
+		return AlignUp(depth, line)
+	}
+	return depth
+}
+
 // A design is what [estimate] ranks.
 type design struct {
 	cores, slices        int

@@ -63,25 +63,28 @@ func (h *chooser) operandOf(width, whole, depth, step int, d *design, kDown bool
 	return o
 }
 
-// load is the time of one of an operand's loads, on average and at first.
-func (h *chooser) load(o *operand, hitLatency, missLatency float64) (mean, first float64) {
+// load is the time of one of an operand's loads, from L2 and from DRAM.
+func (h *chooser) load(o *operand, hitLatency, missLatency float64) (fast, slow float64) {
 	t := h.costs.Timing
 	least, rounds := max(o.least, o.bytes/t.ND2NZBpc), o.requests/t.RequestsInFlight
-	with := func(slow float64) float64 {
-		return max(least, o.wire*((1-slow)/t.ReadL1Bpc+slow/t.ReadMissBpc), rounds*(hitLatency+float64(slow*(missLatency-hitLatency))))
+	with := func(missed float64) float64 {
+		return max(least, o.wire*((1-missed)/t.ReadL1Bpc+missed/t.ReadMissBpc),
+			rounds*(hitLatency+float64(missed*(missLatency-hitLatency))))
 	}
-	first = with(o.own)
-	return float64(o.slow*first) + float64((1-o.slow)*with(0)), first
+	return with(0), with(o.own)
 }
 
 // tasks gives the busiest core's number of tiles, and their mean depth.
 func (h *chooser) tasks(d *design, tiles int) (count float64, depth int) {
 	products := float64(h.Products)
 	switch count = float64(CeilDiv(tiles*h.Products, d.cores)); {
+	case d.slices > 1 && !h.Grouped:
+		depth = h.sliceDepth(d.slices, d.k)
+		return float64(CeilDiv(tiles*CeilDiv(h.K, depth), d.cores)), depth
 	case d.slices > 1:
 		parts := 1 + min(products-1, 2*(products-1)/float64(d.slices))
 		return float64(CeilDiv(tiles*d.slices, d.cores)) * parts, max(1, int(float64(CeilDiv(h.K, d.slices))/parts))
-	case !h.Grouped || h.Products == 1:
+	case h.Products == 1 || !h.Grouped:
 		return count, h.K
 	}
 	// A core gets a tile more of some groups than of others, and those may be the large ones.
@@ -101,8 +104,10 @@ func (h *chooser) cycles(d *design) float64 {
 	// Cores that work side by side wait for the same lines, and later ones find them in L2.
 	band := min(across, widestBand, d.cores)
 	a.slow, b.slow = float64(band)/float64(across), min(1, float64(d.cores)/float64(band*down))
-	if tasks == 1 {
-		a.slow = 1
+	if tasks == 1 || d.slices > 1 {
+		a.slow, b.slow = 1, 1
+	} else { // over many tiles they drift apart
+		a.slow, b.slow = max(0.7*a.slow, 1/float64(across)), max(0.7*b.slow, 1/float64(down))
 	}
 	tilesA, tilesB := tasks, tasks
 	switch keepsA, keepsB := h.keeps(d.m, d.n, d.buffers*d.stepA*d.k, d.buffers*d.stepB*d.k, down, across); {
@@ -133,16 +138,18 @@ func (h *chooser) cycles(d *design) float64 {
 	}
 	compute = max(compute, scalar, stalls)
 
-	products := float64(h.Products)
+	products, allK := float64(h.Products), float64(h.K)
 	results := products * float64(h.M*h.N*h.ResultBytes)
-	fetched := float64(in.Bytes(h.K)) * (float64(float64(h.M)*a.dram) + float64(float64(h.N)*b.dram))
-	if h.Grouped {
-		fetched += results
-	} else {
-		fetched *= products
+	if !h.Grouped {
+		allK *= products
 	}
+	fetched := allK * (float64(float64(in.Bytes(h.M))*a.dram) + float64(float64(in.Bytes(h.N))*b.dram))
+	if h.Grouped { // atomic stores fetch the result
+		fetched += results
+	}
+	busyCores := allK * float64(down*across) / perK
 	dram := fetched / costs.DRAMBpc()
-	l2 := (float64(float64(d.cores)*(float64(a.loads*a.wire)+float64(b.loads*b.wire))) + fetched + results) / costs.L2Bpc()
+	l2 := (float64(busyCores*(float64(a.loads*a.wire)+float64(b.loads*b.wire))) + fetched + results) / costs.L2Bpc()
 
 	// The buses' load sets the latency, and that the load.
 	took := max(compute, dram, l2, merge)
@@ -151,9 +158,13 @@ func (h *chooser) cycles(d *design) float64 {
 		span := took + queuesFillCycles
 		queue := costs.Cycles(4 * t.L2QueueNs * (l2 / span) * (l2 / span))
 		hit, miss := costs.Cycles(t.ReadHitNs)+queue, costs.MissLatency(dram/span)+queue
-		eachA, firstA := h.load(&a, hit, miss)
-		eachB, firstB := h.load(&b, hit, miss)
-		first, loading := miss+firstA+firstB, float64(a.loads*eachA)+float64(b.loads*eachB)
+		fastA, slowA := h.load(&a, hit, miss)
+		fastB, slowB := h.load(&b, hit, miss)
+		eachA, eachB := fastA+float64(a.slow*(slowA-fastA)), fastB+float64(b.slow*(slowB-fastB))
+		first, loading := miss+slowA+slowB, float64(a.loads*eachA)+float64(b.loads*eachB)
+		// Slow loads come together, and the cube cannot make up for them while loads are fast.
+		fast := 1 - max(a.slow, b.slow)
+		loading += float64(fast * max(0, compute-float64(a.loads*fastA)-float64(b.loads*fastB)))
 		// A buffer is refilled only when the cube is done with it, and then perhaps behind a load of the other matrix.
 		refills := func(o, other *operand, own, others float64) float64 {
 			behind := others * min(1, float64(d.buffers)*other.loads/o.loads)
@@ -167,7 +178,9 @@ func (h *chooser) cycles(d *design) float64 {
 			restarts = (kept - 1) * first / 2
 		}
 		last := min(a.steps, b.steps) * compute / steps
-		took = (took + smoothMax(max(dram, l2, merge)+miss+last, loading+restarts+miss+last, waiting+first, compute+restarts+first+step)) / 2
+		const l2Headroom = 1.15 // the cores do not ask evenly
+		took = (took + smoothMax(max(dram, l2Headroom*l2, merge)+miss+last,
+			max(loading+restarts+miss+last, waiting+first)+min(loading, waiting)/50, compute+restarts+first+step)) / 2
 	}
 	return costs.Start(d.cores) + took + store + h.join(d, store)
 }

@@ -44,8 +44,9 @@ type Tiling struct {
 	TCubeTiling
 	Grid
 	BypassA, BypassB bool
-	// Slices is the number of parts into which K is cut.
-	Slices int
+	// Slices is the number of parts into which K is cut. Unless it is grouped they are SliceDepth deep, so the last may
+	// be short or empty.
+	Slices, SliceDepth int
 	// Runs says that each core takes consecutive tiles.
 	Runs bool
 }
@@ -81,6 +82,7 @@ func Tune(c *sim.TilingContext, p Problem, buffers int) Tiling {
 			t.UsedCoreNum = t.Slices * min(t.Tiles(), p.Cores/t.Slices)
 		}
 	}
+	t.SliceDepth = p.sliceDepth(t.Slices, t.BaseK)
 	t.UnitFlag = (t.Slices == 1 || !p.Grouped) && tuning.On(c, "unit-flag", t.UnitFlag)
 	t.ChooseBypass(c, t.readOnce(c, &p))
 
@@ -103,7 +105,7 @@ func (t *Tiling) readOnce(c *sim.TilingContext, p *Problem) (bypass int) {
 	}
 	wholeLines := func(kDown bool, width, whole, step int) bool {
 		if !kDown {
-			width, whole = step*t.BaseK, t.K
+			width, whole = step*t.BaseK|t.SliceDepth, t.K
 		}
 		return p.DType.Bytes(width|whole)%kit.LineBytes == 0
 	}
