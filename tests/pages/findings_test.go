@@ -95,3 +95,10 @@ func testFatalFault(t *testing.T, b *tab) {
 	b.click(".finding .to-slices")
 	assert.Regexp(t, `^DataCopy aiv3 MTE2 .* it stops the launch`, b.words("#details"))
 }
+
+func testFaultOfAnotherCore(t *testing.T, b *tab) {
+	b.show(small.mixedPage(t, small.withFlagLeft))
+	require.Contains(t, b.text(".finding h2"), "of aiv0")
+	b.click(".finding .to-slices")
+	assert.Equal(t, "CrossCoreSetFlag aic0 FIX", b.text("#details h3"))
+}

@@ -139,6 +139,13 @@ func (s square) withHang(k *Core) {
 	}
 }
 
+// withFlagLeft is a mixed kernel whose vector cores never take the cube core's signal.
+func (s square) withFlagLeft(k *Core) {
+	if k.IsAIC() {
+		k.CrossCoreSetFlag(2, PIPE_FIX, 0)
+	}
+}
+
 // withOneSet waits twice.
 func (s square) withOneSet(k *Core) {
 	k.SetFlag(MTE3_V, 0)
@@ -161,9 +168,9 @@ func (s square) page(t testing.TB, kernel func(square, *Core), more ...sim.Liste
 	})
 }
 
-func (s square) mixedPage(t testing.TB) traces.Page {
+func (s square) mixedPage(t testing.TB, kernel func(*Core)) traces.Page {
 	return s.pageOfPlan(t, traces.RecordOptions{}, nil, func(*sim.TilingContext) (sim.Plan, error) {
-		return sim.Plan{Kernel: sim.Kernel{Type: sim.MixedKernel, BlockDim: s.cores / 2, Main: s.handOver}}, nil
+		return sim.Plan{Kernel: sim.Kernel{Type: sim.MixedKernel, BlockDim: s.cores / 2, Main: kernel}}, nil
 	})
 }
 

@@ -57,6 +57,7 @@ var cases = []struct {
 	{"race between cores", testRaceBetweenCores},
 	{"deadlock", testDeadlock},
 	{"fatal fault", testFatalFault},
+	{"fault of another core", testFaultOfAnotherCore},
 
 	{"the place is kept", testThePlaceIsKept},
 	{"a senseless address", testASenselessAddress},

@@ -129,7 +129,7 @@ func testCriticalPath(t *testing.T, b *tab) {
 }
 
 func testMixedKernel(t *testing.T, b *tab) {
-	b.show(small.mixedPage(t))
+	b.show(small.mixedPage(t, small.handOver))
 	assert.Regexp(t, `(?s)aic MTE2.*aiv MTE2`, b.text("#pipes"))
 	assert.Regexp(t, `UB.*\nL1`, b.text("#memory h2"))
 

@@ -93,17 +93,26 @@ func (l laidOut) barsOf(f *diag.Finding) (bars []*bar) {
 		bars = l.raceWithinCore(f.Parties[0], f.Parties[1])
 	case isRace(f):
 		bars = l.raceBetweenCores(f.Parties[0], f.Parties[1])
-	case len(f.Parties) > 0:
+	case len(f.Parties) > 0 && len(l.candidates(f.Parties[0])) > 0:
 		bars = append(bars, l.nearest(f.Parties[0]))
-	default: // it was found in what the whole launch did
-		for i := range l.cores {
-			if name := l.Timeline.Cores[i].String(); f.Core == "" || f.Core == name {
-				bars = append(bars, l.candidates(diag.Party{Core: name, Instruction: f.Instruction, Site: f.Site})...)
-			}
-		}
-		bars = bars[:min(1, len(bars))]
+	case len(f.Parties) == 0 || l.Timeline != nil && l.Timeline.Omitted == "":
+		bars = append(bars, l.firstOfLine(f))
 	}
 	return slices.DeleteFunc(bars, func(b *bar) bool { return b == nil })
+}
+
+// firstOfLine is for a fault that was found in what the whole launch did, or on a core that only felt its effect.
+func (l laidOut) firstOfLine(f *diag.Finding) *bar {
+	cores := []string{f.Core}
+	for i := range l.cores {
+		cores = append(cores, l.Timeline.Cores[i].String())
+	}
+	for _, core := range cores {
+		if bars := l.candidates(diag.Party{Core: core, Instruction: f.Instruction, Site: f.Site}); len(bars) > 0 {
+			return bars[0]
+		}
+	}
+	return nil
 }
 
 // candidates are the bars that may be a party's, in program order: its line's own, and of those the ones that fit best.
@@ -118,8 +127,11 @@ func (l laidOut) candidates(p diag.Party) (bars []*bar) {
 		}
 	}
 	bars = preferring(bars, func(b *bar) bool { return b.Shape.Op.String() == p.Instruction })
-	if p.Bytes == 0 {
+	switch {
+	case p.Bytes == 0:
 		return bars
+	case l.Timeline.Omitted == "": // then it is one of them, even if a library made the access without an instruction
+		return preferring(bars, func(b *bar) bool { return b.touches(p) })
 	}
 	return slices.DeleteFunc(bars, func(b *bar) bool { return !b.touches(p) })
 }

@@ -16,7 +16,8 @@ export function paintSelection(pen, view) {
   const sources = view.sourcesOf(selected);
   for (const slice of sources) outline(pen, view, slice, pen.colours.text, 1);
   outline(pen, view, selected, pen.colours.text, 2);
-  for (const slice of sources) if (trace.laneOf(slice) !== trace.laneOf(selected)) waitArrow(pen, view, slice, selected);
+  for (const slice of sources)
+    if (trace.laneOf(slice) !== trace.laneOf(selected)) waitArrow(pen, view, slice, selected);
 }
 
 /** @param {Pen} pen @param {View} view @param {number} slice @param {string} colour @param {number} width */
@@ -36,7 +37,11 @@ function waitArrow(pen, view, source, slice) {
   const released = trace.columns.kind[slice] === KIND.wait ? trace.end[slice] : trace.start[slice];
   const [from, to] = [view.rowOfSlice(source), view.rowOfSlice(slice)];
   const x0 = Math.max(axis.clampedX(Math.min(trace.end[source], released)) - 12, axis.clampedX(trace.start[source]));
-  const [y0, x1, y1] = [from.top + from.height / 2, axis.clampedX(released), to.top + (to.top > from.top ? 0 : to.height)];
+  const [y0, x1, y1] = [
+    from.top + from.height / 2,
+    axis.clampedX(released),
+    to.top + (to.top > from.top ? 0 : to.height),
+  ];
   const [head, corner] = [Math.sign(y1 - y0) * 5, Math.max(x0, x1 - 6)];
   const path = `${dotAt(x0, y0)}H${corner}Q${x1} ${y0} ${x1} ${y0 + head}V${y1}m-4 ${-head}l4 ${head}l4 ${-head}`;
   pen.stroke(path, pen.colours.text, 1.5);

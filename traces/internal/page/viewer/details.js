@@ -57,10 +57,17 @@ export function sliceDetails(slice, view, links, goTo) {
   const rivals = view.raceOf(slice)?.filter((i) => i !== slice) ?? [];
   const inputs = trace.inputs(slice).filter((i) => !rivals.includes(i));
   const others = trace.awaited(slice).filter((i) => !inputs.includes(i));
-  const roleOfInput = (/** @type {number} */ i) => (trace.done(i) > trace.start[slice] ? "its unfinished input" : "its input");
+  const roleOfInput = (/** @type {number} */ i) =>
+    trace.done(i) > trace.start[slice] ? "its unfinished input" : "its input";
   const time = span(trace.end[slice] - trace.start[slice]);
   return [
-    html("h3", {}, swatch(PIPES[trace.laneOf(slice).pipe].key), trace.text("name", slice), html("small", {}, ` ${laneName(slice)}`)),
+    html(
+      "h3",
+      {},
+      swatch(PIPES[trace.laneOf(slice).pipe].key),
+      trace.text("name", slice),
+      html("small", {}, ` ${laneName(slice)}`),
+    ),
     code && html("pre", {}, code.trim()),
     facts([
       ["Races with", stacked(rivals.map((i) => linkTo(i)))],

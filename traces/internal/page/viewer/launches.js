@@ -10,7 +10,11 @@ export function launchesSection({ launches }, trace, links) {
   const count = trace.launches.last;
   const rows = launches.map((launch) => {
     const pick = button(nameOfLaunch(launch), () => links.showLaunch(launch.index), { class: "link" });
-    const label = [pick, launch.failed && html("b", { class: "error" }, " failed"), html("small", {}, ` ${launch.remark}`)];
+    const label = [
+      pick,
+      launch.failed && html("b", { class: "error" }, " failed"),
+      html("small", {}, ` ${launch.remark}`),
+    ];
     const row = gaugeRow("div", label, launch, "accent");
     return Object.assign(row, { id: `launch-${launch.index}` });
   });
@@ -19,7 +23,8 @@ export function launchesSection({ launches }, trace, links) {
       "Launches",
       "pick the one that the sections below the timeline show",
       html("div", { class: "bars launches" }, ...rows),
-      launches.length < count && note(`${whole(count - launches.length)} more of the ${whole(count)} are only bars on the timeline.`),
+      launches.length < count &&
+        note(`${whole(count - launches.length)} more of the ${whole(count)} are only bars on the timeline.`),
     ),
   ];
 }
@@ -35,5 +40,9 @@ export function markLaunch({ index }) {
   const row = document.getElementById(`launch-${index}`);
   row?.setAttribute("aria-current", "true");
   const list = row?.parentElement;
-  if (list) list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight), row.offsetTop);
+  if (list)
+    list.scrollTop = Math.min(
+      Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight),
+      row.offsetTop,
+    );
 }

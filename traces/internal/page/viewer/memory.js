@@ -85,7 +85,10 @@ function memoryMap(usage, limits) {
     // A documented limit bounds a shape, so a kernel that fits may well use more.
     const passed = peak_bytes > Math.max(bytes, tiling_bytes);
     const excess = passed && html("b", {}, `, passed by ${whole(peak_bytes - bytes)} B`);
-    const attributes = { class: bytes < extent / 2 ? "edge rightward" : "edge", style: `--at:${(100 * bytes) / extent}%` };
+    const attributes = {
+      class: bytes < extent / 2 ? "edge rightward" : "edge",
+      style: `--at:${(100 * bytes) / extent}%`,
+    };
     return html("p", attributes, html("span", {}, `${label}: ${whole(bytes)} B`, excess));
   }
 

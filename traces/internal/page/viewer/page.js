@@ -34,7 +34,8 @@ export class Page {
       toLine: (line) => (line < 0 ? null : this.#link(run.lines[line].at, "to-line", () => this.#goToLine(line))),
       toSlices: (text, light) =>
         fallsOnAny(light, trace, run) ? this.#link(text, "to-slices", () => this.#goToSlices(light)) : null,
-      toSection: (text, id, launch) => html("a", { href: `#${id}`, click: (event) => this.#follow(event, id, launch) }, text),
+      toSection: (text, id, launch) =>
+        html("a", { href: `#${id}`, click: (event) => this.#follow(event, id, launch) }, text),
       showLaunch: (index) => this.address.jump(() => this.#showLaunch(index)),
       timelineMoved: () => {
         this.#section = "timeline";

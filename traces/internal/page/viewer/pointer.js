@@ -27,7 +27,9 @@ export class Pointer {
     canvas.addEventListener("dblclick", () => this.#fit?.());
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     // One finger may scroll, but the browser must not take two.
-    canvas.addEventListener("touchmove", (event) => event.touches.length > 1 && event.preventDefault(), { passive: false });
+    canvas.addEventListener("touchmove", (event) => event.touches.length > 1 && event.preventDefault(), {
+      passive: false,
+    });
   }
 
   /** @param {MouseEvent} event */
@@ -88,7 +90,10 @@ export class Pointer {
   /** @param {number} x @param {number} y */
   #hover(x, y) {
     const { view, canvas, scroller } = this.timeline;
-    const [launch, slice] = [this.#launchAt(x, y), y < view.headHeight ? undefined : view.sliceAt(x, y + scroller.scrollTop)];
+    const [launch, slice] = [
+      this.#launchAt(x, y),
+      y < view.headHeight ? undefined : view.sliceAt(x, y + scroller.scrollTop),
+    ];
     canvas.title = "";
     if (launch !== undefined) canvas.title = `Launch ${launch + 1}: ${view.trace.launchNames[launch]}`;
     if (slice !== undefined) canvas.title = view.trace.text("name", slice);

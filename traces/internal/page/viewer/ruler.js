@@ -47,7 +47,8 @@ function paintLaunches(pen, { axis, trace, launch }, top) {
   visitSpans(trace.launches, axis, (start, right, wide, i) => {
     const left = Math.max(start, axis.left);
     pen.fill(wide && i === launch ? accent : rule, left, top, Math.max(right - left - 1, 1), SIZE.launches - 3);
-    if (wide) pen.write(`${i + 1} ${trace.launchNames[i]}`, i === launch ? card : text, left + 4, middle, right - left - 8);
+    if (wide)
+      pen.write(`${i + 1} ${trace.launchNames[i]}`, i === launch ? card : text, left + 4, middle, right - left - 8);
   });
   pen.write("launches", text, 2, middle, axis.left - 4);
 }

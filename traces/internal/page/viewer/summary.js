@@ -21,7 +21,11 @@ export function summarySection(launch, links) {
       roofs && rooflineCard(report, roofs),
     ),
     advice.length > 0 &&
-      card("Advice", "each gain was simulated", html("ul", { class: "advice" }, ...advice.map((a) => adviceItem(a, links)))),
+      card(
+        "Advice",
+        "each gain was simulated",
+        html("ul", { class: "advice" }, ...advice.map((a) => adviceItem(a, links))),
+      ),
     ...notes,
   ];
 }
