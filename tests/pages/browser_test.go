@@ -43,7 +43,7 @@ type message struct {
 	Result, Params json.RawMessage
 }
 
-// start runs a program for as long as the test, and gives the first match of a pattern in its output.
+// start runs a program that the test must ask to end, and gives the first match of a pattern in its output.
 func start(t testing.TB, cmd *exec.Cmd, pattern string) string {
 	output, input, err := os.Pipe()
 	require.NoError(t, err)
@@ -51,7 +51,7 @@ func start(t testing.TB, cmd *exec.Cmd, pattern string) string {
 	require.NoError(t, cmd.Start())
 	require.NoError(t, input.Close())
 	t.Cleanup(func() {
-		_ = cmd.Process.Kill() // it has mostly ended by now
+		defer time.AfterFunc(patience/4, func() { _ = cmd.Process.Kill() }).Stop()
 		_, _ = cmd.Wait(), output.Close()
 	})
 	_ = output.SetReadDeadline(time.Now().Add(patience)) // not every system's pipes have one
@@ -67,7 +67,7 @@ func start(t testing.TB, cmd *exec.Cmd, pattern string) string {
 	return ""
 }
 
-// newProfile is not the test's own folder, whose removal would fail if a browser's last processes still wrote to it.
+// newProfile has a shorter path than the test's own folder, as the sockets in it need.
 func newProfile(t testing.TB) string {
 	folder, err := os.MkdirTemp("", "aicoresim-browser")
 	require.NoError(t, err)
@@ -76,18 +76,25 @@ func newProfile(t testing.TB) string {
 }
 
 func startChromium(t testing.TB) *browser {
-	chromium, driver := tooltest.Need(t, "chromium"), tooltest.Need(t, "chromedriver")
+	chromium, driver, profile := tooltest.Need(t, "chromium"), tooltest.Need(t, "chromedriver"), newProfile(t)
 	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + newProfile(t)}
+		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + profile}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	port := start(t, exec.Command(driver, "--port=0"), `started successfully on port (\d+)`)
+	cmd := exec.Command(driver, "--port=0")
+	cmd.Env = append(os.Environ(), "HOME="+profile, "TMPDIR="+profile)
+	url := "http://127.0.0.1:" + start(t, cmd, `started successfully on port (\d+)`)
+	t.Cleanup(func() { // a driver that is killed would leave the browser running
+		if response, err := http.Get(url + "/shutdown"); err == nil {
+			_ = response.Body.Close()
+		}
+	})
 	wish, err := json.Marshal(object{"capabilities": object{"alwaysMatch": object{
 		"webSocketUrl": true, "goog:chromeOptions": object{"binary": chromium, "args": args},
 	}}})
 	require.NoError(t, err)
-	response, err := http.Post("http://127.0.0.1:"+port+"/session", "application/json", strings.NewReader(string(wish)))
+	response, err := http.Post(url+"/session", "application/json", strings.NewReader(string(wish)))
 	require.NoError(t, err)
 	defer func() { _ = response.Body.Close() }()
 	var session struct {
@@ -120,6 +127,7 @@ func startFirefox(t testing.TB) *browser {
 	cmd.Env = append(os.Environ(), "HOME="+profile, "MOZ_REMOTE_SETTINGS_DEVTOOLS=1", "MOZ_CRASHREPORTER_DISABLE=1")
 	b := connect(t, start(t, cmd, `WebDriver BiDi listening on (ws://\S+)`)+"/session")
 	b.call(t, "session.new", object{"capabilities": object{}}, nil)
+	t.Cleanup(func() { _ = b.try("browser.close", object{}, nil) }) // it may be gone before it answers
 	return b.listen(t)
 }
 
@@ -127,12 +135,8 @@ func connect(t testing.TB, url string) *browser {
 	socket, _, err := websocket.Dial(t.Context(), url, nil)
 	require.NoError(t, err)
 	socket.SetReadLimit(-1)
-	b := &browser{socket: socket}
-	t.Cleanup(func() {
-		_ = b.try("browser.close", object{}, nil) // it may be gone before it answers
-		_ = socket.CloseNow()
-	})
-	return b
+	t.Cleanup(func() { _ = socket.CloseNow() })
+	return &browser{socket: socket}
 }
 
 func (b *browser) listen(t testing.TB) *browser {

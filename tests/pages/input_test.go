@@ -15,7 +15,7 @@ type point struct{ X, Y float64 }
 // act plays the actions of some devices side by side, and waits until the page has painted the result.
 func (b *tab) act(devices ...object) {
 	b.t.Helper()
-	b.call("input.performActions", object{"actions": devices}, nil)
+	b.call("input.performActions", object{"actions": devices})
 	b.settle()
 }
 
@@ -63,7 +63,7 @@ func (b *tab) clickAt(p point, times int) {
 		actions = append(actions, button("Down"), button("Up"))
 	}
 	b.act(mouse(actions...))
-	b.call("input.releaseActions", object{}, nil) // or the next click might count as one more of these
+	b.call("input.releaseActions", object{}) // or the next click might count as one more of these
 }
 
 func (b *tab) drag(from, to point) {

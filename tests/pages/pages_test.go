@@ -18,12 +18,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestChromium(t *testing.T) { testIn(t, startChromium(t)) }
+func TestChromium(t *testing.T) { testIn(t, startChromium) }
 
-func TestFirefox(t *testing.T) { testIn(t, startFirefox(t)) }
+func TestFirefox(t *testing.T) { testIn(t, startFirefox) }
 
-func testIn(t *testing.T, browser *browser) {
-	tab := newTab(t, browser)
+func testIn(t *testing.T, start func(testing.TB) *browser) {
+	t.Parallel()
+	tab := newTab(t, start(t))
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) { c.test(t, tab.serve(t)) })
 	}

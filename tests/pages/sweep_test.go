@@ -20,33 +20,31 @@ func (b *tab) sweep(line string) string {
 	return b.run("sweep "+line, "--checkpoint", b.t.TempDir()+"/points.jsonl")
 }
 
-func shell(t *testing.T, line string) []byte {
-	t.Helper()
-	cmd := exec.Command("sh", "-c", line)
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
-	require.NoError(t, err, "%s: %s", line, &stderr)
-	return output
-}
-
 func testAPointsCommand(t *testing.T, b *tab) {
+	folder := t.TempDir()
+	shell := func(line string) string {
+		var stderr strings.Builder
+		cmd := exec.Command("sh", "-c", line)
+		cmd.Dir, cmd.Stderr = folder, &stderr
+		cmd.Env = append(cmd.Environ(), asProgram+"=1")
+		output, err := cmd.Output()
+		require.NoError(t, err, "%s: %s", line, &stderr)
+		return string(output)
+	}
 	self, err := os.Executable()
 	require.NoError(t, err)
-	t.Chdir(t.TempDir())
-	t.Setenv(asProgram, "1")
-	require.NoError(t, os.Mkdir("my bin", 0o700))
-	require.NoError(t, os.Symlink(self, "my bin/mine"))
-	command(t, "run add --shape x=4096 --output z=z.npy")
+	require.NoError(t, os.Mkdir(folder+"/my bin", 0o700))
+	require.NoError(t, os.Symlink(self, folder+"/my bin/mine"))
+	shell(`"my bin/mine" run add --shape x=4096 --output z=z.npy`)
 
 	// The page of a stored result has only that to go by.
 	const call = " add --shape x=4096 --expect z=z.npy --rtol 0.25 --atol 0.5 --max-instructions 5000 "
-	shell(t, `"my bin/mine" sweep`+call+"--tune tile=256,512 --checkpoint points.jsonl --save points.json")
-	shell(t, `"$PWD/my bin/mine" merge points.json --html points.html`)
-	b.open("points.html")
+	shell(`"my bin/mine" sweep` + call + "--tune tile=256,512 --checkpoint points.jsonl --save points.json")
+	shell(`"$PWD/my bin/mine" merge points.json --html points.html`)
+	b.open(folder + "/points.html")
 	b.click("#point-2 summary")
 	copied := b.text("#point-2 code")
-	assert.Equal(t, string(shell(t, `"my bin/mine" run`+call+"--tune tile=512 --json")), string(shell(t, copied+" --json")))
+	assert.Equal(t, shell(`"my bin/mine" run`+call+"--tune tile=512 --json"), shell(copied+" --json"))
 	for _, flag := range []string{"--expect z=z.npy", "--rtol 0.25", "--atol 0.5", "--max-instructions 5000"} {
 		assert.Contains(t, copied, flag)
 	}

@@ -43,10 +43,10 @@ func (b *tab) serve(t testing.TB) *tab {
 	return lent
 }
 
-func (b *tab) call(method string, params object, result any) {
+func (b *tab) call(method string, params object) {
 	b.t.Helper()
 	params["context"] = b.context
-	b.browser.call(b.t, method, params, result)
+	b.browser.call(b.t, method, params, nil)
 }
 
 func (b *tab) show(page traces.Page) {
@@ -60,12 +60,12 @@ func (b *tab) open(file string) {
 	b.t.Helper()
 	path, err := filepath.Abs(file)
 	require.NoError(b.t, err)
-	b.call("browsingContext.navigate", object{"url": "file://" + path, "wait": "complete"}, nil)
+	b.call("browsingContext.navigate", object{"url": "file://" + path, "wait": "complete"})
 	b.waitForPage()
 }
 
 func (b *tab) reload() {
-	b.call("browsingContext.reload", object{"wait": "complete"}, nil)
+	b.call("browsingContext.reload", object{"wait": "complete"})
 	b.waitForPage()
 }
 
@@ -95,7 +95,7 @@ func (b *tab) settle() {
 }
 
 func (b *tab) resize(width, height int) {
-	b.call("browsingContext.setViewport", object{"viewport": object{"width": width, "height": height}}, nil)
+	b.call("browsingContext.setViewport", object{"viewport": object{"width": width, "height": height}})
 	b.settle()
 }
 

@@ -95,7 +95,7 @@ func testChecksThatDidNotRun(t *testing.T, b *tab) {
 }
 
 func testAdvice(t *testing.T, b *tab) {
-	screen := b.run("run swiglu --shape x=256x8192 --tune buffers=1 --tune tile=512 --timing-only --explain")
+	screen := b.run("run swiglu --shape x=16x8192 --cores 1 --tune buffers=1 --tune tile=512 --timing-only --explain")
 	printed := matches(t, `(?m)^  - (Saves .*?%\)\.) (?:\S+:\d+: )?(.*)`, screen)
 	require.Equal(t, len(printed), b.count(".advice li"))
 	for _, advice := range printed {
