@@ -47,6 +47,9 @@ func newPlot(passed []sweep.Point, a axis) plot {
 	p := plot{axis: a, TimeTicks: y.ticks(), Log: y.log, TieY: y.at(best * (100 + sweep.TiePercent) / 100)}
 	for i := 1; i < len(a.line); i++ {
 		s := segment{a.at(a.line[i-1]), y.at(a.line[i-1].DurationUs), a.at(a.line[i]), y.at(a.line[i].DurationUs)}
+		if s.X1 == s.X2 && s.Y1 == s.Y2 {
+			continue
+		}
 		if a.steps {
 			p.Lines = append(p.Lines, segment{s.X1, s.Y1, s.X2, s.Y1})
 			s.X1 = s.X2
@@ -55,10 +58,10 @@ func newPlot(passed []sweep.Point, a axis) plot {
 	}
 
 	// A dot that a better one would hide is left out, which bounds the size of a large sweep's plots.
-	taken := map[[2]int]bool{}
+	taken := map[dot]bool{}
 	for _, point := range passed {
 		d := dot{X: a.at(point), Y: y.at(point.DurationUs), Number: point.Number, Front: point.Front, Default: point.Default}
-		if cell := [2]int{int(2 * d.X), int(d.Y)}; !taken[cell] || d.Front || d.Default {
+		if cell := (dot{X: math.Floor(2 * d.X), Y: math.Floor(d.Y), Front: d.Front, Default: d.Default}); !taken[cell] {
 			d.Title = fmt.Sprintf("%d. %s: %s", point.Rank, point.Label(), format.Microseconds(point.DurationUs))
 			taken[cell], p.Dots = true, append(p.Dots, d)
 		}
