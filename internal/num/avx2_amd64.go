@@ -14,25 +14,45 @@ func applyF16(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk in
 //go:noescape
 func applyF32(op int, dst *byte, a *byte, b *byte, dstBlk int, aBlk int, bBlk int, dstRep int, aRep int, bRep int, repeats int, blocks int, lastMask *byte, dense bool) (finite bool)
 
-// sumRepeats is Reduce of the F32 lanes set in on.
+// sumRepeatsF16 is Reduce of the lanes set in on.
 //
 //go:noescape
-func sumRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
+func sumRepeatsF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
 
-// sumBlocks is Reduce of the F32 lanes set in on. written selects the results.
+// sumBlocksF16 is Reduce of the lanes set in on. written selects the results.
 //
 //go:noescape
-func sumBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
+func sumBlocksF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
 
-// minRepeats is Reduce of the F32 lanes set in on. With the sign bit for sign, it is Max.
+// minRepeatsF16 is Reduce of the lanes set in on. With the sign bit for sign, it is Max.
 //
 //go:noescape
-func minRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, sign uint32) (finite bool)
+func minRepeatsF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, sign uint32) (finite bool)
 
-// minBlocks is Reduce of the F32 lanes set in on. written selects the results. With the sign bit for sign, it is Max.
+// minBlocksF16 is Reduce of the lanes set in on. written selects the results. With the sign bit for sign, it is Max.
 //
 //go:noescape
-func minBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
+func minBlocksF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
+
+// sumRepeatsF32 is Reduce of the lanes set in on.
+//
+//go:noescape
+func sumRepeatsF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
+
+// sumBlocksF32 is Reduce of the lanes set in on. written selects the results.
+//
+//go:noescape
+func sumBlocksF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
+
+// minRepeatsF32 is Reduce of the lanes set in on. With the sign bit for sign, it is Max.
+//
+//go:noescape
+func minRepeatsF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, sign uint32) (finite bool)
+
+// minBlocksF32 is Reduce of the lanes set in on. written selects the results. With the sign bit for sign, it is Max.
+//
+//go:noescape
+func minBlocksF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
 
 // widenF16 converts groups of 16 elements. Only those that round to BF16 make NaNs canonical.
 //

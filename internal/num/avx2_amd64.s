@@ -4359,9 +4359,877 @@ DATA x7f7fffff<>+16(SB)/8, $0x7f7fffff7f7fffff
 DATA x7f7fffff<>+24(SB)/8, $0x7f7fffff7f7fffff
 GLOBL x7f7fffff<>(SB), RODATA|NOPTR, $32
 
-// func sumRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
+// func sumRepeatsF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
+// Requires: AVX, AVX2, F16C
+TEXT ·sumRepeatsF16(SB), $256-57
+	MOVQ    on+16(FP), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS Y0, (SP)
+	VMOVUPS 32(AX), Y0
+	VMOVUPS Y0, 32(SP)
+	VMOVUPS 64(AX), Y0
+	VMOVUPS Y0, 64(SP)
+	VMOVUPS 96(AX), Y0
+	VMOVUPS Y0, 96(SP)
+	VMOVUPS 128(AX), Y0
+	VMOVUPS Y0, 128(SP)
+	VMOVUPS 160(AX), Y0
+	VMOVUPS Y0, 160(SP)
+	VMOVUPS 192(AX), Y0
+	VMOVUPS Y0, 192(SP)
+	VMOVUPS 224(AX), Y0
+	VMOVUPS Y0, 224(SP)
+	MOVQ    src+8(FP), AX
+	MOVQ    srcBlk+32(FP), CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	LEAQ    (DX)(CX*2), BX
+	ADDQ    CX, BX
+	MOVQ    dst+0(FP), SI
+	VPXOR   Y0, Y0, Y0
+	MOVQ    repeats+48(FP), DI
+
+repeat:
+	VMOVUPS      (SP), Y1
+	VPSLLD       $0x10, Y1, Y2
+	VMASKMOVPS   (AX), Y2, Y2
+	VANDPS       Y1, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPH2PS    X1, Y1
+	VCVTPH2PS    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y3
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VMOVUPS      32(SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (AX)(CX*1), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y3
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VMOVUPS      64(SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (AX)(CX*2), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      96(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (DX), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y3
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VMOVUPS      128(SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (DX)(CX*1), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      160(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (DX)(CX*2), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VMOVUPS      192(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (BX), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      224(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (BX)(CX*1), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VCVTPS2PH    $0x00, Y4, X4
+	VCVTPH2PS    X4, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERM2F128   $0x20, Y2, Y1, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VSHUFPS      $0xb1, Y1, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VSHUFPS      $0x4e, Y1, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VPERM2F128   $0x01, Y1, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VCMPPS       $0x03, Y1, Y1, Y2
+	VPBLENDVB    Y2, x7fc00000<>+0(SB), Y1, Y1
+	VANDPS       x7fffffff<>+0(SB), Y1, Y2
+	VPMAXUD      Y2, Y0, Y0
+	VCVTPS2PH    $0x00, Y1, X1
+	VPEXTRW      $0x00, X1, (SI)
+	ADDQ         dstRep+24(FP), SI
+	ADDQ         srcRep+40(FP), AX
+	ADDQ         srcRep+40(FP), DX
+	ADDQ         srcRep+40(FP), BX
+	DECQ         DI
+	JNZ          repeat
+	VPCMPGTD     x7f7fffff<>+0(SB), Y0, Y0
+	VPTEST       Y0, Y0
+	SETEQ        AL
+	MOVB         AL, finite+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumBlocksF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
+// Requires: AVX, AVX2, F16C
+TEXT ·sumBlocksF16(SB), $256-65
+	MOVQ    on+16(FP), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS Y0, (SP)
+	VMOVUPS 32(AX), Y0
+	VMOVUPS Y0, 32(SP)
+	VMOVUPS 64(AX), Y0
+	VMOVUPS Y0, 64(SP)
+	VMOVUPS 96(AX), Y0
+	VMOVUPS Y0, 96(SP)
+	VMOVUPS 128(AX), Y0
+	VMOVUPS Y0, 128(SP)
+	VMOVUPS 160(AX), Y0
+	VMOVUPS Y0, 160(SP)
+	VMOVUPS 192(AX), Y0
+	VMOVUPS Y0, 192(SP)
+	VMOVUPS 224(AX), Y0
+	VMOVUPS Y0, 224(SP)
+	MOVQ    src+8(FP), AX
+	MOVQ    srcBlk+32(FP), CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	LEAQ    (DX)(CX*2), BX
+	ADDQ    CX, BX
+	MOVQ    dst+0(FP), SI
+	VPXOR   Y0, Y0, Y0
+	MOVQ    repeats+48(FP), DI
+
+repeat:
+	VMOVUPS      (SP), Y1
+	VPSLLD       $0x10, Y1, Y2
+	VMASKMOVPS   (AX), Y2, Y2
+	VANDPS       Y1, Y2, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPH2PS    X1, Y1
+	VCVTPH2PS    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y3
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VMOVUPS      32(SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (AX)(CX*1), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y3
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VMOVUPS      64(SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (AX)(CX*2), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      96(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (DX), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y3
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VMOVUPS      128(SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (DX)(CX*1), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      160(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (DX)(CX*2), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VMOVUPS      192(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (BX), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      224(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (BX)(CX*1), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VCVTPS2PH    $0x00, Y4, X4
+	VCVTPH2PS    X4, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VCVTPS2PH    $0x00, Y3, X3
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VCVTPS2PH    $0x00, Y2, X2
+	VCVTPH2PS    X2, Y2
+	VPERM2F128   $0x20, Y2, Y1, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VCVTPS2PH    $0x00, Y1, X1
+	VCVTPH2PS    X1, Y1
+	VCMPPS       $0x03, Y1, Y1, Y2
+	VPBLENDVB    Y2, x7fc00000<>+0(SB), Y1, Y1
+	MOVQ         written+56(FP), R8
+	VMOVUPS      (R8), Y2
+	VANDPS       Y2, Y1, Y2
+	VANDPS       x7fffffff<>+0(SB), Y2, Y2
+	VPMAXUD      Y2, Y0, Y0
+	VCVTPS2PH    $0x00, Y1, X1
+	VMOVUPS      X1, (SI)
+	ADDQ         dstRep+24(FP), SI
+	ADDQ         srcRep+40(FP), AX
+	ADDQ         srcRep+40(FP), DX
+	ADDQ         srcRep+40(FP), BX
+	DECQ         DI
+	JNZ          repeat
+	VPCMPGTD     x7f7fffff<>+0(SB), Y0, Y0
+	VPTEST       Y0, Y0
+	SETEQ        AL
+	MOVB         AL, finite+64(FP)
+	VZEROUPPER
+	RET
+
+// func minRepeatsF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, sign uint32) (finite bool)
+// Requires: AVX, AVX2, F16C
+TEXT ·minRepeatsF16(SB), $512-65
+	MOVQ         on+16(FP), AX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      Y0, (SP)
+	VMOVUPS      32(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      64(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      96(AX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      128(AX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      160(AX), Y0
+	VMOVUPS      Y0, 160(SP)
+	VMOVUPS      192(AX), Y0
+	VMOVUPS      Y0, 192(SP)
+	VMOVUPS      224(AX), Y0
+	VMOVUPS      Y0, 224(SP)
+	VBROADCASTSS sign+56(FP), Y0
+	VPSRLD       $0x10, Y0, Y1
+	VORPS        Y1, Y0, Y1
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      (SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 256(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      32(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 288(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      64(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 320(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      96(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 352(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      128(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 384(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      160(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 416(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      192(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 448(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      224(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y1
+	VMOVUPS      Y1, 480(SP)
+	MOVQ         src+8(FP), AX
+	MOVQ         srcBlk+32(FP), CX
+	LEAQ         (AX)(CX*2), DX
+	ADDQ         CX, DX
+	LEAQ         (DX)(CX*2), BX
+	ADDQ         CX, BX
+	MOVQ         dst+0(FP), SI
+	VPXOR        Y1, Y1, Y1
+	MOVQ         repeats+48(FP), DI
+
+repeat:
+	VMOVUPS      (SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (AX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VXORPS       256(SP), Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y3
+	VMINPS       Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      32(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (AX)(CX*1), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VXORPS       288(SP), Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y2, Y3, Y2
+	VORPS        Y2, Y4, Y2
+	VMOVUPS      64(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (AX)(CX*2), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VXORPS       320(SP), Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      96(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (DX), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VXORPS       352(SP), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y5
+	VMINPS       Y6, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VMINPS       Y4, Y3, Y5
+	VMINPS       Y3, Y4, Y3
+	VORPS        Y3, Y5, Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y2, Y3, Y2
+	VORPS        Y2, Y4, Y2
+	VMOVUPS      128(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (DX)(CX*1), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VXORPS       384(SP), Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      160(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (DX)(CX*2), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VXORPS       416(SP), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y5
+	VMINPS       Y6, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VMINPS       Y4, Y3, Y5
+	VMINPS       Y3, Y4, Y3
+	VORPS        Y3, Y5, Y3
+	VMOVUPS      192(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (BX), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VXORPS       448(SP), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y5
+	VMINPS       Y6, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VMOVUPS      224(SP), Y5
+	VPSLLD       $0x10, Y5, Y6
+	VMASKMOVPS   (BX)(CX*1), Y6, Y6
+	VANDPS       Y5, Y6, Y5
+	VXORPS       480(SP), Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VCVTPH2PS    X5, Y5
+	VCVTPH2PS    X6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y6
+	VMINPS       Y7, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VMINPS       Y5, Y4, Y6
+	VMINPS       Y4, Y5, Y4
+	VORPS        Y4, Y6, Y4
+	VMINPS       Y4, Y3, Y5
+	VMINPS       Y3, Y4, Y3
+	VORPS        Y3, Y5, Y3
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y3
+	VMINPS       Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VSHUFPS      $0xb1, Y2, Y2, Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y2, Y3, Y2
+	VORPS        Y2, Y4, Y2
+	VSHUFPS      $0x4e, Y2, Y2, Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y2, Y3, Y2
+	VORPS        Y2, Y4, Y2
+	VPERM2F128   $0x01, Y2, Y2, Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y2, Y3, Y2
+	VORPS        Y2, Y4, Y2
+	VXORPS       Y0, Y2, Y2
+	VCMPPS       $0x03, Y2, Y2, Y3
+	VPBLENDVB    Y3, x7fc00000<>+0(SB), Y2, Y2
+	VANDPS       x7fffffff<>+0(SB), Y2, Y3
+	VPMAXUD      Y3, Y1, Y1
+	VCVTPS2PH    $0x00, Y2, X2
+	VPEXTRW      $0x00, X2, (SI)
+	ADDQ         dstRep+24(FP), SI
+	ADDQ         srcRep+40(FP), AX
+	ADDQ         srcRep+40(FP), DX
+	ADDQ         srcRep+40(FP), BX
+	DECQ         DI
+	JNZ          repeat
+	VPCMPGTD     x7f7fffff<>+0(SB), Y1, Y0
+	VPTEST       Y0, Y0
+	SETEQ        AL
+	MOVB         AL, finite+64(FP)
+	VZEROUPPER
+	RET
+
+DATA x7c007c00<>+0(SB)/8, $0x7c007c007c007c00
+DATA x7c007c00<>+8(SB)/8, $0x7c007c007c007c00
+DATA x7c007c00<>+16(SB)/8, $0x7c007c007c007c00
+DATA x7c007c00<>+24(SB)/8, $0x7c007c007c007c00
+GLOBL x7c007c00<>(SB), RODATA|NOPTR, $32
+
+// func minBlocksF16(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
+// Requires: AVX, AVX2, F16C
+TEXT ·minBlocksF16(SB), $512-73
+	MOVQ         on+16(FP), AX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      Y0, (SP)
+	VMOVUPS      32(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VMOVUPS      64(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      96(AX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VMOVUPS      128(AX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      160(AX), Y0
+	VMOVUPS      Y0, 160(SP)
+	VMOVUPS      192(AX), Y0
+	VMOVUPS      Y0, 192(SP)
+	VMOVUPS      224(AX), Y0
+	VMOVUPS      Y0, 224(SP)
+	VBROADCASTSS sign+64(FP), Y0
+	VPSRLD       $0x10, Y0, Y1
+	VORPS        Y1, Y0, Y1
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      (SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 256(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      32(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 288(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      64(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 320(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      96(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 352(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      128(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 384(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      160(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 416(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      192(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y2
+	VMOVUPS      Y2, 448(SP)
+	VMOVUPS      x7c007c00<>+0(SB), Y2
+	VMOVUPS      224(SP), Y3
+	VPBLENDVB    Y3, Y1, Y2, Y1
+	VMOVUPS      Y1, 480(SP)
+	MOVQ         src+8(FP), AX
+	MOVQ         srcBlk+32(FP), CX
+	LEAQ         (AX)(CX*2), DX
+	ADDQ         CX, DX
+	LEAQ         (DX)(CX*2), BX
+	ADDQ         CX, BX
+	MOVQ         dst+0(FP), SI
+	VPXOR        Y1, Y1, Y1
+	MOVQ         repeats+48(FP), DI
+
+repeat:
+	VMOVUPS      (SP), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMASKMOVPS   (AX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VXORPS       256(SP), Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPH2PS    X2, Y2
+	VCVTPH2PS    X3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y3
+	VMINPS       Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VPERMPD      $0xd8, Y2, Y2
+	VMOVUPS      32(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (AX)(CX*1), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VXORPS       288(SP), Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y3
+	VMINPS       Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VMOVUPS      64(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (AX)(CX*2), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VXORPS       320(SP), Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      96(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (DX), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VXORPS       352(SP), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y5
+	VMINPS       Y6, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y3
+	VMINPS       Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VMOVUPS      128(SP), Y3
+	VPSLLD       $0x10, Y3, Y4
+	VMASKMOVPS   (DX)(CX*1), Y4, Y4
+	VANDPS       Y3, Y4, Y3
+	VXORPS       384(SP), Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPH2PS    X3, Y3
+	VCVTPH2PS    X4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VPERMPD      $0xd8, Y3, Y3
+	VMOVUPS      160(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (DX)(CX*2), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VXORPS       416(SP), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y5
+	VMINPS       Y6, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VMOVUPS      192(SP), Y4
+	VPSLLD       $0x10, Y4, Y5
+	VMASKMOVPS   (BX), Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VXORPS       448(SP), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPH2PS    X4, Y4
+	VCVTPH2PS    X5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y5
+	VMINPS       Y6, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPERMPD      $0xd8, Y4, Y4
+	VMOVUPS      224(SP), Y5
+	VPSLLD       $0x10, Y5, Y6
+	VMASKMOVPS   (BX)(CX*1), Y6, Y6
+	VANDPS       Y5, Y6, Y5
+	VXORPS       480(SP), Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VCVTPH2PS    X5, Y5
+	VCVTPH2PS    X6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VMINPS       Y5, Y7, Y6
+	VMINPS       Y7, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VPERMPD      $0xd8, Y5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y5
+	VMINPS       Y6, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VMINPS       Y3, Y5, Y4
+	VMINPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	VMINPS       Y2, Y4, Y3
+	VMINPS       Y4, Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VXORPS       Y0, Y2, Y2
+	VCMPPS       $0x03, Y2, Y2, Y3
+	VPBLENDVB    Y3, x7fc00000<>+0(SB), Y2, Y2
+	MOVQ         written+56(FP), R8
+	VMOVUPS      (R8), Y3
+	VANDPS       Y3, Y2, Y3
+	VANDPS       x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD      Y3, Y1, Y1
+	VCVTPS2PH    $0x00, Y2, X2
+	VMOVUPS      X2, (SI)
+	ADDQ         dstRep+24(FP), SI
+	ADDQ         srcRep+40(FP), AX
+	ADDQ         srcRep+40(FP), DX
+	ADDQ         srcRep+40(FP), BX
+	DECQ         DI
+	JNZ          repeat
+	VPCMPGTD     x7f7fffff<>+0(SB), Y1, Y0
+	VPTEST       Y0, Y0
+	SETEQ        AL
+	MOVB         AL, finite+72(FP)
+	VZEROUPPER
+	RET
+
+// func sumRepeatsF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·sumRepeats(SB), $0-57
+TEXT ·sumRepeatsF32(SB), $0-57
 	MOVQ    on+16(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -4435,9 +5303,9 @@ repeat:
 	VZEROUPPER
 	RET
 
-// func sumBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
+// func sumBlocksF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·sumBlocks(SB), $0-65
+TEXT ·sumBlocksF32(SB), $0-65
 	MOVQ    on+16(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -4508,9 +5376,9 @@ repeat:
 	VZEROUPPER
 	RET
 
-// func minRepeats(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, sign uint32) (finite bool)
+// func minRepeatsF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, sign uint32) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·minRepeats(SB), $256-65
+TEXT ·minRepeatsF32(SB), $256-65
 	MOVQ         on+16(FP), AX
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
@@ -4626,9 +5494,9 @@ repeat:
 	VZEROUPPER
 	RET
 
-// func minBlocks(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
+// func minBlocksF32(dst *byte, src *byte, on *byte, dstRep int, srcBlk int, srcRep int, repeats int, written *byte, sign uint32) (finite bool)
 // Requires: AVX, AVX2
-TEXT ·minBlocks(SB), $256-73
+TEXT ·minBlocksF32(SB), $256-73
 	MOVQ         on+16(FP), AX
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1

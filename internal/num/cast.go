@@ -13,6 +13,9 @@ func Cast(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite
 	if finite, done := castSIMD(dst, to, src, from, n, mode); done {
 		return finite
 	}
+	if finite, done := castByLanes(dst, to, src, from, n, mode); done {
+		return finite
+	}
 	return castPortable(dst, to, src, from, n, mode)
 }
 

@@ -55,23 +55,46 @@ func independentBlocks(dst, src *Operand, repeats, blocks int) bool {
 }
 
 func reduceSIMD(op Op, t Type, w Walk, group int, dst []byte, dstRepStride int, src *Operand) (finite, done bool) {
-	if !accelerated || t != F32 {
+	if !accelerated {
 		return false, false
 	}
+	whole := group*t.Size() == repeatBytes
+	if t == F32 || whole || w.blocks(t) == blocksPerRepeat {
+		return reduceAVX2(op, t, w, whole, &dst[0], dstRepStride, src, 0), true
+	}
+	var all [2 * blocksPerRepeat]byte // the routine writes a result for every block
+	finite = true
+	for r := range w.Repeats {
+		finite = reduceAVX2(op, t, Walk{1, w.Lanes}, false, &all[0], 0, src, r) && finite
+		copy(dst[r*dstRepStride:], all[:2*w.blocks(t)])
+	}
+	return finite, true
+}
+
+func reduceAVX2(op Op, t Type, w Walk, whole bool, to *byte, toStride int, src *Operand, firstRepeat int) (finite bool) {
 	var sign uint32
 	if op == Max {
 		sign = 1 << 31
 	}
-	to, from, on, written := &dst[0], &src.Mem[0], firstBytes(4*w.Lanes), firstBytes(4*w.blocks(t))
-	switch whole := 4*group == repeatBytes; {
+	from, on, written := &src.Mem[firstRepeat*src.RepStride], firstBytes(t.Size()*w.Lanes), firstBytes(4*w.blocks(t))
+	switch blk, rep := src.BlkStride, src.RepStride; {
+	case t == F32 && op == Add && whole:
+		return sumRepeatsF32(to, from, on, toStride, blk, rep, w.Repeats)
+	case t == F32 && op == Add:
+		return sumBlocksF32(to, from, on, toStride, blk, rep, w.Repeats, written)
+	case t == F32 && whole:
+		return minRepeatsF32(to, from, on, toStride, blk, rep, w.Repeats, sign)
+	case t == F32:
+		return minBlocksF32(to, from, on, toStride, blk, rep, w.Repeats, written, sign)
 	case op == Add && whole:
-		return sumRepeats(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats), true
+		return sumRepeatsF16(to, from, on, toStride, blk, rep, w.Repeats)
 	case op == Add:
-		return sumBlocks(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats, written), true
+		return sumBlocksF16(to, from, on, toStride, blk, rep, w.Repeats, written)
 	case whole:
-		return minRepeats(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats, sign), true
+		return minRepeatsF16(to, from, on, toStride, blk, rep, w.Repeats, sign)
+	default:
+		return minBlocksF16(to, from, on, toStride, blk, rep, w.Repeats, written, sign)
 	}
-	return minBlocks(to, from, on, dstRepStride, src.BlkStride, src.RepStride, w.Repeats, written, sign), true
 }
 
 func castSIMD(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite, done bool) {

@@ -73,15 +73,19 @@ func TestExpEqualsItsTwinInShortRepeats(t *testing.T) {
 func TestReduceEqualsItsTwin(t *testing.T) {
 	needAssembly(t)
 	r := seeded()
-	for range 200 {
-		arena := noise(r, F32, arenaBytes)
+	for range 400 {
+		typ := pick(r, F16, F32)
+		arena, lanes := noise(r, typ, arenaBytes), repeatBytes/typ.Size()
+		if r.IntN(2) == 0 { // noise alone has a NaN in most repeats
+			Random(typ, arena, r.Uint64(), 0, -3000, 4000)
+		}
 		for range 20 {
 			got, want := slices.Clone(arena), slices.Clone(arena)
-			op, w, group := pick(r, Add, Max, Min), Walk{1 + r.IntN(5), 1 + r.IntN(64)}, pick(r, 8, 64)
+			op, w, group := pick(r, Add, Max, Min), Walk{1 + r.IntN(5), 1 + r.IntN(lanes)}, pick(r, lanes/8, lanes)
 			stride, src := pick(r, 0, 4, 32, 64), randomPlace(r)
-			wantFinite := reducePortable(op, F32, w, group, want, stride, new(src.in(want)))
-			finite := Reduce(op, F32, w, group, got, stride, src.in(got))
-			requireSameBits(t, F32, want, got, opNames[op], w, group, src)
+			wantFinite := reducePortable(op, typ, w, group, want, stride, new(src.in(want)))
+			finite := Reduce(op, typ, w, group, got, stride, src.in(got))
+			requireSameBits(t, typ, want, got, opNames[op], w, group, src)
 			require.Equal(t, wantFinite, finite)
 		}
 	}

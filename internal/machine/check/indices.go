@@ -23,6 +23,10 @@ func (s *Step) Offsets() isa.Region {
 // very elements.
 func (c *Core) NarrowGather(in *Step) {
 	indexed, size := in.Indexed()
+	if least, largest, bits, ok := c.unit.GatherRange(in.Instr); ok && bits&(size-1) == 0 && largest < size<<16 {
+		in.Accesses[0].Region = isa.Span(indexed.Addr+least, largest+size-least) // no offset can be at fault
+		return
+	}
 	lo, hi := math.MaxInt, 0
 	var scattered []int
 	in.EachOffset(func(number, _ int) {

@@ -36,11 +36,23 @@ func (u *Unit) cast(in *isa.Instr) (finite bool) {
 
 // scaledCast converts int32 to half by way of float32, where it multiplies by the instruction's scalar.
 func (u *Unit) scaledCast(in *isa.Instr) (finite bool) {
-	scale := float32(num.LoadFloat(num.F16, in.Scalar[:]))
-	finite = true
-	in.EachLane(func(repeat, lane int) {
-		scaled := float32(num.LoadInt(num.S32, u.Lane(in, &in.Src0, repeat, lane))) * scale
-		finite = u.storeFloat(num.F16, u.Lane(in, &in.Dst, repeat, lane), float64(scaled)) && finite
-	})
-	return finite
+	u.fillScale(in)
+	return u.eachRepeat(in, func(r *repeat) bool { return u.narrowScaled(r, u.scaled(r, r.src0)) })
+}
+
+func (u *Unit) fillScale(in *isa.Instr) {
+	num.Cast(u.filled[:], num.F32, in.Scalar[:], num.F16, 1, num.Rint)
+	num.FillBlocks(4, u.wide[1][:], isa.BlockBytes, u.filled[:], 0, isa.RepeatBytes/isa.BlockBytes)
+}
+
+// scaled gives a repeat of int32 as float32, times the scale.
+func (u *Unit) scaled(r *repeat, integers []byte) []byte {
+	floats := u.wide[0][:]
+	num.Cast(floats, num.F32, integers, num.S32, r.lanes, num.Rint)
+	r.apply(num.Mul, num.F32, floats, floats, u.wide[1][:])
+	return floats
+}
+
+func (u *Unit) narrowScaled(r *repeat, floats []byte) (finite bool) {
+	return u.settle(num.F16, r, num.Cast(r.dst, num.F16, floats, num.F32, r.lanes, num.Rint))
 }

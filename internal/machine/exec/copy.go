@@ -133,6 +133,10 @@ func (u *Unit) combine(in *isa.Instr, dst, src []byte) (finite bool) {
 	t, n := num.Type(in.Dst.Type), min(len(dst), len(src))
 	rule := [...]*laneRule{isa.AtomicAdd: &sum, isa.AtomicMax: &larger, isa.AtomicMin: &smaller}[in.Atomic]
 	n -= n % t.Size() // the tensor may end inside an element
+	if !t.IsFloat() {
+		u.combineIntegers(rule, t, dst[:n], src)
+		return true
+	}
 	done := 0
 	finite = true
 	if (t == num.F32 || t == num.F16) && n >= isa.BlockBytes {
@@ -141,15 +145,25 @@ func (u *Unit) combine(in *isa.Instr, dst, src []byte) (finite bool) {
 		finite = num.Apply(rule.floats[0], t, num.Walk{Repeats: 1, Lanes: done / t.Size()}, gm, gm, local)
 	}
 	for i := done; i < n; i += t.Size() {
-		if !t.IsFloat() {
-			u.storeInteger(rule, t, dst[i:], dst[i:], src[i:])
-			continue
-		}
 		a, b := num.LoadFloat(t, dst[i:]), num.LoadFloat(t, src[i:])
 		result := [...]float64{isa.AtomicAdd: a + b, isa.AtomicMax: max(a, b), isa.AtomicMin: min(a, b)}[in.Atomic]
 		finite = u.storeFloat(t, dst[i:], result) && finite
 	}
 	return finite
+}
+
+func (u *Unit) combineIntegers(rule *laneRule, t num.Type, dst, src []byte) {
+	for len(dst) > 0 {
+		n := min(len(dst)/t.Size(), len(u.ints[0]))
+		gm, local := u.ints[0][:n], u.ints[1][:n]
+		num.LoadInts(t, gm, dst)
+		num.LoadInts(t, local, src)
+		if rule.integer(t, gm, gm, local); rule.overflows {
+			u.clamp(t, gm)
+		}
+		num.StoreInts(t, dst, gm)
+		dst, src = dst[n*t.Size():], src[n*t.Size():]
+	}
 }
 
 func (u *Unit) nd2nz(in *isa.Instr) {

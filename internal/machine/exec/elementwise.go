@@ -12,16 +12,21 @@ import (
 type laneRule struct {
 	// floats are the routines for floats. Any after the first work on the result in place.
 	floats []num.Op
-	// integer is the rule for integers. old is what the destination held.
-	integer func(a, b, old int64, t num.Type) int64
+	// integer is the rule for the lanes of a repeat of integers.
+	integer func(t num.Type, result, a, b []int64)
 	// overflows says that its result may leave the type's range, where some chips clamp it and others wrap.
 	overflows bool
 }
 
 func floats(ops ...num.Op) []num.Op { return ops }
 
-func ofTwo(rule func(a, b int64) int64) func(int64, int64, int64, num.Type) int64 {
-	return func(a, b, _ int64, _ num.Type) int64 { return rule(a, b) }
+func ofTwo(rule func(a, b int64) int64) func(num.Type, []int64, []int64, []int64) {
+	return func(_ num.Type, result, a, b []int64) {
+		a, b = a[:len(result)], b[:len(result)]
+		for i := range result {
+			result[i] = rule(a[i], b[i])
+		}
+	}
 }
 
 var (
@@ -82,17 +87,20 @@ func (u *Unit) mulAddRelu(in *isa.Instr) (finite bool) {
 	return u.runRoutines(floats(num.Relu), &step)
 }
 
-func multiplyAdd(a, b, old int64, t num.Type) int64 {
-	result := old + a*b
-	if t == num.U32 && result < 0 {
-		return result&math.MaxUint32 | 1<<32 // past int64, so keep the low bits and stay above the range
+// multiplyAdd finds the destination's old values in result.
+func multiplyAdd(t num.Type, result, a, b []int64) {
+	for i := range result {
+		if result[i] += a[i] * b[i]; t == num.U32 && result[i] < 0 {
+			result[i] = result[i]&math.MaxUint32 | 1<<32 // past int64, so keep the low bits and stay above the range
+		}
 	}
-	return result
 }
 
-func shiftLeft(a, b, _ int64, t num.Type) int64 {
+func shiftLeft(t num.Type, result, a, b []int64) {
 	belowSign := int64(num.MaxFinite(t)) // every bit of an unsigned type
-	return a&^belowSign | a<<uint64(b)&belowSign
+	for i := range result {
+		result[i] = a[i]&^belowSign | a[i]<<uint64(b[i])&belowSign
+	}
 }
 
 func laneMoves(_ *Unit, in *isa.Instr, move Mover) {
@@ -106,11 +114,7 @@ func (r laneRule) apply(u *Unit, in *isa.Instr) (finite bool) {
 	case in.Op == isa.Or && in.Src0 == in.Src1: // how chips without Copy move blocks
 		return u.runRoutines(unchanged.floats, in)
 	case !in.Dst.Type.IsFloat() && r.integer != nil:
-		t := num.Type(in.Dst.Type)
-		in.EachLane(func(repeat, lane int) {
-			u.storeInteger(&r, t, u.Lane(in, &in.Dst, repeat, lane), u.Lane(in, &in.Src0, repeat, lane), u.Lane(in, &in.Src1, repeat, lane))
-		})
-		return true
+		return r.applyToIntegers(u, in)
 	case in.Src0.Buffer != nil && in.Src0.Type != in.Dst.Type:
 		return u.wideningMultiplyAdd(in)
 	case in.Dst.Type == tensor.Float16 && in.Op.Accumulates():
@@ -119,58 +123,73 @@ func (r laneRule) apply(u *Unit, in *isa.Instr) (finite bool) {
 	return u.runRoutines(r.floats, in)
 }
 
-func (u *Unit) storeInteger(r *laneRule, t num.Type, dst, a, b []byte) {
-	result := r.integer(num.LoadInt(t, a), num.LoadInt(t, b), num.LoadInt(t, dst), t)
-	if r.overflows {
-		result = u.clamp(t, result)
-	}
-	num.StoreInt(t, dst, result)
+func (r laneRule) applyToIntegers(u *Unit, in *isa.Instr) bool {
+	t := num.Type(in.Dst.Type)
+	return u.eachRepeat(in, func(rep *repeat) bool {
+		result, a, b := u.ints[0][:rep.lanes], u.ints[1][:rep.lanes], u.ints[2][:rep.lanes]
+		num.LoadInts(t, a, rep.src0)
+		if in.Src1.Buffer != nil || rep.index == 0 {
+			num.LoadInts(t, b, rep.src1)
+		}
+		if in.Op.Accumulates() {
+			num.LoadInts(t, result, rep.dst)
+		}
+		if r.integer(t, result, a, b); r.overflows {
+			u.clamp(t, result)
+		}
+		num.StoreInts(t, rep.dst, result)
+		return true
+	})
 }
 
-// clamp keeps an integer within its type, on the chips that saturate.
-func (u *Unit) clamp(t num.Type, v int64) int64 {
+// clamp keeps integers within their type, on the chips that saturate.
+func (u *Unit) clamp(t num.Type, values []int64) {
 	if !u.Saturates(t) {
-		return v
+		return
 	}
 	highest := int64(num.MaxFinite(t))
-	return max(-highest-1, min(highest, v))
+	for i, v := range values {
+		values[i] = max(-highest-1, min(highest, v))
+	}
 }
 
 // runRoutines computes many lanes at a time.
 func (u *Unit) runRoutines(routines []num.Op, in *isa.Instr) (finite bool) {
-	t, size := num.Type(in.Dst.Type), in.Dst.Type.Size()
-	if in.Src1.Buffer == nil {
-		num.FillBlocks(size, u.filled[:], 0, in.Scalar[:], 0, 1)
+	if in.Mask.Form == isa.MaskBitwise {
+		return u.runRoutinesByBits(routines, in)
 	}
-	run := func(w num.Walk, dst num.Operand, repeat int) bool {
-		inRange := num.Apply(routines[0], t, w, dst, u.source(&in.Src0, repeat), u.source(&in.Src1, repeat))
-		for _, next := range routines[1:] {
-			inRange = num.Apply(next, t, w, dst, dst, num.Operand{})
-		}
-		return inRange
+	t := num.Type(in.Dst.Type)
+	if in.Src1.Buffer == nil {
+		num.FillBlocks(t.Size(), u.filled[:], 0, in.Scalar[:], 0, 1)
 	}
 	finite = true
 	for _, p := range in.Joined() {
-		if p.Repeats > 0 && in.Mask.Form != isa.MaskBitwise {
-			finite = run(num.Walk{Repeats: p.Repeats, Lanes: p.Lanes}, u.walk(&in.Dst, p.First), p.First) && finite
+		if p.Repeats == 0 {
 			continue
 		}
-		// A bitwise mask: compute whole repeats aside, and keep the lanes that are on.
-		aside, one := num.Operand{Mem: u.aside[:], BlkStride: isa.BlockBytes}, num.Walk{Repeats: 1, Lanes: p.Lanes}
-		for repeat := range p.Repeats {
-			num.Apply(num.Move, t, one, aside, u.walk(&in.Dst, repeat), num.Operand{})
-			run(one, aside, repeat)
-			for lane := range p.Lanes {
-				if !in.Mask.On(lane) {
-					continue
-				}
-				result := u.aside[lane*size:][:size]
-				copy(u.Lane(in, &in.Dst, repeat, lane), result)
-				finite = finite && (routines[0] == num.Move || num.AllFinite(t, result))
-			}
+		w, dst := num.Walk{Repeats: p.Repeats, Lanes: p.Lanes}, u.walk(&in.Dst, p.First)
+		inRange := num.Apply(routines[0], t, w, dst, u.source(&in.Src0, p.First), u.source(&in.Src1, p.First))
+		for _, next := range routines[1:] {
+			inRange = num.Apply(next, t, w, dst, dst, num.Operand{})
 		}
+		finite = finite && inRange
 	}
 	return finite
+}
+
+func (u *Unit) runRoutinesByBits(routines []num.Op, in *isa.Instr) (finite bool) {
+	t := num.Type(in.Dst.Type)
+	return u.eachRepeat(in, func(r *repeat) bool {
+		inRange := r.apply(routines[0], t, r.dst, r.src0, r.src1)
+		for _, next := range routines[1:] {
+			inRange = r.apply(next, t, r.dst, r.dst, nil)
+		}
+		if inRange {
+			return true
+		}
+		num.Blend(t.Size(), r.dst, r.dst, u.zero[:], r.on, r.lanes) // only the lanes that are on count
+		return num.AllFinite(t, r.dst[:t.Bytes(r.lanes)])
+	})
 }
 
 // source is walk, or for an operand that is absent the block that holds the scalar.
@@ -182,27 +201,32 @@ func (u *Unit) source(o *isa.Operand, repeat int) num.Operand {
 }
 
 func (u *Unit) wideningMultiplyAdd(in *isa.Instr) (finite bool) {
-	finite = true
-	in.EachLane(func(repeat, lane int) {
-		a, b := num.LoadFloat(num.F16, u.Lane(in, &in.Src0, repeat, lane)), num.LoadFloat(num.F16, u.Lane(in, &in.Src1, repeat, lane))
-		dst, exactProduct := u.Lane(in, &in.Dst, repeat, lane), float32(a*b)
-		finite = u.storeFloat(num.F32, dst, float64(float32(num.LoadFloat(num.F32, dst))+exactProduct)) && finite
+	return u.eachRepeat(in, func(r *repeat) bool {
+		a, b := u.wide[0][:], u.wide[1][:]
+		num.Cast(a, num.F32, r.src0, num.F16, r.lanes, num.Rint)
+		num.Cast(b, num.F32, r.src1, num.F16, r.lanes, num.Rint)
+		return u.settle(num.F32, r, r.apply(num.MulAddDst, num.F32, r.dst, a, b))
 	})
-	return finite
 }
 
 func (u *Unit) createVecIndex(in *isa.Instr) (finite bool) {
 	t := num.Type(in.Dst.Type)
-	finite = true
-	in.EachLane(func(repeat, lane int) {
-		dst, position := u.Lane(in, &in.Dst, repeat, lane), repeat*in.Lanes()+lane
+	return u.eachRepeat(in, func(r *repeat) bool {
+		first := r.index * in.Lanes()
 		if t.IsFloat() {
-			finite = u.storeFloat(t, dst, num.LoadFloat(t, in.Scalar[:])+float64(position)) && finite
-		} else {
-			num.StoreInt(t, dst, num.LoadInt(t, in.Scalar[:])+int64(position))
+			start := num.LoadFloat(t, in.Scalar[:])
+			for lane := range r.lanes {
+				num.StoreFloat(t, r.dst[lane*t.Size():], start+float64(first+lane))
+			}
+			return u.settle(t, r, num.AllFinite(t, r.dst[:t.Bytes(r.lanes)]))
 		}
+		values, start := u.ints[0][:r.lanes], num.LoadInt(t, in.Scalar[:])
+		for lane := range values {
+			values[lane] = start + int64(first+lane)
+		}
+		num.StoreInts(t, r.dst, values)
+		return true
 	})
-	return finite
 }
 
 // walk returns a vector operand from one of its repeats on.

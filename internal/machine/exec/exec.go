@@ -61,6 +61,7 @@ type Scratch struct {
 	places []isa.Region
 	filled [isa.BlockBytes]byte  // a scalar operand, as a block
 	aside  [isa.RepeatBytes]byte // one repeat
+	repeatScratch
 }
 
 // Compute applies an instruction, and reports whether all that it calculated is finite. A scalar result is left in

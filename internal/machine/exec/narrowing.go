@@ -11,41 +11,47 @@ import (
 // These instructions calculate, and round the result to half the width of their sources.
 func narrowingEffects() map[isa.Op]effect {
 	return map[isa.Op]effect{
-		isa.AddReluCast: narrowing(func(a, b float64) float64 { return max(a+b, 0) }),
-		isa.SubReluCast: narrowing(func(a, b float64) float64 { return max(a-b, 0) }),
-		isa.MulCast:     narrowing(func(a, b float64) float64 { return a * b }),
+		isa.AddReluCast: narrowing(num.Add, num.Relu),
+		isa.SubReluCast: narrowing(num.Sub, num.Relu),
+		isa.MulCast:     narrowing(num.Mul),
 		isa.AddDeqRelu:  {compute: (*Unit).addDeqRelu},
 		isa.CastDequant: {compute: exact((*Unit).castDequant), moves: dequantMoves},
 	}
 }
 
 // narrowing rounds twice, as the two instructions that it stands for would.
-func narrowing(rule func(a, b float64) float64) effect {
+func narrowing(routines ...num.Op) effect {
 	return effect{compute: func(u *Unit, in *isa.Instr) (finite bool) {
 		to, from := num.Type(in.Dst.Type), num.Type(in.Src0.Type)
-		wide := from
-		if !wide.IsFloat() {
-			wide = num.F32 // holds any sum of two int16
-		}
-		finite = true
-		in.EachLane(func(repeat, lane int) {
-			a, b := u.Lane(in, &in.Src0, repeat, lane), u.Lane(in, &in.Src1, repeat, lane)
-			num.StoreFloat(wide, u.aside[:], rule(num.LoadFloat(from, a), num.LoadFloat(from, b)))
-			finite = num.Cast(u.Lane(in, &in.Dst, repeat, lane), to, u.aside[:], wide, 1, num.Rint) && finite
+		return u.eachRepeat(in, func(r *repeat) bool {
+			wide, a, b, result := from, r.src0, r.src1, u.wide[0][:]
+			if !from.IsFloat() {
+				wide, a, b = num.F32, u.wide[0][:], u.wide[1][:] // holds any sum of two int16
+				num.Cast(a, wide, r.src0, from, r.lanes, num.Rint)
+				num.Cast(b, wide, r.src1, from, r.lanes, num.Rint)
+			}
+			for _, op := range routines {
+				r.apply(op, wide, result, a, b)
+				a = result
+			}
+			return num.Cast(r.dst, to, result, wide, r.lanes, num.Rint)
 		})
-		return finite
 	}}
 }
 
 func (u *Unit) addDeqRelu(in *isa.Instr) (finite bool) {
-	scale := float32(num.LoadFloat(num.F16, in.Scalar[:]))
-	finite = true
-	in.EachLane(func(repeat, lane int) {
-		a, b := u.Lane(in, &in.Src0, repeat, lane), u.Lane(in, &in.Src1, repeat, lane)
-		sum := int32(u.clamp(num.S32, num.LoadInt(num.S32, a)+num.LoadInt(num.S32, b)))
-		finite = u.storeFloat(num.F16, u.Lane(in, &in.Dst, repeat, lane), float64(max(float32(sum)*scale, 0))) && finite
+	u.fillScale(in)
+	return u.eachRepeat(in, func(r *repeat) bool {
+		sums, b := u.ints[0][:r.lanes], u.ints[1][:r.lanes]
+		num.LoadInts(num.S32, sums, r.src0)
+		num.LoadInts(num.S32, b, r.src1)
+		sum.integer(num.S32, sums, sums, b)
+		u.clamp(num.S32, sums)
+		num.StoreInts(num.S32, u.aside[:], sums)
+		floats := u.scaled(r, u.aside[:])
+		r.apply(num.Relu, num.F32, floats, floats, nil)
+		return u.narrowScaled(r, floats)
 	})
-	return finite
 }
 
 func (u *Unit) castDequant(in *isa.Instr) {

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/tensor"
@@ -11,12 +13,12 @@ func rearrangeEffects() map[isa.Op]effect {
 	load := effect{compute: exact((*Unit).load), moves: loadMoves}
 	return map[isa.Op]effect{
 		isa.Brcb:                  {compute: exact((*Unit).brcb)},
-		isa.Gather:                byMoves(gatherMoves),
+		isa.Gather:                {compute: exact((*Unit).gather), moves: gatherMoves},
 		isa.Gatherb:               byMoves(gatherMoves),
 		isa.Scatter:               byMoves(gatherMoves),
-		isa.GatherMask:            byMoves(gatherMaskMoves),
+		isa.GatherMask:            {compute: exact((*Unit).gatherMask), moves: gatherMaskMoves},
 		isa.Transpose:             {compute: exact((*Unit).transpose), moves: transposeMoves},
-		isa.TransDataTo5HD:        byMoves(listMoves),
+		isa.TransDataTo5HD:        {compute: exact((*Unit).transposeLists), moves: listMoves},
 		isa.LoadData:              load,
 		isa.LoadDataWithTranspose: load,
 	}
@@ -86,6 +88,38 @@ func (u *Unit) GatherOffset(in *isa.Instr, number int) int {
 	return in.BaseBytes + int(num.LoadInt(num.U32, u.Bytes(&in.Src1)[number*isa.OffsetBytes:]))
 }
 
+// GatherRange gives the least and the largest of those bytes for a Gather, and all their bits together. It declines a
+// mask that leaves gaps among the offsets.
+func (u *Unit) GatherRange(in *isa.Instr) (least, largest, bits int, ok bool) {
+	lanes, ok := gatheredLanes(in)
+	if !ok {
+		return 0, 0, 0, false
+	}
+	lo, hi, all := num.OffsetRange(u.Bytes(&in.Src1), lanes)
+	return in.BaseBytes + int(lo), in.BaseBytes + int(hi), in.BaseBytes | int(all), true
+}
+
+// gatheredLanes counts the offsets of a Gather that uses its first ones, without a gap.
+func gatheredLanes(in *isa.Instr) (lanes int, ok bool) {
+	p := in.Passes()
+	lanes = p[0].Repeats*p[0].Lanes + p[1].Lanes
+	return lanes, in.Op == isa.Gather && in.Mask.Form != isa.MaskBitwise && lanes > 0 && (p[0].Lanes == in.Lanes() || p[0].Repeats == 1)
+}
+
+func (u *Unit) gather(in *isa.Instr) {
+	lanes, ok := gatheredLanes(in)
+	if !ok {
+		u.makeMoves(in, gatherMoves)
+		return
+	}
+	size := in.Dst.Type.Size()
+	u.row = slices.Grow(u.row[:0], lanes*size)[:lanes*size]
+	num.Gather(size, u.row, u.Bytes(&in.Src0)[in.BaseBytes:], u.Bytes(&in.Src1), lanes)
+	for repeat := 0; repeat*isa.RepeatBytes < len(u.row); repeat++ {
+		u.putLanes(&in.Dst, repeat, u.row[repeat*isa.RepeatBytes:min(len(u.row), (repeat+1)*isa.RepeatBytes)])
+	}
+}
+
 func gatherMoves(u *Unit, in *isa.Instr, move Mover) {
 	indexed, bytes := in.Indexed()
 	in.EachOffset(func(number, inOrder int) {
@@ -95,6 +129,39 @@ func gatherMoves(u *Unit, in *isa.Instr, move Mover) {
 			move(inOrder, named, bytes)
 		}
 	})
+}
+
+// gatherMask leaves the count of what it keeps in in.Scalar.
+func (u *Unit) gatherMask(in *isa.Instr) {
+	if in.Mask.Form == isa.MaskBitwise {
+		u.makeMoves(in, gatherMaskMoves)
+		return
+	}
+	var pattern byte
+	for lane := range 8 {
+		if in.Src1.Buffer == nil && patternPicks(in.Pattern, lane) {
+			pattern |= 1 << lane
+		}
+	}
+	for i := range u.on {
+		u.on[i] = pattern
+	}
+	size, bits, most := in.Src0.Type.Size(), u.on[:], in.Lanes()
+	u.row = u.row[:0]
+	for _, p := range in.Passes() {
+		for index := p.First; index < p.First+p.Repeats; index++ {
+			for lane := 0; lane < p.Lanes; lane += most { // in counter mode a repeat may be of any length
+				src, part := in.Src0, repeat{lanes: min(most, p.Lanes-lane)}
+				if src.Addr = src.LaneAddr(index, lane); in.Src1.Buffer != nil {
+					bits = u.Bytes(&in.Src1)[index*in.Src1.RepStride*isa.BlockBytes+lane/8:]
+				}
+				kept := num.Pack(size, u.aside[:], u.blocksOf(&src, &part, &u.src0), bits, part.lanes)
+				u.row = append(u.row, u.aside[:kept*size]...)
+			}
+		}
+	}
+	copy(u.Bytes(&in.Dst), u.row)
+	num.StoreInt(num.U64, in.Scalar[:], int64(len(u.row)/size))
 }
 
 func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {
@@ -175,6 +242,30 @@ func squareMoves(in *isa.Instr, dst, src int, move Mover) {
 		for j := range from.side {
 			move(dst+to.rows[j]+to.columns[i], src+from.rows[i]+from.columns[j], in.Src0.Type.Size())
 		}
+	}
+}
+
+// transposeLists reads everything first, as makeMoves does.
+func (u *Unit) transposeLists(in *isa.Instr) {
+	size := in.Src0.Type.Size()
+	if size == 1 {
+		u.makeMoves(in, listMoves)
+		return
+	}
+	ub := u.Local[isa.UB].Bytes()
+	first, count := in.TransRepeats()
+	u.row = slices.Grow(u.row[:0], count*isa.FractalBytes)[:count*isa.FractalBytes]
+	block := func(b []byte, addr int) *[isa.BlockBytes]byte { return (*[isa.BlockBytes]byte)(b[addr:]) }
+	for i := range count * isa.FractalRows {
+		*block(u.row, i*isa.BlockBytes) = *block(ub, in.Trans.Src[i%isa.FractalRows].Addr+(first+i/isa.FractalRows)*in.Src0.RepStride*isa.BlockBytes)
+	}
+	if size == 2 {
+		num.Transpose16(u.row, isa.FractalBytes, u.row, isa.FractalBytes, count)
+	} else {
+		num.Transpose32(u.row, count)
+	}
+	for i := range count * isa.FractalRows {
+		*block(ub, in.Trans.Dst[i%isa.FractalRows].Addr+(first+i/isa.FractalRows)*in.Dst.RepStride*isa.BlockBytes) = *block(u.row, i*isa.BlockBytes)
 	}
 }
 

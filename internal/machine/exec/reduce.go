@@ -39,24 +39,70 @@ func ReduceOp(op isa.Op) num.Op {
 }
 
 func (u *Unit) reduce(in *isa.Instr) (finite bool) {
+	finite = true
+	if !u.hasReduceRoutine(in) {
+		u.eachSource(in, func(r *repeat) {
+			finite = (u.reduceIfFinite(in, r) || u.reduceRepeat(in, r.index, r.lanes)) && finite
+		})
+		return finite
+	}
 	op, t := ReduceOp(in.Op), num.Type(in.Src0.Type)
 	groupLanes, _, unitBytes := in.Reduction()
-	plain := u.hasReduceRoutine(in)
-	finite = true
 	for _, p := range in.Passes() {
-		if stride := in.Dst.RepStride * unitBytes; plain && p.Repeats > 0 {
-			w := num.Walk{Repeats: p.Repeats, Lanes: p.Lanes}
+		if w, stride := (num.Walk{Repeats: p.Repeats, Lanes: p.Lanes}), in.Dst.RepStride*unitBytes; p.Repeats > 0 {
 			finite = num.Reduce(op, t, w, groupLanes, u.Bytes(&in.Dst)[p.First*stride:], stride, u.walk(&in.Src0, p.First)) && finite
-			continue
-		}
-		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
-			finite = u.reduceRepeat(in, repeat, p.Lanes) && finite
 		}
 	}
 	return finite
 }
 
-// hasReduceRoutine reports whether package num can do a reduction: one plain value per repeat or per block.
+// reduceIfFinite does a repeat with the routines of package num, unless a result is not finite, or a group may have no
+// lane on. A finite result shows that nothing has saturated on the way to it.
+func (u *Unit) reduceIfFinite(in *isa.Instr, r *repeat) (done bool) {
+	op, t := ReduceOp(in.Op), num.Type(in.Src0.Type)
+	groupLanes, _, unitBytes := in.Reduction()
+	whole, src, results := groupLanes*t.Size() == isa.RepeatBytes, r.src0, u.old[:]
+	if !whole && (r.on != nil || r.lanes < in.Lanes() && WritesEmptyGroups(u.Chip, in)) {
+		return false
+	}
+	if r.on != nil && op != num.Add {
+		num.StoreFloat(t, u.filled[:], [...]float64{num.Max: math.Inf(-1), num.Min: math.Inf(1)}[op])
+		num.FillBlocks(t.Size(), u.dst[:], isa.BlockBytes, u.filled[:], 0, isa.RepeatBytes/isa.BlockBytes)
+		num.Blend(t.Size(), src, src, u.dst[:], r.on, r.lanes)
+	}
+	if in.Op == isa.PairReduceSum {
+		done = num.AddPairs(t, results, src, r.lanes)
+	} else {
+		done = num.Reduce(op, t, num.Walk{Repeats: 1, Lanes: r.lanes}, groupLanes, results, 0, num.Operand{Mem: src, BlkStride: isa.BlockBytes})
+	}
+	switch {
+	case !done:
+		return false
+	case in.Op == isa.ReduceSum:
+		before := in.Scalar
+		if done = u.addToScalar(in, r.index, num.LoadFloat(t, results)); !done {
+			in.Scalar = before
+		}
+		return done
+	}
+	dst := u.Bytes(&in.Dst)[r.index*in.Dst.RepStride*unitBytes:]
+	if whole && op != num.Add {
+		return u.storeReduced(in, dst, num.LoadFloat(t, results), num.IndexOf(t, src, results, r.lanes))
+	}
+	copy(dst, results[:(r.lanes+groupLanes-1)/groupLanes*t.Size()])
+	return true
+}
+
+// addToScalar is how ReduceSum takes the sums of its repeats in turn.
+func (u *Unit) addToScalar(in *isa.Instr, repeat int, sum float64) (finite bool) {
+	t := num.Type(in.Src0.Type)
+	if repeat > 0 {
+		sum += num.LoadFloat(t, in.Scalar[:])
+	}
+	return u.storeFloat(t, in.Scalar[:], sum)
+}
+
+// hasReduceRoutine reports whether package num can do a whole reduction: one plain value per repeat or per block.
 func (u *Unit) hasReduceRoutine(in *isa.Instr) bool {
 	switch {
 	case in.Mask.Form == isa.MaskBitwise, in.Op == isa.PairReduceSum, in.Op == isa.ReduceSum, WritesEmptyGroups(u.Chip, in):
@@ -93,10 +139,7 @@ func (u *Unit) reduceRepeat(in *isa.Instr, repeat, lanes int) (finite bool) {
 			value = u.treeSum(t, group)
 		}
 		if in.Op == isa.ReduceSum {
-			if repeat > 0 {
-				value += num.LoadFloat(t, in.Scalar[:])
-			}
-			return u.storeFloat(t, in.Scalar[:], value)
+			return u.addToScalar(in, repeat, value)
 		}
 		result := u.Bytes(&in.Dst)[repeat*in.Dst.RepStride*unitBytes+first/groupLanes*resultBytes:]
 		if index < 0 {

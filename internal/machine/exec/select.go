@@ -19,6 +19,9 @@ func selectEffects() map[isa.Op]effect {
 	}
 }
 
+var relations = [...]num.Relation{isa.LT: num.Below, isa.GT: num.Above, isa.LE: num.Below | num.Equal,
+	isa.GE: num.Above | num.Equal, isa.EQ: num.Equal, isa.NE: num.Below | num.Above}
+
 func (u *Unit) compare(in *isa.Instr) {
 	t, lanes := num.Type(in.Src0.Type), in.Lanes()
 	passes := in.Passes()
@@ -26,10 +29,11 @@ func (u *Unit) compare(in *isa.Instr) {
 	u.row = slices.Grow(u.row[:0], bytes)[:bytes] // the destination may be a source
 	result := u.row
 	clear(result)
-	in.EachLane(func(repeat, lane int) {
-		a, b := num.LoadFloat(t, u.Lane(in, &in.Src0, repeat, lane)), num.LoadFloat(t, u.Lane(in, &in.Src1, repeat, lane))
-		if [...]bool{isa.LT: a < b, isa.GT: a > b, isa.LE: a <= b, isa.GE: a >= b, isa.EQ: a == b, isa.NE: a < b || a > b}[in.Cmp] {
-			result[(repeat*lanes+lane)/8] |= 1 << (lane % 8)
+	u.eachSource(in, func(r *repeat) {
+		bits := result[r.index*lanes/8:][:lanes/8]
+		num.Compare(relations[in.Cmp], t, bits, r.src0, r.src1, r.lanes)
+		for i := 0; r.on != nil && i < len(bits); i++ {
+			bits[i] &= r.on[i]
 		}
 	})
 	if in.Op != isa.CompareToRegister {
@@ -67,32 +71,8 @@ func (u *Unit) choose(in *isa.Instr) {
 	if in.FromRegister {
 		copy(in.Scalar[:], u.cmpMask[:])
 	}
-	size := in.Dst.Type.Size()
-	for _, p := range in.Passes() {
-		for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
-			if u.chooseWhole(in, repeat, p.Lanes) {
-				continue
-			}
-			for lane := range p.Lanes {
-				if in.Mask.On(lane) {
-					copy(u.Lane(in, &in.Dst, repeat, lane)[:size], u.Lane(in, u.Chosen(in, repeat, lane), repeat, lane))
-				}
-			}
-		}
-	}
-}
-
-// chooseWhole moves a repeat at once if all its lanes come from one tensor, as they do under most masks of a model.
-func (u *Unit) chooseWhole(in *isa.Instr, repeat, lanes int) bool {
-	from := u.Chosen(in, repeat, 0)
-	if in.Mask.Form == isa.MaskBitwise || lanes%8 != 0 || from.Buffer == nil {
-		return false
-	}
-	bits := u.selection(in)[in.SelectBit(repeat, 0)/8:][:lanes/8]
-	same := -(bits[0] & 1)
-	if slices.ContainsFunc(bits, func(b byte) bool { return b != same }) {
-		return false
-	}
-	num.Apply(num.Move, num.Type(in.Dst.Type), num.Walk{Repeats: 1, Lanes: lanes}, u.walk(&in.Dst, repeat), u.walk(from, repeat), num.Operand{})
-	return true
+	u.eachRepeat(in, func(r *repeat) bool {
+		num.Blend(in.Dst.Type.Size(), r.dst, r.src0, r.src1, u.selection(in)[in.SelectBit(r.index, 0)/8:], r.lanes)
+		return true
+	})
 }

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/internal/num"
@@ -26,26 +27,34 @@ func sortEffects() map[isa.Op]effect {
 }
 
 func (u *Unit) sort32(in *isa.Instr) {
-	type pair struct {
-		score float64
-		bytes [isa.SortedPairBytes]byte
-	}
 	const indexAt, indexBytes = 4, 4
-	ub, size := u.Local[isa.UB].Bytes(), in.Src0.Type.Size()
+	ub, t := u.Local[isa.UB].Bytes(), num.Type(in.Src0.Type)
 	for repeat := range in.Repeat {
 		dst, scores, indices := in.SortedGroup(repeat)
-		var pairs [isa.SortedScores]pair
-		for i := range pairs {
-			score := ub[scores.Addr+i*size:][:size]
-			pairs[i].score = num.LoadFloat(num.Type(in.Src0.Type), score)
-			copy(pairs[i].bytes[:], score)
-			copy(pairs[i].bytes[indexAt:], ub[indices.Addr+i*indexBytes:])
+		var ranks [isa.SortedScores]uint64
+		for i := range ranks {
+			ranks[i] = uint64(rankOf(num.LoadFloat(t, ub[scores.Addr+i*t.Size():])))<<8 | uint64(i)
 		}
-		slices.SortStableFunc(pairs[:], func(a, b pair) int { return cmp.Compare(b.score, a.score) })
-		for i := range pairs {
-			copy(ub[dst.Addr+i*isa.SortedPairBytes:], pairs[i].bytes[:])
+		slices.Sort(ranks[:])
+		var pairs [isa.SortedScores * isa.SortedPairBytes]byte
+		for place, rank := range ranks {
+			i, pair := int(uint8(rank)), pairs[place*isa.SortedPairBytes:]
+			copy(pair[:t.Size()], ub[scores.Addr+i*t.Size():])
+			*(*[indexBytes]byte)(pair[indexAt:]) = [indexBytes]byte(ub[indices.Addr+i*indexBytes:])
 		}
+		copy(ub[dst.Addr:], pairs[:])
 	}
+}
+
+// rankOf is lower for a score that comes earlier.
+func rankOf(score float64) uint32 {
+	switch bits := math.Float32bits(float32(math.Abs(score))); {
+	case score >= 0:
+		return math.MaxInt32 - bits
+	case score < 0:
+		return math.MaxInt32 + bits
+	}
+	return math.MaxUint32
 }
 
 func sortMixes(in *isa.Instr, mix func(dst, src isa.Region)) {
