@@ -23,10 +23,11 @@ type fabric struct {
 	cache            *memory.L2
 	dram, l2, merger bus
 	// dramReads only measures the load that reads put on DRAM. Write-backs give way to them, and add no latency.
-	dramReads bus
-	fetches   [1 << 10]fetch
-	traffic   Traffic
-	tensors   []TensorTraffic
+	dramReads    bus
+	fetches      [1 << 10]fetch
+	wire, merged byPlace
+	traffic      Traffic
+	tensors      []TensorTraffic
 }
 
 func newFabric(m *model, cache *memory.L2) *fabric {
@@ -34,28 +35,29 @@ func newFabric(m *model, cache *memory.L2) *fabric {
 	return &fabric{
 		model: m, cache: cache, dram: dram, dramReads: dram,
 		l2:     newBus(m.L2BudgetBpc * float64(m.chip.AICores)),
-		merger: newBus(m.MergeBpc),
+		merger: newBus(m.MergeBpc), wire: byPlace{}, merged: byPlace{},
 	}
 }
 
-// A fetch is a recent read from DRAM. Cores that share an operand cut it alike, so its first address identifies it.
+// A fetch is a recent read from DRAM. Cores that share an operand cut it alike, so its first line identifies it.
 type fetch struct {
-	addr, bytes, core int
-	arrives           Time
+	line, bytes, core int
+	began, arrives    Time
 }
 
-func (f *fabric) fetchAt(addr int) *fetch { return &f.fetches[uint64(addr)*0x9e3779b97f4a7c15>>54] }
+func (f *fabric) fetchAt(line int) *fetch { return &f.fetches[uint64(line)*0x9e3779b97f4a7c15>>54] }
 
-// meet notes a read's misses, and returns the bytes that another core is still fetching from the same address.
-func (f *fabric) meet(fl *flow, missed, core int, now Time) (other int) {
-	last := f.fetchAt(fl.addr)
-	if last.addr == fl.addr && last.core != core && last.arrives > now {
-		other = last.bytes
+// meet notes a read's misses. It returns the bytes that an earlier read of the same lines has yet to get from DRAM,
+// and whether that is another core's.
+func (f *fabric) meet(fl *flow, missed, core int, now Time) (pending int, shared bool) {
+	last := f.fetchAt(fl.line)
+	if last.line == fl.line && last.arrives > now {
+		pending, shared = share(last.bytes, int(last.arrives-now), int(last.arrives-last.began)), last.core != core
 	}
-	if fl.leads, fl.follows = missed > 0, missed == 0 && other > 0; fl.leads {
-		last.addr, last.bytes, last.core = fl.addr, missed, core
+	if fl.leads, fl.follows = missed > 0, missed == 0 && pending > 0; fl.leads {
+		last.line, last.bytes, last.core, last.began = fl.line, missed, core, now
 	}
-	return other
+	return pending, shared
 }
 
 func (f *fabric) write(t *transfer, wire int) Time {
@@ -79,20 +81,6 @@ func (f *fabric) read(t *transfer, wire, missed int) (moving, latency Time) {
 // rounds is how many latencies a transfer takes at the least, since only so many of its requests are under way at once.
 func (f *fabric) rounds(t *transfer, wire int) float64 {
 	return float64(max(t.bursts.Count, wire/memory.LineBytes)) / f.RequestsInFlight
-}
-
-// inFlight is the time of a read's rounds on idle buses, and what the queues at L2 and DRAM add.
-func (f *fabric) inFlight(t *transfer, wire, missed int, now Time) (idle, atL2, atDRAM Time) {
-	rounds := f.rounds(t, wire)
-	hits := float64(rounds * float64(f.hitLatency))
-	atL2 = Time(rounds * f.l2.queueing(now, f.l2Queue))
-	if missed == 0 {
-		return Time(hits), atL2, 0
-	}
-	if missed != wire {
-		rounds = rounds * float64(missed) / float64(wire)
-	}
-	return Time(hits + float64(rounds*float64(f.missLatency-f.hitLatency))), atL2, Time(rounds * f.dramReads.queueing(now, f.dramQueue))
 }
 
 // lookUp passes a transfer through L2. It returns the DRAM budget that this takes, the bytes that it fetches from there,

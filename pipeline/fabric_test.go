@@ -14,17 +14,18 @@ import (
 func TestHitsAreFasterThanMisses(t *testing.T) {
 	kernel := func(k *Core, gm GlobalTensor[uint8]) {
 		load(k, gm, 4*kb)
+		k.PipeBarrier(PIPE_MTE2)
 		load(k, gm, 4*kb)
 		load(k, gm, 8*kb)
 	}
 	cold := experiment{}.run(t, kernel)
 	at(t, cold.nth(isa.DataCopy, 0, 0), 0, 64, 264)
-	at(t, cold.nth(isa.DataCopy, 0, 1), 64, 96, 196)
-	at(t, cold.nth(isa.DataCopy, 0, 2), 96, 96+32+64, 192+200)
+	at(t, cold.nth(isa.DataCopy, 0, 1), 264, 296, 396)
+	at(t, cold.nth(isa.DataCopy, 0, 2), 296, 296+32+64, 392+200)
 	assert.Equal(t, pipeline.Traffic{ReadBytes: 16 * kb, L2HitBytes: 8 * kb, DRAMBytes: 8 * kb}, cold.Traffic)
 
 	warm := experiment{warm: true}.run(t, kernel)
-	assert.EqualValues(t, 128+100, warm.Cycles)
+	assert.EqualValues(t, 32+100+96+100, warm.Cycles)
 	assert.Zero(t, warm.Traffic.DRAMBytes)
 }
 
@@ -132,10 +133,11 @@ func TestOnlySoManyRequestsAreInFlight(t *testing.T) {
 	for _, bytes := range []int{128, 512} {
 		o := experiment{set: "requests_in_flight=16"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 			loadRows(k, gm, 64, bytes, 1536)
+			k.PipeBarrier(PIPE_MTE2)
 			loadRows(k, gm, 64, bytes, 1536)
 		})
 		at(t, o.nth(isa.DataCopyPad, 0, 0), 0, 4*200, 800+200)
-		at(t, o.nth(isa.DataCopyPad, 0, 1), 800, 800+4*100, 1200+100)
+		at(t, o.nth(isa.DataCopyPad, 0, 1), 1000, 1000+4*100, 1400+100)
 	}
 	o := experiment{set: "requests_in_flight=16"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
 		DataCopy(gm, ub[uint8](k, 0), DataCopyParams{BlockCount: 64, BlockLen: 1, DstGap: 2})
@@ -167,6 +169,29 @@ func TestAHitOnLinesInFlightWaitsForThem(t *testing.T) {
 	at(t, o.nth(isa.DataCopy, 0, 0), 0, 64, 264)
 	at(t, o.nth(isa.DataCopy, 1, 0), 0, 64, 264)
 	assert.EqualValues(t, 4*kb, o.Traffic.DRAMBytes)
+}
+
+func TestOnlyWhatIsStillOnItsWayGoesAtThePaceOfAMiss(t *testing.T) {
+	// The first tile takes 4 rounds of 200 cycles and a latency. The next, of the same lines, starts with a fifth of that to go.
+	o := experiment{set: "requests_in_flight=10"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		loadRows(k, gm, 40, 128, 1536)
+		loadRows(k, gm.At(128), 40, 128, 1536)
+	})
+	const rounds = 4 * (0.2*200 + 0.8*100)
+	at(t, o.nth(isa.DataCopyPad, 0, 1), 800, 800+rounds, 800+rounds+200)
+}
+
+func TestALongCopyFeelsTheLoadThatItMeetsOnItsWay(t *testing.T) {
+	end := func(pieceBytes int) float64 {
+		o := experiment{set: "requests_in_flight=16 queue_ns=56 dram_budget_gbps=64"}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+			for at := 0; at < 128*kb; at += pieceBytes {
+				DataCopy(NewLocalTensor[uint8](k, "x", VECIN, at, pieceBytes), gm.At(at), pieceBytes)
+			}
+		})
+		return float64(o.Cycles)
+	}
+	assert.Greater(t, end(128*kb), 16*200+200+100.0, "what 16 rounds take on an idle bus")
+	assert.InDelta(t, end(32*kb), end(128*kb), 1)
 }
 
 func TestCoresOnTheSameLinesPastL2Conflict(t *testing.T) {
@@ -249,6 +274,23 @@ func TestCoresQueueToMergeRaggedStores(t *testing.T) {
 				costs(t, o.nth(isa.DataCopyPad, core, 0), pipeline.Misalignment, float64((core+1)*c.pieces*128))
 			}
 		})
+	}
+}
+
+func TestCopiesOfOneShapeCostByTheirOwnPlaceInALine(t *testing.T) {
+	// Two rows of 500 B that lie 1000 B apart, and two of 600 B that lie 1100 B apart. Each place comes twice.
+	places := []struct{ addr, pieces, lines int }{{0, 4 + 1 + 4, 2 + 2}, {64, 1 + 4 + 1, 2 + 2}, {448, 4 + 1 + 4, 3 + 2}}
+	o := experiment{set: "merge_bpc=1 write_bpc=1e6", warm: true}.run(t, func(k *Core, gm GlobalTensor[uint8]) {
+		for i := range 2 * len(places) {
+			at := gm.At(i*4*kb + places[i%len(places)].addr)
+			DataCopyPad(at, ub[uint8](k, 0), DataCopyExtParams{BlockCount: 2, BlockLen: 500, DstStride: 500})
+			loadRows(k, at, 2, 600, 1100)
+		}
+	})
+	for i := range 2 * len(places) {
+		stored, loaded, want := o.nth(isa.DataCopyPad, 0, 2*i), o.nth(isa.DataCopyPad, 0, 2*i+1), places[i%len(places)]
+		assert.InDelta(t, want.pieces*128, (stored.End - stored.Start).Cycles(), 0.1, i)
+		assert.InDelta(t, want.lines*512/128, (loaded.End - loaded.Start).Cycles(), 0.1, i)
 	}
 }
 

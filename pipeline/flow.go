@@ -7,13 +7,16 @@ const turnBytes = 32 << 10
 
 // A flow is a transfer under way.
 type flow struct {
-	addr int
-	// own, dram, l2 and merger are what its remaining turns need of the core's own path and of the buses.
-	own, dram, l2, merger, latency Time
-	turns                          Time
+	// line is the first that it touches.
+	line int
+	// left is what its remaining turns need.
+	left           demand
+	turns, latency Time
+	// rounds and missRounds are how often each turn waits out the queues at L2 and at DRAM.
+	rounds, missRounds float64
 	// end is that of its latest turn.
 	end Time
-	// A read leads if it fetches from DRAM, and follows if it hit lines which another core is still fetching.
+	// A read leads if it fetches from DRAM, and follows if it hit lines which are still on their way.
 	reads, leads, follows bool
 	// useful is the part of its bytes on a bus that are not there for misalignment, and plain the part of its DRAM time
 	// that is not for conflicts. They apportion its waits.
@@ -21,52 +24,70 @@ type flow struct {
 	arrival       *Time
 }
 
+// A demand is the time that some of a transfer needs of each thing that can hold it up.
+type demand struct {
+	// own is that of the core's path while the buses are idle. Of that, inFlight is the wait for its requests, which
+	// grows with the buses' load. banks comes on top.
+	own, inFlight, banks Time
+	// fetch is the part of dram that reads.
+	dram, fetch, l2, merger Time
+}
+
+// take removes one of so many equal parts, and returns it.
+func (d *demand) take(parts Time) (part demand) {
+	for _, t := range [...][2]*Time{{&d.own, &part.own}, {&d.inFlight, &part.inFlight}, {&d.banks, &part.banks},
+		{&d.dram, &part.dram}, {&d.fetch, &part.fetch}, {&d.l2, &part.l2}, {&d.merger, &part.merger}} {
+		*t[1] = *t[0] / parts
+		*t[0] -= *t[1]
+	}
+	return part
+}
+
 // open looks a transfer up in L2, and works out what it needs. cost is nil unless somebody listens.
 func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	payload := t.bursts.Bytes * t.bursts.Count
-	aligned, wire := wireBytes(t.region())
+	aligned, wire := f.wireBytes(t)
 	dramBytes, fetched, missed := f.lookUp(t, wire, now)
 	f.count(t, payload, share(payload, wire-missed, wire), fetched)
-	fl.addr, fl.arrival, fl.turns = t.addr, t.arrival, Time((wire+turnBytes-1)/turnBytes)
+	fl.line, fl.arrival, fl.turns = t.addr/memory.LineBytes, t.arrival, Time((wire+turnBytes-1)/turnBytes)
 	fl.reads, fl.leads, fl.follows = t.path&store == 0, false, false
 
-	var moving, waiting, atL2, atDRAM Time
+	var moving, waiting, merger Time
 	crowded, conflicts := f.strideCost(t, wire)
+	rounds := f.rounds(t, wire)
 	if fl.reads {
-		inFlight := f.meet(fl, missed, core, now)
-		if inFlight > 0 && t.path&bypass != 0 {
+		pending, shared := f.meet(fl, missed, core, now)
+		if shared && t.path&bypass != 0 {
 			conflicts *= f.SharedLineFactor
 		}
-		slow := max(missed, min(inFlight, wire))
+		slow := max(missed, min(pending, wire))
+		missRounds := share(rounds, slow, wire)
 		moving, fl.latency = f.read(t, wire, slow)
-		waiting, atL2, atDRAM = f.inFlight(t, wire, slow, now)
+		waiting = Time(float64(rounds*float64(f.hitLatency)) + float64(missRounds*float64(f.missLatency-f.hitLatency)))
+		fl.rounds, fl.missRounds = rounds/float64(fl.turns), missRounds/float64(fl.turns)
 	} else {
 		moving, fl.latency = f.write(t, wire), f.writeLatency
-		waiting = Time(f.rounds(t, wire) * float64(f.writeLatency))
+		waiting = Time(rounds * float64(f.writeLatency))
 		if t.ragged.Count > 0 {
-			fl.merger = f.merger.timeFor(float64(t.mergedBytes()))
+			merger = f.merger.timeFor(float64(f.mergedBytes(t)))
 		}
 	}
 	l2Bytes := wire
 	if t.path&bypass == 0 {
 		l2Bytes += missed // a line goes into L2 before it comes out
 	}
-	f.dramReads.serve(now, f.dram.timeFor(float64(fetched)))
 	small := max(moving, t.least, waiting)
-	unloaded := max(small, crowded)
-	fl.own, fl.dram, fl.l2 = max(unloaded, waiting+atL2+atDRAM), f.dram.timeFor(dramBytes*conflicts), f.l2.timeFor(float64(l2Bytes))
+	fl.left = demand{own: max(small, crowded), inFlight: waiting, banks: t.conflict, merger: merger,
+		dram: f.dram.timeFor(dramBytes * conflicts), fetch: f.dram.timeFor(float64(fetched)), l2: f.l2.timeFor(float64(l2Bytes))}
 
 	if cost != nil {
 		fl.useful, fl.plain = float64(aligned)/float64(wire), min(1, 1/conflicts)
 		cost[CopyRate] = share(moving, payload, wire)
 		cost[Misalignment] = min(share(moving, wire-aligned, wire), moving-cost[CopyRate])
 		cost[SmallCopies] = small - cost[CopyRate] - cost[Misalignment]
-		cost[ChannelConflict] = unloaded - small
-		cost[DRAMBandwidth] = min(atDRAM, fl.own-unloaded)
-		cost[L2Bandwidth] = fl.own - unloaded - cost[DRAMBandwidth]
+		cost[ChannelConflict] = fl.left.own - small
 		cost[BankConflict] = t.conflict
 	}
-	fl.own += t.conflict
 }
 
 // strideCost gives the least time that the channels under a transfer need, and the factor on its DRAM time. The
@@ -76,26 +97,31 @@ func (m *model) strideCost(t *transfer, wire int) (least Time, factor float64) {
 	return cycles(float64(wire) / memory.LineBytes * c * m.StrideLineCycles), 1 + float64(c*c*(m.StrideDRAMFactor-1))
 }
 
-// turn moves the next part of a flow.
+// turn moves the next part of a flow, under the load that the buses have now.
 func (f *fabric) turn(fl *flow, now Time, cost *Cost) {
-	own, dram, l2 := fl.own, fl.dram, fl.l2
+	part := &fl.left
 	if fl.turns > 1 {
-		own, dram, l2 = own/fl.turns, dram/fl.turns, l2/fl.turns
+		part = new(fl.left.take(fl.turns))
 	}
-	fl.own, fl.dram, fl.l2, fl.turns = fl.own-own, fl.dram-dram, fl.l2-l2, fl.turns-1
+	fl.turns--
 
-	alone, forDRAM, forL2 := now+own, f.dram.serve(now, dram), f.l2.serve(now, l2)
-	moved, merger := max(alone, forDRAM, forL2), fl.merger
-	if fl.end = moved; merger > 0 {
-		merger /= fl.turns + 1
-		fl.end, fl.merger = max(moved, f.merger.serve(now, merger)), fl.merger-merger
+	var atDRAM, queues Time
+	if fl.reads {
+		atDRAM = Time(fl.missRounds * f.dramReads.queueing(now, f.dramQueue))
+		queues = max(0, part.inFlight+Time(fl.rounds*f.l2.queueing(now, f.l2Queue))+atDRAM-part.own)
 	}
+	f.dramReads.serve(now, part.fetch)
+	alone, forDRAM, forL2 := now+part.own+queues+part.banks, f.dram.serve(now, part.dram), f.l2.serve(now, part.l2)
+	moved := max(alone, forDRAM, forL2)
+	fl.end = max(moved, f.merger.serve(now, part.merger))
 	if fl.leads {
-		if last := f.fetchAt(fl.addr); last.addr == fl.addr {
-			last.arrives = fl.end + fl.own + fl.latency
+		if last := f.fetchAt(fl.line); last.line == fl.line {
+			last.arrives = fl.end + fl.turns*(alone-now) + fl.latency
 		}
 	}
 	if cost != nil {
+		cost[DRAMBandwidth] += min(atDRAM, queues)
+		cost[L2Bandwidth] += queues - min(atDRAM, queues)
 		bus, wait := DRAMBandwidth, moved-alone
 		useful := Time(float64(wait) * fl.useful)
 		plain := Time(float64(useful) * fl.plain)
@@ -116,7 +142,7 @@ func (f *fabric) close(fl *flow, now Time, cost *Cost) {
 	}
 	if fl.leads {
 		atDRAM = Time(f.dramReads.queueing(now, f.dramQueue))
-	} else if last := f.fetchAt(fl.addr); fl.follows && last.addr == fl.addr {
+	} else if last := f.fetchAt(fl.line); fl.follows && last.line == fl.line {
 		atDRAM = max(0, last.arrives-fl.end-fl.latency)
 	}
 	if cost != nil {
@@ -129,7 +155,7 @@ func (f *fabric) close(fl *flow, now Time, cost *Cost) {
 	}
 }
 
-func share[N Time | int](n N, part, whole int) N {
+func share[N Time | int | float64](n N, part, whole int) N {
 	if part == whole {
 		return n
 	}

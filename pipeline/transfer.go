@@ -32,6 +32,29 @@ type shape struct {
 	ragged isa.Region
 }
 
+// A byPlace remembers the result of a walk over a shape's bursts, for each place in a line at which the shape has
+// started. The results are whole pieces of the shortest burst.
+type byPlace map[*shape]*[memory.LineBytes]uint32
+
+func (b byPlace) bytesOf(t *transfer, walk func(s *shape, addr int) (bytes int)) int {
+	pieces := b[t.shape]
+	if pieces == nil {
+		if len(b) == mostShapes {
+			clear(b)
+		}
+		pieces = new([memory.LineBytes]uint32)
+		b[t.shape] = pieces
+	}
+	known := &pieces[uint(t.addr)%memory.LineBytes]
+	if *known == 0 {
+		*known = uint32(walk(t.shape, t.addr) / shortestBurst)
+	}
+	return int(*known) * shortestBurst
+}
+
+// mostShapes bounds what is remembered of a kernel whose copies are all different.
+const mostShapes = 1 << 12
+
 func (t *transfer) region() isa.Region {
 	r := t.bursts
 	r.Addr = t.addr
@@ -40,10 +63,9 @@ func (t *transfer) region() isa.Region {
 
 // shared returns a copy of a shape that never changes.
 func (m *model) shared(s *shape) *shape {
-	const most = 1 << 12
 	known := m.shapes[*s]
 	if known == nil {
-		if len(m.shapes) == most {
+		if len(m.shapes) == mostShapes {
 			clear(m.shapes)
 		}
 		known = new(*s)
@@ -116,12 +138,19 @@ func (s *shape) noteRagged(addr, bytes, count int) bool {
 
 // mergedBytes is how much of a store has to be merged with what GM holds. A burst goes as one request for each line, and
 // a request with part of a block in it is merged whole, in pieces of the shortest burst.
-func (t *transfer) mergedBytes() (bytes int) {
+func (f *fabric) mergedBytes(t *transfer) int {
+	if t.ragged.Count == 1 {
+		return t.mergedFrom(t.addr)
+	}
+	return f.merged.bytesOf(t, (*shape).mergedFrom)
+}
+
+func (s *shape) mergedFrom(addr int) (bytes int) {
 	const line = memory.LineBytes
 	pieces := func(from, to int) int { return ((to-1)/shortestBurst - from/shortestBurst + 1) * shortestBurst }
-	for i := range t.ragged.Count {
-		from := t.addr + i*t.ragged.Stride
-		to := from + t.ragged.Bytes
+	for i := range s.ragged.Count {
+		from := addr + i*s.ragged.Stride
+		to := from + s.ragged.Bytes
 		if from%isa.BlockBytes != 0 {
 			next := min(to, from-from%line+line)
 			bytes, from = bytes+pieces(from, next), next
@@ -153,22 +182,33 @@ func regionIn(tensor *isa.Buffer, footprint []isa.Access) (first isa.Region) {
 
 const shortestBurst = 128
 
-// wireBytes is what a region's bursts occupy on the way: a short burst is rounded up to a power of two, and a long one
+// wireBytes is what a transfer's bursts occupy on the way: a short burst is rounded up to a power of two, and a long one
 // takes every line that it touches. aligned is the same for bursts that start on a line.
-func wireBytes(r isa.Region) (aligned, wire int) {
+func (f *fabric) wireBytes(t *transfer) (aligned, wire int) {
 	const line = memory.LineBytes
+	r := &t.bursts
 	if r.Bytes < line {
 		aligned = r.Count * max(shortestBurst, 1<<bits.Len(uint(r.Bytes-1)))
 		return aligned, aligned
 	}
-	aligned = r.Count * ((r.Bytes + line - 1) / line * line)
-	if r.Addr%line == 0 && (r.Count == 1 || r.Stride%line == 0) {
-		return aligned, aligned
+	aligned = r.Count * linesOf(0, r.Bytes)
+	if r.Count == 1 || r.Stride%line == 0 {
+		return aligned, r.Count * linesOf(t.addr, r.Bytes)
 	}
-	for i := range r.Count {
-		wire += ((r.Addr+i*r.Stride)%line + r.Bytes + line - 1) / line * line
+	return aligned, f.wire.bytesOf(t, (*shape).wireFrom)
+}
+
+func (s *shape) wireFrom(addr int) (bytes int) {
+	for i := range s.bursts.Count {
+		bytes += linesOf(addr+i*s.bursts.Stride, s.bursts.Bytes)
 	}
-	return aligned, wire
+	return bytes
+}
+
+// linesOf is the size of the lines that a burst touches.
+func linesOf(addr, bytes int) int {
+	const line = memory.LineBytes
+	return int((uint(addr)%line + uint(bytes) + line - 1) / line * line)
 }
 
 // channels is how many lines in a row go to different channels of the memory system. It is assumed: a stride of this

@@ -31,22 +31,31 @@ func staggerLadder() []step {
 	})
 }
 
-// shortKLadder gives the time of the slowest core.
+// shortKLadder gives the time of the slowest core. The guide has this product on three pages. The one with 20 cores has
+// three times the others' times, and says nothing that explains it.
 func shortKLadder() []step {
-	flags := matmulCase{m: 128, n: 30720, k: 64, coreM: 128, coreN: 1536, base: [3]int{baseM, baseN, baseK},
-		stepKa: 4, stepKb: 4}
-	unit := flags
+	c := matmulCase{m: 128, n: 30720, k: 64, coreM: 128, coreN: 1536, base: [3]int{baseM, baseN, baseK}, stepKa: 4, stepKb: 4}
+	unit := c
 	unit.unitFlag = true
-	return on("910B4", []step{flags.step("short-k-1", "Fixpipe waits for Mmad", 37.39), unit.step("short-k-2", "unit flag", 34.66)})
+	on20 := []step{c.step("short-k-1", "Fixpipe waits for Mmad", 37.39), unit.step("short-k-2", "unit flag", 34.66)}
+
+	c.coreN = 1280
+	constant := c
+	constant.constant = true
+	on24 := []step{c.step("short-k-3", "as 1, on 24 cores", 10.62), constant.step("short-k-4", "constant tiling", 7.87)}
+	for i := range on24 {
+		on24[i].race = " on 24 cores"
+	}
+	return append(on("910B4", on20), on("910B2", on24)...)
 }
 
 // A matmulCase multiplies row-major fp16 matrices into fp32, with a block of coreM x coreN on each core.
 type matmulCase struct {
 	m, n, k, coreM, coreN int
 	// base is M, N and K of the base block. L1 has two buffers for each operand, of so many blocks along K.
-	base               [3]int
-	stepKa, stepKb     int
-	unitFlag, reorderK bool
+	base                         [3]int
+	stepKa, stepKb               int
+	unitFlag, reorderK, constant bool
 }
 
 func (c matmulCase) step(name, what string, time float64) step {
@@ -57,12 +66,19 @@ func (c matmulCase) build(shrink int) launch {
 	depth, down := max(c.k/shrink, c.base[2]), c.m/c.coreM
 	t := TCubeTiling{
 		M: c.m, N: c.n, K: depth, SingleCoreM: c.coreM, SingleCoreN: c.coreN, SingleCoreK: depth,
-		BaseM: c.base[0], BaseN: c.base[1], BaseK: c.base[2], DbL0AB: 2, DbL0C: 1, UnitFlag: c.unitFlag,
+		BaseM: c.base[0], BaseN: c.base[1], BaseK: c.base[2], DbL0AB: 2, DbL0C: 1, UnitFlag: c.unitFlag, Constant: c.constant,
 		StepKa: c.stepKa, DepthA1: 2 * c.stepKa, StepKb: c.stepKb, DepthB1: 2 * c.stepKb,
+	}
+	// The samples copy their tiling from GM word by word: all of it, or with a constant one only the shapes.
+	words := 50
+	if c.constant {
+		words = 8
 	}
 	return launch{
 		Kernel: sim.Kernel{Type: sim.CubeKernel, BlockDim: down * c.n / c.coreN, Main: func(k *Core) {
-			k.GetTilingData()
+			for i := range words {
+				Global[int32](k, "tiling").GetValue(i)
+			}
 			row, column := k.GetBlockIdx()%down*c.coreM, k.GetBlockIdx()/down*c.coreN
 			mm := NewMatmulWith[Half, float32](NewTPipe(k), t, MatmulConfig{ReorderK: c.reorderK})
 			mm.SetTensorA(Global[Half](k, "a").At(row*depth), false)
@@ -72,7 +88,7 @@ func (c matmulCase) build(shrink int) launch {
 		}},
 		args: []sim.Arg{
 			sim.In("a", placeholder(tensor.Float16, c.m, depth)), sim.In("b", placeholder(tensor.Float16, depth, c.n)),
-			sim.Out("c", placeholder(tensor.Float32, c.m, c.n)),
+			sim.Out("c", placeholder(tensor.Float32, c.m, c.n)), sim.In("tiling", tensor.Must(tensor.New(tensor.Int32, words))),
 		},
 	}
 }

@@ -124,6 +124,8 @@ func errorsOf(all []comparison, pick ...func(times) float64) (s spread) {
 }
 
 func taskTime(t times) float64 { return t.task }
+func coreTime(t times) float64 { return t.core }
+func mte2Time(t times) float64 { return t.mte2 }
 func vecTime(t times) float64  { return t.vec }
 func cubeTime(t times) float64 { return t.cube }
 
@@ -134,7 +136,7 @@ var pipes = []struct {
 }{
 	{"vector", vecTime}, {"cube", cubeTime},
 	{"scalar", func(t times) float64 { return t.scalar }}, {"vector's scalar", func(t times) float64 { return t.vecScalar }},
-	{"MTE1", func(t times) float64 { return t.mte1 }}, {"MTE2", func(t times) float64 { return t.mte2 }},
+	{"MTE1", func(t times) float64 { return t.mte1 }}, {"MTE2", mte2Time},
 	{"MTE3", func(t times) float64 { return t.mte3 }}, {"Fixpipe", func(t times) float64 { return t.fixpipe }},
 }
 

@@ -25,16 +25,16 @@ type unknown struct {
 
 var unknowns = []unknown{
 	{"issue_cycles", 1, nil}, {"cube_issue_cycles", 1, cubeTime}, {"queue_call_cycles", 10, vecTime},
-	{"operand_cycles", 10, vecTime}, {"scalar_op_cycles", 1, nil}, {"pipe_prologue_ns", 100, vecTime},
+	{"operand_cycles", 10, vecTime}, {"scalar_op_cycles", 1, nil}, {"pipe_prologue_ns", 2185, vecTime},
 	{"matmul_step_cycles", 100, cubeTime}, {"matmul_load_cycles", 100, cubeTime}, {"matmul_constant_factor", 1, cubeTime},
 
 	{"vec_startup_cycles", 23, vecTime}, {"bank_read_write_cycles", 2, vecTime}, {"ub_shared_factor", 2, vecTime},
 
-	{"l2_budget_bpc", 158, nil}, {"queue_ns", 10, nil}, {"read_hit_ns", 107, nil}, {"l2_queue_ns", 10, nil},
+	{"l2_budget_bpc", 158, nil}, {"queue_ns", 10, nil}, {"l2_queue_ns", 10, nil},
 	{"requests_in_flight", 100, nil}, {"nd2nz_bpc", 160, nil}, {"copy_min_cycles", 3, nil}, {"stride_line_cycles", 4, nil},
-	{"write_back_factor", 1, nil}, {"bypass_short_factor", 1, nil}, {"shared_line_factor", 1.15, nil},
+	{"burst_min_cycles", 1, nil}, {"write_back_factor", 1, nil}, {"bypass_short_factor", 1, nil}, {"shared_line_factor", 1.15, nil},
 
-	{"l1_shared_factor", 1, cubeTime}, {"load_latency_cycles", 21, cubeTime}, {"mmad_latency_cycles", 21, cubeTime},
+	{"l1_shared_factor", 1, cubeTime}, {"mmad_latency_cycles", 21, cubeTime},
 }
 
 // fittedChip stands for all of its architecture, which share the unknowns.
@@ -104,6 +104,15 @@ const busyWeight = 0.3
 func observationsOf(all []comparison) (observations []observation) {
 	for i, c := range all {
 		observations = append(observations, observation{i, taskTime, 1})
+		// The chip's task often ends some 10 us after its mean core, however long it is. Task times alone would
+		// charge that to the rates. A step that only reads has its MTE2 time for the core's.
+		switch m := c.measured; {
+		case m.core > 0:
+			observations = append(observations, observation{i, coreTime, 1})
+		case m.mte2 > 0 && m.vec+m.cube == 0:
+			observations = append(observations, observation{i, mte2Time, 1})
+			continue
+		}
 		for _, p := range pipes {
 			if p.of(c.measured) > 0 && !c.dramBound {
 				observations = append(observations, observation{i, p.of, busyWeight})

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/aicoresim/aicoresim/internal/fit"
 )
 
 func TestALadderThatIsLeftOutDoesNotReachTheFit(t *testing.T) {
@@ -32,11 +34,20 @@ func TestALadderThatIsLeftOutDoesNotReachTheFit(t *testing.T) {
 	assert.NotEqual(t, all, fitted(""))
 }
 
+func TestASampleDoesNotMagnifyTheStartUp(t *testing.T) {
+	s, err := newSurvey(t.Context(), findSteps("quant-matmul-1"), options{})
+	require.NoError(t, err)
+	result, err := s.fitWithout("")
+	require.NoError(t, err)
+	i := slices.IndexFunc(result.Figures, func(f fit.Figure) bool { return f.Key == "pipe_prologue_ns" })
+	assert.Equal(t, fit.Unfelt, result.Figures[i].Verdict, "it is a hundredth of the shortest busy time")
+}
+
 func TestTheFitsReport(t *testing.T) {
 	var out bytes.Buffer
 	require.NoError(t, report(t.Context(), &out, []string{"banks", "small-add", "sum"}, options{fit: true}))
-	assert.Regexp(t, `\nsmall-add +.*pipe_prologue_ns=100 `, out.String())
-	assert.Regexp(t, `small-add-2 .* -[23]\d\.\d%`, out.String(), "no other ladder shows the prologue")
+	assert.Regexp(t, `\nsmall-add +.*pipe_prologue_ns=2185 `, out.String())
+	assert.Regexp(t, `small-add-2 .* \+[12]\d\.\d%`, out.String(), "no other ladder shows the prologue")
 
 	assert.ErrorContains(t, report(t.Context(), &out, []string{"banks", "sum"}, options{fit: true}), "two ladders")
 }

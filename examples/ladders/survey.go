@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,6 +26,10 @@ type probe struct {
 }
 
 const probeFactor = 1.2
+
+// faint is the least change in a time for which a probe counts. Otherwise a figure that no remaining step really shows
+// would be driven far off, to explain the model's other errors.
+const faint = 0.01
 
 func newSurvey(ctx context.Context, steps []step, o options) (s *survey, err error) {
 	s = &survey{steps: steps}
@@ -91,7 +96,14 @@ func (s *survey) estimate(o observation, values []float64) float64 {
 		if p.isRate() {
 			ratio, probed = 1/ratio, 1/probed
 		}
-		change := (o.of(side[o.step].predicted)/sampled - 1) * (ratio - 1) / (probed - 1)
+		change := o.of(side[o.step].predicted)/sampled - 1
+		if p.isPerLaunch() {
+			change /= float64(max(1, s.steps[o.step].sample)) // a sample's times are scaled up, and its start-up with them
+		}
+		if math.Abs(change) < faint {
+			continue
+		}
+		change *= (ratio - 1) / (probed - 1)
 		if strings.HasSuffix(p.key, "_factor") {
 			scale *= max(1+change, least)
 		} else {
@@ -104,3 +116,5 @@ func (s *survey) estimate(o observation, values []float64) float64 {
 func (u unknown) isRate() bool {
 	return strings.HasSuffix(u.key, "_bpc") || u.key == "requests_in_flight"
 }
+
+func (u unknown) isPerLaunch() bool { return u.key == "pipe_prologue_ns" }

@@ -220,7 +220,7 @@ func (f tilingFitter) chooseSteps() {
 		}
 		// A deep load keeps the cube waiting at the start, and pays only if it lengthens the rows that GM delivers.
 		deepest := f.DType.Elements(deepestBytes)
-		if s.kDown {
+		if s.kDown || f.linesSuffice() {
 			deepest /= 2
 		}
 		step := *s.step
@@ -231,4 +231,12 @@ func (f tilingFitter) chooseSteps() {
 		}
 	}
 	f.DepthA1, f.DepthB1 = cmp.Or(f.DepthA1, 2*f.StepKa), cmp.Or(f.DepthB1, 2*f.StepKb)
+}
+
+// linesSuffice reports whether rows along K come from GM as fast in single lines as in longer bursts: they start on
+// lines, and are not so far apart that they crowd onto few channels. That is only known of the chips with a Fixpipe.
+func (f tilingFitter) linesSuffice() bool {
+	const crowdedBytes = 16 << 10
+	row := f.DType.Bytes(f.K)
+	return f.chip.Fixpipe && row%memory.LineBytes == 0 && row%crowdedBytes != 0
 }
