@@ -64,3 +64,20 @@ func TestAdviceForACallOfASequence(t *testing.T) {
 	after := decode[*sim.Report](t, command("run two.toml --timing-only --json", best.Flags...).exits(t, 0))
 	assert.InDelta(t, before.DurationUs-after.DurationUs, best.GainUs, 1e-3)
 }
+
+func TestNoAdviceBreaksValuesThatWereCompared(t *testing.T) {
+	op := scale()
+	op.Tiling = func(c *sim.TilingContext) (sim.Plan, error) {
+		if c.Tune["tile"] > 1024 {
+			c.Tune["quirk"] = quirkWrong
+		}
+		return tileScale(c, "y")
+	}
+	advice := func(more ...string) string {
+		o := runIn(t.Context(), []*sim.Operator{op}, append(strings.Fields("run scale --cores 1 --explain --json"), more...)...)
+		return strings.Join(flagsOf(decode[advised](t, o.exits(t, 0)).Explanation), " ")
+	}
+	require.Contains(t, advice(), "tile")
+	assert.NotContains(t, advice("--verify"), "tile")
+	assert.Contains(t, advice("--verify"), "--cores")
+}

@@ -26,6 +26,7 @@ type jobFlags struct {
 }
 
 func (f *jobFlags) register(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.job.LikeVendor, "like-vendor", false, "the design that stands in for the vendor's kernel, as in correlate")
 	f.tensors.register(flags)
 	f.attrs.register(flags, "attr", "NAME=VALUE", "an attribute of the operator")
 	job := &f.job

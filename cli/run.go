@@ -13,6 +13,7 @@ import (
 	"github.com/aicoresim/aicoresim/cli/internal/launches"
 	"github.com/aicoresim/aicoresim/cli/internal/outfile"
 	"github.com/aicoresim/aicoresim/cli/internal/summary"
+	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 	"github.com/aicoresim/aicoresim/cli/internal/views"
 	"github.com/aicoresim/aicoresim/internal/format"
 	"github.com/aicoresim/aicoresim/sim"
@@ -64,7 +65,6 @@ Exit status: 0 passed, with warnings at most; 1 a refusal, an error finding or a
 	flags.StringVar(&r.cores, "cores", "", "launch at most `N` blocks (default: all cores)")
 	r.tune.register(flags, "tune", "NAME=VALUE", "a design choice of the kernel, used as given")
 	r.tune.lastWins = true // so that the flags of advice can follow any others
-	flags.BoolVar(&r.job.LikeVendor, "like-vendor", false, "the design that stands in for the vendor's kernel, as in correlate")
 	r.register(flags)
 	r.output.register(flags, "output", "NAME=FILE", "write an output as .npy, .safetensors or .bin")
 	flags.StringSliceVar(&r.print, "print", nil, "show the tensor `NAME`, abridged")
@@ -89,7 +89,7 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	if err != nil {
 		return err
 	}
-	files := outfile.NewSet(ctx, append(r.tensors.paths(), r.chip.name, name))
+	files := outfile.NewSet(ctx, slices.Concat(r.tensors.paths(), r.subject.sequence.paths(), []string{r.chip.name, name}))
 	defer files.Discard()
 	if err := cmp.Or(r.views.Open(files), r.openTensors(files)); err != nil {
 		return err
@@ -98,7 +98,10 @@ func (r *run) execute(ctx context.Context, name string) (err error) {
 	if err != nil {
 		return err
 	}
-	unchanged := r.forTrials(job)
+	unchanged := job
+	if r.views.WantExplanation() { // advice runs it again
+		unchanged = sweep.OnCopies(r.op, job)
+	}
 
 	report, err := promptly(ctx, func() (*sim.Report, error) { return r.subject.run(ctx, r.device, job) })
 	r.stderr.Clear()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/aicoresim/aicoresim/cli/internal/advice"
@@ -65,17 +64,6 @@ func (s *sight) explanation(report, launch *sim.Report) *traces.Explanation {
 		return s.watches[i].Explanation(launch)
 	}
 	return nil
-}
-
-// forTrials returns a job as it is now, before its run updates any tensor in place.
-func (r *run) forTrials(job sim.Job) sim.Job {
-	job.Tensors = maps.Clone(job.Tensors)
-	for _, out := range r.op.Outputs {
-		if t := job.Tensors[out.Name]; t != nil && t.HasData() && !job.TimingOnly && r.views.WantExplanation() {
-			job.Tensors[out.Name] = t.Clone()
-		}
-	}
-	return job
 }
 
 // tryTunings completes the advice for the launch that is shown.

@@ -75,6 +75,7 @@ func TestEachCallHasItsOwnRanking(t *testing.T) {
 	assert.Equal(t, o.stdout, command("merge 2.json 1.json --json").exits(t, 0).stdout)
 
 	assert.Len(t, decode[[]sweep.Point](t, command("sweep scale --shape x=4,4096 --json")), 1)
+	command("sweep scale --shape x=4x64,4x63").exits(t, 1)
 }
 
 func TestASearchEndsWithFlagsThatGiveItsTime(t *testing.T) {

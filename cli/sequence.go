@@ -82,8 +82,8 @@ func (f *sequenceFile) supply(flags *tensorFlags) {
 		if flags.files.values[name] != "" || flags.values.values[name] != "" {
 			continue
 		}
-		if _, isShaped := flags.shapes.values[name]; !isShaped && t.Shape != "" {
-			flags.shapes.values[name] = t.Shape
+		if _, isShaped := flags.shapes.values[name]; !isShaped && t.Shape != nil {
+			flags.shapes.values[name] = sequence.Spell(t.Shape)
 		}
 		if t.File != "" {
 			flags.files.values[name] = t.File
@@ -92,6 +92,16 @@ func (f *sequenceFile) supply(flags *tensorFlags) {
 			flags.values.values[name] = sequence.Spell(t.Values)
 		}
 	}
+}
+
+// paths are those of its sources, which no result may replace.
+func (f *sequenceFile) paths() (paths []string) {
+	if f != nil {
+		for _, source := range f.sources {
+			paths = append(paths, source.Paths...)
+		}
+	}
+	return paths
 }
 
 // digest changes with the file, and with any source that it names.

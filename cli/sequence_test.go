@@ -103,6 +103,24 @@ func TestASequenceFindsItsFilesBesideIt(t *testing.T) {
 	screen := command("run model/mixed.toml --verify --print y").exits(t, 0).stdout
 	assert.Contains(t, screen, "verified against the reference, but shifted not compared")
 	assert.Contains(t, screen, "[14")
+	assert.Contains(t, command("sweep model/mixed.toml").exits(t, 0).stdout, "unverified: there is no reference for the call ScaleCustom")
+	assert.False(t, decode[[]sweep.Point](t, command("sweep model/mixed.toml --verify --json"))[0].Verified)
+	command("run model/mixed.toml --output y=y.npy").exits(t, 0)
+	assert.True(t, decode[[]sweep.Point](t, command("sweep model/mixed.toml --expect y=y.npy --json"))[0].Verified)
+}
+
+func TestNoResultReplacesASourceOfASequence(t *testing.T) {
+	tooltest.NeedCompiler(t)
+	t.Chdir(t.TempDir())
+	const kernel = "#include \"kernel_operator.h\"\n__global__ __vector__ void idle(GM_ADDR x) {}\n"
+	write(t, "idle.asc", kernel)
+	write(t, "s.toml", "tensors.x.shape = [2, 8]\n[[call]]\nop = 'idle.asc'\ntensors.x = 'x'")
+	command("run s.toml").exits(t, 0)
+	command("run s.toml --html idle.asc").rejects(t, "idle.asc")
+	command("sweep s.toml --csv idle.asc").rejects(t, "idle.asc")
+	assert.Equal(t, kernel, read(t, "idle.asc"))
+
+	assert.Len(t, decode[[]sweep.Point](t, command("sweep idle.asc --shape x=16 --search --json")), 1, "its cores are not searched")
 }
 
 func TestBadSequences(t *testing.T) {
@@ -146,7 +164,7 @@ func TestTheExampleSequences(t *testing.T) {
 	assert.Empty(t, run("llama-mlp", "--verify --shape x=8x256 --shape gamma=256 --shape w_gate_up=512x256 --shape w_down=256x256").Diagnostics)
 	assert.Empty(t, run("swin-attention", "--verify --shape q=64x3x49x32 --shape k=64x3x49x32 --shape v=64x3x49x32").Diagnostics)
 	weights := filepath.Join(t.TempDir(), "weights.npy")
-	const small = "--dtype float32 --shape scores=1x2x64x64 --shape bias=1x2x64x64 "
+	const small = "--dtype float32 --shape scores=2x1x64x64 --shape position=2x1x64x64 --shape causal=1x64x64 "
 	run("bias-softmax", small+"--output weights="+weights)
 	run("bias-softmax-fused", small+"--expect weights="+weights)
 }

@@ -27,6 +27,7 @@ type sweepFlags struct {
 	jobFlags
 	source        sourceFlags
 	callees, args []string // a program's
+	alsoRead      []string // a sequence's sources
 	results       resultFlags
 	chips         []string
 	cores         []string
@@ -54,7 +55,7 @@ Points are timed without values. The fastest is then verified against the refere
 PATH is Ascend C source, as for run, and then -D NAME=LIST is an axis too. With no flag for a tensor or an attribute,
 it is a program, as for exec: its points are the sums of its launches, and fail if it does.
 
-Exit status: 0 if a point passed, or a shard ended; 1 if none passed; 2 a bad flag or file, or a point that the host
+Exit status: 0 if a point of each call passed, or a shard ended; 1 if not; 2 a bad flag or file, or a point that the host
 had no memory for.`,
 		Example: a.examples(`
 			$ sweep OP --search
@@ -114,7 +115,7 @@ func (a *app) sweep(ctx context.Context, name string, f *sweepFlags) error {
 	if err != nil {
 		return err
 	}
-	files := outfile.NewSet(ctx, slices.Concat(f.tensors.paths(), splitChips(f.chips), []string{name}))
+	files := outfile.NewSet(ctx, slices.Concat(f.tensors.paths(), splitChips(f.chips), f.alsoRead, []string{name}))
 	defer files.Discard()
 	if err := errors.Join(files.Claim("checkpoint", f.checkpoint), f.results.open(files)); err != nil {
 		return err
@@ -181,8 +182,9 @@ func checkComplete(points []sweep.Point) error {
 		format.Grouped(len(notRun)), format.Counted(len(points), "point"), notRun[0].Failure)
 }
 
+// anyPassed fails a result with a call for which no point passed.
 func anyPassed(points []sweep.Point) error {
-	if len(sweep.Passed(points)) == 0 {
+	if slices.ContainsFunc(sweep.ByCall(points), func(call []sweep.Point) bool { return len(sweep.Passed(call)) == 0 }) {
 		return errFailed
 	}
 	return nil

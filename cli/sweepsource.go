@@ -27,9 +27,11 @@ func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid
 		return sweep.Subject{}, "", errors.New("only a program takes the projects that it calls, or arguments after --")
 	case s.source == nil:
 		s.sequence.supply(&f.tensors)
-		return sweep.Subject{Operator: s.Operator, Run: func(ctx context.Context, _ []string, d *sim.Device, job sim.Job) (*sim.Report, error) {
+		f.alsoRead = s.sequence.paths()
+		run := func(ctx context.Context, _ []string, d *sim.Device, job sim.Job) (*sim.Report, error) {
 			return s.run(ctx, d, job)
-		}}, s.sequence.digest(), nil
+		}
+		return sweep.Subject{Operator: s.Operator, SharesWork: s.sequence == nil, Run: run}, s.sequence.digest(), nil
 	}
 	if s.source.Defines, grid.Macros, err = splitMacros(s.source.Defines); err != nil {
 		return sweep.Subject{}, "", err
@@ -38,6 +40,7 @@ func (a *app) sweepSubject(ctx context.Context, name string, f *sweepFlags, grid
 	id = sweep.Digest(s.source.Digest(), s.source.Defines, s.source.Kernel, s.source.Outs, s.source.InPlace, s.source.Formats, f.args)
 	if !isProgram {
 		subject, err := a.sweptOperator(ctx, s, grid)
+		subject.SharesWork = cxx.IsProject(name)
 		return subject, id, err
 	}
 	if len(f.cores) > 0 {

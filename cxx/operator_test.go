@@ -209,7 +209,9 @@ func TestSetDataPtrWritesThrough(t *testing.T) {
 	t.Parallel()
 	host, err := os.ReadFile(operators + "/scale_custom/op_host/scale_custom.cpp")
 	require.NoError(t, err)
-	edited := strings.NewReplacer("ScaleTiling tiling;", "ScaleTiling tiling; tiling.SetDataPtr(context->GetRawTilingData()->GetData());",
+	edited := strings.NewReplacer("ScaleTiling tiling;", `void* raw = context->GetRawTilingData()->GetData();
+		ScaleTiling dropped, tiling; dropped.SetDataPtr(raw); dropped.set_tile(1); tiling.SetDataPtr(raw);
+		char spare[64]; Share other; other.SetDataPtr(spare);`,
 		"tiling.SaveToBuffer", "//").Replace(string(host))
 	op := loadScale(t, editedScale(t, map[string]string{"op_host/scale_custom.cpp": edited}))
 	require.NoError(t, runOn(t, "910B3", op, sim.Job{Call: scaleCall(tensor.Float16, 512), Verify: true}).Err())

@@ -31,9 +31,9 @@ type L2 struct {
 	// pages count from the start of each tensor, so that its tiles are aligned in them.
 	pages [][]*page
 	spare []*page
-	// names are those that [L2.Share] was last given, and parked has the pages of all other tensors that it has named.
-	names  []string
-	parked map[string][]*page
+	// shared is what [L2.Share] was last given, and named has the pages of all tensors that it has ever named.
+	shared []Shared
+	named  map[string][]*page
 }
 
 // A generation counts its lines, by their dirty bit.

@@ -112,6 +112,11 @@ func (s *Step) check() error {
 			return fmt.Errorf("%s is given, and also omitted", name)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(s.DTypes)) {
+		if s.Op.isInput(name) {
+			return fmt.Errorf("the input %s has the type of the tensor that it is given, so give the type to that", name)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.Shapes)) {
 		if _, isGiven := s.Tensors[name]; !isGiven || !s.Op.isInput(name) {
 			return fmt.Errorf("%s cannot take another shape: only an input that is given can", name)

@@ -62,6 +62,8 @@ func TestCallsShareL2(t *testing.T) {
 	cold := timed(t, op, sim.Job{})
 	assert.Equal(t, []int64{0, bytes, 2 * bytes}, hits(cold))
 	assert.Equal(t, []int64{2 * bytes, 2 * bytes, 2 * bytes}, hits(timed(t, op, sim.Job{Options: sim.Options{WarmL2: true}})))
+	twice := sequenceOf(t, bytes/2, sum("a", "b", "ab"), sum("ab", "ab", "twice"))
+	assert.Equal(t, []int64{0, 2 * bytes}, hits(timed(t, twice, sim.Job{})))
 	assert.Equal(t, cold.Cycles, simtest.Run(t, op, sim.Job{}, "910B3")[0].Cycles, "with values")
 }
 
@@ -129,6 +131,7 @@ func TestSequencesThatMakeNoSense(t *testing.T) {
 		`has no tuning "tiles"`:        with(func(s *sim.Step) { s.Tune["tiles"] = 1 }),
 		"z cannot take another shape":  with(func(s *sim.Step) { s.Shapes = map[string]tensor.Shape{"z": {1}} }),
 		"x is given, and also omitted": with(func(s *sim.Step) { s.Omit = []string{"x"} }),
+		"so give the type to that":     with(func(s *sim.Step) { s.DTypes = map[string]tensor.DType{"x": tensor.Float32} }),
 		"a name cannot have a dot":     with(func(s *sim.Step) { s.Name = "a.b" }),
 	} {
 		_, err := sim.Sequence{Inputs: inputs, Steps: steps}.Operator()

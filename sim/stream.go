@@ -34,11 +34,11 @@ type handover struct {
 }
 
 func (h *handover) cacheFor(args []Arg) *memory.L2 {
-	l2, names := h.l2.Clone(), make([]string, len(args))
+	l2, tensors := h.l2.Clone(), make([]memory.Shared, len(args))
 	for i, a := range args {
-		names[i] = h.names[a.name]
+		tensors[i] = memory.Shared{Name: h.names[a.name], Bytes: a.tensor.SizeBytes()}
 	}
-	l2.Share(names)
+	l2.Share(tensors)
 	return l2
 }
 

@@ -158,7 +158,7 @@ Json Tile(gert::ComputeNodeInfo& call) {
     const bool done = (functions.tilingParse == nullptr || functions.tilingParse(&parsing) == ge::GRAPH_SUCCESS) &&
                       functions.tiling(context.get()) == ge::GRAPH_SUCCESS;
 
-    movedTiling.Flush();
+    MovedTiling::FlushAll();
     const gert::TilingData& data = *context->GetRawTilingData();
     const auto* bytes = static_cast<const uint8_t*>(data.GetData());
     const std::vector<uint8_t> saved(bytes, bytes + std::min(data.GetDataSize(), data.GetCapacity()));

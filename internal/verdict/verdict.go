@@ -142,6 +142,9 @@ func Roofline(r *sim.Report) string {
 	if len(r.Launches) > 1 {
 		roof = "each call's own roof"
 	}
+	if r.RooflineUs < 0.01 {
+		return "under 0.01 us at " + roof
+	}
 	return fmt.Sprintf("%s at %s; the run takes %.2f times that", format.Microseconds(r.RooflineUs), roof, r.RooflineDistance)
 }
 

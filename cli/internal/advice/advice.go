@@ -13,6 +13,7 @@ import (
 
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/cli/internal/search"
+	"github.com/aicoresim/aicoresim/cli/internal/sweep"
 	"github.com/aicoresim/aicoresim/sim"
 	"github.com/aicoresim/aicoresim/traces"
 )
@@ -36,6 +37,8 @@ type Call struct {
 	// TriesCores says that the tiling function can share the work among any number of them.
 	TriesCores bool
 	Run        func(*sim.Device, sim.Job) (*sim.Report, error)
+
+	comparing *sync.Mutex
 }
 
 // A choice is a tuning or the number of cores.
@@ -54,6 +57,7 @@ var causes = map[string]string{"buffers": "single buffer", "bypass-l2": "L2 bypa
 // Add puts the flags that gain something before the explanation's own advice, and drops from that what they stand for.
 func Add(x *traces.Explanation, c Call) {
 	choices := c.choices()
+	c.comparing = &sync.Mutex{}
 	allOnce := max(1, c.Report.Instructions*int64(len(choices)))
 	if !c.Report.Completed || leastTrials*allOnce > mostInstructions {
 		return
@@ -72,11 +76,13 @@ func Add(x *traces.Explanation, c Call) {
 
 	for i, ch := range choices {
 		if j := slices.IndexFunc(x.Advice, func(a traces.Advice) bool { return a.Cause == ch.cause }); j >= 0 {
-			tried[i].Cause, tried[i].At, tried[i].Site = ch.cause, x.Advice[j].At, x.Advice[j].Site
+			if tried[i].Cause == ch.cause {
+				tried[i].At, tried[i].Site = x.Advice[j].At, x.Advice[j].Site
+			}
 			x.Advice = slices.Delete(x.Advice, j, j+1)
 		}
 	}
-	tried = slices.DeleteFunc(tried, func(a traces.Advice) bool { return a.GainUs <= leastGain*c.Launch.DurationUs })
+	tried = slices.DeleteFunc(tried, func(a traces.Advice) bool { return a.Flags == nil })
 	slices.SortStableFunc(tried, func(a, b traces.Advice) int { return cmp.Compare(b.GainUs, a.GainUs) })
 	x.Advice = append(tried, x.Advice...)
 }
@@ -102,7 +108,8 @@ func (c Call) choices() (choices []choice) {
 	return choices
 }
 
-// tryValues walks up from the present value and then down, each way until two steps in a row have gained nothing.
+// tryValues walks up from the present value and then down, each way until two steps in a row have gained nothing. The advice
+// has no flags if there is none to give.
 func (c Call) tryValues(ch choice, trials int) traces.Advice {
 	best, bestUs := ch.now, c.Report.DurationUs
 	values := search.With(ch.values, ch.now)
@@ -110,30 +117,58 @@ func (c Call) tryValues(ch choice, trials int) traces.Advice {
 	for _, step := range []int{1, -1} {
 		// Of a few trials, one is kept for the way down.
 		for i, misses := start+step, 0; i >= 0 && i < len(values) && misses < 2 && trials > max(step, 0); i += step {
-			us := c.durationWith(ch, values[i])
+			us := c.durationOf(timed(c.with(ch, values[i])))
 			if trials, misses = trials-1, misses+1; us < bestUs {
 				best, bestUs, misses = values[i], us, 0
 			}
 		}
+	}
+	if c.Report.DurationUs-bestUs <= leastGain*c.Launch.DurationUs || !c.keepsValues(c.with(ch, best)) {
+		return traces.Advice{}
+	}
+	cause := "tuning"
+	if ch.cause == "L2 bypass" || ch.cause != "" && best > ch.now {
+		cause = ch.cause
 	}
 	text := fmt.Sprintf("Change %s from %d to %d", ch.name, ch.now, best)
 	if ch.doc != "" {
 		text += " (" + ch.doc + ")"
 	}
 	return traces.Advice{
-		Cause: "tuning", Text: text + ".",
+		Cause: cause, Text: text + ".",
 		GainUs: math.Round(1e4*(c.Report.DurationUs-bestUs)) / 1e4, Flags: []string{fmt.Sprintf("%s=%d", ch.flag, best)},
 	}
 }
 
-// durationWith is infinite for a design that is refused or has a fault.
-func (c Call) durationWith(ch choice, value int) float64 {
+// with is the call's job under another choice, with nobody listening.
+func (c Call) with(ch choice, value int) sim.Job {
 	job := c.Job
 	job.Tune = map[string]int{}
 	maps.Copy(job.Tune, c.Job.Tune)
 	ch.set(&job, value)
-	job.Verify, job.Expect, job.StepListeners = false, nil, nil
-	job.Options = sim.Options{TimingOnly: true, WarmL2: job.WarmL2, Checks: job.Checks, MaxInstructions: search.MostCalls(c.Report)}
+	job.StepListeners = nil
+	job.Options = sim.Options{WarmL2: job.WarmL2, Checks: job.Checks, MaxInstructions: search.MostCalls(c.Report)}
+	return job
+}
+
+func timed(job sim.Job) sim.Job {
+	job.TimingOnly, job.Verify, job.Expect = true, false, nil
+	return job
+}
+
+// keepsValues reports whether a job passes the comparisons that the call made, if any. They run one at a time, since each
+// takes as much memory as the call did.
+func (c Call) keepsValues(job sim.Job) bool {
+	if !job.Verify && len(job.Expect) == 0 {
+		return true
+	}
+	c.comparing.Lock()
+	defer c.comparing.Unlock()
+	return !math.IsInf(c.durationOf(sweep.OnCopies(c.Op, job)), 1)
+}
+
+// durationOf is infinite for a design that is refused, has a fault or gives wrong values.
+func (c Call) durationOf(job sim.Job) float64 {
 	device, err := sim.NewDevice(c.Chip)
 	if err != nil {
 		return math.Inf(1)

@@ -173,9 +173,7 @@ func resultFacts(f *facts, r *sim.Report) {
 
 func stepFacts(f *facts, r *sim.Report) {
 	for _, launch := range r.Launches {
-		if launch != nil {
-			f.add(launch.Step+", us", launch.DurationUs)
-		}
+		f.add(launch.Step+", us", launch.DurationUs)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/sim"
 )
@@ -29,6 +30,9 @@ func Read(r io.Reader) (*sim.Report, error) {
 	report := &sim.Report{}
 	if err := json.Unmarshal(text, report); err != nil {
 		return nil, fmt.Errorf("not a report: %w", err)
+	}
+	if slices.Contains(report.Launches, nil) {
+		return nil, errors.New("not a report: one of its launches is null")
 	}
 	return report, nil
 }

@@ -31,9 +31,10 @@ type File struct {
 
 // A Tensor is an input of the whole.
 type Tensor struct {
-	Shape, DType, File string
-	Values             []any
-	Range              []float64
+	// Shape and Values are text, as for a flag, or lists of numbers.
+	Shape, Values any
+	DType, File   string
+	Range         []float64
 }
 
 // A Call has the keys of run's flags.
@@ -117,14 +118,14 @@ func parse(r *bufio.Reader) (*File, error) {
 func (t Tensor) Input(name string) (in sim.SequenceInput, err error) {
 	in.Name = name
 	switch {
-	case t.Shape == "" && t.File == "" && t.Values == nil:
+	case t.Shape == nil && t.File == "" && t.Values == nil:
 		return in, errors.New("it needs a shape, values or a file")
 	case t.Range != nil && (len(t.Range) != 2 || t.Range[0] >= t.Range[1]):
 		return in, errors.New("its range must be two numbers, the lower first")
 	case t.Range != nil:
 		in.Low, in.High = t.Range[0], t.Range[1]
 	}
-	if in.Shape, err = tensor.ParseShape(t.Shape); err == nil && t.DType != "" {
+	if in.Shape, err = tensor.ParseShape(Spell(t.Shape)); err == nil && t.DType != "" {
 		in.DType, err = tensor.ParseDType(t.DType)
 	}
 	return in, err
@@ -137,10 +138,7 @@ func (c Call) Step(op *sim.Operator) (step sim.Step, err error) {
 		Tensors: map[string]string{}, Shapes: map[string]tensor.Shape{}, DTypes: map[string]tensor.DType{},
 	}
 	for name, value := range c.Attr {
-		if list, isList := value.([]any); isList {
-			value = Spell(list)
-		}
-		step.Attrs[name] = value
+		step.Attrs[name] = Spell(value)
 	}
 	for _, own := range format.SortedKeys(c.Tensors) {
 		name, shape, isView := strings.Cut(c.Tensors[own], " as ")
@@ -158,5 +156,13 @@ func (c Call) Step(op *sim.Operator) (step sim.Step, err error) {
 	return step, nil
 }
 
-// Spell gives a list as a flag has it.
-func Spell(list []any) string { return strings.Join(format.Texts(list), ",") }
+// Spell gives a value, a list of them, or none, as a flag has it.
+func Spell(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case []any:
+		return strings.Join(format.Texts(value), ",")
+	}
+	return fmt.Sprint(value)
+}

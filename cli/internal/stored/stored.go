@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
@@ -105,8 +104,6 @@ func parseObject(r io.Reader, row string) (*sim.Report, error) {
 		return nil, errors.New("its program launched no kernel")
 	case n < 1 || n > count || row == "" && count > 1:
 		return nil, fmt.Errorf("it holds several launches: add a number from :1 to :%d to the file's name", count)
-	case slices.Contains(program.Launches, nil):
-		return nil, errors.New("not a report: one of its launches is null")
 	default:
 		return launches.Alone(&program, program.Launches[n-1]), nil
 	}

@@ -78,12 +78,12 @@ func BestDesigns(passed []Point) (designs []BestDesign) {
 		}
 		text += " takes " + format.Microseconds(best.DurationUs)
 		switch i := slices.IndexFunc(passed, func(p Point) bool { return p.Default && p.Search == best.Search }); {
-		case i >= 0 && passed[i].DurationUs == best.DurationUs:
+		case i >= 0 && passed[i].DurationUs < 1.001*best.DurationUs:
 			text += ", as the default does"
 		case i >= 0:
 			text += fmt.Sprintf(", %s less than the default", format.Share(1-best.DurationUs/passed[i].DurationUs))
 		}
-		if flags := best.AllFlags(); len(flags) > 0 {
+		if flags := best.DesignFlags(); len(flags) > 0 {
 			designs = append(designs, BestDesign{text + ". Its flags:", format.ShellJoin(flags)})
 		} else {
 			designs = append(designs, BestDesign{Text: text + ", and needs no flags."})

@@ -220,13 +220,7 @@ func (r *runner) launch(ctx context.Context, job sim.Job, macros []string, devic
 	if err := ctx.Err(); err != nil { // it may have ended during the wait for memory
 		return nil, err
 	}
-	job.Tensors = maps.Clone(job.Tensors)
-	for _, out := range r.op.Outputs {
-		if t := job.Tensors[out.Name]; t != nil && !job.TimingOnly {
-			job.Tensors[out.Name] = t.Clone() // it is updated in place
-		}
-	}
-	report, err := r.run(ctx, macros, device, job)
+	report, err := r.run(ctx, macros, device, OnCopies(r.op, job))
 	if err != nil {
 		return nil, err
 	}
@@ -237,6 +231,17 @@ func (r *runner) launch(ctx context.Context, job sim.Job, macros []string, devic
 	}
 	stored := &sim.Report{}
 	return stored, json.Unmarshal(text, stored)
+}
+
+// OnCopies gives a job its own copies of the tensors that its run would update in place.
+func OnCopies(op *sim.Operator, job sim.Job) sim.Job {
+	job.Tensors = maps.Clone(job.Tensors)
+	for _, out := range op.Outputs {
+		if t := job.Tensors[out.Name]; t != nil && !job.TimingOnly {
+			job.Tensors[out.Name] = t.Clone()
+		}
+	}
+	return job
 }
 
 // unlaunched stands in for the report of a job that made no sense, such as one too large for its chip's GM.

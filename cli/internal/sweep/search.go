@@ -156,7 +156,7 @@ func (s *searcher) knobsFor(first *sim.Report) (knobs []knob) {
 
 func (s *searcher) coreCounts(first *sim.Report) (counts []int) {
 	c, err := s.base.chip()
-	if err != nil || s.op.Tiling == nil { // a program chooses its own, and a sequence has them for each call
+	if err != nil || !s.sharesWork {
 		return nil
 	}
 	for n := range search.Cores(c, first) {
@@ -278,14 +278,10 @@ func (d *design) flags() (flags []string) {
 	return flags
 }
 
-// AllFlags are a searched point's own, and those for what the tiling function chose, which a later version may not.
-func (p Point) AllFlags() []string {
-	flags := slices.Clone(p.Flags)
-	for _, flag := range (&design{tune: p.Tune}).flags() {
-		if !slices.Contains(flags, flag) {
-			flags = append(flags, flag)
-		}
+// DesignFlags give a searched point's design again. Those of the default are spelt out.
+func (p Point) DesignFlags() []string {
+	if len(p.Flags) > 0 {
+		return p.Flags
 	}
-	slices.Sort(flags)
-	return flags
+	return (&design{tune: p.Tune}).flags()
 }

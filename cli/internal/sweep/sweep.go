@@ -16,6 +16,9 @@ import (
 type Subject struct {
 	// Operator describes it. For a program that is only a name.
 	Operator *sim.Operator
+	// SharesWork says that a tiling function shares the work among any number of cores, so a search may try fewer. A bare
+	// kernel would leave work out.
+	SharesWork bool
 	// Run is like an operator's, with some more macros for its source.
 	Run func(ctx context.Context, macros []string, d *sim.Device, job sim.Job) (*sim.Report, error)
 }
@@ -29,6 +32,7 @@ type Sweep struct {
 	id   string
 	// trustTimes leaves the winner unverified.
 	trustTimes bool
+	sharesWork bool
 }
 
 // New checks the grid. Unless trustTimes is set, a job that compares no values is run once more for the winner, against
@@ -37,7 +41,7 @@ func New(s Subject, grid Grid, trustTimes bool) (*Sweep, error) {
 	if err := grid.check(); err != nil {
 		return nil, err
 	}
-	return &Sweep{s.Operator, s.Run, grid, grid.axes(), digest(s.Operator, &grid, trustTimes), trustTimes}, nil
+	return &Sweep{s.Operator, s.Run, grid, grid.axes(), digest(s.Operator, &grid, trustTimes), trustTimes, s.SharesWork}, nil
 }
 
 // digest covers all that decides the results but the program itself. It has no file name, which may differ by host.
@@ -55,7 +59,7 @@ func digest(op *sim.Operator, grid *Grid, trustTimes bool) string {
 }
 
 func describeJob(h hash.Hash, job *sim.Job) {
-	fmt.Fprintln(h, job.Attrs, job.PastLimits, job.DType, job.DTypes, job.Omit, job.Seed, job.Verify,
+	fmt.Fprintln(h, job.Attrs, job.PastLimits, job.LikeVendor, job.DType, job.DTypes, job.Omit, job.Seed, job.Verify,
 		job.TimingOnly, job.WarmL2, job.Checks, job.MaxInstructions)
 	for _, tolerance := range []*float64{job.Rtol, job.Atol} {
 		fmt.Fprintln(h, tolerance == nil)

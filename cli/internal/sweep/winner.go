@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/aicoresim/aicoresim/sim"
 )
@@ -41,6 +42,9 @@ func (r *runner) verify(ctx context.Context, p *Point) error {
 			return nil
 		case checked.Failure != "":
 			*p = checked
+		case !checked.Verified: // so the rest would fare no better
+			p.Unverified = "there is no reference for the call " + strings.Join(checked.uncompared(), ", ")
+			return nil
 		default: // the timed report stays, so that a shard's winner can become an ordinary point again
 			p.Verified = true
 		}
@@ -63,7 +67,21 @@ func forgetFormerWinners(points []Point) {
 }
 
 // comparedWell reports whether the point's own report shows right values.
-func (p Point) comparedWell() bool { return p.Failure == "" && len(p.Comparisons) > 0 }
+func (p Point) comparedWell() bool {
+	return p.Failure == "" && len(p.Comparisons) > 0 && len(p.uncompared()) == 0
+}
+
+// uncompared names the calls of a sequence that had no reference, and that no expected tensor comes after.
+func (p Point) uncompared() (steps []string) {
+	for _, call := range p.Launches {
+		if slices.ContainsFunc(call.Comparisons, func(c sim.Comparison) bool { return c.Against == "expected" }) {
+			steps = nil
+		} else if len(call.Comparisons) == 0 {
+			steps = append(steps, call.Step)
+		}
+	}
+	return steps
+}
 
 // Verdict says in a sentence whose values were compared, in one call. It is empty if no point passed.
 func Verdict(points []Point) string {

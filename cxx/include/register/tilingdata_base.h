@@ -31,21 +31,52 @@ struct TilingClass {
     const TilingClass* earlier;
 };
 
-// SetDataPtr moves the fields into a buffer. Here they stay where they are, and are copied there by each setter, when
-// their object ends, and when the tiling function returns.
-struct MovedTiling {
-    const void* fields;
-    size_t bytes;
-    void* buffer;
+// SetDataPtr moves the fields into a buffer. Here they stay where they are, and the bytes that have changed are copied
+// there by each setter, when their object ends, and when the tiling function returns.
+class MovedTiling {
+public:
+    static void Add(const void* fields, size_t bytes, void* buffer) {
+        Forget(fields, bytes);
+        auto* copied = new char[bytes];
+        __builtin_memcpy(copied, fields, bytes);
+        __builtin_memcpy(buffer, fields, bytes);
+        last = new Entry{static_cast<const char*>(fields), bytes, static_cast<char*>(buffer), copied, last};
+    }
 
-    void Flush() const {
-        if (buffer != nullptr) {
-            __builtin_memcpy(buffer, fields, bytes);
+    static void FlushAll() {
+        for (const Entry* e = last; e != nullptr; e = e->earlier) {
+            for (size_t i = 0; i < e->bytes; i++) {
+                if (e->copied[i] != e->fields[i]) {
+                    e->buffer[i] = e->copied[i] = e->fields[i];
+                }
+            }
         }
     }
-};
 
-inline MovedTiling movedTiling;
+    // A struct and its first member lie at one address, so the size tells them apart.
+    static void Forget(const void* fields, size_t bytes) {
+        FlushAll();
+        for (Entry** link = &last; *link != nullptr; link = &(*link)->earlier) {
+            if (const Entry* e = *link; e->fields == fields && e->bytes == bytes) {
+                *link = e->earlier;
+                delete[] e->copied;
+                delete e;
+                return;
+            }
+        }
+    }
+
+private:
+    struct Entry {
+        const char* fields;
+        size_t bytes;
+        char* buffer;
+        char* copied;
+        Entry* earlier;
+    };
+
+    static inline Entry* last = nullptr;
+};
 
 template <class Data> class TilingDef {
 public:
@@ -69,17 +100,13 @@ public:
     MovableTilingDef() = default;
     MovableTilingDef(const MovableTilingDef&) = default;
     MovableTilingDef& operator=(const MovableTilingDef&) = default;
-    ~MovableTilingDef() {
-        if (movedTiling.fields == this && movedTiling.bytes == sizeof(Data)) {
-            movedTiling.Flush();
-            movedTiling = {};
-        }
-    }
+    ~MovableTilingDef() { MovedTiling::Forget(this, sizeof(Data)); }
 
     void SetDataPtr(void* buffer) {
-        movedTiling.Flush();
-        movedTiling = {this, sizeof(Data), buffer};
-        lastSaved = {buffer, typeid(Data).name()};
+        if (buffer != nullptr) {
+            MovedTiling::Add(this, sizeof(Data), buffer);
+            lastSaved = {buffer, typeid(Data).name()};
+        }
     }
 };
 
@@ -95,7 +122,7 @@ public:
 public:                                         \
     void set_##name(Type value) {               \
         name##_ = value;                        \
-        ::aicoresim::movedTiling.Flush();       \
+        ::aicoresim::MovedTiling::FlushAll();   \
     }                                           \
     Type get_##name() const { return name##_; } \
     Type name##_ = {};
@@ -104,7 +131,7 @@ public:                                         \
 public:                                                    \
     void set_##name(const Type* values) {                  \
         __builtin_memcpy(name##_, values, sizeof name##_); \
-        ::aicoresim::movedTiling.Flush();                  \
+        ::aicoresim::MovedTiling::FlushAll();              \
     }                                                      \
     Type* get_##name() { return name##_; }                 \
     Type name##_[count] = {};

@@ -84,3 +84,16 @@ func (u *Unit) items(open, end int, angles bool) []span {
 	}
 	return items
 }
+
+// find returns the first of some tokens in a span, outside brackets, or -1.
+func (u *Unit) find(s span, texts ...string) int {
+	for i := s.first; i <= s.last; i++ {
+		if isOneOf(u.at(i), texts...) {
+			return i
+		}
+		if nesting(u.at(i)) > 0 {
+			i = u.closing(i)
+		}
+	}
+	return -1
+}

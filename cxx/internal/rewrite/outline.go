@@ -122,19 +122,6 @@ func (o *outliner) head(first, end int) span {
 	return span{first, min(i, end) - 1}
 }
 
-// find returns the first of some tokens in a span, outside brackets, or -1.
-func (o *outliner) find(s span, texts ...string) int {
-	for i := s.first; i <= s.last; i++ {
-		if isOneOf(o.at(i), texts...) {
-			return i
-		}
-		if nesting(o.at(i)) > 0 {
-			i = o.closing(i)
-		}
-	}
-	return -1
-}
-
 func (o *outliner) declaration(head span, last int, class string) {
 	body := head.last + 1
 	hasBody := o.at(body) == "{"

@@ -35,13 +35,12 @@ func (u *Unit) moveToGM(followers []int) {
 		if first < 0 {
 			continue
 		}
-		head := u.startOfStatement(i)
-		has := func(words ...string) bool {
-			return slices.ContainsFunc(u.tokens[head:first], func(t token) bool { return isOneOf(t.text, words...) })
-		}
+		head := span{u.startOfStatement(i), first - 1}
+		has := func(words ...string) bool { return u.find(head, words...) >= 0 }
 		// A constant number may size an array, and is the same wherever it lies.
-		isNumber := has("const", "constexpr") && !has("volatile") && u.at(first+1) != "["
-		if isNumber || has("typedef", "using", "template", "(", "=") || !u.isInNamespace(head) {
+		isNumber := has("const", "constexpr") && !has("volatile") && u.at(first+1) == "=" && u.at(first+2) != "{"
+		isArgument := u.find(span{head.first, i - 1}, "<") > u.find(span{head.first, i - 1}, ">")
+		if isNumber || has("typedef", "using", "template", "=") || isArgument || !u.isInNamespace(i) {
 			continue
 		}
 		end := u.endOfStatement(first)
@@ -60,16 +59,23 @@ func (u *Unit) moveToGM(followers []int) {
 }
 
 // variableAfter returns the name that the words from i lead up to, or -1 if they end in a pointer or a function.
-func (u *Unit) variableAfter(i int) int {
+func (u *Unit) variableAfter(i int) (name int) {
+	name = -1
 	for angles := 0; i < len(u.tokens); i++ {
 		switch text := u.at(i); {
+		case isOneOf(text, "alignas", "__attribute__"):
+			i = u.closing(i + 1)
+		case text == "{" && (isOneOf(u.at(i-1), "struct", "union") || isOneOf(u.at(i-2), "struct", "union", "class")):
+			i, name = u.closing(i), -1
 		case text == "<":
 			angles++
 		case text == ">" && angles > 0:
-			angles--
-		case isOneOf(text, "[", "=", ";", "{", ",") && angles == 0 && u.isWord(i-1):
-			return i - 1
-		case text == ";", angles == 0 && text != "::" && !u.isWord(i):
+			angles, name = angles-1, -1
+		case text == ";", angles == 0 && isOneOf(text, "[", "=", "{", ","):
+			return name
+		case u.isWord(i):
+			name = i
+		case angles == 0 && text != "::":
 			return -1
 		}
 	}
@@ -92,15 +98,15 @@ func (u *Unit) endOfStatement(i int) int {
 	return min(i, len(u.tokens))
 }
 
-// isInNamespace reports whether the statement that starts at i lies in no function or class.
+// isInNamespace reports whether a token lies in no function, class or list of parameters.
 func (u *Unit) isInNamespace(i int) bool {
 	for i--; i >= 0 && nesting(u.at(i)) <= 0; i-- {
 		if nesting(u.at(i)) < 0 {
 			i = u.opening(i)
 		}
 	}
-	if i < 0 {
-		return true
+	if i < 0 || u.at(i) != "{" {
+		return i < 0
 	}
 	opens := u.tokens[u.startOfStatement(i):i]
 	return u.at(i-2) == "extern" || slices.ContainsFunc(opens, func(t token) bool { return t.text == "namespace" })
