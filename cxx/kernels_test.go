@@ -37,7 +37,7 @@ func TestASourceThatTestsTheKindOfCoreIsBuiltForEach(t *testing.T) {
 
 	outcome, printed = buildKernels(t, "kinds.asc", "310P3").run(t, sim.Options{}, "coupled")
 	require.NoError(t, outcome.Err())
-	assert.Equal(t, "constructed\nvector: 308\n", printed)
+	assert.Equal(t, "constructed\nvector: 309\n", printed, "a core with both units is neither AIC nor AIV")
 }
 
 func TestAnInfinityThatIsAConstantIsNoOverflow(t *testing.T) {

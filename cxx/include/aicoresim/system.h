@@ -86,8 +86,9 @@ using ::GetSysWorkSpacePtr;
 
 constexpr aicoresim::CoreType g_coreType;
 
-#define ASCEND_IS_AIC (::aicoresim::ThisCore().is.isAIC)
-#define ASCEND_IS_AIV (::aicoresim::ThisCore().is.isAIV)
+// A core that has both units is neither, as on a chip.
+#define ASCEND_IS_AIC (!::aicoresim::ThisCore().is.isAIV)
+#define ASCEND_IS_AIV (!::aicoresim::ThisCore().is.isAIC)
 #define ASCEND_IS_NOT_AIC (!ASCEND_IS_AIC)
 #define ASCEND_IS_NOT_AIV (!ASCEND_IS_AIV)
 

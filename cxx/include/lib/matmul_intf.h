@@ -22,7 +22,7 @@
 #define AICORESIM_MATMUL MatmulImpl
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...)            \
     static_cast<void>(pipe), static_cast<void>(workspace); \
-    if ASCEND_IS_NOT_AIC {                                 \
+    if ASCEND_IS_AIV {                                     \
         return;                                            \
     }                                                      \
     ::aicoresim::InitMatmuls(__VA_ARGS__)
