@@ -22,7 +22,7 @@ type SoftMaxParams struct {
 	// IsReuseSource lets [SoftMaxDstOnly] overwrite a float32 source. Elsewhere it has no effect.
 	IsReuseSource bool
 	// IsBasicBlock takes a faster path, for a multiple of 8 rows whose length is a multiple of 64, at least 256 B and
-	// below 2048. It has no effect in NZ, or on 310B.
+	// below 2048. The tiling's passes must suit it: see docs/libraries.md. It has no effect in NZ, or on 310B.
 	IsBasicBlock bool
 	// IsDataFormatNZ says that src and dst are slabs of 16 columns: element (i, j) is at (j/16*SrcM + i)*16 + j%16.
 	// A row then takes 4 * (SrcK + 16) B of scratch.
@@ -86,7 +86,8 @@ func (f SoftmaxFlashState[T, U]) kit() softmax.Flash {
 }
 
 // SoftmaxFlashV2 is a step of flash attention's softmax. Max is the largest of InMax and the row, dst is exp(src - Max),
-// and ExpSum is ExpMax * InExpSum plus dst's sum. dst may be src.
+// and ExpSum is ExpMax * InExpSum plus dst's sum. dst may be src. With IsBasicBlock, a first step overwrites a float32
+// src, and an update may overwrite InExpSum.
 func SoftmaxFlashV2[T, U Element](dst, src LocalTensor[T], f SoftmaxFlashState[T, U], tiling SoftMaxTiling, p SoftMaxParams) {
 	softmax.FlashV2(dst.view, src.view, f.kit(), false, devkit.View{}, softmax.Tiling(tiling), p.kit())
 }

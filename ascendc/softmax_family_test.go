@@ -112,7 +112,9 @@ func TestSoftmaxFlashV2(t *testing.T) {
 		for i := range 8 {
 			if update, packed, least := i&1 != 0, i&2 != 0, i&4 != 0; !packed || c.chip == "910B3" && !c.nz {
 				checkFlashV2[Half, Half](t, c, update, packed, least)
-				checkFlashV2[Half, float32](t, c, update, packed, least)
+				if update || !packed || c.basicBlock {
+					checkFlashV2[Half, float32](t, c, update, packed, least)
+				}
 				checkFlashV2[float32, float32](t, c, update, packed, least)
 			}
 		}
@@ -156,24 +158,25 @@ func TestSoftmaxFamilyScratchAndTiling(t *testing.T) {
 func checkSimpleLogAndGrad[T Element](t *testing.T, c softMaxCase) {
 	x, grad, n, per := eighths(1, c.m*c.k), eighths(2, c.m*c.k), c.m*c.pitch, 32/SizeOf[T]()
 	largest, sums := rowMaxima(x, c.k), eachValue(eighths(3, c.m), func(_ int, v float64) float64 { return v + 3 })
+	hasLog := c.chip != "310B1" && (!c.nz || SizeOf[T]() == 2)
 	got, _ := onBench(t, c.chip, func(b *bench) {
 		shape, src, g := tensor.Shape{c.m, c.pitch}, given[T](b, "src", c.stored(x)), given[T](b, "g", c.stored(grad))
 		bytes := 9 * GetSoftMaxMinTmpSize(shape, SizeOf[T]())
 		tiling, p := SoftMaxTilingFunc(shape, SizeOf[T](), bytes), c.params(b, bytes)
 		SimpleSoftMax(room[T](b, "simple", n), given[T](b, "sum", repeated(sums, per)), given[T](b, "max", repeated(largest, per)), src, tiling, p)
-		if c.chip != "310B1" {
+		if hasLog {
 			// The logarithm of the padding is as finite as the rest.
 			LogSoftMax(room[T](b, "log", n), room[T](b, "logSum", c.m*per), room[T](b, "logMax", c.m*per), src, tiling, p)
 		}
 		_, bytes = GetSoftMaxGradMaxMinTmpSize(shape, SizeOf[T](), false)
 		p = c.params(b, 2*bytes)
 		SoftmaxGrad(room[T](b, "grad", n), g, src, SoftMaxGradTilingFunc(shape, SizeOf[T](), 2*bytes, false), p)
-		SoftmaxGradFront(room[T](b, "front", c.m*per), g, src, SoftMaxTiling{}, p)
+		SoftmaxGradFront(room[T](b, "front", c.m*per), g, src, SoftMaxTiling{}, c.params(b, 8*bytes))
 	})
 
 	exps := eachValue(x, func(i int, v float64) float64 { return math.Exp(v - largest[i/c.k]) })
 	closeAs[T](t, c.rowsOf(got["simple"]), eachValue(exps, func(i int, v float64) float64 { return v / sums[i/c.k] }))
-	if sums = rowTotals(exps, c.k); c.chip != "310B1" {
+	if sums = rowTotals(exps, c.k); hasLog {
 		closeAs[T](t, c.rowsOf(got["log"]), eachValue(exps, func(i int, v float64) float64 { return math.Log10(v / sums[i/c.k]) }))
 		closeAs[T](t, got["logSum"], repeated(sums, per))
 	}
@@ -187,6 +190,30 @@ func TestSimpleSoftMaxLogSoftMaxAndSoftmaxGrad(t *testing.T) {
 		checkSimpleLogAndGrad[Half](t, c)
 		checkSimpleLogAndGrad[float32](t, c)
 	})
+}
+
+// The values are those that the vendor's source gives when it is run on the simulator.
+func TestSoftmaxFamilyHasTheVendorsSideEffects(t *testing.T) {
+	c := softMaxCase{m: 8, k: 64, pitch: 64, basicBlock: true}
+	x, nz := eighths(1, 8*64), softMaxCase{m: 16, k: 3, pitch: 16, nz: true}
+	got, _ := onBench(t, "910B3", func(b *bench) {
+		src, p := readBack(b, "src", given[float32](b, "src", x), len(x)), c.params(b, 4096)
+		f := SoftmaxFlashState[float32, float32]{ExpSum: room[float32](b, "sum", 64), Max: room[float32](b, "max", 64)}
+		SoftmaxFlashV2(room[float32](b, "dst", len(x)), src, f, SoftMaxTiling{}, p)
+		b.PipeBarrier(PIPE_ALL)
+
+		f.IsUpdate, f.InMax, f.ExpMax = true, given[float32](b, "inMax", repeated([]float64{-1}, 64)), room[float32](b, "expMax", 64)
+		f.InExpSum = readBack(b, "inSum", given[float32](b, "inSum", repeated([]float64{3}, 64)), 64)
+		SoftmaxFlashV2(room[float32](b, "next", len(x)), src, f, SoftMaxTiling{}, p)
+
+		ones, shape := given[float32](b, "ones", repeated([]float64{1}, 256)), tensor.Shape{16, 16}
+		_, least := GetSoftMaxGradMaxMinTmpSize(shape, 4, true)
+		SoftmaxGradFront(room[float32](b, "front", 128), ones, ones, SoftMaxGradTilingFunc(shape, 4, least, true), nz.params(b, least))
+	})
+	largest := rowMaxima(x, 64)
+	assert.Equal(t, eachValue(x, func(i int, v float64) float64 { return v - largest[i/64] }), got["src"])
+	closeAs[float32](t, got["inSum"], repeated([]float64{3 / math.E}, 64))
+	assert.Equal(t, repeated([]float64{16}, 128), got["front"])
 }
 
 func TestAdjustSoftMaxRes(t *testing.T) {
@@ -246,7 +273,26 @@ func TestSoftmaxFamilyFindings(t *testing.T) {
 	state := func(x floats) SoftmaxFlashState[float32, float32] {
 		return SoftmaxFlashState[float32, float32]{ExpSum: x.At(2048), Max: x.At(4096)}
 	}
+	inPassesOf := func(rows int) SoftMaxTiling { return SoftMaxTilingFunc(tensor.Shape{16, 64}, 4, rows*544) }
+	basic, nz := SoftMaxParams{IsBasicBlock: true}, SoftMaxParams{ShapeInfo: p.ShapeInfo, IsDataFormatNZ: true}
 	requireRefusals(t, []refusal{
+		{"910B3", diag.Parameter, "passes of 5, so a chip leaves out the last 1", func(_ *bench, x floats) {
+			SimpleSoftMax(x, x.At(2048), x.At(4096), x, inPassesOf(5), basic)
+		}},
+		{"910B3", diag.Parameter, "passes of 4 rows, for which a chip writes the statistics of 8", func(_ *bench, x floats) {
+			SoftMax(x, x.At(2048), x.At(4096), x, inPassesOf(4), basic)
+		}},
+		{"910B3", diag.Parameter, "the tiling has 16 elements for a row's sum", func(_ *bench, x floats) {
+			h := ReinterpretCast[Half](x)
+			SoftMax(h, x.At(2048), x.At(4096), h, SoftMaxTilingFunc(tensor.Shape{16, 64}, 2, 1<<14), p)
+		}},
+		{"910B3", diag.Parameter, "only takes the logarithm", func(_ *bench, x floats) {
+			LogSoftMax(x, x.At(2048), x.At(4096), x, SoftMaxTiling{}, nz)
+		}},
+		{"910B3", diag.Parameter, "temporaries overlap", func(_ *bench, x floats) {
+			h := ReinterpretCast[Half](x)
+			SoftmaxFlashV2WithoutBrc(h, floats{}, h, SoftmaxFlashState[Half, float32]{ExpSum: x.At(2048), Max: x.At(4096)}, SoftMaxTiling{}, p)
+		}},
 		{"310P3", diag.Parameter, "lacks SOFTMAX_OUTPUT_WITHOUT_BRC", func(_ *bench, x floats) {
 			SoftmaxFlashV2WithoutBrc(x, floats{}, x, state(x), SoftMaxTiling{}, p)
 		}},

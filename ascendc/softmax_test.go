@@ -52,7 +52,7 @@ func softMaxKernel[T, U Element](c softMaxCase) sim.Kernel {
 			p.SharedTmpBuffer = NewTBuf[uint8](pipe, "scratch", VECCALC, c.scratchBytes).Get()
 		}
 		if c.scratchBytes > 0 && !c.tiledOnCore {
-			tiling = SoftMaxTilingFunc(tensor.Shape{c.m, c.pitch}, SizeOf[T](), c.scratchBytes)
+			tiling = SoftMaxTilingFunc(tensor.Shape{c.m, c.pitch}, SizeOf[U](), c.scratchBytes)
 		}
 
 		DataCopy(src, Global[T](k, "src"), n)
@@ -145,7 +145,7 @@ func TestSoftMaxOverloadsInEachLayout(t *testing.T) {
 			}
 		}
 		checkSoftMaxOverloads(t, softMaxCase{chip: chip, m: 24, k: 128, basicBlock: true}, 8)
-		checkSoftMaxOverloads(t, softMaxCase{chip: chip, m: 8, k: 1980, basicBlock: true, inPlace: true}, 3)
+		checkSoftMaxOverloads(t, softMaxCase{chip: chip, m: 8, k: 1980, basicBlock: true, inPlace: true}, 8)
 	}
 }
 

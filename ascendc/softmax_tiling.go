@@ -30,7 +30,7 @@ func GetSoftMaxMaxTmpSize(srcShape tensor.Shape, dataTypeSize int) int {
 }
 
 // SoftMaxTilingFunc tiles [SoftMax] for a scratch of localWorkSpaceSize bytes, of which it allows a row
-// [GetSoftMaxMinTmpSize]. SplitM is 0 if that holds no row.
+// [GetSoftMaxMinTmpSize]. dataTypeSize is that of sum and max. SplitM is 0 if the scratch holds no row.
 func SoftMaxTilingFunc(srcShape tensor.Shape, dataTypeSize, localWorkSpaceSize int) SoftMaxTiling {
 	return SoftMaxTiling(sizingOf(softmax.OfSoftMax, dataTypeSize).Tiling(srcShape, localWorkSpaceSize))
 }

@@ -64,9 +64,11 @@ func (s *rowSoftMax[T]) copyIn(first, rows int) {
 func (s *rowSoftMax[T]) compute(rows int) {
 	src, dst, stats := s.srcQueue.DeQue(), s.dstQueue.AllocTensor(), s.statsQueue.AllocTensor()
 	max, sum := s.split(stats)
+	// A last tile is tiled on the core, which would halve a pass of 16384 elements to rows that may be no whole eights.
+	isBasic := s.basicBlock && rows%8 == 0 && (rows == s.tileRows || rows*s.pitch < 16384)
 	p := SoftMaxParams{
 		ShapeInfo:       SoftMaxShapeInfo{SrcM: rows, SrcK: s.pitch, OriSrcM: rows, OriSrcK: s.cols},
-		SharedTmpBuffer: s.scratch, IsBasicBlock: s.basicBlock && rows%8 == 0, IsDataFormatNZ: s.nz,
+		SharedTmpBuffer: s.scratch, IsBasicBlock: isBasic, IsDataFormatNZ: s.nz,
 	}
 	if s.nz {
 		s.toNZ(dst, src, rows)

@@ -116,7 +116,8 @@ func (t *tiling) complete(c *sim.TilingContext) {
 
 	// That path divides with an instruction for every 64 columns, where long rows otherwise take one each.
 	t.basicBlock = tuning.On(c, "basic-block",
-		!t.nz && t.tileRows%8 == 0 && IsBasicBlockInSoftMax(t.softMax) && t.pitch/64 <= t.softMax.SplitM)
+		!t.nz && t.tileRows%8 == 0 && IsBasicBlockInSoftMax(t.softMax) && t.softMax.ReduceSize%64 == 0 &&
+			t.pitch/64 <= t.softMax.SplitM)
 }
 
 // cycles follows the calls of the library's SoftMax.

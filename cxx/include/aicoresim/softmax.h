@@ -159,18 +159,19 @@ void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const Lo
     SoftmaxGrad<T, false, isDataFormatNZ>(dst, grad, src, aicoresim::NoScratch(), tiling, isFront, shape);
 }
 
-// Its basic-block path only sums in another order.
 template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
                       const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,
                       const SoftMaxShapeInfo& shape = {}) {
-    SoftmaxGrad<T, false, isDataFormatNZ>(dst, grad, src, sharedTmpBuffer, tiling, true, shape);
+    aicoresim::calls::SoftmaxGrad(dst.view, grad.view, src.view, true,
+                                  aicoresim::SoftMaxCallOf<false, isBasicBlock, isDataFormatNZ, SOFTMAX_DEFAULT_CFG>(
+                                      src, sharedTmpBuffer, tiling, shape));
 }
 
 template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
                       const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-    SoftmaxGrad<T, false, isDataFormatNZ>(dst, grad, src, tiling, true, shape);
+    SoftmaxGradFront<T, isBasicBlock, isDataFormatNZ>(dst, grad, src, aicoresim::NoScratch(), tiling, shape);
 }
 
 template <class T, class Stat, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"cmp"
+
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/devkit/softmax"
@@ -17,29 +19,29 @@ type SoftMaxCall struct {
 
 // SoftMax also gives each row's sum and maximum.
 func (b *Block) SoftMax(dst, sum, rowMax, src devkit.View, call SoftMaxCall) {
-	softmax.Run(dst, sum, rowMax, src, call.Tiling, b.configured(call))
+	softmax.Run(dst, sum, rowMax, src, call.Tiling, b.configured(call, src))
 }
 
 // SoftMaxDstOnly does not.
 func (b *Block) SoftMaxDstOnly(dst, src devkit.View, call SoftMaxCall) {
-	softmax.RunDstOnly(dst, src, call.Tiling, b.configured(call))
+	softmax.RunDstOnly(dst, src, call.Tiling, b.configured(call, src))
 }
 
 // SoftMax's relatives. Package softmax describes each.
 
 func (b *Block) SimpleSoftMax(dst, sum, rowMax, src devkit.View, call SoftMaxCall) {
-	softmax.Simple(dst, sum, rowMax, src, call.Tiling, b.configured(call))
+	softmax.Simple(dst, sum, rowMax, src, call.Tiling, b.configured(call, src))
 }
 
 func (b *Block) LogSoftMax(dst, sum, rowMax, src devkit.View, call SoftMaxCall) {
-	softmax.Log(dst, sum, rowMax, src, call.Tiling, b.configured(call))
+	softmax.Log(dst, sum, rowMax, src, call.Tiling, b.configured(call, src))
 }
 
 func (b *Block) SoftmaxGrad(dst, grad, src devkit.View, isFront bool, call SoftMaxCall) {
 	if isFront {
-		softmax.GradFront(dst, grad, src, call.Tiling, b.configured(call))
+		softmax.GradFront(dst, grad, src, call.Tiling, b.configured(call, src))
 	} else {
-		softmax.Grad(dst, grad, src, call.Tiling, b.configured(call))
+		softmax.Grad(dst, grad, src, call.Tiling, b.configured(call, src))
 	}
 }
 
@@ -48,14 +50,14 @@ func (*Block) AdjustSoftMaxRes(rows, rowMax devkit.View, from uint32, to devkit.
 }
 
 func (b *Block) SoftmaxFlashV2(dst, src devkit.View, flash softmax.Flash, withoutBrc bool, reduceMax devkit.View, call SoftMaxCall) {
-	softmax.FlashV2(dst, src, flash, withoutBrc, reduceMax, call.Tiling, b.configured(call))
+	softmax.FlashV2(dst, src, flash, withoutBrc, reduceMax, call.Tiling, b.configured(call, src))
 }
 
 func (b *Block) SoftmaxFlashV3(dst, src devkit.View, flash softmax.Flash, shift softmax.Shift, call SoftMaxCall) {
-	softmax.FlashV3(dst, src, flash, shift, call.Tiling, b.configured(call))
+	softmax.FlashV3(dst, src, flash, shift, call.Tiling, b.configured(call, src))
 }
 
-func (b *Block) configured(call SoftMaxCall) softmax.Params {
+func (b *Block) configured(call SoftMaxCall, src devkit.View) softmax.Params {
 	p, t := call.Params, call.Tiling
 	shape := &p.ShapeInfo
 	matches := shape.SrcM == 0 || shape.SrcM == t.SrcM && shape.SrcK == t.SrcK
@@ -64,9 +66,8 @@ func (b *Block) configured(call SoftMaxCall) softmax.Params {
 			"SoftMax of %d x %d is told not to check its tiling, which is for %d x %d", shape.SrcM, shape.SrcK, t.SrcM, t.SrcK)
 	}
 	if call.ConstantM != 0 && call.ConstantK != 0 {
-		const basicBlockRows = 8
 		shape.OriSrcM, shape.OriSrcK = call.ConstantM, call.ConstantK
-		p.IsBasicBlock = matches && softmax.IsBasicBlock(t) && t.SplitM%basicBlockRows == 0 && call.ConstantK == t.SrcK
+		p.IsBasicBlock = call.ConstantK == cmp.Or(shape.SrcK, t.SrcK) && softmax.IsBasicShape(call.ConstantM, call.ConstantK, src.DType())
 	}
 	return p
 }

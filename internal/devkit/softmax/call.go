@@ -58,6 +58,8 @@ type call struct {
 	// withoutBrc has one element for each row's sum or maximum, and not a block.
 	withoutBrc     bool
 	needsNoScratch bool
+	// hasStats says that the call has tensors of sums or maxima, and readsStats that it writes none of them.
+	hasStats, readsStats bool
 }
 
 // begin checks all but dst, whose shape differs among the calls.
@@ -96,7 +98,7 @@ func (s *call) checkShape(tiling Tiling) {
 	case shape.OriSrcM < 0 || shape.OriSrcM > m || shape.OriSrcK < 0 || shape.OriSrcK > k:
 		s.core.Refuse("", "the shape without padding, %d x %d, is not within the stored %d x %d",
 			shape.OriSrcM, shape.OriSrcK, m, k)
-	case s.IsBasicBlock && (m%basicBlockRows != 0 || !isBasicBlockK(k, lanes)):
+	case s.IsBasicBlock && !IsBasicShape(m, k, s.src.DType()):
 		s.core.Refuse("leave IsBasicBlock off", "%d x %d is no basic block, which is a multiple of %d rows, "+
 			"of a multiple of %d elements from %d to below %d", m, k, basicBlockRows, floatsPerRepeat, lanes, basicBlockEndK)
 	}
@@ -116,7 +118,7 @@ func (s *call) withStats(operand func(string, devkit.View, int) frame.Operand, r
 		s.core.Refuse("", "a source of %s cannot give sum and max as %s", dtype, stats.DType())
 	}
 	s.core.Operands(operand(role, stats, s.ShapeInfo.SrcM*s.perRow(stats)).InPlace(s.sizing.IsUpdate))
-	s.sizing.StatBytes = stats.DType().Size()
+	s.sizing.StatBytes, s.hasStats = stats.DType().Size(), true
 }
 
 // passes stands before the first. A loop over [pass.next] takes no closure, so that a call allocates nothing.
@@ -126,7 +128,23 @@ func (s *call) passes(tiling Tiling) pass {
 		s.core.Fail(diag.TmpTooSmall, "tile with isFlashOutputBrc, for at least GetSoftMaxFlashV2MinTmpSize",
 			"%s without broadcast has %d rows a pass; it needs a multiple of %d, or all", s.core.Name, rows, unit)
 	}
+	if s.IsBasicBlock && s.hasStats {
+		s.checkBasicPasses(rows)
+	}
 	return pass{call: *s, mostRows: rows, values: scratch}
+}
+
+// checkBasicPasses wants passes that the vendor's basic-block path gets right. But for SoftmaxGradFront, that has no
+// last pass of fewer rows. It writes statistics in whole repeats.
+func (s *call) checkBasicPasses(rows int) {
+	const remedy = "tile for a multiple of 8 rows a pass that divides the rows, or leave IsBasicBlock off"
+	switch m, unit := s.ShapeInfo.SrcM, floatsPerRepeat/s.sizing.statsPerRow(); {
+	case m%rows != 0 && s.sizing.Call != OfGradFront:
+		s.core.Refuse(remedy, "a basic block of %d rows goes in passes of %d, so a chip leaves out the last %d", m, rows, m%rows)
+	case rows%unit != 0 && !s.readsStats:
+		s.core.Refuse(remedy, "a basic block goes in passes of %d rows, for which a chip writes the statistics of %d",
+			rows, devkit.AlignUp(rows, unit))
+	}
 }
 
 // perRow is the elements that a tensor of sums or maxima has for each row.
@@ -164,7 +182,11 @@ func TileOnCore(k *devkit.Core, shape ShapeInfo, z Sizing, isDataFormatNZ bool, 
 func (s *call) tile(t Tiling) (rows int, floats devkit.View) {
 	scratch := s.core.Scratch(s.Tmp)
 	m, k := s.ShapeInfo.SrcM, s.ShapeInfo.SrcK
-	switch matches := t.SrcM == m && t.SrcK == k && t.OutMaxK == s.sizing.statsPerRow() && t.SplitM >= 0 && t.SplitM <= m; {
+	isForShape, perRow := t.SrcM == m && t.SrcK == k, s.sizing.statsPerRow()
+	switch matches := isForShape && t.OutMaxK == perRow && t.SplitM >= 0 && t.SplitM <= m; {
+	case isForShape && s.hasStats && !s.withoutBrc && t.ReduceK != 0 && t.ReduceK != perRow:
+		s.core.Refuse("give the tiling function the size of an element of sum and max",
+			"the tiling has %d elements for a row's sum or maximum, which a chip goes by, and a block holds %d", t.ReduceK, perRow)
 	case !matches:
 		s.needsNoScratch = false
 		scratch.Need(s.rowBytes())
@@ -178,6 +200,8 @@ func (s *call) tile(t Tiling) (rows int, floats devkit.View) {
 	case s.sizing.Call == OfFlashV3: // the host allows each row a second copy, of which a pass uses one
 		rowFloats := k + floatsPerRepeat + (1+v3Spares(s.sizing.IsUpdate))*floatsPerBlock
 		return t.SplitM, scratch.Take(tensor.Float32, t.SplitM*rowFloats+k)
+	case s.sizing.Call == OfGradFront && s.IsDataFormatNZ && s.sizing.ElementBytes == floatBytes:
+		return t.SplitM, scratch.Take(tensor.Float32, t.SplitM*(slabColumns+k)) // less than a core would allow
 	case s.sizing.Call == OfFlashV2 && !s.sizing.IsUpdate:
 		s.sizing.Call = OfSoftMax // a first step takes no more than SoftMax does, so that one's tiling serves too
 	}

@@ -42,6 +42,10 @@ func FlashV2(dst, src devkit.View, f Flash, withoutBrc bool, reduceMax devkit.Vi
 		s.core.Refuse("choose SOFTMAX_OUTPUT_WITHOUT_BRC, in ND", "with outReduceMax it does nothing in this mode")
 	}
 	s.withFlash(f)
+	if s.withoutBrc && !f.IsUpdate && !s.IsBasicBlock && f.Max.DType() != src.DType() {
+		s.core.Refuse("take this step as a basic block, or as an update of sums of 0 and the lowest maxima",
+			"in a first step without broadcast, from float16 to float32 statistics, a chip's temporaries overlap")
+	}
 	if f.IsUpdate && reduceMax.IsSet() {
 		s.withStats(frame.Out, "outReduceMax", reduceMax)
 	}
@@ -69,7 +73,11 @@ func (p *pass) flashV2(f Flash, reduceMax devkit.View) {
 	if p.withoutBrc {
 		p.spread(1)
 	}
-	p.exponentials(exps, x, p.lanes)
+	lowered := exps
+	if p.IsBasicBlock && !f.IsUpdate { // the vendor's overwrites a float32 source
+		lowered = x
+	}
+	p.exponentials(exps, lowered, x, p.lanes)
 	p.finish(exps)
 
 	sum := p.rowResults(rowSum, exps)
@@ -77,7 +85,7 @@ func (p *pass) flashV2(f Flash, reduceMax devkit.View) {
 	case !f.IsUpdate:
 		p.store(f.ExpSum, sum)
 	case f.ExpSum.DType() == tensor.Float32:
-		p.onStats(isa.Add, scaledSum, scaledSum, sum)
+		p.onStats(isa.Add, p.statsOf(f.ExpSum), scaledSum, sum)
 	default:
 		p.onStats(isa.Add, sum, scaledSum, sum)
 		p.store(f.ExpSum, sum)
@@ -112,9 +120,13 @@ func (p *pass) rescale(f Flash, largest devkit.View) (scaledSum devkit.View) {
 		p.store(f.ExpMax, factor)
 	}
 
-	scaledSum = p.statsOf(f.ExpSum)
-	if f.ExpSum.DType() == tensor.Float16 {
+	switch {
+	case f.ExpSum.DType() == tensor.Float16:
 		scaledSum = p.lastingSlot()
+	case p.IsBasicBlock && (p.withoutBrc || p.src.DType() == tensor.Float32): // the vendor's scales them in place
+		scaledSum = p.statsOf(f.InExpSum)
+	default:
+		scaledSum = p.statsOf(f.ExpSum)
 	}
 	p.onStats(isa.Mul, scaledSum, factor, p.load(f.InExpSum, p.slot(1)))
 	return scaledSum
@@ -197,7 +209,7 @@ func (p *pass) flashV3(f Flash, shift Shift) {
 		p.store(f.ExpMax, other)
 	}
 	p.onStats(isa.Sub, move, largest, move)
-	p.exponentials(x, x, move)
+	p.exponentials(x, x, x, move)
 	p.finish(x)
 	p.spread(p.reduce(rowSum, x))
 	if f.IsUpdate {

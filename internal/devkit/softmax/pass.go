@@ -95,11 +95,11 @@ func (p *pass) moveSlabs(dst, src slabs) {
 	}
 }
 
-// exponentials sets exps to exp(x - its row's block of largest).
-func (p *pass) exponentials(exps, x slabs, largest devkit.View) {
-	p.withRowValue(isa.Sub, exps, x, largest)
+// exponentials sets lowered to x less its row's block of largest, and then exps to the exponentials of that.
+func (p *pass) exponentials(exps, lowered, x slabs, largest devkit.View) {
+	p.withRowValue(isa.Sub, lowered, x, largest)
 	p.barrier()
-	p.everyElement(isa.Exp, exps, exps, isa.CastNone)
+	p.everyElement(isa.Exp, exps, lowered, isa.CastNone)
 	p.barrier()
 }
 

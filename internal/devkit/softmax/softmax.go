@@ -46,7 +46,7 @@ func (p *pass) softMax(sum, max devkit.View) slabs {
 	x, exps, quotient := p.start()
 	p.spread(p.reduce(rowMax, x))
 	p.store(max, p.lanes)
-	p.exponentials(exps, x, p.lanes)
+	p.exponentials(exps, exps, x, p.lanes)
 	p.spread(p.reduce(rowSum, exps))
 	p.store(sum, p.lanes)
 	p.divide(quotient, exps, p.lanes)
@@ -57,6 +57,9 @@ func (p *pass) softMax(sum, max devkit.View) slabs {
 func Log(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 	p.IsReuseSource, p.IsBasicBlock = false, false
 	s := begin("LogSoftMax", dst, src, tiling, p)
+	if s.IsDataFormatNZ && src.DType() == tensor.Float32 {
+		s.core.Refuse("call SoftMax, and then Log10", "for float32 in NZ, a chip only takes the logarithm of what dst holds")
+	}
 	s.withDst()
 	s.withStats(frame.Out, "sum", sum)
 	s.withStats(frame.Out, "max", max)
@@ -79,14 +82,14 @@ func Log(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 func Simple(dst, sum, max, src devkit.View, tiling Tiling, p Params) {
 	s := begin("SimpleSoftMax", dst, src, tiling, p)
 	s.withDst()
-	s.IsReuseSource = false
+	s.IsReuseSource, s.readsStats = false, true
 	s.withStats(frame.In, "sum", sum)
 	s.withStats(frame.In, "max", max)
 	s.needsNoScratch = src.DType() == tensor.Float32 && !s.IsDataFormatNZ && !s.inverts
 	pass := s.passes(tiling)
 	for p := &pass; p.next(); {
 		x, exps, quotient := p.start()
-		p.exponentials(exps, x, p.load(max, p.lanes))
+		p.exponentials(exps, exps, x, p.load(max, p.lanes))
 		p.divide(quotient, exps, p.load(sum, p.lanes))
 		p.finish(quotient)
 	}
@@ -118,6 +121,7 @@ func GradFront(dst, grad, src devkit.View, tiling Tiling, p Params) {
 	s.sizing.Call = OfGradFront
 	if dst.Addr() == src.Addr() {
 		s.withDst()
+		s.hasStats = true
 	} else {
 		s.withStats(frame.Out, "dst", dst)
 	}
@@ -131,6 +135,9 @@ func GradFront(dst, grad, src devkit.View, tiling Tiling, p Params) {
 func beginGrad(name string, dst, grad, src devkit.View, tiling Tiling, p Params) call {
 	s := begin(name, dst, src, tiling, p)
 	s.core.Operands(frame.In("grad", grad, s.elements()))
+	if s.IsDataFormatNZ { // there the vendor's sums the padding too
+		s.ShapeInfo.OriSrcK = s.ShapeInfo.SrcK
+	}
 	return s
 }
 

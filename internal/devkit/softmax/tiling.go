@@ -135,6 +135,11 @@ func IsBasicBlock(t Tiling) bool {
 	return isBasicBlockK(t.SrcK, t.OutMaxK*isa.RepeatBytes/isa.BlockBytes) && t.SplitM > 0 && t.TailM == 0
 }
 
+// IsBasicShape reports whether the basic-block path takes m rows of k, given a tiling that suits it.
+func IsBasicShape(m, k int, dtype tensor.DType) bool {
+	return m%basicBlockRows == 0 && isBasicBlockK(k, isa.RepeatBytes/max(1, dtype.Size()))
+}
+
 func isBasicBlockK(k, lanes int) bool {
 	return k%floatsPerRepeat == 0 && k >= max(1, lanes) && k < basicBlockEndK
 }
