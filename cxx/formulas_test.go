@@ -30,5 +30,10 @@ func TestRowsAndShapes(t *testing.T) {
 		"softmax":    "32 3 1 0.03125 144",
 		"sizes":      "512 256 1536 1536 2432 2432 1 0 7744 800 0",
 	})
-	p.finds(t, map[string]libraryFault{"shapes": {diag.Parameter, "shapes", "[2 16] cannot become [4 16]"}})
+	p.finds(t, map[string]libraryFault{
+		"shapes":   {diag.Parameter, "shapes", "[2 16] cannot become [4 16]"},
+		"size":     {diag.Parameter, "size", "the size of src is not"},
+		"front":    {diag.Parameter, "front", "2 x 16 is no basic block"},
+		"constant": {diag.Parameter, "constant", "leaves out the last 3"},
+	})
 }

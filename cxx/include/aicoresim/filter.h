@@ -17,13 +17,31 @@ struct DropOutShapeInfo {
     uint32_t maskLastAxis = 0;
 };
 
+}  // namespace AscendC
+
+namespace aicoresim {
+
+// A chip goes through all of src, whatever the shape says.
+template <class T, class U>
+void SelectByBytes(const View& dst, const AscendC::LocalTensor<T>& src, T scalar, const AscendC::LocalTensor<U>& mask,
+                   const calls::FilterSelectParams& params) {
+    UsesVector();
+    if (src.GetSize() != params.info.firstAxis * params.info.srcLastAxis) {
+        calls::FailKernel("Select: the size of src is not firstAxis * srcLastAxis", "give src that size with SetSize");
+    }
+    calls::SelectWithBytesMask(dst, src.view, ScalarOf<T>(scalar), mask.view, params);
+}
+
+}  // namespace aicoresim
+
+namespace AscendC {
+
 template <class T, class U, bool isReuseMask = true>
 void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src, T scalar, const LocalTensor<U>& mask,
             const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
-    aicoresim::UsesVector();
-    aicoresim::calls::SelectWithBytesMask(dst.view, src.view, aicoresim::ScalarOf<T>(scalar), mask.view,
-                                          {{info.firstAxis, info.srcLastAxis, info.maskLastAxis}, false, isReuseMask,
-                                          aicoresim::TmpOf(sharedTmpBuffer)});
+    aicoresim::SelectByBytes(dst.view, src, scalar, mask,
+                             {{info.firstAxis, info.srcLastAxis, info.maskLastAxis}, false, isReuseMask,
+                              aicoresim::TmpOf(sharedTmpBuffer)});
 }
 
 template <class T, class U, bool isReuseMask = true>
@@ -35,10 +53,9 @@ void SelectWithBytesMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, T
 template <class T, class U, bool isReuseMask = true>
 void Select(const LocalTensor<T>& dst, T scalar, const LocalTensor<T>& src, const LocalTensor<U>& mask,
             const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) {
-    aicoresim::UsesVector();
-    aicoresim::calls::SelectWithBytesMask(dst.view, src.view, aicoresim::ScalarOf<T>(scalar), mask.view,
-                                          {{info.firstAxis, info.srcLastAxis, info.maskLastAxis}, true, isReuseMask,
-                                          aicoresim::TmpOf(sharedTmpBuffer)});
+    aicoresim::SelectByBytes(dst.view, src, scalar, mask,
+                             {{info.firstAxis, info.srcLastAxis, info.maskLastAxis}, true, isReuseMask,
+                              aicoresim::TmpOf(sharedTmpBuffer)});
 }
 
 template <class T, class U, bool isReuseMask = true>

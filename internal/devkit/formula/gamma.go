@@ -26,12 +26,14 @@ func (k chunk) sinPi(y, x, square devkit.View) {
 }
 
 func lgamma(k chunk) {
-	size, result, piece, t, u, bits := k.temp(), k.temp(), k.temp(), k.temp(), k.temp(), k.bits()
+	size, result, piece, t, u := k.temp(), k.sourceOrTemp(), k.temp(), k.temp(), k.temp()
+	bits, isNegative := k.bits(), k.bits()
 	takeBelow := func(bound float64) {
 		k.CompareScalar(bits, size, isa.LT, bound)
 		k.Select(result, bits, piece, result)
 	}
 	k.Abs(size, k.x)
+	k.CompareScalar(isNegative, k.x, isa.LT, 0)
 
 	// Stirling's series. Half of its largest term is added twice, which puts off an overflow.
 	k.Unary(isa.Reciprocal, t, size)
@@ -87,8 +89,7 @@ func lgamma(k chunk) {
 	k.Mins(t, result, math.MaxFloat32)
 	k.Add(piece, piece, t)
 	k.subtractFrom(piece, math.Log(math.Pi), piece)
-	k.CompareScalar(bits, k.x, isa.LT, 0)
-	k.Select(k.y, bits, piece, result)
+	k.Select(k.y, isNegative, piece, result)
 }
 
 func digamma(k chunk) {
@@ -130,7 +131,11 @@ func digamma(k chunk) {
 	k.Mul(cosine, cosine, t)
 	k.Div(t, cosine, sine)
 	k.Muls(t, t, math.Pi)
-	k.Sub(reflected, reflected, t)
 	k.CompareScalar(bits, k.x, isa.LT, 0)
-	k.Select(k.y, bits, reflected, k.y)
+	belowZero := reflected
+	if k.IsReuseSource {
+		belowZero = k.x
+	}
+	k.Sub(belowZero, reflected, t)
+	k.Select(k.y, bits, belowZero, k.y)
 }

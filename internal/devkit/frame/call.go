@@ -74,6 +74,12 @@ func (c *Call) End() {
 	c.SpareCall = c
 }
 
+// EndWithMask is [Call.End] for the few that leave on only the lanes of these bits.
+func (c *Call) EndWithMask(high, low uint64) {
+	c.SetVectorMaskBits(high, low)
+	c.SpareCall = c
+}
+
 // Barrier is the call's own barrier on pipe V.
 func (c *Call) Barrier() {
 	c.VectorBarrier(c.Name)

@@ -24,6 +24,9 @@ func Transpose(dst, src devkit.View, tmp frame.Tmp, how TransposeType, tiling Ti
 	case NZ2NZ012WithN, NZ2ND012WithN:
 		h.regroup(c, h.apart(dst, how == NZ2NZ012WithN), h.joined(src, true), tmp)
 	default:
+		if h.n*h.d < side {
+			c.Refuse("pad the heads", "the joined heads have %d columns, and a chip writes nothing for fewer than %d", h.n*h.d, side)
+		}
 		h.regroup(c, h.joined(dst, how == NZ2NZ012WithoutN), h.apart(src, true), tmp)
 	}
 }

@@ -185,6 +185,21 @@ func (p pass) fillRows(dst frame.Rows, values devkit.View, from, columns int) {
 	p.Barrier()
 }
 
+// needsTerms refuses rows of one element, for which the vendor's [pass.sumAsTrees] writes no sum.
+func (c *call) needsTerms() {
+	if c.length == 1 {
+		c.Refuse("", "a row has 1 element, which a chip does not sum; it must have 2 or more")
+	}
+}
+
+// source is an operand that the call reads, and with IsReuseSource overwrites.
+func (c *call) source(role string, v devkit.View) frame.Operand {
+	if c.IsReuseSource {
+		return frame.Out(role+", which it may overwrite,", v, c.elements())
+	}
+	return frame.In(role, v, c.elements())
+}
+
 // sumAsTrees writes to each of sums the sum of the first columns of each row, which it overwrites.
 func (p pass) sumAsTrees(x frame.Rows, columns int, sums ...devkit.View) {
 	if !p.IsBasicBlock {

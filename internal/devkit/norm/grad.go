@@ -37,7 +37,7 @@ func LayerNormGrad(g Gradient, epsilon devkit.Scalar, t LayerNormGradTiling, par
 		pitch: t.HLength, length: t.OriginalHLength}, params)
 	n := c.elements()
 	c.Operands(frame.Out("outputPdX", g.PdX, n).InPlace(true), frame.Out("resForGamma", g.ResForGamma, n).InPlace(true),
-		frame.In("inputDy", g.Dy, n), frame.In("inputX", g.X, n), frame.In("inputVariance", g.Variance, c.rows),
+		c.source("inputDy", g.Dy), c.source("inputX", g.X), frame.In("inputVariance", g.Variance, c.rows),
 		frame.In("inputMean", g.Mean, c.rows), frame.In("inputGamma", g.Gamma, c.pitch))
 	share := float64(math.Float32frombits(uint32(t.LastDimValueBack)))
 	c.scratch.Need(gradTemps(g.X.DType().Size(), c.IsReuseSource) * c.rowsAtOnce * c.pitch * floatBytes)
@@ -186,7 +186,12 @@ func LayerNormGradBeta(pdGamma, pdBeta, resForGamma, dy devkit.View, t LayerNorm
 	c := begin("LayerNormGradBeta", pdGamma, dy, matrix{rows: t.LoopRound*t.BsCurLength + t.BsTailSize,
 		rowsAtOnce: t.BsCurLength, pitch: t.HLength, length: t.OriginalHLength}, params)
 	c.Operands(frame.In("resForGamma", resForGamma, c.elements()), frame.In("inputDy", dy, c.elements()))
-	c.Operands(frame.Out("outputPdGamma", pdGamma, c.length), frame.Out("outputPdBeta", pdBeta, c.length))
+	c.Operands(frame.Out("outputPdGamma", pdGamma, c.length).InPlace(!c.IsReuseSource),
+		frame.Out("outputPdBeta", pdBeta, c.length).InPlace(!c.IsReuseSource))
+	if c.length != c.pitch && c.rowsAtOnce > 1 {
+		c.Refuse("pad the rows with zeros, and give the stored length as the original one",
+			"rows of %d are stored as %d, but a chip takes them to have no padding", c.length, c.pitch)
+	}
 	sums, row := [2]devkit.View{pdGamma, pdBeta}, c.Over(c.length)
 	var wide, products frame.Rows
 	if c.isHalf {

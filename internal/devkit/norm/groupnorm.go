@@ -34,25 +34,35 @@ type groupPass struct {
 // padding of a channel counts in the sums, so it must be 0.
 func GroupNorm(l Layer, epsilon devkit.Scalar, t GroupNormTiling, params Params) {
 	pitch := t.D * t.HwAlignSize
-	c := begin("GroupNorm", l.Dst, l.Src, matrix{rows: t.N * t.G, pitch: pitch, length: pitch, rowsAtOnce: t.MeanVarRoundSize}, Params{Tmp: params.Tmp})
+	c := begin("GroupNorm", l.Dst, l.Src, matrix{rows: t.N * t.G, pitch: pitch, length: pitch, rowsAtOnce: t.MeanVarRoundSize},
+		Params{Tmp: params.Tmp, IsReuseSource: params.IsReuseSource})
 	c.NeedsWholeBlocks("hwAlignSize", l.Src, t.HwAlignSize)
-	if t.C != c.Elements(t.G, t.D) || t.Hw < 1 || t.Hw > t.HwAlignSize || c.isHalf && t.C > c.rowsAtOnce*pitch {
-		c.Refuse("make it with GetGroupNormNDTilingInfo", "the tiling has %d channels of %d in %d groups of %d, and %d elements a pass",
-			t.C, t.Hw, t.G, t.D, c.rowsAtOnce*pitch)
+	c.checkGroups(&t)
+	written := c.elements()
+	if c.isHalf { // the vendor's narrows a whole pass, even as its last
+		written = devkit.AlignUp(c.rows, c.rowsAtOnce) * pitch
 	}
-	c.Operands(frame.Out("dst", l.Dst, c.elements()), frame.In("src", l.Src, c.elements()),
+	c.Operands(frame.Out("dst", l.Dst, written), c.source("src", l.Src),
 		frame.Out("mean", l.Mean, c.rows), frame.Out("variance", l.Variance, c.rows),
 		frame.In("gamma", l.Gamma, t.C), frame.In("beta", l.Beta, t.C))
 	means, variances, wide := l.Mean, l.Variance, frame.Rows{}
 	if c.isHalf {
 		means, variances, wide = c.floats(c.rows), c.floats(c.rows), c.temp()
 	}
-	work, spare := c.temp(), c.temp()
+	if !c.isHalf {
+		c.scratch.Need(layerTemps(floatBytes, c.IsReuseSource) * c.rowsAtOnce * pitch * floatBytes)
+	}
+	work, spare := c.temp(), frame.Rows{View: l.Src, Pitch: pitch}
+	if !c.IsReuseSource {
+		spare = c.temp()
+	}
 	for rows := range c.passes() {
 		p, x, y := groupPass{rows, &t}, rows.widened(l.Src, wide), wide
 		if !c.isHalf {
 			y = p.of(l.Dst)
-			p.all.Fill(y.View, 0)
+			if !t.SmallShape || p.rows == c.rowsAtOnce { // otherwise the vendor's counts what dst's padding holds
+				p.all.Fill(y.View, 0)
+			}
 		}
 		p.average(means, x, work)
 		p.centre(y, x, means)
@@ -70,6 +80,23 @@ func GroupNorm(l Layer, epsilon devkit.Scalar, t GroupNormTiling, params Params)
 		c.Over(c.rows).Convert(l.Variance, variances)
 	}
 	c.End()
+}
+
+// checkGroups also refuses what the vendor's steps get wrong. Those keep each group's statistic in a lane of one repeat.
+func (c *call) checkGroups(t *GroupNormTiling) {
+	passElements, together := c.rowsAtOnce*c.pitch, c.rows
+	if t.SmallShape {
+		together = c.rowsAtOnce
+	}
+	switch {
+	case t.C != c.Elements(t.G, t.D) || t.Hw < 1 || t.Hw > t.HwAlignSize ||
+		c.isHalf && max(t.C, min(c.rows, floatsPerRepeat)) > passElements:
+		c.Refuse("make it with GetGroupNormNDTilingInfo, for more scratch",
+			"the tiling has %d channels of %d in %d groups of %d, and %d elements a pass", t.C, t.Hw, t.G, t.D, passElements)
+	case together > floatsPerRepeat:
+		c.Refuse("call it for fewer groups at a time", "a chip keeps the statistics of %d groups apart, and here are %d",
+			floatsPerRepeat, together)
+	}
 }
 
 // lane is the block that has a row's statistic, and the mask for that alone.

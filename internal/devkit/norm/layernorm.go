@@ -1,6 +1,7 @@
 package norm
 
 import (
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/isa"
@@ -40,6 +41,10 @@ func beginLayer(name string, l Layer, t LayerNormTiling, p Params) *layerCall {
 	c.Operands(frame.Out("dst", l.Dst, c.elements()).InPlace(true), frame.In("src", l.Src, c.elements()),
 		frame.Out("mean", l.Mean, c.rows), frame.Out("variance", l.Variance, c.rows),
 		frame.In("gamma", l.Gamma, c.pitch), frame.In("beta", l.Beta, c.pitch))
+	if c.IsReuseSource && c.rowsAtOnce < c.rows && l.Dst.Addr() == l.Src.Addr() {
+		c.Fail(diag.OperandOverlap, "leave isReuseSource off, give dst its own bytes, or tile for one pass",
+			"%s: dst is src, whose first %d rows each later pass overwrites as its temporary", name, c.rowsAtOnce)
+	}
 	if c.isHalf {
 		c.means, c.variances = c.floats(c.rows), c.floats(c.rows)
 	}
@@ -96,6 +101,7 @@ func LayerNorm(l Layer, epsilon devkit.Scalar, t LayerNormTiling, params Params)
 func DeepNorm(l Layer, gx devkit.View, alpha, epsilon devkit.Scalar, t LayerNormTiling, params Params) {
 	c, share := beginLayer("DeepNorm", l, t, params), float64(t.LastDimValueBack)
 	c.Operands(frame.In("gx", gx, c.elements()))
+	c.needsTerms()
 	for p := range c.passes() {
 		x, centred, work := c.tempsOf(p)
 		p.all.WithScalar(isa.Muls, x.View, p.widened(l.Src, x).View, alpha)

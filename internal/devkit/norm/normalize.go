@@ -54,6 +54,7 @@ func Normalize(l Layer, rstd devkit.View, epsilon devkit.Scalar, para Para, tmp 
 // normalize takes as many rows a pass as the scratch holds.
 func (c *call) normalize(l Layer, rstd devkit.View, epsilon devkit.Scalar) {
 	whole := c.scratch
+	whole.Need(c.rows * floatBytes) // the vendor's has a 1 for each row
 	c.Over(c.rows).WithScalar(isa.Adds, rstd, l.Variance, epsilon)
 	invertRoot(c.Over(c.rows), rstd, whole.Take(tensor.Float32, floatsPerBlock))
 

@@ -22,6 +22,7 @@ func RmsNorm(dst, src, gamma devkit.View, epsilon devkit.Scalar, t RmsNormTiling
 		pitch: t.HLength, length: t.OriginalHLength, rowsAtOnce: t.MainBsLength}, params)
 	c.Operands(frame.Out("dst", dst, c.elements()).InPlace(true), frame.In("src", src, c.elements()),
 		frame.In("gamma", gamma, c.pitch))
+	c.needsTerms()
 	factors, work := c.floats(c.rowsAtOnce), c.temp()
 	var wide frame.Rows
 	if c.isHalf {

@@ -38,7 +38,9 @@ func WelfordUpdate(out, in Moments, x devkit.View, para WelfordUpdateParam, copi
 		devkit.DataCopyCount(out.Variance.At(rest), in.Variance.At(rest), lanes-rest)
 	}
 	c.Barrier()
-	c.Chunks(count, p.Tmp, floatBytes*welfordTemps(x.DType().Size(), reuses), func(v frame.Vector, first int) {
+	scratch, temps := c.Scratch(p.Tmp), welfordTemps(x.DType().Size(), reuses)
+	scratch.Need(temps * isa.RepeatBytes)
+	c.Chunks(count, p.Tmp, floatBytes*temps, func(v frame.Vector, first int) {
 		sample, mean, earlier := x.At(first), out.Mean.At(first), in.Mean.At(first)
 		if halves := sample; x.DType() == tensor.Float16 {
 			sample = v.Temp(tensor.Float32)

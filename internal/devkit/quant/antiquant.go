@@ -1,6 +1,7 @@
 package quant
 
 import (
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/devkit"
 	"github.com/aicoresim/aicoresim/internal/devkit/frame"
 	"github.com/aicoresim/aicoresim/isa"
@@ -82,6 +83,8 @@ func (q *antiQuant) run(start, count int, offset, scale Factor) {
 	tmpBytes := 2 * floatBytes
 	if q.isHalf {
 		tmpBytes = 0
+	} else {
+		q.checkChunks(count, tmpBytes, scale)
 	}
 	q.call.Chunks(count, q.tmp, tmpBytes, func(v frame.Vector, first int) {
 		dst := q.Dst.At(start + first)
@@ -107,6 +110,20 @@ func (q *antiQuant) run(start, count int, offset, scale Factor) {
 			v.Convert(dst, y)
 		}
 	})
+}
+
+// checkChunks refuses what the vendor's gets wrong. Its chunks take all of the scratch, whether or not they then start
+// on blocks, and each begins with the first scale.
+func (q *antiQuant) checkChunks(count, tmpBytes int, scale Factor) {
+	scratch := q.call.Scratch(q.tmp)
+	switch room := scratch.Bytes() / tmpBytes; {
+	case count <= room:
+	case scale.IsTensor:
+		scratch.Need(count * tmpBytes)
+	case room%isa.BlockBytes != 0:
+		q.call.Fail(diag.Misaligned, "pass a sharedTmpBuffer of a multiple of 256 B",
+			"%s: %d B of scratch make chunks of %d elements, which start within blocks", q.call.Name, scratch.Bytes(), room)
+	}
 }
 
 // byScalars has the scalar unit fetch the factors of each group of each channel.

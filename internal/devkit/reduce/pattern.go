@@ -261,6 +261,10 @@ func (c *matrixCall) multiplyAlong() {
 func (c *matrixCall) alongBytes() {
 	row := c.scratch.Take(tensor.Float16, c.src.Pitch)
 	unit := frame.PerBlock(row)
+	if c.columns > unit && c.columns < isa.BlockBytes {
+		c.Refuse("fill the rows up to 32 with a value that changes no result",
+			"a row has %d bytes, of which a chip takes only the first %d", c.columns, unit)
+	}
 	blocks := c.scratch.Take(tensor.Float16, c.rows*unit)
 	for i := range c.rows {
 		c.Over(c.src.Pitch).Convert(row, c.src.Element(i, 0))

@@ -54,7 +54,20 @@ func sumEach(c *frame.Call, dst devkit.View, src frame.Rows, p RowsParams, tmp f
 func SumRows(dst, src devkit.View, p RowsParams, tmp frame.Tmp) {
 	c, rows := beginRows("Sum", dst, src, p)
 	sumEach(c, dst, rows, p, tmp)
-	c.End()
+	last := p.N
+	for last > frame.PerRepeat(dst) {
+		last = devkit.CeilDiv(last, frame.PerRepeat(dst))
+	}
+	endRows(c, dst, p, last)
+}
+
+// endRows leaves the last count in the mask if a row is longer than a repeat, as the vendor's does.
+func endRows(c *frame.Call, dst devkit.View, p RowsParams, lastCount int) {
+	if p.N > frame.PerRepeat(dst) {
+		c.EndWithMask(0, uint64(lastCount))
+	} else {
+		c.End()
+	}
 }
 
 // MeanRows is Mean. With inFloat32, it sums halves in float32.
@@ -65,7 +78,7 @@ func MeanRows(dst, src devkit.View, p RowsParams, inFloat32 bool, tmp frame.Tmp)
 		sumEach(c, dst, rows, p, tmp)
 		c.Barrier()
 		c.Over(p.Outter).NoBarrier().Muls(dst, dst, share)
-		c.End()
+		endRows(c, dst, p, p.Outter)
 		return
 	}
 	scratch := c.Scratch(tmp)

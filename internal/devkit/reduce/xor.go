@@ -16,6 +16,7 @@ func XorSum(dst, src0, src1 devkit.View, count int, tmp frame.Tmp, isReuseSource
 	}
 	c.Operands(frame.Out("dst", dst, 1), frame.In("src0", src0, c.Elements(count)), second("src1", src1, count))
 	scratch, v, one := c.Scratch(tmp), c.Over(count), c.Over(1)
+	scratch.Need(xorCopies(isReuseSource) * devkit.AlignUp(count, isa.BlockBytes) * tensor.Int16.Size())
 	wide, either := scratch.Take(tensor.Float32, count), src1
 	if !isReuseSource {
 		either = scratch.Take(tensor.Int16, count)
@@ -44,11 +45,14 @@ func XorSum(dst, src0, src1 devkit.View, count int, tmp frame.Tmp, isReuseSource
 	c.End()
 }
 
+func xorCopies(isReuseSource bool) int {
+	if isReuseSource {
+		return 2
+	}
+	return 3
+}
+
 // XorSumSizes is the scratch of [XorSum]. As on a chip, it may be too little unless count is a multiple of 32.
 func XorSumSizes(count int, isReuseSource bool) frame.Sizes {
-	copies := 3
-	if isReuseSource {
-		copies = 2
-	}
-	return frame.Exactly(frame.SizesOf(copies, count*tensor.Int16.Size()).MaxBytes)
+	return frame.Exactly(frame.SizesOf(xorCopies(isReuseSource), count*tensor.Int16.Size()).MaxBytes)
 }

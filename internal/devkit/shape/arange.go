@@ -35,5 +35,12 @@ func Arange(dst devkit.View, first, step devkit.Scalar, count int) {
 			c.Over(n).WithScalar(isa.Adds, dst.At(at+span.stride), dst.At(at), leap)
 		}
 	}
-	c.End()
+	switch tail := count % lanes; { // the vendor's leaves the mask of its last Adds
+	case count > unit && count <= lanes:
+		c.EndWithMask(0, 1<<unit-1)
+	case count > lanes && tail > 0:
+		c.EndWithMask(1<<max(0, tail-64)-1, 1<<tail-1)
+	default:
+		c.End()
+	}
 }

@@ -37,6 +37,7 @@ func Pad(dst, src devkit.View, left, right int, value devkit.Scalar, t PadTiling
 	to := frame.Rows{View: dst, Pitch: devkit.AlignUp(t.SrcWidth, unit)}
 	isAligned := to.Pitch == t.SrcWidth
 	c.Operands(frame.Out("dst", dst, t.SrcHeight*to.Pitch).InPlace(isAligned), frame.In("src", src, count))
+	lastLanes := uint64(1)<<unit - 1 // of the last Duplicate, whose mask the vendor's leaves
 	switch spare := t.SrcWidth - t.SrcOriWidth; {
 	case isAligned && (left != 0 || right < 0 || right > spare || spare > unit):
 		c.Refuse("", "rows of %d that are stored as %d take padding only on the right, within their last block; "+
@@ -44,7 +45,8 @@ func Pad(dst, src devkit.View, left, right int, value devkit.Scalar, t PadTiling
 	case isAligned:
 		devkit.DataCopyCount(dst, src, count)
 		c.Barrier()
-		fillLastBlocks(to, t.SrcHeight, (1<<right-1)<<(unit-spare), value)
+		lastLanes = (1<<right - 1) << (unit - spare)
+		fillLastBlocks(to, t.SrcHeight, lastLanes, value)
 	case left < 0 || right < 0 || left+t.SrcWidth+right != to.Pitch:
 		c.Refuse("", "rows of %d with padding of %d and %d must come to %d", t.SrcWidth, left, right, to.Pitch)
 	default:
@@ -56,7 +58,7 @@ func Pad(dst, src devkit.View, left, right int, value devkit.Scalar, t PadTiling
 			s.flush()
 		}
 	}
-	c.End()
+	c.EndWithMask(0, lastLanes)
 }
 
 func fillLastBlocks(m frame.Rows, rows int, lanes uint64, value devkit.Scalar) {
