@@ -11,7 +11,7 @@ import (
 // share is about the rows of the busiest core. The host does not read the indices, so it takes them to be random.
 func (t *tiling) share(cores int) int {
 	mean := float64(t.distinct()) / float64(cores)
-	return min(t.distinct(), int(mean+float64(2*math.Sqrt(mean)))+1)
+	return min(t.distinct(), int(mean+2*math.Sqrt(mean))+1)
 }
 
 // distinct is about the rows that random indices name.
@@ -29,13 +29,13 @@ func (t *tiling) scanCycles(costs estimate.Chip, cores int) float64 {
 	}
 	load := costs.Cycles(costs.ReadMissNs) + float64(8*min(t.indices, t.scanChunk))/costs.ReadMissBpc
 	windows := float64(CeilDiv(t.rows, t.windowPeriods<<t.periodBits))
-	return windows * (scan + float64(float64(chunks-1)*load) + float64(own*(bitOps+3)*costs.ScalarOpCycles))
+	return windows * (scan + float64(chunks-1)*load + own*(bitOps+3)*costs.ScalarOpCycles)
 }
 
 func (t *tiling) cycles(costs estimate.Chip, cores, tile int) float64 {
-	rowBytes, copies := float64(t.dtype.Bytes(t.cols)), 2*(costs.Issue()+float64(rowOps*costs.ScalarOpCycles))
+	rowBytes, copies := float64(t.dtype.Bytes(t.cols)), 2*(costs.Issue()+rowOps*costs.ScalarOpCycles)
 	if t.kept > 0 {
-		copies = copies/2 + float64(2*costs.ScalarOpCycles)
+		copies = copies/2 + 2*costs.ScalarOpCycles
 	}
 	passes, reductions := 2*t.floatCopies(), 1.0
 	if t.method != plainMethod {
@@ -47,17 +47,17 @@ func (t *tiling) cycles(costs estimate.Chip, cores, tile int) float64 {
 		n, small := float64(rows), int(8*reductions)-7
 		flat := costs.Passes(passes, rows*t.pitch, float64(passes)) + costs.Passes(small, rows, 2)
 		if t.broadcast {
-			vector := flat + float64(reductions*costs.Reduce(rows, t.cols)) + costs.Passes(6, rows, 22) +
+			vector := flat + reductions*costs.Reduce(rows, t.cols) + costs.Passes(6, rows, 22) +
 				costs.Passes(1, rows*t.pitch, 1) + 2*costs.ByRow(rows, t.cols)
-			return max(float64(n*copies)+float64(float64(passes+small+12)*costs.Issue()), vector)
+			return max(n*copies+float64(passes+small+12)*costs.Issue(), vector)
 		}
-		scale := costs.Passes(4*rows, rows*t.pitch, 2) + float64(3*n*costs.ScalarOpCycles)
-		return max(float64(n*copies), flat) + float64(reductions*costs.ReduceRows(rows, t.cols)) + scale
+		scale := costs.Passes(4*rows, rows*t.pitch, 2) + 3*n*costs.ScalarOpCycles
+		return max(n*copies, flat) + reductions*costs.ReduceRows(rows, t.cols) + scale
 	}
 	if s.Tile == 0 {
 		pieces := CeilDiv(t.cols, tile)
 		s.Tile, s.LoadBytes, s.Vector = 1, 2*rowBytes, func(int) float64 {
-			return costs.Passes(20*pieces, t.cols, float64(passes+6)) + float64(2*costs.MissLatency(0.5)) + rowBytes/costs.ReadMissBpc
+			return costs.Passes(20*pieces, t.cols, float64(passes+6)) + 2*costs.MissLatency(0.5) + rowBytes/costs.ReadMissBpc
 		}
 	}
 	return costs.Start(cores) + t.scanCycles(costs, cores) + costs.Stream(s)

@@ -127,7 +127,7 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int, sorts, broadcasts [
 			largest := t.largestTile(c.Chip)
 			cycles := func(cores, tile int) float64 { return t.cycles(costs, cores, tile) }
 			cores, tile := estimate.Best(mostCores, estimate.Sizes(c, "tile", min(largest, t.mostRows()*t.pitch), t.pitch), cycles)
-			if took := cycles(cores, tile); blocks == 0 || took < least && tile <= largest && largest > tuning.MinTile {
+			if took := cycles(cores, tile); blocks == 0 || estimate.Quicker(took, least) && tile <= largest && largest > tuning.MinTile {
 				least, best, blocks = took, *t, cores
 				best.tile = tile
 			}

@@ -95,7 +95,7 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 				return t.cycles(costs, min(cores, t.tiles()))
 			}
 			cores, rows := estimate.Best(mostCores, estimate.Sizes(c, "rows", most, 1), cycles)
-			if took := cycles(cores, rows); blocks == 0 || took < least && rows <= most {
+			if took := cycles(cores, rows); blocks == 0 || estimate.Quicker(took, least) && rows <= most {
 				least, best, blocks = took, *t, min(cores, t.tiles())
 			}
 		}
@@ -154,7 +154,7 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 	n, loads := rows*t.pitch, float64(sources*addends)/float64(tiles) // of mask and bias, for each of x
 
 	vector := costs.Passes(2+2*casts, n, float64(3+2*casts)) + 2*(costs.Reduce(rows, t.s2)+costs.ByRow(rows, t.s2)) +
-		costs.Passes(4, rows, 24) + float64(loads*costs.Passes(2, n, 2))
+		costs.Passes(4, rows, 24) + loads*costs.Passes(2, n, 2)
 	switch {
 	case t.pack:
 		vector += costs.Pack(t.dtype.Bytes(n))
@@ -162,7 +162,7 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 		vector = max(vector, float64(rows)*costs.RaggedRow(cores, rowBytes))
 	}
 	if t.buffers == 1 { // each load of mask or bias waits for the one before to be used
-		vector += float64(loads * (costs.MissLatency(0.5) + float64(rows*rowBytes)/costs.ReadMissBpc))
+		vector += loads * (costs.MissLatency(0.5) + float64(rows*rowBytes)/costs.ReadMissBpc)
 	}
 	return costs.Start(cores) + costs.Stream(estimate.Stream{
 		Cores: cores, Buffers: t.buffers, Items: t.rows(), Share: tiles * rows, Tile: rows,

@@ -78,7 +78,7 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 				return t.cycles(costs, cores)
 			}
 			cores, tile := estimate.Best(mostCores, estimate.Sizes(c, "tile", min(largest, maxRows*t.pitch), t.pitch), cycles)
-			if took := cycles(cores, tile); blocks == 0 || took < least && tile <= largest {
+			if took := cycles(cores, tile); blocks == 0 || estimate.Quicker(took, least) && tile <= largest {
 				least, best, blocks = took, *t, cores
 			}
 		}
@@ -127,7 +127,7 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 	// A sum by halving, the wait for it, and the scalar unit's arithmetic.
 	scaleByScalar := func(rows, cols int) float64 {
 		return costs.ReduceRows(rows, cols) + costs.Issue() +
-			max(float64(rows)*(costs.Issue()+float64(5*costs.ScalarOpCycles)), costs.Passes(rows, rows*cols, 1))
+			max(float64(rows)*(costs.Issue()+5*costs.ScalarOpCycles), costs.Passes(rows, rows*cols, 1))
 	}
 	rowBytes := float64(t.dtype.Bytes(t.cols))
 	s := estimate.Stream{Cores: cores, Buffers: t.buffers, Items: t.rows, Share: t.share(cores), Tile: t.tileRows,
@@ -142,7 +142,7 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 	if t.tileRows == 0 { // each piece is loaded twice, and the first time the scalar unit waits for it
 		pieces := float64(CeilDiv(t.cols, t.tile))
 		s.Tile, s.LoadBytes, s.Vector = 1, 2*rowBytes, func(int) float64 {
-			return rowBytes/costs.ReadMissBpc + float64(pieces*(costs.MissLatency(0.5)+costs.Passes(5, t.tile, 5)+scaleByScalar(1, t.tile)))
+			return rowBytes/costs.ReadMissBpc + pieces*(costs.MissLatency(0.5)+costs.Passes(5, t.tile, 5)+scaleByScalar(1, t.tile))
 		}
 	} else if t.buffers == 1 && !t.broadcast { // no load is issued while the scalar unit waits
 		s.Held = 0.7

@@ -91,7 +91,7 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 				return t.cycles(costs, cores)
 			}
 			cores, rows := estimate.Best(mostCores, estimate.Sizes(c, "rows", most, 1), cycles)
-			if took := cycles(cores, rows); blocks == 0 || took < least && rows <= most {
+			if took := cycles(cores, rows); blocks == 0 || estimate.Quicker(took, least) && rows <= most {
 				least, best, blocks = took, *t, cores
 			}
 		}
@@ -136,7 +136,7 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 		}
 		reduce := costs.Calls(max(1, pieces-1), float64(2*rows*(pieces-1))) + costs.Reduce(rows, kit.Lanes)
 		if t.cols >= longRow {
-			reduce = float64(float64(rows)*costs.BlockReduceStartupCycles) + costs.Passes(rows, n, 2) + costs.Reduce(rows, kit.Lanes)
+			reduce = float64(rows)*costs.BlockReduceStartupCycles + costs.Passes(rows, n, 2) + costs.Reduce(rows, kit.Lanes)
 		}
 		const smallCalls = 14
 		took := costs.Passes(1+casts, n, float64(2+casts)) + 2*reduce + costs.Passes(2*byRow, n, 6) + costs.Passes(smallCalls, rows, 64)

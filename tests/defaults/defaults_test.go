@@ -29,7 +29,7 @@ const transposed = " --attr=transpose-b=true"
 var calls = map[string][]call{
 	"swiglu": {
 		{"Llama 3 8B, decoding 16", "x=16x28672", true},
-		{"Llama 2 7B, decoding 1", "x=1x22016 --dtype=bfloat16", true},
+		{"Llama 2 7B, decoding 1", "x=1x22016 --dtype=bfloat16", false},
 		{"Qwen2 7B, 128 tokens", "x=128x37888 --dtype=bfloat16", false},
 		{"Llama 2 7B, 512 tokens", "x=512x22016", false},
 		{"Llama 3 8B, 7168 tokens", "x=7168x28672", false},
@@ -77,7 +77,8 @@ var calls = map[string][]call{
 		{"DLRM, a small batch", "self=100000x64 indices=4096 --dtype=float32", false},
 	},
 	"grouped-matmul-add": {
-		{"A small weight, many tokens", "x=16384x256 weight=16384x256 group-list=1", true},
+		{"A small weight, many tokens", "x=16384x256 weight=16384x256 group-list=1", false},
+		{"LoRA, one adapter", "x=2048x768 weight=2048x16 group-list=1", true},
 		{"The same in 8 groups", "x=16384x256 weight=16384x256", false},
 		{"Granite 3.0 1B-A400M", "x=2048x1024 weight=2048x512", false},
 		{"DeepSeek-V2-Lite", "x=8192x2048 weight=8192x1408 --dtype=bfloat16", false},

@@ -56,7 +56,7 @@ func choose(c *sim.TilingContext, p Problem) (best design) {
 	h := chooser{p, estimate.On(c), c, cmp.Or(c.Tune["l0-buffers"], 2)}
 	least := math.Inf(1)
 	try := func(d design) {
-		if took := h.cycles(&d); took < least {
+		if took := h.cycles(&d); estimate.Quicker(took, least) {
 			least, best = took, d
 		}
 	}

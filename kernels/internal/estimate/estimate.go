@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/kit"
@@ -40,19 +41,22 @@ func (c Chip) L2Bpc() float64 { return c.L2BudgetBpc * float64(c.AICores) }
 
 // MissLatency is that of a read from DRAM, when reads take a share of its bandwidth.
 func (c Chip) MissLatency(load float64) float64 {
-	return c.Cycles(c.ReadMissNs + float64(4*load*load*c.QueueNs))
+	return c.Cycles(c.ReadMissNs + 4*load*load*c.QueueNs)
 }
+
+// L2Queue is what a share of L2's bandwidth adds to any latency.
+func (c Chip) L2Queue(load float64) float64 { return c.Cycles(4 * load * load * c.L2QueueNs) }
 
 // readBpc is one core's rate from DRAM, with the latency at that rate, while so many cores read some bytes in all.
 func (c Chip) readBpc(cores int, bytes float64) (bpc, latency float64) {
 	const queuesFillCycles = 4096
 	most := min(c.ReadMissBpc, c.DRAMBpc()/float64(cores))
-	filled := bytes / (bytes + float64(queuesFillCycles*c.DRAMBpc()))
+	filled := bytes / (bytes + queuesFillCycles*c.DRAMBpc())
 	bpc = most
 	for range 3 { // the rate sets the load, and the load the rate
 		all := filled * bpc * float64(cores)
-		atL2 := 3 * all / c.L2Bpc() // a miss crosses it twice, and about as much is stored
-		latency = c.MissLatency(all/c.DRAMBpc()) + c.Cycles(4*atL2*atL2*c.L2QueueNs)
+		// A miss crosses L2 twice, and about as much is stored.
+		latency = c.MissLatency(all/c.DRAMBpc()) + c.L2Queue(3*all/c.L2Bpc())
 		bpc = (bpc + min(most, c.RequestsInFlight*kit.LineBytes/latency)) / 2
 	}
 	return bpc, latency
@@ -63,7 +67,7 @@ func (c Chip) Issue() float64 { return c.IssueCycles + c.OperandCycles }
 
 // Calls is the time of n vector calls that share some cycles of arithmetic.
 func (c Chip) Calls(n int, arithmetic float64) float64 {
-	return max(float64(n)*c.Issue(), float64(float64(n)*c.VecSlowStartupCycles)+arithmetic)
+	return max(float64(n)*c.Issue(), float64(n)*c.VecSlowStartupCycles+arithmetic)
 }
 
 // Passes is the time of n calls over the same float32 elements, which together take some cycles for each repeat.
@@ -78,20 +82,20 @@ const twoSources = 1.5
 
 // ByRow is the time of [kit.ByRow].
 func (c Chip) ByRow(rows, cols int) float64 {
-	pieces := ceilDiv(cols, kit.Lanes)
-	return c.Calls(min(pieces, rows+1), float64(twoSources*float64(rows*pieces)))
+	pieces := ascendc.CeilDiv(cols, kit.Lanes)
+	return c.Calls(min(pieces, rows+1), twoSources*float64(rows*pieces))
 }
 
 // Reduce is the time of [kit.ReduceByBlocks].
 func (c Chip) Reduce(rows, cols int) (cycles float64) {
 	for cols > 1 {
-		switch pieces := ceilDiv(cols, kit.Lanes); {
+		switch pieces := ascendc.CeilDiv(cols, kit.Lanes); {
 		case cols%kit.Lanes == 0 || pieces == 1:
-			cycles, cols = cycles+c.BlockReduceStartupCycles+float64(rows*max(cols, perBlock))/kit.Lanes, ceilDiv(cols, perBlock)
+			cycles, cols = cycles+c.BlockReduceStartupCycles+float64(rows*max(cols, perBlock))/kit.Lanes, ascendc.CeilDiv(cols, perBlock)
 		case pieces <= 2*rows:
-			cycles, cols = cycles+c.Calls(pieces-1, float64(twoSources*float64(rows*(pieces-1)))), kit.Lanes
+			cycles, cols = cycles+c.Calls(pieces-1, twoSources*float64(rows*(pieces-1))), kit.Lanes
 		default:
-			cycles, cols = cycles+float64(float64(rows)*(c.BlockReduceStartupCycles+float64(pieces))), ceilDiv(cols, perBlock)
+			cycles, cols = cycles+float64(rows)*(c.BlockReduceStartupCycles+float64(pieces)), ascendc.CeilDiv(cols, perBlock)
 		}
 	}
 	return cycles
@@ -99,7 +103,7 @@ func (c Chip) Reduce(rows, cols int) (cycles float64) {
 
 // ReduceRows is the time of [kit.ReduceRows].
 func (c Chip) ReduceRows(rows, cols int) float64 {
-	pieces := ceilDiv(cols, kit.Lanes)
+	pieces := ascendc.CeilDiv(cols, kit.Lanes)
 	folds := pieces - 1
 	if rows == 1 || cols >= isa.MaxRepeat*perBlock {
 		folds = rows * bits.Len(uint(folds))
@@ -108,7 +112,9 @@ func (c Chip) ReduceRows(rows, cols int) float64 {
 	return c.Calls(folds, float64(2*rows*(pieces-1))) + c.WholeReduceStartupCycles + float64(rate*rows)
 }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
+// Quicker compares two estimates. It overlooks their last bits, which differ between hosts that fuse multiply-adds and
+// those that do not, so that all choose alike.
+func Quicker(cycles, than float64) bool { return cycles < than*(1-1e-9) }
 
 // Best tries up to mostCores with each size, and returns the pair that takes the fewest cycles.
 func Best(mostCores int, sizes []int, cycles func(cores, size int) float64) (cores, size int) {
@@ -116,7 +122,7 @@ func Best(mostCores int, sizes []int, cycles func(cores, size int) float64) (cor
 	least := math.Inf(1)
 	for n := mostCores; n > 0; n -= 1 + n/64 {
 		for _, s := range sizes {
-			if took := cycles(n, s); took < least {
+			if took := cycles(n, s); Quicker(took, least) {
 				least, cores, size = took, n, s
 			}
 		}

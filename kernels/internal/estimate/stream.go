@@ -25,11 +25,11 @@ func (c Chip) Stream(s Stream) float64 {
 	last := s.Share - int(before)*tile
 	readBpc, latency := c.readBpc(s.Cores, float64(s.Items)*s.LoadBytes)
 	perLoad, perStore := s.LoadBytes/readBpc, s.StoreBytes/min(c.WriteBpc, c.L2Bpc()/float64(s.Cores))
-	load, vector := float64(float64(tile)*perLoad), s.Vector(tile)
+	load, vector := float64(tile)*perLoad, s.Vector(tile)
 
-	period := max(vector, float64(tile)*perStore, (load+latency+float64(s.Held*vector))/float64(s.Buffers))
+	period := max(vector, float64(tile)*perStore, (load+latency+s.Held*vector)/float64(s.Buffers))
 	allLoads := max(float64(s.Items)/float64(s.Cores)*perLoad, float64(s.Share)*s.LoadBytes/c.ReadMissBpc)
-	return latency + max(load+float64(before*period), allLoads) + s.Vector(last) + float64(float64(last)*perStore)
+	return latency + max(load+before*period, allLoads) + s.Vector(last) + float64(last)*perStore
 }
 
 // BypassPays reports whether reading the input past L2 saves DRAM time. It does if the input would push out lines of the
@@ -37,11 +37,11 @@ func (c Chip) Stream(s Stream) float64 {
 func (c Chip) BypassPays(inBytes, outBytes, burstBytes int) bool {
 	const leastGain = 1.02 // the input may be in L2 already
 	in, out, l2 := float64(inBytes), float64(outBytes), float64(c.L2Bytes)
-	through := in + float64(c.WriteBackFactor*out*max(0, 1-l2/(in+out)))
+	through := in + c.WriteBackFactor*out*max(0, 1-l2/(in+out))
 	if burstBytes%kit.LineBytes != 0 {
 		in += in * kit.LineBytes / float64(burstBytes)
 	}
-	return isa.Has(c.Chip, isa.L2Bypass) && through > leastGain*(in+float64(c.WriteBackFactor*max(0, out-l2)))
+	return isa.Has(c.Chip, isa.L2Bypass) && through > leastGain*(in+c.WriteBackFactor*max(0, out-l2))
 }
 
 // RaggedRow is what a store of rows that are no whole blocks takes for each row, on each of some cores. One unit merges
