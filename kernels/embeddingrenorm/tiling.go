@@ -138,7 +138,9 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int, sorts, broadcasts [
 		t.kept = t.enoughToKeep(c.Chip, blocks)
 	}
 	t.planScan(c.Chip, blocks)
-	t.tile = min(max(t.tile, tuning.MinTile), t.largestTile(c.Chip))
+	if t.tile = min(t.tile, t.largestTile(c.Chip)); t.tile >= t.pitch {
+		t.tile = max(t.rowsIn(t.tile)*t.pitch, tuning.MinTile)
+	}
 	return blocks
 }
 

@@ -77,7 +77,8 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 				t.cut(tile, cores)
 				return t.cycles(costs, cores)
 			}
-			cores, tile := estimate.Best(mostCores, estimate.Sizes(c, "tile", min(largest, maxRows*t.pitch), t.pitch), cycles)
+			most := min(largest, maxRows*t.pitch, max(t.pitch, largest-3*kit.Lanes)) // which leaves room to keep banks apart
+			cores, tile := estimate.Best(mostCores, estimate.Sizes(c, "tile", most, t.pitch), cycles)
 			if took := cycles(cores, tile); blocks == 0 || estimate.Quicker(took, least) && tile <= largest {
 				least, best, blocks = took, *t, cores
 			}

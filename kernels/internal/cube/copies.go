@@ -12,8 +12,8 @@ import (
 type rect struct {
 	// wire is what they take of a bus, in so many requests.
 	bytes, wire, requests float64
-	// own is the share of their lines that no neighbour fetches for them, and dram what they fetch over their bytes.
-	own, dram float64
+	// When they miss L2, late is the share of them that wait for DRAM, and dram what they fetch over their bytes.
+	late, dram float64
 	// least is the time that their bursts take anyway.
 	least float64
 }
@@ -22,17 +22,22 @@ type rect struct {
 func (h *chooser) rectOf(rows, bytes, pitch int) rect {
 	const line, channels = kit.LineBytes, 64
 	n := float64(rows)
-	r := rect{bytes: float64(rows * bytes), own: 1, dram: 1, least: n * h.costs.BurstMinCycles}
+	r := rect{bytes: float64(rows * bytes), late: 1, dram: 1, least: n * h.costs.BurstMinCycles}
 	if bytes >= pitch {
 		r.wire, r.requests = r.bytes, r.bytes/line
 		return r
 	}
 	grain := (bytes | pitch | line) & -(bytes | pitch | line)
 	touched := n * float64(bytes+line-grain)
-	if r.own = r.bytes / touched; bytes < line {
+	// Neighbours fetch some of the lines that the rows straddle. A third of those come in time, but none from behind the
+	// fetches of many groups' atomic stores.
+	if grain < min(bytes, line) && (!h.Grouped || h.Products == 1) {
+		r.late = (2 + r.bytes/touched) / 3
+	}
+	if bytes < line {
 		r.wire, r.requests = n*float64(max(line/4, 1<<bits.Len(uint(bytes-1)))), n
 	} else {
-		r.wire, r.requests, r.dram = touched, touched/line, 1/r.own
+		r.wire, r.requests, r.dram = touched, touched/line, touched/r.bytes
 	}
 	// Rows that are a large power of two apart crowd onto few channels.
 	if share := float64(min(pitch&-pitch, channels*line)) / float64(AlignUp(bytes, line)); share > 1 {
@@ -66,11 +71,9 @@ func (h *chooser) operandOf(width, whole, depth, step int, d *design, kDown bool
 func (h *chooser) load(o *operand, hitLatency, missLatency float64) (fast, slow float64) {
 	t := h.costs.Timing
 	least, rounds := max(o.least, o.bytes/t.ND2NZBpc), o.requests/t.RequestsInFlight
-	with := func(missed float64) float64 {
-		return max(least, o.wire*((1-missed)/t.ReadL1Bpc+missed/t.ReadMissBpc),
-			rounds*(hitLatency+missed*(missLatency-hitLatency)))
-	}
-	return with(0), with(o.own)
+	hits := 1 - o.late
+	return max(least, o.wire/t.ReadL1Bpc, rounds*hitLatency),
+		max(least, o.wire*(hits/t.ReadL1Bpc+o.late/t.ReadMissBpc), rounds*(hits*hitLatency+o.late*missLatency))
 }
 
 // operands gives A and B for a core that has some tiles of a depth, and how many it starts without one that it keeps.

@@ -18,14 +18,15 @@ func (h *chooser) tasks(d *design, tiles int) (count float64, depth int) {
 		depth = h.sliceDepth(d.slices, d.k)
 		return float64(CeilDiv(tiles*CeilDiv(h.K, depth), d.cores)), depth
 	case d.slices > 1:
-		parts := 1 + min(products-1, 2*(products-1)/float64(d.slices))
+		parts := 1 + (products-1)/float64(d.slices)
 		return float64(CeilDiv(tiles*d.slices, d.cores)) * parts, max(1, int(float64(CeilDiv(h.K, d.slices))/parts))
 	case h.Products == 1 || !h.Grouped:
 		return count, h.K
 	}
-	// A core gets a tile more of some groups than of others, and those may be the large ones.
+	// A core gets a tile more of some groups than of others, and those may be the large ones. The busiest is about two
+	// deviations above the mean, or one if most cores get a tile of every group.
 	odd := float64(tiles%d.cores) / float64(d.cores)
-	rows := min(float64(tiles)/float64(d.cores)+1.3*math.Sqrt(odd*(1-odd)/(products+1)), float64(CeilDiv(tiles, d.cores)))
+	rows := min(float64(tiles)/float64(d.cores)+(2-odd)*math.Sqrt(odd*(1-odd)/(products+1)), float64(CeilDiv(tiles, d.cores)))
 	return count, max(1, int(rows*float64(h.K)/count))
 }
 
@@ -103,7 +104,7 @@ func (h *chooser) loaded(d *design, w *workload, span float64) float64 {
 	// A buffer is refilled only when the cube is done with it, and then perhaps behind a load of the other matrix.
 	refills := func(o, other *operand, own, others float64) float64 {
 		behind := others * min(1, float64(d.buffers)*other.loads/o.loads)
-		return o.loads * (own + behind + hit + o.slow*o.own*(miss-hit) + o.steps*w.cube/w.steps) / float64(d.buffers)
+		return o.loads * (own + behind + hit + o.slow*(miss-hit) + o.steps*w.cube/w.steps) / float64(d.buffers)
 	}
 	waiting := max(refills(a, b, eachA, eachB), refills(b, a, eachB, eachA))
 

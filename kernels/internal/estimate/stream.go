@@ -27,7 +27,10 @@ func (c Chip) Stream(s Stream) float64 {
 	perLoad, perStore := s.LoadBytes/readBpc, s.StoreBytes/min(c.WriteBpc, c.L2Bpc()/float64(s.Cores))
 	load, vector := float64(tile)*perLoad, s.Vector(tile)
 
-	period := max(vector, float64(tile)*perStore, (load+latency+s.Held*vector)/float64(s.Buffers))
+	// Cores that the vector unit holds back do not all load at once.
+	busy := min(1, load/vector)
+	refill := max(float64(tile)*s.LoadBytes/c.ReadMissBpc, load*busy*busy) + min(latency, c.MissLatency(busy))
+	period := max(vector, float64(tile)*perStore, (refill+s.Held*vector)/float64(s.Buffers))
 	allLoads := max(float64(s.Items)/float64(s.Cores)*perLoad, float64(s.Share)*s.LoadBytes/c.ReadMissBpc)
 	return latency + max(load+before*period, allLoads) + s.Vector(last) + float64(last)*perStore
 }
