@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
@@ -100,6 +101,28 @@ func TestWhatAChipGetsWrongIsAFinding(t *testing.T) {
 			}).finds(t, c.kind, c.says)
 		})
 	}
+}
+
+func TestThe310PsOwnSteps(t *testing.T) {
+	for says, call := range map[string]func(y, x LocalTensor[float32], p LibraryParams){
+		"Broadcast needs at least 544 B": func(y, x LocalTensor[float32], p LibraryParams) {
+			Broadcast(y, x, tensor.Shape{16, 8}, tensor.Shape{16, 1}, 1, p)
+		},
+		"some of the last 12": func(y, x LocalTensor[float32], _ LibraryParams) {
+			UnPad(y, x, 2, UnPadTilingFunc(tensor.Shape{2, 16}, 1024, 4))
+		},
+	} {
+		b := new(bench)
+		y, x := output[float32](b, 128), input[float32](b, distinct(128))
+		found := b.run(t, "310p", 512, func() { call(y.ub, x.ub, b.shared()) }).findings
+		require.Len(t, found, 1)
+		assert.Contains(t, found[0].Message, says)
+	}
+
+	bases, exponents := []float64{-4, -1}, []float64{0.5, 3}
+	near(t, elementwise(t, "310p", 0, bases, exponents, ofBoth(Power[float32])).values,
+		func(i int) float64 { return math.Pow(bases[i], exponents[i]) }, exact)
+	assert.Equal(t, []float64{0, -1}, elementwise(t, "310p", 0, bases, exponents, ofBoth(Power[Half])).values)
 }
 
 func TestSomeCallsLeaveLanesOff(t *testing.T) {

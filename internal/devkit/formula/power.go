@@ -96,6 +96,11 @@ func powerOfFloats(k chunk) {
 	k.SelectScalar(b, hasFraction, base, 0)
 	k.CompareScalar(bits, b, isa.GT, math.Inf(-1))
 	k.SelectScalar(b, bits, b, 0)
+	if !k.Call().Machine().InfNaN() { // no instruction gives a NaN here, so the vendor's selects one
+		k.CompareScalar(bits, b, isa.GE, 0)
+		k.SelectScalar(k.y, bits, k.y, math.NaN())
+		return
+	}
 	k.Mins(b, b, 0)
 	k.Sqrt(b, b)
 	k.Sub(k.y, k.y, b)

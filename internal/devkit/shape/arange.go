@@ -24,6 +24,7 @@ func Arange(dst devkit.View, first, step devkit.Scalar, count int) {
 		dst.At(i).SetValue(first.Add(step.Mul(devkit.Int(int64(i)))))
 	}
 	c.Handshake(isa.S, isa.V, c.Name)
+	tail := devkit.AlignUp(count%lanes, unit)
 	count = devkit.AlignUp(count, unit)
 	for _, span := range []struct{ stride, end int }{{unit, min(count, lanes)}, {lanes, count}} {
 		if span.end <= span.stride {
@@ -35,7 +36,7 @@ func Arange(dst devkit.View, first, step devkit.Scalar, count int) {
 			c.Over(n).WithScalar(isa.Adds, dst.At(at+span.stride), dst.At(at), leap)
 		}
 	}
-	switch tail := count % lanes; { // the vendor's leaves the mask of its last Adds
+	switch { // the vendor's leaves the mask of its last Adds
 	case count > unit && count <= lanes:
 		c.EndWithMask(0, 1<<unit-1)
 	case count > lanes && tail > 0:

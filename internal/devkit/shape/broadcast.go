@@ -153,6 +153,8 @@ func (b *broadcast) repeatColumn(dst, src devkit.View) {
 // and leave what it writes too early to the row before.
 func (b *broadcast) repeatColumnByScalars(dst, src devkit.View) {
 	b.NeedsWholeBlocks("along axis 1 on this chip, the number of rows", src, b.rows)
+	// The vendor's makes dst in the scratch, transposed. With less room it takes fewer rows, but still too many.
+	b.scratch.Need(isa.BlockBytes + src.DType().Bytes(b.rows*b.columns))
 	b.Handshake(isa.V, isa.S, b.Name)
 	for row := b.rows - 1; row >= 0; row-- {
 		early := row * b.columns % frame.PerBlock(dst)

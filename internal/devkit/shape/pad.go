@@ -87,6 +87,10 @@ func UnPad(dst, src devkit.View, right int, t UnPadTiling, tmp frame.Tmp) {
 	if c.CanPackRows() {
 		c.PackRows(dst, frame.Rows{View: src, Pitch: t.SrcWidth}, t.SrcHeight, kept)
 	} else {
+		if rest := t.SrcHeight * kept % tileSide; rest > tileSide-frame.PerBlock(src) {
+			c.Refuse("give it a multiple of 16 rows", "dst has %d elements, and this chip leaves out some of the last %d",
+				t.SrcHeight*kept, rest)
+		}
 		s := newStream(c, dst, src, count, t.TmpBuffer1RowNum, tmp)
 		for row := range t.SrcHeight {
 			s.take(row*t.SrcWidth, kept)
