@@ -10,10 +10,15 @@ func Cast(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite
 	if to == S4 || from == S4 {
 		return castPacked(dst, to, src, from, n, mode)
 	}
-	if finite, done := castSIMD(dst, to, src, from, n, mode); done {
+	if finite, done := castByLanes(dst, to, src, from, n, mode); done {
 		return finite
 	}
-	if finite, done := castByLanes(dst, to, src, from, n, mode); done {
+	return castFloats(dst, to, src, from, n, mode)
+}
+
+// castFloats is Cast without [castByLanes], which calls it. It is fast only between F32 and the floats of 16 bits.
+func castFloats(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite bool) {
+	if finite, done := castSIMD(dst, to, src, from, n, mode); done {
 		return finite
 	}
 	return castPortable(dst, to, src, from, n, mode)

@@ -12,6 +12,10 @@ func castByLanes(dst []byte, to Type, src []byte, from Type, n int, mode Round) 
 	if n < 8 || from.IsFloat() && (!toIntegral || to == S64 || mode == Odd) || to == F64 || from == F64 || to == U64 || from == U64 {
 		return false, false
 	}
+	return castChunks(dst, to, src, from, n, mode), true
+}
+
+func castChunks(dst []byte, to Type, src []byte, from Type, n int, mode Round) (finite bool) {
 	var ints [chunk]int64
 	var floats [chunk]float32
 	finite = true
@@ -38,27 +42,32 @@ func castByLanes(dst []byte, to Type, src []byte, from Type, n int, mode Round) 
 			finite = castPortable(out, to, in, from, count, mode) && finite
 		}
 	}
-	return finite, true
+	return finite
 }
 
 // roundAll gives integral values, of which none is -0.
 func roundAll(dst, src []float32, mode Round) {
-	each := func(round func(float64) float64) {
-		for i, x := range src {
-			dst[i] = float32(round(float64(x)) + 0)
-		}
-	}
-	switch mode {
+	switch dst = dst[:len(src)]; mode {
 	case Away:
-		each(func(x float64) float64 { return math.Trunc(x + math.Copysign(0.5, x)) }) // float64 has bits to spare
+		for i, x := range src {
+			dst[i] = float32(math.Trunc(float64(x)+math.Copysign(0.5, float64(x)))) + 0 // float64 has bits to spare
+		}
 	case Floor:
-		each(math.Floor)
+		for i, x := range src {
+			dst[i] = float32(math.Floor(float64(x))) + 0
+		}
 	case Ceil:
-		each(math.Ceil)
+		for i, x := range src {
+			dst[i] = float32(math.Ceil(float64(x))) + 0
+		}
 	case Trunc:
-		each(math.Trunc)
+		for i, x := range src {
+			dst[i] = float32(math.Trunc(float64(x))) + 0
+		}
 	default:
-		each(math.RoundToEven)
+		for i, x := range src {
+			dst[i] = float32(math.RoundToEven(float64(x))) + 0
+		}
 	}
 }
 

@@ -66,7 +66,7 @@ func floatsOf(t Type, b []byte, aside []float32) []float32 {
 	if t == F32 {
 		return lanesOf[float32](b, len(aside))
 	}
-	Cast(bytesOf(aside), F32, b, t, len(aside), Rint)
+	castFloats(bytesOf(aside), F32, prefix(b, t.Bytes(len(aside))), t, len(aside), Rint)
 	return aside
 }
 
@@ -249,7 +249,7 @@ func AddPairs(t Type, dst, src []byte, n int) (finite bool) {
 // storeFloats rounds v to t, which is F16, BF16 or F32.
 func storeFloats(t Type, dst []byte, v []float32, mode Round) (finite bool) {
 	if t != F32 {
-		return Cast(dst, t, bytesOf(v), F32, len(v), mode)
+		return castFloats(prefix(dst, t.Bytes(len(v))), t, bytesOf(v), F32, len(v), mode)
 	}
 	copy(lanesOf[float32](dst, len(v)), v)
 	return AllFinite(F32, bytesOf(v)) || storeLanes(F32, dst, v)

@@ -10,11 +10,11 @@ const (
 
 // Scratch is the working memory of Mmad. The zero value is ready, and reusing one avoids allocation.
 type Scratch struct {
-	narrow []byte  // an operand, reordered but not yet widened
-	a      []byte  // A, row-major
-	b      []byte  // one strip of B, row-major
-	c      []byte  // one strip of C, when it cannot be computed in place
-	sums   []int64 // all of an integer product
+	narrow []byte    // an operand, reordered but not yet widened
+	a      []byte    // A, row-major
+	b      [2][]byte // one or two strips of B, row-major
+	c      []byte    // one strip of C, when it cannot be computed in place
+	sums   []int64   // all of an integer product
 }
 
 // Mmad computes c += a·b, or c = a·b if init is set. a is m×k in zZ, b is k×n in nZ and c is m×n in zN; for m = 1,
@@ -32,9 +32,13 @@ func Mmad(s *Scratch, c, a, b []byte, in, acc Type, m, n, k int, init bool) {
 	}
 	p := product{in: in, acc: acc, m: m, n: n, k: k, init: init, rowBlocks: ceilDiv(k*in.Size(), blockBytes)}
 	a = s.floatsOfA(&p, a)
-	for strip := range ceilDiv(n, stripCols) {
-		col := strip * stripCols
-		s.multiplyStrip(&p, c[p.offsetInC(0, col):], a, s.stripOfB(&p, b, strip), min(stripCols, n-col))
+	col := 0
+	for ; multipliesPairs && acc == F32 && col+2*stripCols <= n; col += 2 * stripCols {
+		p.accumulatePair(c[p.offsetInC(0, col):], c[p.offsetInC(0, col+stripCols):], a,
+			s.stripOfB(&p, &s.b[0], b, col/stripCols), s.stripOfB(&p, &s.b[1], b, col/stripCols+1))
+	}
+	for ; col < n; col += stripCols {
+		s.multiplyStrip(&p, c[p.offsetInC(0, col):], a, s.stripOfB(&p, &s.b[0], b, col/stripCols), min(stripCols, n-col))
 	}
 }
 
@@ -84,13 +88,14 @@ func (s *Scratch) floatsOfA(p *product, a []byte) []byte {
 	return rows[:2*p.m*p.rowBlocks*blockBytes]
 }
 
-// stripOfB returns 16 columns of b as row-major float32.
-func (s *Scratch) stripOfB(p *product, b []byte, strip int) []byte {
-	rows := resize(&s.narrow, p.rowBlocks*fractalBytes)
+// stripOfB returns 16 columns of b as row-major float32, in buf.
+func (s *Scratch) stripOfB(p *product, buf *[]byte, b []byte, strip int) []byte {
 	if p.in != F32 {
+		rows := resize(&s.narrow, p.rowBlocks*fractalBytes)
 		Transpose16(rows, fractalBytes, b[strip*fractalBytes:], ceilDiv(p.n, stripCols)*fractalBytes, p.rowBlocks)
-		return widen(&s.b, rows, p.in)
+		return widen(buf, rows, p.in)
 	}
+	rows := resize(buf, p.rowBlocks*fractalBytes)
 	for i := range p.rowBlocks {
 		to, from := rows[i*fractalBytes:], p.fractalOfB(b, strip, i)
 		for col := range stripCols {
@@ -128,6 +133,16 @@ func (p *product) accumulate(c, a, b []byte) {
 	if !accumulateSIMD(c, a, b, p.m, p.k, p.in == F16) {
 		accumulatePortable(c, a, b, p.m, p.k)
 	}
+}
+
+// accumulatePair is accumulate for two strips, on a host that multiplies pairs.
+func (p *product) accumulatePair(c0, c1, a, b0, b1 []byte) {
+	c0, c1 = prefix(c0, p.m*stripRowBytes), prefix(c1, p.m*stripRowBytes)
+	if p.init {
+		clear(c0)
+		clear(c1)
+	}
+	accumulatePairSIMD(c0, c1, a, prefix(b0, p.k*stripRowBytes), prefix(b1, p.k*stripRowBytes), p.m, p.k, p.in == F16)
 }
 
 func accumulatePortable(c, a, b []byte, m, k int) {

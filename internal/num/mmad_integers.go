@@ -1,10 +1,6 @@
 package num
 
-import (
-	"encoding/binary"
-	"math"
-	"slices"
-)
+import "slices"
 
 // exactDepth is the most products of two bytes whose sum float32 always holds exactly. Integers are multiplied as
 // floats in pieces of that depth, which lets them share the floats' inner loop.
@@ -23,7 +19,7 @@ func MmadIntegers(s *Scratch, c, a, b []byte, typeA, typeB, acc Type, m, n, k in
 	perBlock := 8 * blockBytes / typeA.Row().Bits
 	for first := 0; first < k; first += exactDepth {
 		piece := product{in: F16, m: m, k: min(exactDepth, k-first), init: true} // as with F16, products are exact
-		left, right := resize(&s.a, 4*m*piece.k), resize(&s.b, piece.k*stripRowBytes)
+		left, right := resize(&s.a, 4*m*piece.k), resize(&s.b[0], piece.k*stripRowBytes)
 		for row := range m {
 			widenIntegers(left[4*row*piece.k:], 4, rows[row*p.rowBlocks*blockBytes+typeA.Bytes(first):], typeA, piece.k)
 		}
@@ -37,8 +33,8 @@ func MmadIntegers(s *Scratch, c, a, b []byte, typeA, typeB, acc Type, m, n, k in
 			}
 			partial, sums := resize(&s.c, m*stripRowBytes), s.sums[strip*stripSums:][:stripSums]
 			piece.accumulate(partial, left, right)
-			for i := range sums {
-				sums[i] += int64(loadF32(partial[4*i:]))
+			for i, sum := range lanesOf[float32](partial, len(sums)) {
+				sums[i] += int64(sum)
 			}
 		}
 	}
@@ -47,17 +43,20 @@ func MmadIntegers(s *Scratch, c, a, b []byte, typeA, typeB, acc Type, m, n, k in
 
 // widenIntegers writes n adjacent elements of src as float32, a stride in bytes apart.
 func widenIntegers(dst []byte, stride int, src []byte, from Type, n int) {
-	for i := range n {
-		var v float32
-		switch from {
-		case S4:
-			v = float32(int8(src[i/2]>>(i%2*4)<<4) >> 4)
-		case S8:
-			v = float32(int8(src[i]))
-		default:
-			v = float32(src[i])
+	step := stride / 4
+	switch to := lanesOf[float32](dst, (n-1)*step+1); from {
+	case S4:
+		for i := range n {
+			to[i*step] = float32(int8(src[i/2]>>(i%2*4)<<4) >> 4)
 		}
-		binary.LittleEndian.PutUint32(dst[i*stride:], math.Float32bits(v))
+	case S8:
+		for i, x := range src[:n] {
+			to[i*step] = float32(int8(x))
+		}
+	default:
+		for i, x := range src[:n] {
+			to[i*step] = float32(x)
+		}
 	}
 }
 
@@ -66,12 +65,12 @@ func (p *product) storeSums(c []byte, sums []int64) {
 	lowest, highest := int64(rows[p.acc].Min), int64(rows[p.acc].Max)
 	for col := 0; col < p.n; col += stripCols {
 		for row := range p.m {
-			out := c[p.offsetInC(row, col):]
-			for i, sum := range sums[col*p.m+row*stripCols:][:min(stripCols, p.n-col)] {
+			out := lanesOf[uint32](c[p.offsetInC(row, col):], min(stripCols, p.n-col))
+			for i, sum := range sums[col*p.m+row*stripCols:][:len(out)] {
 				if !p.init {
-					sum += LoadInt(p.acc, out[4*i:])
+					sum += lowest + int64(out[i]-uint32(lowest)) // which reads it as signed or as unsigned
 				}
-				binary.LittleEndian.PutUint32(out[4*i:], uint32(min(max(sum, lowest), highest)))
+				out[i] = uint32(min(max(sum, lowest), highest))
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func naiveMmad(c, a, b matrix, m, n, k int, init bool) []byte {
 func TestMmadMatchesANaiveProduct(t *testing.T) {
 	r, s := seeded(), new(Scratch)
 	for _, types := range [][2]Type{{F16, F32}, {BF16, F32}, {F32, F32}, {F16, F16}, {S8, S32}} {
-		for _, size := range [][3]int{{1, 1, 1}, {1, 40, 70}, {2, 16, 16}, {30, 40, 70}, {33, 32, 5}, {11, 7, 64}} {
+		for _, size := range [][3]int{{1, 1, 1}, {1, 40, 70}, {2, 16, 16}, {30, 40, 70}, {33, 32, 5}, {11, 7, 64}, {16, 80, 16}} {
 			for _, init := range []bool{false, true} {
 				in, acc, m, n, k := types[0], types[1], size[0], size[1], size[2]
 				a, b, c := randomProduct(r, in, acc, m, n, k)

@@ -14,6 +14,9 @@ import (
 // Package cpu has no flag for F16C, which is older than the other two: every processor with them has it.
 var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
+// multipliesPairs says that the host has the registers for two strips of a product at once.
+var multipliesPairs = accelerated && cpu.X86.HasAVX512F
+
 var maskWindow = append(bytes.Repeat([]byte{0xff}, repeatBytes), make([]byte, repeatBytes)...)
 
 // firstBytes returns a mask as long as a repeat, of which the first n bytes are set.
@@ -232,6 +235,14 @@ func accumulateSIMD(c, a, b []byte, m, k int, mayFuse bool) (done bool) {
 		accumulateUnfused(&c[0], &a[0], &b[0], len(a)/m, m, k)
 	}
 	return accelerated
+}
+
+func accumulatePairSIMD(c0, c1, a, b0, b1 []byte, m, k int, mayFuse bool) {
+	if mayFuse {
+		pairFusedAVX512(&c0[0], &c1[0], &a[0], &b0[0], &b1[0], len(a)/m, m, k)
+	} else {
+		pairUnfusedAVX512(&c0[0], &c1[0], &a[0], &b0[0], &b1[0], len(a)/m, m, k)
+	}
 }
 
 func (u *uniform) fillSIMD(b []byte) (done bool) {

@@ -4,7 +4,7 @@ package num
 
 // Without assembly every fast path declines, and the portable twins do all the work.
 
-const accelerated = false
+const accelerated, multipliesPairs = false, false
 
 func applySIMD(Op, Type, Walk, *Operand, *Operand, *Operand) (finite, done bool) { return false, false }
 
@@ -29,5 +29,7 @@ func toStripsSIMD([]byte, int, []byte, int, int, int) (doneRows int) { return 0 
 func copyRowsSIMD([]byte, int, []byte, int, int, int) (done bool) { return false }
 
 func accumulateSIMD(_, _, _ []byte, _, _ int, _ bool) (done bool) { return false }
+
+func accumulatePairSIMD(_, _, _, _, _ []byte, _, _ int, _ bool) {}
 
 func (*uniform) fillSIMD([]byte) (done bool) { return false }

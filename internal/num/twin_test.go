@@ -112,6 +112,32 @@ func TestCastEqualsItsTwin(t *testing.T) {
 	}
 }
 
+func TestPairsOfStripsEqualTheirTwin(t *testing.T) {
+	if !multipliesPairs {
+		t.Skip("this host lacks AVX-512")
+	}
+	r := seeded()
+	for range 300 {
+		p := product{in: pick(r, F16, BF16, F32), m: 1 + r.IntN(30), k: 1 + r.IntN(20)}
+		special := r.IntN(3) == 0
+		operand := func(typ Type, elements int) []byte {
+			b := noise(r, typ, elements*typ.Size())
+			if !special {
+				Random(typ, b, r.Uint64(), 0, -3, 4)
+			}
+			return widen(new([]byte), b, typ)
+		}
+		a, b0, b1 := operand(p.in, p.m*(p.k+r.IntN(3))), operand(p.in, p.k*stripCols), operand(p.in, p.k*stripCols)
+		second := (p.m + 1) * stripRowBytes // a row after each strip must stay as it is
+		got := operand(F32, 2*second/4)
+		want := slices.Clone(got)
+		accumulatePortable(want, a, b0, p.m, p.k)
+		accumulatePortable(want[second:], a, b1, p.m, p.k)
+		p.accumulatePair(got, got[second:], a, b0, b1)
+		requireSameBits(t, F32, want, got, typeNames[p.in], p.m, p.k)
+	}
+}
+
 func TestUniformEqualsItsTwin(t *testing.T) {
 	needAssembly(t)
 	r := seeded()

@@ -99,7 +99,5 @@ func (c *Core) NarrowGatherMask(in *Step) {
 
 // keptBy is what a GatherMask writes.
 func keptBy(unit *exec.Unit, in *isa.Instr) isa.Region {
-	kept := 0
-	unit.EachMove(in, func(_, _, bytes int) { kept += bytes })
-	return isa.Span(in.Dst.Addr, kept)
+	return isa.Span(in.Dst.Addr, len(unit.Kept(in)))
 }

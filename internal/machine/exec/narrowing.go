@@ -65,23 +65,41 @@ func (u *Unit) castDequant(in *isa.Instr) {
 	}
 	// Results wait aside, since those of the high half would overwrite a source that is also the destination.
 	u.row = u.row[:0]
-	in.EachLane(func(repeat, lane int) {
-		u.row = append(u.row, dequantised(num.LoadInt(num.S16, u.Lane(in, &in.Src0, repeat, lane)), dequants[lane%len(dequants)]))
+	sources := *in
+	sources.Src1 = isa.Operand{} // it has the scales, and no lanes
+	u.eachSource(&sources, func(r *repeat) {
+		values := u.ints[0][:r.lanes]
+		num.LoadInts(num.S16, values, r.src0)
+		for lane, x := range values {
+			u.row = append(u.row, dequantised(x, &dequants[lane%len(dequants)]))
+		}
 	})
 	ub, results := u.Local[isa.UB].Bytes(), u.row
-	in.EachLane(func(repeat, lane int) { ub[in.DequantAddr(repeat, lane)], results = results[0], results[1:] })
+	for _, p := range in.Passes() {
+		for repeat := p.First; repeat < p.First+p.Repeats; repeat, results = repeat+1, results[p.Lanes:] {
+			for lane, result := range results[:p.Lanes] {
+				if in.Mask.On(lane) {
+					ub[in.DequantAddr(repeat, lane)] = result
+				}
+			}
+		}
+	}
 }
 
-func dequantised(x int64, d isa.Dequant) byte {
+func dequantised(x int64, d *isa.Dequant) byte {
 	lowest, highest := 0.0, float64(math.MaxUint8)
 	if d.Signed {
 		lowest, highest = math.MinInt8, math.MaxInt8
 	}
-	v := math.RoundToEven(float64(float32(float32(x)*d.Scale) + float32(d.Offset)))
-	if math.IsNaN(v) {
-		return 0
+	switch v := math.RoundToEven(float64(float32(float32(x)*d.Scale) + float32(d.Offset))); {
+	case v > highest:
+		return byte(int(highest))
+	case v >= lowest:
+		return byte(int(v))
+	case v < lowest:
+		return byte(int(lowest))
 	}
-	return byte(int(max(lowest, min(highest, v))))
+	return 0 // for a NaN
 }
 
 func dequantMoves(_ *Unit, in *isa.Instr, move Mover) {

@@ -29,7 +29,7 @@ func byMoves(moves func(*Unit, *isa.Instr, Mover)) effect {
 	return effect{compute: exact(func(u *Unit, in *isa.Instr) { u.makeMoves(in, moves) }), moves: moves}
 }
 
-// makeMoves reads everything first, since the destination may overlap the source. It leaves their count in in.Scalar.
+// makeMoves reads everything first, since the destination may overlap the source.
 func (u *Unit) makeMoves(in *isa.Instr, moves func(*Unit, *isa.Instr, Mover)) {
 	dst, src := u.Local[in.Dst.Buffer.Space].Bytes(), u.Local[in.Src0.Buffer.Space].Bytes()
 	u.row, u.places = u.row[:0], u.places[:0]
@@ -40,7 +40,6 @@ func (u *Unit) makeMoves(in *isa.Instr, moves func(*Unit, *isa.Instr, Mover)) {
 	for _, place := range u.places {
 		kept = kept[copy(dst[place.Addr:place.End()], kept):]
 	}
-	num.StoreInt(num.U64, in.Scalar[:], int64(len(u.places)))
 }
 
 func (u *Unit) brcb(in *isa.Instr) {
@@ -133,9 +132,16 @@ func gatherMoves(u *Unit, in *isa.Instr, move Mover) {
 
 // gatherMask leaves the count of what it keeps in in.Scalar.
 func (u *Unit) gatherMask(in *isa.Instr) {
-	if in.Mask.Form == isa.MaskBitwise {
-		u.makeMoves(in, gatherMaskMoves)
-		return
+	kept := u.Kept(in)
+	copy(u.Bytes(&in.Dst), kept)
+	num.StoreInt(num.U64, in.Scalar[:], int64(len(kept)/in.Src0.Type.Size()))
+}
+
+// Kept gives the elements that a GatherMask keeps, in scratch memory.
+func (u *Unit) Kept(in *isa.Instr) []byte {
+	if u.row = u.row[:0]; in.Mask.Form == isa.MaskBitwise {
+		gatherMaskMoves(u, in, func(_, from, bytes int) { u.row = append(u.row, u.At(in.Src0.Buffer, from)[:bytes]...) })
+		return u.row
 	}
 	var pattern byte
 	for lane := range 8 {
@@ -147,7 +153,6 @@ func (u *Unit) gatherMask(in *isa.Instr) {
 		u.on[i] = pattern
 	}
 	size, bits, most := in.Src0.Type.Size(), u.on[:], in.Lanes()
-	u.row = u.row[:0]
 	for _, p := range in.Passes() {
 		for index := p.First; index < p.First+p.Repeats; index++ {
 			for lane := 0; lane < p.Lanes; lane += most { // in counter mode a repeat may be of any length
@@ -160,8 +165,7 @@ func (u *Unit) gatherMask(in *isa.Instr) {
 			}
 		}
 	}
-	copy(u.Bytes(&in.Dst), u.row)
-	num.StoreInt(num.U64, in.Scalar[:], int64(len(u.row)/size))
+	return u.row
 }
 
 func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {

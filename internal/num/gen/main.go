@@ -1,4 +1,4 @@
-// Command gen writes the AVX2 assembly of package num; run it with go generate. It is a module of its own so that
+// Command gen writes the assembly of package num; run it with go generate. It is a module of its own so that
 // users of the simulator do not depend on avo.
 //
 // Each routine mirrors a portable twin in num, which says what the steps are for.
@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/ir"
@@ -30,6 +31,8 @@ func main() {
 	g.moves()
 	g.accumulate("accumulateFused", true)
 	g.accumulate("accumulateUnfused", false)
+	g.accumulatePair("pairFused"+needsAVX512, true)
+	g.accumulatePair("pairUnfused"+needsAVX512, false)
 	g.uniform()
 
 	config := flags.Config()
@@ -40,7 +43,7 @@ func main() {
 // onlyAVX2Registers fails if the allocator ran out of the 16 vector registers: it then takes those of AVX-512.
 func onlyAVX2Registers(fn *ir.Function) error {
 	for _, physical := range fn.Allocation {
-		if physical.Index() >= 16 {
+		if physical.Index() >= 16 && !strings.HasSuffix(fn.Name, needsAVX512) {
 			return fmt.Errorf("%s needs more than 16 vector registers", fn.Name)
 		}
 	}
