@@ -83,8 +83,8 @@ func checkFlashV2[T, U Element](t *testing.T, c softMaxCase, update, packed, lea
 		if update && packed {
 			ownMax = room[U](b, "ownMax", c.m)
 		}
-		if tiling := SoftMaxFlashV2TilingFunc(shape, z, bytes); packed {
-			SoftmaxFlashV2WithoutBrc(dst, ownMax, src, f, tiling, c.params(b, bytes))
+		if tiling := SoftMaxFlashV2TilingFunc(shape, z, bytes); packed { // which can take a float a row beyond the host's figure
+			SoftmaxFlashV2WithoutBrc(dst, ownMax, src, f, tiling, c.params(b, bytes+4*c.m))
 		} else {
 			SoftmaxFlashV2(dst, src, f, tiling, c.params(b, bytes))
 		}
@@ -206,6 +206,8 @@ func TestSoftmaxFamilyHasTheVendorsSideEffects(t *testing.T) {
 		f.InExpSum = readBack(b, "inSum", given[float32](b, "inSum", repeated([]float64{3}, 64)), 64)
 		SoftmaxFlashV2(room[float32](b, "next", len(x)), src, f, SoftMaxTiling{}, p)
 
+		wide, slabs := softMaxCase{m: 4, k: 20, pitch: 32, nz: true}, given[float32](b, "wide", repeated([]float64{1}, 128))
+		SoftmaxGrad(room[float32](b, "grad", 128), slabs, slabs, SoftMaxTiling{}, wide.params(b, 4096))
 		ones, shape := given[float32](b, "ones", repeated([]float64{1}, 256)), tensor.Shape{16, 16}
 		_, least := GetSoftMaxGradMaxMinTmpSize(shape, 4, true)
 		SoftmaxGradFront(room[float32](b, "front", 128), ones, ones, SoftMaxGradTilingFunc(shape, 4, least, true), nz.params(b, least))
@@ -214,6 +216,7 @@ func TestSoftmaxFamilyHasTheVendorsSideEffects(t *testing.T) {
 	assert.Equal(t, eachValue(x, func(i int, v float64) float64 { return v - largest[i/64] }), got["src"])
 	closeAs[float32](t, got["inSum"], repeated([]float64{3 / math.E}, 64))
 	assert.Equal(t, repeated([]float64{16}, 128), got["front"])
+	assert.Equal(t, repeated([]float64{1 - 32}, 128), got["grad"])
 }
 
 func TestAdjustSoftMaxRes(t *testing.T) {
@@ -288,6 +291,15 @@ func TestSoftmaxFamilyFindings(t *testing.T) {
 		}},
 		{"910B3", diag.Parameter, "only takes the logarithm", func(_ *bench, x floats) {
 			LogSoftMax(x, x.At(2048), x.At(4096), x, SoftMaxTiling{}, nz)
+		}},
+		{"910B3", diag.TmpTooSmall, "needs at least 12864 B", func(b *bench, x floats) {
+			h, shape := ReinterpretCast[Half](x), tensor.Shape{16, 128}
+			z := SoftMaxFlashV2Sizing{DataTypeSize1: 2, DataTypeSize2: 4, IsBasicBlock: true, IsFlashOutputBrc: true}
+			bytes, _ := GetSoftMaxFlashV2MaxMinTmpSize(shape, z)
+			sum, largest := x.At(2048), x.At(4096)
+			f := SoftmaxFlashState[Half, float32]{IsUpdate: true, ExpSum: sum, InExpSum: sum, Max: largest, InMax: largest, ExpMax: h.At(16384)}
+			SoftmaxFlashV2WithoutBrc(h, floats{}, h, f, SoftMaxFlashV2TilingFunc(shape, z, bytes),
+				SoftMaxParams{IsBasicBlock: true, SharedTmpBuffer: b.scratch(bytes)})
 		}},
 		{"910B3", diag.Parameter, "temporaries overlap", func(_ *bench, x floats) {
 			h := ReinterpretCast[Half](x)

@@ -205,5 +205,8 @@ func (s *call) tile(t Tiling) (rows int, floats devkit.View) {
 	case s.sizing.Call == OfFlashV2 && !s.sizing.IsUpdate:
 		s.sizing.Call = OfSoftMax // a first step takes no more than SoftMax does, so that one's tiling serves too
 	}
+	if s.withoutBrc && s.IsBasicBlock && s.sizing.IsUpdate && s.sizing.ElementBytes != s.sizing.StatBytes {
+		scratch.Need(t.SplitM * (s.rowBytes() + floatBytes)) // the vendor's keeps ExpMax there, which no tiling allows for
+	}
 	return t.SplitM, scratch.Take(tensor.Float32, t.SplitM*s.rowBytes()/floatBytes)
 }

@@ -135,9 +135,6 @@ func GradFront(dst, grad, src devkit.View, tiling Tiling, p Params) {
 func beginGrad(name string, dst, grad, src devkit.View, tiling Tiling, p Params) call {
 	s := begin(name, dst, src, tiling, p)
 	s.core.Operands(frame.In("grad", grad, s.elements()))
-	if s.IsDataFormatNZ { // there the vendor's sums the padding too
-		s.ShapeInfo.OriSrcK = s.ShapeInfo.SrcK
-	}
 	return s
 }
 
@@ -153,8 +150,18 @@ func (p *pass) sumProducts(grad devkit.View) (g, x, product slabs) {
 	}
 	p.everyPair(isa.Mul, product, x, g)
 	p.barrier()
-	p.spread(p.reduce(rowSum, product))
+	summed := *p
+	if p.sumsPadding() {
+		summed.ShapeInfo.OriSrcK = p.ShapeInfo.SrcK
+	}
+	p.spread(summed.reduce(rowSum, product))
 	return g, x, product
+}
+
+// sumsPadding is true in NZ, as in the vendor's. Its SoftmaxGrad masks only a single slab, or rows short of a repeat.
+func (p *pass) sumsPadding() bool {
+	return p.IsDataFormatNZ &&
+		(p.sizing.Call == OfGradFront || p.ShapeInfo.SrcK > slabColumns && p.rows*slabColumns >= floatsPerRepeat)
 }
 
 // Adjust is AdjustSoftMaxRes. It fills each row of result whose maximum has the bits from, and reports whether there
