@@ -58,6 +58,32 @@ func (s *search) run() (err error) {
 			break
 		}
 	}
+	return s.prune()
+}
+
+// prune puts back each figure that the rows do as well without. A sketch cannot see that of a limit which has come to
+// lie just behind another, since it only probes figures on their slower side.
+func (s *search) prune() error {
+	if s.problem.MoveAll || len(movedIn(s.best.at)) < 2 {
+		return nil
+	}
+	for _, j := range movedIn(s.best.at) {
+		at := slices.Clone(s.best.at)
+		at[j] = 0
+		if _, invalid := s.chipAt(at); invalid != nil {
+			continue
+		}
+		times, err := s.predict(at)
+		if err != nil {
+			return err
+		}
+		if next := (trial{at, times}); s.score(at, next.time) < s.score(s.best.at, s.best.time) {
+			s.best = next
+			if s.sketch, err = s.survey(next, s.sketch); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
