@@ -2,6 +2,7 @@ package num
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 )
 
@@ -216,11 +217,30 @@ func Pack(size int, dst, src, bits []byte, n int) (kept int) {
 }
 
 func packLanes[T integer](dst, src []T, bits []byte) (kept int) {
-	for lane, x := range src {
-		dst[kept] = x // the next overwrites it, unless it is kept
-		kept += int(bits[lane/8] >> (lane % 8) & 1)
+	for first := 0; first < len(src); first += 8 {
+		switch set, eight := bits[first/8], src[first:min(first+8, len(src))]; {
+		case set == 0xff && len(eight) == 8:
+			*(*[8]T)(dst[kept:]), kept = [8]T(eight), kept+8
+		default:
+			for i := 0; set != 0 && i < len(eight); i, set = i+1, set>>1 {
+				dst[kept] = eight[i] // the next overwrites it, unless it is kept
+				kept += int(set & 1)
+			}
+		}
 	}
 	return kept
+}
+
+// CountBits counts those that are set, of the bits from one number up to another.
+func CountBits(set []byte, from, to int) (count int) {
+	if from >= to {
+		return 0
+	}
+	first, last := from/8, (to-1)/8
+	for _, b := range set[first : last+1] {
+		count += bits.OnesCount8(b)
+	}
+	return count - bits.OnesCount8(set[first]&(1<<(from%8)-1)) - bits.OnesCount8(set[last]>>((to-1)%8)>>1)
 }
 
 // Transpose32 turns count fractals of 16 x 8 words into 8 x 16, in place.

@@ -70,6 +70,8 @@ func TestBlendAndPackGoByTheBits(t *testing.T) {
 			}
 			copy(want[i*size:][:size], from[i*size:])
 		}
+		from := r.IntN(n)
+		require.Equal(t, len(kept)/size, CountBits(bits, 0, from)+CountBits(bits, from, n))
 		Blend(size, got, a, b, bits, n)
 		require.Equal(t, want, got)
 		require.Equal(t, kept, packed[:size*Pack(size, packed, a, bits, n)])

@@ -99,5 +99,5 @@ func (c *Core) NarrowGatherMask(in *Step) {
 
 // keptBy is what a GatherMask writes.
 func keptBy(unit *exec.Unit, in *isa.Instr) isa.Region {
-	return isa.Span(in.Dst.Addr, len(unit.Kept(in)))
+	return isa.Span(in.Dst.Addr, unit.KeptBytes(in))
 }

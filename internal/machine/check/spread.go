@@ -106,12 +106,17 @@ func (s *spreader) collect() {
 		s.lanes()
 	case !in.Computed && (form == isa.FormGather || form == isa.FormGatherMask && in.Pattern == 0):
 		s.skip(diag.UninitEscapes) // only values tell where the marks go
+	case form == isa.FormGatherMask && !s.unit.MayKeep(in.Instr, s.markedRuns): // it mostly drops the padding
 	case form == isa.FormMerge || in.Op == isa.RpSort16:
 		s.sorted()
 	case s.unit.EachMove(in.Instr, s.mover()), exec.EachMix(in.Instr, s.mixed):
 	default:
 		panic("check: nothing says how marks pass through " + in.Op.String())
 	}
+}
+
+func (s *spreader) markedRuns(from, to int, visit func(addr, bytes int)) {
+	s.marksOf(s.in.Src0.Buffer).Runs(from, to, func(addr, bytes int, _ shadow.Origin) { visit(addr, bytes) })
 }
 
 // mover is moved as a function, which is made only once since it lives on the heap.

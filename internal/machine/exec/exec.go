@@ -56,11 +56,11 @@ func (u *Unit) Reset() { u.Overflow, u.extreme.reduction.Src0.Buffer = OverflowA
 
 // Scratch is working memory, which the cores of a launch can share.
 type Scratch struct {
-	cube   num.Scratch
-	row    []byte
-	places []isa.Region
-	filled [isa.BlockBytes]byte  // a scalar operand, as a block
-	aside  [isa.RepeatBytes]byte // one repeat
+	cube         num.Scratch
+	row, pattern []byte
+	places       []isa.Region
+	filled       [isa.BlockBytes]byte  // a scalar operand, as a block
+	aside        [isa.RepeatBytes]byte // one repeat
 	repeatScratch
 }
 

@@ -130,60 +130,6 @@ func gatherMoves(u *Unit, in *isa.Instr, move Mover) {
 	})
 }
 
-// gatherMask leaves the count of what it keeps in in.Scalar.
-func (u *Unit) gatherMask(in *isa.Instr) {
-	kept := u.Kept(in)
-	copy(u.Bytes(&in.Dst), kept)
-	num.StoreInt(num.U64, in.Scalar[:], int64(len(kept)/in.Src0.Type.Size()))
-}
-
-// Kept gives the elements that a GatherMask keeps, in scratch memory.
-func (u *Unit) Kept(in *isa.Instr) []byte {
-	if u.row = u.row[:0]; in.Mask.Form == isa.MaskBitwise {
-		gatherMaskMoves(u, in, func(_, from, bytes int) { u.row = append(u.row, u.At(in.Src0.Buffer, from)[:bytes]...) })
-		return u.row
-	}
-	var pattern byte
-	for lane := range 8 {
-		if in.Src1.Buffer == nil && patternPicks(in.Pattern, lane) {
-			pattern |= 1 << lane
-		}
-	}
-	for i := range u.on {
-		u.on[i] = pattern
-	}
-	size, bits, most := in.Src0.Type.Size(), u.on[:], in.Lanes()
-	for _, p := range in.Passes() {
-		for index := p.First; index < p.First+p.Repeats; index++ {
-			for lane := 0; lane < p.Lanes; lane += most { // in counter mode a repeat may be of any length
-				src, part := in.Src0, repeat{lanes: min(most, p.Lanes-lane)}
-				if src.Addr = src.LaneAddr(index, lane); in.Src1.Buffer != nil {
-					bits = u.Bytes(&in.Src1)[index*in.Src1.RepStride*isa.BlockBytes+lane/8:]
-				}
-				kept := num.Pack(size, u.aside[:], u.blocksOf(&src, &part, &u.src0), bits, part.lanes)
-				u.row = append(u.row, u.aside[:kept*size]...)
-			}
-		}
-	}
-	return u.row
-}
-
-func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {
-	size, dst := in.Src0.Type.Size(), in.Dst.Addr
-	picks := func(repeat, lane int) bool {
-		if in.Src1.Buffer == nil {
-			return patternPicks(in.Pattern, lane)
-		}
-		return u.Bytes(&in.Src1)[repeat*in.Src1.RepStride*isa.BlockBytes+lane/8]>>(lane%8)&1 == 1
-	}
-	in.EachLane(func(repeat, lane int) {
-		if picks(repeat, lane) {
-			move(dst, in.Src0.LaneAddr(repeat, lane), size)
-			dst += size
-		}
-	})
-}
-
 // EachFractal lists the fractals, or squares of them, that a load moves.
 func EachFractal(in *isa.Instr, move Mover) {
 	p, bytes := &in.Load, in.LoadFractals()*isa.FractalBytes
@@ -294,12 +240,4 @@ func listMoves(_ *Unit, in *isa.Instr, move Mover) {
 			}
 		}
 	}
-}
-
-// patternPicks reports whether one of GatherMask's built-in patterns keeps a lane.
-func patternPicks(pattern, lane int) bool {
-	if pattern <= 2 {
-		return lane%2 == pattern-1
-	}
-	return pattern == 7 || lane%4 == pattern-3
 }

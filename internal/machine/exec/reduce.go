@@ -56,13 +56,13 @@ func (u *Unit) reduce(in *isa.Instr) (finite bool) {
 	return finite
 }
 
-// reduceIfFinite does a repeat with the routines of package num, unless a result is not finite, or a group may have no
+// reduceIfFinite does a repeat with the routines of package num, unless a result is not finite, or a group has no
 // lane on. A finite result shows that nothing has saturated on the way to it.
 func (u *Unit) reduceIfFinite(in *isa.Instr, r *repeat) (done bool) {
 	op, t := ReduceOp(in.Op), num.Type(in.Src0.Type)
 	groupLanes, _, unitBytes := in.Reduction()
 	whole, src, results := groupLanes*t.Size() == isa.RepeatBytes, r.src0, u.old[:]
-	if !whole && (r.on != nil || r.lanes < in.Lanes() && WritesEmptyGroups(u.Chip, in)) {
+	if !whole && (r.hasEmptyGroup(groupLanes) || r.lanes < in.Lanes() && WritesEmptyGroups(u.Chip, in)) {
 		return false
 	}
 	if r.on != nil && op != num.Add {
@@ -91,6 +91,15 @@ func (u *Unit) reduceIfFinite(in *isa.Instr, r *repeat) (done bool) {
 	}
 	copy(dst, results[:(r.lanes+groupLanes-1)/groupLanes*t.Size()])
 	return true
+}
+
+func (r *repeat) hasEmptyGroup(groupLanes int) bool {
+	for first := 0; r.on != nil && first < r.lanes; first += groupLanes {
+		if num.CountBits(r.on, first, first+groupLanes) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // addToScalar is how ReduceSum takes the sums of its repeats in turn.

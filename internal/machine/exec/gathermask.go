@@ -1,0 +1,88 @@
+package exec
+
+import (
+	"github.com/aicoresim/aicoresim/internal/num"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// patterns has the lanes that each of GatherMask's built-in patterns keeps, of every eight.
+var patterns = [...]byte{1: 0x55, 2: 0xaa, 3: 0x11, 4: 0x22, 5: 0x44, 6: 0x88, 7: 0xff}
+
+// gatherMask leaves the count of what it keeps in in.Scalar.
+func (u *Unit) gatherMask(in *isa.Instr) {
+	size, most := in.Src0.Type.Size(), in.Lanes()
+	u.row = u.row[:0] // the destination may be the source
+	if in.Mask.Form == isa.MaskBitwise {
+		gatherMaskMoves(u, in, func(_, from, bytes int) { u.row = append(u.row, u.At(in.Src0.Buffer, from)[:bytes]...) })
+	} else {
+		eachPassRepeat(in, func(index, lanes int) {
+			bits, src := u.picks(in, index, lanes), in.Src0
+			for lane := 0; lane < lanes; lane += most { // in counter mode a repeat may be of any length
+				part := repeat{lanes: min(most, lanes-lane)}
+				src.Addr = in.Src0.LaneAddr(index, lane)
+				kept := num.Pack(size, u.aside[:], u.blocksOf(&src, &part, &u.src0), bits[lane/8:], part.lanes)
+				u.row = append(u.row, u.aside[:kept*size]...)
+			}
+		})
+	}
+	copy(u.Bytes(&in.Dst), u.row)
+	num.StoreInt(num.U64, in.Scalar[:], int64(len(u.row)/size))
+}
+
+func eachPassRepeat(in *isa.Instr, visit func(index, lanes int)) {
+	for _, p := range in.Passes() {
+		for index := p.First; index < p.First+p.Repeats; index++ {
+			visit(index, p.Lanes)
+		}
+	}
+}
+
+// picks has a bit for each lane of a repeat, which is set if the pattern keeps it.
+func (u *Unit) picks(in *isa.Instr, repeat, lanes int) []byte {
+	if in.Src1.Buffer != nil {
+		return u.Bytes(&in.Src1)[repeat*in.Src1.RepStride*isa.BlockBytes:]
+	}
+	u.pattern = u.pattern[:0]
+	for range (lanes + 7) / 8 {
+		u.pattern = append(u.pattern, patterns[in.Pattern])
+	}
+	return u.pattern
+}
+
+// KeptBytes is how much a GatherMask writes.
+func (u *Unit) KeptBytes(in *isa.Instr) (bytes int) {
+	if in.Mask.Form == isa.MaskBitwise {
+		gatherMaskMoves(u, in, func(_, _, size int) { bytes += size })
+		return bytes
+	}
+	eachPassRepeat(in, func(index, lanes int) { bytes += num.CountBits(u.picks(in, index, lanes), 0, lanes) })
+	return bytes * in.Src0.Type.Size()
+}
+
+// MayKeep reports whether a GatherMask may keep any of the bytes that runs lists in a range of its source.
+func (u *Unit) MayKeep(in *isa.Instr, runs func(from, to int, visit func(addr, bytes int))) (may bool) {
+	if in.Src0.BlkStride != 1 {
+		return true
+	}
+	size := in.Src0.Type.Size()
+	eachPassRepeat(in, func(index, lanes int) {
+		bits, first := u.picks(in, index, lanes), in.Src0.LaneAddr(index, 0)
+		runs(first, first+lanes*size, func(addr, bytes int) {
+			may = may || num.CountBits(bits, (addr-first)/size, (addr-first+bytes+size-1)/size) > 0
+		})
+	})
+	return may
+}
+
+func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {
+	size, dst := in.Src0.Type.Size(), in.Dst.Addr
+	eachPassRepeat(in, func(index, lanes int) {
+		bits := u.picks(in, index, lanes)
+		for lane := range lanes {
+			if bits[lane/8]>>(lane%8)&1 == 1 && in.Mask.On(lane) {
+				move(dst, in.Src0.LaneAddr(index, lane), size)
+				dst += size
+			}
+		}
+	})
+}
