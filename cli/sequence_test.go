@@ -58,9 +58,10 @@ func TestASequenceIsRunAsAnOperatorIs(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(read(t, "t.json")), &trace))
 	starts, last := map[string]float64{}, 0.0
 	for _, e := range trace.TraceEvents {
-		if e.Cat == "launch" {
+		switch e.Cat {
+		case "launch":
 			starts[e.Name] = e.Ts
-		} else if e.Cat == "work" {
+		case "work":
 			last = max(last, e.Ts)
 		}
 	}
