@@ -34,7 +34,7 @@ func Operator() *sim.Operator {
 				DefaultDoc: "enough for a tile", Min: 1, Max: 1 << 24, Values: []int{8 << 10, 16 << 10, 32 << 10, 64 << 10, 96 << 10}},
 			tuning.Switch("basic-block", "1 takes SoftMax's basic-block path, for tiles of a multiple of 8 rows",
 				"1 where the rows' length allows it and it takes fewer instructions"),
-			tuning.Switch("nz", "1 rearranges each tile as NZ for SoftMax, and back; not on 310B", "0"),
+			tuning.Switch("nz", "1 rearranges each tile as NZ for SoftMax, and back; not on 310B", "1 on A2 and A3, where that saves calls"),
 			tuning.Pack(),
 			tuning.BypassL2(),
 		},

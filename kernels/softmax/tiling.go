@@ -5,6 +5,7 @@ import (
 	"math"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
+	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/kernels/internal/estimate"
 	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
@@ -33,7 +34,7 @@ func plan(c *sim.TilingContext) (sim.Plan, error) {
 	if err := validate(c); err != nil {
 		return sim.Plan{}, err
 	}
-	t := &tiling{dtype: c.Tensors["src"].DType(), nz: c.Tuning("nz", 0) == 1}
+	t := &tiling{dtype: c.Tensors["src"].DType(), nz: c.Tune["nz"] == 1}
 	t.rows, t.cols = flatten(c.Tensors["src"])
 	if err := checkFits(c, t.dtype, t.cols); err != nil {
 		return sim.Plan{}, err
@@ -82,9 +83,13 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 	if t.canPack(c) {
 		packs = tuning.Either(c, "pack", 0, 1)
 	}
+	forms := tuning.Either(c, "nz", 0)
+	if t.pitch%slabCols == 0 && c.Chip.Arch == chip.Arch2201 && c.Tune["basic-block"]+c.Tune["scratch"] == 0 {
+		forms = tuning.Either(c, "nz", 0, 1)
+	}
 	for _, t.buffers = range tuning.Either(c, "buffers", 1, 2) {
-		for _, pack := range packs {
-			t.pack = pack == 1
+		for i := range len(packs) * len(forms) {
+			t.pack, t.nz = packs[i%len(packs)] == 1, forms[i/len(packs)] == 1
 			most := min(t.rowsThatFit(c, t.buffers), maxTileRows, t.rows)
 			cycles := func(cores, rows int) float64 {
 				t.tileRows = cmp.Or(c.Tune["rows"], inEights(rows))
@@ -105,7 +110,7 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 // complete settles the tunings, and SoftMax's own tiling.
 func (t *tiling) complete(c *sim.TilingContext) {
 	t.buffers, t.tileRows = c.Tuning("buffers", t.buffers), c.Tuning("rows", t.tileRows)
-	t.bypassL2 = tuning.On(c, "bypass-l2", t.bypassL2)
+	t.bypassL2, t.nz = tuning.On(c, "bypass-l2", t.bypassL2), tuning.On(c, "nz", t.nz)
 	if t.canPack(c) {
 		tuning.On(c, "pack", t.pack)
 	}
@@ -138,8 +143,18 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 		if t.cols >= longRow {
 			reduce = float64(rows)*costs.BlockReduceStartupCycles + costs.Passes(rows, n, 2) + costs.Reduce(rows, kit.Lanes)
 		}
+		whole := rows * pieces * kit.Lanes
+		rowWise := costs.Passes(byRow, whole, 2) + costs.Passes(byRow, whole, 4)
+		if byRow == rows && t.pitch%kit.Lanes != 0 {
+			rowWise += float64(rows) * costs.VecPartialRepeatCycles
+		}
+		if t.nz { // each slab is copied there and back, folded twice, and has two strips for Sub and for Div
+			slabs := t.pitch / slabCols
+			reduce = costs.Passes(slabs, n, 1.5) + costs.ReduceRows(rows, slabCols)
+			rowWise = costs.Calls(2*slabs, float64(2*slabs*rows)) + costs.Passes(4*slabs, n, float64(8-casts))
+		}
 		const smallCalls = 14
-		took := costs.Passes(1+casts, n, float64(2+casts)) + 2*reduce + costs.Passes(2*byRow, n, 6) + costs.Passes(smallCalls, rows, 64)
+		took := costs.Passes(1+casts, n, float64(2+casts)) + 2*reduce + rowWise + costs.Passes(smallCalls, rows, 64)
 		if t.pack {
 			return took + costs.Pack(t.dtype.Bytes(n))
 		} else if rowBytes%BlockBytes != 0 {

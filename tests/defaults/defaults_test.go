@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -113,7 +114,8 @@ func TestDefaultsAreWithinFivePercentOfASearch(t *testing.T) {
 				var byDefault sim.Report
 				var points []sim.Report
 				command(t, &byDefault, c, "run", op.Name)
-				command(t, &points, c, "sweep", op.Name, "--search")
+				// Without checks the search is quicker, and can only find more.
+				command(t, &points, c, "sweep", op.Name, "--search", "--no-checks", "--checkpoint", filepath.Join(t.TempDir(), "points"))
 				require.Greater(t, len(points), 20)
 				best := points[0]
 				t.Logf("%.2f us is %.1f%% behind %.2f us, on %d cores with %v", byDefault.DurationUs,

@@ -115,10 +115,11 @@ func (h *chooser) loaded(d *design, w *workload, span float64) float64 {
 	if h.takesTurns(d) {
 		restarts = (w.tiles - 1) * (miss + w.store)
 	}
-	const l2Headroom, tieBreak = 1.15, 0.02 // the cores do not ask L2 evenly
+	// The cores do not ask L2 evenly. Among equals, more slack is better, and so are fewer loads that can come late.
+	const l2Headroom, tieBreak = 1.15, 0.02
 	return smoothMax(
 		max(w.dram, l2Headroom*w.l2, w.merge)+last,
-		max(loading+restarts+last, waiting+first)+tieBreak*min(loading, waiting),
+		max(loading+restarts+last, waiting+first)+tieBreak*(min(loading, waiting)+(a.loads+b.loads)*miss),
 		first+w.compute+restarts+(w.cube+w.toL0)/w.steps)
 }
 
