@@ -74,7 +74,8 @@ func TestTheSteadyStateAllocatesNothing(t *testing.T) {
 			return allocations, instructions
 		}
 		warm := 100
-		if op.Name == "embedding-renorm" { // its copies all differ, so the cache of decoded instructions takes long to fill
+		// The cache of decoded instructions is still filling: the one's copies all differ, and the other has few at all.
+		if op.Name == "embedding-renorm" || op.Name == "grouped-matmul-add" {
 			warm = 300
 		}
 		few, short := measure(warm)
