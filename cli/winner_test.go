@@ -148,7 +148,7 @@ func TestPointThatTheHostCannotRunIsNoFailedDesign(t *testing.T) {
 	assert.Regexp(t, `1 +1024 .* best so far`, o.stdout)
 	assert.Contains(t, o.stderr, "incomplete, since the host could not run 1 of 4 points")
 	assert.Contains(t, read(t, "s.html"), "The sweep is incomplete")
-	assert.Regexp(t, `not enough host memory.*,true\n$`, read(t, "s.csv"))
+	assert.Regexp(t, `not enough host memory.*,true,,,\n$`, read(t, "s.csv"))
 	assert.Equal(t, o, command("merge s.json"))
 
 	o = commandOf(scale(), call).exits(t, 0)

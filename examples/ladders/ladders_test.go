@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -114,14 +113,6 @@ func TestNoLadderOrStepIsNamedAsAChipOrAnOperator(t *testing.T) {
 	for _, op := range kernels.All() {
 		assert.Empty(t, findSteps(op.Name), op.Name)
 	}
-}
-
-func TestLettersStillChooseSteps(t *testing.T) {
-	for letters, name := range map[string]string{"A3": "flag-add-3", "b2": "queue-add-2", "U": "read"} {
-		require.NotEmpty(t, findSteps(name))
-		assert.Equal(t, findSteps(name), findSteps(letters))
-	}
-	assert.Subset(t, ladderNames(), slices.Collect(maps.Values(ladderOfLetter)))
 }
 
 func TestTheReport(t *testing.T) {

@@ -73,27 +73,8 @@ func laddersOf(steps []step) (names []string) {
 
 // findSteps returns the step of that name, or all steps of the ladder of that name.
 func findSteps(name string) []step {
-	name = spellOut(strings.ToLower(name))
+	name = strings.ToLower(name)
 	return slices.DeleteFunc(allSteps(), func(s step) bool { return s.name != name && s.ladder() != name })
-}
-
-// ladderOfLetter keeps the command lines of release 1.0.0 working. Nothing prints a letter: A2 is also a chip.
-var ladderOfLetter = map[string]string{
-	"a": "flag-add", "b": "queue-add", "s": "small-add", "u": "read", "k": "banks",
-	"m": "library-matmul", "n": "basic-matmul", "g": "matmul-gelu", "r": "sum",
-}
-
-// spellOut turns "u" into "read" and "u3" into "read-3", and leaves other names as they are.
-func spellOut(name string) string {
-	letter := strings.TrimRight(name, "0123456789")
-	ladder, ok := ladderOfLetter[letter]
-	if !ok {
-		return name
-	}
-	if number := name[len(letter):]; number != "" {
-		return ladder + "-" + number
-	}
-	return ladder
 }
 
 // run times and checks the step on 1/shrink of its problem. Only the whole problem compares with the measurement.
