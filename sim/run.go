@@ -67,7 +67,7 @@ func (op *Operator) Run(ctx context.Context, d *Device, job Job) (*Report, error
 	}
 	report.Tune, report.WorkspaceBytes, report.Tiling = executor.Tuning(), executor.plan.WorkspaceBytes, executor.plan.Tiling
 	if job.PlanOnly {
-		report.Tensors = r.call.Tensors
+		report.Tensors, report.Blocks = r.call.Tensors, executor.plan.Kernel.BlockDim
 		return report, nil
 	}
 

@@ -39,7 +39,7 @@ func Cores(c *chip.Chip, launch *sim.Report) int {
 }
 
 // MostCalls is where another design of a run is given up: it would hardly be faster, and would take long to tell.
-func MostCalls(run *sim.Report) int64 { return 32*run.Instructions + 1<<20 }
+func MostCalls(run *sim.Report) int64 { return 4*run.Instructions + 1<<18 }
 
 // With returns rising values, with one more.
 func With(values []int, value int) []int {

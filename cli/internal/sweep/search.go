@@ -18,8 +18,9 @@ const PointsPerSearch = 200
 const (
 	// batch is how many designs are chosen at a time. It is no host's number of cores, so that all find the same.
 	batch = 8
-	// triesPerPoint bounds the designs that are tried and then skipped.
-	triesPerPoint = 5
+	// triesPerPoint bounds the designs that are tried, most of which are skipped at once if any are. runsPerPoint bounds
+	// those that take the host's time.
+	triesPerPoint, runsPerPoint = 5, 1.25
 )
 
 // searchAll searches for each call on each chip. What one leaves of the budget goes to those after it.
@@ -30,7 +31,7 @@ func (r *runner) searchAll(ctx context.Context) (points []Point, err error) {
 	}
 	fixed := r.grid.fixedAxes()
 	for i, searches := 0, int(count(fixed)); i < searches && err == nil; i++ {
-		s := &searcher{runner: r, base: designAt(fixed, i), done: done, before: len(points), seen: map[string]bool{}}
+		s := &searcher{runner: r, base: designAt(fixed, i), done: done, before: len(points), seen: map[string]bool{}, planned: map[string]Point{}}
 		err = s.search(ctx, (r.grid.Budget-len(points))/(searches-i))
 		points = append(points, s.points...)
 	}
@@ -58,6 +59,9 @@ type searcher struct {
 	points []Point
 	// seen has what each point turned out to be, since two designs may come to the same.
 	seen map[string]bool
+	// planned has the points by their plans, and runs counts those that were run to their end or given up.
+	planned map[string]Point
+	runs    float64
 }
 
 // A knob is an axis along which a search moves. A macro's values are its indices.
@@ -103,8 +107,9 @@ func (s *searcher) search(ctx context.Context, budget int) error {
 				return err
 			}
 		}
+		isSpent := len(s.points) == budget || tries >= triesPerPoint*budget || s.runs >= runsPerPoint*float64(budget)
 		// A refusal that is not for want of room is the call's own.
-		if tries >= triesPerPoint*budget || len(s.points) == budget || tries == 0 && isDefault && first.refusesTheCall() {
+		if isSpent || tries == 0 && isDefault && first.refusesTheCall() {
 			break
 		}
 		next = walk.Next(min(batch, budget-len(s.points)))
@@ -178,21 +183,46 @@ func (s *searcher) designsOf(places []search.Design) (designs []*design) {
 	return designs
 }
 
-// try returns the points of some designs, in their order.
+// try returns the points of some designs, in their order. One whose plan has been run gets that run's report.
 func (s *searcher) try(ctx context.Context, designs []*design) ([]Point, error) {
-	points := make([]Point, len(designs))
+	plans, isNew := make([]string, len(designs)), map[string]bool{}
 	var todo []*design
 	for i, d := range designs {
-		d.number = i + 1
-		if points[i] = s.done[s.placeFor(d).identity()]; points[i].Report == nil {
+		d.number, plans[i] = i+1, s.planOf(ctx, d)
+		if _, isKnown := s.planned[plans[i]]; isKnown || isNew[plans[i]] {
+			continue
+		}
+		isNew[plans[i]] = true
+		if s.planned[plans[i]] = s.done[s.placeFor(d).identity()]; s.planned[plans[i]].Report == nil {
 			todo = append(todo, d)
 		}
 	}
-	err := s.runDesigns(ctx, todo, func(p Point) error {
-		points[p.Number-1] = p
+	if err := s.runDesigns(ctx, todo, func(p Point) error {
+		s.planned[plans[p.Number-1]] = p
 		return nil
-	})
-	return points, err
+	}); err != nil {
+		return nil, err
+	}
+	points := make([]Point, len(designs))
+	for i, plan := range plans {
+		if points[i] = s.planned[plan]; isNew[plan] && (points[i].Completed || hasFinding(points[i], diag.Runaway)) {
+			s.runs++
+		}
+		delete(isNew, plan)
+	}
+	return points, nil
+}
+
+// planOf is the same for designs for which the tiling function chooses the same, as for many limits on the cores.
+func (s *searcher) planOf(ctx context.Context, d *design) string {
+	job := s.grid.Calls[d.call].Job
+	job.Tune, job.MaxCores, job.PlanOnly = d.tune, d.cores, true
+	if device, err := d.device(); err == nil && s.sharesWork {
+		if plan, err := s.run(ctx, d.macros, device, job); err == nil && plan.Status == sim.StatusSuccess && plan.Tiling == nil {
+			return fmt.Sprint(d.macros, plan.Blocks, plan.WorkspaceBytes, plan.Tune)
+		}
+	}
+	return fmt.Sprintf("%q", d.flags())
 }
 
 // placeOf is the index of the value that is nearest to what a point really chose.
@@ -255,9 +285,11 @@ func (s *searcher) keep(p Point, asked search.Design) error {
 
 // isHopeless picks the designs that cannot fit, and those that were given up.
 func isHopeless(p Point) bool {
-	return p.Status != sim.StatusSuccess || slices.ContainsFunc(p.Diagnostics, func(f diag.Finding) bool {
-		return slices.Contains([]diag.Kind{diag.Capacity, diag.TmpTooSmall, diag.EventExhausted, diag.Runaway}, f.Kind)
-	})
+	return p.Status != sim.StatusSuccess || hasFinding(p, diag.Capacity, diag.TmpTooSmall, diag.EventExhausted, diag.Runaway)
+}
+
+func hasFinding(p Point, kinds ...diag.Kind) bool {
+	return slices.ContainsFunc(p.Diagnostics, func(f diag.Finding) bool { return slices.Contains(kinds, f.Kind) })
 }
 
 func (p Point) refusesTheCall() bool {

@@ -81,6 +81,14 @@ func choose(c *sim.TilingContext, p Problem) (best design) {
 			}
 		}
 	}
+	// The cores must follow from the tunings alone, or a report's would not give its run again.
+	slices := best.slices
+	least = math.Inf(1)
+	h.eachSplit(best, func(d design) {
+		if d.slices == slices {
+			try(d)
+		}
+	})
 	return best
 }
 

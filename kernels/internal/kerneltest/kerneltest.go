@@ -90,6 +90,8 @@ func Check(t *testing.T, op *sim.Operator, job sim.Job, chipName string) *sim.Re
 	job.TimingOnly = true
 	timed := simtest.Run(t, op, job, chipName)[0]
 	assert.Equal(t, full.Cycles, timed.Cycles, "cycles without values")
+	job.Tune = full.Tune
+	assert.Equal(t, full.Cycles, simtest.Run(t, op, job, chipName)[0].Cycles, "with the tunings that the report gives")
 	assert.Equal(t, full.Notes, timed.Notes, "a timing-only run must not fall back to values")
 	return full
 }
