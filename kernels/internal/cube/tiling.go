@@ -55,7 +55,8 @@ type Tiling struct {
 // so many buffers, for a call that is LikeVendor, on chips whose results pass through UB, and if nothing fits.
 func Tune(c *sim.TilingContext, p Problem, buffers int) Tiling {
 	var d design
-	if !c.LikeVendor && c.Chip.Fixpipe && c.Chip.EventIDs >= 8 {
+	estimates := !c.LikeVendor && c.Chip.Fixpipe && c.Chip.EventIDs >= 8
+	if estimates {
 		d = choose(c, p)
 	}
 	buffers = c.Tuning("buffers", cmp.Or(d.buffers, min(buffers, max(1, c.Chip.EventIDs/2)))) // each takes an id for either matrix
@@ -71,9 +72,17 @@ func Tune(c *sim.TilingContext, p Problem, buffers int) Tiling {
 	planned.L1TilingBytes = planned.L1TilingBytes * 2 / max(2, buffers)
 	t := Tiling{TCubeTiling: GetMatmulTiling(&planned, given, p.MatmulLayout), Slices: 1}
 	t.DepthA1, t.DepthB1 = buffers*t.StepKa, buffers*t.StepKb
-	for name, chosen := range map[string]int{"base-m": t.BaseM, "base-n": t.BaseN, "base-k": t.BaseK,
-		"step-ka": t.StepKa, "step-kb": t.StepKb, "l0-buffers": t.DbL0AB, "l0c-buffers": t.DbL0C} {
-		c.Tuning(name, chosen)
+	chosen := map[string]int{"base-m": t.BaseM, "base-n": t.BaseN, "base-k": t.BaseK,
+		"step-ka": t.StepKa, "step-kb": t.StepKb, "l0-buffers": t.DbL0AB, "l0c-buffers": t.DbL0C}
+	for name, value := range chosen {
+		c.Tuning(name, value)
+	}
+	if estimates && d.cores == 0 { // the library's choice gets the cores that it would if the caller had tuned it
+		chosen["buffers"], chosen["split-k"] = buffers, cmp.Or(c.Tune["split-k"], 1)
+		tuned := *c
+		tuned.Call = new(*c.Call)
+		tuned.Tune = chosen
+		d = choose(&tuned, p)
 	}
 	t.Grid = newGrid(c.Chip, &t.TCubeTiling, p.DType)
 	t.UsedCoreNum = cmp.Or(d.cores, min(p.Cores, p.Products*t.Tiles()))
