@@ -108,6 +108,7 @@ func TestASearchKeepsToItsLists(t *testing.T) {
 		assert.Equal(t, 2, p.Blocks)
 		assert.Contains(t, []int{256, 4096}, p.Tune["tile"])
 	}
+	command("sweep scale --search --budget 2 --timing-only --shape x=2048x1024 --tune tile=16,32").exits(t, 0) // far more calls than the default
 	assert.Contains(t, command("sweep scale --search --tune tile=65536").exits(t, 1).stdout, "capacity")
 	assert.Contains(t, command("sweep scale --search --shape x=17").exits(t, 1).stdout, "multiple of 16")
 }

@@ -161,7 +161,7 @@ func TestTwinsGiveTheSameBytesFindingsAndCycles(t *testing.T) {
 
 func withoutLines(findings []diag.Finding) (rest []diag.Finding) {
 	for _, f := range findings {
-		f.At, f.Site = "", nil
+		f.At, f.Site, f.Parties = "", nil, nil
 		rest = append(rest, f)
 	}
 	return rest

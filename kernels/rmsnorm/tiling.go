@@ -65,6 +65,10 @@ func (t *tiling) cut(tile, cores int) {
 // choose completes the tiling with the quickest design, and returns the blocks.
 func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 	costs, least, best, broadcasts := estimate.On(c), math.Inf(1), *t, []int{0}
+	cycles := func(cores, tile int) float64 {
+		t.cut(tile, cores)
+		return t.cycles(costs, cores)
+	}
 	canBroadcast := t.broadcast
 	if canBroadcast {
 		broadcasts = tuning.Either(c, "broadcast", 0, 1)
@@ -73,10 +77,6 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 		for _, broadcast := range broadcasts {
 			t.broadcast = broadcast == 1
 			largest := t.largestTile(c)
-			cycles := func(cores, tile int) float64 {
-				t.cut(tile, cores)
-				return t.cycles(costs, cores)
-			}
 			most := min(largest, maxRows*t.pitch, max(t.pitch, largest-3*kit.Lanes)) // which leaves room to keep banks apart
 			cores, tile := estimate.Best(mostCores, estimate.Sizes(c, "tile", most, t.pitch), cycles)
 			if took := cycles(cores, tile); blocks == 0 || estimate.Quicker(took, least) && tile <= largest {
@@ -89,7 +89,9 @@ func (t *tiling) choose(c *sim.TilingContext, mostCores int) (blocks int) {
 		// One more repeat puts the two sources of Mul in different banks.
 		t.tile = min(t.largestTile(c), AlignUp(t.tileRows*t.pitch, 2*kit.Lanes)+kit.Lanes)
 	}
-	t.tile = tuning.WholeBlocks(t.dtype, c.Tuning("tile", t.tile))
+	// The cores and the rows must follow from the tunings alone, or a report's would not give its run again.
+	blocks, tile := estimate.Best(mostCores, []int{c.Tuning("tile", t.tile)}, cycles)
+	t.cut(tile, blocks)
 	c.Tuning("buffers", t.buffers)
 	if canBroadcast && t.tileRows > 0 {
 		tuning.On(c, "broadcast", t.broadcast)

@@ -23,7 +23,7 @@ const (
 	leastGain = 0.03
 	// Each choice gets leastTrials to mostTrials, as far as that stays within some instructions for all of them.
 	leastTrials, mostTrials = 2, 12
-	usualInstructions       = 30_000_000
+	usualInstructions       = 10_000_000
 	mostInstructions        = 200_000_000
 )
 

@@ -31,7 +31,8 @@ func (r *runner) searchAll(ctx context.Context) (points []Point, err error) {
 	}
 	fixed := r.grid.fixedAxes()
 	for i, searches := 0, int(count(fixed)); i < searches && err == nil; i++ {
-		s := &searcher{runner: r, base: designAt(fixed, i), done: done, before: len(points), seen: map[string]bool{}, planned: map[string]Point{}}
+		s := &searcher{runner: r, base: designAt(fixed, i), done: done, before: len(points)}
+		s.seen, s.planned = map[string]bool{}, map[string]Point{}
 		err = s.search(ctx, (r.grid.Budget-len(points))/(searches-i))
 		points = append(points, s.points...)
 	}
@@ -81,9 +82,7 @@ func (s *searcher) search(ctx context.Context, budget int) error {
 		return err
 	}
 	first := tried[0]
-	if s.knobs = s.knobsFor(first.Report); first.Failure == "" {
-		s.base.mostCalls = search.MostCalls(first.Report)
-	}
+	s.knobs = s.knobsFor(first.Report)
 	start, sizes := make(search.Design, len(s.knobs)), make([]int, len(s.knobs))
 	for i, k := range s.knobs {
 		if start[i], sizes[i] = search.Open, len(k.values); k.isListed {
@@ -101,6 +100,9 @@ func (s *searcher) search(ctx context.Context, budget int) error {
 		}
 		for i, p := range tried {
 			p.Default = isDefault && tries == 0
+			if s.base.mostCalls == 0 && p.Failure == "" {
+				s.base.mostCalls = search.MostCalls(p.Report)
+			}
 			if s.learn(walk, next[i], p); isHopeless(p) {
 				skipped = append(skipped, p)
 			} else if err := s.keep(p, next[i]); err != nil {

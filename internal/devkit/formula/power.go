@@ -96,14 +96,19 @@ func powerOfFloats(k chunk) {
 	k.SelectScalar(b, hasFraction, base, 0)
 	k.CompareScalar(bits, b, isa.GT, math.Inf(-1))
 	k.SelectScalar(b, bits, b, 0)
-	if !k.Call().Machine().InfNaN() { // no instruction gives a NaN here, so the vendor's selects one
-		k.CompareScalar(bits, b, isa.GE, 0)
-		k.SelectScalar(k.y, bits, k.y, math.NaN())
+	if k.Call().Machine().InfNaN() {
+		k.Mins(b, b, 0)
+		k.Sqrt(b, b)
+		k.Sub(k.y, k.y, b)
 		return
 	}
+	// Here no instruction gives a NaN, so the vendor's selects one. The root is then 0, and only passes on its mark.
+	k.CompareScalar(bits, b, isa.GE, 0)
+	k.SelectScalar(k.y, bits, k.y, math.NaN())
 	k.Mins(b, b, 0)
 	k.Sqrt(b, b)
-	k.Sub(k.y, k.y, b)
+	k.Abs(b, b)
+	k.Over(2*k.Count()).Or(k.y.As(tensor.Uint16), k.y.As(tensor.Uint16), b.As(tensor.Uint16))
 }
 
 // powerOfIntegers squares while the exponent allows, and multiplies for the rest of it. After each round the scalar

@@ -73,7 +73,7 @@ func Property(t *testing.T, op *sim.Operator, jobsPerChip int, draw func(Draw) s
 				d := Draw{rand.New(rand.NewPCG(uint64(seed), uint64(stream))), c}
 				job := draw(d)
 				job.Seed, job.MaxCores = uint64(seed), OneOf(d, 0, 0, 1, 2, 3, 7)
-				job.LikeVendor = d.IntN(6) == 0
+				job.LikeVendor = d.IntN(6) == 0 || job.LikeVendor
 				Check(t, op, job, name)
 			})
 		}
