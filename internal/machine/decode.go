@@ -72,6 +72,7 @@ func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
 	}
 	if d == &c.decoded.once && len(step.Accesses) > 0 {
 		c.narrow(step)
+		d.accesses = step.Accesses // keeps the room, of which a Scatter needs much
 	}
 	c.checks.Operands(step)
 	step.Computed = c.Values || c.inputsKnown(step)

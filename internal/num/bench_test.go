@@ -45,7 +45,7 @@ func BenchmarkReduce(b *testing.B) {
 	dst, src, w := filled(F32), Operand{filled(F32), 32, 7 * 32}, Walk{200, 49}
 	for _, op := range []Op{Add, Max} {
 		for _, group := range []int{64, 8} {
-			rate(b, fmt.Sprint(opNames[op], group), w.Repeats, "repeat", func() { Reduce(op, F32, w, group, dst, 32, src) })
+			rate(b, fmt.Sprint(opNames[op], group), w.Repeats, "repeat", func() { Reduce(op, F32, w, nil, group, dst, 32, src) })
 		}
 	}
 }

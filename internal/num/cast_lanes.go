@@ -22,6 +22,11 @@ func castChunks(dst []byte, to Type, src []byte, from Type, n int, mode Round) (
 	for first := 0; first < n; first += chunk {
 		count := min(chunk, n-first)
 		out, in := dst[first*to.Size():], src[first*from.Size():]
+		if from == S32 && to == F32 && mode == Rint {
+			convertAll(floats[:count], lanesOf[int32](in, count))
+			copy(lanesOf[float32](out, count), floats[:count])
+			continue
+		}
 		if from.IsFloat() {
 			roundAll(floats[:count], floatsOf(from, in, floats[:count]), mode)
 			if to == F32 {
@@ -96,6 +101,13 @@ func clampAll(t Type, v []int64) {
 	}
 	for i, x := range v {
 		v[i] = max(lowest, min(highest, x))
+	}
+}
+
+// convertAll rounds to nearest even.
+func convertAll(dst []float32, src []int32) {
+	for i := convertSIMD(dst, src); i < len(src); i++ {
+		dst[i] = float32(src[i])
 	}
 }
 

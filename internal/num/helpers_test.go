@@ -86,6 +86,17 @@ func noise(r *rand.Rand, t Type, bytes int) []byte {
 	return b
 }
 
+// someBits returns those of a repeat, of which few, half or most are set, and that of the last of n lanes.
+func someBits(r *rand.Rand, n int) []byte {
+	bits, share := make([]byte, repeatBytes/8), pick(r, 0.05, 0.5, 0.95)
+	for lane := range repeatBytes {
+		if r.Float64() < share || lane == n-1 {
+			bits[lane/8] |= 1 << (lane % 8)
+		}
+	}
+	return bits
+}
+
 func contiguous(b []byte) Operand { return Operand{b, blockBytes, repeatBytes} }
 
 // mapped applies an operation with one source to every element of src.

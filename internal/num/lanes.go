@@ -2,7 +2,6 @@ package num
 
 import (
 	"math"
-	"math/bits"
 	"unsafe"
 )
 
@@ -129,53 +128,6 @@ func bitsWhere[T any](x, y []T, holds func(x, y T) bool) (word uint64) {
 	return word
 }
 
-// byteMasks has a word for each set of 8 bits, whose bytes are all ones where the bits are set.
-var byteMasks = func() (masks [256]uint64) {
-	for bits := range masks {
-		for i := range 8 {
-			masks[bits] |= uint64(bits>>i&1) * 0xff << (8 * i)
-		}
-	}
-	return masks
-}()
-
-// Blend gives each of n lanes of dst that of a where its bit is set, and that of b elsewhere. dst may be a source.
-func Blend(size int, dst, a, b, bits []byte, n int) {
-	whole := n / 8 // bytes of bits, each of which stands for size words
-	if size > 4 {
-		whole = 0
-	}
-	d, x, y := lanesOf[uint64](dst, whole*size), lanesOf[uint64](a, whole*size), lanesOf[uint64](b, whole*size)
-	blend := func(word int, mask uint64) { d[word] = y[word] ^ (x[word]^y[word])&mask }
-	for i, set := range bits[:whole] {
-		switch size {
-		case 1:
-			blend(i, byteMasks[set])
-		case 2:
-			blend(2*i, byteMasks[doubled[set&15]])
-			blend(2*i+1, byteMasks[doubled[set>>4]])
-		default:
-			blend(4*i, wordMasks[set&3])
-			blend(4*i+1, wordMasks[set>>2&3])
-			blend(4*i+2, wordMasks[set>>4&3])
-			blend(4*i+3, wordMasks[set>>6])
-		}
-	}
-	for lane := 8 * whole; lane < n; lane++ {
-		from := b
-		if bits[lane/8]>>(lane%8)&1 == 1 {
-			from = a
-		}
-		copy(dst[lane*size:][:size], from[lane*size:])
-	}
-}
-
-var (
-	// doubled has each of four bits twice.
-	doubled   = [16]uint8{0x00, 0x03, 0x0c, 0x0f, 0x30, 0x33, 0x3c, 0x3f, 0xc0, 0xc3, 0xcc, 0xcf, 0xf0, 0xf3, 0xfc, 0xff}
-	wordMasks = [4]uint64{0, math.MaxUint32, math.MaxUint32 << 32, math.MaxUint64}
-)
-
 // Gather gives each of n lanes of dst the element of src at its offset, a U32 in bytes. Elements have 1, 2 or 4 bytes.
 func Gather(size int, dst, src, offsets []byte, n int) {
 	switch at := lanesOf[uint32](offsets, n); size {
@@ -196,6 +148,24 @@ func Gather(size int, dst, src, offsets []byte, n int) {
 	}
 }
 
+// Scatter is the reverse of [Gather]. Of lanes with one offset, the last stays.
+func Scatter(size int, dst, src, offsets []byte, n int) {
+	switch at := lanesOf[uint32](offsets, n); size {
+	case 1:
+		for i, offset := range at {
+			dst[offset] = src[i]
+		}
+	case 2:
+		for i, element := range lanesOf[[2]byte](src, n) {
+			*(*[2]byte)(dst[at[i]:]) = element
+		}
+	default:
+		for i, element := range lanesOf[[4]byte](src, n) {
+			*(*[4]byte)(dst[at[i]:]) = element
+		}
+	}
+}
+
 // OffsetRange gives the least and the largest of n offsets, and all their bits together.
 func OffsetRange(offsets []byte, n int) (least, largest, bits uint32) {
 	least = math.MaxUint32
@@ -203,44 +173,6 @@ func OffsetRange(offsets []byte, n int) (least, largest, bits uint32) {
 		least, largest, bits = min(least, offset), max(largest, offset), bits|offset
 	}
 	return least, largest, bits
-}
-
-// Pack puts side by side those of n lanes of src whose bits are set, and counts them. dst must have room for all n.
-func Pack(size int, dst, src, bits []byte, n int) (kept int) {
-	switch size {
-	case 1:
-		return packLanes(dst[:n], src[:n], bits)
-	case 2:
-		return packLanes(lanesOf[uint16](dst, n), lanesOf[uint16](src, n), bits)
-	}
-	return packLanes(lanesOf[uint32](dst, n), lanesOf[uint32](src, n), bits)
-}
-
-func packLanes[T integer](dst, src []T, bits []byte) (kept int) {
-	for first := 0; first < len(src); first += 8 {
-		switch set, eight := bits[first/8], src[first:min(first+8, len(src))]; {
-		case set == 0xff && len(eight) == 8:
-			*(*[8]T)(dst[kept:]), kept = [8]T(eight), kept+8
-		default:
-			for i := 0; set != 0 && i < len(eight); i, set = i+1, set>>1 {
-				dst[kept] = eight[i] // the next overwrites it, unless it is kept
-				kept += int(set & 1)
-			}
-		}
-	}
-	return kept
-}
-
-// CountBits counts those that are set, of the bits from one number up to another.
-func CountBits(set []byte, from, to int) (count int) {
-	if from >= to {
-		return 0
-	}
-	first, last := from/8, (to-1)/8
-	for _, b := range set[first : last+1] {
-		count += bits.OnesCount8(b)
-	}
-	return count - bits.OnesCount8(set[first]&(1<<(from%8)-1)) - bits.OnesCount8(set[last]>>((to-1)%8)>>1)
 }
 
 // Transpose32 turns count fractals of 16 x 8 words into 8 x 16, in place.
@@ -266,6 +198,18 @@ func AddPairs(t Type, dst, src []byte, n int) (finite bool) {
 	return storeFloats(t, dst, sums[:ceilDiv(n, 2)], Rint)
 }
 
+// AddS32 writes the sums of n lanes of S32, which wrap unless they saturate.
+func AddS32(dst, a, b []byte, n int, saturates bool) {
+	sums, x, y := lanesOf[int32](dst, n), lanesOf[int32](a, n), lanesOf[int32](b, n)
+	for i := range sums {
+		sum := x[i] + y[i]
+		if (sum^x[i])&(sum^y[i]) < 0 && saturates {
+			sum = sum>>31 ^ math.MinInt32
+		}
+		sums[i] = sum
+	}
+}
+
 // storeFloats rounds v to t, which is F16, BF16 or F32.
 func storeFloats(t Type, dst []byte, v []float32, mode Round) (finite bool) {
 	if t != F32 {
@@ -273,6 +217,25 @@ func storeFloats(t Type, dst []byte, v []float32, mode Round) (finite bool) {
 	}
 	copy(lanesOf[float32](dst, len(v)), v)
 	return AllFinite(F32, bytesOf(v)) || storeLanes(F32, dst, v)
+}
+
+// CountUp writes start+first, start+first+1 and so on to n lanes of F16 or F32, a repeat at most. Each is rounded once.
+func CountUp(t Type, dst []byte, start float64, first, n int) (finite bool) {
+	var aside [repeatBytes / 2]float32
+	values, exact := aside[:n], true
+	for i := range values {
+		v := start + float64(first+i)
+		if values[i] = float32(v); float64(values[i]) != v {
+			exact = false
+		}
+	}
+	if exact || t == F32 {
+		return storeFloats(t, dst, values, Rint)
+	}
+	for i := range n {
+		StoreFloat(t, dst[i*t.Size():], start+float64(first+i))
+	}
+	return AllFinite(t, dst[:t.Bytes(n)])
 }
 
 // IndexOf gives the first of n lanes of F16 or F32 that equals the element at the start of value, or -1.

@@ -1,6 +1,7 @@
 package num
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -60,7 +61,7 @@ func TestBlendAndPackGoByTheBits(t *testing.T) {
 	r := seeded()
 	for range 200 {
 		size := pick(r, 1, 2, 4)
-		a, b, bits, n := noise(r, F32, repeatBytes), noise(r, F32, repeatBytes), noise(r, F32, blockBytes), 1+r.IntN(repeatBytes/size)
+		a, b, bits, n := noise(r, F32, repeatBytes), noise(r, F32, repeatBytes), someBits(r, 0), 1+r.IntN(repeatBytes/size)
 		got, packed := make([]byte, repeatBytes), make([]byte, repeatBytes)
 		want, kept := slices.Clone(got), []byte{}
 		for i := range n {
@@ -70,11 +71,43 @@ func TestBlendAndPackGoByTheBits(t *testing.T) {
 			}
 			copy(want[i*size:][:size], from[i*size:])
 		}
+		require.Equal(t, len(kept)/size, CountBits(bits, n))
 		from := r.IntN(n)
-		require.Equal(t, len(kept)/size, CountBits(bits, 0, from)+CountBits(bits, from, n))
+		for to, anySet := from+1, false; to <= n; to++ {
+			anySet = anySet || bit(bits, to-1)
+			require.Equal(t, anySet, AnyBit(bits, from, to), "%x from %d to %d", bits, from, to)
+		}
 		Blend(size, got, a, b, bits, n)
 		require.Equal(t, want, got)
 		require.Equal(t, kept, packed[:size*Pack(size, packed, a, bits, n)])
+	}
+}
+
+func TestCountUpRoundsOnce(t *testing.T) {
+	// By way of float32, 2049 and a little would become a tie, and then 2048.
+	for _, typ := range []Type{F16, F32} {
+		for _, start := range []float64{0, 0x1p-24, -0.75, 65504, inf} {
+			for _, first := range []int{0, 2000, 1<<24 - 9} {
+				var sums []float64
+				for i := range 64 {
+					sums = append(sums, start+float64(first+i))
+				}
+				want := encode(typ, sums...)
+				got := make([]byte, len(want))
+				require.Equal(t, AllFinite(typ, want), CountUp(typ, got, start, first, len(sums)))
+				requireSameBits(t, typ, want, got, start, first)
+			}
+		}
+	}
+}
+
+func TestAddS32WrapsOrSaturates(t *testing.T) {
+	const highest, lowest = math.MaxInt32, math.MinInt32
+	a, b := encode(S32, highest, lowest, lowest, highest, -5), encode(S32, 1, -1, lowest, lowest, 3)
+	for saturates, want := range map[bool][]float64{false: {lowest, highest, 0, -1, -2}, true: {highest, lowest, lowest, -1, -2}} {
+		got := make([]byte, len(a))
+		AddS32(got, a, b, len(want), saturates)
+		require.Equal(t, want, decode(S32, got, len(want)))
 	}
 }
 

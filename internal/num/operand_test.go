@@ -15,8 +15,8 @@ func TestOperandsOutsideTheirSlicesPanic(t *testing.T) {
 		"Apply a":         func() { Apply(Add, F32, w, ok, bad, ok) },
 		"Apply b":         func() { Apply(Add, F32, w, ok, ok, bad) },
 		"negative stride": func() { Apply(Abs, F32, w, ok, Operand{whole, -32, 256}, ok) },
-		"Reduce src":      func() { Reduce(Add, F32, w, 64, whole, 4, bad) },
-		"Reduce dst":      func() { Reduce(Add, F32, w, 8, whole[:63], 32, ok) },
+		"Reduce src":      func() { Reduce(Add, F32, w, nil, 64, whole, 4, bad) },
+		"Reduce dst":      func() { Reduce(Add, F32, w, nil, 8, whole[:63], 32, ok) },
 		"Cast dst":        func() { Cast(short, F32, whole, F16, 128, Rint) },
 		"Cast src":        func() { Cast(whole, F16, short, F32, 128, Rint) },
 		"Broadcast dst":   func() { Broadcast(4, 2, bad, whole) },
@@ -37,7 +37,7 @@ func TestNothingAllocates(t *testing.T) {
 		dst, src := contiguous(x[:]), contiguous(y[:])
 		Random(F16, y[:], 1, 0, 0, 1)
 		Apply(Exp, F32, Walk{2, 49}, dst, src, src)
-		Reduce(Max, F32, Walk{2, 49}, 64, x[:], 4, src)
+		Reduce(Max, F32, Walk{2, 49}, nil, 64, x[:], 4, src)
 		Cast(x[:], F32, y[:], F16, 49, Rint)
 		AllFinite(F16, y[:])
 		Broadcast(4, 2, dst, y[:])

@@ -94,6 +94,11 @@ func narrowBF16Rint(dst *byte, src *byte, groups int) (finite bool)
 //go:noescape
 func narrowBF16Away(dst *byte, src *byte, groups int) (finite bool)
 
+// convertS32 is convertAll of whole blocks.
+//
+//go:noescape
+func convertS32(dst *float32, src *int32, blocks int)
+
 // allFiniteF16 is AllFinite of whole blocks.
 //
 //go:noescape
@@ -143,6 +148,26 @@ func streamRows(dst *byte, src *byte, dstStride int, srcStride int, rows int, li
 //
 //go:noescape
 func interleave(dst *byte, src *byte, stripStride int, rowStride int, pairs int)
+
+// blendB16 is Blend.
+//
+//go:noescape
+func blendB16(dst *byte, a *byte, b *byte, bits *byte, eights int)
+
+// packB16 is Pack. lists has eight bytes for each value of a byte: the numbers of its set bits.
+//
+//go:noescape
+func packB16(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
+
+// blendB32 is Blend.
+//
+//go:noescape
+func blendB32(dst *byte, a *byte, b *byte, bits *byte, eights int)
+
+// packB32 is Pack. lists has eight bytes for each value of a byte: the numbers of its set bits.
+//
+//go:noescape
+func packB32(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
 
 // accumulateFused adds a·b to a strip of 16 columns.
 //

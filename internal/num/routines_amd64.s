@@ -4392,6 +4392,7 @@ TEXT ·sumRepeatsF16(SB), $256-57
 repeat:
 	VMOVUPS      (SP), Y1
 	VPSLLD       $0x10, Y1, Y2
+	VORPS        Y2, Y1, Y2
 	VMASKMOVPS   (AX), Y2, Y2
 	VANDPS       Y1, Y2, Y1
 	VEXTRACTF128 $0x01, Y1, X2
@@ -4405,6 +4406,7 @@ repeat:
 	VPERMPD      $0xd8, Y1, Y1
 	VMOVUPS      32(SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (AX)(CX*1), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -4423,6 +4425,7 @@ repeat:
 	VCVTPH2PS    X1, Y1
 	VMOVUPS      64(SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (AX)(CX*2), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -4436,6 +4439,7 @@ repeat:
 	VPERMPD      $0xd8, Y2, Y2
 	VMOVUPS      96(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (DX), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VEXTRACTF128 $0x01, Y3, X4
@@ -4459,6 +4463,7 @@ repeat:
 	VCVTPH2PS    X1, Y1
 	VMOVUPS      128(SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (DX)(CX*1), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -4472,6 +4477,7 @@ repeat:
 	VPERMPD      $0xd8, Y2, Y2
 	VMOVUPS      160(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (DX)(CX*2), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VEXTRACTF128 $0x01, Y3, X4
@@ -4490,6 +4496,7 @@ repeat:
 	VCVTPH2PS    X2, Y2
 	VMOVUPS      192(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (BX), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VEXTRACTF128 $0x01, Y3, X4
@@ -4503,6 +4510,7 @@ repeat:
 	VPERMPD      $0xd8, Y3, Y3
 	VMOVUPS      224(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (BX)(CX*1), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VEXTRACTF128 $0x01, Y4, X5
@@ -4593,6 +4601,7 @@ TEXT ·sumBlocksF16(SB), $256-65
 repeat:
 	VMOVUPS      (SP), Y1
 	VPSLLD       $0x10, Y1, Y2
+	VORPS        Y2, Y1, Y2
 	VMASKMOVPS   (AX), Y2, Y2
 	VANDPS       Y1, Y2, Y1
 	VEXTRACTF128 $0x01, Y1, X2
@@ -4606,6 +4615,7 @@ repeat:
 	VPERMPD      $0xd8, Y1, Y1
 	VMOVUPS      32(SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (AX)(CX*1), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -4624,6 +4634,7 @@ repeat:
 	VCVTPH2PS    X1, Y1
 	VMOVUPS      64(SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (AX)(CX*2), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -4637,6 +4648,7 @@ repeat:
 	VPERMPD      $0xd8, Y2, Y2
 	VMOVUPS      96(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (DX), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VEXTRACTF128 $0x01, Y3, X4
@@ -4660,6 +4672,7 @@ repeat:
 	VCVTPH2PS    X1, Y1
 	VMOVUPS      128(SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (DX)(CX*1), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
@@ -4673,6 +4686,7 @@ repeat:
 	VPERMPD      $0xd8, Y2, Y2
 	VMOVUPS      160(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (DX)(CX*2), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VEXTRACTF128 $0x01, Y3, X4
@@ -4691,6 +4705,7 @@ repeat:
 	VCVTPH2PS    X2, Y2
 	VMOVUPS      192(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (BX), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VEXTRACTF128 $0x01, Y3, X4
@@ -4704,6 +4719,7 @@ repeat:
 	VPERMPD      $0xd8, Y3, Y3
 	VMOVUPS      224(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (BX)(CX*1), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VEXTRACTF128 $0x01, Y4, X5
@@ -4734,11 +4750,14 @@ repeat:
 	VPBLENDVB    Y2, x7fc00000<>+0(SB), Y1, Y1
 	MOVQ         written+56(FP), R8
 	VMOVUPS      (R8), Y2
-	VANDPS       Y2, Y1, Y2
-	VANDPS       x7fffffff<>+0(SB), Y2, Y2
-	VPMAXUD      Y2, Y0, Y0
+	VANDPS       Y2, Y1, Y3
+	VANDPS       x7fffffff<>+0(SB), Y3, Y3
+	VPMAXUD      Y3, Y0, Y0
+	VPACKSSDW    16(R8), X2, X2
+	VMOVUPS      (SI), X3
 	VCVTPS2PH    $0x00, Y1, X1
-	VMOVUPS      X1, (SI)
+	VPBLENDVB    X2, X1, X3, X3
+	VMOVUPS      X3, (SI)
 	ADDQ         dstRep+24(FP), SI
 	ADDQ         srcRep+40(FP), AX
 	ADDQ         srcRep+40(FP), DX
@@ -4820,6 +4839,7 @@ TEXT ·minRepeatsF16(SB), $512-65
 repeat:
 	VMOVUPS      (SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (AX), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VXORPS       256(SP), Y2, Y2
@@ -4834,6 +4854,7 @@ repeat:
 	VPERMPD      $0xd8, Y2, Y2
 	VMOVUPS      32(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (AX)(CX*1), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VXORPS       288(SP), Y3, Y3
@@ -4851,6 +4872,7 @@ repeat:
 	VORPS        Y2, Y4, Y2
 	VMOVUPS      64(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (AX)(CX*2), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VXORPS       320(SP), Y3, Y3
@@ -4865,6 +4887,7 @@ repeat:
 	VPERMPD      $0xd8, Y3, Y3
 	VMOVUPS      96(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (DX), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VXORPS       352(SP), Y4, Y4
@@ -4885,6 +4908,7 @@ repeat:
 	VORPS        Y2, Y4, Y2
 	VMOVUPS      128(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (DX)(CX*1), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VXORPS       384(SP), Y3, Y3
@@ -4899,6 +4923,7 @@ repeat:
 	VPERMPD      $0xd8, Y3, Y3
 	VMOVUPS      160(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (DX)(CX*2), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VXORPS       416(SP), Y4, Y4
@@ -4916,6 +4941,7 @@ repeat:
 	VORPS        Y3, Y5, Y3
 	VMOVUPS      192(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (BX), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VXORPS       448(SP), Y4, Y4
@@ -4930,6 +4956,7 @@ repeat:
 	VPERMPD      $0xd8, Y4, Y4
 	VMOVUPS      224(SP), Y5
 	VPSLLD       $0x10, Y5, Y6
+	VORPS        Y6, Y5, Y6
 	VMASKMOVPS   (BX)(CX*1), Y6, Y6
 	VANDPS       Y5, Y6, Y5
 	VXORPS       480(SP), Y5, Y5
@@ -5059,6 +5086,7 @@ TEXT ·minBlocksF16(SB), $512-73
 repeat:
 	VMOVUPS      (SP), Y2
 	VPSLLD       $0x10, Y2, Y3
+	VORPS        Y3, Y2, Y3
 	VMASKMOVPS   (AX), Y3, Y3
 	VANDPS       Y2, Y3, Y2
 	VXORPS       256(SP), Y2, Y2
@@ -5073,6 +5101,7 @@ repeat:
 	VPERMPD      $0xd8, Y2, Y2
 	VMOVUPS      32(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (AX)(CX*1), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VXORPS       288(SP), Y3, Y3
@@ -5092,6 +5121,7 @@ repeat:
 	VORPS        Y2, Y3, Y2
 	VMOVUPS      64(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (AX)(CX*2), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VXORPS       320(SP), Y3, Y3
@@ -5106,6 +5136,7 @@ repeat:
 	VPERMPD      $0xd8, Y3, Y3
 	VMOVUPS      96(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (DX), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VXORPS       352(SP), Y4, Y4
@@ -5130,6 +5161,7 @@ repeat:
 	VORPS        Y2, Y3, Y2
 	VMOVUPS      128(SP), Y3
 	VPSLLD       $0x10, Y3, Y4
+	VORPS        Y4, Y3, Y4
 	VMASKMOVPS   (DX)(CX*1), Y4, Y4
 	VANDPS       Y3, Y4, Y3
 	VXORPS       384(SP), Y3, Y3
@@ -5144,6 +5176,7 @@ repeat:
 	VPERMPD      $0xd8, Y3, Y3
 	VMOVUPS      160(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (DX)(CX*2), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VXORPS       416(SP), Y4, Y4
@@ -5163,6 +5196,7 @@ repeat:
 	VORPS        Y3, Y4, Y3
 	VMOVUPS      192(SP), Y4
 	VPSLLD       $0x10, Y4, Y5
+	VORPS        Y5, Y4, Y5
 	VMASKMOVPS   (BX), Y5, Y5
 	VANDPS       Y4, Y5, Y4
 	VXORPS       448(SP), Y4, Y4
@@ -5177,6 +5211,7 @@ repeat:
 	VPERMPD      $0xd8, Y4, Y4
 	VMOVUPS      224(SP), Y5
 	VPSLLD       $0x10, Y5, Y6
+	VORPS        Y6, Y5, Y6
 	VMASKMOVPS   (BX)(CX*1), Y6, Y6
 	VANDPS       Y5, Y6, Y5
 	VXORPS       480(SP), Y5, Y5
@@ -5209,11 +5244,14 @@ repeat:
 	VPBLENDVB    Y3, x7fc00000<>+0(SB), Y2, Y2
 	MOVQ         written+56(FP), R8
 	VMOVUPS      (R8), Y3
-	VANDPS       Y3, Y2, Y3
-	VANDPS       x7fffffff<>+0(SB), Y3, Y3
-	VPMAXUD      Y3, Y1, Y1
+	VANDPS       Y3, Y2, Y4
+	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VPMAXUD      Y4, Y1, Y1
+	VPACKSSDW    16(R8), X3, X3
+	VMOVUPS      (SI), X4
 	VCVTPS2PH    $0x00, Y2, X2
-	VMOVUPS      X2, (SI)
+	VPBLENDVB    X3, X2, X4, X4
+	VMOVUPS      X4, (SI)
 	ADDQ         dstRep+24(FP), SI
 	ADDQ         srcRep+40(FP), AX
 	ADDQ         srcRep+40(FP), DX
@@ -5362,7 +5400,9 @@ repeat:
 	VANDPS     Y10, Y9, Y11
 	VANDPS     x7fffffff<>+0(SB), Y11, Y11
 	VPMAXUD    Y11, Y8, Y8
-	VMASKMOVPS Y9, Y10, (SI)
+	VMOVUPS    (SI), Y11
+	VPBLENDVB  Y10, Y9, Y11, Y9
+	VMOVUPS    Y9, (SI)
 	ADDQ       dstRep+24(FP), SI
 	ADDQ       srcRep+40(FP), AX
 	ADDQ       srcRep+40(FP), DX
@@ -5601,7 +5641,9 @@ repeat:
 	VANDPS     Y11, Y10, Y12
 	VANDPS     x7fffffff<>+0(SB), Y12, Y12
 	VPMAXUD    Y12, Y9, Y9
-	VMASKMOVPS Y10, Y11, (SI)
+	VMOVUPS    (SI), Y12
+	VPBLENDVB  Y11, Y10, Y12, Y10
+	VMOVUPS    Y10, (SI)
 	ADDQ       dstRep+24(FP), SI
 	ADDQ       srcRep+40(FP), AX
 	ADDQ       srcRep+40(FP), DX
@@ -6525,6 +6567,23 @@ groups1Done:
 	VZEROUPPER
 	RET
 
+// func convertS32(dst *float32, src *int32, blocks int)
+// Requires: AVX
+TEXT ·convertS32(SB), $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ blocks+16(FP), DX
+
+block:
+	VCVTDQ2PS (CX), Y0
+	VMOVUPS   Y0, (AX)
+	ADDQ      $0x00000020, CX
+	ADDQ      $0x00000020, AX
+	DECQ      DX
+	JNZ       block
+	VZEROUPPER
+	RET
+
 // func allFiniteF16(src *byte, blocks int) (finite bool)
 // Requires: AVX, AVX2
 TEXT ·allFiniteF16(SB), $0-17
@@ -7203,6 +7262,143 @@ pair:
 	LEAQ       (AX)(DX*2), AX
 	DECQ       DI
 	JNZ        pair
+	VZEROUPPER
+	RET
+
+DATA ownBitsB16<>+0(SB)/2, $0x0001
+DATA ownBitsB16<>+2(SB)/2, $0x0002
+DATA ownBitsB16<>+4(SB)/2, $0x0004
+DATA ownBitsB16<>+6(SB)/2, $0x0008
+DATA ownBitsB16<>+8(SB)/2, $0x0010
+DATA ownBitsB16<>+10(SB)/2, $0x0020
+DATA ownBitsB16<>+12(SB)/2, $0x0040
+DATA ownBitsB16<>+14(SB)/2, $0x0080
+GLOBL ownBitsB16<>(SB), RODATA|NOPTR, $16
+
+// func blendB16(dst *byte, a *byte, b *byte, bits *byte, eights int)
+// Requires: AVX, AVX2
+TEXT ·blendB16(SB), $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    a+8(FP), CX
+	MOVQ    b+16(FP), DX
+	MOVQ    bits+24(FP), BX
+	VMOVUPS ownBitsB16<>+0(SB), X0
+	MOVQ    eights+32(FP), SI
+
+eight:
+	VPBROADCASTB (BX), X1
+	VPAND        X0, X1, X1
+	VPCMPEQW     X0, X1, X1
+	VMOVUPS      (DX), X2
+	VPBLENDVB    X1, (CX), X2, X2
+	VMOVUPS      X2, (AX)
+	INCQ         BX
+	ADDQ         $0x00000010, AX
+	ADDQ         $0x00000010, CX
+	ADDQ         $0x00000010, DX
+	DECQ         SI
+	JNZ          eight
+	VZEROUPPER
+	RET
+
+// func packB16(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
+// Requires: AVX, POPCNT
+TEXT ·packB16(SB), $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ bits+16(FP), DX
+	MOVQ lists+24(FP), BX
+	XORQ DI, DI
+	MOVQ eights+32(FP), R8
+
+eight:
+	MOVBQZX   (DX), SI
+	VPMOVZXBW (BX)(SI*8), X0
+	VPMULLW   x02020202<>+0(SB), X0, X0
+	VPADDW    x01000100<>+0(SB), X0, X0
+	VMOVUPS   (CX), X1
+	VPSHUFB   X0, X1, X1
+	VMOVUPS   X1, (AX)(DI*2)
+	POPCNTQ   SI, SI
+	ADDQ      SI, DI
+	INCQ      DX
+	ADDQ      $0x00000010, CX
+	DECQ      R8
+	JNZ       eight
+	MOVQ      DI, kept+40(FP)
+	VZEROUPPER
+	RET
+
+DATA x02020202<>+0(SB)/8, $0x0202020202020202
+DATA x02020202<>+8(SB)/8, $0x0202020202020202
+DATA x02020202<>+16(SB)/8, $0x0202020202020202
+DATA x02020202<>+24(SB)/8, $0x0202020202020202
+GLOBL x02020202<>(SB), RODATA|NOPTR, $32
+
+DATA x01000100<>+0(SB)/8, $0x0100010001000100
+DATA x01000100<>+8(SB)/8, $0x0100010001000100
+DATA x01000100<>+16(SB)/8, $0x0100010001000100
+DATA x01000100<>+24(SB)/8, $0x0100010001000100
+GLOBL x01000100<>(SB), RODATA|NOPTR, $32
+
+DATA ownBitsB32<>+0(SB)/4, $0x00000001
+DATA ownBitsB32<>+4(SB)/4, $0x00000002
+DATA ownBitsB32<>+8(SB)/4, $0x00000004
+DATA ownBitsB32<>+12(SB)/4, $0x00000008
+DATA ownBitsB32<>+16(SB)/4, $0x00000010
+DATA ownBitsB32<>+20(SB)/4, $0x00000020
+DATA ownBitsB32<>+24(SB)/4, $0x00000040
+DATA ownBitsB32<>+28(SB)/4, $0x00000080
+GLOBL ownBitsB32<>(SB), RODATA|NOPTR, $32
+
+// func blendB32(dst *byte, a *byte, b *byte, bits *byte, eights int)
+// Requires: AVX, AVX2
+TEXT ·blendB32(SB), $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    a+8(FP), CX
+	MOVQ    b+16(FP), DX
+	MOVQ    bits+24(FP), BX
+	VMOVUPS ownBitsB32<>+0(SB), Y0
+	MOVQ    eights+32(FP), SI
+
+eight:
+	VPBROADCASTB (BX), Y1
+	VPAND        Y0, Y1, Y1
+	VPCMPEQD     Y0, Y1, Y1
+	VMOVUPS      (DX), Y2
+	VPBLENDVB    Y1, (CX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	INCQ         BX
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, DX
+	DECQ         SI
+	JNZ          eight
+	VZEROUPPER
+	RET
+
+// func packB32(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·packB32(SB), $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ bits+16(FP), DX
+	MOVQ lists+24(FP), BX
+	XORQ DI, DI
+	MOVQ eights+32(FP), R8
+
+eight:
+	MOVBQZX   (DX), SI
+	VPMOVZXBD (BX)(SI*8), Y0
+	VPERMD    (CX), Y0, Y0
+	VMOVUPS   Y0, (AX)(DI*4)
+	POPCNTQ   SI, SI
+	ADDQ      SI, DI
+	INCQ      DX
+	ADDQ      $0x00000020, CX
+	DECQ      R8
+	JNZ       eight
+	MOVQ      DI, kept+40(FP)
 	VZEROUPPER
 	RET
 

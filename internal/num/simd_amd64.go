@@ -4,6 +4,7 @@ package num
 
 import (
 	"bytes"
+	"math"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -57,29 +58,32 @@ func independentBlocks(dst, src *Operand, repeats, blocks int) bool {
 	return ahead >= src.extent(repeats, blocks) || -ahead >= dst.extent(repeats, blocks)
 }
 
-func reduceSIMD(op Op, t Type, w Walk, group int, dst []byte, dstRepStride int, src *Operand) (finite, done bool) {
-	if !accelerated {
+func reduceSIMD(op Op, t Type, w Walk, bits []byte, group int, dst []byte, dstRepStride int, src *Operand) (finite, done bool) {
+	whole := group*t.Size() == repeatBytes
+	// The routines for blocks touch the places of all eight results.
+	if !accelerated || !whole && len(dst) < (w.Repeats-1)*dstRepStride+t.Bytes(blocksPerRepeat) {
 		return false, false
 	}
-	whole := group*t.Size() == repeatBytes
-	if t == F32 || whole || w.blocks(t) == blocksPerRepeat {
-		return reduceAVX2(op, t, w, whole, &dst[0], dstRepStride, src, 0), true
+	if bits == nil {
+		return reduceAVX2(op, t, w, whole, &dst[0], dstRepStride, src, firstBytes(t.Bytes(w.Lanes)), firstBytes(4*w.blocks(t))), true
 	}
-	var all [2 * blocksPerRepeat]byte // the routine writes a result for every block
-	finite = true
-	for r := range w.Repeats {
-		finite = reduceAVX2(op, t, Walk{1, w.Lanes}, false, &all[0], 0, src, r) && finite
-		copy(dst[r*dstRepStride:], all[:2*w.blocks(t)])
+	var on [repeatBytes]byte
+	var written [blocksPerRepeat]uint32
+	Blend(t.Size(), on[:], maskWindow, on[:], bits, w.Lanes)
+	for j, block := range lanesOf[[blockBytes / 8]uint64](on[:], blocksPerRepeat) {
+		if block[0]|block[1]|block[2]|block[3] != 0 {
+			written[j] = math.MaxUint32
+		}
 	}
-	return finite, true
+	return reduceAVX2(op, t, w, whole, &dst[0], dstRepStride, src, &on[0], (*byte)(unsafe.Pointer(&written))), true
 }
 
-func reduceAVX2(op Op, t Type, w Walk, whole bool, to *byte, toStride int, src *Operand, firstRepeat int) (finite bool) {
+func reduceAVX2(op Op, t Type, w Walk, whole bool, to *byte, toStride int, src *Operand, on, written *byte) (finite bool) {
 	var sign uint32
 	if op == Max {
 		sign = 1 << 31
 	}
-	from, on, written := &src.Mem[firstRepeat*src.RepStride], firstBytes(t.Size()*w.Lanes), firstBytes(4*w.blocks(t))
+	from := &src.Mem[0]
 	switch blk, rep := src.BlkStride, src.RepStride; {
 	case t == F32 && op == Add && whole:
 		return sumRepeatsF32(to, from, on, toStride, blk, rep, w.Repeats)
@@ -143,6 +147,14 @@ func castAVX2(dst *byte, to Type, src *byte, from Type, groups int, mode Round) 
 	return narrowBF16Away(dst, src, groups)
 }
 
+func convertSIMD(dst []float32, src []int32) (doneLanes int) {
+	if !accelerated || len(src) < 8 {
+		return 0
+	}
+	convertS32(&dst[:len(src)][0], &src[0], len(src)/8)
+	return len(src) &^ 7
+}
+
 func allFiniteSIMD(t Type, b []byte) (doneBytes int, finite bool) {
 	switch blocks := len(b) / blockBytes; {
 	case !accelerated || blocks == 0 || t == F64:
@@ -166,6 +178,42 @@ func fillBlocksSIMD(size int, dst []byte, dstStride int, src []byte, srcStride, 
 		return false
 	}
 	return true
+}
+
+// blendSIMD and packSIMD take eight lanes at a time, and leave the rest.
+func blendSIMD(size int, dst, a, b, bits []byte, eights int) (done bool) {
+	switch {
+	case accelerated && eights > 0 && size == 2:
+		blendB16(&dst[0], &a[0], &b[0], &bits[0], eights)
+	case accelerated && eights > 0 && size == 4:
+		blendB32(&dst[0], &a[0], &b[0], &bits[0], eights)
+	default:
+		return false
+	}
+	return true
+}
+
+// setLanes lists, for each byte, the numbers of the bits that are set.
+var setLanes = func() (lists [256][8]byte) {
+	for set := range lists {
+		list := lists[set][:0]
+		for lane := range byte(8) {
+			if set>>lane&1 == 1 {
+				list = append(list, lane)
+			}
+		}
+	}
+	return lists
+}()
+
+func packSIMD(size int, dst, src, bits []byte, eights int) (doneLanes, kept int) {
+	switch {
+	case accelerated && eights > 0 && size == 2:
+		return 8 * eights, packB16(&dst[0], &src[0], &bits[0], &setLanes[0][0], eights)
+	case accelerated && eights > 0 && size == 4:
+		return 8 * eights, packB32(&dst[0], &src[0], &bits[0], &setLanes[0][0], eights)
+	}
+	return 0, 0
 }
 
 func transposeSIMD(dst []byte, dstStride int, src []byte, srcStride, count int) (done bool) {

@@ -83,9 +83,10 @@ func TestReduceEqualsItsTwin(t *testing.T) {
 			got, want := slices.Clone(arena), slices.Clone(arena)
 			op, w, group := pick(r, Add, Max, Min), Walk{1 + r.IntN(5), 1 + r.IntN(lanes)}, pick(r, lanes/8, lanes)
 			stride, src := pick(r, 0, 4, 32, 64), randomPlace(r)
-			wantFinite := reducePortable(op, typ, w, group, want, stride, new(src.in(want)))
-			finite := Reduce(op, typ, w, group, got, stride, src.in(got))
-			requireSameBits(t, typ, want, got, opNames[op], w, group, src)
+			bits := pick(r, nil, someBits(r, w.Lanes))
+			wantFinite := reducePortable(op, typ, w, bits, group, want, stride, new(src.in(want)))
+			finite := Reduce(op, typ, w, bits, group, got, stride, src.in(got))
+			requireSameBits(t, typ, want, got, opNames[op], w, bits, group, src)
 			require.Equal(t, wantFinite, finite)
 		}
 	}
@@ -163,7 +164,7 @@ func TestBitsAreTheSameOnEveryHost(t *testing.T) {
 				Apply(op, typ, Walk{1, len(dst) / typ.Size()}, contiguous(dst), contiguous(a), contiguous(ordinary))
 				sum.Write(dst)
 			}
-			Reduce(Add, typ, Walk{256, 49}, repeatBytes/typ.Size(), dst, 4, contiguous(a))
+			Reduce(Add, typ, Walk{256, 49}, nil, repeatBytes/typ.Size(), dst, 4, contiguous(a))
 			Mmad(new(Scratch), dst[1024:], a, ordinary, typ, F32, 20, 40, 70, true)
 			sum.Write(dst)
 			for to := F16; to <= U64; to++ {

@@ -84,16 +84,20 @@ func casting[Z, X Element](mode RoundMode) workout {
 	return workoutOf("Cast", func(_ *Core, z LocalTensor[Z], x, _ LocalTensor[X]) { Cast(z, x, mode, lanes) })
 }
 
-func numberWorkouts[T Element]() []workout {
-	everyOther := Repeat{MaskBits: [2]uint64{0x5555555555555555}, Times: lanes * SizeOf[T]() / isa.RepeatBytes}
+func everyOther[T Element]() Repeat {
+	r := Repeat{MaskBits: [2]uint64{0x5555555555555555}, Times: lanes * SizeOf[T]() / isa.RepeatBytes}
 	if SizeOf[T]() == 2 {
-		everyOther.MaskBits[1] = everyOther.MaskBits[0]
+		r.MaskBits[1] = r.MaskBits[0]
 	}
+	return r
+}
+
+func numberWorkouts[T Element]() []workout {
 	return []workout{
 		ofTwo("Add", Add[T, int]), ofTwo("Sub", Sub[T, int]), ofTwo("Mul", Mul[T, int]), ofTwo("Max", Max[T, int]), ofTwo("Min", Min[T, int]),
 		withScalar("Adds", Adds[T, int, int]), withScalar("Muls", Muls[T, int, int]),
 		withScalar("Maxs", Maxs[T, int, int]), withScalar("Mins", Mins[T, int, int]),
-		workoutOf("AddByBits", func(_ *Core, z, x, y LocalTensor[T]) { Add(z, x, y, everyOther) }),
+		workoutOf("AddByBits", func(_ *Core, z, x, y LocalTensor[T]) { Add(z, x, y, everyOther[T]()) }),
 		workoutOf("Duplicate", func(_ *Core, z, _, _ LocalTensor[T]) { Duplicate(z, 2, lanes) }),
 		workoutOf("CreateVecIndex", func(_ *Core, z, _, _ LocalTensor[T]) { CreateVecIndex(z, 2, lanes) }).on("310b"),
 	}
@@ -128,6 +132,7 @@ func floatWorkouts[T Element]() []workout {
 		ofOne("WholeReduceMax", func(z, x local, n int) { WholeReduceMax(z, x, n, ORDER_VALUE_INDEX) }),
 		ofOne("WholeReduceMin", func(z, x local, n int) { WholeReduceMin(z, x, n, ORDER_ONLY_VALUE) }),
 		ofOne("BlockReduceSum", BlockReduceSum[T, int]), ofOne("BlockReduceMax", BlockReduceMax[T, int]),
+		ofOne("BlockReduceSumByBits", func(z, x local, _ int) { BlockReduceSum(z, x, everyOther[T]()) }),
 		ofOne("BlockReduceMin", BlockReduceMin[T, int]),
 		afterScaling("ReduceSum", func(z, work local, n int) { ReduceSum(z, z, work, n) }),
 
@@ -159,6 +164,7 @@ func allWorkouts() []workout {
 		casting[float32, float32](CAST_FLOOR), casting[int32, float32](CAST_RINT), casting[float32, int32](CAST_NONE),
 		casting[int8, Half](CAST_RINT), casting[Half, int8](CAST_NONE), casting[int16, Half](CAST_TRUNC),
 		casting[int64, int32](CAST_NONE), casting[int32, int64](CAST_NONE),
+		ofTwo("CastByBits", func(z f16, x, _ f32, _ int) { Cast(z, x, CAST_RINT, everyOther[float32]()) }),
 		ofTwo("AddReluCast", AddReluCast[int8, Half, int]), ofTwo("SubReluCast", SubReluCast[Half, float32, int]),
 		ofTwo("MulCast", MulCast[uint8, Half, int]),
 		workoutOf("Cast", func(k *Core, z f16, x, _ s32) {
@@ -186,6 +192,9 @@ func allWorkouts() []workout {
 			Gatherb(z, x, offsets, lanes/64, Stride(1, 8))
 		}),
 		workoutOf("Scatter", func(_ *Core, z, x f32, offsets u32) { Scatter(z, x, offsets, 0, lanes) }).on("310p"),
+		workoutOf("ScatterApart", func(_ *Core, z f32, x f16, offsets u32) { // to every other element
+			Scatter(ReinterpretCast[Half](z), x, offsets, 0, lanes)
+		}).on("310p"),
 		workoutOf("Sort32", func(_ *Core, z LocalTensor[int64], x f32, indices u32) {
 			Sort32(ReinterpretCast[float32](z), x, indices, lanes/32)
 		}),

@@ -23,8 +23,7 @@ func (s *Step) Offsets() isa.Region {
 // very elements.
 func (c *Core) NarrowGather(in *Step) {
 	indexed, size := in.Indexed()
-	if least, largest, bits, ok := c.unit.GatherRange(in.Instr); ok && bits&(size-1) == 0 && largest < size<<16 {
-		in.Accesses[0].Region = isa.Span(indexed.Addr+least, largest+size-least) // no offset can be at fault
+	if c.narrowIfSound(in) {
 		return
 	}
 	lo, hi := math.MaxInt, 0
@@ -41,6 +40,30 @@ func (c *Core) NarrowGather(in *Step) {
 	} else {
 		in.Accesses[0].Region = isa.Span(indexed.Addr+lo, hi-lo)
 	}
+}
+
+// narrowIfSound is NarrowGather for offsets of which, taken together, it is plain that none is at fault.
+func (c *Core) narrowIfSound(in *Step) (done bool) {
+	indexed, size := in.Indexed()
+	least, largest, bits, ok := c.unit.GatherRange(in.Instr)
+	if !ok || bits&(size-1) != 0 || largest >= size<<16 {
+		return false
+	}
+	if in.Op != isa.Scatter {
+		in.Accesses[0].Region = isa.Span(indexed.Addr+least, largest+size-least)
+		return true
+	}
+	runs, differ := c.unit.ScatteredRuns(in.Instr, least, largest)
+	if !differ {
+		return false
+	}
+	write := in.Accesses[len(in.Accesses)-1]
+	in.Accesses = in.Accesses[:len(in.Accesses)-1]
+	for _, run := range runs {
+		in.Accesses = append(in.Accesses, write)
+		in.Accesses[len(in.Accesses)-1].Region = run // in place, which is much faster
+	}
+	return true
 }
 
 func (c *Core) checkedOffset(in *Step, number, size int) int {

@@ -53,9 +53,13 @@ func (c *overlap) check(in *Step) (harmless bool) {
 
 // readAndWritten returns a read that shares bytes with what the instruction writes.
 func (c *overlap) readAndWritten(in *Step) (read *isa.Access, shared isa.Region, ok bool) {
-	for _, written := range c.reallyWritten(in) {
-		for i := 0; i < len(in.Accesses) && in.Accesses[i].Mode == isa.Read; i++ {
-			read = &in.Accesses[i]
+	writes := c.reallyWritten(in)
+	for w := range writes {
+		written := &writes[w]
+		for i, end := 0, written.End(); i < len(in.Accesses) && in.Accesses[i].Mode == isa.Read; i++ {
+			if read = &in.Accesses[i]; read.Addr >= end || read.End() <= written.Addr {
+				continue
+			}
 			if shared, ok = read.Overlap(written.Region); ok && read.Buffer.Space == isa.UB && written.Bytes > 0 && read.Operand != written.Operand {
 				return read, shared, true
 			}

@@ -31,6 +31,7 @@ type spreader struct {
 	// partlyMarked is where never-written lanes that share a byte of Compare's result are noted.
 	partlyMarked *[]markedBits
 	move         exec.Mover
+	marked       []isa.Region
 }
 
 func (t *trail) spreadUnlessKnownClean(in *Step) {
@@ -106,7 +107,7 @@ func (s *spreader) collect() {
 		s.lanes()
 	case !in.Computed && (form == isa.FormGather || form == isa.FormGatherMask && in.Pattern == 0):
 		s.skip(diag.UninitEscapes) // only values tell where the marks go
-	case form == isa.FormGatherMask && !s.unit.MayKeep(in.Instr, s.markedRuns): // it mostly drops the padding
+	case form == isa.FormGatherMask && !s.unit.MayKeep(in.Instr, s.markedInSource): // it mostly drops the padding
 	case form == isa.FormMerge || in.Op == isa.RpSort16:
 		s.sorted()
 	case s.unit.EachMove(in.Instr, s.mover()), exec.EachMix(in.Instr, s.mixed):
@@ -115,8 +116,9 @@ func (s *spreader) collect() {
 	}
 }
 
-func (s *spreader) markedRuns(from, to int, visit func(addr, bytes int)) {
-	s.marksOf(s.in.Src0.Buffer).Runs(from, to, func(addr, bytes int, _ shadow.Origin) { visit(addr, bytes) })
+func (s *spreader) markedInSource(from, to int) []isa.Region {
+	s.marked = s.plane(&s.in.Src0).AppendMarked(s.marked[:0], from, to)
+	return s.marked
 }
 
 // mover is moved as a function, which is made only once since it lives on the heap.

@@ -19,6 +19,11 @@ type laneSet [2]uint64
 func (l *laneSet) has(lane int) bool { return l[lane/64]>>(lane%64)&1 == 1 }
 func (l *laneSet) drop(lane int)     { l[lane/64] &^= 1 << (lane % 64) }
 
+// hasAny is for a group of lanes: a power of two of them, from a multiple of that on.
+func (l *laneSet) hasAny(first, lanes int) bool {
+	return l[first/64]>>(first%64)&(1<<lanes-1) != 0 || lanes > 64 && l[1] != 0
+}
+
 // eachRun visits the runs of lanes in the set. None crosses a multiple of 64.
 func (l laneSet) eachRun(visit func(from, to int)) {
 	for half, word := range l {
@@ -169,6 +174,9 @@ func (s *spreader) reduced(repeat, lanes int, set laneSet, n shadow.Origin) {
 	in := s.in
 	groupLanes, resultBytes, unitBytes := in.Reduction()
 	for first := 0; first < lanes; first += groupLanes {
+		if !set.hasAny(first, groupLanes) {
+			continue
+		}
 		var on, marked, harmful int
 		for lane := first; lane < min(lanes, first+groupLanes); lane++ {
 			if in.Mask.On(lane) {
@@ -182,7 +190,6 @@ func (s *spreader) reduced(repeat, lanes int, set laneSet, n shadow.Origin) {
 			}
 		}
 		switch {
-		case marked == 0:
 		case s.kind != paddingMark || marked == on && in.Dst.Buffer != nil: // a group of padding alone gives padding
 			s.add(isa.Span(in.Dst.Addr+repeat*in.Dst.RepStride*unitBytes+first/groupLanes*resultBytes, resultBytes), n)
 		case harmful > 0:

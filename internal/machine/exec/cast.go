@@ -14,6 +14,9 @@ func (u *Unit) cast(in *isa.Instr) (finite bool) {
 		return u.scaledCast(in)
 	}
 	to, from, ub := num.Type(in.Dst.Type), num.Type(in.Src0.Type), u.Local[isa.UB].Bytes()
+	if in.Mask.Form == isa.MaskBitwise && to != num.S4 && from != num.S4 && in.Dst.Buffer != in.Src0.Buffer {
+		return u.eachRepeat(in, func(r *repeat) bool { return num.Cast(r.dst, to, r.src0, from, r.lanes, roundModes[in.Round]) })
+	}
 	finite = true
 	for _, p := range in.Joined() {
 		run := p.Lanes // the lanes that are adjacent on both sides

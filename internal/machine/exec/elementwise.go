@@ -187,7 +187,7 @@ func (u *Unit) runRoutinesByBits(routines []num.Op, in *isa.Instr) (finite bool)
 		if inRange {
 			return true
 		}
-		num.Blend(t.Size(), r.dst, r.dst, u.zero[:], r.on, r.lanes) // only the lanes that are on count
+		r.blend(t.Size(), r.dst, r.dst, u.zero[:]) // only the lanes that are on count
 		return num.AllFinite(t, r.dst[:t.Bytes(r.lanes)])
 	})
 }
@@ -214,11 +214,7 @@ func (u *Unit) createVecIndex(in *isa.Instr) (finite bool) {
 	return u.eachRepeat(in, func(r *repeat) bool {
 		first := r.index * in.Lanes()
 		if t.IsFloat() {
-			start := num.LoadFloat(t, in.Scalar[:])
-			for lane := range r.lanes {
-				num.StoreFloat(t, r.dst[lane*t.Size():], start+float64(first+lane))
-			}
-			return u.settle(t, r, num.AllFinite(t, r.dst[:t.Bytes(r.lanes)]))
+			return u.settle(t, r, num.CountUp(t, r.dst, num.LoadFloat(t, in.Scalar[:]), first, r.lanes))
 		}
 		values, start := u.ints[0][:r.lanes], num.LoadInt(t, in.Scalar[:])
 		for lane := range values {

@@ -28,7 +28,8 @@ type Mover func(dst, src, srcBytes int)
 
 var effects = func() (all [isa.NumOps]effect) {
 	for _, family := range []map[isa.Op]effect{
-		elementwiseEffects(), narrowingEffects(), sortEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), copyEffects(), cubeEffects(), imageEffects(),
+		elementwiseEffects(), narrowingEffects(), sortEffects(), selectEffects(), reduceEffects(), rearrangeEffects(), gatherEffects(),
+		copyEffects(), cubeEffects(), imageEffects(),
 	} {
 		for op, e := range family {
 			all[op] = e
@@ -59,6 +60,7 @@ type Scratch struct {
 	cube         num.Scratch
 	row, pattern []byte
 	places       []isa.Region
+	hit          []byte                // a 1 for each element that a Scatter writes; all 0 between calls
 	filled       [isa.BlockBytes]byte  // a scalar operand, as a block
 	aside        [isa.RepeatBytes]byte // one repeat
 	repeatScratch

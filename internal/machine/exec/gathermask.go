@@ -1,6 +1,9 @@
 package exec
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/aicoresim/aicoresim/internal/num"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -10,23 +13,29 @@ var patterns = [...]byte{1: 0x55, 2: 0xaa, 3: 0x11, 4: 0x22, 5: 0x44, 6: 0x88, 7
 
 // gatherMask leaves the count of what it keeps in in.Scalar.
 func (u *Unit) gatherMask(in *isa.Instr) {
-	size, most := in.Src0.Type.Size(), in.Lanes()
 	u.row = u.row[:0] // the destination may be the source
 	if in.Mask.Form == isa.MaskBitwise {
 		gatherMaskMoves(u, in, func(_, from, bytes int) { u.row = append(u.row, u.At(in.Src0.Buffer, from)[:bytes]...) })
 	} else {
-		eachPassRepeat(in, func(index, lanes int) {
-			bits, src := u.picks(in, index, lanes), in.Src0
-			for lane := 0; lane < lanes; lane += most { // in counter mode a repeat may be of any length
-				part := repeat{lanes: min(most, lanes-lane)}
-				src.Addr = in.Src0.LaneAddr(index, lane)
-				kept := num.Pack(size, u.aside[:], u.blocksOf(&src, &part, &u.src0), bits[lane/8:], part.lanes)
-				u.row = append(u.row, u.aside[:kept*size]...)
-			}
-		})
+		eachPassRepeat(in, func(index, lanes int) { u.pack(in, index, lanes) })
 	}
 	copy(u.Bytes(&in.Dst), u.row)
-	num.StoreInt(num.U64, in.Scalar[:], int64(len(u.row)/size))
+	num.StoreInt(num.U64, in.Scalar[:], int64(len(u.row)/in.Src0.Type.Size()))
+}
+
+// pack appends to u.row what a repeat keeps. In counter mode a repeat may be of any length.
+func (u *Unit) pack(in *isa.Instr, index, lanes int) {
+	picks, src, size, most := u.picks(in, index, lanes), in.Src0, in.Src0.Type.Size(), lanes
+	if src.BlkStride != 1 {
+		most = in.Lanes() // what can be put aside
+	}
+	u.row = slices.Grow(u.row, lanes*size)
+	for lane := 0; lane < lanes; lane += most {
+		part := repeat{lanes: min(most, lanes-lane)}
+		src.Addr = in.Src0.LaneAddr(index, lane)
+		kept := num.Pack(size, u.row[len(u.row):cap(u.row)], u.blocksOf(&src, &part, &u.src0), picks[lane/8:], part.lanes)
+		u.row = u.row[:len(u.row)+kept*size]
+	}
 }
 
 func eachPassRepeat(in *isa.Instr, visit func(index, lanes int)) {
@@ -55,21 +64,23 @@ func (u *Unit) KeptBytes(in *isa.Instr) (bytes int) {
 		gatherMaskMoves(u, in, func(_, _, size int) { bytes += size })
 		return bytes
 	}
-	eachPassRepeat(in, func(index, lanes int) { bytes += num.CountBits(u.picks(in, index, lanes), 0, lanes) })
+	eachPassRepeat(in, func(index, lanes int) { bytes += num.CountBits(u.picks(in, index, lanes), lanes) })
 	return bytes * in.Src0.Type.Size()
 }
 
-// MayKeep reports whether a GatherMask may keep any of the bytes that runs lists in a range of its source.
-func (u *Unit) MayKeep(in *isa.Instr, runs func(from, to int, visit func(addr, bytes int))) (may bool) {
+// MayKeep reports whether a GatherMask may keep any of the bytes that marked lists in a range of its source.
+func (u *Unit) MayKeep(in *isa.Instr, marked func(from, to int) []isa.Region) (may bool) {
 	if in.Src0.BlkStride != 1 {
 		return true
 	}
-	size := in.Src0.Type.Size()
+	shift := bits.TrailingZeros(uint(in.Src0.Type.Size())) // from bytes to lanes
 	eachPassRepeat(in, func(index, lanes int) {
-		bits, first := u.picks(in, index, lanes), in.Src0.LaneAddr(index, 0)
-		runs(first, first+lanes*size, func(addr, bytes int) {
-			may = may || num.CountBits(bits, (addr-first)/size, (addr-first+bytes+size-1)/size) > 0
-		})
+		picks, first := u.picks(in, index, lanes), in.Src0.LaneAddr(index, 0)
+		for _, r := range marked(first, first+lanes<<shift) {
+			for i, at := 0, r.Addr-first; i < r.Count && !may; i, at = i+1, at+r.Stride {
+				may = num.AnyBit(picks, at>>shift, (at+r.Bytes-1)>>shift+1)
+			}
+		}
 	})
 	return may
 }
@@ -77,9 +88,9 @@ func (u *Unit) MayKeep(in *isa.Instr, runs func(from, to int, visit func(addr, b
 func gatherMaskMoves(u *Unit, in *isa.Instr, move Mover) {
 	size, dst := in.Src0.Type.Size(), in.Dst.Addr
 	eachPassRepeat(in, func(index, lanes int) {
-		bits := u.picks(in, index, lanes)
+		picks := u.picks(in, index, lanes)
 		for lane := range lanes {
-			if bits[lane/8]>>(lane%8)&1 == 1 && in.Mask.On(lane) {
+			if picks[lane/8]>>(lane%8)&1 == 1 && in.Mask.On(lane) {
 				move(dst, in.Src0.LaneAddr(index, lane), size)
 				dst += size
 			}

@@ -42,12 +42,7 @@ func narrowing(routines ...num.Op) effect {
 func (u *Unit) addDeqRelu(in *isa.Instr) (finite bool) {
 	u.fillScale(in)
 	return u.eachRepeat(in, func(r *repeat) bool {
-		sums, b := u.ints[0][:r.lanes], u.ints[1][:r.lanes]
-		num.LoadInts(num.S32, sums, r.src0)
-		num.LoadInts(num.S32, b, r.src1)
-		sum.integer(num.S32, sums, sums, b)
-		u.clamp(num.S32, sums)
-		num.StoreInts(num.S32, u.aside[:], sums)
+		num.AddS32(u.aside[:], r.src0, r.src1, r.lanes, u.Saturates(num.S32))
 		floats := u.scaled(r, u.aside[:])
 		r.apply(num.Relu, num.F32, floats, floats, nil)
 		return u.narrowScaled(r, floats)
@@ -55,51 +50,65 @@ func (u *Unit) addDeqRelu(in *isa.Instr) (finite bool) {
 }
 
 func (u *Unit) castDequant(in *isa.Instr) {
-	var dequants [isa.DequantLanes]isa.Dequant
+	var dequants [isa.DequantLanes]dequant
 	for lane := range dequants {
 		word := in.Scalar[:]
 		if in.Src1.Buffer != nil {
 			word = u.Bytes(&in.Src1)[lane*in.Src1.Type.Size():]
 		}
-		dequants[lane] = isa.DequantOf(binary.LittleEndian.Uint64(word))
+		dequants[lane] = dequantOf(isa.DequantOf(binary.LittleEndian.Uint64(word)))
 	}
 	// Results wait aside, since those of the high half would overwrite a source that is also the destination.
 	u.row = u.row[:0]
 	sources := *in
 	sources.Src1 = isa.Operand{} // it has the scales, and no lanes
 	u.eachSource(&sources, func(r *repeat) {
-		values := u.ints[0][:r.lanes]
-		num.LoadInts(num.S16, values, r.src0)
-		for lane, x := range values {
-			u.row = append(u.row, dequantised(x, &dequants[lane%len(dequants)]))
+		for first := 0; first < r.lanes; first += isa.DequantLanes {
+			dequantise((*[isa.DequantLanes]byte)(u.aside[first:]), (*[isa.BlockBytes]byte)(r.src0[2*first:]), &dequants)
+		}
+		u.row = append(u.row, u.aside[:r.lanes]...)
+	})
+	ub, results, on := u.Local[isa.UB].Bytes(), u.row, u.bitsOf(&in.Mask)
+	eachPassRepeat(in, func(index, lanes int) {
+		for lane := 0; lane < lanes; lane += isa.DequantLanes {
+			dst, n := ub[in.DequantAddr(index, lane):], min(isa.DequantLanes, lanes-lane)
+			if on == nil {
+				copy(dst, results[:n])
+			} else {
+				num.Blend(1, dst, results, dst, on[lane/8:], n)
+			}
+			results = results[n:]
 		}
 	})
-	ub, results := u.Local[isa.UB].Bytes(), u.row
-	for _, p := range in.Passes() {
-		for repeat := p.First; repeat < p.First+p.Repeats; repeat, results = repeat+1, results[p.Lanes:] {
-			for lane, result := range results[:p.Lanes] {
-				if in.Mask.On(lane) {
-					ub[in.DequantAddr(repeat, lane)] = result
-				}
-			}
-		}
-	}
 }
 
-func dequantised(x int64, d *isa.Dequant) byte {
-	lowest, highest := 0.0, float64(math.MaxUint8)
+// A dequant is an [isa.Dequant] that is ready for use.
+type dequant struct{ scale, offset, lowest, highest float32 }
+
+func dequantOf(d isa.Dequant) dequant {
 	if d.Signed {
-		lowest, highest = math.MinInt8, math.MaxInt8
+		return dequant{d.Scale, float32(d.Offset), math.MinInt8, math.MaxInt8}
 	}
-	switch v := math.RoundToEven(float64(float32(float32(x)*d.Scale) + float32(d.Offset))); {
-	case v > highest:
-		return byte(int(highest))
-	case v >= lowest:
-		return byte(int(v))
-	case v < lowest:
-		return byte(int(lowest))
+	return dequant{d.Scale, float32(d.Offset), 0, math.MaxUint8}
+}
+
+// dequantise takes a block of int16.
+func dequantise(dst *[isa.DequantLanes]byte, src *[isa.BlockBytes]byte, by *[isa.DequantLanes]dequant) {
+	const rounder = 3 << 22 // a sum with this has the nearest integer in its low bits
+	for lane := range dst {
+		x, d := int16(src[2*lane])|int16(src[2*lane+1])<<8, &by[lane]
+		v := float32(float32(x)*d.scale) + d.offset
+		switch {
+		case v > d.highest:
+			v = d.highest
+		case v >= d.lowest:
+		case v < d.lowest:
+			v = d.lowest
+		default:
+			v = 0 // for a NaN
+		}
+		dst[lane] = byte(math.Float32bits(v + rounder))
 	}
-	return 0 // for a NaN
 }
 
 func dequantMoves(_ *Unit, in *isa.Instr, move Mover) {

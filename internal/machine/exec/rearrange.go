@@ -13,9 +13,6 @@ func rearrangeEffects() map[isa.Op]effect {
 	load := effect{compute: exact((*Unit).load), moves: loadMoves}
 	return map[isa.Op]effect{
 		isa.Brcb:                  {compute: exact((*Unit).brcb)},
-		isa.Gather:                {compute: exact((*Unit).gather), moves: gatherMoves},
-		isa.Gatherb:               byMoves(gatherMoves),
-		isa.Scatter:               byMoves(gatherMoves),
 		isa.GatherMask:            {compute: exact((*Unit).gatherMask), moves: gatherMaskMoves},
 		isa.Transpose:             {compute: exact((*Unit).transpose), moves: transposeMoves},
 		isa.TransDataTo5HD:        {compute: exact((*Unit).transposeLists), moves: listMoves},
@@ -80,54 +77,6 @@ func loadMoves(_ *Unit, in *isa.Instr, move Mover) {
 	} else {
 		EachFractal(in, move)
 	}
-}
-
-// GatherOffset is the byte of the indexed operand that one of the offsets names.
-func (u *Unit) GatherOffset(in *isa.Instr, number int) int {
-	return in.BaseBytes + int(num.LoadInt(num.U32, u.Bytes(&in.Src1)[number*isa.OffsetBytes:]))
-}
-
-// GatherRange gives the least and the largest of those bytes for a Gather, and all their bits together. It declines a
-// mask that leaves gaps among the offsets.
-func (u *Unit) GatherRange(in *isa.Instr) (least, largest, bits int, ok bool) {
-	lanes, ok := gatheredLanes(in)
-	if !ok {
-		return 0, 0, 0, false
-	}
-	lo, hi, all := num.OffsetRange(u.Bytes(&in.Src1), lanes)
-	return in.BaseBytes + int(lo), in.BaseBytes + int(hi), in.BaseBytes | int(all), true
-}
-
-// gatheredLanes counts the offsets of a Gather that uses its first ones, without a gap.
-func gatheredLanes(in *isa.Instr) (lanes int, ok bool) {
-	p := in.Passes()
-	lanes = p[0].Repeats*p[0].Lanes + p[1].Lanes
-	return lanes, in.Op == isa.Gather && in.Mask.Form != isa.MaskBitwise && lanes > 0 && (p[0].Lanes == in.Lanes() || p[0].Repeats == 1)
-}
-
-func (u *Unit) gather(in *isa.Instr) {
-	lanes, ok := gatheredLanes(in)
-	if !ok {
-		u.makeMoves(in, gatherMoves)
-		return
-	}
-	size := in.Dst.Type.Size()
-	u.row = slices.Grow(u.row[:0], lanes*size)[:lanes*size]
-	num.Gather(size, u.row, u.Bytes(&in.Src0)[in.BaseBytes:], u.Bytes(&in.Src1), lanes)
-	for repeat := 0; repeat*isa.RepeatBytes < len(u.row); repeat++ {
-		u.putLanes(&in.Dst, repeat, u.row[repeat*isa.RepeatBytes:min(len(u.row), (repeat+1)*isa.RepeatBytes)])
-	}
-}
-
-func gatherMoves(u *Unit, in *isa.Instr, move Mover) {
-	indexed, bytes := in.Indexed()
-	in.EachOffset(func(number, inOrder int) {
-		if named := indexed.Addr + u.GatherOffset(in, number); in.Op == isa.Scatter {
-			move(named, inOrder, bytes)
-		} else {
-			move(inOrder, named, bytes)
-		}
-	})
 }
 
 // EachFractal lists the fractals, or squares of them, that a load moves.

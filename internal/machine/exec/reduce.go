@@ -48,9 +48,10 @@ func (u *Unit) reduce(in *isa.Instr) (finite bool) {
 	}
 	op, t := ReduceOp(in.Op), num.Type(in.Src0.Type)
 	groupLanes, _, unitBytes := in.Reduction()
+	on := u.bitsOf(&in.Mask)
 	for _, p := range in.Passes() {
 		if w, stride := (num.Walk{Repeats: p.Repeats, Lanes: p.Lanes}), in.Dst.RepStride*unitBytes; p.Repeats > 0 {
-			finite = num.Reduce(op, t, w, groupLanes, u.Bytes(&in.Dst)[p.First*stride:], stride, u.walk(&in.Src0, p.First)) && finite
+			finite = num.Reduce(op, t, w, on, groupLanes, u.Bytes(&in.Dst)[p.First*stride:], stride, u.walk(&in.Src0, p.First)) && finite
 		}
 	}
 	return finite
@@ -68,12 +69,12 @@ func (u *Unit) reduceIfFinite(in *isa.Instr, r *repeat) (done bool) {
 	if r.on != nil && op != num.Add {
 		num.StoreFloat(t, u.filled[:], [...]float64{num.Max: math.Inf(-1), num.Min: math.Inf(1)}[op])
 		num.FillBlocks(t.Size(), u.dst[:], isa.BlockBytes, u.filled[:], 0, isa.RepeatBytes/isa.BlockBytes)
-		num.Blend(t.Size(), src, src, u.dst[:], r.on, r.lanes)
+		r.blend(t.Size(), src, src, u.dst[:])
 	}
 	if in.Op == isa.PairReduceSum {
 		done = num.AddPairs(t, results, src, r.lanes)
 	} else {
-		done = num.Reduce(op, t, num.Walk{Repeats: 1, Lanes: r.lanes}, groupLanes, results, 0, num.Operand{Mem: src, BlkStride: isa.BlockBytes})
+		done = num.Reduce(op, t, num.Walk{Repeats: 1, Lanes: r.lanes}, nil, groupLanes, results, 0, num.Operand{Mem: src, BlkStride: isa.BlockBytes})
 	}
 	switch {
 	case !done:
@@ -95,7 +96,7 @@ func (u *Unit) reduceIfFinite(in *isa.Instr, r *repeat) (done bool) {
 
 func (r *repeat) hasEmptyGroup(groupLanes int) bool {
 	for first := 0; r.on != nil && first < r.lanes; first += groupLanes {
-		if num.CountBits(r.on, first, first+groupLanes) == 0 {
+		if !num.AnyBit(r.on, first, first+groupLanes) {
 			return true
 		}
 	}
@@ -114,8 +115,10 @@ func (u *Unit) addToScalar(in *isa.Instr, repeat int, sum float64) (finite bool)
 // hasReduceRoutine reports whether package num can do a whole reduction: one plain value per repeat or per block.
 func (u *Unit) hasReduceRoutine(in *isa.Instr) bool {
 	switch {
-	case in.Mask.Form == isa.MaskBitwise, in.Op == isa.PairReduceSum, in.Op == isa.ReduceSum, WritesEmptyGroups(u.Chip, in):
+	case in.Op == isa.PairReduceSum, in.Op == isa.ReduceSum, WritesEmptyGroups(u.Chip, in):
 		return false
+	case in.Mask.Form == isa.MaskBitwise && u.Saturates(num.Type(in.Src0.Type)):
+		return false // these saturate as they go
 	case in.Op == isa.WholeReduceMax, in.Op == isa.WholeReduceMin:
 		return in.Order == isa.OrderOnlyValue
 	}

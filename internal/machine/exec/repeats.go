@@ -27,14 +27,20 @@ type repeatScratch struct {
 	wide                       [2][2 * isa.RepeatBytes]byte // a repeat of 16-bit lanes, as float32
 }
 
+// bitsOf gives the bits of a bitwise mask, and nil for the other forms.
+func (u *Unit) bitsOf(m *isa.Mask) []byte {
+	if m.Form != isa.MaskBitwise {
+		return nil
+	}
+	binary.LittleEndian.PutUint64(u.on[:], m.Bits[0])
+	binary.LittleEndian.PutUint64(u.on[8:], m.Bits[1])
+	return u.on[:]
+}
+
 // eachSource visits the repeats of an instruction, without a destination.
 func (u *Unit) eachSource(in *isa.Instr, visit func(*repeat)) {
 	r := &u.current
-	if r.on = nil; in.Mask.Form == isa.MaskBitwise {
-		r.on = u.on[:]
-		binary.LittleEndian.PutUint64(r.on, in.Mask.Bits[0])
-		binary.LittleEndian.PutUint64(r.on[8:], in.Mask.Bits[1])
-	}
+	r.on = u.bitsOf(&in.Mask)
 	if size := cmp.Or(in.Src0.Type, in.Dst.Type).Size(); in.Src1.Buffer == nil {
 		num.FillBlocks(size, u.scalars[:], isa.BlockBytes, in.Scalar[:], 0, isa.RepeatBytes/isa.BlockBytes)
 	}
@@ -53,7 +59,7 @@ func (u *Unit) eachRepeat(in *isa.Instr, compute func(*repeat) (finite bool)) (f
 		r.dst = u.lanesOf(&in.Dst, r, &u.dst)
 		finite = compute(r) && finite
 		if r.on != nil {
-			num.Blend(in.Dst.Type.Size(), r.dst, r.dst, u.blocksOf(&in.Dst, r, &u.old), r.on, r.lanes)
+			r.blend(in.Dst.Type.Size(), r.dst, r.dst, u.blocksOf(&in.Dst, r, &u.old))
 		}
 		if r.on != nil || in.Dst.BlkStride != 1 {
 			u.putLanes(&in.Dst, r.index, r.dst[:in.Dst.Type.Bytes(r.lanes)])
@@ -70,7 +76,7 @@ func (u *Unit) lanesOf(o *isa.Operand, r *repeat, aside *[isa.RepeatBytes]byte) 
 	if r.on == nil {
 		return all
 	}
-	num.Blend(o.Type.Size(), aside[:], all, u.zero[:], r.on, r.lanes)
+	r.blend(o.Type.Size(), aside[:], all, u.zero[:])
 	return aside[:]
 }
 
@@ -100,6 +106,15 @@ func (u *Unit) putLanes(o *isa.Operand, index int, lanes []byte) {
 func (r *repeat) apply(op num.Op, t num.Type, dst, a, b []byte) (finite bool) {
 	dense := func(b []byte) num.Operand { return num.Operand{Mem: b, BlkStride: isa.BlockBytes} }
 	return num.Apply(op, t, num.Walk{Repeats: 1, Lanes: r.lanes}, dense(dst), dense(a), dense(b))
+}
+
+// blend is [num.Blend] by the mask, for a dst that lies aside.
+func (r *repeat) blend(size int, dst, on, off []byte) {
+	lanes := r.lanes
+	if 8*size <= isa.BlockBytes {
+		lanes += -lanes & 7 // whole bytes of bits are faster, and reach no further block
+	}
+	num.Blend(size, dst, on, off, r.on, lanes)
 }
 
 // settle is for the instructions that saturate as they store. It mends a repeat's results unless they are finite.

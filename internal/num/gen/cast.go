@@ -9,6 +9,7 @@ func (g *gen) casts() {
 		g.narrowing(t, "Rint", func(x vec) vec { return x })
 		g.narrowing(t, "Away", g.breakTies)
 	}
+	g.converting()
 	for _, t := range []floatType{f16, bf16, f32} {
 		g.allFinite(t)
 	}
@@ -43,6 +44,17 @@ func (g *gen) narrowing(t floatType, mode string, prepare func(vec) vec) {
 		g.advance(dst, groups*blockBytes)
 	})
 	finite.ret()
+}
+
+func (g *gen) converting() {
+	g.function("convertS32", "(dst *float32, src *int32, blocks int)", "is convertAll of whole blocks.")
+	dst, src := g.param("dst"), g.param("src")
+	g.countDown("block", g.param("blocks"), func() {
+		g.VMOVUPS(g.toFloat(blocksAt(src, 1))[0], at(dst, 0))
+		g.advance(src, blockBytes)
+		g.advance(dst, blockBytes)
+	})
+	g.ret()
 }
 
 // breakTies sets the last bit of finite values. That moves a tie away from 0 and nothing else across one, so

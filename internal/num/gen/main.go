@@ -29,6 +29,7 @@ func main() {
 	g.reductions()
 	g.casts()
 	g.moves()
+	g.byBits()
 	g.accumulate("accumulateFused", true)
 	g.accumulate("accumulateUnfused", false)
 	g.accumulatePair("pairFused"+needsAVX512, true)

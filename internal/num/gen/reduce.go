@@ -104,7 +104,7 @@ func (r reducer) leaf(block operand.Op, index int) vec {
 	on := r.mask(index)
 	words := on
 	if r.t == f16 {
-		words = r.shiftLeft(on, 16)
+		words = r.or(on, r.shiftLeft(on, 16))
 	}
 	x := r.binary(fixed(r.VMASKMOVPS), words, vec{block}) // touches no block that is off
 	if r.t == f16 {
@@ -146,7 +146,8 @@ func (r reducer) tree(blocks vec, first, n int) vec {
 	return r.neighbours(x, y)
 }
 
-// store writes all eight results of F16, since AVX2 has no masked store of 16 bits.
+// store reads and writes all eight results of a repeat's blocks. A masked store would take as long as the rest on AMD's
+// processors, and AVX2 has none of 16 bits.
 func (r reducer) store(x vec, dst operand.Mem, finite watch) {
 	x = r.oneNaN(x)
 	if r.whole {
@@ -158,13 +159,18 @@ func (r reducer) store(x vec, dst operand.Mem, finite watch) {
 		}
 		return
 	}
-	written := r.load(vec{at(r.param("written"), 0)})
+	mask := at(r.param("written"), 0)
+	written := r.load(vec{mask})
 	finite.see(r.and(x, written))
-	if r.t == f16 {
-		r.VMOVUPS(r.halvesOf(x), dst)
-	} else {
-		r.VMASKMOVPS(x[0], written[0], dst)
+	if r.t == f32 {
+		r.VMOVUPS(r.replace(r.load(vec{dst}), written, x)[0], dst)
+		return
 	}
+	halves, results := low128(written[0]), r.XMM()
+	r.VPACKSSDW(mask.Offset(blockBytes/2), halves, halves)
+	r.VMOVUPS(dst, results)
+	r.VPBLENDVB(halves, r.halvesOf(x), results, results)
+	r.VMOVUPS(results, dst)
 }
 
 // shuffle picks two lanes of x and then two of y, within each 128-bit half.

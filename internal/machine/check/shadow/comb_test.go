@@ -24,6 +24,11 @@ func randomRows(rng *rand.Rand) isa.Region {
 // allRuns spills the combs of a copy.
 func allRuns(p Plane) (runs []foundRun) {
 	p.dirty, p.cells, p.combs = slices.Clone(p.dirty), slices.Clone(p.cells), slices.Clone(p.combs)
+	for w, cells := range p.cells {
+		if cells != nil {
+			p.cells[w] = new(*cells)
+		}
+	}
 	p.Runs(0, size, func(addr, bytes int, origin Origin) { runs = append(runs, foundRun{addr, bytes, origin}) })
 	return runs
 }
@@ -63,14 +68,22 @@ func TestCombsEqualTheirBlocks(t *testing.T) {
 			require.Equal(t, twin.Any(r), p.Any(r), "seed %d: Any(%v)", seed, r)
 			require.Equal(t, firsts(&twin, r.Addr&^31, r.End()), firsts(&p, r.Addr&^31, r.End()), "seed %d: AnyFirst(%v)", seed, r)
 			require.Equal(t, allRuns(twin), allRuns(p), "seed %d", seed)
+
+			var want, got []int
+			twin.Runs(r.Addr, r.End(), func(addr, bytes int, _ Origin) { want = append(want, addresses(isa.Span(addr, bytes))...) })
+			for _, marked := range p.AppendMarked(nil, r.Addr, r.End()) {
+				got = append(got, addresses(marked)...)
+			}
+			slices.Sort(got)
+			require.True(t, slices.Equal(want, got), "seed %d: AppendMarked(%v)", seed, r)
 		}
 	}
 }
 
 // relabel gives all marks one origin.
 func (p *Plane) relabel() {
-	for b := range p.cells {
-		p.cells[b].origin = 0
+	for b := range p.blocks() {
+		p.setCell(b, cell{holes: p.cell(b).holes})
 	}
 	for i := range p.combs {
 		p.combs[i].origin = 0

@@ -20,8 +20,9 @@ type Plane struct {
 	dirty []uint64
 	// everDirty saves a plane that has only had combs from looking at those bits.
 	everDirty bool
-	// cells are all zero while they are nil, as they stay if fresh memory is only written in whole blocks.
-	cells []cell
+	// cells has those of each word of dirty. They are all zero while they are nil, as they stay where fresh memory is only
+	// written in whole blocks.
+	cells []*[64]cell
 	// combs are more marks, which the blocks do not show.
 	combs []comb
 }
@@ -35,20 +36,23 @@ type cell struct {
 
 func (p *Plane) blocks() int { return (p.Size + block - 1) / block }
 
-func (p *Plane) allocate() { p.dirty = make([]uint64, (p.blocks()+63)/64) }
+func (p *Plane) allocate() {
+	words := (p.blocks() + 63) / 64
+	p.dirty, p.cells = make([]uint64, words), make([]*[64]cell, words)
+}
 
 func (p *Plane) cell(b int) cell {
-	if p.cells == nil {
-		return cell{}
+	if cells := p.cells[b>>6]; cells != nil {
+		return cells[b&63]
 	}
-	return p.cells[b]
+	return cell{}
 }
 
 func (p *Plane) setCell(b int, c cell) {
-	if p.cells == nil {
-		p.cells = make([]cell, p.blocks())
+	if p.cells[b>>6] == nil {
+		p.cells[b>>6] = new([64]cell)
 	}
-	p.cells[b] = c
+	p.cells[b>>6][b&63] = c
 }
 
 // Reset marks all bytes with origin 0, or none.
@@ -60,9 +64,10 @@ func (p *Plane) Reset(marked bool) {
 	if p.dirty == nil {
 		p.allocate()
 	}
-	clear(p.cells)
-	for i := range p.dirty {
-		p.dirty[i] = ^uint64(0)
+	for w, cells := range p.cells {
+		if p.dirty[w] = ^uint64(0); cells != nil {
+			clear(cells[:])
+		}
 	}
 }
 
@@ -107,6 +112,18 @@ func (p *Plane) anyDirty(lo, hi int) bool {
 	return p.everDirty && p.nextDirty(first, end) < end
 }
 
+// fromDirty drops the bursts of a region that end before its first dirty block, which it must have.
+func (p *Plane) fromDirty(r isa.Region) isa.Region {
+	if r.Count <= 1 {
+		return r
+	}
+	if gap := p.nextDirty(blocksOf(r.Addr, r.End()))*block - r.Addr - r.Bytes; gap >= 0 {
+		clean := gap/r.Stride + 1
+		r.Addr, r.Count = r.Addr+clean*r.Stride, r.Count-clean
+	}
+	return r
+}
+
 // Any reports whether a byte of the region is marked.
 func (p *Plane) Any(r isa.Region) bool {
 	if len(p.combs) > 0 && p.touching(r) >= 0 {
@@ -115,6 +132,7 @@ func (p *Plane) Any(r isa.Region) bool {
 	if !p.anyDirty(r.Addr, r.End()) {
 		return false
 	}
+	r = p.fromDirty(r)
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
 		first, end := blocksOf(lo, lo+r.Bytes)
 		for b := p.nextDirty(first, end); b < end; b = p.nextDirty(b+1, end) {
@@ -138,10 +156,10 @@ func (p *Plane) All(r isa.Region) bool {
 			if blocksIn(w, first, end)&^p.dirty[w] != 0 {
 				return false
 			}
-		}
-		for b := first; b < end && p.cells != nil; b++ {
-			if holes := p.cells[b].holes; holes != 0 && bytesOf(b, lo, lo+r.Bytes)&holes != 0 {
-				return false
+			for b, cells := max(first, w<<6), p.cells[w]; cells != nil && b < min(end, (w+1)<<6); b++ {
+				if holes := cells[b&63].holes; holes != 0 && bytesOf(b, lo, lo+r.Bytes)&holes != 0 {
+					return false
+				}
 			}
 		}
 	}
@@ -193,6 +211,7 @@ func (p *Plane) Clear(r isa.Region) {
 	if !p.anyDirty(r.Addr, r.End()) {
 		return
 	}
+	r = p.fromDirty(r)
 	for lo := r.Addr; r.Count > 0; lo, r.Count = lo+r.Stride, r.Count-1 {
 		first, end := blocksOf(lo, lo+r.Bytes)
 		for w := (first + 1) >> 6; w<<6 < end-1; w++ {
@@ -216,6 +235,29 @@ func (p *Plane) Runs(lo, hi int, yield func(addr, bytes int, origin Origin)) {
 		return
 	}
 	p.spill(lo, hi)
+	p.blockRuns(lo, hi, yield)
+}
+
+// AppendMarked appends the marked bytes of [lo, hi), in any order. Unlike [Plane.Runs] it leaves combs whole, if it can.
+func (p *Plane) AppendMarked(list []isa.Region, lo, hi int) []isa.Region {
+	for i := len(p.combs) - 1; i >= 0; i-- {
+		c, span := &p.combs[i], isa.Span(lo, hi-lo)
+		if !c.near(lo, hi) || !c.touches(span) {
+			continue
+		}
+		if first, end, ok := c.coveredBy(span); ok {
+			list = append(list, c.teeth(first, end).Region)
+		} else {
+			cut := p.take(i)
+			p.setBlocks(cut.Region, cut.origin)
+		}
+	}
+	p.blockRuns(lo, hi, func(addr, bytes int, _ Origin) { list = append(list, isa.Span(addr, bytes)) })
+	return list
+}
+
+// blockRuns is Runs without the combs.
+func (p *Plane) blockRuns(lo, hi int, yield func(addr, bytes int, origin Origin)) {
 	var from, to int
 	var origin Origin
 	first, end := blocksOf(lo, hi)
