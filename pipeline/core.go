@@ -12,16 +12,15 @@ type core struct {
 	*engine
 	Stream
 	index int
-	next  int    // in the batch
-	id    moment // of the next record
+	next  int // in the batch
 
 	program Program
 	block   int
 	// ending says that the batch is the program's last.
 	ending bool
 
-	// flags has the signals that are set and not yet consumed, for each pair of pipes and id.
-	flags [1 << pairBits][]ring[signal]
+	// flags are by pair of pipes, and then by id.
+	flags [1 << pairBits][]flag
 	// awake has a bit for each pipe that may now be able to go on.
 	awake uint8
 	// waitingOn is the cross-core id that the scalar unit waits for, or -1.
@@ -29,8 +28,6 @@ type core struct {
 	// booked says that this wait is on the agenda, and arrival is the signal that ends it.
 	booked  bool
 	arrival mark
-	// consumed is the set behind the wait that is being settled.
-	consumed moment
 
 	started Time
 	stats   CoreStats
@@ -41,14 +38,14 @@ func (c *core) advance() {
 	for scalar := &c.pipes[isa.S]; c.program != nil; {
 		for c.awake != 0 {
 			i := bits.Len8(c.awake) - 1
-			c.awake &^= 1 << i
-			c.run(&c.pipes[i])
+			c.awake &^= 1 << (i & 7)
+			c.run(&c.pipes[i&7])
 		}
-		if !scalar.idle() && scalar.at(scalar.settled).kind() == barrierAll {
+		if scalar.queued > 0 && scalar.head.kind() == barrierAll {
 			c.run(scalar) // the other pipes may have drained by now
 		}
 		switch {
-		case !scalar.idle():
+		case scalar.queued > 0:
 			return
 		case c.next < len(c.batch):
 			if !c.issue() {
@@ -78,7 +75,7 @@ func (c *core) refill() bool {
 		c.ending = !more
 		return true
 	}
-	c.pipes[isa.S].free.time += c.scalar
+	c.pipes[isa.S].free += c.scalar
 	c.pipes[isa.S].busy += c.scalar
 	c.scalar = 0
 	if end, ok := c.allDrained(); ok {
@@ -87,13 +84,13 @@ func (c *core) refill() bool {
 	return false
 }
 
-func (c *core) allDrained() (end mark, ok bool) {
+func (c *core) allDrained() (end Time, ok bool) {
 	end = c.pipes[isa.S].free
 	for i := 1; i < isa.NumPipes; i++ {
-		if !c.pipes[i].idle() {
+		if c.pipes[i].queued > 0 {
 			return end, false
 		}
-		end = later(later(end, c.pipes[i].free), c.pipes[i].drained)
+		end = max(end, c.pipes[i].free, c.pipes[i].drained)
 	}
 	return end, true
 }
@@ -101,42 +98,44 @@ func (c *core) allDrained() (end mark, ok bool) {
 // issue spends the scalar unit's time on the batch, up to a record of its own or a FIFO whose next start is not known
 // yet. It reports whether the core can go on.
 func (c *core) issue() (more bool) {
-	scalar, depth, batch := &c.pipes[isa.S], c.fifoDepth, c.batch
-	for next := uint(c.next); next < uint(len(batch)); next++ {
-		r := &batch[next]
-		p := &c.pipes[r.pipe()]
-		switch p.issued - p.settled {
-		case depth:
-			c.next = int(next)
-			return c.awake != 0
-		case 0:
-			if c.awake |= 1 << (r.pipe() & isa.All); p.fifo == nil {
-				p.fifo = make([]queued, 1<<bits.Len(uint(depth-1)))
-			}
-		}
-		// The call's own cycles pass while it waits, so it makes no difference how scalar work is folded.
-		room, q := p.at(p.issued-depth), p.at(p.issued)
-		if c.traced {
-			c.traceIssue(r, p, room)
-		}
-		issued := max(scalar.free.time+r.time, room.time)
-		scalar.busy += r.time
-		*q = queued{record{issued, r.busy, r.class}, c.id}
-		scalar.free, c.id = q.mark(Issued, issued), c.id.next()
-		if p.issued++; p == scalar {
-			c.next = int(next) + 1
-			return true
-		}
+	batch, from := c.batch[c.next:], c.pipes[isa.S].free
+	n := c.fill(batch)
+	if c.next += n; c.tracer != nil {
+		c.tracer.issue(batch[:n], from)
 	}
-	c.next = len(batch)
+	if n == len(batch) || c.awake != 0 {
+		return true
+	}
+	p := &c.pipes[batch[n].pipe()]
+	if p.depth > 0 {
+		return false
+	}
+	p.makeFIFO(c.FIFODepth)
 	return true
 }
 
-func (c *core) traceIssue(r *record, p *pipe, room *queued) {
-	begins := c.pipes[isa.S].free
-	if room.time > begins.time+r.time {
-		begins = room.mark(Start, room.time)
+// fill is the loop of issue, apart so that it calls nothing. It returns how many records it issued.
+func (c *core) fill(batch []record) (n int) {
+	scalar := &c.pipes[isa.S]
+	now, busy := scalar.free, scalar.busy
+	for n < len(batch) {
+		r := &batch[n]
+		p := &c.pipes[r.pipe()]
+		if p.queued == p.depth {
+			break
+		}
+		if p.queued == 0 {
+			c.awake |= 1 << r.pipe()
+		}
+		// The call's own cycles pass while it waits, so it makes no difference how scalar work is folded.
+		q := p.tail
+		now, busy = max(now+r.time, q.time), busy+r.time
+		q.time, q.busy, q.class = now, r.busy, r.class
+		p.tail, p.queued, n = q.next, p.queued+1, n+1
+		if p == scalar {
+			break
+		}
 	}
-	e := p.events.at(p.issued)
-	e.Core, e.Block, e.IssueStart, e.IssueAfter = c.index, c.block, begins.time, begins.from.unpack()
+	scalar.free, scalar.busy = now, busy
+	return n
 }

@@ -10,8 +10,8 @@ type model struct {
 	*chip.Timing
 	chip *chip.Chip
 
-	issue, cubeIssue, queueCall, scalarOp, flag, barrier, crossFlag Time
-	hitLatency, missLatency, dramQueue, l2Queue, writeLatency       Time
+	issue, cubeIssue, queueCall, scalarOp, flagDelay, barrier, crossFlag Time
+	hitLatency, missLatency, dramQueue, l2Queue, writeLatency            Time
 	// prologue is a TPipe's. A core's first GetTilingData takes tilingData; its cache has the lines from then on.
 	prologue, tilingData Time
 	startup              [4]Time
@@ -26,7 +26,7 @@ func newModel(l *Launch) *model {
 		Timing: t, chip: c, shapes: map[shape]*shape{},
 		issue: cycles(t.IssueCycles), cubeIssue: cycles(t.CubeIssueCycles),
 		queueCall: cycles(t.QueueCallCycles), scalarOp: cycles(t.ScalarOpCycles),
-		flag: cycles(t.FlagCycles), barrier: cycles(t.BarrierCycles),
+		flagDelay: cycles(t.FlagCycles), barrier: cycles(t.BarrierCycles),
 		latencies: [...]Time{noLatency: 0, loadLatency: cycles(t.LoadLatencyCycles), mmadLatency: cycles(t.MmadLatencyCycles)},
 		startup: [...]Time{
 			isa.StartupPlain:       cycles(t.VecStartupCycles),

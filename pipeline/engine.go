@@ -57,10 +57,9 @@ type CoreStats struct {
 
 type engine struct {
 	*model
-	ctx       context.Context
-	err       error
-	launch    *Launch
-	fifoDepth int
+	ctx    context.Context
+	err    error
+	launch *Launch
 
 	cores     []core
 	agenda    agenda
@@ -81,17 +80,19 @@ func Run(ctx context.Context, l Launch) (Stats, error) {
 		l.L2 = memory.NewL2(l.Chip.L2Bytes)
 	}
 	m := newModel(&l)
-	e := &engine{model: m, ctx: ctx, launch: &l, fifoDepth: m.FIFODepth, cores: make([]core, len(l.Cores)),
+	e := &engine{model: m, ctx: ctx, launch: &l, cores: make([]core, len(l.Cores)),
 		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later), tapes: tapesOf(&l)}
 	for i := range e.cores {
 		c := &e.cores[i]
 		c.engine, c.index, c.waitingOn = e, i, -1
-		c.Stream.model, c.traced, c.id = m, len(l.Listeners) > 0, firstMoment(i)
+		if c.Stream.model = m; len(l.Listeners) > 0 {
+			c.tracer = &tracer{core: c, sets: map[int]*ring[Moment]{}}
+		}
 		for p := range c.pipes {
 			c.pipes[p].name = isa.Pipe(p)
 		}
-		c.pipes[isa.S].free.time = m.nanoseconds(m.LaunchNs + float64(float64(i)*m.LaunchPerCoreNs))
-		c.stats.Launched = c.pipes[isa.S].free.time
+		c.pipes[isa.S].free = m.nanoseconds(m.LaunchNs + float64(float64(i)*m.LaunchPerCoreNs))
+		c.stats.Launched = c.pipes[isa.S].free
 		e.agenda.push(appointmentOf(c.stats.Launched, i, freeCore))
 	}
 
@@ -120,20 +121,23 @@ func (c *core) startBlock() {
 	if c.block >= c.launch.Blocks || c.err != nil {
 		return
 	}
-	c.started, c.ending = c.pipes[isa.S].free.time, false
+	c.started, c.ending = c.pipes[isa.S].free, false
 	c.batch, c.next = slices.Grow(c.batch[:0], c.longestBatch), 0
 	clear(c.flags[:])
 	c.program = c.launch.Start(c.index, c.block, &c.Stream)
 }
 
-func (c *core) finishBlock(end mark) {
+func (c *core) finishBlock(end Time) {
+	if c.tracer != nil {
+		c.tracer.finishBlock()
+	}
 	c.program, c.pipes[isa.S].free = nil, end
-	c.stats.Time += end.time - c.started
-	c.agenda.push(appointmentOf(end.time, c.index, freeCore))
+	c.stats.Time += end - c.started
+	c.agenda.push(appointmentOf(end, c.index, freeCore))
 }
 
-func (c *core) setCrossFlag(r *queued, arrives mark) {
-	f := crossFlagOf(r.detail())
+func (c *core) setCrossFlag(slot int, arrives mark) {
+	f := crossFlagOf(slot)
 	if crosscore.IsMessage(f.ID) && f.ID < crosscore.Reply {
 		arrives.time += c.writeLatency // a request goes through GM
 	}
@@ -163,7 +167,7 @@ func (c *core) bookCrossWait() {
 }
 
 func (c *core) crossAppointment() appointment {
-	return appointmentOf(max(c.pipes[isa.S].free.time, c.arrival.time), c.index, isa.S)
+	return appointmentOf(max(c.pipes[isa.S].free, c.arrival.time), c.index, isa.S)
 }
 
 func (c *core) takeCrossFlag(now Time) {
@@ -186,9 +190,9 @@ func (e *engine) stats() Stats {
 	s := Stats{Traffic: e.fabric.traffic, Tensors: e.fabric.tensors}
 	for i := range e.cores {
 		c := &e.cores[i]
-		end := c.pipes[isa.S].free.time
-		for p := range c.pipes {
-			c.stats.Busy[p], end = c.pipes[p].busy, max(end, c.pipes[p].drained.time)
+		end := c.pipes[isa.S].free
+		for p := range isa.NumPipes {
+			c.stats.Busy[p], end = c.pipes[p].busy, max(end, c.pipes[p].drained)
 		}
 		c.stats.Prologue, c.stats.Stalled = c.prologues, c.pipes[isa.S].waited
 		if c.fetched {

@@ -3,19 +3,16 @@ package pipeline
 import "github.com/aicoresim/aicoresim/isa"
 
 type pipe struct {
-	// fifo has the last records that were issued, those that have started too: their starts say when the scalar unit
-	// finds room. Its length is a power of two.
-	fifo []queued
-	// These count the records that have been issued, and those that are settled: whose times are known.
-	issued, settled int
-	name            isa.Pipe
-	// heldBy is the slot of the flag that the pipe is known to wait for, if any.
-	heldBy int
+	// The FIFO is a circle of depth places, which is made for the pipe's first record. Records are issued to tail, and
+	// settled from head. A settled one keeps its start, which says when the scalar unit finds room there again.
+	head, tail *place
+	// queued counts the records that have been issued and are not settled: whose times are not known.
+	queued, depth int
+	name          isa.Pipe
 
-	free, drained mark
+	free, drained Time
 	// lastStart and lastEnd are those of the last work, which a unit flag lets the next pipe trail.
-	lastStart mark
-	lastEnd   Time
+	lastStart, lastEnd Time
 	// notBefore is the end of the work that this pipe's next work trails.
 	notBefore       Time
 	busy, busyUntil Time
@@ -25,144 +22,137 @@ type pipe struct {
 	// transfers go with the global records, and flow is the first of them once it has begun.
 	transfers ring[transfer]
 	flow      flow
-	// events go with the records, if anybody listens.
-	events ring[Event]
 }
 
-func (p *pipe) idle() bool { return p.settled == p.issued }
-
-// at returns a record by the number of those issued before it.
-func (p *pipe) at(i int) *queued { return &p.fifo[i&(len(p.fifo)-1)] }
-
-// A signal is a flag that has been set and not yet consumed.
-type signal struct {
-	mark
-	notBefore Time
+type place struct {
+	record
+	next *place
 }
+
+func (p *pipe) makeFIFO(depth int) {
+	places := make([]place, depth)
+	for i := range places {
+		places[i].next = &places[(i+1)%depth]
+	}
+	p.head, p.tail, p.depth = &places[0], &places[0], depth
+}
+
+// A flag has the signals that are set and not yet consumed.
+type flag struct {
+	ring[signal]
+	// holds has the bit of the pipe that has come to a wait for it, and found none.
+	holds uint8
+}
+
+type signal struct{ time, notBefore Time }
 
 // run settles a pipe's records, until one depends on something not known yet. It is the engine's inner loop: the
 // common kinds of record call nothing that is not inlined.
 func (c *core) run(p *pipe) {
-	for ; !p.idle(); p.settled++ {
-		r := p.at(p.settled)
-		start := later(p.free, r.mark(Issued, r.time))
-		// A record that does no work lasts until some other moment.
-		until := start
+	for ; p.queued > 0; p.queued-- {
+		r := p.head
+		start := max(p.free, r.time)
+		r.time = start
 		var done Time
-		switch r.kind() {
-		case local, moved:
-			// The cube is not busy while it waits for the unit flag. The profiler counts that wait for Fixpipe.
-			working := max(start.time, p.notBefore-r.busy)
-			ready, latency := working+r.busy, c.latencies[r.detail()]
-			if r.kind() == moved {
-				working, ready, latency = start.time, max(p.flow.end, p.notBefore), p.flow.latency
-			}
-			p.lastStart, p.lastEnd = r.mark(Start, start.time), ready
-			p.free, done = r.mark(End, p.lastEnd), p.lastEnd+latency
-			p.finish(working, r.mark(Done, done))
-		case set:
-			until = later(start, p.drained)
-			p.free, done = r.mark(End, start.time), until.time
-			*c.signals(r.detail()).push() = signal{mark: r.mark(Done, done+c.flag)}
-			c.wake(r.detail())
-		case wait:
-			flag := c.signals(r.detail())
-			if flag.len() == 0 {
-				p.heldBy = r.detail()
+		switch kind := r.kind(); {
+		case kind == wait:
+			f := c.flagAt(r.detail())
+			if f.len() == 0 {
+				f.holds = 1 << (p.name & isa.All)
 				return
 			}
-			s := flag.take()
-			until, p.notBefore, c.consumed = later(start, s.mark), max(p.notBefore, s.notBefore), s.from
-			p.free, p.waited, done = r.mark(End, until.time), p.waited+until.time-start.time, until.time
-		case barrier:
-			until = later(start, p.drained)
-			p.free, done = r.mark(End, until.time+c.barrier), until.time+c.barrier
-		case global:
-			c.agenda.push(appointmentOf(start.time, c.index, p.name))
+			s := f.take()
+			done = max(start, s.time)
+			p.free, p.waited, p.notBefore = done, p.waited+done-start, max(p.notBefore, s.notBefore)
+		case kind == set:
+			p.free, done = start, max(start, p.drained)
+			c.raise(r.detail(), signal{time: done + c.flagDelay})
+		case kind == local:
+			// The cube is not busy while it waits for the unit flag.
+			working := max(start, p.notBefore-r.busy)
+			done = p.work(start, working, working+r.busy, c.latencies[r.detail()])
+		case kind == global:
+			c.agenda.push(appointmentOf(start, c.index, p.name))
 			return
+		case kind == moved:
+			// The profiler counts Fixpipe's wait for the unit flag as work.
+			done = p.work(start, start, max(p.flow.end, p.notBefore), p.flow.latency)
+		case kind == barrier:
+			done = max(start, p.drained) + c.barrier
+			p.free = done
 		default:
-			if c.runRare(r, p, start) {
-				continue
+			var settled bool
+			if done, settled = c.runRare(p, start); !settled {
+				return
 			}
-			return
 		}
-		if c.traced {
-			c.emit(r, p, start, until, p.free.time, done)
+		if c.tracer != nil {
+			c.tracer.settle(p, done)
 		}
-		r.time = start.time
+		p.head = p.head.next
 	}
 }
 
-// finish notes when the result of the last work is there.
-func (p *pipe) finish(from Time, done mark) {
-	if done.time > p.busyUntil {
-		p.busy += done.time - max(from, p.busyUntil)
-		p.busyUntil = done.time
+// work takes the pipe from start to end, and keeps it busy from some time between. It returns when the result is there.
+func (p *pipe) work(start, busyFrom, end, latency Time) (done Time) {
+	done = end + latency
+	p.lastStart, p.lastEnd, p.free, p.drained = start, end, end, max(done, p.drained)
+	if done > p.busyUntil {
+		p.busy += done - max(busyFrom, p.busyUntil)
+		p.busyUntil = done
 	}
-	if p.drained = later(done, p.drained); p.name == isa.S {
+	if p.name == isa.S {
 		p.free = p.drained // the scalar unit waits for its own loads
 	}
+	return done
 }
 
-func (c *core) signals(slot int) *ring[signal] {
-	ids := &c.flags[slot&(1<<pairBits-1)]
-	for slot>>pairBits >= len(*ids) {
-		*ids = append(*ids, ring[signal]{})
+func (c *core) flagAt(slot int) *flag {
+	ids, id := &c.flags[slot&(1<<pairBits-1)], uint(slot)>>pairBits
+	for id >= uint(len(*ids)) {
+		*ids = append(*ids, flag{})
 	}
-	return &(*ids)[slot>>pairBits]
+	return &(*ids)[id]
 }
 
-// wake lets the pipe go on that waits for a flag, if it has come to that wait.
-func (c *core) wake(slot int) {
-	if waiter := &c.pipes[slot&(1<<pipeBits-1)]; waiter.heldBy == slot {
-		waiter.heldBy = 0
-		c.awake |= 1 << (slot & (1<<pipeBits - 1))
-	}
+// raise sets a flag, and lets the pipe go on that it holds.
+func (c *core) raise(slot int, s signal) {
+	f := c.flagAt(slot)
+	c.awake, f.holds = c.awake|f.holds, 0
+	*f.push() = s
 }
 
-// runRare is run for the kinds that are few in any kernel. It reports whether it settled the record.
-func (c *core) runRare(r *queued, p *pipe, start mark) (settled bool) {
-	until, end, done := later(start, p.drained), start.time, Time(0)
-	switch r.kind() {
+// runRare is run for the kinds that are few in any kernel.
+func (c *core) runRare(p *pipe, start Time) (done Time, settled bool) {
+	switch r := p.head; r.kind() {
 	case unitSet:
 		// It fired while the work before it was still going on.
-		p.free, until = r.mark(End, start.time), p.lastStart
-		if c.traced && until != start {
-			p.events.front().Awaited = until.from.unpack()
-		}
-		start, end, done = until, until.time, until.time
-		*c.signals(r.detail()).push() = signal{r.mark(Done, done+c.flag), p.lastEnd}
-		c.wake(r.detail())
+		p.free, r.time, done = start, p.lastStart, p.lastStart
+		c.raise(r.detail(), signal{done + c.flagDelay, p.lastEnd})
 	case crossSet:
-		p.free, done = r.mark(End, end), until.time
-		c.setCrossFlag(r, r.mark(Done, done+c.crossFlag))
+		p.free, done = start, max(start, p.drained)
+		c.setCrossFlag(r.detail(), mark{done + c.crossFlag, c.tracer.next(p, Done)})
 	case crossWait:
 		c.waitingOn = r.detail()
 		c.bookCrossWait()
-		return false
+		return 0, false
 	case crossed:
-		until, c.consumed = later(start, c.arrival), c.arrival.from
-		c.stats.AwaitingCores += until.time - start.time
-		p.free, end, done = r.mark(End, until.time), until.time, until.time
+		done = max(start, c.arrival.time)
+		p.free, c.stats.AwaitingCores = done, c.stats.AwaitingCores+done-start
 	case barrierAll:
 		all, ok := c.allDrained()
 		if !ok {
-			return false
+			return 0, false
 		}
-		until = later(start, all)
-		p.waited += until.time - start.time
-		p.free, end, done = r.mark(End, until.time+c.barrier), until.time+c.barrier, until.time+c.barrier
+		done = max(start, all) + c.barrier
+		p.free, p.waited = done, p.waited+max(0, all-start)
 	}
-	if c.traced {
-		c.emit(r, p, start, until, end, done)
-	}
-	r.time = start.time
-	return true
+	return done, true
 }
 
 // keep goes on with the record whose appointment has come.
 func (c *core) keep(p *pipe, now Time) {
-	r := p.at(p.settled)
+	r := p.head
 	if r.kind() == crossWait {
 		c.takeCrossFlag(now)
 		r.class = classOf(crossed, isa.S, 0)
@@ -170,8 +160,8 @@ func (c *core) keep(p *pipe, now Time) {
 		return
 	}
 	var cost *Cost
-	if c.traced {
-		cost = &p.events.front().Cost
+	if c.tracer != nil {
+		cost = &c.tracer.pipes[p.name].events.front().Cost
 	}
 	if p.flow.turns == 0 {
 		c.fabric.open(&p.flow, p.transfers.take(), c.index, now, cost)
@@ -182,26 +172,5 @@ func (c *core) keep(p *pipe, now Time) {
 	}
 	c.fabric.close(&p.flow, now, cost)
 	r.class = classOf(moved, p.name, 0)
-	c.awake |= 1 << p.name
-}
-
-// emit tells the listeners of a record that is being settled.
-func (c *core) emit(r *queued, p *pipe, start, until mark, end, done Time) {
-	e := p.events.take()
-	e.Issued, e.Start, e.End, e.Done, e.After = r.time, start.time, end, done, start.from.unpack()
-	if until != start {
-		e.Awaited = until.from.unpack()
-	}
-	switch r.kind() {
-	case local, moved:
-		if e.End = p.lastEnd; r.kind() == local {
-			e.Trailed = e.End - e.Start - r.busy
-		}
-		e.Cost[Latency] += done - start.time - e.Cost.total()
-	case wait, crossed:
-		e.Signal = c.consumed.unpack()
-	}
-	for _, l := range c.launch.Listeners {
-		l.Event(e)
-	}
+	c.awake |= 1 << (p.name & isa.All)
 }

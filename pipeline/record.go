@@ -10,14 +10,6 @@ type record struct {
 	class
 }
 
-// A queued record has been issued.
-type queued struct {
-	record
-	id moment
-}
-
-func (r *queued) mark(phase Phase, t Time) mark { return mark{t, r.id | moment(phase)} }
-
 type kind uint8
 
 const (
@@ -41,7 +33,7 @@ type class uint64
 func classOf(k kind, p isa.Pipe, detail int) class { return class(k) | class(p)<<8 | class(detail)<<16 }
 
 func (c class) kind() kind     { return kind(c) }
-func (c class) pipe() isa.Pipe { return isa.Pipe(c >> 8) }
+func (c class) pipe() isa.Pipe { return isa.Pipe(c>>8) & isa.All }
 func (c class) detail() int    { return int(c >> 16) }
 
 const pipeBits, pairBits = 3, 6

@@ -17,11 +17,13 @@ func (t *Tape) Gain(r Relief) Time {
 	case !t.isCut:
 		return t.stats.End - end
 	}
-	plain, _ := t.replay(0)
-	if r == NoLaunch {
-		return plain - end
+	if t.cutEnd == 0 {
+		t.cutEnd, _ = t.replay(0)
 	}
-	return Time(float64(plain-end) / float64(plain) * float64(t.stats.End))
+	if r == NoLaunch {
+		return t.cutEnd - end
+	}
+	return Time(float64(t.cutEnd-end) / float64(t.cutEnd) * float64(t.stats.End))
 }
 
 func (t *Tape) replay(r Relief) (end Time, ok bool) {

@@ -7,13 +7,13 @@ import (
 
 // A Stream takes one core's instructions in program order, and keeps of each only what its time depends on.
 type Stream struct {
-	model  *model
-	traced bool
+	model *model
+	// tracer is nil unless somebody listens.
+	tracer *tracer
 	// batch is what the kernel has added since it was last resumed. How long it lets that become changes no time.
 	batch []record
 	// scalar is work of pipe S that no listener wants to see. It is folded into the next record's issue.
 	scalar Time
-	kept   int64 // the events so far
 	work   Work
 	// fetched says that the core has fetched the tiling. queued says that a queue call follows the last vector call.
 	fetched, queued    bool
@@ -23,7 +23,8 @@ type Stream struct {
 	// signalled is the id that ends, or ended, the latest cross-core wait.
 	signalled int
 
-	pipes [isa.NumPipes]pipe
+	// pipes has a spare one, so that three bits are always a valid index.
+	pipes [isa.All + 1]pipe
 }
 
 // Work counts what a core executed.
@@ -37,10 +38,15 @@ type Work struct {
 }
 
 // Now is the scalar unit's time. It holds when the program has just been resumed, and all it added has been issued.
-func (s *Stream) Now() Time { return s.pipes[isa.S].free.time + s.scalar }
+func (s *Stream) Now() Time { return s.pipes[isa.S].free + s.scalar }
 
 // Events is the index of the next instruction's [Event]. It stays 0 if nothing listens.
-func (s *Stream) Events() int64 { return s.kept }
+func (s *Stream) Events() int64 {
+	if s.tracer == nil {
+		return 0
+	}
+	return s.tracer.kept
+}
 
 // Signalled is the id of the signal that ended the last cross-core wait. Only a wait for one of several need ask.
 func (s *Stream) Signalled() int { return s.signalled }
@@ -62,7 +68,7 @@ func (s *Stream) Add(in *isa.Instr) {
 }
 
 func (s *Stream) addScalar(in *isa.Instr) {
-	if s.scalar += s.scalarTime(in); s.traced {
+	if s.scalar += s.scalarTime(in); s.tracer != nil {
 		s.add(classOf(local, isa.S, 0), 0, 0)
 		s.keep(in)
 	}
@@ -90,7 +96,7 @@ func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
 			t.conflict = s.ubWrites.delay(t.filling, s.model.UBSharedFactor)
 		}
 	}
-	if s.traced {
+	if s.tracer != nil {
 		s.keep(in)
 	}
 }
@@ -98,7 +104,7 @@ func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
 // AddQueueCall is a faster [Stream.Add], for a queue's bookkeeping for one of its buffers.
 func (s *Stream) AddQueueCall(call string, buffer *isa.Buffer, at *diag.Site) {
 	s.scalar, s.queued = s.scalar+s.model.queueCall, true
-	if s.traced {
+	if s.tracer != nil {
 		s.keepQueueCall(call, buffer, at)
 	}
 }
@@ -116,7 +122,7 @@ func (s *Stream) AddCacheMiss(in *isa.Instr, tensor *isa.Buffer, line isa.Region
 		trip.path = store
 	}
 	*s.pipes[isa.S].transfers.push() = transfer{shape: s.model.shared(&trip), tensor: tensor, addr: line.Addr}
-	if s.traced {
+	if s.tracer != nil {
 		s.keep(in)
 	}
 }
@@ -134,12 +140,7 @@ func (s *Stream) add(c class, issue, busy Time) {
 // keep makes the event of the last record. It is apart so that the far commoner paths have small frames.
 //
 //go:noinline
-func (s *Stream) keep(in *isa.Instr) *Event {
-	e := s.pipes[s.batch[len(s.batch)-1].pipe()].events.push()
-	*e = Event{Index: s.kept, Instr: new(*in)}
-	s.kept++
-	return e
-}
+func (s *Stream) keep(in *isa.Instr) *Event { return s.tracer.keep(s.batch[len(s.batch)-1].pipe(), in) }
 
 func (s *Stream) scalarTime(in *isa.Instr) Time {
 	switch m := s.model; in.Op {
@@ -173,7 +174,7 @@ func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 		fixed, s.queued = fixed+cycles(s.model.VecQueueCycles), false
 	}
 	s.add(classOf(local, in.Pipe, int(p.cost.latency)), p.issue[s.operands&1], fixed+p.cost.rate+p.cost.conflict+shared)
-	if s.traced {
+	if s.tracer != nil {
 		cost := &s.keep(in).Cost
 		p.cost.split(in, cost)
 		cost[Startup] = fixed
@@ -189,7 +190,7 @@ func (s *Stream) AddFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *
 	}
 	s.noteFlag(kind, src, dst, id)
 	s.work.Instructions++
-	if s.add(classOf(kind, pipe, flagSlot(src, dst, 2*id)), s.model.issue, 0); s.traced {
+	if s.add(classOf(kind, pipe, flagSlot(src, dst, 2*id)), s.model.issue, 0); s.tracer != nil {
 		s.keepFlag(op, pipe, src, dst, id, call, at)
 	}
 }
@@ -218,7 +219,7 @@ func (s *Stream) addSync(in *isa.Instr) {
 	if !f.Unit {
 		s.work.Instructions++
 	}
-	if s.add(c, issue, 0); s.traced {
+	if s.add(c, issue, 0); s.tracer != nil {
 		s.keep(in)
 	}
 }

@@ -31,7 +31,9 @@ type Tape struct {
 	taken [][isa.NumPipes]struct{ events, transfers int }
 	bytes int
 	isCut bool
-	stats Stats
+	// cutEnd is when the part of a cut launch that is on the tape ends, once that has been needed.
+	cutEnd Time
+	stats  Stats
 }
 
 // An entry is a record, with its transfer but for the address, and the parts of its time that a relief may take away.
@@ -70,7 +72,7 @@ func (t *Tape) take(c *core) {
 	track := &t.tracks[c.block]
 	for _, r := range c.batch {
 		p, taken := &c.pipes[r.pipe()], &t.taken[c.index][r.pipe()]
-		event := p.events.at(taken.events)
+		event := c.tracer.pipes[r.pipe()].events.at(taken.events)
 		e := entry{record: r, startup: event.Cost[Startup], banks: event.Cost[BankConflict]}
 		e.isStartUp = event.Instr.Op == isa.InitPipe || event.Instr.Op == isa.GetTilingData
 		if taken.events++; r.kind() == global {
