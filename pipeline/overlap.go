@@ -12,18 +12,8 @@ type overlap struct {
 	before [16]Time
 }
 
-// noteFlag follows copies into L1 beside loads from it, and conflicting vector writes beside copies into UB.
-func (s *Stream) noteFlag(k kind, src, dst isa.Pipe, id int) {
-	switch {
-	case src == isa.MTE2 && dst == isa.MTE1:
-		s.l1Writes.flag(k, id)
-	case src == isa.V && dst == isa.MTE2:
-		s.ubWrites.flag(k, id)
-	}
-}
-
-func (o *overlap) flag(k kind, id int) {
-	if before := &o.before[uint(id)%uint(len(o.before))]; k == set {
+func (o *overlap) flag(op isa.Op, id int) {
+	if before := &o.before[uint(id)%uint(len(o.before))]; op == isa.SetFlag {
 		*before, o.flagged = o.issued, o.issued
 	} else {
 		o.over = max(o.over, *before)

@@ -16,9 +16,10 @@ type Stream struct {
 	scalar Time
 	work   Work
 	// fetched says that the core has fetched the tiling. queued says that a queue call follows the last vector call.
-	fetched, queued    bool
-	operands           operands
-	prologues          Time
+	fetched, queued bool
+	operands        operands
+	prologues       Time
+	// These follow copies into L1 beside loads from it, and conflicting vector writes beside copies into UB.
 	l1Writes, ubWrites overlap
 	// signalled is the id that ends, or ended, the latest cross-core wait.
 	signalled int
@@ -184,19 +185,29 @@ func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 
 // AddFlag is a faster [Stream.Add], for a SetFlag or a WaitFlag, which most instructions are.
 func (s *Stream) AddFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	kind, pipe := set, src
+	if s.tracer != nil {
+		s.keepFlag(op, src, dst, id, call, at)
+	}
+	switch {
+	case src == isa.MTE2 && dst == isa.MTE1:
+		s.l1Writes.flag(op, id)
+	case src == isa.V && dst == isa.MTE2:
+		s.ubWrites.flag(op, id)
+	}
+	c := classOf(set, src, 0)
 	if op == isa.WaitFlag {
-		kind, pipe = wait, dst
+		c = classOf(wait, dst, 0)
 	}
-	s.noteFlag(kind, src, dst, id)
 	s.work.Instructions++
-	if s.add(classOf(kind, pipe, flagSlot(src, dst, 2*id)), s.model.issue, 0); s.tracer != nil {
-		s.keepFlag(op, pipe, src, dst, id, call, at)
-	}
+	s.add(c|classOf(0, 0, flagSlot(src, dst, 2*id)), s.model.issue, 0)
 }
 
-func (s *Stream) keepFlag(op isa.Op, pipe, src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	s.keep(&isa.Instr{Op: op, Pipe: pipe, Site: at, Call: call, Flag: isa.Flag{Src: src, Dst: dst, ID: id}})
+func (s *Stream) keepFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) {
+	in := isa.Instr{Op: op, Pipe: src, Site: at, Call: call, Flag: isa.Flag{Src: src, Dst: dst, ID: id}}
+	if op == isa.WaitFlag {
+		in.Pipe = dst
+	}
+	s.tracer.keep(in.Pipe, &in)
 }
 
 func (s *Stream) addSync(in *isa.Instr) {

@@ -35,8 +35,8 @@ type Core struct {
 	poller poller
 	step   check.Step // the instruction in progress
 	own    isa.Instr  // for the instructions that have no operands
-	// validEvents has a bit for each pair of pipes that has been validated, and validBarriers for each pipe.
-	validEvents, validBarriers uint64
+	// validBarriers has a bit for each pipe whose barrier has been validated.
+	validBarriers uint64
 	// servedAt is the line of another core's request, while this core carries it out.
 	servedAt *diag.Site
 

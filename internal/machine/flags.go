@@ -4,17 +4,15 @@ import (
 	"fmt"
 
 	"github.com/aicoresim/aicoresim/diag"
+	"github.com/aicoresim/aicoresim/internal/machine/check"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// validateFlag takes a flag in parts, because only then does Go keep it in registers. Only the first use of a pair of
-// pipes, or an id out of range, needs more than a glance.
-func (c *Core) validateFlag(op isa.Op, src, dst isa.Pipe, id int, at *diag.Site) {
-	event := uint64(1) << (src&isa.All<<3 | dst&isa.All)
-	if c.validEvents&event == 0 || uint(id) >= uint(c.Chip.EventIDs) || src > isa.All {
-		c.validate(c.sync(op, src, isa.Flag{Src: src, Dst: dst, ID: id}, "", at))
-		c.validEvents |= event
-	}
+// newFlag validates a flag at its first use on the core.
+func (c *Core) newFlag(op isa.Op, src, dst isa.Pipe, id int, at *diag.Site) *check.PipeFlag {
+	f := isa.Flag{Src: src, Dst: dst, ID: id}
+	c.validate(c.sync(op, src, f, "", at))
+	return c.checks.Flags.Add(f)
 }
 
 // sync prepares one of the instructions of [isa.FormSync].
@@ -35,17 +33,23 @@ func (c *Core) HandOn(buffer *isa.Buffer, src, dst isa.Pipe, id int, at *diag.Si
 }
 
 func (c *Core) set(src, dst isa.Pipe, id int, call string, buffer *isa.Buffer, at *diag.Site) {
-	c.validateFlag(isa.SetFlag, src, dst, id, at)
-	c.checks.Flags.Set(src, dst, id, call, buffer, at)
-	c.stream.AddFlag(isa.SetFlag, src, dst, id, call, at)
+	f := c.checks.Flags.Find(src, dst, id)
+	if f == nil {
+		f = c.newFlag(isa.SetFlag, src, dst, id, at)
+	}
+	c.checks.Flags.Set(f, call, buffer, at)
+	c.stream.AddFlag(isa.SetFlag, f.Src, f.Dst, f.ID, call, at)
 	c.count(at)
 }
 
 // WaitFlag executes a wait. Its set must come before it in the program.
 func (c *Core) WaitFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	c.validateFlag(isa.WaitFlag, src, dst, id, at)
-	c.checks.Flags.Wait(src, dst, id, at)
-	c.stream.AddFlag(isa.WaitFlag, src, dst, id, call, at)
+	f := c.checks.Flags.Find(src, dst, id)
+	if f == nil {
+		f = c.newFlag(isa.WaitFlag, src, dst, id, at)
+	}
+	c.checks.Flags.Wait(f, at)
+	c.stream.AddFlag(isa.WaitFlag, f.Src, f.Dst, f.ID, call, at)
 	c.count(at)
 }
 
@@ -71,7 +75,9 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 // FreeFlag returns the lowest id of a pair of pipes that is not set.
 func (c *Core) FreeFlag(f isa.Flag, at *diag.Site) int {
 	for id := f.ID; id < c.Chip.EventIDs; id++ {
-		c.validateFlag(isa.SetFlag, f.Src, f.Dst, id, at)
+		if c.checks.Flags.Find(f.Src, f.Dst, id) == nil {
+			c.newFlag(isa.SetFlag, f.Src, f.Dst, id, at)
+		}
 		if !c.checks.Flags.IsSet(f.Src, f.Dst, id) {
 			return id
 		}

@@ -8,13 +8,14 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// Flags follows a core's flags and barriers in program order. Its calls take flags that are valid. They take them in
-// parts, because only then does Go keep them in registers.
+// Flags follows a core's flags and barriers in program order. Some calls take a flag in parts, because only then does Go
+// keep it in registers.
 type Flags struct {
 	*scope
-	byPipes [isa.All + 1][isa.All + 1][]flag
+	// byPipes has, by id, those that the core has used.
+	byPipes [isa.All + 1][isa.All + 1][]*PipeFlag
 	// orderedAt is where each pipe last waited for each other one.
-	orderedAt [isa.NumPipes][isa.NumPipes]*diag.Site
+	orderedAt [isa.All + 1][isa.All + 1]*diag.Site
 	// barriers has the last one that the author put on each pipe.
 	barriers [isa.NumPipes]barrier
 	// issued counts each pipe's instructions that have operands.
@@ -27,7 +28,9 @@ type barrier struct {
 	epoch int64
 }
 
-type flag struct {
+// A PipeFlag is the state of one flag between two pipes.
+type PipeFlag struct {
+	isa.Flag
 	sets            int
 	signal          hazard.Signal
 	setAt, waitedAt *diag.Site
@@ -38,46 +41,55 @@ type flag struct {
 	workBefore int
 	// setIn and waitedIn are the epochs of the setting pipe right after the last set, and at the last wait.
 	setIn, waitedIn int64
-	// spansWork says that the setting pipe was given work between the two.
-	spansWork bool
-	workAtSet int
+	// workAtSet and workAtWait count the instructions of the setting pipe before the two.
+	workAtSet, workAtWait int
 }
 
-func (c *Flags) flag(src, dst isa.Pipe, id int) *flag {
-	flags := &c.byPipes[src&isa.All][dst&isa.All]
-	if *flags == nil {
-		*flags = make([]flag, c.Chip.EventIDs)
+// Find returns nil for a flag that has not been added.
+func (c *Flags) Find(src, dst isa.Pipe, id int) *PipeFlag {
+	if src > isa.All || dst > isa.All || uint(id) >= uint(len(c.byPipes[src][dst])) {
+		return nil
 	}
-	return &(*flags)[id]
+	return c.byPipes[src][dst][id]
+}
+
+// Add starts to follow a valid flag.
+func (c *Flags) Add(f isa.Flag) *PipeFlag {
+	ids := &c.byPipes[f.Src][f.Dst]
+	if *ids == nil {
+		*ids = make([]*PipeFlag, c.Chip.EventIDs)
+	}
+	(*ids)[f.ID] = &PipeFlag{Flag: f}
+	c.order.Follow(&(*ids)[f.ID].signal)
+	return (*ids)[f.ID]
 }
 
 // IsSet reports whether a flag has been set, and not yet waited for.
 func (c *Flags) IsSet(src, dst isa.Pipe, id int) bool {
-	flags := c.byPipes[src&isa.All][dst&isa.All]
-	return flags != nil && flags[id].sets > 0
+	f := c.Find(src, dst, id)
+	return f != nil && f.sets > 0
 }
 
 // Set follows a SetFlag. call names the library call that it belongs to, and buffer what it hands on, if any.
-func (c *Flags) Set(src, dst isa.Pipe, id int, call string, buffer *isa.Buffer, at *diag.Site) {
-	state := c.flag(src, dst, id)
-	if state.sets > 0 {
-		c.reportDoubleSet(isa.Flag{Src: src, Dst: dst, ID: id}, state, call, at)
+func (c *Flags) Set(f *PipeFlag, call string, buffer *isa.Buffer, at *diag.Site) {
+	if f.sets > 0 {
+		c.reportDoubleSet(f, call, at)
 	}
-	state.sets++
-	state.setAt, state.setBy, state.buffer = at, call, buffer
-	c.order.Set(src, &state.signal)
-	state.setIn, state.workAtSet = c.order.Epoch(src), c.issued[src&isa.All]
+	src := f.Src & isa.All
+	f.sets++
+	f.setAt, f.setBy, f.buffer = at, call, buffer
+	f.setIn, f.workAtSet = c.order.Set(src, &f.signal), c.issued[src]
 }
 
-func (c *Flags) reportDoubleSet(f isa.Flag, state *flag, call string, at *diag.Site) {
+func (c *Flags) reportDoubleSet(f *PipeFlag, call string, at *diag.Site) {
 	c.Report(about(&isa.Instr{Op: isa.SetFlag, Pipe: f.Src, Site: at}, diag.FlagDoubleSet), func(d *diag.Finding) {
 		d.Message = fmt.Sprintf("%s id %d is set again with no wait between; the chip may lose one and hang", f, f.ID)
-		d.Related = []diag.Related{{Message: "set before here", Site: state.setAt}}
+		d.Related = []diag.Related{{Message: "set before here", Site: f.setAt}}
 		d.Remedy = "wait for the first set, or use another id"
-		if call != "" || state.setBy != "" {
+		if call != "" || f.setBy != "" {
 			d.Remedy = "queues use this event too: take ids from the TPipe, with FetchEventID or AllocEventID"
 		}
-		if state.setBy == "TPipe" {
+		if f.setBy == "TPipe" {
 			d.Remedy = "a TPipe keeps ids 0 to 2 of this event set: wait before setting one, or take another with AllocEventID. " +
 				"Reset hands those three out again, so Destroy the pipe and make a new one instead"
 		}
@@ -85,24 +97,25 @@ func (c *Flags) reportDoubleSet(f isa.Flag, state *flag, call string, at *diag.S
 }
 
 // Wait follows a WaitFlag. Its set must come before it in the program.
-func (c *Flags) Wait(src, dst isa.Pipe, id int, at *diag.Site) {
-	state := c.flag(src, dst, id)
-	if state.sets == 0 {
-		c.failNeverSet(isa.Flag{Src: src, Dst: dst, ID: id}, state, at)
+func (c *Flags) Wait(f *PipeFlag, at *diag.Site) {
+	if f.sets == 0 {
+		c.failNeverSet(f, at)
+		return
 	}
-	state.sets--
-	state.waitedAt, state.workBefore, c.orderedAt[src][dst] = at, c.issued[dst&isa.All], at
-	state.waitedIn, state.spansWork = c.order.Epoch(src), c.issued[src&isa.All] > state.workAtSet
-	c.order.Wait(dst, &state.signal)
+	src, dst := f.Src&isa.All, f.Dst&isa.All
+	f.sets--
+	f.waitedAt, c.orderedAt[src][dst] = at, at
+	f.workBefore, f.workAtWait, f.waitedIn = c.issued[dst], c.issued[src], c.order.Epoch(src)
+	c.order.Wait(dst, &f.signal)
 }
 
-func (c *Flags) failNeverSet(f isa.Flag, state *flag, at *diag.Site) {
+func (c *Flags) failNeverSet(f *PipeFlag, at *diag.Site) {
 	d := about(&isa.Instr{Op: isa.WaitFlag, Pipe: f.Dst, Site: at}, diag.Deadlock)
 	d.Message = fmt.Sprintf("%s waits for %s id %d, which %s has not set", f.Dst, f, f.ID, f.Src)
 	d.Remedy = fmt.Sprintf("call SetFlag(%s, %d) before this wait; in a loop, once before the first round too", f, f.ID)
-	if state.setAt != nil {
-		d.Related = []diag.Related{{Message: "it was last set here", Site: state.setAt},
-			{Message: "and this wait consumed that", Site: state.waitedAt}}
+	if f.setAt != nil {
+		d.Related = []diag.Related{{Message: "it was last set here", Site: f.setAt},
+			{Message: "and this wait consumed that", Site: f.waitedAt}}
 	}
 	c.fail(d)
 }
@@ -130,23 +143,23 @@ func (c *Flags) Barrier(p isa.Pipe, call string, at *diag.Site) {
 
 func (c *Flags) checkConsumed() {
 	for src := range c.byPipes {
-		for dst, flags := range c.byPipes[src] {
-			for id := range flags {
-				if flags[id].sets > 0 {
-					c.reportUnpaired(isa.Flag{Src: isa.Pipe(src), Dst: isa.Pipe(dst), ID: id}, &flags[id])
+		for _, ids := range &c.byPipes[src] {
+			for _, f := range ids {
+				if f != nil && f.sets > 0 {
+					c.reportUnpaired(f)
 				}
 			}
 		}
 	}
 }
 
-func (c *Flags) reportUnpaired(f isa.Flag, state *flag) {
-	d := diag.Finding{Kind: diag.FlagUnpaired, Site: state.setAt, Pipe: f.Src.String(), Instruction: isa.SetFlag.String()}
+func (c *Flags) reportUnpaired(f *PipeFlag) {
+	d := diag.Finding{Kind: diag.FlagUnpaired, Site: f.setAt, Pipe: f.Src.String(), Instruction: isa.SetFlag.String()}
 	c.Report(d, func(d *diag.Finding) {
 		d.Message = fmt.Sprintf("%s id %d is still set when the kernel ends, and will disturb the next one", f, f.ID)
 		d.Remedy = fmt.Sprintf("call WaitFlag(%s, %d) before returning", f, f.ID)
-		if state.buffer != nil {
-			d.Instruction, d.Remedy = state.setBy, "give every EnQue its DeQue"
+		if f.buffer != nil {
+			d.Instruction, d.Remedy = f.setBy, "give every EnQue its DeQue"
 		}
 	})
 }

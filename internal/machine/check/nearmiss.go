@@ -26,8 +26,10 @@ func (c *Flags) nearMisses(first *hazard.Party, second isa.Pipe) (related []diag
 func (c *Flags) blame(f *diag.Finding, r *hazard.Race) (found bool) {
 	first, second := &r.First, &r.Second
 	event := isa.Flag{Src: first.Pipe, Dst: second.Pipe}
-	for id := range c.byPipes[event.Src][event.Dst] {
-		state := &c.byPipes[event.Src][event.Dst][id]
+	for id, state := range c.byPipes[event.Src][event.Dst] {
+		if state == nil {
+			continue
+		}
 		set := "SetFlag"
 		if state.setBy != "" {
 			set = state.setBy
@@ -53,8 +55,8 @@ func (c *Flags) blame(f *diag.Finding, r *hazard.Race) (found bool) {
 	return false
 }
 
-func (f *flag) spans(access *hazard.Party) bool {
-	return f.spansWork && f.setIn <= access.Epoch && access.Epoch <= f.waitedIn
+func (f *PipeFlag) spans(access *hazard.Party) bool {
+	return f.workAtWait > f.workAtSet && f.setIn <= access.Epoch && access.Epoch <= f.waitedIn
 }
 
 func (c *Flags) remedy(f isa.Flag) string {

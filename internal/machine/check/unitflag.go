@@ -112,6 +112,7 @@ func (c *UnitFlags) Raise(in *Step, emit func(isa.Op, isa.Flag)) {
 		}
 		if id == len(c.signals) {
 			c.signals = append(c.signals, new(hazard.Signal))
+			c.order.Follow(c.signals[id])
 		}
 		c.units = append(c.units, unitRegion{Region: region, unread: in.Mmad.M * in.Mmad.N, id: id, signal: c.signals[id]})
 		c.flip(in, &c.units[len(c.units)-1], emit)

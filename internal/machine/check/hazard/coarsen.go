@@ -21,7 +21,7 @@ func (c *Core) ownCuts(p isa.Pipe) cuts {
 			at = append(at, k[byUnitFlag])
 		}
 	}
-	for i := range c.clocks {
+	for i := range isa.NumPipes {
 		note(&c.clocks[i])
 	}
 	for _, s := range c.signals {

@@ -15,19 +15,16 @@ import (
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// A clock holds one epoch per pipe, and two more counts.
-type clock [isa.NumPipes + 2]int64
+// A clock holds one epoch per pipe, and one more. So any three bits are an index.
+type clock [isa.All + 1]int64
 
-const (
-	crossWaits = isa.NumPipes + iota // the cross-core waits that the core has passed
-	byUnitFlag                       // the epoch up to which pipe M has read its operands
-)
+// byUnitFlag is the epoch up to which pipe M has read its operands.
+const byUnitFlag = isa.All
 
 func (c *clock) join(o *clock) {
 	// Written out, because every wait does this and Go does not unroll.
 	c[0], c[1], c[2], c[3] = max(c[0], o[0]), max(c[1], o[1]), max(c[2], o[2]), max(c[3], o[3])
 	c[4], c[5], c[6], c[7] = max(c[4], o[4]), max(c[5], o[5]), max(c[6], o[6]), max(c[7], o[7])
-	c[8] = max(c[8], o[8])
 }
 
 // A Party is one side of a race.
@@ -57,26 +54,24 @@ type Race struct {
 }
 
 // A Signal is what a set carries to its wait.
-// It must not move once it has been set.
-type Signal struct {
-	clock  clock
-	listed bool
-}
+type Signal struct{ clock clock }
 
 // A Core follows the order within one block's run on one core.
 type Core struct {
 	launch       *Launch
 	index, block int
 	epochs       clock
-	clocks       [isa.NumPipes]clock
+	clocks       [isa.All + 1]clock // of which the last is spare
 	// logs has an element for each on-chip memory, and then one for each GM tensor. It is nil until one is needed.
 	logs  []*memoryLogs
 	known *knowledge
-	// signals are all that were ever set.
+	// signals are all that are followed.
 	signals []*Signal
 	// signalled counts the core's cross-core sets and releases.
 	signalled uint32
-	hasStored bool
+	// crossWaits counts those that it has passed.
+	crossWaits int64
+	hasStored  bool
 	// fenced is the last epoch of S before the posted stores that may be under way. It is 0 if there are none.
 	fenced int64
 	// flagLines are the lines whose copies another core has polled.
@@ -88,26 +83,24 @@ type Core struct {
 func (c *Core) Block() int { return c.block }
 
 // Epoch names the present moment of a pipe. Later moments have higher numbers, from 1 on.
-func (c *Core) Epoch(p isa.Pipe) int64 { return c.epochs[p] }
+func (c *Core) Epoch(p isa.Pipe) int64 { return c.epochs[p&isa.All] }
 
-// Set ends the epoch of a pipe, and fills in the signal for the matching Wait.
-func (c *Core) Set(src isa.Pipe, s *Signal) {
-	if !s.listed {
-		s.listed, c.signals = true, append(c.signals, s)
-	}
-	c.endEpoch(src, &s.clock)
-}
+// Follow must be given a signal before it is first set.
+func (c *Core) Follow(s *Signal) { c.signals = append(c.signals, s) }
 
-func (c *Core) endEpoch(p isa.Pipe, over *clock) {
-	*over = c.clocks[p]
-	over[p] = c.epochs[p]
-	c.epochs[p]++
+// Set ends the epoch of a pipe, fills in the signal for the matching Wait, and returns the next epoch.
+func (c *Core) Set(src isa.Pipe, s *Signal) int64 {
+	src &= isa.All
+	s.clock = c.clocks[src]
+	s.clock[src] = c.epochs[src]
+	c.epochs[src]++
+	return c.epochs[src]
 }
 
 // Handshake is a Set with its Wait right behind it.
 func (c *Core) Handshake(src, dst isa.Pipe) {
 	var s Signal
-	c.endEpoch(src, &s.clock)
+	c.Set(src, &s)
 	c.Wait(dst, &s)
 }
 
@@ -116,12 +109,17 @@ func (s *Signal) Covers(access *Party) bool { return s.clock[access.Pipe] >= acc
 
 // Wait orders what follows on dst after all that came before the signal's Set.
 func (c *Core) Wait(dst isa.Pipe, s *Signal) {
-	c.clocks[dst].join(&s.clock)
-	if dst != isa.S {
-		return
+	if dst == isa.S {
+		c.waitOnAll(s)
+	} else {
+		c.clocks[dst&isa.All].join(&s.clock)
 	}
-	// What the scalar unit has waited for precedes all that it issues from now on. Its own stores still need a flag.
-	for p := range c.clocks {
+}
+
+// waitOnAll is because what the scalar unit has waited for precedes all that it issues from now on. Its own stores still
+// need a flag.
+func (c *Core) waitOnAll(s *Signal) {
+	for p := range isa.NumPipes {
 		c.clocks[p].join(&s.clock)
 	}
 }
@@ -133,10 +131,10 @@ func (c *Core) Barrier(p isa.Pipe) {
 		c.epochs[p]++
 		return
 	}
-	for p := range c.clocks {
+	for p := range isa.NumPipes {
 		c.clocks[p] = c.epochs
 	}
-	for p := range c.clocks {
+	for p := range isa.NumPipes {
 		c.epochs[p]++
 	}
 }
@@ -173,21 +171,32 @@ func (c *Core) logsOf(b *isa.Buffer) []*log {
 
 // Unordered returns a bit for each pipe with earlier work that the instruction would race with.
 func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access) (pipes uint8) {
-	clock := &c.clocks[in.Pipe]
+	clock := &c.clocks[in.Pipe&isa.All]
 	for i := range footprint {
 		a := &footprint[i]
 		m := c.logs[memoryOf(a.Buffer)]
 		if m == nil {
 			continue
 		}
-		for kinds := m.kinds & c.launch.rivals[kindOf(in.Pipe, a.Mode)]; kinds != 0; kinds &= kinds - 1 {
-			k := kind(bits.TrailingZeros32(kinds)) % numKinds
-			if p := k.pipe(); m.newest[k] > clock[p] && pipes>>p&1 == 0 && m.of[k].conflict(in, a.Region, clock[p]) != nil {
-				pipes |= 1 << p
+		for kinds := m.unawaited(c.launch.rivals[kindOf(in.Pipe, a.Mode)], clock); kinds != 0; kinds &= kinds - 1 {
+			l := m.of[uint(bits.TrailingZeros32(kinds))%numKinds]
+			if bit := uint8(1) << (l.pipe & isa.All); pipes&bit == 0 && l.conflict(in, &a.Region, clock[l.pipe&isa.All]) != nil {
+				pipes |= bit
 			}
 		}
 	}
 	return pipes
+}
+
+// unawaited picks those of some kinds that have accesses after a clock.
+func (m *memoryLogs) unawaited(kinds uint32, by *clock) uint32 {
+	kinds &= m.kinds
+	for left := kinds; left != 0; left &= left - 1 {
+		if k := uint(bits.TrailingZeros32(left)) % numKinds; m.newest[k] <= by[k>>2] {
+			kinds ^= 1 << k
+		}
+	}
+	return kinds
 }
 
 // Races returns one race for each pipe that [Core.Unordered] gives, and a second where the first is of two plain stores
@@ -201,7 +210,7 @@ func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 				slices.ContainsFunc(c.races, func(r Race) bool { return r.First.Pipe == l.pipe && !r.Overwrites() }) {
 				continue
 			}
-			if e := l.conflict(in, a.Region, c.clocks[in.Pipe][l.pipe]); e != nil {
+			if e := l.conflict(in, &a.Region, c.clocks[in.Pipe][l.pipe]); e != nil {
 				c.races = append(c.races, c.race(l, e, in, a, Store{}))
 			}
 		}
@@ -228,22 +237,27 @@ func (l *log) party(e *entry) Party {
 
 // Record logs the accesses of an instruction. s is what it puts in GM, if anything.
 func (c *Core) Record(in *isa.Instr, footprint []isa.Access, s Store) {
-	epoch := c.epochs[in.Pipe&isa.All]
 	for i := range footprint {
 		a := &footprint[i]
-		if a.Buffer.Space == isa.GM && c.launch.tensors[a.Buffer.Index] == nil {
-			continue // nobody writes it
+		k := kindOf(in.Pipe, a.Mode)
+		if a.Buffer.Space == isa.GM {
+			if c.launch.tensors[a.Buffer.Index] != nil { // or else nobody writes it
+				c.logFor(a.Buffer, k).addInGM(in, a, s)
+			}
+		} else if k != kindOf(isa.S, isa.Read) { // which precedes all that is issued after it
+			c.logFor(a.Buffer, k).addOnChip(in, a)
 		}
-		k, m := kindOf(in.Pipe, a.Mode), c.logs[memoryOf(a.Buffer)]
-		if k == kindOf(isa.S, isa.Read) && a.Buffer.Space != isa.GM {
-			continue // it precedes all that is issued after it
-		}
-		if m == nil || m.of[k] == nil {
-			m = c.addLog(a.Buffer, k)
-		}
-		m.newest[k] = epoch
-		m.of[k].add(in, a, epoch, s)
 	}
+}
+
+// logFor returns the log that is about to get an entry.
+func (c *Core) logFor(b *isa.Buffer, k kind) *log {
+	m := c.logs[memoryOf(b)]
+	if m == nil || m.of[k%numKinds] == nil {
+		m = c.addLog(b, k)
+	}
+	m.newest[k%numKinds] = c.epochs[k.pipe()]
+	return m.of[k%numKinds]
 }
 
 func (c *Core) addLog(b *isa.Buffer, k kind) *memoryLogs {

@@ -15,6 +15,9 @@ func TestALongLogForgetsNoRaceAndInventsNone(t *testing.T) {
 		rng, c := rand.New(rand.NewPCG(seed, 4)), newLaunch(1, func(Race) {}).NewCore(0, 0)
 		var stores []isa.Region
 		var signals [3]Signal
+		for i := range signals {
+			c.Follow(&signals[i])
+		}
 		var covered [len(signals)]int
 		awaited, next, races := 0, 0, 0
 		for range 12_000 {

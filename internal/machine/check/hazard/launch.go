@@ -52,7 +52,9 @@ type progress struct {
 	// copied and posted are the epochs of the core's last copy, and of its last posted store, that have been polled.
 	// They cover only the lines that store flags.
 	copied, posted int64
-	notice         *Notice
+	// crossWaits counts those that the core had passed.
+	crossWaits int64
+	notice     *Notice
 }
 
 func (p *progress) flagEpoch(pipe isa.Pipe) *int64 {
@@ -89,7 +91,7 @@ func (p progress) includes(o progress) bool {
 			return false
 		}
 	}
-	return p.copied >= o.copied && p.posted >= o.posted
+	return p.copied >= o.copied && p.posted >= o.posted && p.crossWaits >= o.crossWaits
 }
 
 func (p progress) merge(o progress) progress {
@@ -104,7 +106,7 @@ func (p progress) merge(o progress) progress {
 	if o.notice.Ordinal > p.notice.Ordinal {
 		p.notice = o.notice
 	}
-	return progress{p.block, &joined, max(p.copied, o.copied), max(p.posted, o.posted), p.notice}
+	return progress{p.block, &joined, max(p.copied, o.copied), max(p.posted, o.posted), max(p.crossWaits, o.crossWaits), p.notice}
 }
 
 func (k *knowledge) includes(o *knowledge) bool {
@@ -183,22 +185,23 @@ func (l *Launch) NewCore(index, block int) *Core {
 
 // CrossSet passes on all that is ordered before the end of a pipe's work so far.
 func (c *Core) CrossSet(f isa.Flag, call string, at *diag.Site) {
-	over := new(clock)
-	c.endEpoch(f.Src, over)
-	over[isa.S], over[crossWaits] = c.epochs[isa.S], c.epochs[crossWaits]
+	over := new(Signal)
+	c.Set(f.Src, over)
+	over.clock[isa.S] = c.epochs[isa.S]
 	c.epochs[isa.S]++
 	c.signalled++
 	notice := &Notice{At: at, Call: call, Pipe: f.Src, AfterStores: c.hasStored, Ordinal: c.signalled}
-	c.launch.board.Set(c.index, f, c.launch.tell(c.known, c, over, notice))
+	c.launch.board.Set(c.index, f, c.tell(c.known, progress{clock: &over.clock, crossWaits: c.crossWaits, notice: notice}))
 }
 
 // tell adds a core's own progress to what it knew of the others.
-func (l *Launch) tell(known *knowledge, c *Core, over *clock, notice *Notice) *knowledge {
-	told := &knowledge{make([]progress, len(l.cores))}
+func (c *Core) tell(known *knowledge, own progress) *knowledge {
+	told := &knowledge{make([]progress, len(c.launch.cores))}
 	if known != nil {
 		copy(told.of, known.of)
 	}
-	told.of[c.index] = told.of[c.index].merge(progress{block: c.block, clock: over, notice: notice})
+	own.block = c.block
+	told.of[c.index] = told.of[c.index].merge(own)
 	return told
 }
 
@@ -215,14 +218,14 @@ func (c *Core) learn(told *knowledge) {
 func (c *Core) CrossWait(id int) (inRange bool) {
 	learnt := c.launch.board.Take(c.index, id)
 	c.learn(learnt)
-	c.epochs[crossWaits]++
+	c.crossWaits++
 	own := learnt.of[c.index]
 
 	key := [2]int{c.index, id}
-	waits := append(c.launch.waits[key], c.epochs[crossWaits])
+	waits := append(c.launch.waits[key], c.crossWaits)
 	inRange = true
 	if len(waits) > crosscore.MaxCount {
-		inRange = own.clock != nil && own.clock[crossWaits] >= waits[0]
+		inRange = own.clock != nil && own.crossWaits >= waits[0]
 		waits = waits[1:]
 	}
 	c.launch.waits[key] = waits

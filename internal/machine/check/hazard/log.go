@@ -54,7 +54,7 @@ type log struct {
 }
 
 // conflict returns an entry after an epoch that overlaps an instruction's access to r: the newest, unless that is far back.
-func (l *log) conflict(in *isa.Instr, r isa.Region, after int64) (found *entry) {
+func (l *log) conflict(in *isa.Instr, r *isa.Region, after int64) (found *entry) {
 	end := r.End()
 	if r.Addr >= l.hi || end <= l.lo {
 		return nil
@@ -68,57 +68,61 @@ func (l *log) conflict(in *isa.Instr, r isa.Region, after int64) (found *entry) 
 		}
 	}
 	if len(l.entries) >= scanned {
-		l.eachOverlap(r, after, func(e *entry) bool {
+		l.eachOverlap(*r, after, func(e *entry) bool {
 			found = e
 			return false
 		})
 		return found
 	}
 	for i := len(l.entries) - 1; i >= 0 && l.entries[i].epoch > after; i-- {
-		if e := &l.entries[i]; e.Addr < end && e.End() > r.Addr && (e.Addr == r.Addr || e.overlaps(r)) {
+		if e := &l.entries[i]; e.Addr < end && e.End() > r.Addr && (e.Addr == r.Addr || e.overlaps(*r)) {
 			return e
 		}
 	}
 	return nil
 }
 
-// add logs an access.
-func (l *log) add(in *isa.Instr, a *isa.Access, epoch int64, s Store) {
-	if l.tensor == nil && l.renew(in, a, epoch) {
-		return
+// addOnChip logs an access to a memory of the core. It reuses one of the last entries if that has the same region, as
+// it mostly does in a kernel's few buffers.
+func (l *log) addOnChip(in *isa.Instr, a *isa.Access) {
+	const reach = 6
+	entries := l.entries
+	for i := len(entries) - 1; i >= 0 && i >= len(entries)-reach; i-- {
+		if e := &entries[i]; e.Addr == a.Addr && e.Region == a.Region {
+			for i++; i < len(entries); i++ {
+				*e, e = entries[i], &entries[i]
+			}
+			e.Region, e.epoch, e.site, e.buffer, e.op = a.Region, l.core.Epoch(l.pipe), in.Site, a.Buffer, in.Op
+			return
+		}
 	}
-	e := entry{Region: a.Region, epoch: epoch, site: in.Site, buffer: a.Buffer, op: in.Op}
-	if l.tensor != nil {
-		e.known, e.signals, e.store = l.core.known, l.core.signalled, s
-		l.core.launch.noteStore(l.tensor, l.mode, s)
-	}
-	if l.lo, l.hi = min(l.lo, a.Addr), max(l.hi, a.End()); l.extendLast(&e) {
-		return
-	}
-	if l.entries = append(l.entries, e); l.tensor != nil {
-		l.core.launch.logged(l.tensor, l)
-	} else if len(l.entries) >= l.limit {
+	l.addNewOnChip(in, a)
+}
+
+func (l *log) addNewOnChip(in *isa.Instr, a *isa.Access) {
+	e := entry{Region: a.Region, epoch: l.core.Epoch(l.pipe), site: in.Site, buffer: a.Buffer, op: in.Op}
+	if l.add(&e) && len(l.entries) >= l.limit {
 		l.dropRepeats(&l.core.launch.seen)
 		l.limit = max(16, 3*len(l.entries))
 	}
 }
 
-// renew reuses one of the last entries if it has the same region, as it mostly does in a kernel's few buffers.
-func (l *log) renew(in *isa.Instr, a *isa.Access, epoch int64) bool {
-	const reach = 6
-	recent := l.entries[max(0, len(l.entries)-reach):]
-	for i := len(recent) - 1; i >= 0; i-- {
-		if recent[i].Region != a.Region {
-			continue
-		}
-		for ; i+1 < len(recent); i++ {
-			recent[i] = recent[i+1]
-		}
-		e := &recent[i]
-		e.Region, e.epoch, e.site, e.buffer, e.op = a.Region, epoch, in.Site, a.Buffer, in.Op
-		return true
+// addInGM logs an access to a writable tensor.
+func (l *log) addInGM(in *isa.Instr, a *isa.Access, s Store) {
+	c := l.core
+	c.launch.noteStore(l.tensor, l.mode, s)
+	e := entry{Region: a.Region, epoch: c.Epoch(l.pipe), site: in.Site, buffer: a.Buffer, op: in.Op, known: c.known, signals: c.signalled, store: s}
+	if l.add(&e) {
+		c.launch.logged(l.tensor, l)
 	}
-	return false
+}
+
+func (l *log) add(e *entry) (grown bool) {
+	if l.lo, l.hi = min(l.lo, e.Addr), max(l.hi, e.End()); l.extendLast(e) {
+		return false
+	}
+	l.entries = append(l.entries, *e)
+	return true
 }
 
 // extendLast makes the last entry stand for e too, if it can.

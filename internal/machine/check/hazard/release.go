@@ -11,7 +11,8 @@ type Release struct {
 	clock clock
 	known *knowledge
 	// epoch is that of the store itself.
-	epoch int64
+	epoch      int64
+	crossWaits int64
 	Notice
 }
 
@@ -31,8 +32,8 @@ func (c *Core) Release(earlier *Release, pipe isa.Pipe, at *diag.Site) *Release 
 		c.launch.releases[c.index] = kept
 	}
 	c.signalled++
-	*r = Release{c, c.clocks[pipe], c.known, c.epochs[pipe], Notice{At: at, Pipe: pipe, ThroughGM: true, Ordinal: c.signalled}}
-	r.clock[isa.S], r.clock[crossWaits] = c.epochs[isa.S], c.epochs[crossWaits]
+	*r = Release{c, c.clocks[pipe], c.known, c.epochs[pipe], c.crossWaits, Notice{At: at, Pipe: pipe, ThroughGM: true, Ordinal: c.signalled}}
+	r.clock[isa.S] = c.epochs[isa.S]
 	if c.epochs[isa.S]++; pipe != isa.S {
 		c.epochs[pipe]++
 	}
@@ -70,7 +71,7 @@ func (c *Core) Sees(r *Release) bool {
 
 // Acquire orders all that the core issues from now on after a release, and after its store.
 func (c *Core) Acquire(r *Release) {
-	told := c.launch.tell(r.known, r.core, new(r.clock), new(r.Notice))
+	told := r.core.tell(r.known, progress{clock: new(r.clock), crossWaits: r.crossWaits, notice: new(r.Notice)})
 	if r.clock[r.Pipe] < r.epoch { // the clock does not cover the store itself
 		polled := told.of[r.core.index].flagEpoch(r.Pipe)
 		*polled = max(*polled, r.epoch)
