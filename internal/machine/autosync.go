@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine/check"
 	"github.com/aicoresim/aicoresim/isa"
 )
@@ -10,15 +11,14 @@ const autoSync = "auto-sync"
 // order finds the earlier accesses that nothing orders before an instruction. The compiler's auto-sync cures some of
 // them, at their usual cost; the rest are races. It leaves cube cores alone.
 func (c *Core) order(step *check.Step) {
-	autoSynced := c.AutoSync && c.ID.Kind != isa.AIC
-	if !autoSynced && !c.checks.NeedsOrder() {
+	if !c.autoSynced && !c.checks.NeedsOrder() {
 		return
 	}
-	pipes := c.checks.Hazards().Unordered(step.Instr, step.Accesses)
+	pipes := c.checks.Hazards().Unordered(step.Instr, step.Accesses, step.Use())
 	switch {
-	case pipes == 0 || !autoSynced:
-	case pipes == 1<<isa.V && step.Pipe == isa.V: // by far the commonest
-		c.addVectorBarrier(step)
+	case pipes == 0 || !c.autoSynced:
+	case needsOnlyBarrier(step.Instr, pipes):
+		c.addVectorBarrier(step.Site)
 		pipes = 0
 	default:
 		c.cure(step)
@@ -26,9 +26,14 @@ func (c *Core) order(step *check.Step) {
 	c.checks.Order(step, pipes != 0)
 }
 
-func (c *Core) addVectorBarrier(before *check.Step) {
+// needsOnlyBarrier picks what is by far the commonest cure.
+func needsOnlyBarrier(in *isa.Instr, unordered uint8) bool {
+	return unordered == 1<<isa.V && in.Pipe == isa.V
+}
+
+func (c *Core) addVectorBarrier(at *diag.Site) {
 	c.checks.Hazards().Barrier(isa.V)
-	c.stream.Add(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, before.Site))
+	c.stream.Add(c.sync(isa.PipeBarrier, isa.V, isa.Flag{Src: isa.V}, autoSync, at))
 }
 
 func (c *Core) cure(step *check.Step) {
@@ -39,7 +44,7 @@ func (c *Core) cure(step *check.Step) {
 		switch {
 		case cured[first]:
 		case first == isa.V && second == isa.V:
-			c.addVectorBarrier(step)
+			c.addVectorBarrier(step.Site)
 		case first == isa.S && vectorSide(second), second == isa.S && vectorSide(first):
 			c.Handshake(first, second, autoSync, step.Site)
 		}

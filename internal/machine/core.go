@@ -29,12 +29,13 @@ type Core struct {
 	// extremeDoubt is that of the register that WholeReduceMax and WholeReduceMin write.
 	extremeDoubt Doubt
 
-	index  int // in the launch's cores
-	checks *check.Core
-	stream *pipeline.Stream
-	poller poller
-	step   check.Step // the instruction in progress
-	own    isa.Instr  // for the instructions that have no operands
+	index      int // in the launch's cores
+	autoSynced bool
+	checks     *check.Core
+	stream     *pipeline.Stream
+	poller     poller
+	step       check.Step // the instruction in progress
+	own        isa.Instr  // for the instructions that have no operands
 	// validBarriers has a bit for each pipe whose barrier has been validated.
 	validBarriers uint64
 	// servedAt is the line of another core's request, while this core carries it out.
@@ -70,7 +71,7 @@ func FullMask() MaskRegister { return MaskRegister{Mask: isa.Mask{Count: isa.Rep
 func (l *Launch) newCore(index, block int, stream *pipeline.Stream) *Core {
 	c := &Core{Launch: l, hardware: l.hardwareOf(index), ID: l.Cores[index], Block: block, Source: l.Source, index: index, stream: stream, Mask: FullMask()}
 	c.checks = l.Checks.NewCore(index, block, &c.unit, stream.Events, func() { c.Abort(ErrFault) })
-	c.poller.core = c
+	c.poller.core, c.autoSynced = c, l.AutoSync && c.ID.Kind != isa.AIC
 	if left, ok := l.Masks[c.ID]; ok {
 		c.Mask = left
 	}

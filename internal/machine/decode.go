@@ -24,7 +24,7 @@ type decoded struct {
 	plan     pipeline.Plan
 	// complete says that it has its plan, and has passed the check for overlap. Both need operands within bounds.
 	complete bool
-	// memos has one for each core.
+	// memos has one for each core, or none.
 	memos []check.Memo
 }
 
@@ -61,13 +61,17 @@ type decodedSet struct {
 const keptForms = 1<<isa.FormElementwise | 1<<isa.FormCompare | 1<<isa.FormSelect | 1<<isa.FormReduce | 1<<isa.FormBrcb |
 	1<<isa.FormCopy | 1<<isa.FormND2NZ | 1<<isa.FormLoad | 1<<isa.FormImage | 1<<isa.FormMmad | 1<<isa.FormFixpipe
 
-// decode validates an instruction, makes the checks that need nothing but its footprint, and plans its time.
-func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
-	d, step := c.lookUp(in), &c.step
+// begin makes the checks that need nothing but an instruction's footprint, and plans its time.
+func (c *Core) begin(in *isa.Instr, d *decoded, shared bool) *check.Step {
+	step, operands := &c.step, operandsOf(in)
+	for i, origin := range d.origins {
+		a, o := &d.accesses[i], operands[origin.operand&3]
+		a.Buffer, a.Addr = o.Buffer, o.Addr+origin.offset
+	}
 	// Field by field, since Go builds a literal aside and then copies it.
 	step.Instr, step.Accesses, step.InSharedGM, step.Polling = in, d.accesses, shared, c.poller.meets
 	step.Operand, step.Result, step.Memo = c.Doubt.taint, check.Taint{}, nil
-	if d.memos != nil && !shared {
+	if d.memos != nil {
 		step.Memo = &d.memos[c.index]
 	}
 	if d == &c.decoded.once && len(step.Accesses) > 0 {
@@ -80,7 +84,7 @@ func (c *Core) decode(in *isa.Instr, shared bool) (*check.Step, *decoded) {
 		c.stream.Plan(&d.plan, in, step.Accesses)
 		d.complete = c.checks.Layout(step)
 	}
-	return step, d
+	return step
 }
 
 // narrow takes a footprint that depends on values from its worst case to what it is.
@@ -109,7 +113,8 @@ func (c *Core) canRead(step *check.Step, r isa.Region) bool {
 	return true
 }
 
-func (c *Core) lookUp(in *isa.Instr) *decoded {
+// decode validates an instruction.
+func (c *Core) decode(in *isa.Instr) *decoded {
 	form := in.Op.Form()
 	if keptForms>>form&1 == 0 {
 		c.workOut(&c.decoded.once, in)
@@ -125,11 +130,6 @@ func (c *Core) lookUp(in *isa.Instr) *decoded {
 	d := *slot
 	if d == nil || d.places != p || d.kind != c.ID.Kind || !alike(&d.in, in, form) {
 		return c.decodeInto(slot, in, p)
-	}
-	operands := operandsOf(in)
-	for i, origin := range d.origins {
-		a, o := &d.accesses[i], operands[origin.operand&3]
-		a.Buffer, a.Addr = o.Buffer, o.Addr+origin.offset
 	}
 	in.Pipe = d.in.Pipe
 	return d
@@ -164,7 +164,7 @@ func alike(a, b *isa.Instr, form isa.Form) bool {
 
 func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {
 	if *slot == nil {
-		*slot = &decoded{places: places{-1, -1, -1, -1}, memos: make([]check.Memo, len(c.Cores))}
+		*slot = &decoded{places: places{-1, -1, -1, -1}}
 	}
 	d := *slot
 	c.workOut(d, in)
@@ -173,7 +173,7 @@ func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {
 	for _, a := range d.accesses {
 		d.origins = append(d.origins, accessOrigin{slices.Index(operands[:], a.Operand), a.Addr - a.Operand.Addr})
 	}
-	clear(d.memos)
+	d.memos = c.Checks.NewMemos(in, d.accesses)
 	return d
 }
 

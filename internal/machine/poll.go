@@ -114,7 +114,7 @@ func (p *poller) read(in *isa.Instr) {
 	r, small := smallAccess(in, &in.Src0, mostPollBytes)
 	if !small || len(c.Cores) == 1 {
 		p.work++
-		c.execute(in, true)
+		c.execute(in, c.decode(in), true)
 		return
 	}
 	if p.watches == nil {
@@ -154,7 +154,7 @@ func (p *poller) read(in *isa.Instr) {
 	if restore != nil {
 		defer restore()
 	}
-	c.execute(in, true)
+	c.execute(in, c.decode(in), true)
 	p.free, p.meets = false, false
 }
 

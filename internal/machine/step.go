@@ -20,14 +20,38 @@ func (c *Core) Exec(in *isa.Instr) {
 		c.poller.read(in)
 	default:
 		c.poller.countWork(in)
-		c.execute(in, false)
+		if d := c.decode(in); !c.repeat(in, d) {
+			c.execute(in, d, false)
+		}
 	}
 	c.count(in.Site)
 }
 
-// execute takes an instruction from its decoding to its record. shared says that it touches a writable tensor.
-func (c *Core) execute(in *isa.Instr, shared bool) {
-	step, d := c.decode(in, shared)
+// repeat is execute for an instruction that is routine, and reports whether this one is.
+func (c *Core) repeat(in *isa.Instr, d *decoded) bool {
+	if c.index >= len(d.memos) || c.Doubt != (Doubt{}) || len(c.poller.loaded) > 0 {
+		return false
+	}
+	memo := &d.memos[c.index]
+	if !c.checks.IsRoutine(in, memo) {
+		return false
+	}
+	pipes, sure := c.checks.Hazards().AmongRecent(memo.Pattern)
+	switch {
+	case sure && pipes == 0:
+	case sure && c.autoSynced && needsOnlyBarrier(in, pipes):
+		c.addVectorBarrier(in.Site)
+	default:
+		return false
+	}
+	c.checks.Repeat(in, memo)
+	c.stream.AddPlanned(in, &d.plan)
+	return true
+}
+
+// execute takes a decoded instruction to its record. shared says that it touches a writable tensor.
+func (c *Core) execute(in *isa.Instr, d *decoded, shared bool) {
+	step := c.begin(in, d, shared)
 	if len(step.Accesses) > 0 {
 		c.prepare(step)
 		c.apply(step)
@@ -44,7 +68,8 @@ func (c *Core) store(in *isa.Instr) {
 	default:
 		in.Atomic = c.checks.Atomic.Store(in.Site)
 	}
-	step, d := c.decode(in, true)
+	d := c.decode(in)
+	step := c.begin(in, d, true)
 	if len(step.Accesses) == 0 {
 		c.record(step, d)
 		return
@@ -60,6 +85,7 @@ func (c *Core) store(in *isa.Instr) {
 // prepare is all that an instruction waits for, or should.
 func (c *Core) prepare(step *check.Step) {
 	if check.UnitFlag(step.Instr) != 0 {
+		step.Special = true
 		c.checks.UnitFlags.Await(step, c.recordUnitFlag)
 	}
 	if len(c.poller.loaded) > 0 {
@@ -90,10 +116,11 @@ func (c *Core) apply(step *check.Step) {
 	c.Doubt = Doubt{}
 	switch {
 	case step.Dst.Buffer == nil:
-		c.Doubt = resultOf(step)
+		c.Doubt, step.Special = resultOf(step), true
 	case step.Op == isa.WholeReduceMax, step.Op == isa.WholeReduceMin:
-		c.extremeDoubt = resultOf(step)
+		c.extremeDoubt, step.Special = resultOf(step), true
 	}
+	c.checks.Done(step)
 }
 
 // record hands an instruction to the timing engine.

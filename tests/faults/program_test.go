@@ -172,7 +172,7 @@ func (p *program) replay(dropped []bool) (local []localRace, betweenCores []haza
 					local = append(local, race)
 				}
 			}
-			c.Record(s.Instr, s.footprint, hazard.Store{Atomic: s.Atomic})
+			c.Record(s.Instr, s.footprint, nil, hazard.Store{Atomic: s.Atomic})
 		}
 	}
 	launch.Finish()

@@ -16,6 +16,9 @@ type bounds struct {
 	scratch scratch
 }
 
+// narrowOffsetBytes is how far an offset of 32 bits reaches, whatever the element.
+const narrowOffsetBytes = 1 << 31
+
 func (c *bounds) check(in *Step) {
 	strayed := false // once an instruction is enough
 	in.pastTensorEnd = false
@@ -27,7 +30,7 @@ func (c *bounds) check(in *Step) {
 		switch {
 		case b.Space == isa.GM:
 			c.tensors.touched[b.Index] = true
-			if outside || a.Mode != isa.Read || reach > 1<<31 {
+			if outside || a.Mode != isa.Read || reach > narrowOffsetBytes {
 				c.checkGlobal(in, a, outside)
 			}
 		case outside:

@@ -4,7 +4,9 @@
 // a scope, and the launch through an env. This file makes the checks, and calls them in the order in which an
 // instruction meets them:
 //
-//	Operands -> Layout -> Order -> Coherence -> MoveMarks -> Compute -> Stored
+//	Operands -> Layout -> Order -> Coherence -> MoveMarks -> Compute -> Done -> Stored
+//
+// An instruction that is routine takes a shorter way.
 //
 // Checks change no value and no time. Package hazard keeps the order between accesses for them, and package shadow the
 // marks on bytes.
@@ -147,6 +149,7 @@ func (c *Core) NeedsOrder() bool { return c.logsAccesses }
 
 // Operands checks where the accesses of a valid instruction lie.
 func (c *Core) Operands(in *Step) {
+	in.Special, in.filled, in.gainedBefore = false, false, c.gained()
 	c.bounds.check(in)
 	if in.Atomic != isa.AtomicNone {
 		c.Atomic.checkType(in)

@@ -50,6 +50,7 @@ func (c *fills) at(a *isa.Access) content {
 
 func (c *fills) resultOf(in *Step) content {
 	if in.Op == isa.Duplicate || in.Op.SetsValue() {
+		in.filled = true
 		return c.ofScalar(in)
 	}
 	var source content
@@ -59,6 +60,7 @@ func (c *fills) resultOf(in *Step) content {
 			return content{}
 		}
 	}
+	in.filled = true
 	moves := in.Op == isa.Cast && in.Scalar == [8]byte{} || in.Op == isa.Copy || in.Op == isa.DataCopy
 	zero := moves && source.uniform && source.word == 0 // which is 0 in every type
 	return content{uniform: zero, ignoresData: !in.Operand.fromData && (!c.sawData || in.Scalar == [8]byte{})}

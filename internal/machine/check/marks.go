@@ -47,10 +47,6 @@ func (t Taint) Saturated() Taint {
 // Overflowed reports whether the value has saturated, or is marked as not finite.
 func (t Taint) Overflowed() bool { return t.saturated || t.infinite != 0 }
 
-// A Memo saves looking for marks again. Most instructions meet none, and then meet none again until their core gains
-// some. It holds, for two kinds, the [trail.gained] at which none was met.
-type Memo [infiniteMark]uint32
-
 // launchMarks has a tracker for each kind.
 type launchMarks struct {
 	uninit, padding, infinite, unread tracker
@@ -83,6 +79,8 @@ type coreMarks struct {
 	padding  padding
 	infinite infinite
 	unread   deadStores
+	// gained counts whatever ends a routine, but for marks. It passes from block to block, as the memos do.
+	gained int
 }
 
 func (l *launchMarks) newCore(index int, s *scope) *coreMarks {
@@ -94,7 +92,8 @@ func (l *launchMarks) newCore(index int, s *scope) *coreMarks {
 	c.padding.begin(&l.padding, s)
 	c.infinite.begin(&l.infinite, s)
 	c.unread.begin(&l.unread, s)
-	c.uninit.partlyMarked = nil
+	c.uninit.partlyMarked, s.gains = nil, &c.gained
+	c.gained++
 	return c
 }
 

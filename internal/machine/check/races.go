@@ -37,7 +37,7 @@ func (c *races) check(in *Step, unordered bool) {
 		store = c.fills.storeOf(in)
 		c.findRivals(in, store, contested)
 	}
-	c.order.Record(in.Instr, in.Accesses, store)
+	c.order.Record(in.Instr, in.Accesses, in.Use(), store)
 	c.flags.issued[in.Pipe&isa.All]++
 }
 

@@ -30,8 +30,19 @@ type Step struct {
 	Operand, Result Taint
 	// Memo, if set, is kept with the decoded instruction for this core.
 	Memo *Memo
-	// pastTensorEnd says that a copy of whole blocks passes the end of its GM tensor.
-	pastTensorEnd bool
+	// Special says that it reads or changes a register or a flag, and so is never routine.
+	Special bool
+	// pastTensorEnd says that a copy of whole blocks passes the end of its GM tensor, and filled that it may make a fill.
+	pastTensorEnd, filled bool
+	gainedBefore          int
+}
+
+// Use is nil for an instruction without a memo.
+func (s *Step) Use() *hazard.Use {
+	if s.Memo == nil {
+		return nil
+	}
+	return &s.Memo.Use
 }
 
 // Writes is the end of the footprint.
@@ -111,6 +122,7 @@ type scope struct {
 	order  *hazard.Core
 	events func() int64
 	stop   func()
+	gains  *int
 	// Mask is told when the core is in counter mode, which findings about an extent then name.
 	Mask CounterMode
 }
@@ -118,6 +130,7 @@ type scope struct {
 // Report logs a finding on this core. describe, if not nil, fills in its text when it is the first of its line.
 func (s *scope) Report(f diag.Finding, describe func(*diag.Finding)) {
 	f.Core = s.name
+	*s.gains++
 	s.Log.Add(f, func(f *diag.Finding) {
 		f.Parties = []diag.Party{{Core: s.name, Pipe: f.Pipe, Instruction: f.Instruction, Site: f.Site, Event: s.events()}}
 		if describe != nil {

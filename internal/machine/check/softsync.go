@@ -23,7 +23,7 @@ type SoftSync struct {
 // Leave logs that the core may poll the counters until now, so that a store to them must wait for it.
 func (c *SoftSync) Leave(b *isa.Buffer, words isa.Region, at *diag.Site) {
 	if c.logsAccesses && c.Writable(b) {
-		c.order.Record(&isa.Instr{Op: isa.GetValue, Pipe: isa.S, Site: at}, []isa.Access{{Region: words, Buffer: b, Mode: isa.Read}}, hazard.Store{})
+		c.order.Record(&isa.Instr{Op: isa.GetValue, Pipe: isa.S, Site: at}, []isa.Access{{Region: words, Buffer: b, Mode: isa.Read}}, nil, hazard.Store{})
 	}
 }
 

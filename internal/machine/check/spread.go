@@ -35,10 +35,10 @@ type spreader struct {
 }
 
 func (t *trail) spreadUnlessKnownClean(in *Step) {
-	if in.Memo == nil {
+	if in.Memo == nil || in.InSharedGM {
 		t.spread(in)
-	} else if in.Memo[t.kind] != t.gained && !t.spread(in) {
-		in.Memo[t.kind] = t.gained
+	} else if in.Memo.clean[t.kind] != t.gained && !t.spread(in) {
+		in.Memo.clean[t.kind] = t.gained
 	}
 }
 

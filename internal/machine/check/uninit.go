@@ -34,6 +34,7 @@ func (c *uninit) move(in *Step) {
 	if len(c.partlyMarked) > 0 {
 		c.takePartlyMarked(in)
 	}
+	in.Special = in.Special || in.FromRegister || in.Op == isa.CompareToRegister
 	switch {
 	case in.Op == isa.SetCmpMask:
 		c.loadCmpMask(in)

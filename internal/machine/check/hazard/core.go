@@ -63,8 +63,11 @@ type Core struct {
 	epochs       clock
 	clocks       [isa.All + 1]clock // of which the last is spare
 	// logs has an element for each on-chip memory, and then one for each GM tensor. It is nil until one is needed.
-	logs  []*memoryLogs
-	known *knowledge
+	logs []*memoryLogs
+	// recent has what is not in the logs yet, and active a bit for each pipe that has touched the core's memories.
+	recent [isa.All + 1]recent
+	active uint8
+	known  *knowledge
 	// signals are all that are followed.
 	signals []*Signal
 	// signalled counts the core's cross-core sets and releases.
@@ -169,13 +172,21 @@ func (c *Core) logsOf(b *isa.Buffer) []*log {
 	return nil
 }
 
-// Unordered returns a bit for each pipe with earlier work that the instruction would race with.
-func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access) (pipes uint8) {
+// Unordered returns a bit for each pipe with earlier work that the instruction may race with. For pipe V that is
+// certain, and for the others [Core.Races] tells. use is nil for an instruction without a pattern.
+func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access, use *Use) (pipes uint8) {
+	onlyGM := false
+	if use != nil {
+		pipes, onlyGM = c.AmongRecent(use.Pattern)
+	}
+	if !onlyGM {
+		c.logRecent()
+	}
 	clock := &c.clocks[in.Pipe&isa.All]
 	for i := range footprint {
 		a := &footprint[i]
 		m := c.logs[memoryOf(a.Buffer)]
-		if m == nil {
+		if m == nil || onlyGM && a.Buffer.Space != isa.GM {
 			continue
 		}
 		for kinds := m.unawaited(c.launch.rivals[kindOf(in.Pipe, a.Mode)], clock); kinds != 0; kinds &= kinds - 1 {
@@ -202,6 +213,7 @@ func (m *memoryLogs) unawaited(kinds uint32, by *clock) uint32 {
 // Races returns one race for each pipe that [Core.Unordered] gives, and a second where the first is of two plain stores
 // to GM, which may be harmless. The result is valid until the next call.
 func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
+	c.logRecent()
 	c.races = c.races[:0]
 	for i := range footprint {
 		a := &footprint[i]
@@ -235,28 +247,41 @@ func (l *log) party(e *entry) Party {
 		Buffer: e.buffer, Epoch: e.epoch, Store: e.store, Signals: e.signals}
 }
 
-// Record logs the accesses of an instruction. s is what it puts in GM, if anything.
-func (c *Core) Record(in *isa.Instr, footprint []isa.Access, s Store) {
+// Record logs the accesses of an instruction. use is as for [Core.Unordered], and s is what it puts in GM, if anything.
+func (c *Core) Record(in *isa.Instr, footprint []isa.Access, use *Use, s Store) {
+	if use != nil {
+		use.Buffers = [...]*isa.Buffer{in.Dst.Buffer, in.Src0.Buffer, in.Src1.Buffer, in.Src2.Buffer}
+		c.Repeat(use, in.Site)
+	}
 	for i := range footprint {
 		a := &footprint[i]
 		k := kindOf(in.Pipe, a.Mode)
-		if a.Buffer.Space == isa.GM {
+		switch {
+		case a.Buffer.Space == isa.GM:
 			if c.launch.tensors[a.Buffer.Index] != nil { // or else nobody writes it
-				c.logFor(a.Buffer, k).addInGM(in, a, s)
+				c.logFor(a.Buffer, k, c.Epoch(in.Pipe)).addInGM(in, a, s)
 			}
-		} else if k != kindOf(isa.S, isa.Read) { // which precedes all that is issued after it
-			c.logFor(a.Buffer, k).addOnChip(in, a)
+		case use == nil && k != kindOf(isa.S, isa.Read): // which precedes all that is issued after it
+			c.logRecent()
+			c.logOnChip(k, &entry{Region: a.Region, epoch: c.Epoch(in.Pipe), site: in.Site, buffer: a.Buffer, op: in.Op})
 		}
 	}
 }
 
-// logFor returns the log that is about to get an entry.
-func (c *Core) logFor(b *isa.Buffer, k kind) *log {
+func (c *Core) logOnChip(k kind, e *entry) {
+	list := &c.recent[k.pipe()]
+	touches, _ := touchOf(e.buffer.Space, k.mode())
+	list.touches, list.logged, c.active = list.touches|touches, e.epoch, c.active|1<<k.pipe()
+	c.logFor(e.buffer, k, e.epoch).addOnChip(e)
+}
+
+// logFor returns the log that is about to get an entry of some epoch.
+func (c *Core) logFor(b *isa.Buffer, k kind, epoch int64) *log {
 	m := c.logs[memoryOf(b)]
 	if m == nil || m.of[k%numKinds] == nil {
 		m = c.addLog(b, k)
 	}
-	m.newest[k%numKinds] = c.epochs[k.pipe()]
+	m.newest[k%numKinds] = epoch
 	return m.of[k%numKinds]
 }
 
@@ -276,6 +301,11 @@ func (c *Core) End() {
 	for _, m := range c.logs[isa.NumSpaces:] {
 		for i := 0; m != nil && i < len(m.all); i++ {
 			m.all[i].coarsenFresh(nil, 0)
+		}
+	}
+	for p := range c.recent {
+		for u := c.recent[p].takeAll(); u != nil; {
+			u = u.unlink()
 		}
 	}
 	c.logs, c.races, c.signals = nil, nil, nil

@@ -37,7 +37,7 @@ func newLaunch(cores int, onRace func(Race)) *Launch {
 func access(c *Core, pipe isa.Pipe, mode isa.AccessMode, b *isa.Buffer, r isa.Region) int {
 	in, footprint := isa.Instr{Op: isa.DataCopy, Pipe: pipe}, [...]isa.Access{{Region: r, Buffer: b, Mode: mode}}
 	races := len(c.Races(&in, footprint[:]))
-	c.Record(&in, footprint[:], Store{})
+	c.Record(&in, footprint[:], nil, Store{})
 	return races
 }
 

@@ -27,7 +27,7 @@ func TestALongLogForgetsNoRaceAndInventsNone(t *testing.T) {
 			next++
 			stores = append(stores, isa.Strided(64*next, 32, 1+int(seed%3), 1<<20))
 			in := &isa.Instr{Op: isa.DataCopy, Pipe: isa.MTE3}
-			c.Record(in, []isa.Access{{Region: stores[len(stores)-1], Buffer: gm, Mode: isa.Write}}, Store{})
+			c.Record(in, []isa.Access{{Region: stores[len(stores)-1], Buffer: gm, Mode: isa.Write}}, nil, Store{})
 			c.Barrier(isa.MTE3)
 
 			switch i := rng.IntN(len(signals)); rng.IntN(1500) {

@@ -37,6 +37,9 @@ type Launch struct {
 	// waits holds, for each core and id, the ordinals of the core's latest cross-core waits on it.
 	waits map[[2]int][]int64
 
+	// patterns counts those that have been made.
+	patterns int
+
 	// Working memory.
 	seen        entrySet
 	cuts        cuts

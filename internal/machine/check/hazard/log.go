@@ -84,24 +84,20 @@ func (l *log) conflict(in *isa.Instr, r *isa.Region, after int64) (found *entry)
 
 // addOnChip logs an access to a memory of the core. It reuses one of the last entries if that has the same region, as
 // it mostly does in a kernel's few buffers.
-func (l *log) addOnChip(in *isa.Instr, a *isa.Access) {
+func (l *log) addOnChip(e *entry) {
 	const reach = 6
-	entries := l.entries
-	for i := len(entries) - 1; i >= 0 && i >= len(entries)-reach; i-- {
-		if e := &entries[i]; e.Addr == a.Addr && e.Region == a.Region {
-			for i++; i < len(entries); i++ {
-				*e, e = entries[i], &entries[i]
-			}
-			e.Region, e.epoch, e.site, e.buffer, e.op = a.Region, l.core.Epoch(l.pipe), in.Site, a.Buffer, in.Op
-			return
+	recent := l.entries[max(0, len(l.entries)-reach):]
+	for i := len(recent) - 1; i >= 0; i-- {
+		if recent[i].Region != e.Region {
+			continue
 		}
+		for ; i+1 < len(recent); i++ {
+			recent[i] = recent[i+1]
+		}
+		recent[i] = *e
+		return
 	}
-	l.addNewOnChip(in, a)
-}
-
-func (l *log) addNewOnChip(in *isa.Instr, a *isa.Access) {
-	e := entry{Region: a.Region, epoch: l.core.Epoch(l.pipe), site: in.Site, buffer: a.Buffer, op: in.Op}
-	if l.add(&e) && len(l.entries) >= l.limit {
+	if l.add(e) && len(l.entries) >= l.limit {
 		l.dropRepeats(&l.core.launch.seen)
 		l.limit = max(16, 3*len(l.entries))
 	}

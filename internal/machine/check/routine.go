@@ -1,0 +1,84 @@
+package check
+
+import (
+	"github.com/aicoresim/aicoresim/internal/machine/check/hazard"
+	"github.com/aicoresim/aicoresim/isa"
+)
+
+// Without values, most instructions of a loop leave the checks nothing to do: they meet no mark and no fill, and what
+// they would clear is clear since the round before. Such an instruction is routine on its core, until that core gains a
+// mark, a fill, a known value or a finding. Only its order, its buffers and its place in GM are then judged again.
+
+// A Memo is what the checks remember of one decoded instruction on one core.
+type Memo struct {
+	hazard.Use
+	// clean holds, for two kinds of mark, the [trail.gained] at which none was met. None is met again until that changes.
+	clean [infiniteMark]uint32
+	// routineAt is the [Core.gained] at which it was routine, if ever.
+	routineAt int
+	// reach is how far it reads from the address of a source in GM.
+	reach int
+}
+
+func (c *Core) gained() int { return c.marks.gained + int(c.marks.uninit.gained) }
+
+// Done runs after an instruction has met all the checks.
+func (c *Core) Done(in *Step) {
+	if in.Computed || in.filled {
+		c.marks.gained++
+	}
+	memo, uninit := in.Memo, &c.marks.uninit
+	if memo == nil {
+		return
+	}
+	memo.routineAt = 0
+	if in.Special || in.InSharedGM || c.marks.unread.on || len(uninit.partlyMarked) > 0 ||
+		uninit.on && memo.clean[uninitMark] != uninit.gained {
+		return
+	}
+	memo.reach = 0
+	for i := range in.Accesses {
+		if a := &in.Accesses[i]; a.Buffer.Space == isa.GM {
+			if a.Buffer != in.Src0.Buffer || a.Addr < in.Src0.Addr {
+				return
+			}
+			memo.reach = max(memo.reach, a.End()-in.Src0.Addr)
+		}
+	}
+	memo.routineAt = in.gainedBefore
+}
+
+// IsRoutine reports whether only the order of an instruction is left to judge. Its scalar must be a constant.
+func (c *Core) IsRoutine(in *isa.Instr, memo *Memo) bool {
+	was := &memo.Buffers
+	if memo.routineAt != c.gained() || !isHeld(in.Dst.Buffer, was[0]) || !isHeld(in.Src0.Buffer, was[1]) ||
+		!isHeld(in.Src1.Buffer, was[2]) || !isHeld(in.Src2.Buffer, was[3]) {
+		return false
+	}
+	if memo.reach == 0 {
+		return true
+	}
+	from := in.Src0.Addr - in.Src0.Buffer.Addr
+	return from >= 0 && from+memo.reach <= min(in.Src0.Buffer.Bytes, narrowOffsetBytes)
+}
+
+func isHeld(b, was *isa.Buffer) bool { return b == was && (b == nil || b.FreedAt == nil) }
+
+// Repeat stands for all the checks of a routine instruction that races with nothing.
+func (c *Core) Repeat(in *isa.Instr, memo *Memo) {
+	c.Flags.issued[in.Pipe&isa.All]++
+	c.order.Repeat(&memo.Use, in.Site)
+}
+
+// NewMemos returns one for each core, for an instruction whose footprint has just been worked out.
+func (l *Launch) NewMemos(in *isa.Instr, footprint []isa.Access) []Memo {
+	pattern := l.hazards.NewPattern(in, footprint)
+	if pattern == nil {
+		return nil
+	}
+	memos := make([]Memo, len(l.Cores))
+	for i := range memos {
+		memos[i].Pattern = pattern
+	}
+	return memos
+}
