@@ -24,6 +24,7 @@ func randomRows(rng *rand.Rand) isa.Region {
 // allRuns spills the combs of a copy.
 func allRuns(p Plane) (runs []foundRun) {
 	p.dirty, p.cells, p.combs = slices.Clone(p.dirty), slices.Clone(p.cells), slices.Clone(p.combs)
+	p.batch = nil
 	for w, cells := range p.cells {
 		if cells != nil {
 			p.cells[w] = new(*cells)

@@ -23,6 +23,8 @@ type Plane struct {
 	// cells has those of each word of dirty. They are all zero while they are nil, as they stay where fresh memory is only
 	// written in whole blocks.
 	cells []*[64]cell
+	// batch is the latest allocation for cells, up to the last that is in use.
+	batch [][64]cell
 	// combs are more marks, which the blocks do not show.
 	combs []comb
 }
@@ -50,9 +52,18 @@ func (p *Plane) cell(b int) cell {
 
 func (p *Plane) setCell(b int, c cell) {
 	if p.cells[b>>6] == nil {
-		p.cells[b>>6] = new([64]cell)
+		p.cells[b>>6] = p.newCells()
 	}
 	p.cells[b>>6][b&63] = c
+}
+
+// newCells allocates in growing batches, so that a plane takes only a few.
+func (p *Plane) newCells() *[64]cell {
+	if len(p.batch) == cap(p.batch) {
+		p.batch = make([][64]cell, 0, min(16+2*cap(p.batch), 64))
+	}
+	p.batch = p.batch[:len(p.batch)+1]
+	return &p.batch[len(p.batch)-1]
 }
 
 // Reset marks all bytes with origin 0, or none.
