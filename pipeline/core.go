@@ -21,12 +21,12 @@ type core struct {
 
 	// flags are by pair of pipes, and then by id.
 	flags [1 << pairBits][]flag
+	diary diary
 	// awake has a bit for each pipe that may now be able to go on.
 	awake uint8
 	// waitingOn is the cross-core id that the scalar unit waits for, or -1.
 	waitingOn int
-	// booked says that this wait is on the agenda, and arrival is the signal that ends it.
-	booked  bool
+	// arrival is the signal that ends this wait, once that is in the diary.
 	arrival mark
 
 	started Time
@@ -48,7 +48,7 @@ func (c *core) advance() {
 		case scalar.queued > 0:
 			return
 		case c.next < len(c.batch):
-			if !c.issue() {
+			if c.issue(); c.awake == 0 && c.next < len(c.batch) && !c.makeRoom() {
 				return
 			}
 		case !c.refill():
@@ -95,18 +95,9 @@ func (c *core) allDrained() (end Time, ok bool) {
 	return end, true
 }
 
-// issue spends the scalar unit's time on the batch, up to a record of its own or a FIFO whose next start is not known
-// yet. It reports whether the core can go on.
-func (c *core) issue() (more bool) {
-	batch, from := c.batch[c.next:], c.pipes[isa.S].free
-	n := c.fill(batch)
-	if c.next += n; c.tracer != nil {
-		c.tracer.issue(batch[:n], from)
-	}
-	if n == len(batch) || c.awake != 0 {
-		return true
-	}
-	p := &c.pipes[batch[n].pipe()]
+// makeRoom gives the next record's pipe its FIFO, and reports whether it had none.
+func (c *core) makeRoom() bool {
+	p := &c.pipes[c.batch[c.next].pipe()]
 	if p.depth > 0 {
 		return false
 	}
@@ -114,11 +105,11 @@ func (c *core) issue() (more bool) {
 	return true
 }
 
-// fill is the loop of issue, apart so that it calls nothing. It returns how many records it issued.
-func (c *core) fill(batch []record) (n int) {
-	scalar := &c.pipes[isa.S]
+// issue spends the scalar unit's time on the batch, up to a record of its own or a FIFO whose next start is not known yet.
+func (c *core) issue() {
+	scalar, batch, n := &c.pipes[isa.S], c.batch, uint(c.next)
 	now, busy := scalar.free, scalar.busy
-	for n < len(batch) {
+	for n < uint(len(batch)) {
 		r := &batch[n]
 		p := &c.pipes[r.pipe()]
 		if p.queued == p.depth {
@@ -136,6 +127,9 @@ func (c *core) fill(batch []record) (n int) {
 			break
 		}
 	}
-	scalar.free, scalar.busy = now, busy
-	return n
+	first, from := c.next, scalar.free
+	scalar.free, scalar.busy, c.next = now, busy, int(n)
+	if c.tracer != nil {
+		c.tracer.issue(batch[first:n], from)
+	}
 }

@@ -81,7 +81,7 @@ func Run(ctx context.Context, l Launch) (Stats, error) {
 	}
 	m := newModel(&l)
 	e := &engine{model: m, ctx: ctx, launch: &l, cores: make([]core, len(l.Cores)),
-		fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later), tapes: tapesOf(&l)}
+		agenda: newAgenda(len(l.Cores)), fabric: newFabric(m, l.L2), board: crosscore.NewBoard(l.Cores, later), tapes: tapesOf(&l)}
 	for i := range e.cores {
 		c := &e.cores[i]
 		c.engine, c.index, c.waitingOn = e, i, -1
@@ -93,18 +93,19 @@ func Run(ctx context.Context, l Launch) (Stats, error) {
 		}
 		c.pipes[isa.S].free = m.nanoseconds(m.LaunchNs + float64(float64(i)*m.LaunchPerCoreNs))
 		c.stats.Launched = c.pipes[isa.S].free
-		e.agenda.push(appointmentOf(c.stats.Launched, i, freeCore))
+		c.diary.book(freeCore, c.stats.Launched)
+		e.agenda.enter(i, &c.diary)
 	}
 
-	for !e.agenda.empty() {
-		a := e.agenda.pop()
+	for a := e.agenda.first(); a.time != never; a = e.agenda.first() {
 		c := &e.cores[a.core()]
-		if a.pipe() == freeCore {
+		if c.diary.strike(a.pipe()); a.pipe() == freeCore {
 			c.startBlock()
 		} else {
 			c.keep(&c.pipes[a.pipe()], a.time)
 		}
 		c.advance()
+		e.agenda.enter(c.index, &c.diary)
 	}
 	stats := e.stats()
 	for _, t := range e.tapes {
@@ -133,7 +134,7 @@ func (c *core) finishBlock(end Time) {
 	}
 	c.program, c.pipes[isa.S].free = nil, end
 	c.stats.Time += end - c.started
-	c.agenda.push(appointmentOf(end, c.index, freeCore))
+	c.diary.book(freeCore, end)
 }
 
 func (c *core) setCrossFlag(slot int, arrives mark) {
@@ -155,24 +156,18 @@ func (c *core) bookCrossWait() {
 	}
 	for id := first; id >= 0 && id <= last; id++ {
 		pending := c.board.Pending(c.index, id)
-		if len(pending) == 0 || c.booked && c.arrival.time <= pending[0].time {
+		if len(pending) == 0 || c.diary.has(isa.S) && c.arrival.time <= pending[0].time {
 			continue
 		}
-		if c.booked {
-			c.agenda.cancel(c.crossAppointment())
-		}
-		c.booked, c.signalled, c.arrival = true, id, pending[0]
-		c.agenda.push(c.crossAppointment())
+		c.signalled, c.arrival = id, pending[0]
+		c.diary.book(isa.S, max(c.pipes[isa.S].free, c.arrival.time))
+		c.agenda.enter(c.index, &c.diary)
 	}
-}
-
-func (c *core) crossAppointment() appointment {
-	return appointmentOf(max(c.pipes[isa.S].free, c.arrival.time), c.index, isa.S)
 }
 
 func (c *core) takeCrossFlag(now Time) {
 	id := c.signalled
-	c.waitingOn, c.booked = -1, false
+	c.waitingOn = -1
 	pending := c.board.Pending(c.index, id)
 	if !crosscore.IsMessage(id) && len(pending) > crosscore.MaxCount && pending[crosscore.MaxCount].time < now {
 		arrived := sort.Search(len(pending), func(i int) bool { return pending[i].time >= now })

@@ -60,27 +60,27 @@ func (f *fabric) meet(fl *flow, missed, core int, now Time) (pending int, shared
 	return pending, shared
 }
 
-func (f *fabric) write(t *transfer, wire int) Time {
-	if t.path&fixpipe != 0 {
+func (f *fabric) write(s *shape, wire int) Time {
+	if s.path&fixpipe != 0 {
 		return at(wire, f.FixpipeBpc)
 	}
 	return at(wire, f.WriteBpc)
 }
 
-func (f *fabric) read(t *transfer, wire, missed int) (moving, latency Time) {
+func (f *fabric) read(s *shape, wire, missed int) (moving, latency Time) {
 	bpc := f.ReadUBBpc
-	if t.path&cubeSide != 0 {
+	if s.path&cubeSide != 0 {
 		bpc = f.ReadL1Bpc
 	}
 	if missed == 0 {
-		return max(t.convert, at(wire, bpc)), f.hitLatency
+		return max(s.convert, at(wire, bpc)), f.hitLatency
 	}
-	return max(t.convert, at(wire-missed, bpc)+at(missed, min(bpc, f.ReadMissBpc))), f.missLatency
+	return max(s.convert, at(wire-missed, bpc)+at(missed, min(bpc, f.ReadMissBpc))), f.missLatency
 }
 
 // rounds is how many latencies a transfer takes at the least, since only so many of its requests are under way at once.
-func (f *fabric) rounds(t *transfer, wire int) float64 {
-	return float64(max(t.bursts.Count, wire/memory.LineBytes)) / f.RequestsInFlight
+func (f *fabric) rounds(s *shape, wire int) float64 {
+	return float64(max(s.bursts.Count, wire/memory.LineBytes)) / f.RequestsInFlight
 }
 
 // lookUp passes a transfer through L2. It returns the DRAM budget that this takes, the bytes that it fetches from there,

@@ -12,8 +12,7 @@ type flow struct {
 	// left is what its remaining turns need.
 	left           demand
 	turns, latency Time
-	// rounds and missRounds are how often each turn waits out the queues at L2 and at DRAM.
-	rounds, missRounds float64
+	pace           pace
 	// end is that of its latest turn.
 	end Time
 	// A read leads if it fetches from DRAM, and follows if it hit lines which are still on their way.
@@ -22,6 +21,24 @@ type flow struct {
 	// that is not for conflicts. They apportion its waits.
 	useful, plain float64
 	arrival       *Time
+}
+
+// A pace is what a transfer would need if it were alone. A pipe's next transfer mostly has the same.
+type pace struct {
+	paceKey
+	// moving is the time for its bytes, small with the limits on short copies, and own with those on channels too.
+	moving, small, own           Time
+	inFlight, l2, latency, turns Time
+	// rounds and missRounds are how often each turn waits out the queues at L2 and at DRAM.
+	rounds, missRounds float64
+	// conflicts is the factor on its DRAM time.
+	conflicts float64
+}
+
+type paceKey struct {
+	shape *shape
+	// Of its bytes on the wire, missed are not in L2, and slow are those or still on their way there.
+	wire, missed, slow int
 }
 
 // A demand is the time that some of a transfer needs of each thing that can hold it up.
@@ -49,51 +66,64 @@ func (f *fabric) open(fl *flow, t *transfer, core int, now Time, cost *Cost) {
 	aligned, wire := f.wireBytes(t)
 	dramBytes, fetched, missed := f.lookUp(t, wire, now)
 	f.count(t, payload, share(payload, wire-missed, wire), fetched)
-	fl.line, fl.arrival, fl.turns = t.addr/memory.LineBytes, t.arrival, Time((wire+turnBytes-1)/turnBytes)
+	fl.line, fl.arrival = t.addr/memory.LineBytes, t.arrival
 	fl.reads, fl.leads, fl.follows = t.path&store == 0, false, false
 
-	var moving, waiting, merger Time
-	crowded, conflicts := f.strideCost(t, wire)
-	rounds := f.rounds(t, wire)
+	slow, shared, p := 0, false, &fl.pace
 	if fl.reads {
-		pending, shared := f.meet(fl, missed, core, now)
-		if shared && t.path&bypass != 0 {
-			conflicts *= f.SharedLineFactor
-		}
-		slow := max(missed, min(pending, wire))
-		missRounds := share(rounds, slow, wire)
-		moving, fl.latency = f.read(t, wire, slow)
-		waiting = Time(float64(rounds*float64(f.hitLatency)) + float64(missRounds*float64(f.missLatency-f.hitLatency)))
-		fl.rounds, fl.missRounds = rounds/float64(fl.turns), missRounds/float64(fl.turns)
-	} else {
-		moving, fl.latency = f.write(t, wire), f.writeLatency
-		waiting = Time(rounds * float64(f.writeLatency))
-		if t.ragged.Count > 0 {
-			merger = f.merger.timeFor(float64(f.mergedBytes(t)))
-		}
+		slow, shared = f.meet(fl, missed, core, now)
+		slow = max(missed, min(slow, wire))
 	}
-	l2Bytes := wire
-	if t.path&bypass == 0 {
-		l2Bytes += missed // a line goes into L2 before it comes out
+	if key := (paceKey{t.shape, wire, missed, slow}); p.paceKey != key {
+		*p = f.paceOf(key)
 	}
-	small := max(moving, t.least, waiting)
-	fl.left = demand{own: max(small, crowded), inFlight: waiting, banks: t.conflict, merger: merger,
-		dram: f.dram.timeFor(dramBytes * conflicts), fetch: f.dram.timeFor(float64(fetched)), l2: f.l2.timeFor(float64(l2Bytes))}
+	conflicts := p.conflicts
+	if shared && t.path&bypass != 0 {
+		conflicts *= f.SharedLineFactor
+	}
+	left := &fl.left
+	fl.turns, fl.latency, left.own, left.inFlight, left.l2 = p.turns, p.latency, p.own, p.inFlight, p.l2
+	left.banks, left.merger = t.conflict, 0
+	left.dram, left.fetch = f.dram.timeFor(dramBytes*conflicts), f.dram.timeFor(float64(fetched))
+	if t.ragged.Count > 0 && !fl.reads {
+		left.merger = f.merger.timeFor(float64(f.mergedBytes(t)))
+	}
 
 	if cost != nil {
 		fl.useful, fl.plain = float64(aligned)/float64(wire), min(1, 1/conflicts)
-		cost[CopyRate] = share(moving, payload, wire)
-		cost[Misalignment] = min(share(moving, wire-aligned, wire), moving-cost[CopyRate])
-		cost[SmallCopies] = small - cost[CopyRate] - cost[Misalignment]
-		cost[ChannelConflict] = fl.left.own - small
+		cost[CopyRate] = share(p.moving, payload, wire)
+		cost[Misalignment] = min(share(p.moving, wire-aligned, wire), p.moving-cost[CopyRate])
+		cost[SmallCopies] = p.small - cost[CopyRate] - cost[Misalignment]
+		cost[ChannelConflict] = p.own - p.small
 		cost[BankConflict] = t.conflict
 	}
 }
 
+func (f *fabric) paceOf(key paceKey) pace {
+	s, wire := key.shape, key.wire
+	p := pace{paceKey: key, turns: Time((wire + turnBytes - 1) / turnBytes)}
+	if rounds := f.rounds(s, wire); s.path&store == 0 {
+		missRounds := share(rounds, key.slow, wire)
+		p.moving, p.latency = f.read(s, wire, key.slow)
+		p.inFlight = Time(float64(rounds*float64(f.hitLatency)) + float64(missRounds*float64(f.missLatency-f.hitLatency)))
+		p.rounds, p.missRounds = rounds/float64(p.turns), missRounds/float64(p.turns)
+	} else {
+		p.moving, p.latency, p.inFlight = f.write(s, wire), f.writeLatency, Time(rounds*float64(f.writeLatency))
+	}
+	l2Bytes := wire
+	if s.path&bypass == 0 {
+		l2Bytes += key.missed // a line goes into L2 before it comes out
+	}
+	p.small, p.l2 = max(p.moving, s.least, p.inFlight), f.l2.timeFor(float64(l2Bytes))
+	crowded, conflicts := f.strideCost(s, wire)
+	p.own, p.conflicts = max(p.small, crowded), conflicts
+	return p
+}
+
 // strideCost gives the least time that the channels under a transfer need, and the factor on its DRAM time. The
 // factor grows with the square, because strides of up to 8 KB show next to none on the chip.
-func (m *model) strideCost(t *transfer, wire int) (least Time, factor float64) {
-	c := t.crowding
+func (m *model) strideCost(s *shape, wire int) (least Time, factor float64) {
+	c := s.crowding
 	return cycles(float64(wire) / memory.LineBytes * c * m.StrideLineCycles), 1 + float64(c*c*(m.StrideDRAMFactor-1))
 }
 
@@ -107,8 +137,8 @@ func (f *fabric) turn(fl *flow, now Time, cost *Cost) {
 
 	var atDRAM, queues Time
 	if fl.reads {
-		atDRAM = Time(fl.missRounds * f.dramReads.queueing(now, f.dramQueue))
-		queues = max(0, part.inFlight+Time(fl.rounds*f.l2.queueing(now, f.l2Queue))+atDRAM-part.own)
+		atDRAM = Time(fl.pace.missRounds * f.dramReads.queueing(now, f.dramQueue))
+		queues = max(0, part.inFlight+Time(fl.pace.rounds*f.l2.queueing(now, f.l2Queue))+atDRAM-part.own)
 	}
 	f.dramReads.serve(now, part.fetch)
 	alone, forDRAM, forL2 := now+part.own+queues+part.banks, f.dram.serve(now, part.dram), f.l2.serve(now, part.l2)

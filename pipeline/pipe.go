@@ -72,7 +72,7 @@ func (c *core) run(p *pipe) {
 			working := max(start, p.notBefore-r.busy)
 			done = p.work(start, working, working+r.busy, c.latencies[r.detail()])
 		case kind == global:
-			c.agenda.push(appointmentOf(start, c.index, p.name))
+			c.diary.book(p.name, start)
 			return
 		case kind == moved:
 			// The profiler counts Fixpipe's wait for the unit flag as work.
@@ -167,7 +167,7 @@ func (c *core) keep(p *pipe, now Time) {
 		c.fabric.open(&p.flow, p.transfers.take(), c.index, now, cost)
 	}
 	if c.fabric.turn(&p.flow, now, cost); p.flow.turns > 0 {
-		c.agenda.push(appointmentOf(p.flow.end, c.index, p.name))
+		c.diary.book(p.name, p.flow.end)
 		return
 	}
 	c.fabric.close(&p.flow, now, cost)

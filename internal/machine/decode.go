@@ -146,7 +146,7 @@ func alike(a, b *isa.Instr, form isa.Form) bool {
 	}
 	switch form {
 	case isa.FormCopy:
-		return a.Copy == b.Copy && a.Scalar == b.Scalar
+		return copiesAlike(&a.Copy, &b.Copy) && a.Scalar == b.Scalar
 	case isa.FormND2NZ:
 		return a.Nd2Nz == b.Nd2Nz
 	case isa.FormLoad:
@@ -158,8 +158,20 @@ func alike(a, b *isa.Instr, form isa.Form) bool {
 	case isa.FormFixpipe:
 		return a.Fixpipe == b.Fixpipe
 	}
-	return walksAlike(&a.Src1, &b.Src1) && a.Mask == b.Mask && a.Repeat == b.Repeat &&
+	return walksAlike(&a.Src1, &b.Src1) && masksAlike(&a.Mask, &b.Mask) && a.Repeat == b.Repeat &&
 		a.Round == b.Round && a.Cmp == b.Cmp && a.Sel == b.Sel && a.FromRegister == b.FromRegister && a.Order == b.Order
+}
+
+// These two are ==, which for structs of this size would be a call.
+
+func copiesAlike(a, b *isa.CopyParams) bool {
+	return a.BlockCount == b.BlockCount && a.BlockLen == b.BlockLen && a.SrcGap == b.SrcGap && a.DstGap == b.DstGap &&
+		a.LeftPad == b.LeftPad && a.RightPad == b.RightPad &&
+		a.IsPad == b.IsPad && a.Relu == b.Relu && a.FirstRows == b.FirstRows && a.Scaled == b.Scaled
+}
+
+func masksAlike(a, b *isa.Mask) bool {
+	return a.Form == b.Form && a.Count == b.Count && a.Bits[0] == b.Bits[0] && a.Bits[1] == b.Bits[1]
 }
 
 func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {
