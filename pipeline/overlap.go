@@ -1,7 +1,5 @@
 package pipeline
 
-import "github.com/aicoresim/aicoresim/isa"
-
 // An overlap follows one pipe's writes to a memory, which slow another pipe's work on it. That work runs beside a write
 // if the kernel has issued the write and a flag behind it, and has waited neither for that flag nor for a later one.
 // This is known in program order, when the writes' own times are not.
@@ -12,13 +10,8 @@ type overlap struct {
 	before [16]Time
 }
 
-func (o *overlap) flag(op isa.Op, id int) {
-	if before := &o.before[uint(id)%uint(len(o.before))]; op == isa.SetFlag {
-		*before, o.flagged = o.issued, o.issued
-	} else {
-		o.over = max(o.over, *before)
-	}
-}
+func (o *overlap) set(id int)  { o.before[uint(id)%uint(len(o.before))], o.flagged = o.issued, o.issued }
+func (o *overlap) wait(id int) { o.over = max(o.over, o.before[uint(id)%uint(len(o.before))]) }
 
 // delay gives what the writes add to work that takes some time alone, and is slower by a factor beside them.
 func (o *overlap) delay(alone Time, factor float64) Time {

@@ -89,8 +89,8 @@ func (s *Stream) AddPlanned(in *isa.Instr, p *Plan) {
 		s.add(classOf(local, in.Pipe, 0), p.issue[s.operands&1], 0)
 	default:
 		s.add(classOf(global, in.Pipe, 0), p.issue[s.operands&1], 0)
-		gm, t := gmOperand(in), s.pipes[in.Pipe].transfers.push()
-		*t = transfer{shape: p.shape, tensor: gm.Buffer, addr: gm.Addr + p.offset}
+		gm, t := gmOperand(in), s.pipes[in.Pipe&isa.All].transfers.push()
+		t.shape, t.tensor, t.addr, t.conflict, t.arrival = p.shape, gm.Buffer, gm.Addr+p.offset, 0, nil
 		if t.path&cubeSide != 0 {
 			s.l1Writes.issued += t.filling
 		} else {
@@ -181,33 +181,6 @@ func (s *Stream) addLocal(in *isa.Instr, p *Plan) {
 		cost[Startup] = fixed
 		cost[CopyRate] += shared
 	}
-}
-
-// AddFlag is a faster [Stream.Add], for a SetFlag or a WaitFlag, which most instructions are.
-func (s *Stream) AddFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	if s.tracer != nil {
-		s.keepFlag(op, src, dst, id, call, at)
-	}
-	switch {
-	case src == isa.MTE2 && dst == isa.MTE1:
-		s.l1Writes.flag(op, id)
-	case src == isa.V && dst == isa.MTE2:
-		s.ubWrites.flag(op, id)
-	}
-	c := classOf(set, src, 0)
-	if op == isa.WaitFlag {
-		c = classOf(wait, dst, 0)
-	}
-	s.work.Instructions++
-	s.add(c|classOf(0, 0, flagSlot(src, dst, 2*id)), s.model.issue, 0)
-}
-
-func (s *Stream) keepFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	in := isa.Instr{Op: op, Pipe: src, Site: at, Call: call, Flag: isa.Flag{Src: src, Dst: dst, ID: id}}
-	if op == isa.WaitFlag {
-		in.Pipe = dst
-	}
-	s.tracer.keep(in.Pipe, &in)
 }
 
 func (s *Stream) addSync(in *isa.Instr) {

@@ -36,6 +36,8 @@ type Core struct {
 	poller     poller
 	step       check.Step // the instruction in progress
 	own        isa.Instr  // for the instructions that have no operands
+	// pipeFlags are by source, destination and id.
+	pipeFlags [isa.All + 1][isa.All + 1][]*flag
 	// validBarriers has a bit for each pipe whose barrier has been validated.
 	validBarriers uint64
 	// servedAt is the line of another core's request, while this core carries it out.

@@ -79,7 +79,9 @@ func (c *Core) begin(in *isa.Instr, d *decoded, shared bool) *check.Step {
 		d.accesses = step.Accesses // keeps the room, of which a Scatter needs much
 	}
 	c.checks.Operands(step)
-	step.Computed = c.Values || c.inputsKnown(step)
+	if step.Computed = c.Values; !c.Values && c.inputsKnown(step) {
+		step.Computed, step.Special = !c.Doubt.Unknown, true
+	}
 	if !d.complete {
 		c.stream.Plan(&d.plan, in, step.Accesses)
 		d.complete = c.checks.Layout(step)

@@ -6,13 +6,34 @@ import (
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine/check"
 	"github.com/aicoresim/aicoresim/isa"
+	"github.com/aicoresim/aicoresim/pipeline"
 )
 
-// newFlag validates a flag at its first use on the core.
-func (c *Core) newFlag(op isa.Op, src, dst isa.Pipe, id int, at *diag.Site) *check.PipeFlag {
-	f := isa.Flag{Src: src, Dst: dst, ID: id}
-	c.validate(c.sync(op, src, f, "", at))
-	return c.checks.Flags.Add(f)
+// A flag is one between two pipes that the core has used.
+type flag struct {
+	plan  pipeline.FlagPlan
+	state check.PipeFlag
+}
+
+// usedFlag returns nil for any other. It takes a flag in parts, because only then does Go keep it in registers.
+func (c *Core) usedFlag(src, dst isa.Pipe, id int) *flag {
+	if src > isa.All || dst > isa.All || uint(id) >= uint(len(c.pipeFlags[src][dst])) {
+		return nil
+	}
+	return c.pipeFlags[src][dst][id]
+}
+
+// newFlag validates a flag at its first use.
+func (c *Core) newFlag(op isa.Op, src, dst isa.Pipe, id int, at *diag.Site) *flag {
+	named := isa.Flag{Src: src, Dst: dst, ID: id}
+	c.validate(c.sync(op, src, named, "", at))
+	if c.pipeFlags[src][dst] == nil {
+		c.pipeFlags[src][dst] = make([]*flag, c.Chip.EventIDs)
+	}
+	f := &flag{plan: c.stream.PlanFlag(src, dst, id)}
+	c.pipeFlags[src][dst][id] = f
+	c.checks.Flags.Add(&f.state, named)
+	return f
 }
 
 // sync prepares one of the instructions of [isa.FormSync].
@@ -33,23 +54,23 @@ func (c *Core) HandOn(buffer *isa.Buffer, src, dst isa.Pipe, id int, at *diag.Si
 }
 
 func (c *Core) set(src, dst isa.Pipe, id int, call string, buffer *isa.Buffer, at *diag.Site) {
-	f := c.checks.Flags.Find(src, dst, id)
+	f := c.usedFlag(src, dst, id)
 	if f == nil {
 		f = c.newFlag(isa.SetFlag, src, dst, id, at)
 	}
-	c.checks.Flags.Set(f, call, buffer, at)
-	c.stream.AddFlag(isa.SetFlag, f.Src, f.Dst, f.ID, call, at)
+	c.checks.Flags.Set(&f.state, call, buffer, at)
+	c.stream.AddSet(&f.plan, call, at)
 	c.count(at)
 }
 
 // WaitFlag executes a wait. Its set must come before it in the program.
 func (c *Core) WaitFlag(src, dst isa.Pipe, id int, call string, at *diag.Site) {
-	f := c.checks.Flags.Find(src, dst, id)
+	f := c.usedFlag(src, dst, id)
 	if f == nil {
 		f = c.newFlag(isa.WaitFlag, src, dst, id, at)
 	}
-	c.checks.Flags.Wait(f, at)
-	c.stream.AddFlag(isa.WaitFlag, f.Src, f.Dst, f.ID, call, at)
+	c.checks.Flags.Wait(&f.state, at)
+	c.stream.AddWait(&f.plan, call, at)
 	c.count(at)
 }
 
@@ -75,10 +96,11 @@ func (c *Core) PipeBarrier(p isa.Pipe, call string, at *diag.Site) {
 // FreeFlag returns the lowest id of a pair of pipes that is not set.
 func (c *Core) FreeFlag(f isa.Flag, at *diag.Site) int {
 	for id := f.ID; id < c.Chip.EventIDs; id++ {
-		if c.checks.Flags.Find(f.Src, f.Dst, id) == nil {
-			c.newFlag(isa.SetFlag, f.Src, f.Dst, id, at)
+		used := c.usedFlag(f.Src, f.Dst, id)
+		if used == nil {
+			used = c.newFlag(isa.SetFlag, f.Src, f.Dst, id, at)
 		}
-		if !c.checks.Flags.IsSet(f.Src, f.Dst, id) {
+		if !used.state.IsSet() {
 			return id
 		}
 	}
@@ -90,7 +112,7 @@ func (c *Core) FreeFlag(f isa.Flag, at *diag.Site) int {
 // Handshake is a set with its wait right behind it, as the compiler and the library emit. It needs no id of the kernel's.
 func (c *Core) Handshake(src, dst isa.Pipe, call string, at *diag.Site) {
 	id := c.Chip.EventIDs - 1
-	if c.checks.Flags.IsSet(src, dst, id) {
+	if f := c.usedFlag(src, dst, id); f != nil && f.state.IsSet() {
 		id++
 	}
 	c.checks.Flags.Handshake(src, dst, at)

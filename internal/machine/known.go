@@ -13,7 +13,7 @@ import (
 type knownBytes struct{ ub shadow.Plane }
 
 func (c *Core) inputsKnown(step *check.Step) bool {
-	if len(step.Accesses) == 0 || c.Doubt.Unknown || step.Dst.Buffer != nil && step.Dst.Buffer.Space != isa.UB {
+	if len(step.Accesses) == 0 || step.Dst.Buffer != nil && step.Dst.Buffer.Space != isa.UB {
 		return false
 	}
 	if step.Accesses[0].Mode != isa.Read {

@@ -29,11 +29,11 @@ func (c *Core) Exec(in *isa.Instr) {
 
 // repeat is execute for an instruction that is routine, and reports whether this one is.
 func (c *Core) repeat(in *isa.Instr, d *decoded) bool {
-	if c.index >= len(d.memos) || c.Doubt != (Doubt{}) || len(c.poller.loaded) > 0 {
+	if c.index >= len(d.memos) || len(c.poller.loaded) > 0 {
 		return false
 	}
 	memo := &d.memos[c.index]
-	if !c.checks.IsRoutine(in, memo) {
+	if !c.checks.IsRoutine(in, &c.Doubt.taint, memo) {
 		return false
 	}
 	pipes, sure := c.checks.Hazards().AmongRecent(memo.Pattern)
@@ -45,6 +45,7 @@ func (c *Core) repeat(in *isa.Instr, d *decoded) bool {
 		return false
 	}
 	c.checks.Repeat(in, memo)
+	c.Doubt = Doubt{}
 	c.stream.AddPlanned(in, &d.plan)
 	return true
 }

@@ -1,19 +1,20 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/aicoresim/aicoresim/diag"
 	"github.com/aicoresim/aicoresim/internal/machine/check/hazard"
 	"github.com/aicoresim/aicoresim/isa"
 )
 
-// Flags follows a core's flags and barriers in program order. Some calls take a flag in parts, because only then does Go
-// keep it in registers.
+// Flags follows a core's flags and barriers in program order.
 type Flags struct {
 	*scope
-	// byPipes has, by id, those that the core has used.
-	byPipes [isa.All + 1][isa.All + 1][]*PipeFlag
+	// used has those that the core has used, by source, destination and id.
+	used []*PipeFlag
 	// orderedAt is where each pipe last waited for each other one.
 	orderedAt [isa.All + 1][isa.All + 1]*diag.Site
 	// barriers has the last one that the author put on each pipe.
@@ -45,30 +46,18 @@ type PipeFlag struct {
 	workAtSet, workAtWait int
 }
 
-// Find returns nil for a flag that has not been added.
-func (c *Flags) Find(src, dst isa.Pipe, id int) *PipeFlag {
-	if src > isa.All || dst > isa.All || uint(id) >= uint(len(c.byPipes[src][dst])) {
-		return nil
-	}
-	return c.byPipes[src][dst][id]
+// Add starts to follow a valid flag, whose state is kept by the caller.
+func (c *Flags) Add(f *PipeFlag, named isa.Flag) {
+	f.Flag = named
+	place, _ := slices.BinarySearchFunc(c.used, f, func(a, b *PipeFlag) int {
+		return cmp.Or(cmp.Compare(a.Src, b.Src), cmp.Compare(a.Dst, b.Dst), a.ID-b.ID)
+	})
+	c.used = slices.Insert(c.used, place, f)
+	c.order.Follow(&f.signal)
 }
 
-// Add starts to follow a valid flag.
-func (c *Flags) Add(f isa.Flag) *PipeFlag {
-	ids := &c.byPipes[f.Src][f.Dst]
-	if *ids == nil {
-		*ids = make([]*PipeFlag, c.Chip.EventIDs)
-	}
-	(*ids)[f.ID] = &PipeFlag{Flag: f}
-	c.order.Follow(&(*ids)[f.ID].signal)
-	return (*ids)[f.ID]
-}
-
-// IsSet reports whether a flag has been set, and not yet waited for.
-func (c *Flags) IsSet(src, dst isa.Pipe, id int) bool {
-	f := c.Find(src, dst, id)
-	return f != nil && f.sets > 0
-}
+// IsSet reports whether the flag has been set, and not yet waited for.
+func (f *PipeFlag) IsSet() bool { return f.sets > 0 }
 
 // Set follows a SetFlag. call names the library call that it belongs to, and buffer what it hands on, if any.
 func (c *Flags) Set(f *PipeFlag, call string, buffer *isa.Buffer, at *diag.Site) {
@@ -142,13 +131,9 @@ func (c *Flags) Barrier(p isa.Pipe, call string, at *diag.Site) {
 }
 
 func (c *Flags) checkConsumed() {
-	for src := range c.byPipes {
-		for _, ids := range &c.byPipes[src] {
-			for _, f := range ids {
-				if f != nil && f.sets > 0 {
-					c.reportUnpaired(f)
-				}
-			}
+	for _, f := range c.used {
+		if f.sets > 0 {
+			c.reportUnpaired(f)
 		}
 	}
 }

@@ -26,8 +26,8 @@ func (c *Flags) nearMisses(first *hazard.Party, second isa.Pipe) (related []diag
 func (c *Flags) blame(f *diag.Finding, r *hazard.Race) (found bool) {
 	first, second := &r.First, &r.Second
 	event := isa.Flag{Src: first.Pipe, Dst: second.Pipe}
-	for id, state := range c.byPipes[event.Src][event.Dst] {
-		if state == nil {
+	for _, state := range c.used {
+		if state.Src != event.Src || state.Dst != event.Dst {
 			continue
 		}
 		set := "SetFlag"
@@ -37,8 +37,8 @@ func (c *Flags) blame(f *diag.Finding, r *hazard.Race) (found bool) {
 		switch {
 		case state.setAt == nil || state.setBy != "" && state.buffer != second.Buffer:
 		case state.sets > 0 && state.signal.Covers(first) && state.setBy == "":
-			f.Related = append(f.Related, diag.Related{Site: state.setAt, Message: fmt.Sprintf("%s id %d is set here, and not yet waited for", event, id)})
-			f.Remedy = fmt.Sprintf("move WaitFlag(%s, %d) before this line", event, id)
+			f.Related = append(f.Related, diag.Related{Site: state.setAt, Message: fmt.Sprintf("%s id %d is set here, and not yet waited for", event, state.ID)})
+			f.Remedy = fmt.Sprintf("move WaitFlag(%s, %d) before this line", event, state.ID)
 			return true
 		case state.sets == 0 && (state.workBefore == c.issued[event.Dst] || state.spans(first)):
 			// The pipe has done nothing since that wait, or the set and the wait stand on both sides of the first access.

@@ -48,11 +48,11 @@ func (c *Core) Done(in *Step) {
 	memo.routineAt = in.gainedBefore
 }
 
-// IsRoutine reports whether only the order of an instruction is left to judge. Its scalar must be a constant.
-func (c *Core) IsRoutine(in *isa.Instr, memo *Memo) bool {
+// IsRoutine reports whether only the order of an instruction is left to judge.
+func (c *Core) IsRoutine(in *isa.Instr, scalar *Taint, memo *Memo) bool {
 	was := &memo.Buffers
-	if memo.routineAt != c.gained() || !isHeld(in.Dst.Buffer, was[0]) || !isHeld(in.Src0.Buffer, was[1]) ||
-		!isHeld(in.Src1.Buffer, was[2]) || !isHeld(in.Src2.Buffer, was[3]) {
+	if memo.routineAt != c.gained() || scalar.uninit != 0 ||
+		!isHeld(in.Dst.Buffer, was[0]) || !isHeld(in.Src0.Buffer, was[1]) || !isHeld(in.Src1.Buffer, was[2]) || !isHeld(in.Src2.Buffer, was[3]) {
 		return false
 	}
 	if memo.reach == 0 {

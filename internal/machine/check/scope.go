@@ -30,7 +30,7 @@ type Step struct {
 	Operand, Result Taint
 	// Memo, if set, is kept with the decoded instruction for this core.
 	Memo *Memo
-	// Special says that it reads or changes a register or a flag, and so is never routine.
+	// Special says that it is not routine whatever the checks find, as when it changes a register or a flag.
 	Special bool
 	// pastTensorEnd says that a copy of whole blocks passes the end of its GM tensor, and filled that it may make a fill.
 	pastTensorEnd, filled bool

@@ -38,7 +38,7 @@ type Launch struct {
 	waits map[[2]int][]int64
 
 	// patterns counts those that have been made.
-	patterns int
+	patterns uint
 
 	// Working memory.
 	seen        entrySet

@@ -18,7 +18,7 @@ const mostPatterns, longestWalk = 1 << 10, 24
 
 // A Pattern is all that instructions with the same footprint in the core's memories have in common.
 type Pattern struct {
-	number        int
+	number        uint
 	op            isa.Op
 	pipe          isa.Pipe
 	orderedByCube bool
@@ -90,42 +90,42 @@ func (l *Launch) NewPattern(in *isa.Instr, footprint []isa.Access) *Pattern {
 
 // AmongRecent is [Core.Unordered] for a pattern, without GM. It is not sure if the answer needs the logs.
 func (c *Core) AmongRecent(p *Pattern) (pipes uint8, sure bool) {
+	pipes, sure, unknown := c.walk(p)
+	for ; unknown != nil; pipes, sure, unknown = c.walk(p) {
+		p.verdicts = append(p.verdicts, make([]verdict, max(0, int(unknown.number)+1-len(p.verdicts)))...)
+		p.verdicts[unknown.number] = c.launch.judge(unknown, p)
+	}
+	return pipes, sure
+}
+
+// walk stops at a pattern on which there is no verdict yet, and so needs to call nothing.
+func (c *Core) walk(p *Pattern) (pipes uint8, sure bool, unknown *Pattern) {
 	clock := &c.clocks[p.pipe&isa.All]
-	for left := c.active; left != 0; left &= left - 1 {
-		q := uint8(bits.TrailingZeros8(left)) & uint8(isa.All)
+	for left := uint(c.active); left != 0; left &= left - 1 {
+		q := uint(bits.TrailingZeros(left)) & uint(isa.All)
 		list, awaited := &c.recent[q], clock[q]
-		if list.touches&p.fears == 0 {
+		switch {
+		case list.touches&p.fears == 0:
 			continue
-		}
-		if list.logged > awaited {
-			return 0, false
+		case list.logged > awaited:
+			return 0, false, nil
 		}
 		for u, steps := list.last, 0; u != nil && u.epoch > awaited; u, steps = u.earlier, steps+1 {
+			n := u.Pattern.number
 			if steps == longestWalk {
-				return 0, false
+				return 0, false, nil
+			} else if n >= uint(len(p.verdicts)) || p.verdicts[n] == unjudged {
+				return 0, false, u.Pattern
+			} else if p.verdicts[n] == clashing {
+				pipes |= 1 << q
+				break
 			}
-			if n := uint(u.Pattern.number); n < uint(len(p.verdicts)) && p.verdicts[n] == apart || !c.launch.clash(u.Pattern, p) {
-				continue
-			}
-			pipes |= 1 << q
-			break
 		}
 	}
-	return pipes, true
+	return pipes, true, nil
 }
 
-// clash reports whether an instruction must be ordered after an earlier one.
-func (l *Launch) clash(earlier, later *Pattern) bool {
-	if more := earlier.number + 1 - len(later.verdicts); more > 0 {
-		later.verdicts = append(later.verdicts, make([]verdict, more)...)
-	}
-	v := &later.verdicts[earlier.number]
-	if *v == unjudged {
-		*v = l.judge(earlier, later)
-	}
-	return *v == clashing
-}
-
+// judge says whether an instruction must be ordered after an earlier one.
 func (l *Launch) judge(earlier, later *Pattern) verdict {
 	if earlier.pipe == isa.M && later.orderedByCube {
 		return apart
