@@ -76,60 +76,100 @@ func (l *L2) Empty() bool { return l.live == 0 }
 
 // Touch brings a region of a tensor into the cache.
 func (l *L2) Touch(tensor *isa.Buffer, r isa.Region, write bool) (t Lines) {
-	var written uint32
+	w := walk{addr: r.Addr - tensor.Addr, bytes: r.Bytes, stride: r.Stride, bursts: r.Count}
 	if write {
-		written = 1
+		w.written = dirty
 	}
 	for tensor.Index >= len(l.pages) {
 		l.pages = append(l.pages, nil)
 	}
-	pages := &l.pages[tensor.Index]
-	for addr := r.Addr - tensor.Addr; r.Count > 0; addr, r.Count = addr+r.Stride, r.Count-1 {
-		for line, last := uint(addr)/LineBytes, uint(addr+r.Bytes-1)/LineBytes; line <= last; {
-			index, first := line/pageLines, line%pageLines
-			if index >= uint(len(*pages)) || (*pages)[index] == nil {
-				l.addPage(pages, index)
-			}
-			p := (*pages)[index]
-			p.newest = l.newest
-			lines := min(pageLines-first, last-line+1, uint(l.room))
-			if grain := uint8(bits.TrailingZeros(first | lines)); grain < p.grain {
-				p.refine(grain)
-			}
-			grain := p.grain & 63
-			stamps := p.stamps[first>>grain : (first+lines)>>grain]
-
-			// Neighbours mostly share their history, so each run of equal stamps is booked at once.
-			old, run := stamps[0], 0
-			stamp := l.newest<<1 | written
-			hit := old >= l.oldest<<1
-			if hit {
-				stamp |= old & 1
-			}
-			for ; run < len(stamps) && stamps[run] == old; run++ {
-				stamps[run] = stamp
-			}
-			run <<= grain
-			line += uint(run)
-			if hit {
-				t.Hits += run
-				l.counts[old>>1%remembered][old&1] -= int32(run)
-			} else {
-				t.Misses += run
-				l.live += run
-			}
-			l.counts[l.newest%remembered][stamp&1] += int32(run)
-			if old>>1 != l.newest {
-				if l.room -= run; l.room == 0 {
-					t.WriteBacks += l.evict() + l.openGeneration()
-				}
-			}
+	for pages := &l.pages[tensor.Index]; !l.stamp(&w, *pages); {
+		if l.room == 0 {
+			t.WriteBacks += l.evict() + l.openGeneration()
+		} else {
+			l.prepare(&w, pages)
 		}
 	}
 	if l.live > l.capacity {
 		t.WriteBacks += l.evict()
 	}
+	t.Hits, t.Misses = w.hits, w.misses
 	return t
+}
+
+// A walk is what is left of an access: some lines of one burst, and then some bursts.
+type walk struct {
+	line, end                   uint
+	addr, bytes, stride, bursts int
+	written                     uint32
+	hits, misses                int
+}
+
+// next is the part of the walk that lies in one page, and fits the newest generation.
+func (l *L2) next(w *walk) (first, lines uint) {
+	first = w.line % pageLines
+	return first, min(pageLines-first, w.end-w.line, uint(l.room))
+}
+
+// stamp reports whether it came to the end of a walk. It calls nothing, which makes it fast, and so stops where it
+// needs another generation, another page or a finer one.
+func (l *L2) stamp(w *walk, pages []*page) (done bool) {
+	for l.room > 0 {
+		if w.line == w.end {
+			if w.bursts <= 0 {
+				return true
+			}
+			w.line, w.end = uint(w.addr)/LineBytes, uint(w.addr+w.bytes-1)/LineBytes+1
+			w.addr, w.bursts = w.addr+w.stride, w.bursts-1
+		}
+		index := w.line / pageLines
+		if index >= uint(len(pages)) || pages[index] == nil {
+			return false
+		}
+		p := pages[index]
+		first, lines := l.next(w)
+		step := uint(1) << (p.grain & 63)
+		if (first|lines)&(step-1) != 0 {
+			return false
+		}
+
+		// Neighbours mostly share their history, so each run of equal stamps is booked at once.
+		i := first >> (p.grain & 63)
+		old, stamp := p.stamps[i], l.newest<<1|w.written
+		hit := old >= l.oldest<<1
+		if hit {
+			stamp |= old & 1
+		}
+		p.stamps[i], p.newest = stamp, l.newest
+		run := step
+		for i++; run < lines && p.stamps[i] == old; i, run = i+1, run+step {
+			p.stamps[i] = stamp
+		}
+		if w.line += run; hit {
+			w.hits += int(run)
+			l.counts[old>>1%remembered][old&1] -= int32(run)
+		} else {
+			w.misses += int(run)
+			l.live += int(run)
+		}
+		l.counts[stamp>>1%remembered][stamp&1] += int32(run)
+		if old>>1 != stamp>>1 {
+			l.room -= int(run)
+		}
+	}
+	return false
+}
+
+// prepare makes the page for the next part of a walk, and cuts it finely enough.
+func (l *L2) prepare(w *walk, pages *[]*page) {
+	index := w.line / pageLines
+	if index >= uint(len(*pages)) || (*pages)[index] == nil {
+		l.addPage(pages, index)
+	}
+	first, lines := l.next(w)
+	if p, grain := (*pages)[index], uint8(bits.TrailingZeros(first|lines)); grain < p.grain {
+		p.refine(grain)
+	}
 }
 
 // Drop takes the lines of some bytes of a tensor out of the cache, without writing them back.

@@ -178,9 +178,8 @@ func (c *Core) Unordered(in *isa.Instr, footprint []isa.Access, use *Use) (pipes
 	onlyGM := false
 	if use != nil {
 		pipes, onlyGM = c.AmongRecent(use.Pattern)
-	}
-	if !onlyGM {
-		c.logRecent()
+	} else {
+		c.logUnordered(in.Pipe, footprint)
 	}
 	clock := &c.clocks[in.Pipe&isa.All]
 	for i := range footprint {
@@ -213,7 +212,7 @@ func (m *memoryLogs) unawaited(kinds uint32, by *clock) uint32 {
 // Races returns one race for each pipe that [Core.Unordered] gives, and a second where the first is of two plain stores
 // to GM, which may be harmless. The result is valid until the next call.
 func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
-	c.logRecent()
+	c.logUnordered(in.Pipe, footprint)
 	c.races = c.races[:0]
 	for i := range footprint {
 		a := &footprint[i]
@@ -262,7 +261,7 @@ func (c *Core) Record(in *isa.Instr, footprint []isa.Access, use *Use, s Store) 
 				c.logFor(a.Buffer, k, c.Epoch(in.Pipe)).addInGM(in, a, s)
 			}
 		case use == nil && k != kindOf(isa.S, isa.Read): // which precedes all that is issued after it
-			c.logRecent()
+			c.logRecent(in.Pipe)
 			c.logOnChip(k, &entry{Region: a.Region, epoch: c.Epoch(in.Pipe), site: in.Site, buffer: a.Buffer, op: in.Op})
 		}
 	}

@@ -88,41 +88,47 @@ func (l *Launch) NewPattern(in *isa.Instr, footprint []isa.Access) *Pattern {
 	return p
 }
 
-// AmongRecent is [Core.Unordered] for a pattern, without GM. It is not sure if the answer needs the logs.
+// AmongRecent is [Core.Unordered] for a pattern, without GM. It is not sure if the logs may hold more.
 func (c *Core) AmongRecent(p *Pattern) (pipes uint8, sure bool) {
-	pipes, sure, unknown := c.walk(p)
-	for ; unknown != nil; pipes, sure, unknown = c.walk(p) {
-		p.verdicts = append(p.verdicts, make([]verdict, max(0, int(unknown.number)+1-len(p.verdicts)))...)
-		p.verdicts[unknown.number] = c.launch.judge(unknown, p)
+	for {
+		pipes, sure, stuck := c.walk(p)
+		if stuck == nil {
+			return pipes, sure
+		}
+		if n := int(stuck.number); n < len(p.verdicts) && p.verdicts[n] != unjudged {
+			c.logRecent(stuck.pipe)
+		} else {
+			p.verdicts = append(p.verdicts, make([]verdict, max(0, n+1-len(p.verdicts)))...)
+			p.verdicts[n] = c.launch.judge(stuck, p)
+		}
 	}
-	return pipes, sure
 }
 
-// walk stops at a pattern on which there is no verdict yet, and so needs to call nothing.
-func (c *Core) walk(p *Pattern) (pipes uint8, sure bool, unknown *Pattern) {
-	clock := &c.clocks[p.pipe&isa.All]
+// walk calls nothing, which makes it fast. So it is stuck at a pattern that has no verdict yet, or lies too far back.
+func (c *Core) walk(p *Pattern) (pipes uint8, sure bool, stuck *Pattern) {
+	clock, sure := &c.clocks[p.pipe&isa.All], true
 	for left := uint(c.active); left != 0; left &= left - 1 {
 		q := uint(bits.TrailingZeros(left)) & uint(isa.All)
 		list, awaited := &c.recent[q], clock[q]
-		switch {
-		case list.touches&p.fears == 0:
+		if list.touches&p.fears == 0 {
 			continue
-		case list.logged > awaited:
-			return 0, false, nil
 		}
-		for u, steps := list.last, 0; u != nil && u.epoch > awaited; u, steps = u.earlier, steps+1 {
+		u := list.last
+		for steps := 0; u != nil && u.epoch > awaited; u, steps = u.earlier, steps+1 {
 			n := u.Pattern.number
-			if steps == longestWalk {
-				return 0, false, nil
-			} else if n >= uint(len(p.verdicts)) || p.verdicts[n] == unjudged {
+			if steps == longestWalk || n >= uint(len(p.verdicts)) || p.verdicts[n] == unjudged {
 				return 0, false, u.Pattern
-			} else if p.verdicts[n] == clashing {
+			}
+			if p.verdicts[n] == clashing {
 				pipes |= 1 << q
 				break
 			}
 		}
+		if u == nil && list.logged > awaited {
+			sure = false
+		}
 	}
-	return pipes, true, nil
+	return pipes, sure, nil
 }
 
 // judge says whether an instruction must be ordered after an earlier one.
@@ -130,9 +136,10 @@ func (l *Launch) judge(earlier, later *Pattern) verdict {
 	if earlier.pipe == isa.M && later.orderedByCube {
 		return apart
 	}
-	for _, a := range earlier.parts {
-		for _, b := range later.parts {
-			if a.space != b.space || l.rivals[b.kind]>>a.kind&1 == 0 {
+	for i := range earlier.parts {
+		for j := range later.parts {
+			a, b := &earlier.parts[i], &later.parts[j]
+			if a.Addr >= b.End() || b.Addr >= a.End() || a.space != b.space || l.rivals[b.kind]>>a.kind&1 == 0 {
 				continue
 			}
 			if _, shared := a.Overlap(b.Region); shared {
@@ -162,14 +169,27 @@ func (c *Core) Repeat(u *Use, at *diag.Site) {
 	list.last = u
 }
 
-// logRecent empties the lists into the logs.
-func (c *Core) logRecent() {
-	for left := c.active; left != 0; left &= left - 1 {
-		for u := c.recent[bits.TrailingZeros8(left)].takeAll(); u != nil; u = u.unlink() {
-			for i := range u.Pattern.parts {
-				p := &u.Pattern.parts[i]
-				c.logOnChip(p.kind, &entry{Region: p.Region, epoch: u.epoch, site: u.site, buffer: u.Buffers[p.operand], op: u.Pattern.op})
-			}
+// logUnordered empties the lists that an instruction may race with.
+func (c *Core) logUnordered(p isa.Pipe, footprint []isa.Access) {
+	var all uint16
+	for i := range footprint {
+		_, fears := touchOf(footprint[i].Buffer.Space, footprint[i].Mode)
+		all |= fears
+	}
+	for left := uint(c.active); left != 0; left &= left - 1 {
+		q := isa.Pipe(bits.TrailingZeros(left)) & isa.All
+		if list := &c.recent[q]; list.last != nil && list.touches&all != 0 && list.last.epoch > c.clocks[p&isa.All][q] {
+			c.logRecent(q)
+		}
+	}
+}
+
+// logRecent empties a pipe's list into its logs.
+func (c *Core) logRecent(pipe isa.Pipe) {
+	for u := c.recent[pipe&isa.All].takeAll(); u != nil; u = u.unlink() {
+		for i := range u.Pattern.parts {
+			p := &u.Pattern.parts[i]
+			c.logOnChip(p.kind, &entry{Region: p.Region, epoch: u.epoch, site: u.site, buffer: u.Buffers[p.operand], op: u.Pattern.op})
 		}
 	}
 }

@@ -14,7 +14,7 @@ func (c *Core) WaitUnitFlag(dst, src isa.Pipe, result isa.Region, s *Signal) {
 		partial.clock[byUnitFlag] = s.clock[src]
 	}
 	c.Wait(dst, &partial)
-	c.logRecent()
+	c.logRecent(src)
 	for _, l := range c.logsOf(&isa.Buffer{Space: isa.L0C}) {
 		if l.pipe == src {
 			// Whatever touches these bytes from now on has to follow the waiter's own access.
