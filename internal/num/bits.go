@@ -106,21 +106,38 @@ func packLanes[T integer](dst, src []T, bits []byte) (kept int) {
 
 // CountBits counts those of the first n bits that are set.
 func CountBits(set []byte, n int) (count int) {
-	for ; n >= 64; set, n = set[8:], n-64 {
-		count += bits.OnesCount64(binary.LittleEndian.Uint64(set))
+	for _, word := range lanesOf[uint64](set, n/64) {
+		count += bits.OnesCount64(word)
 	}
+	set, n = set[n/64*8:], n%64
 	for ; n > 0; set, n = set[1:], n-8 {
 		count += bits.OnesCount8(set[0] << max(0, 8-n))
 	}
 	return count
 }
 
-// AnyBit reports whether one is set, of the bits from one number up to a greater one.
+// AnyBit reports whether one is set, of the bits from one number up to another.
 func AnyBit(set []byte, from, to int) bool {
-	first, last := from>>3, (to-1)>>3
-	b := set[first] & (0xff << (from & 7))
-	for ; first < last && b == 0; first++ {
-		b = set[first+1]
+	for ; from < to; from = from&^7 + 8 {
+		if set[from>>3]>>(from&7)<<(8-min(to-from, 8)) != 0 {
+			return true
+		}
 	}
-	return first < last || b<<(-to&7) != 0
+	return false
+}
+
+// AnyBitInRows is [AnyBit] for rows of n bits, which start a stride apart.
+func AnyBitInRows(set []byte, from, n, rows, stride int) bool {
+	const inWord = 64 - 7 // the bits that a word has from any bit of its first byte on
+	var found uint64
+	for ; rows > 0 && n <= inWord && from>>3+8 <= len(set); rows, from = rows-1, from+stride {
+		found |= binary.LittleEndian.Uint64(set[from>>3:from>>3+8]) >> (from & 7)
+	}
+	found &= 1<<n - 1
+	for ; rows > 0; rows, from = rows-1, from+stride {
+		if AnyBit(set, from, from+n) {
+			return true
+		}
+	}
+	return found != 0
 }

@@ -222,14 +222,13 @@ func storeFloats(t Type, dst []byte, v []float32, mode Round) (finite bool) {
 // CountUp writes start+first, start+first+1 and so on to n lanes of F16 or F32, a repeat at most. Each is rounded once.
 func CountUp(t Type, dst []byte, start float64, first, n int) (finite bool) {
 	var aside [repeatBytes / 2]float32
-	values, exact := aside[:n], true
+	values, step, bits := aside[:n], float64(first), uint64(0)
 	for i := range values {
-		v := start + float64(first+i)
-		if values[i] = float32(v); float64(values[i]) != v {
-			exact = false
-		}
+		v := start + step
+		values[i], step, bits = float32(v), step+1, bits|math.Float64bits(v)
 	}
-	if exact || t == F32 {
+	const pastF32 = 1<<(52-23) - 1 // where none of these bits is set, float32 has rounded nothing
+	if t == F32 || bits&pastF32 == 0 {
 		return storeFloats(t, dst, values, Rint)
 	}
 	for i := range n {

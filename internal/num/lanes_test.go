@@ -83,6 +83,19 @@ func TestBlendAndPackGoByTheBits(t *testing.T) {
 	}
 }
 
+func TestAnyBitInRowsFindsALoneBit(t *testing.T) {
+	r := seeded()
+	for range 5000 {
+		from, n, rows := r.IntN(40), 1+r.IntN(70), 1+r.IntN(4)
+		stride := n + r.IntN(20)
+		set := make([]byte, ceilDiv(from+(rows-1)*stride+n, 8)+pick(r, 0, 8))
+		lone := r.IntN(8 * len(set))
+		set[lone/8] = 1 << (lone % 8)
+		want := lone >= from && (lone-from)/stride < rows && (lone-from)%stride < n
+		require.Equal(t, want, AnyBitInRows(set, from, n, rows, stride), "bit %d; %d rows of %d from %d, %d apart", lone, rows, n, from, stride)
+	}
+}
+
 func TestCountUpRoundsOnce(t *testing.T) {
 	// By way of float32, 2049 and a little would become a tie, and then 2048.
 	for _, typ := range []Type{F16, F32} {

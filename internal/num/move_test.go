@@ -67,3 +67,16 @@ func TestScatterBlocks(t *testing.T) {
 	copy(want[192:], src[80:112])
 	assert.Equal(t, want, got)
 }
+
+func TestLongRowsAreStreamedFromAnyByte(t *testing.T) {
+	r := seeded()
+	src := noise(r, F32, 1<<15)
+	for range 100 {
+		first, rows, bytes := r.IntN(64), 1+r.IntN(3), 4000+r.IntN(4000)
+		dstStride, srcStride := bytes+r.IntN(100), r.IntN(bytes)
+		got, want := make([]byte, len(src)), make([]byte, len(src))
+		copyRowsPortable(want[first:], dstStride, src, srcStride, rows, bytes)
+		StreamRows(got[first:], dstStride, src, srcStride, rows, bytes)
+		requireSameBits(t, U8, want, got, first, rows, bytes)
+	}
+}

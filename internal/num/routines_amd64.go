@@ -154,20 +154,20 @@ func interleave(dst *byte, src *byte, stripStride int, rowStride int, pairs int)
 //go:noescape
 func blendB16(dst *byte, a *byte, b *byte, bits *byte, eights int)
 
-// packB16 is Pack. lists has eight bytes for each value of a byte: the numbers of its set bits.
+// packB16 is Pack. orders lists, for each byte of bits, the bytes that it keeps of eight 2-byte lanes.
 //
 //go:noescape
-func packB16(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
+func packB16(dst *byte, src *byte, bits *byte, orders *[256][16]byte, eights int) (kept int)
 
 // blendB32 is Blend.
 //
 //go:noescape
 func blendB32(dst *byte, a *byte, b *byte, bits *byte, eights int)
 
-// packB32 is Pack. lists has eight bytes for each value of a byte: the numbers of its set bits.
+// packB32 is Pack. orders lists, for each byte of bits, the bytes that it keeps of eight 2-byte lanes.
 //
 //go:noescape
-func packB32(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
+func packB32(dst *byte, src *byte, bits *byte, orders *[256][16]byte, eights int) (kept int)
 
 // accumulateFused adds a·b to a strip of 16 columns.
 //

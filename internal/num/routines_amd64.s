@@ -7301,45 +7301,75 @@ eight:
 	VZEROUPPER
 	RET
 
-// func packB16(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
+// func packB16(dst *byte, src *byte, bits *byte, orders *[256][16]byte, eights int) (kept int)
 // Requires: AVX, POPCNT
 TEXT ·packB16(SB), $0-48
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ bits+16(FP), DX
-	MOVQ lists+24(FP), BX
+	MOVQ orders+24(FP), BX
 	XORQ DI, DI
 	MOVQ eights+32(FP), R8
+	CMPQ R8, $0x04
+	JL   eights4Done
 
-eight:
-	MOVBQZX   (DX), SI
-	VPMOVZXBW (BX)(SI*8), X0
-	VPMULLW   x02020202<>+0(SB), X0, X0
-	VPADDW    x01000100<>+0(SB), X0, X0
-	VMOVUPS   (CX), X1
-	VPSHUFB   X0, X1, X1
-	VMOVUPS   X1, (AX)(DI*2)
-	POPCNTQ   SI, SI
-	ADDQ      SI, DI
-	INCQ      DX
-	ADDQ      $0x00000010, CX
-	DECQ      R8
-	JNZ       eight
-	MOVQ      DI, kept+40(FP)
+eights4:
+	MOVBQZX (DX), SI
+	SHLQ    $0x04, SI
+	VMOVUPS (CX), X0
+	VPSHUFB (BX)(SI*1), X0, X0
+	VMOVUPS X0, (AX)(DI*2)
+	POPCNTQ SI, SI
+	ADDQ    SI, DI
+	MOVBQZX 1(DX), SI
+	SHLQ    $0x04, SI
+	VMOVUPS 16(CX), X0
+	VPSHUFB (BX)(SI*1), X0, X0
+	VMOVUPS X0, (AX)(DI*2)
+	POPCNTQ SI, SI
+	ADDQ    SI, DI
+	MOVBQZX 2(DX), SI
+	SHLQ    $0x04, SI
+	VMOVUPS 32(CX), X0
+	VPSHUFB (BX)(SI*1), X0, X0
+	VMOVUPS X0, (AX)(DI*2)
+	POPCNTQ SI, SI
+	ADDQ    SI, DI
+	MOVBQZX 3(DX), SI
+	SHLQ    $0x04, SI
+	VMOVUPS 48(CX), X0
+	VPSHUFB (BX)(SI*1), X0, X0
+	VMOVUPS X0, (AX)(DI*2)
+	POPCNTQ SI, SI
+	ADDQ    SI, DI
+	ADDQ    $0x00000004, DX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x04, R8
+	CMPQ    R8, $0x04
+	JGE     eights4
+
+eights4Done:
+	CMPQ R8, $0x01
+	JL   eights1Done
+
+eights1:
+	MOVBQZX (DX), SI
+	SHLQ    $0x04, SI
+	VMOVUPS (CX), X0
+	VPSHUFB (BX)(SI*1), X0, X0
+	VMOVUPS X0, (AX)(DI*2)
+	POPCNTQ SI, SI
+	ADDQ    SI, DI
+	ADDQ    $0x00000001, DX
+	ADDQ    $0x00000010, CX
+	SUBQ    $0x01, R8
+	CMPQ    R8, $0x01
+	JGE     eights1
+
+eights1Done:
+	MOVQ DI, kept+40(FP)
 	VZEROUPPER
 	RET
-
-DATA x02020202<>+0(SB)/8, $0x0202020202020202
-DATA x02020202<>+8(SB)/8, $0x0202020202020202
-DATA x02020202<>+16(SB)/8, $0x0202020202020202
-DATA x02020202<>+24(SB)/8, $0x0202020202020202
-GLOBL x02020202<>(SB), RODATA|NOPTR, $32
-
-DATA x01000100<>+0(SB)/8, $0x0100010001000100
-DATA x01000100<>+8(SB)/8, $0x0100010001000100
-DATA x01000100<>+16(SB)/8, $0x0100010001000100
-DATA x01000100<>+24(SB)/8, $0x0100010001000100
-GLOBL x01000100<>(SB), RODATA|NOPTR, $32
 
 DATA ownBitsB32<>+0(SB)/4, $0x00000001
 DATA ownBitsB32<>+4(SB)/4, $0x00000002
@@ -7377,28 +7407,78 @@ eight:
 	VZEROUPPER
 	RET
 
-// func packB32(dst *byte, src *byte, bits *byte, lists *byte, eights int) (kept int)
+// func packB32(dst *byte, src *byte, bits *byte, orders *[256][16]byte, eights int) (kept int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·packB32(SB), $0-48
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
 	MOVQ bits+16(FP), DX
-	MOVQ lists+24(FP), BX
+	MOVQ orders+24(FP), BX
 	XORQ DI, DI
 	MOVQ eights+32(FP), R8
+	CMPQ R8, $0x04
+	JL   eights4Done
 
-eight:
+eights4:
 	MOVBQZX   (DX), SI
-	VPMOVZXBD (BX)(SI*8), Y0
+	SHLQ      $0x04, SI
+	VPMOVZXWD (BX)(SI*1), Y0
+	VPSRLD    $0x09, Y0, Y0
 	VPERMD    (CX), Y0, Y0
 	VMOVUPS   Y0, (AX)(DI*4)
 	POPCNTQ   SI, SI
 	ADDQ      SI, DI
-	INCQ      DX
+	MOVBQZX   1(DX), SI
+	SHLQ      $0x04, SI
+	VPMOVZXWD (BX)(SI*1), Y0
+	VPSRLD    $0x09, Y0, Y0
+	VPERMD    32(CX), Y0, Y0
+	VMOVUPS   Y0, (AX)(DI*4)
+	POPCNTQ   SI, SI
+	ADDQ      SI, DI
+	MOVBQZX   2(DX), SI
+	SHLQ      $0x04, SI
+	VPMOVZXWD (BX)(SI*1), Y0
+	VPSRLD    $0x09, Y0, Y0
+	VPERMD    64(CX), Y0, Y0
+	VMOVUPS   Y0, (AX)(DI*4)
+	POPCNTQ   SI, SI
+	ADDQ      SI, DI
+	MOVBQZX   3(DX), SI
+	SHLQ      $0x04, SI
+	VPMOVZXWD (BX)(SI*1), Y0
+	VPSRLD    $0x09, Y0, Y0
+	VPERMD    96(CX), Y0, Y0
+	VMOVUPS   Y0, (AX)(DI*4)
+	POPCNTQ   SI, SI
+	ADDQ      SI, DI
+	ADDQ      $0x00000004, DX
+	ADDQ      $0x00000080, CX
+	SUBQ      $0x04, R8
+	CMPQ      R8, $0x04
+	JGE       eights4
+
+eights4Done:
+	CMPQ R8, $0x01
+	JL   eights1Done
+
+eights1:
+	MOVBQZX   (DX), SI
+	SHLQ      $0x04, SI
+	VPMOVZXWD (BX)(SI*1), Y0
+	VPSRLD    $0x09, Y0, Y0
+	VPERMD    (CX), Y0, Y0
+	VMOVUPS   Y0, (AX)(DI*4)
+	POPCNTQ   SI, SI
+	ADDQ      SI, DI
+	ADDQ      $0x00000001, DX
 	ADDQ      $0x00000020, CX
-	DECQ      R8
-	JNZ       eight
-	MOVQ      DI, kept+40(FP)
+	SUBQ      $0x01, R8
+	CMPQ      R8, $0x01
+	JGE       eights1
+
+eights1Done:
+	MOVQ DI, kept+40(FP)
 	VZEROUPPER
 	RET
 

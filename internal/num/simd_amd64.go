@@ -51,7 +51,7 @@ func applyAVX2(op Op, t Type, w Walk, dst, a, b *Operand) (finite bool) {
 
 // independentBlocks reports whether it is certain that no adjacent block reads what an earlier one of its repeat wrote.
 func independentBlocks(dst, src *Operand, repeats, blocks int) bool {
-	ahead := int(uintptr(unsafe.Pointer(&dst.Mem[0])) - uintptr(unsafe.Pointer(&src.Mem[0])))
+	ahead := addressOf(dst.Mem) - addressOf(src.Mem)
 	if ahead == 0 {
 		return dst.RepStride == src.RepStride || repeats == 1
 	}
@@ -193,13 +193,13 @@ func blendSIMD(size int, dst, a, b, bits []byte, eights int) (done bool) {
 	return true
 }
 
-// setLanes lists, for each byte, the numbers of the bits that are set.
-var setLanes = func() (lists [256][8]byte) {
+// keptBytes lists, for each byte of bits, the bytes that it keeps of eight 2-byte lanes.
+var keptBytes = func() (lists [256][16]byte) {
 	for set := range lists {
 		list := lists[set][:0]
 		for lane := range byte(8) {
 			if set>>lane&1 == 1 {
-				list = append(list, lane)
+				list = append(list, 2*lane, 2*lane+1)
 			}
 		}
 	}
@@ -209,9 +209,9 @@ var setLanes = func() (lists [256][8]byte) {
 func packSIMD(size int, dst, src, bits []byte, eights int) (doneLanes, kept int) {
 	switch {
 	case accelerated && eights > 0 && size == 2:
-		return 8 * eights, packB16(&dst[0], &src[0], &bits[0], &setLanes[0][0], eights)
+		return 8 * eights, packB16(&dst[0], &src[0], &bits[0], &keptBytes, eights)
 	case accelerated && eights > 0 && size == 4:
-		return 8 * eights, packB32(&dst[0], &src[0], &bits[0], &setLanes[0][0], eights)
+		return 8 * eights, packB32(&dst[0], &src[0], &bits[0], &keptBytes, eights)
 	}
 	return 0, 0
 }
@@ -260,11 +260,29 @@ func toStripsSIMD(dst []byte, stripStride int, src []byte, rowStride, rows, bloc
 }
 
 func streamRowsSIMD(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) (done bool) {
-	if !accelerated || bytes == 0 || (int(uintptr(unsafe.Pointer(&dst[0])))|dstStride|bytes)%lineBytes != 0 {
+	const longBytes = 64 * lineBytes // a row that gains even if its ends take the usual way
+	if !accelerated || bytes == 0 {
 		return false
 	}
-	streamRows(&dst[0], &src[0], dstStride, srcStride, rows, bytes/lineBytes)
+	if (addressOf(dst)|dstStride|bytes)%lineBytes == 0 {
+		streamRows(&dst[0], &src[0], dstStride, srcStride, rows, bytes/lineBytes)
+		return true
+	}
+	if bytes < longBytes {
+		return false
+	}
+	for i := range rows {
+		to, from := dst[i*dstStride:][:bytes], src[i*srcStride:][:bytes]
+		head := copy(to[:-addressOf(to)&(lineBytes-1)], from)
+		lines := (bytes - head) / lineBytes
+		streamRows(&to[head], &from[head], 0, 0, 1, lines)
+		copy(to[head+lines*lineBytes:], from[head+lines*lineBytes:])
+	}
 	return true
+}
+
+func addressOf(b []byte) int {
+	return int(uintptr(unsafe.Pointer(&b[0])))
 }
 
 func copyRowsSIMD(dst []byte, dstStride int, src []byte, srcStride, rows, bytes int) (done bool) {

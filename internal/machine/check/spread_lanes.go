@@ -84,7 +84,7 @@ func (s *spreader) lanes() {
 			continue
 		}
 		for _, p := range in.Passes() {
-			for repeat := p.First; repeat < p.First+p.Repeats; repeat++ {
+			for repeat := p.First + s.cleanRepeats(o, p); repeat < p.First+p.Repeats; repeat++ {
 				if set, n := s.markedLanes(o, repeat, p.Lanes); set != (laneSet{}) {
 					s.markResults(o, repeat, p.Lanes, set, n)
 				}
@@ -99,6 +99,16 @@ func (s *spreader) lanes() {
 			}
 		})
 	}
+}
+
+// cleanRepeats counts those of a pass that end before an operand's first mark. Often only the last rows have any.
+func (s *spreader) cleanRepeats(o *isa.Operand, p isa.Pass) int {
+	if p.Repeats < 2 || o.RepStride == 0 {
+		return 0
+	}
+	stride, last := o.RepStride*isa.BlockBytes, o.LaneAddr(p.First, p.Lanes-1)
+	until := s.plane(o).CleanUntil(o.LaneAddr(p.First, 0), last+(p.Repeats-1)*stride+1)
+	return max(0, until-last+stride-1) / stride
 }
 
 // markResults passes on the marked lanes of one repeat of a source.

@@ -69,6 +69,7 @@ func (u *Unit) KeptBytes(in *isa.Instr) (bytes int) {
 }
 
 // MayKeep reports whether a GatherMask may keep any of the bytes that marked lists in a range of its source.
+// Their strides are whole elements.
 func (u *Unit) MayKeep(in *isa.Instr, marked func(from, to int) []isa.Region) (may bool) {
 	if in.Src0.BlkStride != 1 {
 		return true
@@ -77,9 +78,8 @@ func (u *Unit) MayKeep(in *isa.Instr, marked func(from, to int) []isa.Region) (m
 	eachPassRepeat(in, func(index, lanes int) {
 		picks, first := u.picks(in, index, lanes), in.Src0.LaneAddr(index, 0)
 		for _, r := range marked(first, first+lanes<<shift) {
-			for i, at := 0, r.Addr-first; i < r.Count && !may; i, at = i+1, at+r.Stride {
-				may = num.AnyBit(picks, at>>shift, (at+r.Bytes-1)>>shift+1)
-			}
+			from, to := (r.Addr-first)>>shift, (r.Addr-first+r.Bytes-1)>>shift+1
+			may = may || num.AnyBitInRows(picks, from, to-from, r.Count, r.Stride>>shift)
 		}
 	})
 	return may

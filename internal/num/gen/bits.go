@@ -59,28 +59,29 @@ func (g *gen) blend(size int) {
 }
 
 func (g *gen) pack(size int) {
-	g.function(fmt.Sprint("packB", 8*size), "(dst, src, bits, lists *byte, eights int) (kept int)",
-		"is Pack. lists has eight bytes for each value of a byte: the numbers of its set bits.")
-	dst, src, bits, lists := g.param("dst"), g.param("src"), g.param("bits"), g.param("lists")
+	g.function(fmt.Sprint("packB", 8*size), "(dst, src, bits *byte, orders *[256][16]byte, eights int) (kept int)",
+		"is Pack. orders lists, for each byte of bits, the bytes that it keeps of eight 2-byte lanes.")
+	dst, src, bits, orders := g.param("dst"), g.param("src"), g.param("bits"), g.param("orders")
 	set, kept, order, lanes := g.GP64(), g.GP64(), g.eightLanes(size), g.eightLanes(size)
 	g.XORQ(kept, kept)
-	g.countDown("eight", g.param("eights"), func() {
-		g.MOVBQZX(at(bits, 0), set)
-		if list := strided(lists, set, 8); size == 2 {
-			g.VPMOVZXBW(list, order)
-			g.VPMULLW(g.bits(0x02020202)[0], order, order) // lane i is bytes 2i and 2i+1
-			g.VPADDW(g.bits(0x01000100)[0], order, order)
-			g.VMOVUPS(at(src, 0), lanes)
-			g.VPSHUFB(order, lanes, lanes)
-		} else {
-			g.VPMOVZXBD(list, order)
-			g.VPERMD(at(src, 0), order, lanes)
+	g.unrolled("eights", g.param("eights"), 4, func(eights int) {
+		for i := range eights {
+			g.MOVBQZX(at(bits, i), set)
+			g.SHLQ(imm(4), set)
+			if size == 2 {
+				g.VMOVUPS(at(src, 8*size*i), lanes)
+				g.VPSHUFB(strided(orders, set, 1), lanes, lanes)
+			} else {
+				g.VPMOVZXWD(strided(orders, set, 1), order)
+				g.VPSRLD(imm(9), order, order) // from bytes 2i and 2i+1 to i
+				g.VPERMD(at(src, 8*size*i), order, lanes)
+			}
+			g.VMOVUPS(lanes, strided(dst, kept, size)) // the next overwrite those that are not kept
+			g.POPCNTQ(set, set)
+			g.ADDQ(set, kept)
 		}
-		g.VMOVUPS(lanes, strided(dst, kept, size)) // the next overwrite those that are not kept
-		g.POPCNTQ(set, set)
-		g.ADDQ(set, kept)
-		g.INCQ(bits)
-		g.advance(src, 8*size)
+		g.advance(bits, eights)
+		g.advance(src, 8*size*eights)
 	})
 	g.Store(kept, g.Return("kept"))
 	g.ret()

@@ -118,6 +118,12 @@ func (p *Plane) Near(lo, hi int) bool {
 	return p.anyDirty(lo, hi)
 }
 
+// CleanUntil returns the start of the first block with a mark that [lo, hi) touches, or an address from hi on.
+func (p *Plane) CleanUntil(lo, hi int) int {
+	p.spill(lo, hi)
+	return p.nextDirty(blocksOf(lo, hi)) * block
+}
+
 func (p *Plane) anyDirty(lo, hi int) bool {
 	first, end := blocksOf(lo, hi)
 	return p.everDirty && p.nextDirty(first, end) < end

@@ -90,6 +90,10 @@ func TestPlaneAgreesWithAnArray(t *testing.T) {
 			require.Equal(t, marked == r.Count*r.Bytes, p.All(r), "seed %d: All(%v)", seed, r)
 			require.True(t, marked == 0 || p.Near(r.Addr, r.End()), "seed %d: Near(%v)", seed, r)
 
+			clean := p.CleanUntil(r.Addr, r.End())
+			require.Empty(t, want.runs(r.Addr, min(clean, r.End())), "seed %d: CleanUntil(%v)", seed, r)
+			require.True(t, clean >= r.End() || want.runs(clean, min(clean+block, size)) != nil, "seed %d: CleanUntil(%v)", seed, r)
+
 			var runs []foundRun
 			p.Runs(r.Addr, r.End(), func(addr, bytes int, origin Origin) { runs = append(runs, foundRun{addr, bytes, origin}) })
 			require.Equal(t, want.runs(r.Addr, r.End()), runs, "seed %d: Runs(%v)", seed, r)
