@@ -124,6 +124,9 @@ func (p *poller) beforeStore(step *check.Step) (made []*version) {
 func (p *poller) afterStore(step *check.Step, made []*version) {
 	c := p.core
 	p.stores, p.spinning = p.stores+1, false
+	if len(made) == 0 {
+		return
+	}
 	// A store that changes nothing tells a reader nothing.
 	made = slices.DeleteFunc(made, func(v *version) bool {
 		line := c.unit.At(step.Dst.Buffer, v.number*cacheline.Size)

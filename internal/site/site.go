@@ -35,6 +35,8 @@ type Table struct {
 	last    *entry
 	// shared counts the outermost return addresses, which all of a kernel's calls have in common.
 	shared int
+	// frames has every address that has been looked up, since stacks have most of theirs in common.
+	frames map[uintptr]frame
 }
 
 type entry struct {
@@ -77,34 +79,52 @@ func (t *Table) lookUp(chain []uintptr) *entry {
 			return e
 		}
 	}
-	*bucket = &entry{chain: slices.Clone(chain), site: t.Packages.Current(), next: *bucket}
+	*bucket = &entry{chain: slices.Clone(chain), site: t.current(), next: *bucket}
 	return *bucket
 }
 
-// Panicked is [Packages.Current].
-func (t *Table) Panicked() *diag.Site { return t.Packages.Current() }
+// Panicked gives the line at which a kernel is panicking.
+func (t *Table) Panicked() *diag.Site { return t.current() }
 
-// Current asks the runtime. Called while a kernel panics, it gives the line that panicked.
-func (p Packages) Current() *diag.Site {
+// Current is the site of its caller, for which no table is kept.
+func (p Packages) Current() *diag.Site { return (&Table{Packages: p}).current() }
+
+// current asks the runtime.
+func (t *Table) current() *diag.Site {
 	var pcs [2 * maxDepth]uintptr
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
 	s := &diag.Site{}
-	for more := true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
-		if p.isMachinery(f) {
+	for _, pc := range pcs[:runtime.Callers(2, pcs[:])] {
+		f := t.frameAt(pc)
+		if f.isMachinery {
 			continue
 		}
-		frame := diag.Frame{Function: f.Function, File: f.File, Line: f.Line}
-		s.Stack = append(s.Stack, frame)
+		s.Stack = append(s.Stack, f.Frame)
 		switch {
-		case isIn(f, p.API):
+		case f.isAPI:
 			s.Frame = diag.Frame{} // all so far was on the API's behalf
-		case s.File == "" && !isStandard(f):
-			s.Frame = frame
+		case s.File == "" && !f.isStandard:
+			s.Frame = f.Frame
 		}
 	}
 	return s
+}
+
+type frame struct {
+	diag.Frame
+	isMachinery, isAPI, isStandard bool
+}
+
+func (t *Table) frameAt(pc uintptr) frame {
+	known, ok := t.frames[pc]
+	if !ok {
+		f, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+		known = frame{diag.Frame{Function: f.Function, File: f.File, Line: f.Line}, t.Packages.isMachinery(f), isIn(f, t.Packages.API), isStandard(f)}
+		if t.frames == nil {
+			t.frames = map[uintptr]frame{}
+		}
+		t.frames[pc] = known
+	}
+	return known
 }
 
 // isStandard picks Go's own library, by where package runtime has its files.

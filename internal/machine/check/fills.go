@@ -128,6 +128,8 @@ func (c *fills) storeOf(in *Step) hazard.Store {
 		return hazard.Store{Atomic: in.Atomic, Type: in.Dst.Type}
 	case in.Op.SetsValue():
 		stored = c.ofScalar(in)
+	case len(c.list) == 0:
+		return hazard.Store{}
 	case in.Op.Form() == isa.FormCopy:
 		stored = c.at(&in.Accesses[0])
 	}

@@ -24,6 +24,9 @@ type contest struct {
 // findRivals looks for the stores that a store to GM races with. Those of other cores need values, and are left to
 // the race checker's sweeps if there are none.
 func (c *races) findRivals(in *Step, s hazard.Store, contested bool) {
+	if !c.Values && !contested && in.Atomic == isa.AtomicNone {
+		return
+	}
 	for _, a := range in.Writes() {
 		overwrites := c.Values && a.Mode == isa.Write && !c.unstored.All(a.Region)
 		if !overwrites && !contested && a.Mode != isa.Atomic {

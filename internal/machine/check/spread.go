@@ -35,7 +35,8 @@ type spreader struct {
 }
 
 func (t *trail) spreadUnlessKnownClean(in *Step) {
-	if in.Memo == nil || in.InSharedGM {
+	// Marks in GM come and go with no count of them.
+	if in.Memo == nil || in.InSharedGM && (in.Src0.Buffer == nil || in.Src0.Buffer.Space == isa.GM || !t.tracker.gm.Empty()) {
 		t.spread(in)
 	} else if in.Memo.clean[t.kind] != t.gained && !t.spread(in) {
 		in.Memo.clean[t.kind] = t.gained

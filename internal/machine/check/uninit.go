@@ -71,6 +71,9 @@ func (c *uninit) move(in *Step) {
 // afterStore marks the bytes that an atomic store found unwritten, and notes all as stored.
 func (c *uninit) afterStore(in *Step) {
 	b := in.Dst.Buffer
+	if in.Atomic == isa.AtomicNone && !c.followed[b.Index] {
+		return
+	}
 	for _, a := range in.Writes() {
 		if a.Mode == isa.Atomic && c.on && c.startsUnwritten(b) && c.unstored.Any(a.Region) {
 			for i := range a.Count {
