@@ -75,7 +75,8 @@ func TestTheSteadyStateAllocatesNothing(t *testing.T) {
 		}
 		warm := 100
 		// The cache of decoded instructions is still filling: the one's copies all differ, and the other has few at all.
-		if op.Name == "embedding-renorm" || op.Name == "grouped-matmul-add" {
+		// And matmul changes to copying row by row once K passes 65,535, so both runs must lie beyond that.
+		if op.Name == "embedding-renorm" || op.Name == "grouped-matmul-add" || op.Name == "matmul" {
 			warm = 300
 		}
 		few, short := measure(warm)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/aicoresim/aicoresim/internal/machine/check"
+	"github.com/aicoresim/aicoresim/internal/machine/check/hazard"
 	"github.com/aicoresim/aicoresim/internal/machine/exec"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/pipeline"
@@ -24,8 +25,9 @@ type decoded struct {
 	plan     pipeline.Plan
 	// complete says that it has its plan, and has passed the check for overlap. Both need operands within bounds.
 	complete bool
-	// memos has one for each core, or none.
-	memos []check.Memo
+	// pattern, if it has one, names its memos. It is then kept for good, and next has the same hash.
+	pattern *hazard.Pattern
+	next    *decoded
 }
 
 // An accessOrigin ties an access to its operand, by that one's index in [operandsOf].
@@ -50,7 +52,7 @@ func placeOf(o *isa.Operand) int {
 
 const decodedBits = 12
 
-// decodedSet is a cache with one slot for each hash.
+// decodedSet is a cache with a short list for each hash.
 type decodedSet struct {
 	slots [1 << decodedBits]*decoded
 	// once serves the instructions that are not kept.
@@ -71,8 +73,9 @@ func (c *Core) begin(in *isa.Instr, d *decoded, shared bool) *check.Step {
 	// Field by field, since Go builds a literal aside and then copies it.
 	step.Instr, step.Accesses, step.InSharedGM, step.Polling = in, d.accesses, shared, c.poller.meets
 	step.Operand, step.Result, step.Memo = c.Doubt.taint, check.Taint{}, nil
-	if d.memos != nil {
-		step.Memo = &d.memos[c.index]
+	if d.pattern != nil {
+		step.Memo = c.checks.MemoOf(d.pattern)
+		step.Memo.Pattern = d.pattern
 	}
 	if d == &c.decoded.once && len(step.Accesses) > 0 {
 		c.narrow(step)
@@ -129,12 +132,13 @@ func (c *Core) decode(in *isa.Instr) *decoded {
 	}
 	hash := uint64(((p.dst*8191+p.src0)*8191+p.src1)*8191+extent<<8+int(in.Op)) * 0x9e3779b97f4a7c15
 	slot := &c.decoded.slots[hash>>(64-decodedBits)]
-	d := *slot
-	if d == nil || d.places != p || d.kind != c.ID.Kind || !alike(&d.in, in, form) {
-		return c.decodeInto(slot, in, p)
+	for d := *slot; d != nil; d = d.next {
+		if d.places == p && d.kind == c.ID.Kind && alike(&d.in, in, form) {
+			in.Pipe = d.in.Pipe
+			return d
+		}
 	}
-	in.Pipe = d.in.Pipe
-	return d
+	return c.decodeInto(slot, in, p)
 }
 
 // alike reports whether two instructions with their operands at the same places decode to the same.
@@ -177,17 +181,24 @@ func masksAlike(a, b *isa.Mask) bool {
 }
 
 func (c *Core) decodeInto(slot **decoded, in *isa.Instr, p places) *decoded {
+	const mostKept, usualAccesses = 4, 3 // of one hash, and of one instruction
+	kept := 0
+	for ; *slot != nil && (*slot).pattern != nil; slot = &(*slot).next {
+		kept++
+	}
 	if *slot == nil {
-		*slot = &decoded{places: places{-1, -1, -1, -1}}
+		*slot = &decoded{places: places{-1, -1, -1, -1}, accesses: make([]isa.Access, 0, usualAccesses)}
 	}
 	d := *slot
 	c.workOut(d, in)
-	d.in, d.kind, d.places, d.origins = *in, c.ID.Kind, p, d.origins[:0]
+	d.in, d.kind, d.places, d.origins = *in, c.ID.Kind, p, slices.Grow(d.origins[:0], len(d.accesses))
 	operands := operandsOf(in)
 	for _, a := range d.accesses {
 		d.origins = append(d.origins, accessOrigin{slices.Index(operands[:], a.Operand), a.Addr - a.Operand.Addr})
 	}
-	d.memos = c.Checks.NewMemos(in, d.accesses)
+	if kept < mostKept {
+		d.pattern = c.Checks.NewPattern(in, d.accesses)
+	}
 	return d
 }
 

@@ -29,14 +29,14 @@ func (c *Core) Exec(in *isa.Instr) {
 
 // repeat is execute for an instruction that is routine, and reports whether this one is.
 func (c *Core) repeat(in *isa.Instr, d *decoded) bool {
-	if c.index >= len(d.memos) || len(c.poller.loaded) > 0 {
+	if d.pattern == nil || len(c.poller.loaded) > 0 {
 		return false
 	}
-	memo := &d.memos[c.index]
+	memo := c.checks.MemoOf(d.pattern)
 	if !c.checks.IsRoutine(in, &c.Doubt.taint, memo) {
 		return false
 	}
-	pipes, sure := c.checks.Hazards().AmongRecent(memo.Pattern)
+	pipes, sure := c.checks.Hazards().AmongRecent(d.pattern)
 	switch {
 	case sure && pipes == 0:
 	case sure && c.autoSynced && needsOnlyBarrier(in, pipes):

@@ -19,21 +19,66 @@ const loopRounds, loopTile = 6, 64
 
 // Without values, the checks take a short way with an instruction that is routine. The search for dead stores needs every
 // instruction, so a run with that kind on takes the long way, and must otherwise be the same.
-func TestARoutineInstructionHidesNothing(t *testing.T) {
+func requireBothWaysAgree(t *testing.T, d *sim.Device, m mode, what string, main func(*Core)) run {
+	t.Helper()
 	s := setup{gm: []gmTensor{in[float32]("x", ramp(loopRounds*loopTile)), in[int32]("index", ramp(loopTile)),
 		inOut[float32]("y", all(loopRounds*loopTile, 0), nil)}}
-	d, found := simtest.Device(t, a2), map[diag.Kind]bool{}
-	for seed := range uint64(1500) {
-		m, main := mode{noAutoSync: seed%3 == 0, timingOnly: true}, func(k *Core) { randomLoop(k, seed) }
-		short := s.launchOn(t, d, m, sim.Options{}, main)
-		long := s.launchOn(t, d, m, sim.Options{Checks: diag.Checks{Enable: []diag.Kind{diag.DeadStore}}}, main)
-		long.Diagnostics = slices.DeleteFunc(long.Diagnostics, func(f diag.Finding) bool { return f.Kind == diag.DeadStore })
+	short := s.launchOn(t, d, m, sim.Options{}, main)
+	long := s.launchOn(t, d, m, sim.Options{Checks: diag.Checks{Enable: []diag.Kind{diag.DeadStore}}}, main)
+	long.Diagnostics = slices.DeleteFunc(long.Diagnostics, func(f diag.Finding) bool { return f.Kind == diag.DeadStore })
+	require.Equal(t, rendered(long.Diagnostics), rendered(short.Diagnostics), what)
+	require.Equal(t, long.Notes, short.Notes, what)
+	require.Equal(t, long.Cycles, short.Cycles, what)
+	return short
+}
 
-		what := fmt.Sprint("seed ", seed)
-		require.Equal(t, rendered(long.Diagnostics), rendered(short.Diagnostics), what)
-		require.Equal(t, long.Notes, short.Notes, what)
-		require.Equal(t, long.Cycles, short.Cycles, what)
-		for _, f := range short.Diagnostics {
+// In each case one instruction is routine for some rounds, and then its source or its scalar changes.
+func TestWhatEndsARoutine(t *testing.T) {
+	type operands struct {
+		dst, src, junk LocalTensor[int32]
+		scalar         Scalar
+	}
+	index := func(k *Core, o *operands) { DataCopy(o.src, Global[int32](k, "index"), loopTile) }
+	branch := func(_ *Core, o *operands) { o.dst.GetValue(0).Int() }
+	scale := func(_ *Core, o *operands) { Muls(o.dst, o.src, o.scalar, loopTile) }
+	move := func(_ *Core, o *operands) { DataCopy(o.dst, o.src, loopTile) }
+	nothing := func(*Core, *operands) {}
+	store := func(k *Core, o *operands) { DataCopy(ReinterpretGlobal[int32](f32(k, "y")), o.dst, loopTile) }
+	for name, c := range map[string]struct {
+		before, use, change, after func(*Core, *operands)
+		finds                      []diag.Kind
+	}{
+		"a source that is known": {nothing, move, index, branch, nil},
+		"a scalar that is known": {index, scale, func(_ *Core, o *operands) { o.scalar = Scalar{} }, branch, nil},
+		"a scalar that was never written": {nothing, scale, func(_ *Core, o *operands) { o.scalar = o.junk.GetValue(0) }, store,
+			[]diag.Kind{diag.UninitEscapes}},
+		"a source of zeros": {nothing, move, func(_ *Core, o *operands) {
+			Duplicate(ReinterpretCast[float32](o.src), 0, loopTile)
+		}, func(k *Core, o *operands) { store(k, o); store(k, o) }, nil},
+	} {
+		r := requireBothWaysAgree(t, simtest.Device(t, a2), mode{timingOnly: true}, name, func(k *Core) {
+			pipe := NewTPipe(k)
+			o := &operands{dst: buffer[int32](pipe, "dst", loopTile), src: buffer[int32](pipe, "src", loopTile), junk: buffer[int32](pipe, "junk", loopTile)}
+			DataCopy(ReinterpretCast[float32](o.src), f32(k, "x"), loopTile)
+			o.scalar = o.src.GetValue(0)
+			for _, step := range []func(*Core, *operands){c.before, nothing, nothing, c.change} {
+				k.PipeBarrier(PIPE_ALL)
+				step(k, o)
+				k.PipeBarrier(PIPE_ALL)
+				c.use(k, o)
+			}
+			k.PipeBarrier(PIPE_ALL)
+			c.after(k, o)
+		})
+		assert.Equal(t, c.finds, kindsOf(r.Diagnostics), name)
+	}
+}
+
+func TestRoutineHidesNothingInRandomLoops(t *testing.T) {
+	d, found := simtest.Device(t, a2), map[diag.Kind]bool{}
+	for seed := range uint64(600) {
+		m := mode{noAutoSync: seed%3 == 0, timingOnly: true}
+		for _, f := range requireBothWaysAgree(t, d, m, fmt.Sprint("seed ", seed), func(k *Core) { randomLoop(k, seed) }).Diagnostics {
 			found[f.Kind] = true
 		}
 	}

@@ -58,13 +58,15 @@ type Launch struct {
 	lines   *scalarLines
 	marks   *launchMarks
 	cross   *launchCross
+	// routines has one for each core.
+	routines []routine
 }
 
 // NewLaunch starts checking a launch.
 func NewLaunch(setup Setup) *Launch {
 	e := newEnv(setup)
 	l := &Launch{env: e, tensors: newTensorUse(e), races: newLaunchRaces(e), lines: newScalarLines(e), marks: newLaunchMarks(e),
-		cross: newLaunchCross(e)}
+		cross: newLaunchCross(e), routines: make([]routine, len(setup.Cores))}
 	writable := make([]bool, len(setup.GM.Tensors))
 	for i, t := range setup.GM.Tensors {
 		writable[i] = setup.Writable(&t.Buffer)
@@ -127,7 +129,8 @@ type Core struct {
 // launch, and does not return.
 func (l *Launch) NewCore(index, block int, unit *exec.Unit, events func() int64, stop func()) *Core {
 	s := &scope{env: l.env, id: l.Cores[index], name: l.Cores[index].String(), unit: unit, order: l.hazards.NewCore(index, block),
-		events: events, stop: stop}
+		events: events, stop: stop, routine: &l.routines[index]}
+	s.routine.gained++
 	c := &Core{scope: s, marks: l.marks.newCore(index, s)}
 	c.Flags.scope, c.UnitFlags.scope, c.Atomic.scope = s, s, s
 	c.Cross = Cross{scope: s, launch: l.cross}

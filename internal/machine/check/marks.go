@@ -79,8 +79,6 @@ type coreMarks struct {
 	padding  padding
 	infinite infinite
 	unread   deadStores
-	// gained counts whatever ends a routine, but for marks. It passes from block to block, as the memos do.
-	gained int
 }
 
 func (l *launchMarks) newCore(index int, s *scope) *coreMarks {
@@ -92,8 +90,7 @@ func (l *launchMarks) newCore(index int, s *scope) *coreMarks {
 	c.padding.begin(&l.padding, s)
 	c.infinite.begin(&l.infinite, s)
 	c.unread.begin(&l.unread, s)
-	c.uninit.partlyMarked, s.gains = nil, &c.gained
-	c.gained++
+	c.uninit.partlyMarked = nil
 	return c
 }
 

@@ -20,12 +20,31 @@ type Memo struct {
 	reach int
 }
 
-func (c *Core) gained() int { return c.marks.gained + int(c.marks.uninit.gained) }
+// A routine is one core's memos, which pass from block to block.
+type routine struct {
+	// pages are by the numbers of patterns. A loop's lie in a row, which suits the host's cache.
+	pages []*[pageMemos]Memo
+	// gained counts whatever ends a routine, but for marks.
+	gained int
+}
+
+const pageMemos = 16
+
+// MemoOf returns the core's memo for the instructions of a pattern.
+func (c *Core) MemoOf(p *hazard.Pattern) *Memo {
+	r := c.routine
+	for p.Number/pageMemos >= uint(len(r.pages)) {
+		r.pages = append(r.pages, new([pageMemos]Memo))
+	}
+	return &r.pages[p.Number/pageMemos][p.Number%pageMemos]
+}
+
+func (c *Core) gained() int { return c.routine.gained + int(c.marks.uninit.gained) }
 
 // Done runs after an instruction has met all the checks.
 func (c *Core) Done(in *Step) {
 	if in.Computed || in.filled {
-		c.marks.gained++
+		c.routine.gained++
 	}
 	memo, uninit := in.Memo, &c.marks.uninit
 	if memo == nil {
@@ -70,15 +89,7 @@ func (c *Core) Repeat(in *isa.Instr, memo *Memo) {
 	c.order.Repeat(&memo.Use, in.Site)
 }
 
-// NewMemos returns one for each core, for an instruction whose footprint has just been worked out.
-func (l *Launch) NewMemos(in *isa.Instr, footprint []isa.Access) []Memo {
-	pattern := l.hazards.NewPattern(in, footprint)
-	if pattern == nil {
-		return nil
-	}
-	memos := make([]Memo, len(l.Cores))
-	for i := range memos {
-		memos[i].Pattern = pattern
-	}
-	return memos
+// NewPattern is for an instruction whose footprint has just been worked out. It returns nil if that can have no memos.
+func (l *Launch) NewPattern(in *isa.Instr, footprint []isa.Access) *hazard.Pattern {
+	return l.hazards.NewPattern(in, footprint)
 }

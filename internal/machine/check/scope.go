@@ -116,13 +116,13 @@ func (e *env) skip(kinds ...diag.Kind) {
 // A scope is what every check knows of the core that it watches.
 type scope struct {
 	*env
-	id     isa.Core
-	name   string
-	unit   *exec.Unit
-	order  *hazard.Core
-	events func() int64
-	stop   func()
-	gains  *int
+	id      isa.Core
+	name    string
+	unit    *exec.Unit
+	order   *hazard.Core
+	events  func() int64
+	stop    func()
+	routine *routine
 	// Mask is told when the core is in counter mode, which findings about an extent then name.
 	Mask CounterMode
 }
@@ -130,7 +130,7 @@ type scope struct {
 // Report logs a finding on this core. describe, if not nil, fills in its text when it is the first of its line.
 func (s *scope) Report(f diag.Finding, describe func(*diag.Finding)) {
 	f.Core = s.name
-	*s.gains++
+	s.routine.gained++
 	s.Log.Add(f, func(f *diag.Finding) {
 		f.Parties = []diag.Party{{Core: s.name, Pipe: f.Pipe, Instruction: f.Instruction, Site: f.Site, Event: s.events()}}
 		if describe != nil {

@@ -18,7 +18,8 @@ const mostPatterns, longestWalk = 1 << 10, 24
 
 // A Pattern is all that instructions with the same footprint in the core's memories have in common.
 type Pattern struct {
-	number        uint
+	// Number counts the launch's patterns, from 0.
+	Number        uint
 	op            isa.Op
 	pipe          isa.Pipe
 	orderedByCube bool
@@ -75,7 +76,7 @@ func (l *Launch) NewPattern(in *isa.Instr, footprint []isa.Access) *Pattern {
 	if l.patterns == mostPatterns || in.Pipe == isa.S {
 		return nil
 	}
-	p := &Pattern{number: l.patterns, op: in.Op, pipe: in.Pipe, orderedByCube: orderedByCube(in)}
+	p := &Pattern{Number: l.patterns, op: in.Op, pipe: in.Pipe, orderedByCube: orderedByCube(in), parts: make([]part, 0, len(footprint))}
 	l.patterns++
 	for _, a := range footprint {
 		if space := a.Buffer.Space; space != isa.GM {
@@ -95,10 +96,10 @@ func (c *Core) AmongRecent(p *Pattern) (pipes uint8, sure bool) {
 		if stuck == nil {
 			return pipes, sure
 		}
-		if n := int(stuck.number); n < len(p.verdicts) && p.verdicts[n] != unjudged {
+		if n := int(stuck.Number); n < len(p.verdicts) && p.verdicts[n] != unjudged {
 			c.logRecent(stuck.pipe)
 		} else {
-			p.verdicts = append(p.verdicts, make([]verdict, max(0, n+1-len(p.verdicts)))...)
+			p.verdicts = append(p.verdicts, make([]verdict, int(c.launch.patterns)-len(p.verdicts))...)
 			p.verdicts[n] = c.launch.judge(stuck, p)
 		}
 	}
@@ -115,7 +116,7 @@ func (c *Core) walk(p *Pattern) (pipes uint8, sure bool, stuck *Pattern) {
 		}
 		u := list.last
 		for steps := 0; u != nil && u.epoch > awaited; u, steps = u.earlier, steps+1 {
-			n := u.Pattern.number
+			n := u.Pattern.Number
 			if steps == longestWalk || n >= uint(len(p.verdicts)) || p.verdicts[n] == unjudged {
 				return 0, false, u.Pattern
 			}
