@@ -37,9 +37,9 @@ type core struct {
 func (c *core) advance() {
 	for scalar := &c.pipes[isa.S]; c.program != nil; {
 		for c.awake != 0 {
-			i := bits.Len8(c.awake) - 1
-			c.awake &^= 1 << (i & 7)
-			c.run(&c.pipes[i&7])
+			p := isa.Pipe(bits.Len8(c.awake)-1) & isa.All
+			c.awake &^= 1 << p
+			c.run(&c.pipes[p])
 		}
 		if scalar.queued > 0 && scalar.head.kind() == barrierAll {
 			c.run(scalar) // the other pipes may have drained by now
@@ -48,7 +48,7 @@ func (c *core) advance() {
 		case scalar.queued > 0:
 			return
 		case c.next < len(c.batch):
-			if c.issue(); c.awake == 0 && c.next < len(c.batch) && !c.makeRoom() {
+			if c.issue(); c.awake == 0 && c.next < len(c.batch) && !c.addFIFO() {
 				return
 			}
 		case !c.refill():
@@ -95,8 +95,8 @@ func (c *core) allDrained() (end Time, ok bool) {
 	return end, true
 }
 
-// makeRoom gives the next record's pipe its FIFO, and reports whether it had none.
-func (c *core) makeRoom() bool {
+// addFIFO gives the next record's pipe its FIFO, and reports whether it had none.
+func (c *core) addFIFO() bool {
 	p := &c.pipes[c.batch[c.next].pipe()]
 	if p.depth > 0 {
 		return false

@@ -63,35 +63,6 @@ type decodedSet struct {
 const keptForms = 1<<isa.FormElementwise | 1<<isa.FormCompare | 1<<isa.FormSelect | 1<<isa.FormReduce | 1<<isa.FormBrcb |
 	1<<isa.FormCopy | 1<<isa.FormND2NZ | 1<<isa.FormLoad | 1<<isa.FormImage | 1<<isa.FormMmad | 1<<isa.FormFixpipe
 
-// begin makes the checks that need nothing but an instruction's footprint, and plans its time.
-func (c *Core) begin(in *isa.Instr, d *decoded, shared bool) *check.Step {
-	step, operands := &c.step, operandsOf(in)
-	for i, origin := range d.origins {
-		a, o := &d.accesses[i], operands[origin.operand&3]
-		a.Buffer, a.Addr = o.Buffer, o.Addr+origin.offset
-	}
-	// Field by field, since Go builds a literal aside and then copies it.
-	step.Instr, step.Accesses, step.InSharedGM, step.Polling = in, d.accesses, shared, c.poller.meets
-	step.Operand, step.Result, step.Memo = c.Doubt.taint, check.Taint{}, nil
-	if d.pattern != nil {
-		step.Memo = c.checks.MemoOf(d.pattern)
-		step.Memo.Pattern = d.pattern
-	}
-	if d == &c.decoded.once && len(step.Accesses) > 0 {
-		c.narrow(step)
-		d.accesses = step.Accesses // keeps the room, of which a Scatter needs much
-	}
-	c.checks.Operands(step)
-	if step.Computed = c.Values; !c.Values && c.inputsKnown(step) {
-		step.Computed, step.Special = !c.Doubt.Unknown, true
-	}
-	if !d.complete {
-		c.stream.Plan(&d.plan, in, step.Accesses)
-		d.complete = c.checks.Layout(step)
-	}
-	return step
-}
-
 // narrow takes a footprint that depends on values from its worst case to what it is.
 func (c *Core) narrow(step *check.Step) {
 	switch {

@@ -29,7 +29,7 @@ func (c *Core) Exec(in *isa.Instr) {
 
 // repeat is execute for an instruction that is routine, and reports whether this one is.
 func (c *Core) repeat(in *isa.Instr, d *decoded) bool {
-	if d.pattern == nil || len(c.poller.loaded) > 0 {
+	if c.Values || d.pattern == nil || len(c.poller.loaded) > 0 {
 		return false
 	}
 	memo := c.checks.MemoOf(d.pattern)
@@ -81,6 +81,35 @@ func (c *Core) store(in *isa.Instr) {
 	c.checks.Stored(step)
 	c.record(step, d)
 	c.poller.afterStore(step, versions)
+}
+
+// begin makes the checks that need nothing but an instruction's footprint, and plans its time.
+func (c *Core) begin(in *isa.Instr, d *decoded, shared bool) *check.Step {
+	step, operands := &c.step, operandsOf(in)
+	for i, origin := range d.origins {
+		a, o := &d.accesses[i], operands[origin.operand&3]
+		a.Buffer, a.Addr = o.Buffer, o.Addr+origin.offset
+	}
+	// Field by field, since Go builds a literal aside and then copies it.
+	step.Instr, step.Accesses, step.InSharedGM, step.Polling = in, d.accesses, shared, c.poller.meets
+	step.Operand, step.Result, step.Memo = c.Doubt.taint, check.Taint{}, nil
+	if d.pattern != nil {
+		step.Memo = c.checks.MemoOf(d.pattern)
+		step.Memo.Pattern = d.pattern
+	}
+	if d == &c.decoded.once && len(step.Accesses) > 0 {
+		c.narrow(step)
+		d.accesses = step.Accesses // keeps the room, of which a Scatter needs much
+	}
+	c.checks.Operands(step)
+	if step.Computed = c.Values; !c.Values && c.inputsKnown(step) {
+		step.Computed, step.Special = !c.Doubt.Unknown, true
+	}
+	if !d.complete {
+		c.stream.Plan(&d.plan, in, step.Accesses)
+		d.complete = c.checks.Layout(step)
+	}
+	return step
 }
 
 // prepare is all that an instruction waits for, or should.

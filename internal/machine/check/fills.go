@@ -77,7 +77,11 @@ func (c *fills) follow(in *Step) {
 		if (result.uniform || result.ignoresData) && a.Count == 1 {
 			c.add(fill{a.Addr, a.End(), result})
 		}
+		c.trim()
 	}
+}
+
+func (c *fills) trim() {
 	for len(c.list) > mostFills {
 		// Zeros are what cores most often store alike.
 		oldest := max(0, slices.IndexFunc(c.list, func(f fill) bool { return !f.uniform || f.word != 0 }))
