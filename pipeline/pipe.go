@@ -54,8 +54,8 @@ func (c *core) run(p *pipe) {
 		start := max(p.free, r.time)
 		r.time = start
 		var done Time
-		switch kind := r.kind(); {
-		case kind == wait:
+		switch r.kind() {
+		case wait:
 			f := c.flagAt(r.detail())
 			if f.len() == 0 {
 				f.holds = 1 << (p.name & isa.All)
@@ -64,20 +64,20 @@ func (c *core) run(p *pipe) {
 			s := f.take()
 			done = max(start, s.time)
 			p.free, p.waited, p.notBefore = done, p.waited+done-start, max(p.notBefore, s.notBefore)
-		case kind == set:
+		case set:
 			p.free, done = start, max(start, p.drained)
 			c.raise(r.detail(), signal{time: done + c.flagDelay})
-		case kind == local:
+		case local:
 			// The cube is not busy while it waits for the unit flag.
 			working := max(start, p.notBefore-r.busy)
 			done = p.work(start, working, working+r.busy, c.latencies[r.detail()])
-		case kind == global:
+		case global:
 			c.diary.book(p.name, start)
 			return
-		case kind == moved:
+		case moved:
 			// The profiler counts Fixpipe's wait for the unit flag as work.
 			done = p.work(start, start, max(p.flow.end, p.notBefore), p.flow.latency)
-		case kind == barrier:
+		case barrier:
 			done = max(start, p.drained) + c.barrier
 			p.free = done
 		default:
