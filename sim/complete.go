@@ -50,8 +50,9 @@ func (r *runner) complete() (err error) {
 		return err
 	}
 	isRead := func(t *tensor.Tensor) bool {
-		return !t.DType().IsFloat() ||
-			slices.ContainsFunc(r.op.Inputs, func(in Input) bool { return in.ValueDepend && r.call.Tensors[in.Name] == t })
+		return slices.ContainsFunc(r.op.Inputs, func(in Input) bool {
+			return r.call.Tensors[in.Name] == t && (in.ValueDepend || !in.Opaque && !t.DType().IsFloat())
+		})
 	}
 	if err := r.fill(isRead, false); err != nil {
 		return err

@@ -59,6 +59,8 @@ type Input struct {
 	Optional, Nullable bool
 	// ValueDepend says that Infer or Tiling reads its contents, even if they are floats.
 	ValueDepend bool
+	// Opaque says that neither does, even if they are integers. They are then generated only for a run with values.
+	Opaque bool
 	// DType is the type that is generated for it, if that is not the call's float type.
 	DType tensor.DType
 	// Generate makes seeded contents like those of the placeholder t. Without it they are uniform in [-2, 2).

@@ -28,8 +28,8 @@ func Operator() *sim.Operator {
 		Summary: "c = a @ b + bias, summed in float32 or int32",
 		DTypes:  dtypes(),
 		Inputs: []sim.Input{
-			{Name: "a", Doc: "(..., M, K), or (..., K, M) with transpose-a", Generate: random},
-			{Name: "b", Doc: "(..., K, N), or (..., N, K) with transpose-b; the batches broadcast", Generate: random},
+			{Name: "a", Doc: "(..., M, K), or (..., K, M) with transpose-a", Generate: random, Opaque: true},
+			{Name: "b", Doc: "(..., K, N), or (..., N, K) with transpose-b; the batches broadcast", Generate: random, Opaque: true},
 			{Name: "bias", Doc: "(N), of float32; or float16 for float16, and int32 for int8", Optional: true,
 				DType: tensor.Float32, Generate: random},
 		},
