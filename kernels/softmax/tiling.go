@@ -157,14 +157,16 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 		took := costs.Passes(1+casts, n, float64(2+casts)) + 2*reduce + rowWise + costs.Passes(smallCalls, rows, 64)
 		if t.pack {
 			return took + costs.Pack(t.dtype.Bytes(n))
-		} else if rowBytes%BlockBytes != 0 {
-			return max(took, float64(rows)*costs.RaggedRow(cores, rowBytes))
 		}
 		return took
 	}
+	ragged := 0.0
+	if !t.pack && rowBytes%BlockBytes != 0 {
+		ragged = costs.RaggedRow(cores, rowBytes)
+	}
 	return costs.Start(cores) + costs.Stream(estimate.Stream{Cores: cores, Buffers: t.buffers, Items: t.rows,
 		Share: CeilDiv(CeilDiv(t.rows, t.grain), cores) * t.grain, Tile: t.tileRows,
-		LoadBytes: float64(rowBytes), StoreBytes: float64(rowBytes), Vector: vector, Held: 1})
+		LoadBytes: float64(rowBytes), StoreBytes: float64(rowBytes), Ragged: ragged, Vector: vector, Held: 1})
 }
 
 func (t *tiling) rowsThatFit(c *sim.TilingContext, buffers int) int {

@@ -12,6 +12,8 @@ type Stream struct {
 	Items, Share, Tile int
 	// The bytes of an item.
 	LoadBytes, StoreBytes float64
+	// Ragged is [Chip.RaggedRow], if the items are stored as such rows.
+	Ragged float64
 	// Vector is the time of a tile of some items, and Held the part of that for which it keeps its input's buffer.
 	Vector func(items int) float64
 	Held   float64
@@ -24,13 +26,13 @@ func (c Chip) Stream(s Stream) float64 {
 	before := float64((s.Share - 1) / tile) // the tiles before the last
 	last := s.Share - int(before)*tile
 	readBpc, latency := c.readBpc(s.Cores, float64(s.Items)*s.LoadBytes)
-	perLoad, perStore := s.LoadBytes/readBpc, s.StoreBytes/min(c.WriteBpc, c.L2Bpc()/float64(s.Cores))
+	perLoad, perStore := s.LoadBytes/readBpc, max(s.Ragged, s.StoreBytes/min(c.WriteBpc, c.L2Bpc()/float64(s.Cores)))
 	load, vector := float64(tile)*perLoad, s.Vector(tile)
 
 	// Cores that the vector unit holds back do not all load at once.
 	busy := min(1, load/vector)
 	refill := max(float64(tile)*s.LoadBytes/c.ReadMissBpc, load*busy*busy) + min(latency, c.MissLatency(busy))
-	period := max(vector, float64(tile)*perStore, (refill+s.Held*vector)/float64(s.Buffers))
+	period := max(vector, float64(tile)*perStore, (max(refill, float64(tile)*s.Ragged)+s.Held*vector)/float64(s.Buffers))
 	allLoads := max(float64(s.Items)/float64(s.Cores)*perLoad, float64(s.Share)*s.LoadBytes/c.ReadMissBpc)
 	return latency + max(load+before*period, allLoads) + s.Vector(last) + float64(last)*perStore
 }
