@@ -7,7 +7,8 @@ package search
 
 import (
 	"cmp"
-	"fmt"
+	"container/heap"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -19,7 +20,13 @@ type Design []int
 // Open leaves a choice to the tiling function.
 const Open = -1
 
-func (d Design) key() string { return fmt.Sprint([]int(d)) }
+func (d Design) key() string {
+	key := make([]byte, 0, 64)
+	for _, index := range d {
+		key = binary.AppendVarint(key, int64(index))
+	}
+	return string(key)
+}
 
 // These weigh a candidate, in the logarithm of time: 0.01 is about 1%.
 const (
@@ -44,6 +51,7 @@ type Search struct {
 	effects map[move]float64
 	// inert says of each axis that the last move along it changed nothing.
 	inert []bool
+	queue candidates
 }
 
 // A node is a design that was tried. at is where it turned out to lie, with Open for an axis that had no bearing.
@@ -54,11 +62,43 @@ type node struct {
 
 type move struct{ axis, from, to int }
 
+// A candidate is one or two moves from a parent. If it is pinned, it also keeps what the tiling function chose there.
 type candidate struct {
-	Design
-	parent *node
-	moves  []move
-	score  float64
+	parent   *node
+	moves    [2]move
+	count    int
+	isPinned bool
+	score    float64
+	// number settles ties.
+	number int
+}
+
+func (c *candidate) design() Design {
+	d := c.parent.asked
+	if c.isPinned {
+		d = c.parent.at
+	}
+	d = slices.Clone(d)
+	for _, m := range c.moves[:c.count] {
+		d[m.axis] = m.to
+	}
+	return d
+}
+
+// candidates are a heap, since only the first few of thousands are wanted.
+type candidates []candidate
+
+func (h candidates) Len() int      { return len(h) }
+func (h candidates) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
+func (h candidates) Less(i, j int) bool {
+	return h[i].score < h[j].score || h[i].score == h[j].score && h[i].number < h[j].number
+}
+
+func (h *candidates) Push(c any) { *h = append(*h, c.(candidate)) }
+func (h *candidates) Pop() any {
+	c := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return c
 }
 
 // New returns a search over axes of some sizes. It proposes nothing until it has been told of a design.
@@ -72,7 +112,7 @@ func (s *Search) Tell(asked, at Design, us float64) {
 	if us > 0 {
 		n.cost = math.Log(us)
 	}
-	if c := s.proposed[asked.key()]; c != nil && len(c.moves) == 1 && us > 0 && !math.IsInf(c.parent.cost, 1) {
+	if c := s.proposed[asked.key()]; c != nil && c.count == 1 && us > 0 && !math.IsInf(c.parent.cost, 1) {
 		m := c.moves[0]
 		s.effects[m], s.effects[move{m.axis, m.to, m.from}] = n.cost-c.parent.cost, c.parent.cost-n.cost
 		if s.inert[m.axis] = n.cost == c.parent.cost; s.inert[m.axis] {
@@ -97,15 +137,15 @@ func (s *Search) Exclude(d Design) {
 // Next returns at most n designs, the most promising first. There are none once all within reach have been proposed.
 func (s *Search) Next(n int) (designs []Design) {
 	for parents := range slices.Chunk(s.tried, leaders) {
-		var all []*candidate
+		s.queue = s.queue[:0]
 		for _, parent := range parents {
-			all = s.addNeighbours(all, parent)
+			s.addNeighbours(parent)
 		}
-		slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(a.score, b.score) })
-		for _, c := range all {
-			if key := c.key(); s.proposed[key] == nil {
-				s.proposed[key] = c
-				if designs = append(designs, c.Design); len(designs) == n {
+		for heap.Init(&s.queue); len(s.queue) > 0; {
+			c := heap.Pop(&s.queue).(candidate)
+			if d := c.design(); s.proposed[d.key()] == nil {
+				s.proposed[d.key()] = new(c)
+				if designs = append(designs, d); len(designs) == n {
 					return designs
 				}
 			}
@@ -114,42 +154,38 @@ func (s *Search) Next(n int) (designs []Design) {
 	return designs
 }
 
-func (s *Search) addNeighbours(all []*candidate, parent *node) []*candidate {
+func (s *Search) addNeighbours(parent *node) {
 	behind := forFailure
 	if !math.IsInf(parent.cost, 1) {
 		behind = trust * (parent.cost - s.tried[0].cost)
 	}
-	add := func(moves ...move) {
-		score := behind + perFurtherAxis*float64(len(moves)-1)
-		open, pinned := slices.Clone(parent.asked), slices.Clone(parent.at)
-		for _, m := range moves {
-			open[m.axis], pinned[m.axis] = m.to, m.to
-			if score += s.expect(m); s.inert[m.axis] {
-				score += forNoEffect
-			}
-		}
-		all = append(all, &candidate{open, parent, moves, score})
-		// The tiling function may answer a move with a worse choice on another axis.
-		if !slices.Equal(open, pinned) {
-			all = append(all, &candidate{pinned, parent, moves, score + forPinning})
+	// The tiling function may answer a move with a worse choice on another axis.
+	isOpen := !slices.Equal(parent.asked, parent.at)
+	add := func(c candidate) {
+		c.parent, c.score, c.number = parent, behind+c.score, len(s.queue)
+		if s.queue = append(s.queue, c); isOpen {
+			c.isPinned, c.score, c.number = true, c.score+forPinning, len(s.queue)
+			s.queue = append(s.queue, c)
 		}
 	}
-	var short []move
+	var short []candidate
 	for _, m := range s.movesFrom(parent.at) {
-		add(m)
-		if length(m) <= 2 || s.effects[m] < 0 {
-			short = append(short, m)
+		c := candidate{moves: [2]move{m}, count: 1, score: s.expect(m)}
+		if s.inert[m.axis] {
+			c.score += forNoEffect
+		}
+		if add(c); length(m) <= 2 || s.effects[m] < 0 {
+			short = append(short, c)
 		}
 	}
 	// Where a memory is full, one size can only grow if another shrinks.
 	for i, a := range short {
 		for _, b := range short[:i] {
-			if a.axis != b.axis {
-				add(a, b)
+			if a.moves[0].axis != b.moves[0].axis {
+				add(candidate{moves: [2]move{a.moves[0], b.moves[0]}, count: 2, score: perFurtherAxis + a.score + b.score})
 			}
 		}
 	}
-	return all
 }
 
 // movesFrom go to the next few places on each axis, then twice as far each time, and to its end.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/aicoresim/aicoresim/cli/internal/search"
 	"github.com/aicoresim/aicoresim/diag"
@@ -187,10 +188,10 @@ func (s *searcher) designsOf(places []search.Design) (designs []*design) {
 
 // try returns the points of some designs, in their order. One whose plan has been run gets that run's report.
 func (s *searcher) try(ctx context.Context, designs []*design) ([]Point, error) {
-	plans, isNew := make([]string, len(designs)), map[string]bool{}
+	plans, isNew := s.plansOf(ctx, designs), map[string]bool{}
 	var todo []*design
 	for i, d := range designs {
-		d.number, plans[i] = i+1, s.planOf(ctx, d)
+		d.number = i + 1
 		if _, isKnown := s.planned[plans[i]]; isKnown || isNew[plans[i]] {
 			continue
 		}
@@ -213,6 +214,21 @@ func (s *searcher) try(ctx context.Context, designs []*design) ([]Point, error) 
 		delete(isNew, plan)
 	}
 	return points, nil
+}
+
+// plansOf shares the tiling function's work among the workers.
+func (s *searcher) plansOf(ctx context.Context, designs []*design) []string {
+	plans := make([]string, len(designs))
+	var planning sync.WaitGroup
+	for first := range min(s.Workers, len(designs)) {
+		planning.Go(func() {
+			for i := first; i < len(designs); i += s.Workers {
+				plans[i] = s.planOf(ctx, designs[i])
+			}
+		})
+	}
+	planning.Wait()
+	return plans
 }
 
 // planOf is the same for designs for which the tiling function chooses the same, as for many limits on the cores.
