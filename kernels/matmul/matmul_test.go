@@ -1,6 +1,7 @@
 package matmul_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
@@ -203,6 +204,18 @@ func TestRunsKeepAnInputInL1(t *testing.T) {
 	assert.Less(t, kept.Traffic.ReadBytes, dealt.Traffic.ReadBytes/2)
 }
 
+func TestTheOrderOfTilesSuitsTheCall(t *testing.T) {
+	j := job(tensor.Float16, 512, 1024, 2048, true, false)
+	j.TimingOnly = true
+	chosen := simtest.Run(t, matmul.Operator(), j)[0]
+	j.Tune = maps.Clone(chosen.Tune)
+	for _, j.Tune["band"] = range []int{1, 2, 4, 8, 16} {
+		for _, j.Tune["runs"] = range []int{0, 1} {
+			assert.LessOrEqual(t, chosen.DurationUs, 1.01*simtest.Run(t, matmul.Operator(), j)[0].DurationUs, "%v", j.Tune)
+		}
+	}
+}
+
 func TestTunedTileCanOverflow(t *testing.T) {
 	j := job(tensor.Float16, 512, 64, 512, false, false)
 	j.Tune = map[string]int{"base-m": 256, "base-n": 256}
@@ -218,4 +231,13 @@ func TestTilesToSmallMemories(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "small.toml")
 	require.NoError(t, os.WriteFile(path, []byte(small), 0o600))
 	kerneltest.Check(t, matmul.Operator(), job(tensor.Float16, 150, 300, 701, false, false), path)
+}
+
+func TestATimingOnlyRunGeneratesNoInt8(t *testing.T) {
+	j := job(tensor.Int8, 64, 256, 64, false, true)
+	withValues := simtest.Run(t, matmul.Operator(), j)[0]
+	j.TimingOnly = true
+	without := simtest.Run(t, matmul.Operator(), j)[0]
+	assert.False(t, without.Tensors["a"].HasData() || without.Tensors["b"].HasData())
+	assert.Equal(t, withValues.Cycles, without.Cycles)
 }

@@ -2,7 +2,7 @@
 // either may be a batch of matrices.
 //
 // The host picks the quickest tile by an estimate, and each core gives its tiles to an [ascendc.Matmul]. Cores take
-// tiles in turn, so that they share their inputs in L2; or, where all of K fits L1, in runs that keep one input there.
+// tiles in turn, so that they share their inputs in L2; or in runs, which keep one input in L1 if all of K fits there.
 // A batch of small matrices goes to the cube without the library, several matrices to a copy. A long K with few tiles is
 // split among the cores, and summed through the workspace.
 package matmul
@@ -39,7 +39,7 @@ func Operator() *sim.Operator {
 			{Name: "transpose-b", Doc: "b is stored transposed, as the weight of a linear layer is", Default: false},
 		},
 		Tunings: append(cube.Tunings("a", "b"),
-			tuning.Switch("runs", "1 gives each core consecutive tiles; 0 deals them out in turn", "1 if that keeps an input in L1"),
+			tuning.Switch("runs", "1 gives each core consecutive tiles; 0 deals them out in turn", tuning.Quickest),
 			sim.Tuning{Name: "group", Doc: "whole matrices per copy, for a batch of float matrices that fit L0 and have no bias; " +
 				"0 gives each product to the library", DefaultDoc: "as many as L0 holds", Max: 255, Values: []int{0, 1, 2, 4, 8, 16}}),
 		Tiling:    plan,

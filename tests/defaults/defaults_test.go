@@ -25,7 +25,8 @@ type call struct {
 	quick        bool
 }
 
-const transposed = " --attr=transpose-b=true"
+// A linear layer stores its weight transposed, and the weight's gradient takes the layer's input so.
+const transposed, gradient = " --attr=transpose-b=true", " --attr=transpose-a=true"
 
 var calls = map[string][]call{
 	"swiglu": {
@@ -58,6 +59,7 @@ var calls = map[string][]call{
 		{"Llama 2 7B, decoding", "src=32x4096", true},
 		{"A router of 64 experts", "src=4096x64 --dtype=float32", false},
 		{"BERT-base", "src=2x12x512x512", false},
+		{"ViT-B, one image", "src=12x197x197", false},
 		{"ViT-B", "src=8x12x197x197", false},
 		{"ImageNet's classes", "src=256x1000 --dtype=float32", false},
 	},
@@ -100,6 +102,12 @@ var calls = map[string][]call{
 		{"Llama 2 7B, 2048 tokens", "a=2048x4096 b=4096x4096 --dtype=bfloat16" + transposed, false},
 		{"Llama 2 7B, W8A8", "a=512x4096 b=4096x4096 --dtype=int8" + transposed, false},
 		{"DeepSeek-V3, the router", "a=128x7168 b=256x7168" + transposed, false},
+		{"ViT-L at 384, feed-forward", "a=577x1024 b=4096x1024" + transposed, false},
+		{"BERT-base, the output's gradient", "a=4096x768 b=4096x768" + gradient, false},
+		{"ViT-B, QKV's gradient", "a=1576x768 b=1576x2304" + gradient, false},
+		{"Swin-T, feed-forward's gradient", "a=25088x96 b=25088x384" + gradient, false},
+		{"LoRA's gradient", "a=2048x4096 b=2048x16" + gradient, false},
+		{"ViT-B, V's gradient", "a=96x197x197 b=96x197x64" + gradient, false},
 	},
 }
 

@@ -2,8 +2,8 @@ package cube
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
+	"slices"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
@@ -41,6 +41,8 @@ type design struct {
 	m, n, k              int // the base block
 	stepA, stepB         int
 	buffers, sumsBuffers int
+	order
+	bypass int
 }
 
 type chooser struct {
@@ -48,48 +50,69 @@ type chooser struct {
 	costs     estimate.Chip
 	c         *sim.TilingContext
 	l0Buffers int
+	// walks says that designs are now estimated by a walk. Each takes over the memory of the last, and known has
+	// their results.
+	walks bool
+	walk  walk
+	known map[design]float64
 }
 
-// choose finds the quickest design, with what the caller has tuned. It has no cores if none fits. First it tries every
-// tile with loads that suit any, and then other loads for the best tile.
-func choose(c *sim.TilingContext, p Problem) (best design) {
-	h := chooser{p, estimate.On(c), c, cmp.Or(c.Tune["l0-buffers"], 2)}
-	least := math.Inf(1)
-	try := func(d design) {
-		if took := h.cycles(&d); estimate.Quicker(took, least) {
-			least, best = took, d
-		}
-	}
-	columns := h.sides("base-n", p.N, !p.TransposeB)
+// choose finds the quickest design, with what the caller has tuned. It has no cores if none fits. It ranks every tile
+// roughly, with loads that suit any. Fewer and fewer of the best then get a closer look, other loads, and other orders.
+func choose(c *sim.TilingContext, p Problem) design {
+	h := chooser{Problem: p, costs: estimate.On(c), c: c, l0Buffers: cmp.Or(c.Tune["l0-buffers"], 2), known: map[design]float64{}}
+	best, columns := ranking{most: 24}, h.sides("base-n", p.N, !p.TransposeB)
 	for _, m := range h.sides("base-m", p.M, p.TransposeA) {
 		for _, n := range columns {
 			if d, fits := h.withTile(m, n); fits {
-				h.eachSplit(d, try)
+				h.eachSplit(d, func(d design) { best.add(d, h.roughly(&d, best.bar())) })
 			}
 		}
 	}
-	if best.cores == 0 {
-		return best
+	if len(best.designs) == 0 {
+		return design{}
 	}
-	d, steps := best, []int{1, 2, 4, 8, 16}
-	for _, d.buffers = range tuning.Either(c, "buffers", 2, 3, 4) {
-		for _, d.stepA = range tuning.Either(c, "step-ka", steps...) {
-			for _, d.stepB = range tuning.Either(c, "step-kb", steps...) {
-				if h.fitsL1(&d) {
-					try(d)
+	best = h.narrow(best, 1.15, 6, func(d design, try func(design)) { try(d) })
+	best = h.narrow(best, 1.04, 3, h.eachLoad)
+	best = h.narrow(best, 1.02, 1, h.eachOrder)
+	// The cores must follow from the tunings alone, or a report's would not give its run again.
+	return h.narrow(best, 1, 1, h.eachCount).designs[0]
+}
+
+// eachCount tries a design on the numbers of cores that suit it.
+func (h *chooser) eachCount(d design, try func(design)) {
+	h.eachSplit(d, func(other design) {
+		if other.slices == d.slices {
+			try(other)
+		}
+	})
+}
+
+// eachLoad tries a design, and a few other sizes of its loads, also with a base block of half the depth.
+func (h *chooser) eachLoad(d design, try func(design)) {
+	const shallowest = 64 // below which the library's work for each Mmad shows
+	d.order = order{}     // the usual one depends on what stays in L1
+	try(d)
+	few, depths := ranking{most: 8}, []int{d.k}
+	if _, isTuned := h.c.Tune["base-k"]; !isTuned && d.k%(2*shallowest) == 0 {
+		depths = append(depths, d.k/2)
+	}
+	for _, d.k = range depths {
+		steps := []int{1, 2, 4, 8, 16}
+		if i, _ := slices.BinarySearch(steps, CeilDiv(h.K, d.k)); i < len(steps) {
+			steps = steps[:i+1]
+		}
+		for _, d.stepA = range tuning.Either(h.c, "step-ka", steps...) {
+			for _, d.stepB = range tuning.Either(h.c, "step-kb", steps...) {
+				if h.fillL1(&d) {
+					few.add(d, h.roughly(&d, few.bar()))
 				}
 			}
 		}
 	}
-	// The cores must follow from the tunings alone, or a report's would not give its run again.
-	slices := best.slices
-	least = math.Inf(1)
-	h.eachSplit(best, func(d design) {
-		if d.slices == slices {
-			try(d)
-		}
-	})
-	return best
+	for _, d := range few.designs {
+		try(d)
+	}
 }
 
 func (h *chooser) sides(name string, whole int, kDown bool) (all []int) {
@@ -134,13 +157,21 @@ func (h *chooser) withTile(m, n int) (d design, fits bool) {
 	}
 	for lineBytes := kit.LineBytes; lineBytes >= BlockBytes; lineBytes /= 2 {
 		d.stepA, d.stepB = step("step-ka", h.TransposeA, lineBytes), step("step-kb", !h.TransposeB, lineBytes)
-		for _, d.buffers = range tuning.Either(h.c, "buffers", 4, 3, 2) {
-			if h.fitsL1(&d) {
-				return d, true
-			}
+		if h.fillL1(&d) {
+			return d, true
 		}
 	}
 	return d, false
+}
+
+// fillL1 gives a design the most buffers that fit, and reports whether any do.
+func (h *chooser) fillL1(d *design) bool {
+	for _, d.buffers = range tuning.Either(h.c, "buffers", 4, 3, 2) {
+		if h.fitsL1(d) {
+			return true
+		}
+	}
+	return false
 }
 
 func (h *chooser) fitsL1(d *design) bool {

@@ -67,13 +67,27 @@ func (h *chooser) operandOf(width, whole, depth, step int, d *design, kDown bool
 	return o
 }
 
-// load is the time of one of an operand's loads, from L2 and from DRAM.
-func (h *chooser) load(o *operand, hitLatency, missLatency float64) (fast, slow float64) {
+// A latency is that of a read that hits L2, and of one that misses.
+type latency struct{ hit, miss float64 }
+
+// latencyAt is for some shares of DRAM's and L2's bandwidth in use.
+func (h *chooser) latencyAt(dramLoad, l2Load float64) latency {
+	queue := h.costs.L2Queue(l2Load)
+	return latency{h.costs.Cycles(h.costs.ReadHitNs) + queue, h.costs.MissLatency(dramLoad) + queue}
+}
+
+// of is the mean, where a share of the reads is late.
+func (l latency) of(late float64) float64 { return l.hit + late*(l.miss-l.hit) }
+
+// load is the time of one of an operand's loads, of which a share is late: it waits for DRAM.
+func (h *chooser) load(o *operand, late float64, l latency) float64 {
 	t := h.costs.Timing
-	least, rounds := max(o.least, o.bytes/t.ND2NZBpc), o.requests/t.RequestsInFlight
-	hits := 1 - o.late
-	return max(least, o.wire/t.ReadL1Bpc, rounds*hitLatency),
-		max(least, o.wire*(hits/t.ReadL1Bpc+o.late/t.ReadMissBpc), rounds*(hits*hitLatency+o.late*missLatency))
+	return max(o.least, o.bytes/t.ND2NZBpc, o.wire*((1-late)/t.ReadL1Bpc+late/t.ReadMissBpc), o.requests/t.RequestsInFlight*l.of(late))
+}
+
+// pause is what DRAM loses while all cores make a load of many short rows: that time, and as long again to get busy.
+func (h *chooser) pause(a, b *operand) float64 {
+	return 2 * max(0, a.least-a.wire/h.costs.ReadMissBpc, b.least-b.wire/h.costs.ReadMissBpc)
 }
 
 // operands gives A and B for a core that has some tiles of a depth, and how many it starts without one that it keeps.
@@ -82,7 +96,7 @@ func (h *chooser) operands(d *design, tiles float64, depth int) (a, b operand, r
 	b = h.operandOf(d.n, h.N, depth, d.stepB, d, !h.TransposeB)
 	down, across := h.grid(d)
 	tilesA, tilesB := tiles, tiles
-	switch keepsA, keepsB := h.keeps(d.m, d.n, d.buffers*d.stepA*d.k, d.buffers*d.stepB*d.k, down, across); {
+	switch keepsA, keepsB := h.keeps(d, down, across); {
 	case tiles == 1 || d.slices > 1:
 		a.slow, b.slow = 1, 1
 	case keepsA:
@@ -105,10 +119,10 @@ func (h *chooser) operands(d *design, tiles float64, depth int) (a, b operand, r
 
 // keeps says which input stays in L1 from tile to tile, if either: all of its K must fit there. Every core then passes over
 // the other input at its own pace, so that one has to fit L2.
-func (h *chooser) keeps(m, n, depthA, depthB, down, across int) (a, b bool) {
+func (h *chooser) keeps(d *design, down, across int) (a, b bool) {
 	fitsL2 := func(width int) bool { return h.DType.Bytes(width*h.K) <= h.costs.L2Bytes/2 }
-	a = !h.Grouped && h.K <= depthA && across > 1 && fitsL2(h.N)
-	b = !h.Grouped && h.K <= depthB && down > 1 && fitsL2(h.M) && (!a || n >= m)
+	a = !h.Grouped && h.K <= d.buffers*d.stepA*d.k && across > 1 && fitsL2(h.N)
+	b = !h.Grouped && h.K <= d.buffers*d.stepB*d.k && down > 1 && fitsL2(h.M) && (!a || d.n >= d.m)
 	return a && !b, b
 }
 

@@ -41,28 +41,17 @@ type workload struct {
 }
 
 func (h *chooser) workloadOf(d *design) (w workload) {
-	t, in := h.costs.Timing, h.DType
+	in := h.DType
 	down, across := h.grid(d)
 	tiles, depth := h.tasks(d, down*across)
 	w.tiles, w.steps = tiles, tiles*float64(CeilDiv(depth, d.k))
 	w.a, w.b, w.reloads = h.operands(d, tiles, depth)
 	w.store, w.merge = h.store(d)
 
-	const callsPerStep = 10
-	ownK, perCycle := tiles*float64(depth), isa.FractalRows*isa.FractalRows*in.Elements(BlockBytes)
-	w.cube = w.steps*t.MmadStartupCycles + ownK*float64(d.m*d.n)/float64(perCycle)
-	w.toL0 = ownK * (float64(in.Bytes(d.m))/t.L1ToL0ABpc + float64(in.Bytes(d.n))/t.L1ToL0BBpc) * (1 + t.L1SharedFactor) / 2
-	scalar := tiles*t.MatmulTileCycles + w.steps*(t.MatmulStepCycles+callsPerStep*t.CubeIssueCycles) +
-		(w.a.loads+w.b.loads)*t.MatmulLoadCycles
-	multiply := max(w.cube, w.toL0, (w.cube+w.toL0+w.steps*(t.LoadLatencyCycles+t.MmadLatencyCycles))/float64(h.l0Buffers))
-	if d.sumsBuffers == 1 { // the cube waits for each store, which the unit flag starts beside the last Mmad
-		stall := w.store
-		if !h.takesTurns(d) && isa.Has(h.costs.Chip, isa.UnitFlag) {
-			stall = max(0, stall+t.MmadLatencyCycles-w.cube/w.steps)
-		}
-		multiply += (tiles - 1) * stall
-	}
-	w.compute = max(multiply, scalar, (tiles-1)*w.store)
+	ownK := tiles * float64(depth)
+	cube, toL0, compute := h.compute(d, d.m, d.n, depth, (w.a.loads+w.b.loads)/tiles)
+	w.cube, w.toL0 = tiles*cube, tiles*toL0
+	w.compute = max(tiles*compute, (tiles-1)*w.store, max(w.cube, w.toL0)+(tiles-1)*h.stall(d, w.store, w.cube/w.steps))
 
 	allK, results := float64(h.K), float64(h.Products)*float64(h.M)*float64(h.N*h.ResultBytes)
 	fetched := results // by atomic stores
@@ -76,13 +65,37 @@ func (h *chooser) workloadOf(d *design) (w workload) {
 	return w
 }
 
+// compute gives one tile's time on the cube, on the way to L0, and in the busiest pipe behind L1.
+func (h *chooser) compute(d *design, rows, columns, depth int, loads float64) (cube, toL0, busiest float64) {
+	const callsPerStep = 10
+	t, in, steps := h.costs.Timing, h.DType, float64(CeilDiv(depth, d.k))
+	m, n := AlignUp(rows, isa.FractalRows), AlignUp(columns, isa.FractalRows)
+	cube = steps*t.MmadStartupCycles + float64(depth)*float64(m*n)/float64(isa.FractalRows*isa.FractalRows*in.Elements(BlockBytes))
+	toL0 = float64(depth) * (float64(in.Bytes(m))/t.L1ToL0ABpc + float64(in.Bytes(n))/t.L1ToL0BBpc) * t.L1SharedFactor
+	scalar := t.MatmulTileCycles + steps*(t.MatmulStepCycles+callsPerStep*t.CubeIssueCycles) + loads*t.MatmulLoadCycles
+	return cube, toL0, max(cube, toL0, scalar, (cube+toL0+steps*(t.LoadLatencyCycles+t.MmadLatencyCycles))/float64(h.l0Buffers))
+}
+
+// stall is how long the cube waits for a tile's store, which the unit flag starts beside the last Mmad.
+func (h *chooser) stall(d *design, store, mmad float64) float64 {
+	if d.sumsBuffers > 1 {
+		return 0
+	} else if h.takesTurns(d) || !isa.Has(h.costs.Chip, isa.UnitFlag) {
+		return store
+	}
+	return max(0, store+h.costs.MmadLatencyCycles-mmad)
+}
+
 // takesTurns reports whether slices add to the result in turn.
 func (h *chooser) takesTurns(d *design) bool { return h.Grouped && d.slices > 1 }
 
-// cycles estimates a design.
-func (h *chooser) cycles(d *design) float64 {
+// roughly estimates a design from the mean of its tiles, in their usual order. It gives up on one that cannot beat a bar.
+func (h *chooser) roughly(d *design, bar float64) float64 {
 	w := h.workloadOf(d)
 	took := max(w.compute, w.dram, w.l2, w.merge)
+	if h.costs.Start(d.cores)+took > bar {
+		return math.Inf(1)
+	}
 	for range 3 { // the buses' load sets the latency, and that the load
 		took = (took + h.loaded(d, &w, took)) / 2
 	}
@@ -93,10 +106,8 @@ func (h *chooser) cycles(d *design) float64 {
 func (h *chooser) loaded(d *design, w *workload, span float64) float64 {
 	const queuesFillCycles = 2048
 	span += queuesFillCycles
-	a, b, queue := &w.a, &w.b, h.costs.L2Queue(w.l2/span)
-	hit, miss := h.costs.Cycles(h.costs.ReadHitNs)+queue, h.costs.MissLatency(w.dram/span)+queue
-	fastA, slowA := h.load(a, hit, miss)
-	fastB, slowB := h.load(b, hit, miss)
+	a, b, l := &w.a, &w.b, h.latencyAt(w.dram/span, w.l2/span)
+	fastA, slowA, fastB, slowB := h.load(a, 0, l), h.load(a, a.late, l), h.load(b, 0, l), h.load(b, b.late, l)
 	eachA, eachB := fastA+a.slow*(slowA-fastA), fastB+b.slow*(slowB-fastB)
 	// Slow loads come together, and the cube cannot make up for them while loads are fast.
 	loading := a.loads*eachA + b.loads*eachB + (1-max(a.slow, b.slow))*max(0, w.compute-a.loads*fastA-b.loads*fastB)
@@ -104,22 +115,22 @@ func (h *chooser) loaded(d *design, w *workload, span float64) float64 {
 	// A buffer is refilled only when the cube is done with it, and then perhaps behind a load of the other matrix.
 	refills := func(o, other *operand, own, others float64) float64 {
 		behind := others * min(1, float64(d.buffers)*other.loads/o.loads)
-		return o.loads * (own + behind + hit + o.slow*(miss-hit) + o.steps*w.cube/w.steps) / float64(d.buffers)
+		return o.loads * (own + behind + l.of(o.slow) + o.steps*w.cube/w.steps) / float64(d.buffers)
 	}
 	waiting := max(refills(a, b, eachA, eachB), refills(b, a, eachB, eachA))
 
 	// Nothing hides the first loads and the last Mmads; nor the first loads of a slice's later parts, nor all of what
 	// replaces an input that was kept.
-	first, last := miss+slowA+slowB, miss+min(a.steps, b.steps)*w.compute/w.steps
+	first, last := l.miss+slowA+slowB, l.miss+min(a.steps, b.steps)*w.compute/w.steps
 	restarts := w.reloads * first / 2
 	if h.takesTurns(d) {
-		restarts = (w.tiles - 1) * (miss + w.store)
+		restarts = (w.tiles - 1) * (l.miss + w.store)
 	}
 	// The cores do not ask L2 evenly. Among equals, more slack is better, and so are fewer loads that can come late.
 	const l2Headroom, tieBreak = 1.15, 0.02
 	return smoothMax(
-		max(w.dram, l2Headroom*w.l2, w.merge)+last,
-		max(loading+restarts+last, waiting+first)+tieBreak*(min(loading, waiting)+(a.loads+b.loads)*miss),
+		max(w.dram+h.pause(a, b), l2Headroom*w.l2, w.merge)+last,
+		max(loading+restarts+last, waiting+first)+tieBreak*(min(loading, waiting)+(a.loads+b.loads)*l.miss),
 		first+w.compute+restarts+(w.cube+w.toL0)/w.steps)
 }
 

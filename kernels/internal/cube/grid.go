@@ -4,7 +4,6 @@ import (
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/chip"
 	"github.com/aicoresim/aicoresim/isa"
-	"github.com/aicoresim/aicoresim/tensor"
 )
 
 // A Grid numbers the tiles of a result: row by row within a band of columns, and then band by band. Cores that work on
@@ -14,34 +13,35 @@ type Grid struct {
 	whole, tile        Tile
 }
 
-const widestBand = 8
-
 // A Tile is M rows and N columns of a result.
 type Tile struct{ Row, Column, M, N int }
 
-func newGrid(c *chip.Chip, t *TCubeTiling, in tensor.DType) Grid {
+func newGrid(c *chip.Chip, t *TCubeTiling) Grid {
 	g := Grid{Down: CeilDiv(t.M, t.BaseM), Across: CeilDiv(t.N, t.BaseN),
 		whole: Tile{M: t.M, N: t.N}, tile: Tile{M: t.BaseM, N: t.BaseN}}
 	if !c.Fixpipe {
 		// Stores are whole blocks here, so columns that fill none stay with the core to their left.
 		g.Across = max(1, CeilDiv(t.N-isa.FractalRows+1, t.BaseN))
 	}
-	// A band of B should stay in L2 while A streams past, but a narrow one shares too little.
-	const narrowest = 2
-	g.Band = min(max(c.L2Bytes/2/in.Bytes(t.BaseN*t.K), narrowest), widestBand, g.Across)
 	return g
 }
 
 // Tiles is the number of tiles.
 func (g *Grid) Tiles() int { return g.Down * g.Across }
 
-// Tile returns the tile with a number.
-func (g *Grid) Tile(i int) Tile {
+// place gives the row and the column of the tile with a number.
+func (g *Grid) place(i int) (row, column int) {
 	band := min(g.Band, g.Across)
 	first := i / (band * g.Down) * band
 	i, band = i-first*g.Down, min(band, g.Across-first)
-	t := Tile{Row: i / band * g.tile.M, Column: (first + i%band) * g.tile.N, N: g.tile.N}
-	if t.M = min(g.tile.M, g.whole.M-t.Row); first+i%band == g.Across-1 {
+	return i / band, first + i%band
+}
+
+// Tile returns the tile with a number.
+func (g *Grid) Tile(i int) Tile {
+	row, column := g.place(i)
+	t := Tile{Row: row * g.tile.M, Column: column * g.tile.N, N: g.tile.N}
+	if t.M = min(g.tile.M, g.whole.M-t.Row); column == g.Across-1 {
 		t.N = g.whole.N - t.Column
 	}
 	return t

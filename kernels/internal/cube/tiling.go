@@ -4,12 +4,12 @@ package cube
 
 import (
 	"cmp"
+	"maps"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/isa"
 	"github.com/aicoresim/aicoresim/kernels/internal/estimate"
 	"github.com/aicoresim/aicoresim/kernels/internal/tuning"
-	"github.com/aicoresim/aicoresim/kit"
 	"github.com/aicoresim/aicoresim/sim"
 )
 
@@ -23,7 +23,7 @@ func Tunings(left, right string) []sim.Tuning {
 		{Name: "l0c-buffers", Doc: "buffers in L0C", DefaultDoc: "2 if they fit", Min: 1, Max: 2, Values: []int{1, 2}},
 		{Name: "base-m", Doc: "rows of a tile, rounded up to 16", DefaultDoc: tuning.Quickest, Min: 16, Max: 2048, Values: sides},
 		{Name: "base-n", Doc: "columns of a tile, rounded up to 16", DefaultDoc: tuning.Quickest, Min: 16, Max: 2048, Values: sides},
-		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 32 B", DefaultDoc: "the deepest that L0 holds",
+		{Name: "base-k", Doc: "depth of one Mmad, rounded up to 32 B", DefaultDoc: "the deepest that L0 holds, or half that",
 			Min: 16, Max: 2048, Values: []int{32, 64, 128, 256, 512}},
 		{Name: "step-ka", Doc: "base blocks of " + left + " per load into L1", DefaultDoc: tuning.Quickest,
 			Min: 1, Max: 512, Values: loads},
@@ -33,7 +33,7 @@ func Tunings(left, right string) []sim.Tuning {
 		{Name: "bypass-l2", Doc: "read past L2: 1 " + left + ", 2 " + right + ", 3 both",
 			DefaultDoc: "what is read once, if it is " + right + " or too large for L2", Max: 3, Values: []int{0, 1, 2, 3}},
 		{Name: "band", Doc: "tile order: row by row within bands of this many columns of tiles",
-			DefaultDoc: "8, or what suits L1 and L2", Min: 1, Max: 1 << 30, Values: []int{1, 2, 4, 8, 16, 64}},
+			DefaultDoc: tuning.Quickest, Min: 1, Max: 1 << 30, Values: []int{1, 2, 4, 8, 16, 64}},
 		{Name: "split-k", Doc: "cores that share a tile of floats, each with a slice of K; at most all, on A2 and A3",
 			DefaultDoc: tuning.Quickest, Min: 1, Max: 1024, Values: []int{1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 24}},
 	}
@@ -81,10 +81,12 @@ func Tune(c *sim.TilingContext, p Problem, buffers int) Tiling {
 		chosen["buffers"], chosen["split-k"] = buffers, cmp.Or(c.Tune["split-k"], 1)
 		tuned := *c
 		tuned.Call = new(*c.Call)
-		tuned.Tune = chosen
+		tuned.Tune = map[string]int{}
+		maps.Copy(tuned.Tune, c.Tune)
+		maps.Copy(tuned.Tune, chosen)
 		d = choose(&tuned, p)
 	}
-	t.Grid = newGrid(c.Chip, &t.TCubeTiling, p.DType)
+	t.Grid = newGrid(c.Chip, &t.TCubeTiling)
 	t.UsedCoreNum = cmp.Or(d.cores, min(p.Cores, p.Products*t.Tiles()))
 	if p.CanSplit {
 		if t.Slices = min(p.Cores, c.Tuning("split-k", max(1, d.slices))); t.Slices > max(1, d.slices) {
@@ -93,38 +95,16 @@ func Tune(c *sim.TilingContext, p Problem, buffers int) Tiling {
 	}
 	t.SliceDepth = p.sliceDepth(t.Slices, t.BaseK)
 	t.UnitFlag = (t.Slices == 1 || !p.Grouped) && tuning.On(c, "unit-flag", t.UnitFlag)
-	t.ChooseBypass(c, t.readOnce(c, &p))
 
-	h := chooser{Problem: p, costs: estimate.On(c)}
-	keepsA, keepsB := h.keeps(t.BaseM, t.BaseN, t.DepthA1*t.BaseK, t.DepthB1*t.BaseK, t.Down, t.Across)
-	if t.Runs = (keepsA || keepsB) && t.Slices == 1 && p.Products*t.Tiles() > t.UsedCoreNum; t.Runs && keepsA {
-		t.Band = t.Across
-	} else if t.Runs {
-		t.Band = 1
+	h := chooser{Problem: p, costs: estimate.On(c), c: c}
+	used := design{cores: t.UsedCoreNum, slices: t.Slices, m: t.BaseM, n: t.BaseN, k: t.BaseK,
+		stepA: t.StepKa, stepB: t.StepKb, buffers: buffers}
+	if d.cores == 0 {
+		d.order = h.usualOrder(&used, t.Down, t.Across)
 	}
-	t.Band = c.Tuning("band", t.Band)
+	t.Band, t.Runs = c.Tuning("band", d.band), d.runs
+	t.ChooseBypass(c, h.readOnce(&used, t.Down, t.Across))
 	return t
-}
-
-// readOnce gives the matrices that gain nothing from L2, as a value of "bypass-l2": one core reads each of their lines,
-// once. B is taken to be a weight, which L2 does not hold yet; A may be there, unless it is too large.
-func (t *Tiling) readOnce(c *sim.TilingContext, p *Problem) (bypass int) {
-	if c.LikeVendor || !isa.Has(c.Chip, isa.L2Bypass) || p.Products > 1 && !p.Grouped {
-		return 0
-	}
-	wholeLines := func(kDown bool, width, whole, step int) bool {
-		if !kDown {
-			width, whole = step*t.BaseK|t.SliceDepth, t.K
-		}
-		return p.DType.Bytes(width|whole)%kit.LineBytes == 0
-	}
-	if t.Across == 1 && p.DType.Bytes(t.M*t.K) > c.Chip.L2Bytes/2 && wholeLines(p.TransposeA, t.BaseM, t.M, t.StepKa) {
-		bypass |= 1
-	}
-	if t.Down == 1 && wholeLines(!p.TransposeB, t.BaseN, t.N, t.StepKb) {
-		bypass |= 2
-	}
-	return bypass
 }
 
 // ChooseBypass settles the tuning "bypass-l2".
