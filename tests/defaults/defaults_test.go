@@ -85,6 +85,7 @@ var calls = map[string][]call{
 		{"The same in 8 groups", "x=16384x256 weight=16384x256", false},
 		{"Granite 3.0 1B-A400M", "x=2048x1024 weight=2048x512", false},
 		{"DeepSeek-V2-Lite", "x=8192x2048 weight=8192x1408 --dtype=bfloat16", false},
+		{"OLMoE", "x=4096x2048 weight=4096x1024", false},
 		{"LoRA, 4 adapters", "x=8192x4096 weight=8192x16 group-list=4", false},
 		{"BERT-base", "x=4096x768 weight=4096x768 group-list=1", false},
 	},

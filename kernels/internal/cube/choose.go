@@ -199,7 +199,7 @@ func (h *chooser) eachSplit(d design, try func(design)) {
 			continue
 		}
 		tasks := tiles * h.Products
-		if d.cores = min(tasks, h.Cores); h.Grouped && h.Products > 1 {
+		if d.cores = min(tasks, h.Cores); h.isUneven() {
 			try(d)
 			continue
 		}

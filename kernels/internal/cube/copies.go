@@ -31,7 +31,7 @@ func (h *chooser) rectOf(rows, bytes, pitch int) rect {
 	touched := n * float64(bytes+line-grain)
 	// Neighbours fetch some of the lines that the rows straddle. A third of those come in time, but none from behind the
 	// fetches of many groups' atomic stores.
-	if grain < min(bytes, line) && (!h.Grouped || h.Products == 1) {
+	if grain < min(bytes, line) && !h.isUneven() {
 		r.late = (2 + r.bytes/touched) / 3
 	}
 	if bytes < line {

@@ -20,7 +20,7 @@ func (h *chooser) tasks(d *design, tiles int) (count float64, depth int) {
 	case d.slices > 1:
 		parts := 1 + (products-1)/float64(d.slices)
 		return float64(CeilDiv(tiles*d.slices, d.cores)) * parts, max(1, int(float64(CeilDiv(h.K, d.slices))/parts))
-	case h.Products == 1 || !h.Grouped:
+	case !h.isUneven():
 		return count, h.K
 	}
 	// A core gets a tile more of some groups than of others, and those may be the large ones. The busiest is about two
@@ -85,6 +85,9 @@ func (h *chooser) stall(d *design, store, mmad float64) float64 {
 	}
 	return max(0, store+h.costs.MmadLatencyCycles-mmad)
 }
+
+// isUneven reports whether the products differ in depth.
+func (h *chooser) isUneven() bool { return h.Grouped && h.Products > 1 }
 
 // takesTurns reports whether slices add to the result in turn.
 func (h *chooser) takesTurns(d *design) bool { return h.Grouped && d.slices > 1 }

@@ -51,7 +51,7 @@ func (h *chooser) try(r *ranking, d design) {
 // narrow ranks the quickest variant of each design that is within a factor of the best.
 func (h *chooser) narrow(r ranking, within float64, most int, variants func(d design, try func(design))) ranking {
 	next := ranking{most: most}
-	h.walks = h.canWalk(&r.designs[0])
+	h.walks = h.canWalk(r.designs)
 	for i, d := range r.designs {
 		if i > 0 && r.cycles[i] > within*r.cycles[0] {
 			break

@@ -2,6 +2,7 @@ package cube
 
 import (
 	"math"
+	"slices"
 
 	. "github.com/aicoresim/aicoresim/ascendc"
 )
@@ -12,7 +13,8 @@ type walk struct {
 	*chooser
 	design
 	grid Grid
-	// There is a grid of tiles for each product or slice of K, and so many tasks in all.
+	// There is a grid of tiles for each product or slice of K, and so many tasks in all. Uneven groups all get the
+	// busiest core's mean depth.
 	tasks, depth int
 	inputs       [2]input
 	all          []core
@@ -31,26 +33,31 @@ type core struct {
 	begin, alone float64
 }
 
-// canWalk reports whether a design's tiles have one depth, and make so few waves that their mean is not enough.
-func (h *chooser) canWalk(d *design) bool {
-	const mostWaves = 16
-	down, across := h.grid(d)
-	tasks := float64(down) * float64(across) * float64(h.Products*d.slices)
-	return (!h.Grouped || h.Products == 1) && tasks <= mostWaves*float64(h.Cores)
+// canWalk reports whether some designs, the best first, make so few waves that their mean is not enough. That of uneven
+// groups says less, but a walk cannot follow their slices.
+func (h *chooser) canWalk(designs []design) bool {
+	mostWaves := 16.0
+	if h.isUneven() {
+		if slices.ContainsFunc(designs, func(d design) bool { return d.slices > 1 }) {
+			return false
+		}
+		mostWaves *= 2
+	}
+	down, across := h.grid(&designs[0])
+	return float64(down)*float64(across)*float64(h.Products*designs[0].slices) <= mostWaves*float64(h.Cores)
 }
 
 // walked estimates a design by a [walk].
 func (h *chooser) walked(d *design) float64 {
 	w, layers := &h.walk, h.Products
-	*w = walk{chooser: h, design: *d, grid: Grid{Band: d.band}, depth: h.K,
+	*w = walk{chooser: h, design: *d, grid: Grid{Band: d.band},
 		inputs: w.inputs, all: append(w.all[:0], make([]core, d.cores)...)}
-	if h.takesTurns(d) {
-		layers, w.depth = d.slices, CeilDiv(h.K, d.slices)
+	w.grid.Down, w.grid.Across = h.grid(d)
+	if _, w.depth = h.tasks(d, w.grid.Tiles()); h.takesTurns(d) {
+		layers = d.slices
 	} else if d.slices > 1 {
-		w.depth = h.sliceDepth(d.slices, d.k)
 		layers = CeilDiv(h.K, w.depth)
 	}
-	w.grid.Down, w.grid.Across = h.grid(d)
 	w.tasks, w.steps = layers*w.grid.Tiles(), float64(CeilDiv(w.depth, d.k))
 	a, b := &w.inputs[0], &w.inputs[1]
 	a.reset(w, layers, d.m, h.M, d.stepA, h.TransposeA, d.bypass&1 != 0)
