@@ -74,7 +74,7 @@ func choose(c *sim.TilingContext, p Problem) design {
 	}
 	best = h.narrow(best, 1.15, 6, func(d design, try func(design)) { try(d) })
 	best = h.narrow(best, 1.04, 3, h.eachLoad)
-	best = h.narrow(best, 1.02, 1, h.eachOrder)
+	best = h.narrow(best, 1.04, 1, h.eachOrder)
 	// The cores must follow from the tunings alone, or a report's would not give its run again.
 	return h.narrow(best, 1, 1, h.eachCount).designs[0]
 }
