@@ -65,11 +65,16 @@ func TestEveryHostGivesTheSameValuesAndCycles(t *testing.T) {
 func TestTheSteadyStateAllocatesNothing(t *testing.T) {
 	device := simtest.Device(t, "a2")
 	for _, op := range kernels.All() {
+		var tune map[string]int
 		measure := func(scale int) (allocations, instructions float64) {
 			allocations = testing.AllocsPerRun(1, func() {
-				report, err := op.Run(t.Context(), device, smallJob(op, scale))
+				job := smallJob(op, scale)
+				job.Tune = tune
+				report, err := op.Run(t.Context(), device, job)
 				require.NoError(t, err)
-				instructions = float64(report.Instructions)
+				if instructions = float64(report.Instructions); op.Name == "matmul" {
+					tune = report.Tune // or the longer run may get a design with fewer instructions
+				}
 			})
 			return allocations, instructions
 		}
@@ -81,6 +86,7 @@ func TestTheSteadyStateAllocatesNothing(t *testing.T) {
 		}
 		few, short := measure(warm)
 		many, long := measure(3 * warm)
+		require.Greater(t, long, short, op.Name)
 		// Logs and tables still double now and then.
 		assert.Less(t, (many-few)/(long-short), 0.02, "%s: %v more allocations for %v more instructions", op.Name, many-few, long-short)
 	}
