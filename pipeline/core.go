@@ -48,9 +48,14 @@ func (c *core) advance() {
 		case scalar.queued > 0:
 			return
 		case c.next < len(c.batch):
-			if c.issue(); c.awake == 0 && c.next < len(c.batch) && !c.addFIFO() {
+			if c.issue(); c.awake != 0 || c.next == len(c.batch) {
+				continue
+			}
+			full := &c.pipes[c.batch[c.next].pipe()]
+			if full.depth > 0 {
 				return
 			}
+			full.makeFIFO(c.FIFODepth)
 		case !c.refill():
 			return
 		}
@@ -93,16 +98,6 @@ func (c *core) allDrained() (end Time, ok bool) {
 		end = max(end, c.pipes[i].free, c.pipes[i].drained)
 	}
 	return end, true
-}
-
-// addFIFO gives the next record's pipe its FIFO, and reports whether it had none.
-func (c *core) addFIFO() bool {
-	p := &c.pipes[c.batch[c.next].pipe()]
-	if p.depth > 0 {
-		return false
-	}
-	p.makeFIFO(c.FIFODepth)
-	return true
 }
 
 // issue spends the scalar unit's time on the batch, up to a record of its own or a FIFO whose next start is not known yet.

@@ -103,7 +103,7 @@ func (c *Core) begin(in *isa.Instr, d *decoded, shared bool) *check.Step {
 	}
 	c.checks.Operands(step)
 	if step.Computed = c.Values; !c.Values && c.inputsKnown(step) {
-		step.Computed, step.Special = !c.Doubt.Unknown, true
+		step.Computed, step.NeverRoutine = !c.Doubt.Unknown, true
 	}
 	if !d.complete {
 		c.stream.Plan(&d.plan, in, step.Accesses)
@@ -115,7 +115,7 @@ func (c *Core) begin(in *isa.Instr, d *decoded, shared bool) *check.Step {
 // prepare is all that an instruction waits for, or should.
 func (c *Core) prepare(step *check.Step) {
 	if check.UnitFlag(step.Instr) != 0 {
-		step.Special = true
+		step.NeverRoutine = true
 		c.checks.UnitFlags.Await(step, c.recordUnitFlag)
 	}
 	if len(c.poller.loaded) > 0 {
@@ -146,9 +146,9 @@ func (c *Core) apply(step *check.Step) {
 	c.Doubt = Doubt{}
 	switch {
 	case step.Dst.Buffer == nil:
-		c.Doubt, step.Special = resultOf(step), true
+		c.Doubt, step.NeverRoutine = resultOf(step), true
 	case step.Op == isa.WholeReduceMax, step.Op == isa.WholeReduceMin:
-		c.extremeDoubt, step.Special = resultOf(step), true
+		c.extremeDoubt, step.NeverRoutine = resultOf(step), true
 	}
 	c.checks.Done(step)
 }

@@ -1,6 +1,8 @@
 package faults_test
 
 import (
+	"slices"
+
 	. "github.com/aicoresim/aicoresim/ascendc"
 	"github.com/aicoresim/aicoresim/diag"
 )
@@ -19,6 +21,22 @@ var ofRepeats = []pair{
 				k.PipeBarrier(PIPE_ALL)
 				DataCopy(f32(k, "y").At(64*round), t, 64) // <- junkInTheThirdRound
 				k.PipeBarrier(PIPE_ALL)
+			}
+		}},
+	{name: "junkDecidesInTheThirdRound", setup: setup{gm: []gmTensor{in[float32]("x", ramp(64)), out[float32]("y", slices.Repeat(ramp(64), 3))}},
+		kind: diag.UninitEscapes, says: []string{`element 188 of "y"`},
+		main: func(k *Core, fixed bool) {
+			pipe := NewTPipe(k)
+			x, tail, t := loaded[float32](k, pipe, "x"), buffer[float32](pipe, "tail", 64), buffer[float32](pipe, "t", 64)
+			bits := buffer[uint8](pipe, "bits", 32)
+			Abs(tail, x, choose(fixed, 64, 60))
+			for round, compared := range []LocalTensor[float32]{x, x, tail} {
+				k.PipeBarrier(PIPE_ALL)
+				Compare(bits, compared, x, LT, 64) // <- junkDecidesInTheThirdRound note
+				k.PipeBarrier(PIPE_V)
+				Select(t, bits, x, x, VSEL_CMPMASK_SPR, 64)
+				k.PipeBarrier(PIPE_ALL)
+				DataCopy(f32(k, "y").At(64*round), t, 64) // <- junkDecidesInTheThirdRound
 			}
 		}},
 	{name: "sameCopyFromAShorterTensor", setup: setup{gm: []gmTensor{in[float32]("longer", ramp(64)), in[float32]("shorter", ramp(32))}},

@@ -91,6 +91,7 @@ func TestRoutineHidesNothingInRandomLoops(t *testing.T) {
 type loop struct {
 	k       *Core
 	tensors [4]LocalTensor[float32]
+	bits    LocalTensor[uint8]
 	round   int
 	scalar  Scalar
 	queue   TQue[float32]
@@ -107,9 +108,10 @@ func randomLoop(k *Core, seed uint64) {
 		DataCopy(t, f32(k, "x"), loopTile)
 	}
 	k.PipeBarrier(PIPE_ALL)
-	l.scalar = l.tensors[1].GetValue(0)
+	l.scalar, l.bits = l.tensors[1].GetValue(0), buffer[uint8](pipe, "bits", 32)
+	Compare(l.bits, l.tensors[1], l.tensors[2], LT, loopTile)
 
-	const usual, all = 6, 15 // kinds of call
+	const usual, all = 8, 18 // kinds of call
 	var rounds [loopRounds][]func()
 	for range 2 + rng.IntN(5) {
 		call := l.call(rng.IntN(usual), rng.IntN(3), rng.IntN(3))
@@ -144,8 +146,11 @@ func (l *loop) call(kind, to, from int) func() {
 		func() { Muls(*dst, *src, l.scalar, loopTile) },
 		func() { k.SetWaitFlag([]HardEvent{MTE2_V, V_MTE3, V_MTE2, MTE3_V}[(to+2*from)%4]) },
 		func() { Add(*dst, *src, l.tensors[2], loopTile) },
+		func() { Compare(l.bits, *src, l.tensors[2], LT, loopTile) },
+		func() { Select(*dst, l.bits, *src, l.tensors[2], VSEL_CMPMASK_SPR, loopTile) },
 
 		func() { Abs(*dst, l.tensors[3], loopTile) },
+		func() { Abs(dst.At(loopTile-8), l.tensors[3], 4) },
 		func() { l.scalar = src.GetValue(1) },
 		func() { l.scalar = Scalar{} },
 		func() { Duplicate(*dst, 0, loopTile) },

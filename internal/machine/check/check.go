@@ -130,7 +130,7 @@ type Core struct {
 func (l *Launch) NewCore(index, block int, unit *exec.Unit, events func() int64, stop func()) *Core {
 	s := &scope{env: l.env, id: l.Cores[index], name: l.Cores[index].String(), unit: unit, order: l.hazards.NewCore(index, block),
 		events: events, stop: stop, routine: &l.routines[index]}
-	s.routine.gained++
+	s.routine.upsets++
 	c := &Core{scope: s, marks: l.marks.newCore(index, s)}
 	c.Flags.scope, c.UnitFlags.scope, c.Atomic.scope = s, s, s
 	c.Cross = Cross{scope: s, launch: l.cross}
@@ -152,7 +152,7 @@ func (c *Core) NeedsOrder() bool { return c.logsAccesses }
 
 // Operands checks where the accesses of a valid instruction lie.
 func (c *Core) Operands(in *Step) {
-	in.Special, in.filled, in.gainedBefore = false, false, c.gained()
+	in.NeverRoutine, in.filled, in.versionBefore = false, false, c.version()
 	c.bounds.check(in)
 	if in.Atomic != isa.AtomicNone {
 		c.Atomic.checkType(in)

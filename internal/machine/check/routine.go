@@ -6,15 +6,19 @@ import (
 )
 
 // Without values, most instructions of a loop leave the checks nothing to do: they meet no mark and no fill, and what
-// they would clear is clear since the round before. Such an instruction is routine on its core, until that core gains a
-// mark, a fill, a known value or a finding. Only its order, its buffers and its place in GM are then judged again.
+// they would clear is clear since the round before. Such an instruction is routine on its core. Only its order, its
+// buffers and its place in GM are then judged again.
+//
+// That holds while the core gains nothing that the instruction could meet or clear. So each state that a check keeps
+// without values must raise [Core.version] when it grows, or be tested in [Core.mayBeRoutine], or belong to
+// instructions that are [Step.NeverRoutine].
 
 // A Memo is what the checks remember of one decoded instruction on one core.
 type Memo struct {
 	hazard.Use
 	// clean holds, for two kinds of mark, the [trail.gained] at which none was met. None is met again until that changes.
 	clean [infiniteMark]uint32
-	// routineAt is the [Core.gained] at which it was routine, if ever.
+	// routineAt is the [Core.version] at which it was routine, if ever.
 	routineAt int
 	// reach is how far it reads from the address of a source in GM.
 	reach int
@@ -24,8 +28,8 @@ type Memo struct {
 type routine struct {
 	// pages are by the numbers of patterns. A loop's lie in a row, which suits the host's cache.
 	pages []*[pageMemos]Memo
-	// gained counts whatever ends a routine, but for marks.
-	gained int
+	// upsets counts its blocks, findings, fills and known values.
+	upsets int
 }
 
 const pageMemos = 16
@@ -39,20 +43,23 @@ func (c *Core) MemoOf(p *hazard.Pattern) *Memo {
 	return &r.pages[p.Number/pageMemos][p.Number%pageMemos]
 }
 
-func (c *Core) gained() int { return c.routine.gained + int(c.marks.uninit.gained) }
+func (c *Core) version() int { return c.routine.upsets + int(c.marks.uninit.gained) }
+
+func (c *Core) mayBeRoutine() bool {
+	return !c.marks.unread.on && len(c.marks.uninit.partlyMarked) == 0
+}
 
 // Done runs after an instruction has met all the checks.
 func (c *Core) Done(in *Step) {
 	if in.Computed || in.filled {
-		c.routine.gained++
+		c.routine.upsets++
 	}
 	memo, uninit := in.Memo, &c.marks.uninit
 	if memo == nil {
 		return
 	}
 	memo.routineAt = 0
-	if in.Special || in.InSharedGM || c.marks.unread.on || len(uninit.partlyMarked) > 0 ||
-		uninit.on && memo.clean[uninitMark] != uninit.gained {
+	if in.NeverRoutine || in.InSharedGM || !c.mayBeRoutine() || uninit.on && memo.clean[uninitMark] != uninit.gained {
 		return
 	}
 	memo.reach = 0
@@ -64,13 +71,13 @@ func (c *Core) Done(in *Step) {
 			memo.reach = max(memo.reach, a.End()-in.Src0.Addr)
 		}
 	}
-	memo.routineAt = in.gainedBefore
+	memo.routineAt = in.versionBefore
 }
 
 // IsRoutine reports whether only the order of an instruction is left to judge.
 func (c *Core) IsRoutine(in *isa.Instr, scalar *Taint, memo *Memo) bool {
 	was := &memo.Buffers
-	if memo.routineAt != c.gained() || scalar.uninit != 0 ||
+	if memo.routineAt != c.version() || !c.mayBeRoutine() || scalar.uninit != 0 ||
 		!isHeld(in.Dst.Buffer, was[0]) || !isHeld(in.Src0.Buffer, was[1]) || !isHeld(in.Src1.Buffer, was[2]) || !isHeld(in.Src2.Buffer, was[3]) {
 		return false
 	}

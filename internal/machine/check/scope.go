@@ -30,11 +30,11 @@ type Step struct {
 	Operand, Result Taint
 	// Memo, if set, is kept with the decoded instruction for this core.
 	Memo *Memo
-	// Special says that it is not routine whatever the checks find, as when it changes a register or a flag.
-	Special bool
+	// NeverRoutine is for one that uses a register, a unit flag or known values, of which no memo knows.
+	NeverRoutine bool
 	// pastTensorEnd says that a copy of whole blocks passes the end of its GM tensor, and filled that it may make a fill.
 	pastTensorEnd, filled bool
-	gainedBefore          int
+	versionBefore         int
 }
 
 // Use is nil for an instruction without a memo.
@@ -130,7 +130,7 @@ type scope struct {
 // Report logs a finding on this core. describe, if not nil, fills in its text when it is the first of its line.
 func (s *scope) Report(f diag.Finding, describe func(*diag.Finding)) {
 	f.Core = s.name
-	s.routine.gained++
+	s.routine.upsets++
 	s.Log.Add(f, func(f *diag.Finding) {
 		f.Parties = []diag.Party{{Core: s.name, Pipe: f.Pipe, Instruction: f.Instruction, Site: f.Site, Event: s.events()}}
 		if describe != nil {

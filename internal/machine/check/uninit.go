@@ -34,7 +34,7 @@ func (c *uninit) move(in *Step) {
 	if len(c.partlyMarked) > 0 {
 		c.takePartlyMarked(in)
 	}
-	in.Special = in.Special || in.FromRegister || in.Op == isa.CompareToRegister
+	in.NeverRoutine = in.NeverRoutine || in.FromRegister || in.Op == isa.CompareToRegister
 	switch {
 	case in.Op == isa.SetCmpMask:
 		c.loadCmpMask(in)

@@ -14,7 +14,7 @@ func (u *Unit) cast(in *isa.Instr) (finite bool) {
 		return u.scaledCast(in)
 	}
 	to, from, ub := num.Type(in.Dst.Type), num.Type(in.Src0.Type), u.Local[isa.UB].Bytes()
-	if in.Mask.Form == isa.MaskBitwise && to != num.S4 && from != num.S4 && in.Dst.Buffer != in.Src0.Buffer {
+	if in.Mask.Form == isa.MaskBitwise && to != num.S4 && from != num.S4 && !shareBytes(in.Dst.Buffer, in.Src0.Buffer) {
 		return u.eachRepeat(in, func(r *repeat) bool { return num.Cast(r.dst, to, r.src0, from, r.lanes, roundModes[in.Round]) })
 	}
 	finite = true
@@ -36,6 +36,8 @@ func (u *Unit) cast(in *isa.Instr) (finite bool) {
 	}
 	return finite
 }
+
+func shareBytes(a, b *isa.Buffer) bool { return a.Addr < b.Addr+b.Bytes && b.Addr < a.Addr+a.Bytes }
 
 // scaledCast converts int32 to half by way of float32, where it multiplies by the instruction's scalar.
 func (u *Unit) scaledCast(in *isa.Instr) (finite bool) {

@@ -154,7 +154,7 @@ type memoryLogs struct {
 	// newest is the epoch of each log's last entry. Most searches need no more than that.
 	newest [numKinds]int64
 	of     [numKinds]*log
-	// all are in the order in which they were made.
+	// all are in the order of their first accesses. So are the races, and the flags with which auto-sync cures them.
 	all []*log
 }
 
@@ -258,7 +258,8 @@ func (c *Core) Record(in *isa.Instr, footprint []isa.Access, use *Use, s Store) 
 		switch {
 		case a.Buffer.Space == isa.GM:
 			if c.launch.tensors[a.Buffer.Index] != nil { // or else nobody writes it
-				c.logFor(a.Buffer, k, c.Epoch(in.Pipe)).addInGM(in, a, s)
+				c.logFor(a.Buffer, k).addInGM(in, a, s)
+				c.logs[memoryOf(a.Buffer)].newest[k] = c.Epoch(in.Pipe)
 			}
 		case use == nil && k != kindOf(isa.S, isa.Read): // which precedes all that is issued after it
 			c.logRecent(in.Pipe)
@@ -268,19 +269,15 @@ func (c *Core) Record(in *isa.Instr, footprint []isa.Access, use *Use, s Store) 
 }
 
 func (c *Core) logOnChip(k kind, e *entry) {
-	list := &c.recent[k.pipe()]
-	touches, _ := touchOf(e.buffer.Space, k.mode())
-	list.touches, list.logged, c.active = list.touches|touches, e.epoch, c.active|1<<k.pipe()
-	c.logFor(e.buffer, k, e.epoch).addOnChip(e)
+	c.touch(e.buffer, k).addOnChip(e)
+	c.logs[e.buffer.Space].newest[k%numKinds], c.recent[k.pipe()].logged = e.epoch, e.epoch
 }
 
-// logFor returns the log that is about to get an entry of some epoch.
-func (c *Core) logFor(b *isa.Buffer, k kind, epoch int64) *log {
+func (c *Core) logFor(b *isa.Buffer, k kind) *log {
 	m := c.logs[memoryOf(b)]
 	if m == nil || m.of[k%numKinds] == nil {
 		m = c.addLog(b, k)
 	}
-	m.newest[k%numKinds] = epoch
 	return m.of[k%numKinds]
 }
 

@@ -159,15 +159,27 @@ func (c *Core) Repeat(u *Use, at *diag.Site) {
 	if u == list.last {
 		return
 	}
-	if u.later == nil { // it is in no list
-		list.touches, c.active = list.touches|u.Pattern.touches, c.active|1<<pipe
-	} else if u.later.earlier = u.earlier; u.earlier != nil {
-		u.earlier.later = u.later
+	if u.later != nil {
+		if u.later.earlier = u.earlier; u.earlier != nil {
+			u.earlier.later = u.later
+		}
 	}
 	if u.earlier, u.later = list.last, nil; list.last != nil {
 		list.last.later = u
 	}
-	list.last = u
+	if list.last = u; u.Pattern.touches&^list.touches != 0 {
+		for _, p := range u.Pattern.parts {
+			c.touch(u.Buffers[p.operand], p.kind)
+		}
+	}
+}
+
+// touch notes a kind of access to a memory of the core, and returns its log. That is made now, even if it stays empty.
+func (c *Core) touch(b *isa.Buffer, k kind) *log {
+	touches, _ := touchOf(b.Space, k.mode())
+	c.recent[k.pipe()].touches |= touches
+	c.active |= 1 << k.pipe()
+	return c.logFor(b, k)
 }
 
 // logUnordered empties the lists that an instruction may race with.

@@ -77,10 +77,9 @@ func TestListsKnowWhatLogsDo(t *testing.T) {
 	assert.Greater(t, min(racy, clean), 10_000)
 }
 
-// pipesOf has a bit for the pipe of each race.
-func pipesOf(races []Race) (pipes uint8) {
+func pipesOf(races []Race) (pipes []isa.Pipe) {
 	for _, r := range races {
-		pipes |= 1 << r.First.Pipe
+		pipes = append(pipes, r.First.Pipe)
 	}
 	return pipes
 }
