@@ -155,18 +155,19 @@ func (t *tiling) cycles(costs estimate.Chip, cores int) float64 {
 
 	vector := costs.Passes(2+2*casts, n, float64(3+2*casts)) + 2*(costs.Reduce(rows, t.s2)+costs.ByRow(rows, t.s2)) +
 		costs.Passes(4, rows, 24) + loads*costs.Passes(2, n, 2)
+	ragged := 0.0
 	switch {
 	case t.pack:
 		vector += costs.Pack(t.dtype.Bytes(n))
 	case t.s2 != t.pitch:
-		vector = max(vector, float64(rows)*costs.RaggedRow(cores, rowBytes))
+		ragged = costs.RaggedRow(cores, rowBytes)
 	}
 	if t.buffers == 1 { // each load of mask or bias waits for the one before to be used
 		vector += loads * (costs.MissLatency(0.5) + float64(rows*rowBytes)/costs.ReadMissBpc)
 	}
 	return costs.Start(cores) + costs.Stream(estimate.Stream{
 		Cores: cores, Buffers: t.buffers, Items: t.rows(), Share: tiles * rows, Tile: rows,
-		LoadBytes: float64(rowBytes) * (1 + loads/2), StoreBytes: float64(rowBytes), Held: 0.1,
+		LoadBytes: float64(rowBytes) * (1 + loads/2), StoreBytes: float64(rowBytes), Ragged: ragged, Held: 0.1,
 		Vector: func(int) float64 { return vector },
 	})
 }
