@@ -69,6 +69,7 @@ var calls = map[string][]call{
 		{"Swin-T, stage 4", "x=32x1x24x49x49", false},
 		{"Swin-B at 384", "x=2x64x4x144x144 mask=64x144x144", false},
 		{"BEiT-B", "x=32x1x12x197x197", false},
+		{"CLIP ViT-B/32, two images", "x=2x1x12x50x50", false},
 		{"SwinV2-T", "x=8x64x3x64x64 mask=64x64x64", false},
 	},
 	"embedding-renorm": {
