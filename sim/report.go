@@ -13,7 +13,7 @@ import (
 
 const (
 	// Version is the simulator's.
-	Version = "1.1.0"
+	Version = "1.1.1"
 	// Schema is the version of a report's format.
 	Schema = 1
 )
