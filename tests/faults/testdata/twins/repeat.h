@@ -18,6 +18,25 @@ __global__ __vector__ void junkInTheThirdRound(GM_ADDR y, bool fixed) {
     }
 }
 
+__global__ __vector__ void junkDecidesInTheThirdRound(GM_ADDR x, GM_ADDR y, bool fixed) {
+    UB ub;
+    auto whole = ub.Alloc<float>(64);
+    auto tail = ub.Alloc<float>(64);
+    auto t = ub.Alloc<float>(64);
+    auto bits = ub.Alloc<uint8_t>(32);
+    DataCopy(whole, Gm(x), 64);
+    PipeBarrier<PIPE_ALL>();
+    Abs(tail, whole, fixed ? 64 : 60);
+    for (int round = 0; round < 3; round++) {
+        PipeBarrier<PIPE_ALL>();
+        Compare(bits, round == 2 ? tail : whole, whole, CMPMODE::LT, 64);  // <- junkDecidesInTheThirdRound note
+        PipeBarrier<PIPE_V>();
+        Select(t, bits, whole, whole, SELMODE::VSEL_CMPMASK_SPR, 64);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(Gm(y)[64 * round], t, 64);  // <- junkDecidesInTheThirdRound
+    }
+}
+
 __global__ __vector__ void sameCopyFromAShorterTensor(GM_ADDR longer, GM_ADDR shorter, bool fixed) {
     auto t = UB().Alloc<float>(64);
     for (int i = 0; i < 2; i++) {
