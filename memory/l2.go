@@ -49,7 +49,12 @@ type page struct {
 	newest uint32
 }
 
-func (p *page) refine(grain uint8) {
+// refine cuts the page so finely that some lines have stamps of their own.
+func (p *page) refine(first, lines uint) {
+	grain := uint8(bits.TrailingZeros(first | lines))
+	if grain >= p.grain {
+		return
+	}
 	n, finer := pageLines>>grain, p.grain-grain
 	p.stamps, p.grain = slices.Grow(p.stamps, n-len(p.stamps))[:n], grain
 	for i, stamps := n-1, p.stamps; i > 0; i-- {
@@ -166,10 +171,7 @@ func (l *L2) prepare(w *walk, pages *[]*page) {
 	if index >= uint(len(*pages)) || (*pages)[index] == nil {
 		l.addPage(pages, index)
 	}
-	first, lines := l.next(w)
-	if p, grain := (*pages)[index], uint8(bits.TrailingZeros(first|lines)); grain < p.grain {
-		p.refine(grain)
-	}
+	(*pages)[index].refine(l.next(w))
 }
 
 // Drop takes the lines of some bytes of a tensor out of the cache, without writing them back.
@@ -186,9 +188,7 @@ func (l *L2) Drop(index, offsetBytes, bytes int) {
 		if p == nil {
 			continue
 		}
-		if grain := uint8(bits.TrailingZeros(first | lines)); grain < p.grain {
-			p.refine(grain)
-		}
+		p.refine(first, lines)
 		stamps := p.stamps[first>>p.grain : (first+lines)>>p.grain]
 		for _, stamp := range stamps {
 			if stamp >= l.oldest<<1 {

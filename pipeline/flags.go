@@ -36,30 +36,26 @@ func (s *Stream) AddFlag(op isa.Op, src, dst isa.Pipe, id int, call string, at *
 }
 
 // AddSet is faster still, for a SetFlag whose plan is known.
-func (s *Stream) AddSet(p *FlagPlan, call string, at *diag.Site) {
-	if s.tracer != nil {
-		s.keepFlag(isa.SetFlag, p.set.pipe(), p, call, at)
-	}
-	if p.overlap != nil {
-		p.overlap.set(p.id)
-	}
-	s.work.Instructions++
-	s.add(p.set, s.model.issue, 0)
-}
+func (s *Stream) AddSet(p *FlagPlan, call string, at *diag.Site) { s.addFlag(p.set, p, call, at) }
 
 // AddWait is [Stream.AddSet] for a WaitFlag.
-func (s *Stream) AddWait(p *FlagPlan, call string, at *diag.Site) {
+func (s *Stream) AddWait(p *FlagPlan, call string, at *diag.Site) { s.addFlag(p.wait, p, call, at) }
+
+func (s *Stream) addFlag(c class, p *FlagPlan, call string, at *diag.Site) {
 	if s.tracer != nil {
-		s.keepFlag(isa.WaitFlag, p.wait.pipe(), p, call, at)
+		s.keepFlag(c, p, call, at)
 	}
 	if p.overlap != nil {
-		p.overlap.wait(p.id)
+		p.overlap.flag(c.kind(), p.id)
 	}
 	s.work.Instructions++
-	s.add(p.wait, s.model.issue, 0)
+	s.add(c, s.model.issue, 0)
 }
 
-func (s *Stream) keepFlag(op isa.Op, pipe isa.Pipe, p *FlagPlan, call string, at *diag.Site) {
-	f := isa.Flag{Src: p.set.pipe(), Dst: p.wait.pipe(), ID: p.id}
-	s.tracer.keep(pipe, &isa.Instr{Op: op, Pipe: pipe, Site: at, Call: call, Flag: f})
+func (s *Stream) keepFlag(c class, p *FlagPlan, call string, at *diag.Site) {
+	in := isa.Instr{Op: isa.SetFlag, Pipe: c.pipe(), Site: at, Call: call, Flag: isa.Flag{Src: p.set.pipe(), Dst: p.wait.pipe(), ID: p.id}}
+	if c.kind() == wait {
+		in.Op = isa.WaitFlag
+	}
+	s.tracer.keep(in.Pipe, &in)
 }

@@ -10,8 +10,13 @@ type overlap struct {
 	before [16]Time
 }
 
-func (o *overlap) set(id int)  { o.before[uint(id)%uint(len(o.before))], o.flagged = o.issued, o.issued }
-func (o *overlap) wait(id int) { o.over = max(o.over, o.before[uint(id)%uint(len(o.before))]) }
+func (o *overlap) flag(k kind, id int) {
+	if before := &o.before[uint(id)%uint(len(o.before))]; k == set {
+		*before, o.flagged = o.issued, o.issued
+	} else {
+		o.over = max(o.over, *before)
+	}
+}
 
 // delay gives what the writes add to work that takes some time alone, and is slower by a factor beside them.
 func (o *overlap) delay(alone Time, factor float64) Time {

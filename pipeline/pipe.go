@@ -46,8 +46,8 @@ type flag struct {
 
 type signal struct{ time, notBefore Time }
 
-// run settles a pipe's records, until one depends on something not known yet. It is the engine's inner loop: the
-// common kinds of record call nothing that is not inlined.
+// run settles a pipe's records, until one depends on something not known yet. It is the engine's inner loop, and so
+// has only the common kinds of record.
 func (c *core) run(p *pipe) {
 	for ; p.queued > 0; p.queued-- {
 		r := p.head

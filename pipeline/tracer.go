@@ -16,9 +16,7 @@ type tracer struct {
 type pipeTrace struct {
 	// events go with the records, from when they are added until they are settled.
 	events ring[Event]
-	// issued counts those that have been issued. places has the index of each that still has its place in the FIFO,
-	// and tail follows the pipe's.
-	issued int
+	// places gets the index of each as it is issued, and has it while it has its place in the FIFO. tail follows the pipe's.
 	places ring[int64]
 	tail   *place
 	// These are the origins of the pipe's times.
@@ -66,14 +64,14 @@ func (t *tracer) issue(records []record, from Time) {
 		if own.tail == nil {
 			own.tail = p.head
 		}
-		e := own.events.at(own.issued)
+		e := own.events.at(own.places.tail)
 		e.IssueStart, e.IssueAfter, e.Issued = scalar.time, scalar.from, own.tail.time
 		if own.places.len() == p.depth {
 			if earlier := *own.places.take(); e.Issued > scalar.time+r.time {
 				e.IssueStart, e.IssueAfter = e.Issued, Moment{earlier, int32(e.Core), Start}
 			}
 		}
-		*own.places.push(), own.tail, own.issued = e.Index, own.tail.next, own.issued+1
+		*own.places.push(), own.tail = e.Index, own.tail.next
 		*scalar = mark{e.Issued, e.at(Issued)}
 	}
 }

@@ -52,7 +52,8 @@ func (c *Core) mayBeRoutine() bool {
 // Done runs after an instruction has met all the checks.
 func (c *Core) Done(in *Step) {
 	if in.Computed || in.filled {
-		c.routine.upsets++
+		c.routine.upsets++ // which outdates every memo, its own too
+		return
 	}
 	memo, uninit := in.Memo, &c.marks.uninit
 	if memo == nil {

@@ -38,14 +38,6 @@ func (u *Unit) pack(in *isa.Instr, index, lanes int) {
 	}
 }
 
-func eachPassRepeat(in *isa.Instr, visit func(index, lanes int)) {
-	for _, p := range in.Passes() {
-		for index := p.First; index < p.First+p.Repeats; index++ {
-			visit(index, p.Lanes)
-		}
-	}
-}
-
 // picks has a bit for each lane of a repeat, which is set if the pattern keeps it.
 func (u *Unit) picks(in *isa.Instr, repeat, lanes int) []byte {
 	if in.Src1.Buffer != nil {

@@ -37,6 +37,14 @@ func (u *Unit) bitsOf(m *isa.Mask) []byte {
 	return u.on[:]
 }
 
+func eachPassRepeat(in *isa.Instr, visit func(index, lanes int)) {
+	for _, p := range in.Passes() {
+		for index := p.First; index < p.First+p.Repeats; index++ {
+			visit(index, p.Lanes)
+		}
+	}
+}
+
 // eachSource visits the repeats of an instruction, without a destination.
 func (u *Unit) eachSource(in *isa.Instr, visit func(*repeat)) {
 	r := &u.current

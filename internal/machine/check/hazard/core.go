@@ -209,7 +209,7 @@ func (m *memoryLogs) unawaited(kinds uint32, by *clock) uint32 {
 	return kinds
 }
 
-// Races returns one race for each pipe that [Core.Unordered] gives, and a second where the first is of two plain stores
+// Races returns one race for each pipe that the instruction races with, and a second where the first is of two plain stores
 // to GM, which may be harmless. The result is valid until the next call.
 func (c *Core) Races(in *isa.Instr, footprint []isa.Access) []Race {
 	c.logUnordered(in.Pipe, footprint)
